@@ -1,0 +1,214 @@
+//! One LMDB file: written once in a single transaction, and then only read.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+
+use heed::types::{Bytes, Str};
+use heed::{CommitOrAbort, Env, EnvFlags, EnvOpenOptions, PutFlags, RoTxn, WithoutTls};
+
+use crate::manifest::BlobEntry;
+use crate::table::stored_key;
+use crate::{Error, Record, Result, Table, Tables};
+
+/// LMDB records the size of its map in the file, so it must not vary. It is only address space.
+const WRITE_MAP_SIZE: usize = 1 << 32;
+const MAX_TABLES: u32 = 128;
+/// A multiple of every platform's page size.
+const MAP_GRAIN: u64 = 1 << 16;
+
+pub(crate) type Database = heed::Database<'static, Bytes, Bytes>;
+
+/// An open blob. Only a file that matched its checksum becomes one.
+pub struct Blob {
+    env: Env<WithoutTls>,
+    databases: BTreeMap<String, Database>,
+}
+
+impl Blob {
+    pub fn get<V: Record>(&self, table: &Table<V>, key: impl AsRef<[u8]>) -> Result<Option<V>> {
+        self.raw(table.name, key.as_ref())?.map(|bytes| table.decode(bytes)).transpose()
+    }
+
+    /// The value of a table that holds a single one.
+    pub fn only<V: Record + Default>(&self, table: &Table<V>) -> Result<V> {
+        Ok(self.get(table, "")?.unwrap_or_default())
+    }
+
+    /// The stored bytes themselves, without a copy.
+    pub fn bytes(&self, table: &Table<[u8]>, key: impl AsRef<[u8]>) -> Result<Option<&[u8]>> {
+        self.raw(table.name, key.as_ref())
+    }
+
+    /// The values whose keys start with `prefix`, in the order of the keys.
+    pub fn scan<V: Record>(&self, table: &Table<V>, prefix: impl AsRef<[u8]>) -> Result<Vec<V>> {
+        self.rows(table, prefix)?.into_iter().map(|(_, bytes)| table.decode(bytes)).collect()
+    }
+
+    /// All keys, in order. The rare key that was too long to store whole is left out.
+    pub fn keys<V: ?Sized>(&self, table: &Table<V>) -> Result<Vec<&str>> {
+        Ok(self
+            .rows(table, "")?
+            .into_iter()
+            .filter_map(|(key, _)| str::from_utf8(key).ok())
+            .collect())
+    }
+
+    /// The undecoded rows whose keys start with `prefix`.
+    pub fn rows<V: ?Sized>(
+        &self,
+        table: &Table<V>,
+        prefix: impl AsRef<[u8]>,
+    ) -> Result<Vec<(&[u8], &[u8])>> {
+        let Some(database) = self.database(table.name) else { return Ok(Vec::new()) };
+        let txn = self.read_txn()?;
+        let keep = |row: heed::Result<(&[u8], &[u8])>| {
+            let (key, value) = row?;
+            // SAFETY: both were read from this blob.
+            Ok(unsafe { (self.keep(key), self.keep(value)) })
+        };
+        match prefix.as_ref() {
+            [] => database.iter(&txn)?.map(keep).collect(),
+            prefix => database.prefix_iter(&txn, &stored_key(prefix))?.map(keep).collect(),
+        }
+    }
+
+    fn raw(&self, table: &str, key: &[u8]) -> Result<Option<&[u8]>> {
+        let Some(database) = self.database(table) else { return Ok(None) };
+        let txn = self.read_txn()?;
+        // SAFETY: the value was read from this blob.
+        Ok(database.get(&txn, &stored_key(key))?.map(|value| unsafe { self.keep(value) }))
+    }
+
+    /// Lets bytes outlive the transaction that found them. They lie in the map, which lasts as
+    /// long as `self`, and LMDB moves data only for a writer, which a blob never has.
+    ///
+    /// # Safety
+    /// `bytes` must have been read from this blob.
+    unsafe fn keep<'a>(&'a self, bytes: &[u8]) -> &'a [u8] {
+        // SAFETY: see above.
+        unsafe { std::slice::from_raw_parts(bytes.as_ptr(), bytes.len()) }
+    }
+
+    pub(crate) fn database(&self, table: &str) -> Option<Database> {
+        self.databases.get(table).copied()
+    }
+
+    pub(crate) fn read_txn(&self) -> Result<RoTxn<'_, WithoutTls>> {
+        Ok(self.env.read_txn()?)
+    }
+
+    /// Verifies and opens a blob, unless this process has the same content open already: heed
+    /// refuses to open a path twice, and a new snapshot shares most of its blobs with the old.
+    fn open_shared(dir: &Path, entry: &BlobEntry) -> Result<Arc<Self>> {
+        static OPEN: Mutex<BTreeMap<String, Weak<Blob>>> = Mutex::new(BTreeMap::new());
+        let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+
+        if let Some(blob) = open().get(&entry.sha256).and_then(Weak::upgrade) {
+            return Ok(blob);
+        }
+        entry.check(dir)?;
+        let mut open = open();
+        if let Some(blob) = open.get(&entry.sha256).and_then(Weak::upgrade) {
+            return Ok(blob);
+        }
+        let blob = Arc::new(Self::open(&entry.path(dir), entry.size)?);
+        if open.len().is_multiple_of(256) {
+            open.retain(|_, blob| blob.strong_count() > 0);
+        }
+        open.insert(entry.sha256.clone(), Arc::downgrade(&blob));
+        Ok(blob)
+    }
+
+    fn open(path: &Path, size: u64) -> Result<Self> {
+        // The last user of the same path may still be closing it.
+        if let Some(closing) = path.canonicalize().ok().and_then(heed::env_closing_event) {
+            closing.wait();
+        }
+        let mut options = EnvOpenOptions::new().read_txn_without_tls();
+        options.max_dbs(MAX_TABLES).map_size(size.next_multiple_of(MAP_GRAIN) as usize);
+        // SAFETY: the file has just matched its checksum, and needs no lock because nothing writes
+        // to it: a blob is named by its content, and is only ever replaced or unlinked.
+        let env = unsafe {
+            options.flags(EnvFlags::READ_ONLY | EnvFlags::NO_LOCK | EnvFlags::NO_SUB_DIR).open(path)
+        }
+        .map_err(|cause| Error::reading(path)(into_io(cause)))?;
+
+        let mut databases = BTreeMap::new();
+        let names = open_database(&env, None)?.map(|main| main.remap_key_type::<Str>());
+        let txn = env.read_txn()?;
+        let names: Vec<String> = match names {
+            Some(names) => {
+                names.iter(&txn)?.map(|row| Ok(row?.0.to_owned())).collect::<Result<_>>()?
+            }
+            None => Vec::new(),
+        };
+        drop(txn);
+        for name in names {
+            databases.extend(open_database(&env, Some(&name))?.map(|database| (name, database)));
+        }
+        Ok(Self { env, databases })
+    }
+}
+
+fn open_database(env: &Env<WithoutTls>, name: Option<&str>) -> heed::Result<Option<Database>> {
+    let opened = env.open_databases_and_commit(env.read_txn()?, |opener, txn| {
+        opener.open_database::<Bytes, Bytes>(txn, name).map(CommitOrAbort::<_, ()>::Commit)
+    })?;
+    Ok(opened.unwrap_commit())
+}
+
+/// A blob that is verified and opened when it is first read.
+pub(crate) struct LazyBlob {
+    dir: Arc<Path>,
+    pub(crate) entry: BlobEntry,
+    blob: OnceLock<Arc<Blob>>,
+}
+
+impl LazyBlob {
+    pub(crate) fn new(dir: &Arc<Path>, entry: &BlobEntry) -> Self {
+        Self { dir: Arc::clone(dir), entry: entry.clone(), blob: OnceLock::new() }
+    }
+
+    pub(crate) fn get(&self) -> Result<&Blob> {
+        if let Some(blob) = self.blob.get() {
+            return Ok(blob);
+        }
+        let blob = Blob::open_shared(&self.dir, &self.entry)?;
+        Ok(self.blob.get_or_init(|| blob))
+    }
+}
+
+/// Opens a new LMDB file at `path`, which no one else may know of.
+pub(crate) fn create_env(path: &Path) -> heed::Result<Env<WithoutTls>> {
+    let mut options = EnvOpenOptions::new().read_txn_without_tls();
+    options.max_dbs(MAX_TABLES).map_size(WRITE_MAP_SIZE);
+    // SAFETY: the file is this thread's alone until it is closed, and the store syncs it before
+    // it gets its name.
+    unsafe {
+        options.flags(EnvFlags::NO_LOCK | EnvFlags::NO_SUB_DIR | EnvFlags::NO_SYNC).open(path)
+    }
+}
+
+/// Writes `tables` to a new file. Equal tables give equal bytes.
+pub(crate) fn write(path: &Path, tables: Tables) -> heed::Result<()> {
+    let env = create_env(path)?;
+    env.create_databases_and_commit(env.write_txn()?, |creator, txn| {
+        for (name, rows) in tables.into_sorted() {
+            let database = creator.create_database::<Bytes, Bytes>(txn, Some(name))?;
+            for (key, value) in rows {
+                database.put_with_flags(txn, PutFlags::APPEND, &key, &value)?;
+            }
+        }
+        heed::Result::Ok(CommitOrAbort::<(), ()>::Commit(()))
+    })?;
+    Ok(())
+}
+
+pub(crate) fn into_io(cause: heed::Error) -> io::Error {
+    match cause {
+        heed::Error::Io(cause) => cause,
+        other => io::Error::other(other),
+    }
+}

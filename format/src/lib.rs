@@ -1,0 +1,28 @@
+//! The bytes of a magesnap snapshot: records, blobs, the manifest, archives and their verification.
+//!
+//! This crate knows nothing of Magento's merge rules, of parsers or of MCP. Its items are the
+//! internals of the two binaries, and may change in any release.
+
+#![doc(hidden)]
+
+pub mod archive;
+mod blob;
+mod digest;
+mod error;
+pub mod manifest;
+pub mod records;
+mod segment;
+mod snapshot;
+mod store;
+mod table;
+pub mod text;
+pub mod types;
+mod words;
+
+pub use blob::Blob;
+pub use error::{Error, Result};
+pub use manifest::Manifest;
+pub use segment::{FileRef, Segment};
+pub use snapshot::{Scope, Snapshot};
+pub use store::Store;
+pub use table::{Record, Role, Table, Tables};

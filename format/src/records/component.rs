@@ -1,0 +1,104 @@
+//! Modules, themes, language packs and libraries.
+
+use minicbor::{Decode, Encode};
+
+use super::place::Place;
+use crate::words::word_enum;
+use crate::{Role, Table};
+
+/// Every component: the enabled modules in load order, then the rest by kind and name.
+pub const COMPONENTS: Table<Components> = Table::new(Role::SHOP, "components");
+
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct Components {
+    #[n(0)]
+    pub all: Vec<Component>,
+    /// Without `app/etc/config.php` every module counts as enabled, in a computed order.
+    #[n(1)]
+    pub order_is_assumed: bool,
+}
+
+impl Components {
+    pub fn modules(&self) -> impl Iterator<Item = &Component> {
+        self.all.iter().filter(|component| component.kind == ComponentKind::Module)
+    }
+
+    /// The modules that Magento loads, in that order.
+    pub fn enabled_modules(&self) -> impl Iterator<Item = &Component> {
+        self.modules().filter(|module| module.enabled)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Component> {
+        self.all.iter().find(|component| component.name == name)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Component {
+    #[n(0)]
+    pub kind: ComponentKind,
+    /// As registered: `Magento_Catalog`, `frontend/Magento/luma`, `magento/framework`.
+    #[n(1)]
+    pub name: String,
+    /// The folder, relative to the shop's root. It is empty for the root itself.
+    #[n(2)]
+    pub path: String,
+    #[n(3)]
+    pub registered_at: Place,
+    /// Only a module can be off.
+    #[n(4)]
+    pub enabled: bool,
+    /// An enabled module's place in the load order, from 1.
+    #[n(5)]
+    pub position: Option<u32>,
+    /// The module's line in `app/etc/config.php`, if it has one.
+    #[n(6)]
+    pub switched_at: Option<Place>,
+    #[n(7)]
+    pub own: bool,
+    #[n(8)]
+    pub package: Option<String>,
+    #[n(9)]
+    pub version: Option<String>,
+    #[n(10)]
+    pub dependencies: Vec<Dependency>,
+}
+
+impl Component {
+    /// The path in the shop of a file or folder of this component.
+    pub fn join(&self, inner: &str) -> String {
+        if self.path.is_empty() { inner.to_owned() } else { format!("{}/{inner}", self.path) }
+    }
+}
+
+word_enum! {
+    ComponentKind {
+        0 Module = "module",
+        1 Theme = "theme",
+        2 Language = "language",
+        3 Library = "library",
+        4 Setup = "setup",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Dependency {
+    /// The other component's name.
+    #[n(0)]
+    pub on: String,
+    #[n(1)]
+    pub kind: DependencyKind,
+    #[n(2)]
+    pub place: Place,
+}
+
+word_enum! {
+    DependencyKind {
+        /// `sequence` in `module.xml`.
+        0 Sequence = "sequence",
+        /// `require` in `composer.json`.
+        1 Require = "require",
+        /// `suggest` in `composer.json`.
+        2 Suggest = "suggest",
+    }
+}

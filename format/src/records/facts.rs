@@ -1,0 +1,82 @@
+//! All that one parse learns from one file.
+//!
+//! Each part has a table of its own in the segment's facts blob, keyed by the file's number, so
+//! that a reader decodes only the part that it asks about.
+
+use minicbor::{Decode, Encode};
+
+use super::php::Symbols;
+use super::place::Lines;
+use super::xml::Element;
+use crate::{Role, Table};
+
+/// Declares [`Facts`] and, for each of its fields, the table that stores it.
+macro_rules! facts {
+    ($($(#[$doc:meta])* $field:ident: $record:ty => $table:ident,)+) => {
+        #[derive(Debug, Clone, Default, PartialEq)]
+        pub struct Facts {
+            $($(#[$doc])* pub $field: $record,)+
+        }
+
+        $(
+            $(#[$doc])*
+            pub const $table: Table<$record> = Table::new(Role::FACTS, stringify!($field));
+        )+
+
+        impl Facts {
+            /// Stores the parts that are not empty.
+            pub fn write(&self, tables: &mut crate::Tables, number: u32) {
+                $(if self.$field != <$record>::default() {
+                    tables.put(&$table, number.to_be_bytes(), &self.$field);
+                })+
+            }
+
+            pub fn read(file: crate::FileRef<'_>) -> crate::Result<Self> {
+                Ok(Self { $($field: file.facts(&$table)?,)+ })
+            }
+        }
+    };
+}
+
+facts! {
+    /// The named parts of a file in any language, in the file's order.
+    outline: Vec<Section> => OUTLINE,
+    /// What PHP declares.
+    symbols: Symbols => SYMBOLS,
+    /// The root element of a well-formed XML file that Magento reads.
+    xml: Option<Element> => XML,
+}
+
+/// The numbers of the files that hold a name, by [`Index`] and name.
+pub const NAME_INDEX: Table<Vec<u32>> = Table::new(Role::FACTS, "name_index");
+
+/// A way to find files by a name in their facts. Names are indexed in lower case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Index {
+    /// Files that define a method or function of that name.
+    Method = 0,
+}
+
+impl Index {
+    pub fn key(self, name: &str) -> Vec<u8> {
+        std::iter::once(self as u8).chain(name.bytes().map(|b| b.to_ascii_lowercase())).collect()
+    }
+}
+
+impl Facts {
+    /// The names under which the file can be found. They may repeat.
+    pub fn names(&self) -> impl Iterator<Item = (Index, &str)> {
+        let methods = self.symbols.types.iter().flat_map(|declared| &declared.methods);
+        methods.chain(&self.symbols.functions).map(|method| (Index::Method, method.name.as_str()))
+    }
+}
+
+/// A method, a function, an XML element, a GraphQL type or a heading. Sections may nest.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Section {
+    /// As a reader would name it: `Cart`, `Cart::addItem`, `type Acme\Cart`.
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub lines: Lines,
+}

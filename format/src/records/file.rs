@@ -1,0 +1,152 @@
+//! The files of a shop, and what their paths tell.
+
+use minicbor::{Decode, Encode};
+
+use crate::words::word_enum;
+use crate::{Role, Table};
+
+/// A segment's files, in the order of their paths. The position is the file's number there.
+pub const FILES: Table<Vec<File>> = Table::new(Role::FILES, "files");
+/// What the walk left out, by path.
+pub const SKIPPED: Table<Skipped> = Table::new(Role::SHOP, "skipped");
+
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct File {
+    /// Relative to the shop's root, with `/`.
+    #[n(0)]
+    pub path: String,
+    #[n(1)]
+    pub class: FileClass,
+    /// BLAKE3 of the bytes on disk, or of the stored text if the file is `masked`.
+    #[cbor(n(2), with = "minicbor::bytes")]
+    pub hash: [u8; 32],
+    /// The length of the stored text, which is UTF-8.
+    #[n(3)]
+    pub size: u32,
+    #[n(4)]
+    pub diagnostics: Vec<Diagnostic>,
+    /// Why the file is listed without its text, if it is.
+    #[n(5)]
+    pub skipped: Option<String>,
+    /// Whether secret values were replaced in the stored text.
+    #[n(6)]
+    pub masked: bool,
+}
+
+impl File {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+}
+
+/// All that a file's place in the tree says about it.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct FileClass {
+    #[n(0)]
+    pub language: Language,
+    #[n(1)]
+    pub kind: FileKind,
+    /// The name of the innermost component that holds the file.
+    #[n(2)]
+    pub component: Option<String>,
+    /// The area that the path names, as in `etc/frontend` or `Controller/Adminhtml`.
+    #[n(3)]
+    pub area: Option<Area>,
+    /// The shop's own code, as opposed to Magento's and that of other packages.
+    #[n(4)]
+    pub own: bool,
+    /// A test or a development package, which stays out of answers unless it is asked for.
+    #[n(5)]
+    pub development: bool,
+}
+
+word_enum! {
+    Language {
+        0 Php = "php",
+        1 Template = "phtml",
+        2 Xml = "xml",
+        3 JavaScript = "js",
+        4 Html = "html",
+        5 GraphQl = "graphqls",
+        /// Less or CSS.
+        6 Style = "style",
+        /// Values with a comma, semicolon or tab between them.
+        7 Csv = "csv",
+        8 Json = "json",
+        9 Markdown = "markdown",
+    }
+}
+
+word_enum! {
+    /// The part that a file plays in Magento. Answers call it the role.
+    FileKind {
+        0 Other = "other",
+        1 Controller = "controller",
+        2 Plugin = "plugin",
+        3 Observer = "observer",
+        4 Repository = "repository",
+        5 Resolver = "resolver",
+        6 Block = "block",
+        7 ViewModel = "view_model",
+        8 Model = "model",
+        9 ResourceModel = "resource_model",
+        10 Collection = "collection",
+        11 Helper = "helper",
+        12 Api = "api",
+        13 Cron = "cron",
+        14 Command = "command",
+        15 Patch = "patch",
+        /// Any other PHP class.
+        16 Class = "class",
+        /// A file under `etc/`.
+        17 Config = "config",
+        18 Layout = "layout",
+        19 UiComponent = "ui_component",
+        20 Template = "template",
+        21 Email = "email",
+        22 Script = "script",
+        23 Style = "style",
+        24 Schema = "graphql_schema",
+        25 Translation = "translation",
+        26 Package = "package",
+        27 Doc = "doc",
+        28 Test = "test",
+        /// `app/etc/config.php` or a configuration export: values that may need masking.
+        29 Settings = "settings",
+    }
+}
+
+word_enum! {
+    /// A scope of Magento's configuration. Every other area is read on top of `Global`.
+    Area {
+        0 Global = "global",
+        1 Frontend = "frontend",
+        2 Adminhtml = "adminhtml",
+        3 Crontab = "crontab",
+        4 WebapiRest = "webapi_rest",
+        5 WebapiSoap = "webapi_soap",
+        6 Graphql = "graphql",
+    }
+}
+
+/// A fault that a parser met in a file. What did parse is kept.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Diagnostic {
+    #[n(0)]
+    pub line: u32,
+    #[n(1)]
+    pub message: String,
+}
+
+/// A file, or a whole folder, that the walk left out.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Skipped {
+    /// A folder's path ends in `/`.
+    #[n(0)]
+    pub path: String,
+    #[n(1)]
+    pub reason: String,
+    /// Left out by a rule, such as an ignore file, and not because of a fault.
+    #[n(2)]
+    pub by_rule: bool,
+}

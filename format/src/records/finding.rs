@@ -1,0 +1,48 @@
+//! Faults in the shop, as `magesnap check` reports them.
+
+use minicbor::{Decode, Encode};
+
+use super::place::Place;
+use crate::words::word_enum;
+
+/// Every linked blob may hold its stage's findings in a table of this name.
+pub const FINDINGS_TABLE: &str = "findings";
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub struct Finding {
+    #[n(0)]
+    pub severity: Severity,
+    #[n(1)]
+    pub place: Place,
+    /// The rule's stable id, such as `missing-class`.
+    #[n(2)]
+    pub rule: String,
+    /// What is wrong, and what follows from it.
+    #[n(3)]
+    pub message: String,
+}
+
+impl Finding {
+    pub fn error(rule: &str, place: Place, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, place, rule: rule.to_owned(), message: message.into() }
+    }
+
+    pub fn warning(rule: &str, place: Place, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(rule, place, message) }
+    }
+
+    pub fn note(rule: &str, place: Place, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(rule, place, message) }
+    }
+}
+
+word_enum! {
+    /// The most serious sorts first.
+    Severity {
+        /// Magento fails, or will when it gets there.
+        0 Error = "error",
+        /// Magento carries on, but probably not as the author meant.
+        1 Warning = "warning",
+        2 Note = "note",
+    }
+}

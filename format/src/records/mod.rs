@@ -1,0 +1,13 @@
+//! What a snapshot knows, as plain records, each beside the table that holds it.
+//!
+//! Records are CBOR with numbered fields. A released number keeps its meaning for ever, and a new
+//! field is an `Option` or `#[cbor(default)]`, so that older snapshots still decode.
+
+pub mod component;
+pub mod facts;
+pub mod file;
+pub mod finding;
+pub mod hierarchy;
+pub mod php;
+pub mod place;
+pub mod xml;

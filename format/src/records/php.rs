@@ -1,0 +1,237 @@
+//! What a PHP file declares.
+//!
+//! Class names are fully qualified, without a leading backslash. A type hint is text in which each
+//! class is spelled that way: `?Acme\Cart`, `Acme\Item[]|null`, `static`.
+
+use minicbor::{Decode, Encode};
+
+use super::place::Lines;
+use crate::words::word_enum;
+
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct Symbols {
+    #[n(0)]
+    pub types: Vec<Type>,
+    #[n(1)]
+    pub functions: Vec<Method>,
+}
+
+/// A named class, interface, trait or enum.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Type {
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub kind: TypeKind,
+    #[n(2)]
+    pub modifiers: Modifiers,
+    /// From the line of the name to the closing brace.
+    #[n(3)]
+    pub lines: Lines,
+    /// The prose that opens the doc comment, on one line.
+    #[n(4)]
+    pub summary: String,
+    /// The class that it extends.
+    #[n(5)]
+    pub parent: Option<String>,
+    /// What a class implements or an interface extends, in the order written.
+    #[n(6)]
+    pub interfaces: Vec<String>,
+    #[n(7)]
+    pub traits: Vec<String>,
+    #[n(8)]
+    pub methods: Vec<Method>,
+    /// Promoted constructor parameters are among them.
+    #[n(9)]
+    pub properties: Vec<Property>,
+    /// An enum's cases are among them.
+    #[n(10)]
+    pub constants: Vec<Constant>,
+    /// Methods that only `@method` tags declare, which `__call` serves.
+    #[n(11)]
+    pub magic_methods: Vec<Method>,
+}
+
+impl Type {
+    /// PHP ignores the case of method names.
+    pub fn method(&self, name: &str) -> Option<&Method> {
+        self.methods.iter().find(|method| method.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn constant(&self, name: &str) -> Option<&Constant> {
+        self.constants.iter().find(|constant| constant.name == name)
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property| property.name == name)
+    }
+}
+
+/// A class name without its namespace.
+pub fn short_name(class: &str) -> &str {
+    class.rsplit('\\').next().unwrap_or(class)
+}
+
+word_enum! {
+    TypeKind {
+        0 Class = "class",
+        1 Interface = "interface",
+        2 Trait = "trait",
+        3 Enum = "enum",
+    }
+}
+
+/// Keywords and doc tags, as a set of bits. What is neither private nor protected is public.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Encode, Decode)]
+#[cbor(transparent)]
+pub struct Modifiers(#[n(0)] u16);
+
+impl Modifiers {
+    pub const PROTECTED: Self = Self(1);
+    pub const PRIVATE: Self = Self(1 << 1);
+    pub const STATIC: Self = Self(1 << 2);
+    pub const ABSTRACT: Self = Self(1 << 3);
+    pub const FINAL: Self = Self(1 << 4);
+    pub const READONLY: Self = Self(1 << 5);
+    /// The `@deprecated` tag.
+    pub const DEPRECATED: Self = Self(1 << 6);
+    /// The `@api` tag.
+    pub const API: Self = Self(1 << 7);
+
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn insert(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    pub fn is_public(self) -> bool {
+        !self.has(Self::PROTECTED) && !self.has(Self::PRIVATE)
+    }
+
+    pub fn visibility(self) -> &'static str {
+        match self {
+            _ if self.has(Self::PRIVATE) => "private",
+            _ if self.has(Self::PROTECTED) => "protected",
+            _ => "public",
+        }
+    }
+}
+
+/// A method or a function.
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct Method {
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub modifiers: Modifiers,
+    /// From the line of the name to the end of the body.
+    #[n(2)]
+    pub lines: Lines,
+    #[n(3)]
+    pub summary: String,
+    #[n(4)]
+    pub parameters: Vec<Parameter>,
+    #[n(5)]
+    pub returns: Option<String>,
+    /// The `@return` hint, where it says more than `returns`.
+    #[n(6)]
+    pub documented_returns: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct Parameter {
+    /// Without the `$`.
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub hint: Option<String>,
+    /// The default value as written, cut short if it is long.
+    #[n(2)]
+    pub default: Option<String>,
+    #[n(3)]
+    pub variadic: bool,
+    #[n(4)]
+    pub line: u32,
+    /// The `@param` hint, where it says more than `hint`.
+    #[n(5)]
+    pub documented_hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct Property {
+    /// Without the `$`.
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub modifiers: Modifiers,
+    #[n(2)]
+    pub line: u32,
+    /// The best that the file tells: the declared type, what the constructor assigns, or `@var`.
+    #[n(3)]
+    pub hint: Option<String>,
+    #[n(4)]
+    pub default: Option<Expression>,
+}
+
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Constant {
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub line: u32,
+    #[n(2)]
+    pub value: Expression,
+}
+
+/// A value that PHP can compute without running code.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub enum Expression {
+    #[n(0)]
+    Null,
+    #[n(1)]
+    Bool(#[n(0)] bool),
+    #[n(2)]
+    Int(#[n(0)] i64),
+    #[n(3)]
+    Float(#[n(0)] f64),
+    /// `Foo::class` is stored as the string that it gives.
+    #[n(4)]
+    String(#[n(0)] String),
+    #[n(5)]
+    Array(#[n(0)] Vec<ArrayItem>),
+    /// `class::NAME`. `self` and `parent` are replaced by the class that they mean; `static` stays.
+    #[n(6)]
+    ClassConstant {
+        #[n(0)]
+        class: String,
+        #[n(1)]
+        name: String,
+    },
+    /// A global constant, such as `PHP_EOL`.
+    #[n(7)]
+    Constant(#[n(0)] String),
+    #[n(8)]
+    Binary {
+        #[n(0)]
+        operator: String,
+        #[n(1)]
+        left: Box<Expression>,
+        #[n(2)]
+        right: Box<Expression>,
+    },
+    /// Anything else, as written and cut short if it is long.
+    #[n(9)]
+    Unknown(#[n(0)] String),
+}
+
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct ArrayItem {
+    #[n(0)]
+    pub key: Option<Expression>,
+    #[n(1)]
+    pub value: Expression,
+    #[n(2)]
+    pub line: u32,
+}

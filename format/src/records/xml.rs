@@ -1,0 +1,46 @@
+//! A parsed XML file.
+
+use minicbor::{Decode, Encode};
+
+use super::place::Lines;
+
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct Element {
+    #[n(0)]
+    pub name: String,
+    /// In the file's order, with prefixes as written (`xsi:type`) and references decoded.
+    #[n(1)]
+    pub attributes: Vec<(String, String)>,
+    #[n(2)]
+    pub children: Vec<Element>,
+    /// The element's own text and CDATA, joined and untrimmed. Whitespace that only lies between
+    /// child elements is dropped.
+    #[n(3)]
+    pub text: String,
+    #[n(4)]
+    pub lines: Lines,
+}
+
+impl Element {
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn children_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Element> {
+        self.children.iter().find(|child| child.name == name)
+    }
+
+    /// This element and all below it, in the file's order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Element> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let element = pending.pop()?;
+            pending.extend(element.children.iter().rev());
+            Some(element)
+        })
+    }
+}

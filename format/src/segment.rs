@@ -1,0 +1,110 @@
+//! A run of files with all that depends on them alone.
+
+use std::ops::{Deref, Range};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use crate::blob::LazyBlob;
+use crate::manifest::SegmentEntry;
+use crate::records::facts::{Index, NAME_INDEX};
+use crate::records::file::{FILES, File};
+use crate::records::place::Place;
+use crate::{Blob, Error, Record, Result, Role, Table};
+
+pub struct Segment {
+    pub entry: SegmentEntry,
+    blobs: Vec<LazyBlob>,
+    listing: OnceLock<Listing>,
+}
+
+pub(crate) struct Listing {
+    pub(crate) files: Vec<File>,
+    pub(crate) blocks: Vec<Range<usize>>,
+}
+
+impl Segment {
+    /// Reads nothing yet. `dir` is the snapshot's folder.
+    pub fn new(dir: &Path, entry: SegmentEntry) -> Self {
+        let dir = Arc::from(dir);
+        let blobs = entry.blobs.iter().map(|blob| LazyBlob::new(&dir, blob)).collect();
+        Self { entry, blobs, listing: OnceLock::new() }
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.entry.blobs.iter().any(|blob| blob.is(role))
+    }
+
+    pub fn blob(&self, role: Role) -> Result<&Blob> {
+        let blob = self.blobs.iter().find(|blob| blob.entry.is(role));
+        blob.ok_or_else(|| Error::MissingCapability(role.0.to_owned()))?.get()
+    }
+
+    /// In the order of their paths.
+    pub fn files(&self) -> Result<impl ExactSizeIterator<Item = FileRef<'_>>> {
+        let files = self.listing()?.files.iter().enumerate();
+        Ok(files.map(|(number, file)| FileRef::new(self, number as u32, file)))
+    }
+
+    pub fn file(&self, path: &str) -> Result<Option<FileRef<'_>>> {
+        let files = &self.listing()?.files;
+        let number = files.binary_search_by(|file| file.path.as_str().cmp(path)).ok();
+        Ok(number.map(|number| FileRef::new(self, number as u32, &files[number])))
+    }
+
+    pub fn file_number(&self, number: u32) -> Result<FileRef<'_>> {
+        let file = self.listing()?.files.get(number as usize);
+        Ok(FileRef::new(self, number, file.ok_or_else(|| FILES.unreadable("no such file"))?))
+    }
+
+    pub(crate) fn files_with(&self, index: Index, name: &str) -> Result<Vec<FileRef<'_>>> {
+        let numbers = self.blob(Role::FACTS)?.get(&NAME_INDEX, index.key(name))?;
+        numbers.into_iter().flatten().map(|number| self.file_number(number)).collect()
+    }
+
+    pub(crate) fn listing(&self) -> Result<&Listing> {
+        if let Some(listing) = self.listing.get() {
+            return Ok(listing);
+        }
+        let files = self.blob(Role::FILES)?.only(&FILES)?;
+        Ok(self
+            .listing
+            .get_or_init(|| Listing { blocks: crate::text::block_ranges(&files), files }))
+    }
+
+    pub(crate) fn lazy_blobs(&self) -> &[LazyBlob] {
+        &self.blobs
+    }
+}
+
+/// A file of a snapshot: its record, and the way to its text and facts.
+#[derive(Clone, Copy)]
+pub struct FileRef<'a> {
+    pub segment: &'a Segment,
+    /// The file's position in its segment.
+    pub number: u32,
+    pub file: &'a File,
+}
+
+impl<'a> FileRef<'a> {
+    pub(crate) fn new(segment: &'a Segment, number: u32, file: &'a File) -> Self {
+        Self { segment, number, file }
+    }
+
+    /// One part of the file's [`Facts`](crate::records::facts::Facts).
+    pub fn facts<V: Record + Default>(self, table: &Table<V>) -> Result<V> {
+        let blob = self.segment.blob(table.role)?;
+        Ok(blob.get(table, self.number.to_be_bytes())?.unwrap_or_default())
+    }
+
+    pub fn place(self, line: u32) -> Place {
+        Place::new(&self.file.path, line)
+    }
+}
+
+impl Deref for FileRef<'_> {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        self.file
+    }
+}

@@ -1,0 +1,169 @@
+//! A snapshot's folder while it is being written.
+//!
+//! Blobs land and are synced first, and the manifest is renamed in last, so whatever interrupts a
+//! writer leaves the last snapshot whole.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::digest::Digests;
+use crate::manifest::{BLOBS_DIR, BlobEntry, MANIFEST_FILE, SegmentEntry, is_digest};
+use crate::{Error, Manifest, Result, Role, Tables, blob};
+
+const LOCK_FILE: &str = ".lock";
+/// Unfinished files. Nothing here outlives the next writer's start.
+const DRAFTS_DIR: &str = ".drafts";
+/// Segments that an interrupted build had finished. They stay until a build is published.
+const RESUME_DIR: &str = ".resume";
+
+/// The right to write to a snapshot's folder. The lock is the system's, so it dies with the process.
+pub struct Store {
+    dir: PathBuf,
+    drafts: AtomicU64,
+    _lock: File,
+}
+
+impl Store {
+    pub fn lock(dir: &Path) -> Result<Self> {
+        fs::create_dir_all(dir.join(BLOBS_DIR)).map_err(Error::writing(dir))?;
+        let lock = File::create(dir.join(LOCK_FILE)).map_err(Error::writing(dir))?;
+        lock.try_lock().map_err(|cause| match cause {
+            TryLockError::WouldBlock => Error::Locked(dir.to_owned()),
+            TryLockError::Error(cause) => Error::writing(dir)(cause),
+        })?;
+        remove_dir(&dir.join(DRAFTS_DIR));
+        fs::create_dir_all(dir.join(DRAFTS_DIR)).map_err(Error::writing(dir))?;
+        Ok(Self { dir: dir.to_owned(), drafts: AtomicU64::new(0), _lock: lock })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// A new path in the store's scratch folder.
+    pub fn draft(&self) -> PathBuf {
+        self.dir.join(DRAFTS_DIR).join(self.drafts.fetch_add(1, Ordering::Relaxed).to_string())
+    }
+
+    pub fn add_tables(&self, role: Role, tables: Tables) -> Result<BlobEntry> {
+        let draft = self.draft();
+        blob::write(&draft, tables).map_err(|cause| self.failed(blob::into_io(cause)))?;
+        let entry = Digests::of_file(&draft).map_err(Error::reading(&draft))?.into_entry(role.0);
+        self.land(&draft, &entry)?;
+        Ok(entry)
+    }
+
+    /// Adds a blob that is a plain file.
+    pub fn add_bytes(&self, role: Role, bytes: &[u8]) -> Result<BlobEntry> {
+        let draft = self.draft();
+        fs::write(&draft, bytes).map_err(|cause| self.failed(cause))?;
+        let mut digests = Digests::default();
+        digests.update(bytes);
+        let entry = digests.into_entry(role.0);
+        self.land(&draft, &entry)?;
+        Ok(entry)
+    }
+
+    /// Makes a blob of the snapshot at `source`, which may be this one, a sound blob of this store.
+    /// Gives `false` if it is damaged there.
+    pub fn adopt(&self, source: &Path, entry: &BlobEntry) -> Result<bool> {
+        if entry.check(&self.dir).is_ok() {
+            return Ok(true);
+        }
+        if entry.check(source).is_err() {
+            return Ok(false);
+        }
+        let draft = self.draft();
+        fs::copy(entry.path(source), &draft).map_err(|cause| self.failed(cause))?;
+        self.land(&draft, entry)?;
+        Ok(true)
+    }
+
+    /// Gives a finished draft its name.
+    pub(crate) fn land(&self, draft: &Path, entry: &BlobEntry) -> Result<()> {
+        replace(draft, &entry.path(&self.dir)).map_err(|cause| self.failed(cause))
+    }
+
+    /// Notes a finished segment, for the next build to take up if this one is interrupted.
+    pub fn remember(&self, segment: &SegmentEntry) -> Result<()> {
+        let folder = self.dir.join(RESUME_DIR);
+        let note = serde_json::to_vec(segment).expect("a segment's entry is plain JSON");
+        fs::create_dir_all(&folder)
+            .and_then(|()| fs::write(folder.join(&segment.inputs), note))
+            .map_err(|cause| self.failed(cause))
+    }
+
+    /// The segments that interrupted builds had finished. A half-written note is passed over.
+    pub fn remembered(&self) -> Vec<SegmentEntry> {
+        let notes = fs::read_dir(self.dir.join(RESUME_DIR)).into_iter().flatten().flatten();
+        notes
+            .filter_map(|note| serde_json::from_slice(&fs::read(note.path()).ok()?).ok())
+            .filter(|entry: &SegmentEntry| entry.blobs.iter().all(|blob| is_digest(&blob.sha256)))
+            .collect()
+    }
+
+    /// Makes `manifest` the snapshot. All of its blobs must have landed.
+    pub fn publish(&self, manifest: &Manifest) -> Result<()> {
+        self.publish_bytes(manifest, &manifest.to_bytes())
+    }
+
+    /// As [`Self::publish`], keeping the exact bytes, which may hold fields of a later version.
+    pub(crate) fn publish_bytes(&self, manifest: &Manifest, bytes: &[u8]) -> Result<()> {
+        let previous = Manifest::read(&self.dir).ok();
+        let write = || {
+            let draft = self.draft();
+            fs::write(&draft, bytes)?;
+            sync_dir(&self.dir.join(BLOBS_DIR))?;
+            replace(&draft, &self.dir.join(MANIFEST_FILE))?;
+            sync_dir(&self.dir)
+        };
+        write().map_err(|cause| self.failed(cause))?;
+        remove_dir(&self.dir.join(RESUME_DIR));
+        self.sweep(previous.iter().chain([manifest]));
+        Ok(())
+    }
+
+    /// Removes the blobs that none of `kept` names. A server may still be opening the previous
+    /// snapshot, so that one is kept too. A blob that cannot go now goes next time.
+    fn sweep<'a>(&self, kept: impl Iterator<Item = &'a Manifest>) {
+        let kept: BTreeSet<&str> = kept.flat_map(Manifest::blobs).map(|b| &*b.sha256).collect();
+        for file in fs::read_dir(self.dir.join(BLOBS_DIR)).into_iter().flatten().flatten() {
+            if file.file_name().to_str().is_some_and(|name| is_digest(name) && !kept.contains(name))
+            {
+                fs::remove_file(file.path()).ok();
+            }
+        }
+    }
+
+    pub(crate) fn failed(&self, cause: io::Error) -> Error {
+        Error::writing(&self.dir)(cause)
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        remove_dir(&self.dir.join(DRAFTS_DIR));
+    }
+}
+
+/// Syncs `draft`, makes it readable by all, and renames it to `path`. LMDB creates its files for
+/// their owner alone, and servers run as other users.
+pub(crate) fn replace(draft: &Path, path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    fs::set_permissions(draft, std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+    File::options().write(true).open(draft)?.sync_all()?;
+    fs::rename(draft, path)
+}
+
+fn sync_dir(dir: &Path) -> io::Result<()> {
+    // Windows cannot open a folder as a file, and journals its renames.
+    if cfg!(unix) { File::open(dir)?.sync_all() } else { Ok(()) }
+}
+
+/// Leftovers do no harm, so a failure is passed over.
+fn remove_dir(dir: &Path) {
+    fs::remove_dir_all(dir).ok();
+}

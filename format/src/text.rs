@@ -1,0 +1,192 @@
+//! Source text in compressed blocks, with a filter for each block that lets a search skip it.
+
+use std::ops::Range;
+
+use crate::records::file::File;
+use crate::{FileRef, Result, Role, Segment, Table, Tables};
+
+/// Whole files, joined and compressed, by block number.
+const BLOCKS: Table<[u8]> = Table::new(Role::TEXT, "blocks");
+/// The blocks' filters, one after another.
+const FILTERS: Table<[u8]> = Table::new(Role::GRAMS, "filters");
+
+/// Neighbouring files compress far better together, and a block of this size still unpacks in a
+/// fraction of a millisecond.
+const BLOCK_SIZE: usize = 128 << 10;
+const ZSTD_LEVEL: i32 = 5;
+const FILTER_BYTES: usize = 8 << 10;
+/// Nearly every block holds nearly every common trigram, so the filter takes longer runs.
+const GRAM_LENGTHS: [usize; 2] = [4, 6];
+
+/// The files of each block. It follows from their sizes, so it is not stored.
+pub(crate) fn block_ranges(files: &[File]) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    let (mut start, mut size) = (0, 0);
+    for (number, file) in files.iter().enumerate() {
+        size += file.size as usize;
+        if size >= BLOCK_SIZE || number + 1 == files.len() {
+            ranges.push(start..number + 1);
+            (start, size) = (number + 1, 0);
+        }
+    }
+    ranges
+}
+
+/// The text blob and the grams blob of a segment. `texts[n]` is the text of `files[n]`.
+pub fn write(files: &[File], texts: &[&str]) -> (Tables, Tables) {
+    use rayon::prelude::*;
+
+    let blocks: Vec<_> = block_ranges(files)
+        .into_par_iter()
+        .map(|range| {
+            let block = texts[range].concat();
+            let packed = zstd::bulk::compress(block.as_bytes(), ZSTD_LEVEL);
+            (packed.expect("compressing into memory cannot fail"), filter(block.as_bytes()))
+        })
+        .collect();
+    let (mut text, mut grams, mut filters) = (Tables::default(), Tables::default(), Vec::new());
+    for (number, (packed, filter)) in (0u32..).zip(blocks) {
+        text.put_bytes(&BLOCKS, number.to_be_bytes(), packed);
+        filters.extend(filter);
+    }
+    grams.put_bytes(&FILTERS, "", filters);
+    (text, grams)
+}
+
+fn filter(text: &[u8]) -> Vec<u8> {
+    let mut bits = vec![0; FILTER_BYTES];
+    for_each_gram(text, |bit| bits[usize::from(bit >> 3)] |= 1 << (bit & 7));
+    bits
+}
+
+/// Hashes each run of bytes of each of the [`GRAM_LENGTHS`], without regard to ASCII case.
+fn for_each_gram(text: &[u8], mut visit: impl FnMut(u16)) {
+    let mut window = 0u64;
+    for (index, byte) in text.iter().enumerate() {
+        window = window << 8 | u64::from(byte.to_ascii_lowercase());
+        for length in GRAM_LENGTHS {
+            if index + 1 >= length {
+                let gram = window & (u64::MAX >> (64 - 8 * length));
+                visit((gram.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16);
+            }
+        }
+    }
+}
+
+/// A literal, prepared for asking blocks whether they may hold it.
+#[derive(Debug, Clone)]
+pub struct Needle(Vec<u16>);
+
+impl Needle {
+    /// Gives `None` for a literal that is too short to rule out any block.
+    pub fn new(literal: &[u8]) -> Option<Self> {
+        let mut bits = Vec::new();
+        for_each_gram(literal, |bit| bits.push(bit));
+        (!bits.is_empty()).then_some(Self(bits))
+    }
+
+    fn passes(&self, filter: &[u8]) -> bool {
+        self.0.iter().all(|bit| filter[usize::from(bit >> 3)] & 1 << (bit & 7) != 0)
+    }
+}
+
+/// A few neighbouring files that are stored together.
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    segment: &'a Segment,
+    number: usize,
+    files: &'a [File],
+    first_file: usize,
+    filter: Option<&'a [u8]>,
+}
+
+impl Segment {
+    pub fn blocks(&self) -> Result<impl Iterator<Item = Block<'_>>> {
+        let filters = self.blob(Role::GRAMS)?.bytes(&FILTERS, "")?.unwrap_or_default();
+        let mut filters = filters.chunks_exact(FILTER_BYTES);
+        Ok(self
+            .blocks_without_filters()?
+            .map(move |block| Block { filter: filters.next(), ..block }))
+    }
+
+    fn blocks_without_filters(&self) -> Result<impl Iterator<Item = Block<'_>>> {
+        let listing = self.listing()?;
+        Ok(listing.blocks.iter().enumerate().map(move |(number, range)| Block {
+            segment: self,
+            number,
+            files: &listing.files[range.clone()],
+            first_file: range.start,
+            filter: None,
+        }))
+    }
+}
+
+impl<'a> Block<'a> {
+    /// `false` means that no file here holds the literal, in any ASCII case.
+    pub fn may_hold(&self, needle: &Needle) -> bool {
+        self.filter.is_none_or(|filter| needle.passes(filter))
+    }
+
+    /// Each file, with where it lies in [`Self::text`].
+    pub fn files(&self) -> impl Iterator<Item = (FileRef<'a>, Range<usize>)> + use<'a> {
+        let (segment, mut end) = (self.segment, 0);
+        (self.first_file as u32..).zip(self.files).map(move |(number, file)| {
+            let start = end;
+            end += file.size as usize;
+            (FileRef::new(segment, number, file), start..end)
+        })
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let size = self.files.iter().map(|file| file.size as usize).sum();
+        let key = (self.number as u32).to_be_bytes();
+        let packed = self.segment.blob(Role::TEXT)?.bytes(&BLOCKS, key)?.unwrap_or_default();
+        let bytes =
+            zstd::bulk::decompress(packed, size).map_err(|cause| BLOCKS.unreadable(cause))?;
+        let text = String::from_utf8(bytes).map_err(|cause| BLOCKS.unreadable(cause))?;
+        if self.files().all(|(_, range)| text.get(range).is_some()) {
+            Ok(text)
+        } else {
+            Err(BLOCKS.unreadable("the block does not fit its files"))
+        }
+    }
+}
+
+impl FileRef<'_> {
+    /// The stored text: UTF-8, without a byte order mark, with its line ends as they were.
+    pub fn text(self) -> Result<String> {
+        let number = self.number as usize;
+        let mut blocks = self.segment.blocks_without_filters()?;
+        let block = blocks.find(|block| number < block.first_file + block.files.len());
+        let found =
+            block.and_then(|block| Some((block, block.files().nth(number - block.first_file)?.1)));
+        let (block, range) = found.ok_or_else(|| BLOCKS.unreadable("no block holds the file"))?;
+        Ok(block.text()?[range].to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_filter_passes_every_part_of_its_text(before in ".*", part in ".{4,20}", after in ".*") {
+            let filter = filter(format!("{before}{part}{after}").as_bytes());
+            let needle = Needle::new(part.to_ascii_uppercase().as_bytes()).unwrap();
+            prop_assert!(needle.passes(&filter));
+        }
+    }
+
+    #[test]
+    fn a_filter_rules_out_an_absent_literal() {
+        let filter = filter(b"the gate is closed, and the postcode is known");
+        assert!(!Needle::new(b"gate_code").unwrap().passes(&filter));
+        assert!(Needle::new(b"gat").is_none());
+    }
+}

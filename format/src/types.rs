@@ -1,0 +1,274 @@
+//! PHP's own rules of inheritance, over a snapshot. The linker and the server both ask here.
+
+use std::ops::Deref;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use foldhash::{HashMap, HashSet};
+
+use crate::records::facts::SYMBOLS;
+use crate::records::file::FileClass;
+use crate::records::hierarchy::{DEVELOPMENT, Hierarchy, PRODUCTION, TypeEntry, type_key};
+use crate::records::php::{ArrayItem, Expression, Method, Type};
+use crate::records::place::Place;
+use crate::{Result, Scope, Snapshot};
+
+/// Constants that refer to one another further than this are taken for a cycle.
+const MAX_CONSTANT_DEPTH: u32 = 32;
+
+/// Looks types up by name, in any case, and remembers those that it has decoded.
+pub struct Types<'a> {
+    snapshot: &'a Snapshot,
+    hierarchies: &'static [Hierarchy],
+    decoded: RwLock<HashMap<String, Option<Arc<Class>>>>,
+}
+
+/// A class, interface, trait or enum, with its file.
+#[derive(Debug)]
+pub struct Class {
+    pub file: String,
+    pub file_class: FileClass,
+    pub declaration: Type,
+}
+
+impl Class {
+    pub fn place(&self) -> Place {
+        Place::new(&self.file, self.lines.start)
+    }
+}
+
+impl Deref for Class {
+    type Target = Type;
+
+    fn deref(&self) -> &Type {
+        &self.declaration
+    }
+}
+
+/// A method, with the type that declares it.
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub owner: Arc<Class>,
+    index: usize,
+}
+
+impl Member {
+    pub fn place(&self) -> Place {
+        Place::new(&self.owner.file, self.lines.start)
+    }
+}
+
+impl Deref for Member {
+    type Target = Method;
+
+    fn deref(&self) -> &Method {
+        &self.owner.methods[self.index]
+    }
+}
+
+/// A type below another.
+#[derive(Debug, Clone)]
+pub struct Subtype {
+    pub name: String,
+    /// The position, in the same list, of the type that it directly extends, implements or uses.
+    /// `None` stands for the type that was asked about.
+    pub through: Option<usize>,
+}
+
+impl<'a> Types<'a> {
+    pub fn new(snapshot: &'a Snapshot, scope: Scope) -> Self {
+        let hierarchies: &[Hierarchy] = match scope {
+            Scope::Production => &[PRODUCTION],
+            Scope::Development => &[DEVELOPMENT],
+            Scope::All => &[PRODUCTION, DEVELOPMENT],
+        };
+        Self { snapshot, hierarchies, decoded: RwLock::default() }
+    }
+
+    /// A type's name, file and direct supertypes, which is much cheaper than [`Self::class`].
+    pub fn entry(&self, name: &str) -> Result<Option<TypeEntry>> {
+        let key = type_key(name);
+        let mut entries = self.hierarchies.iter().map(|h| self.snapshot.get(&h.types, &key));
+        entries.find_map(Result::transpose).transpose()
+    }
+
+    pub fn class(&self, name: &str) -> Result<Option<Arc<Class>>> {
+        let key = type_key(name);
+        if let Some(class) = self.decoded.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return Ok(class.clone());
+        }
+        let class = self.decode(name)?.map(Arc::new);
+        self.decoded.write().unwrap_or_else(PoisonError::into_inner).insert(key, class.clone());
+        Ok(class)
+    }
+
+    fn decode(&self, name: &str) -> Result<Option<Class>> {
+        let Some(entry) = self.entry(name)? else { return Ok(None) };
+        let Some(file) = self.snapshot.file(&entry.file)? else { return Ok(None) };
+        let declared = file.facts(&SYMBOLS)?.types.into_iter().find(|t| t.name == entry.name);
+        let file_class = file.class.clone();
+        Ok(declared.map(|declaration| Class { file: entry.file, file_class, declaration }))
+    }
+
+    /// The full names that end in `short_name`.
+    pub fn with_short_name(&self, short_name: &str) -> Result<Vec<String>> {
+        self.joined(|hierarchy| self.snapshot.get(&hierarchy.short_names, type_key(short_name)))
+    }
+
+    fn joined(
+        &self,
+        read: impl Fn(&Hierarchy) -> Result<Option<Vec<String>>>,
+    ) -> Result<Vec<String>> {
+        let lists = self.hierarchies.iter().map(read).collect::<Result<Vec<_>>>()?;
+        Ok(lists.into_iter().flatten().flatten().collect())
+    }
+
+    /// The type and all above it that the shop declares, in the order in which PHP looks for a
+    /// member: each class followed by its traits, up through the parents, and then the interfaces.
+    pub fn lineage(&self, name: &str) -> Result<Vec<Arc<Class>>> {
+        let mut lineage: Vec<Arc<Class>> = Vec::new();
+        let (mut pending, mut interfaces) = (vec![name.to_owned()], Vec::new());
+        while !pending.is_empty() {
+            while let Some(name) = pending.pop() {
+                let Some(class) = self.class(&name)? else { continue };
+                if lineage.iter().all(|known| known.name != class.name) {
+                    pending.extend(class.parent.iter().chain(class.traits.iter().rev()).cloned());
+                    interfaces.extend(class.interfaces.iter().cloned());
+                    lineage.push(class);
+                }
+            }
+            pending.extend(interfaces.drain(..).rev());
+        }
+        Ok(lineage)
+    }
+
+    /// Whether an object of `name` is an `instanceof` `ancestor`, which need not be declared.
+    pub fn is_a(&self, name: &str, ancestor: &str) -> Result<bool> {
+        let is_it = |name: &str| name.eq_ignore_ascii_case(ancestor.trim_start_matches('\\'));
+        let names_it =
+            |class: &Arc<Class>| class.parent.iter().chain(&class.interfaces).any(|n| is_it(n));
+        Ok(is_it(name.trim_start_matches('\\')) || self.lineage(name)?.iter().any(names_it))
+    }
+
+    /// The declaration that a call of `method` on `class` reaches.
+    pub fn method(&self, class: &str, method: &str) -> Result<Option<Member>> {
+        Ok(self.declarations_of(class, method)?.into_iter().next())
+    }
+
+    /// That declaration, followed by those that it overrides or implements.
+    pub fn declarations_of(&self, class: &str, method: &str) -> Result<Vec<Member>> {
+        let member = |owner: Arc<Class>| {
+            let index = owner.methods.iter().position(|m| m.name.eq_ignore_ascii_case(method))?;
+            Some(Member { owner, index })
+        };
+        Ok(self.lineage(class)?.into_iter().filter_map(member).collect())
+    }
+
+    /// Every method that `class` has, its own first.
+    pub fn methods(&self, class: &str) -> Result<Vec<Member>> {
+        let mut seen = HashSet::default();
+        let all = self.lineage(class)?.into_iter().flat_map(|owner| {
+            (0..owner.methods.len()).map(move |index| Member { owner: Arc::clone(&owner), index })
+        });
+        Ok(all.filter(|member| seen.insert(member.name.to_ascii_lowercase())).collect())
+    }
+
+    /// Everything below `name`, nearest first. The users of a trait count as its subtypes.
+    pub fn subtypes(&self, name: &str) -> Result<Vec<Subtype>> {
+        let mut found: Vec<Subtype> = Vec::new();
+        let mut seen = HashSet::from_iter([type_key(name)]);
+        let mut through = None;
+        loop {
+            let key = type_key(through.map_or(name, |index: usize| &found[index].name));
+            let below = self.joined(|hierarchy| self.snapshot.get(&hierarchy.subtypes, &key))?;
+            let new = below.into_iter().filter(|name| seen.insert(type_key(name)));
+            found.extend(new.map(|name| Subtype { name, through }));
+            let next = through.map_or(0, |index| index + 1);
+            if next == found.len() {
+                return Ok(found);
+            }
+            through = Some(next);
+        }
+    }
+
+    /// The value of `class::name`, inherited or not, computed as far as it can be.
+    pub fn constant(&self, class: &str, name: &str) -> Result<Option<Expression>> {
+        self.constant_at(class, name, 0)
+    }
+
+    /// Follows the class constants in `expression` and joins its strings. `static` means `class`.
+    /// What cannot be computed stays as it is.
+    pub fn evaluate(&self, expression: &Expression, class: &str) -> Result<Expression> {
+        self.evaluate_at(expression, class, 0)
+    }
+
+    fn constant_at(&self, class: &str, name: &str, depth: u32) -> Result<Option<Expression>> {
+        if name.eq_ignore_ascii_case("class") {
+            return Ok(Some(Expression::String(class.trim_start_matches('\\').to_owned())));
+        }
+        if depth > MAX_CONSTANT_DEPTH {
+            return Ok(None);
+        }
+        let lineage = self.lineage(class)?;
+        let constant = lineage.iter().find_map(|owner| owner.constant(name));
+        constant.map(|constant| self.evaluate_at(&constant.value, class, depth + 1)).transpose()
+    }
+
+    fn evaluate_at(&self, expression: &Expression, class: &str, depth: u32) -> Result<Expression> {
+        // Each operand counts twice, which keeps a cycle that branches from growing for long.
+        let operand = |expression| self.evaluate_at(expression, class, depth + 1);
+        Ok(match expression {
+            Expression::ClassConstant { class: owner, name } => {
+                let owner = if owner == "static" { class } else { owner };
+                self.constant_at(owner, name, depth)?.unwrap_or_else(|| expression.clone())
+            }
+            Expression::Binary { operator, left, right } => {
+                Expression::fold(operator, operand(left)?, operand(right)?)
+            }
+            Expression::Array(items) => {
+                let item = |item: &ArrayItem| {
+                    let at = |expression| self.evaluate_at(expression, class, depth + 4);
+                    let key = item.key.as_ref().map(at).transpose()?;
+                    Ok(ArrayItem { key, value: at(&item.value)?, line: item.line })
+                };
+                Expression::Array(items.iter().map(item).collect::<Result<_>>()?)
+            }
+            other => other.clone(),
+        })
+    }
+}
+
+impl Expression {
+    /// What PHP's `(string)` gives for a scalar.
+    pub fn to_text(&self) -> Option<String> {
+        match self {
+            Self::Null | Self::Bool(false) => Some(String::new()),
+            Self::Bool(true) => Some("1".to_owned()),
+            Self::Int(number) => Some(number.to_string()),
+            Self::Float(number) => Some(number.to_string()),
+            Self::String(text) => Some(text.clone()),
+            _ => None,
+        }
+    }
+
+    /// `left operator right`, computed if the operands allow it.
+    pub fn fold(operator: &str, left: Self, right: Self) -> Self {
+        let folded = match (operator, &left, &right) {
+            (".", ..) => left.to_text().zip(right.to_text()).map(|(a, b)| Self::String(a + &b)),
+            (_, &Self::Int(a), &Self::Int(b)) => match operator {
+                "+" => a.checked_add(b),
+                "-" => a.checked_sub(b),
+                "*" => a.checked_mul(b),
+                "/" if a.checked_rem(b) == Some(0) => a.checked_div(b),
+                "**" => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
+                "<<" => u32::try_from(b).ok().and_then(|b| a.checked_shl(b)),
+                "|" => Some(a | b),
+                "&" => Some(a & b),
+                _ => None,
+            }
+            .map(Self::Int),
+            _ => None,
+        };
+        let operator = operator.to_owned();
+        folded.unwrap_or_else(|| Self::Binary { operator, left: left.into(), right: right.into() })
+    }
+}

@@ -1,0 +1,7 @@
+mod embed;
+mod link;
+mod scan;
+mod search;
+mod walk;
+
+fn main() {}

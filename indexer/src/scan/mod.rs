@@ -1,0 +1,2 @@
+pub mod php;
+pub mod xml;
