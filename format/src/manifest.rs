@@ -58,7 +58,17 @@ pub struct SegmentEntry {
     pub inputs: String,
     /// A digest of the scanner, without which single files' facts cannot be reused.
     pub scanner: String,
+    /// The model, engine and settings that made the vectors, if the segment has any.
+    pub embedder: Option<String>,
     pub blobs: Vec<BlobEntry>,
+}
+
+impl SegmentEntry {
+    pub fn drop_vectors(&mut self) {
+        self.embedder = None;
+        self.counts.remove("vectors");
+        self.blobs.retain(|blob| !blob.is(Role::VECTORS));
+    }
 }
 
 /// Files that change for different reasons, or serve different questions, never share a segment.

@@ -1,3 +1,4 @@
+mod build;
 mod embed;
 mod link;
 mod scan;

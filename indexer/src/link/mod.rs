@@ -1,1 +1,22 @@
+//! Magento's rules: the facts that span files.
+//!
+//! Each [`Stage`] reads the segments and writes one blob. It runs again only when something that it
+//! has declared as its input changes.
 
+mod hierarchy;
+mod run;
+pub mod secrets;
+mod stage;
+
+pub use run::link;
+pub use stage::{Linked, Shop, Stage};
+
+/// The stage that a stage must come after to use [`Shop::types`].
+pub const TYPES: magesnap_format::Role = hierarchy::PRODUCTION.role;
+
+/// These run before the settings are stored, since masking their secrets takes the types.
+pub const EARLY_STAGES: &[Stage] = &[hierarchy::PRODUCTION, hierarchy::DEVELOPMENT];
+
+#[rustfmt::skip]
+pub const STAGES: &[Stage] = &[
+];

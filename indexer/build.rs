@@ -1,0 +1,35 @@
+//! Fingerprints the code of each stage, so that a build never reuses what other code produced and
+//! nobody has to remember to raise a version number.
+
+use std::path::Path;
+use std::{fs, io};
+
+fn main() -> io::Result<()> {
+    for (name, folder) in
+        [("SCANNER", "src/scan"), ("DOCUMENTS", "src/search"), ("LINKER", "src/link")]
+    {
+        println!("cargo::rerun-if-changed={folder}");
+        let mut source = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
+        gather(Path::new(folder), &mut source)?;
+        println!("cargo::rustc-env=MAGESNAP_{name}={:016x}", fnv(&source));
+    }
+    Ok(())
+}
+
+fn gather(path: &Path, source: &mut Vec<u8>) -> io::Result<()> {
+    if path.is_file() {
+        // A checkout on Windows has other line ends, but the same code.
+        source.extend(fs::read(path)?.into_iter().filter(|&byte| byte != b'\r'));
+        return Ok(());
+    }
+    let mut paths =
+        fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    paths.iter().try_for_each(|path| gather(path, source))
+}
+
+/// The standard library's hash may change with the compiler.
+fn fnv(bytes: &[u8]) -> u64 {
+    let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
+}

@@ -1,0 +1,97 @@
+//! The work of earlier builds that this one may take over.
+
+use std::path::{Path, PathBuf};
+
+use magesnap_format::manifest::{BlobEntry, LinkedEntry, ModelEntry, SegmentEntry, Tier};
+use magesnap_format::{Manifest, Result, Role, Segment, Store, archive};
+
+/// Everything here is only a cache: what is damaged or missing is made again.
+#[derive(Default)]
+pub struct Earlier {
+    segments: Vec<(PathBuf, Segment)>,
+    manifests: Vec<(PathBuf, Manifest)>,
+}
+
+impl Earlier {
+    /// Takes the snapshot in `store`, what an interrupted build left there, and `base`.
+    pub fn gather(store: &Store, base: Option<&Path>) -> Result<Self> {
+        let mut earlier = Self::default();
+        if let Ok(manifest) = Manifest::read(store.dir()) {
+            earlier.add(store.dir(), manifest);
+        }
+        earlier.add_segments(store.dir(), store.remembered());
+        match base {
+            Some(base) if base.is_dir() => earlier.add(base, Manifest::read(base)?),
+            Some(base) => earlier.add(store.dir(), archive::unpack(base, store)?),
+            None => {}
+        }
+        Ok(earlier)
+    }
+
+    fn add(&mut self, dir: &Path, manifest: Manifest) {
+        self.add_segments(dir, manifest.segments.clone());
+        self.manifests.push((dir.to_owned(), manifest));
+    }
+
+    fn add_segments(&mut self, dir: &Path, entries: Vec<SegmentEntry>) {
+        self.segments
+            .extend(entries.into_iter().map(|entry| (dir.into(), Segment::new(dir, entry))));
+    }
+
+    pub fn model(&self) -> Option<&ModelEntry> {
+        self.manifests.iter().find_map(|(_, manifest)| manifest.model.as_ref())
+    }
+
+    /// A linked blob that was made from the same inputs, now sound in `store`.
+    pub fn linked(&self, role: Role, inputs: &str, store: &Store) -> Result<Option<LinkedEntry>> {
+        for (dir, manifest) in &self.manifests {
+            let entry = manifest.linked.iter().find(|e| e.blob.is(role) && e.inputs == inputs);
+            if let Some(entry) = entry
+                && store.adopt(dir, &entry.blob)?
+            {
+                return Ok(Some(entry.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A whole segment that was made from the same inputs, now sound in `store`. It has the
+    /// vectors of `embedder`, or none if that is `None`.
+    pub fn segment(
+        &self,
+        inputs: &str,
+        embedder: Option<&str>,
+        store: &Store,
+    ) -> Result<Option<SegmentEntry>> {
+        for (dir, segment) in self.segments.iter().filter(|(_, s)| s.entry.inputs == inputs) {
+            let mut entry = segment.entry.clone();
+            if embedder.is_none() {
+                entry.drop_vectors();
+            }
+            if entry.embedder.as_deref() == embedder && adopt_all(store, dir, &entry.blobs)? {
+                return Ok(Some(entry));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The segments of `tier` that may hold files from `first_path` to `last_path`.
+    pub fn overlapping(&self, tier: Tier, first_path: &str, last_path: &str) -> Vec<&Segment> {
+        let overlaps = |other: &Segment| {
+            other.entry.tier == tier
+                && other.entry.first_path.as_str() <= last_path
+                && other.files().is_ok_and(|files| {
+                    files.last().is_some_and(|last| last.path.as_str() >= first_path)
+                })
+        };
+        self.segments
+            .iter()
+            .map(|(_, segment)| segment)
+            .filter(|segment| overlaps(segment))
+            .collect()
+    }
+}
+
+fn adopt_all(store: &Store, dir: &Path, blobs: &[BlobEntry]) -> Result<bool> {
+    blobs.iter().try_fold(true, |sound, blob| Ok(sound && store.adopt(dir, blob)?))
+}

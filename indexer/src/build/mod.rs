@@ -1,0 +1,200 @@
+//! The pipeline: walk, scan, embed, write segments, link, publish.
+
+mod earlier;
+mod inputs;
+mod plan;
+mod progress;
+mod segment;
+mod source;
+mod stamps;
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use magesnap_format::manifest::{FORMAT, LinkedEntry, SegmentEntry, Tier};
+use magesnap_format::records::component::COMPONENTS;
+use magesnap_format::records::file::SKIPPED;
+use magesnap_format::{Manifest, Role, Snapshot, Store};
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+pub use self::earlier::Earlier;
+pub use self::inputs::Inputs;
+pub use self::progress::Progress;
+use self::segment::SegmentMaker;
+use self::source::Source;
+use self::stamps::StampCache;
+use crate::embed::{Embedder, ModelOptions};
+use crate::link::{self, Linked};
+use crate::walk::{self, Tree, WalkOptions};
+
+/// The scanners bound their recursion to fit in this.
+const STACK_SIZE: usize = 8 << 20;
+
+#[derive(Debug, Clone)]
+pub struct BuildOptions {
+    pub root: PathBuf,
+    pub output: PathBuf,
+    /// A snapshot or archive whose work may be reused.
+    pub base: Option<PathBuf>,
+    pub threads: Option<NonZero<usize>>,
+    /// `None` builds without vectors.
+    pub model: Option<ModelOptions>,
+    /// Reuse nothing.
+    pub force: bool,
+    pub walk: WalkOptions,
+}
+
+pub struct Built {
+    pub manifest: Manifest,
+    /// The files of the segments that had to be written.
+    pub files_written: usize,
+}
+
+/// Indexes the shop and publishes its snapshot.
+pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads.map_or(0, NonZero::get))
+        .stack_size(STACK_SIZE)
+        .build()
+        .context("cannot start the worker threads; try a lower --threads")?;
+
+    // The walk comes before the lock, so that a wrong root leaves no folder behind.
+    progress.enter("walking");
+    let walked_at = SystemTime::now();
+    let walk_options = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
+    let mut tree = pool.install(|| walk::walk(&options.root, &walk_options))?;
+    let store = Store::lock(&options.output)?;
+    let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
+
+    progress.enter("hashing");
+    let mut cache = StampCache::of(&options.root);
+    let earlier = if options.force {
+        cache.forget();
+        Earlier::default()
+    } else {
+        Earlier::gather(&store, options.base.as_deref())?
+    };
+    let files = std::mem::take(&mut tree.files);
+    let sources = pool.install(|| source::hash_all(&options.root, files, &cache, walked_at));
+    let (mut settings, code): (Vec<_>, Vec<_>) =
+        sources.into_iter().partition(|s| s.tier() == Tier::Settings);
+
+    progress.enter("indexing");
+    let (root, embedder) = (&options.root, embedder.as_ref());
+    let maker = SegmentMaker { root, store: &store, earlier: &earlier, embedder, progress };
+    let (segments, code_written) = segments(&maker, code, &pool)?;
+    let manifest = Manifest {
+        format: FORMAT,
+        tool_version: env!("CARGO_PKG_VERSION").to_owned(),
+        analyzer: magesnap_models::ANALYZER_VERSION,
+        model: embedder.map(|embedder| embedder.store(&store, earlier.model())).transpose()?,
+        magento_version: tree.magento_version.clone(),
+        capabilities: Vec::new(),
+        counts: BTreeMap::new(),
+        segments,
+        linked: vec![store_tree(tree, &store)?],
+    };
+
+    progress.enter("linking");
+    let draft = Snapshot::new(store.dir(), manifest);
+    let draft = pool.install(|| link::link(draft, link::EARLY_STAGES, &earlier, &store))?;
+    pool.install(|| mask_secrets(root, &draft, &mut settings))?;
+    let (settings, settings_written) = self::segments(&maker, settings, &pool)?;
+    let mut manifest = draft.manifest().clone();
+    manifest.segments.splice(..0, settings);
+    let draft =
+        pool.install(|| link::link(draft.successor(manifest), link::STAGES, &earlier, &store))?;
+
+    progress.enter("publishing");
+    progress.check_stop()?;
+    let manifest = summed_up(draft.manifest().clone());
+    store.publish(&manifest)?;
+    Ok(Built { manifest, files_written: code_written + settings_written })
+}
+
+/// The segments of `sources` in order, and the number of files in those that had to be made.
+fn segments(
+    maker: &SegmentMaker<'_>,
+    sources: Vec<Source>,
+    pool: &ThreadPool,
+) -> Result<(Vec<SegmentEntry>, usize)> {
+    let plan = plan::segments(sources);
+    let reused = pool
+        .install(|| plan.par_iter().map(|files| maker.reuse(files)).collect::<Result<Vec<_>>>())?;
+    let mut missing: Vec<_> = plan
+        .iter()
+        .zip(&reused)
+        .filter(|(_, entry)| entry.is_none())
+        .map(|(files, _)| files)
+        .collect();
+    missing.sort_by_key(|files| files.iter().map(|source| source.size).sum::<u64>());
+    let files_written = missing.iter().map(|files| files.len()).sum();
+    maker.progress.expect(files_written);
+
+    // A few segments are under way at once, the largest first. That keeps every worker busy while
+    // one segment is being written, and memory bounded, which nested parallel loops would not.
+    let queue = Mutex::new(missing);
+    let next = || queue.lock().ok()?.pop();
+    let drive = || {
+        let made = std::iter::from_fn(next).map(|files| {
+            maker.progress.check_stop()?;
+            pool.install(|| maker.make(files))
+        });
+        // The first failure empties the queue, which stops the other drivers.
+        made.collect::<Result<Vec<_>>>().inspect_err(|_| while next().is_some() {})
+    };
+    let mut entries: Vec<SegmentEntry> = reused.into_iter().flatten().collect();
+    std::thread::scope(|scope| {
+        let drivers: Vec<_> =
+            (0..(pool.current_num_threads() / 2 + 1).min(8)).map(|_| scope.spawn(drive)).collect();
+        for driver in drivers {
+            entries.extend(driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        anyhow::Ok(())
+    })?;
+    entries.sort_by(|a, b| (a.tier, &a.first_path).cmp(&(b.tier, &b.first_path)));
+    Ok((entries, files_written))
+}
+
+/// From here on the settings are read from memory, so that no later edit can slip a secret in.
+fn mask_secrets(root: &Path, draft: &Snapshot, settings: &mut [Source]) -> Result<()> {
+    let masker = link::secrets::Masker::new(draft);
+    for source in settings {
+        let Ok(bytes) = std::fs::read(root.join(&source.path)) else { continue };
+        let masked = match crate::scan::decode(&bytes) {
+            Ok(text) => masker.mask(&source.path, &text)?,
+            Err(_) => None,
+        };
+        source.hold(bytes, masked);
+    }
+    Ok(())
+}
+
+fn store_tree(tree: Tree, store: &Store) -> Result<LinkedEntry> {
+    let mut linked = Linked { findings: tree.findings, ..Linked::default() };
+    linked.tables.put_only(&COMPONENTS, &tree.components);
+    tree.skipped.iter().for_each(|skipped| linked.put(&SKIPPED, &skipped.path, skipped));
+    linked.count("modules", tree.components.modules().count());
+    linked.count("enabled_modules", tree.components.enabled_modules().count());
+    linked.count("skipped_files", tree.skipped.iter().filter(|skipped| !skipped.by_rule).count());
+    // The other stages rest on the components alone.
+    let mut inputs = Inputs::new(&[]);
+    inputs.add(&tree.components);
+    Ok(linked.store(Role::SHOP, inputs.finish(), store)?)
+}
+
+fn summed_up(mut manifest: Manifest) -> Manifest {
+    let of_segments = manifest.segments.iter().flat_map(|segment| &segment.counts);
+    for (name, count) in of_segments.chain(manifest.linked.iter().flat_map(|linked| &linked.counts))
+    {
+        *manifest.counts.entry(name.clone()).or_default() += count;
+    }
+    let roles = manifest.blobs().map(|blob| blob.role.clone());
+    manifest.capabilities = Vec::from_iter(roles.collect::<std::collections::BTreeSet<_>>());
+    manifest
+}

@@ -1,0 +1,197 @@
+//! Makes one segment: scans its files, embeds them, and writes its blobs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use magesnap_format::manifest::SegmentEntry;
+use magesnap_format::records::facts::{Facts, NAME_INDEX};
+use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass};
+use magesnap_format::{Role, Segment, Store, Tables};
+use rayon::prelude::*;
+
+use super::inputs::ContentHash;
+use super::source::{Source, UNREADABLE};
+use super::{Earlier, Inputs, Progress};
+use crate::embed::Embedder;
+use crate::scan;
+use crate::search::{self, Document};
+
+pub struct SegmentMaker<'a> {
+    pub root: &'a Path,
+    pub store: &'a Store,
+    pub earlier: &'a Earlier,
+    pub embedder: Option<&'a Embedder>,
+    pub progress: &'a Progress,
+}
+
+/// A file with all that a segment stores of it.
+struct Scanned {
+    file: File,
+    text: String,
+    facts: Facts,
+}
+
+impl SegmentMaker<'_> {
+    /// An earlier build's segment with just these files, if there is a sound one.
+    pub fn reuse(&self, sources: &[Source]) -> Result<Option<SegmentEntry>> {
+        let inputs =
+            inputs(sources.iter().map(|source| (&*source.path, &source.class, &source.hash)));
+        let embedder = self.embedder_for(&sources[0]).map(Embedder::identity);
+        Ok(self.earlier.segment(&inputs, embedder, self.store)?)
+    }
+
+    /// `sources` are of one tier, sorted by path, and not empty.
+    pub fn make(&self, sources: &[Source]) -> Result<SegmentEntry> {
+        let (first, last) = (&sources[0], &sources[sources.len() - 1]);
+        let earlier = self.earlier.overlapping(first.tier(), &first.path, &last.path);
+        let scanned: Vec<Scanned> =
+            sources.par_iter().map(|source| self.scan(source, &earlier)).collect();
+        let documents: Vec<Document> = scanned
+            .iter()
+            .map(|Scanned { file, text, facts }| Document { file, text, facts })
+            .collect();
+
+        let mut entry = SegmentEntry {
+            tier: first.tier(),
+            first_path: first.path.clone(),
+            counts: counts(&documents),
+            // A file may have changed since it was hashed, so these are the hashes of what was read.
+            inputs: inputs(documents.iter().map(|d| (&*d.file.path, &d.file.class, &d.file.hash))),
+            scanner: scan::FINGERPRINT.to_owned(),
+            embedder: None,
+            blobs: Vec::new(),
+        };
+        let mut blobs = tables(&documents);
+        if let Some(embedder) = self.embedder_for(first) {
+            self.progress.check_stop()?;
+            let identity = Some(embedder.identity().to_owned());
+            let alike = Vec::from_iter(earlier.into_iter().filter(|segment| {
+                segment.entry.embedder == identity && segment.blob(Role::VECTORS).is_ok()
+            }));
+            let (tables, count) = search::vectors(&documents, embedder, &alike, self.store)?;
+            blobs.push((Role::VECTORS, tables));
+            entry.counts.insert("vectors".to_owned(), count);
+            entry.embedder = identity;
+        }
+        let stored =
+            blobs.into_par_iter().map(|(role, tables)| self.store.add_tables(role, tables));
+        entry.blobs = stored.collect::<Result<_, _>>()?;
+        self.store.remember(&entry)?;
+        self.progress.advance(sources.len());
+        Ok(entry)
+    }
+
+    fn embedder_for(&self, source: &Source) -> Option<&Embedder> {
+        self.embedder.filter(|_| !source.class.development)
+    }
+
+    fn scan(&self, source: &Source, earlier: &[&Segment]) -> Scanned {
+        let mut file = File {
+            path: source.path.clone(),
+            class: source.class.clone(),
+            hash: UNREADABLE,
+            size: 0,
+            diagnostics: Vec::new(),
+            skipped: None,
+            masked: source.masked,
+        };
+        let skipped = |file, reason| Scanned {
+            file: File { skipped: Some(reason), ..file },
+            text: String::new(),
+            facts: Facts::default(),
+        };
+        let bytes = match source.read(self.root) {
+            Ok(bytes) => bytes,
+            Err(cause) => return skipped(file, format!("it cannot be read: {}", cause.kind())),
+        };
+        file.hash = blake3::hash(&bytes).into();
+        let text = match scan::decode(&bytes) {
+            Ok(text) => text.into_owned(),
+            Err(binary) => return skipped(file, binary.to_string()),
+        };
+        file.size = text.len() as u32;
+        let facts;
+        (facts, file.diagnostics) = earlier_scan(&file, earlier).unwrap_or_else(|| {
+            let (facts, mut diagnostics) = scan::scan(&file.class, &text);
+            diagnostics.extend(scan::first_undecodable_line(&bytes).map(|line| Diagnostic {
+                line,
+                message: "not UTF-8; stray bytes were read as Windows-1252".to_owned(),
+            }));
+            (facts, diagnostics)
+        });
+        Scanned { file, text, facts }
+    }
+}
+
+fn earlier_scan(file: &File, earlier: &[&Segment]) -> Option<(Facts, Vec<Diagnostic>)> {
+    let mut segments = earlier.iter().filter(|segment| segment.entry.scanner == scan::FINGERPRINT);
+    segments.find_map(|segment| {
+        let known = segment
+            .file(&file.path)
+            .ok()?
+            .filter(|k| k.hash == file.hash && k.class == file.class)?;
+        Some((Facts::read(known).ok()?, known.diagnostics.clone()))
+    })
+}
+
+fn inputs<'a>(files: impl Iterator<Item = (&'a str, &'a FileClass, &'a ContentHash)>) -> String {
+    let mut inputs = Inputs::new(&[scan::FINGERPRINT, env!("MAGESNAP_DOCUMENTS")]);
+    inputs.add(magesnap_models::ANALYZER_VERSION);
+    files.for_each(|(path, class, hash)| inputs.add_file(path, class, hash));
+    inputs.finish()
+}
+
+fn tables(documents: &[Document<'_>]) -> Vec<(Role, Tables)> {
+    let files: Vec<File> = documents.iter().map(|document| document.file.clone()).collect();
+    let texts: Vec<&str> = documents.iter().map(|document| document.text).collect();
+    let ((text, grams), (terms, facts)) = rayon::join(
+        || magesnap_format::text::write(&files, &texts),
+        || rayon::join(|| search::terms(documents), || facts_tables(documents)),
+    );
+    let mut listing = Tables::default();
+    listing.put_only(&FILES, &files);
+    vec![
+        (Role::FILES, listing),
+        (Role::FACTS, facts),
+        (Role::TEXT, text),
+        (Role::GRAMS, grams),
+        (Role::TERMS, terms),
+    ]
+}
+
+fn facts_tables(documents: &[Document<'_>]) -> Tables {
+    let mut tables = Tables::default();
+    let mut names: HashMap<Vec<u8>, Vec<u32>> = HashMap::default();
+    for (number, document) in (0..).zip(documents) {
+        document.facts.write(&mut tables, number);
+        for (index, name) in document.facts.names() {
+            let numbers = names.entry(index.key(name)).or_default();
+            if numbers.last() != Some(&number) {
+                numbers.push(number);
+            }
+        }
+    }
+    names.iter().for_each(|(key, numbers)| tables.put(&NAME_INDEX, key, numbers));
+    tables
+}
+
+fn counts(documents: &[Document<'_>]) -> BTreeMap<String, u64> {
+    let sum = |count: fn(&File) -> u64| documents.iter().map(|document| count(document.file)).sum();
+    let counts = [
+        ("files", sum(|file| file.skipped.is_none().into())),
+        (
+            "development_files",
+            sum(|file| (file.skipped.is_none() && file.class.development).into()),
+        ),
+        ("text_bytes", sum(|file| file.size.into())),
+        ("skipped_files", sum(|file| file.skipped.is_some().into())),
+        ("files_with_diagnostics", sum(|file| (!file.diagnostics.is_empty()).into())),
+    ];
+    counts
+        .into_iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(name, n)| (name.to_owned(), n))
+        .collect()
+}

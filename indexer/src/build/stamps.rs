@@ -1,0 +1,142 @@
+//! A disposable cache of content hashes, which spares an update from reading every file.
+//!
+//! It lies in the user's cache folder, because it differs between machines and a snapshot must not.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, fs};
+
+use foldhash::HashMap;
+
+use super::inputs::ContentHash;
+use crate::walk::{SourceFile, Stamp};
+
+/// A file that changed this shortly before a walk could change again without a new stamp. The
+/// coarsest clock of a common file system ticks every two seconds.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+/// The cache of a shop that has not been indexed for this long is removed.
+const SHELF_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// A digest of a path and its stamp.
+type Key = [u8; 32];
+
+pub struct StampCache {
+    file: Option<PathBuf>,
+    hashes: HashMap<Key, ContentHash>,
+}
+
+impl StampCache {
+    /// The cache of the shop at `root`. It is empty if it cannot be read.
+    pub fn of(root: &Path) -> Self {
+        let name = |root: PathBuf| blake3::hash(root.as_os_str().as_encoded_bytes()).to_string();
+        Self::at(
+            folder().zip(root.canonicalize().ok()).map(|(folder, root)| folder.join(name(root))),
+        )
+    }
+
+    fn at(file: Option<PathBuf>) -> Self {
+        let bytes = file.as_ref().and_then(|file| fs::read(file).ok()).unwrap_or_default();
+        let hashes =
+            bytes.as_chunks().0.as_chunks().0.iter().map(|&[key, hash]| (key, hash)).collect();
+        Self { file, hashes }
+    }
+
+    pub fn forget(&mut self) {
+        self.hashes.clear();
+    }
+
+    pub fn get(&self, file: &SourceFile) -> Option<ContentHash> {
+        self.hashes.get(&key(&file.path, file.stamp)).copied()
+    }
+
+    /// Replaces the cache. A failure only costs the next build some time, so it is passed over.
+    pub fn save<'a>(
+        &self,
+        files: impl Iterator<Item = (&'a SourceFile, ContentHash)>,
+        walked_at: SystemTime,
+    ) {
+        let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?)))
+        else {
+            return;
+        };
+        let since_epoch = walked_at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let settled_ns = since_epoch.saturating_sub(SETTLING_TIME).as_nanos() as i64;
+        let settled = files
+            .filter(|(file, _)| file.stamp.modified_ns.max(file.stamp.changed_ns) < settled_ns);
+        let entries: Vec<_> =
+            settled.map(|(file, hash)| [key(&file.path, file.stamp), hash]).collect();
+        if entries.iter().all(|[key, hash]| self.hashes.get(key) == Some(hash)) {
+            return;
+        }
+        let write = || {
+            fs::create_dir_all(folder)?;
+            let draft = tempfile::NamedTempFile::new_in(folder)?;
+            fs::write(&draft, entries.as_flattened().as_flattened())?;
+            fs::rename(&draft, file)
+        };
+        write().ok();
+        remove_old_caches(folder);
+    }
+}
+
+fn key(path: &str, stamp: Stamp) -> Key {
+    let numbers = [stamp.size, stamp.modified_ns as u64, stamp.changed_ns as u64, stamp.inode];
+    blake3::hash(&[numbers.map(u64::to_le_bytes).as_flattened(), path.as_bytes()].concat()).into()
+}
+
+fn folder() -> Option<PathBuf> {
+    let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os);
+    let named = named.map(PathBuf::from).find(|folder| folder.is_absolute());
+    Some(named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("magesnap/stamps"))
+}
+
+fn remove_old_caches(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age =
+            entry.metadata().and_then(|data| data.modified()).ok().and_then(|at| at.elapsed().ok());
+        if age.is_some_and(|age| age > SHELF_LIFE) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use magesnap_format::records::file::{FileClass, FileKind, Language};
+
+    use super::*;
+
+    fn file(path: &str, changed_at_second: i64) -> SourceFile {
+        let (language, kind) = (Language::Php, FileKind::Class);
+        SourceFile {
+            path: path.to_owned(),
+            class: FileClass {
+                language,
+                kind,
+                component: None,
+                area: None,
+                own: true,
+                development: false,
+            },
+            stamp: Stamp {
+                size: 9,
+                modified_ns: 5,
+                changed_ns: changed_at_second * 1_000_000_000,
+                inode: 7,
+            },
+        }
+    }
+
+    #[test]
+    fn knows_only_settled_files_with_the_same_stamp() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || StampCache::at(Some(folder.path().join("cache")));
+        let (old, recent) = (file("Old.php", 10), file("Recent.php", 99));
+        let walked_at = SystemTime::UNIX_EPOCH + Duration::from_secs(100);
+        open().save([(&old, [1; 32]), (&recent, [2; 32])].into_iter(), walked_at);
+
+        assert_eq!(open().get(&old), Some([1; 32]));
+        assert_eq!(open().get(&file("Old.php", 11)), None);
+        assert_eq!(open().get(&recent), None);
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the file of each PHP type, and what lies directly below it.
+
+use std::cmp::Reverse;
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+use magesnap_format::records::facts::SYMBOLS;
+use magesnap_format::records::file::{File, FileKind, Language};
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::hierarchy::{self, Hierarchy, TypeEntry, type_key};
+use magesnap_format::records::php::short_name;
+use magesnap_format::{FileRef, Result};
+use rayon::prelude::*;
+
+use super::{Linked, Shop, Stage};
+
+pub const PRODUCTION: Stage = Stage {
+    role: hierarchy::PRODUCTION.role,
+    reads: |file| declares_types(file) && !file.class.development,
+    after: &[],
+    link: |shop, out| {
+        let declared = link(shop, &hierarchy::PRODUCTION, out)?;
+        out.count("types", declared.len());
+        out.findings.extend(cycles(&declared));
+        Ok(())
+    },
+};
+
+pub const DEVELOPMENT: Stage = Stage {
+    role: hierarchy::DEVELOPMENT.role,
+    reads: |file| declares_types(file) && file.class.development,
+    after: &[],
+    link: |shop, out| link(shop, &hierarchy::DEVELOPMENT, out).map(drop),
+};
+
+fn declares_types(file: &File) -> bool {
+    file.class.language == Language::Php && file.class.kind != FileKind::Settings
+}
+
+struct Declared<'a> {
+    key: String,
+    entry: TypeEntry,
+    traits: Vec<String>,
+    file: FileRef<'a>,
+    line: u32,
+}
+
+impl Declared<'_> {
+    fn supertypes(&self) -> impl Iterator<Item = &String> {
+        self.entry.parent.iter().chain(&self.entry.interfaces).chain(&self.traits)
+    }
+}
+
+fn link<'a>(shop: &Shop<'a>, tables: &Hierarchy, out: &mut Linked) -> Result<Vec<Declared<'a>>> {
+    let in_files =
+        shop.files().par_iter().map(|&file| declared_in(file)).collect::<Result<Vec<_>>>()?;
+    let mut declared: Vec<Declared> = in_files.into_iter().flatten().collect();
+    declared.par_sort_by(|a, b| a.key.cmp(&b.key).then_with(|| precedence(a).cmp(&precedence(b))));
+    declared.dedup_by(|later, kept| later.key == kept.key);
+
+    let mut short_names: HashMap<&str, Vec<String>> = HashMap::default();
+    let mut subtypes: HashMap<String, Vec<String>> = HashMap::default();
+    for one in &declared {
+        out.put(&tables.types, &one.key, &one.entry);
+        short_names.entry(short_name(&one.key)).or_default().push(one.entry.name.clone());
+        for supertype in one.supertypes() {
+            subtypes.entry(type_key(supertype)).or_default().push(one.entry.name.clone());
+        }
+    }
+    short_names.iter().for_each(|(key, names)| out.put(&tables.short_names, key, names));
+    subtypes.iter().for_each(|(key, names)| out.put(&tables.subtypes, key, names));
+    Ok(declared)
+}
+
+fn declared_in(file: FileRef<'_>) -> Result<Vec<Declared<'_>>> {
+    let types = file.facts(&SYMBOLS)?.types.into_iter().map(|declared| Declared {
+        key: type_key(&declared.name),
+        entry: TypeEntry {
+            name: declared.name,
+            kind: declared.kind,
+            file: file.path.clone(),
+            parent: declared.parent,
+            interfaces: declared.interfaces,
+        },
+        traits: declared.traits,
+        file,
+        line: declared.lines.start,
+    });
+    Ok(types.collect())
+}
+
+/// Of several declarations of a name, an autoloader finds one whose path spells the name. Among
+/// those, a file of a registered component beats a stray copy.
+fn precedence(declared: &Declared<'_>) -> impl Ord {
+    let folders = declared.file.path.trim_end_matches(".php").rsplit('/');
+    let words = declared.entry.name.rsplit(['\\', '_']);
+    let spelled = folders.zip(words).take_while(|(folder, word)| folder == word).count();
+    (spelled == 0, declared.file.class.component.is_none(), Reverse(spelled))
+}
+
+/// A depth-first search with its own stack, since inheritance may be arbitrarily deep.
+fn cycles(declared: &[Declared<'_>]) -> Vec<Finding> {
+    let position: HashMap<&str, usize> = declared.iter().map(|one| &*one.key).zip(0..).collect();
+    let above = |index: usize| {
+        declared[index].supertypes().filter_map(|name| position.get(&*type_key(name)).copied())
+    };
+    let (mut findings, mut entered) = (Vec::new(), HashSet::default());
+    for start in 0..declared.len() {
+        let mut path = Vec::from_iter(entered.insert(start).then(|| (start, above(start))));
+        while let Some((_, pending)) = path.last_mut() {
+            let Some(next) = pending.next() else {
+                path.pop();
+                continue;
+            };
+            if entered.insert(next) {
+                path.push((next, above(next)));
+            } else if let Some(first) = path.iter().position(|(index, _)| *index == next) {
+                let members = path[first..].iter().map(|(index, _)| *index).chain([next]);
+                let names = members.map(|index| &declared[index].entry.name).join(" > ");
+                let place = declared[next].file.place(declared[next].line);
+                let message =
+                    format!("PHP cannot load types that inherit from themselves: {names}");
+                findings.push(Finding::error("inheritance-cycle", place, message));
+            }
+        }
+    }
+    findings
+}

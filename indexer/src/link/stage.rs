@@ -1,0 +1,78 @@
+//! What a link stage is given, and what it gives.
+
+use std::collections::BTreeMap;
+
+use magesnap_format::records::component::Components;
+use magesnap_format::records::facts::XML;
+use magesnap_format::records::file::File;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::xml::Element;
+use magesnap_format::types::Types;
+use magesnap_format::{FileRef, Record, Result, Role, Snapshot, Table, Tables};
+
+pub struct Stage {
+    /// The blob that it writes.
+    pub role: Role,
+    /// The files whose text or facts it reads, or whose presence it tests.
+    pub reads: fn(&File) -> bool,
+    /// The stages whose blobs it reads. Their inputs count as its own.
+    pub after: &'static [Role],
+    pub link: fn(&Shop<'_>, &mut Linked) -> Result<()>,
+}
+
+/// The shop, as far as a stage has declared that it reads it.
+pub struct Shop<'a> {
+    /// For the tables of the stages in [`Stage::after`], and for indexes over the declared files.
+    pub snapshot: &'a Snapshot,
+    pub components: &'a Components,
+    pub(super) types: &'a Types<'a>,
+    pub(super) stage: &'a Stage,
+    pub(super) files: Vec<FileRef<'a>>,
+}
+
+impl<'a> Shop<'a> {
+    /// The files that the stage reads, sorted by path.
+    pub fn files(&self) -> &[FileRef<'a>] {
+        &self.files
+    }
+
+    /// Those of them whose paths start with `prefix`.
+    pub fn files_under(&self, prefix: &str) -> &[FileRef<'a>] {
+        let rest = &self.files[self.files.partition_point(|file| file.path.as_str() < prefix)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(prefix))]
+    }
+
+    /// A file that the stage has not declared is absent.
+    pub fn file(&self, path: &str) -> Option<FileRef<'a>> {
+        self.files_under(path).first().copied().filter(|file| file.path == path)
+    }
+
+    /// The root element, if the file exists and is well formed.
+    pub fn xml(&self, path: &str) -> Result<Option<Element>> {
+        Ok(self.file(path).map(|file| file.facts(&XML)).transpose()?.flatten())
+    }
+
+    /// The PHP types outside tests.
+    pub fn types(&self) -> &'a Types<'a> {
+        debug_assert!(self.stage.after.contains(&super::TYPES), "the stage must come after TYPES");
+        self.types
+    }
+}
+
+#[derive(Default)]
+pub struct Linked {
+    pub tables: Tables,
+    pub findings: Vec<Finding>,
+    /// Figures for `stats` and `snapshot info`, by a plural noun such as `plugins`.
+    pub counts: BTreeMap<String, u64>,
+}
+
+impl Linked {
+    pub fn put<V: Record>(&mut self, table: &Table<V>, key: impl AsRef<[u8]>, value: &V) {
+        self.tables.put(table, key, value);
+    }
+
+    pub fn count(&mut self, name: &str, count: usize) {
+        *self.counts.entry(name.to_owned()).or_default() += count as u64;
+    }
+}
