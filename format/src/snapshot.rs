@@ -52,9 +52,9 @@ impl Snapshot {
 
     fn sharing(dir: &Path, manifest: Manifest, known: &[Arc<Segment>]) -> Self {
         let dir: Arc<Path> = dir.into();
-        let segment = |entry| match known.iter().find(|segment| segment.entry == *entry) {
+        let segment = |entry: &crate::manifest::SegmentEntry| match known.iter().find(|segment| segment.entry == *entry) {
             Some(segment) => Arc::clone(segment),
-            None => Arc::new(Segment::new(&dir, Clone::clone(entry))),
+            None => Arc::new(Segment::new(&dir, entry.clone())),
         };
         Self {
             segments: manifest.segments.iter().map(segment).collect(),

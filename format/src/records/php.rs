@@ -50,6 +50,9 @@ pub struct Type {
     /// Methods that only `@method` tags declare, which `__call` serves.
     #[n(11)]
     pub magic_methods: Vec<Method>,
+    /// Properties that the constructor fills although a parent declares them, or nothing does.
+    #[n(12)]
+    pub assigned_properties: Vec<Property>,
 }
 
 impl Type {
@@ -70,6 +73,12 @@ impl Type {
 /// A class name without its namespace.
 pub fn short_name(class: &str) -> &str {
     class.rsplit('\\').next().unwrap_or(class)
+}
+
+/// The alternatives of a type hint that name a class, each with any `[]` after it.
+pub fn classes_in(hint: &str) -> impl Iterator<Item = &str> {
+    let is_class = |one: &&str| one.contains(|c: char| c == '\\' || c.is_uppercase());
+    hint.split(['?', '|', '&', '(', ')']).filter(is_class)
 }
 
 word_enum! {
@@ -159,6 +168,14 @@ pub struct Parameter {
     pub documented_hint: Option<String>,
 }
 
+impl Parameter {
+    /// The declared type, unless only the documented one names a class.
+    pub fn best_hint(&self) -> Option<&str> {
+        let hints = self.hint.iter().chain(&self.documented_hint).map(String::as_str);
+        hints.min_by_key(|hint| classes_in(hint).next().is_none())
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Property {
     /// Without the `$`.
@@ -173,6 +190,9 @@ pub struct Property {
     pub hint: Option<String>,
     #[n(4)]
     pub default: Option<Expression>,
+    /// The constructor parameter that fills it.
+    #[n(5)]
+    pub parameter: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

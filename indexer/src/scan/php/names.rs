@@ -1,0 +1,103 @@
+//! Resolves class names and type hints against a file's namespace and imports.
+
+use foldhash::HashMap;
+
+use super::syntax::{Field, Kind, Node};
+
+/// What a name means at one place in a file.
+#[derive(Debug, Clone, Default)]
+pub struct Names {
+    namespace: String,
+    /// Full names by their alias in lower case.
+    imports: HashMap<String, String>,
+    /// What `self` means.
+    pub class: Option<String>,
+    /// What `parent` means.
+    pub parent: Option<String>,
+}
+
+impl Names {
+    pub fn in_namespace(definition: Node<'_>) -> Self {
+        let name = definition.field(Field::Name).map_or("", Node::text);
+        Self { namespace: name.to_owned(), ..Self::default() }
+    }
+
+    /// Takes in a `use` statement. Functions and constants are no classes, and are left out.
+    pub fn import(&mut self, statement: Node<'_>) {
+        let is_class = |node: Node<'_>| node.field(Field::Type).is_none();
+        let group = statement.child(Kind::ImportGroup);
+        let prefix = group.and(statement.child(Kind::Name)).map_or("", Node::text);
+        let clauses = group.unwrap_or(statement).children().filter(|c| c.is(Kind::ImportClause));
+        if !is_class(statement) || (group.is_none() && !clauses.clone().all(is_class)) {
+            return;
+        }
+        for clause in clauses.filter(|clause| is_class(*clause)) {
+            let Some(name) = clause.child(Kind::Name).map(Node::text) else { continue };
+            let last = name.rsplit('\\').next().unwrap_or(name);
+            let alias = clause.field(Field::Alias).map_or(last, Node::text);
+            let full = join(prefix, name).trim_start_matches('\\').to_owned();
+            self.imports.insert(alias.to_ascii_lowercase(), full);
+        }
+    }
+
+    /// The full name of something that is declared here.
+    pub fn declared(&self, name: &str) -> String {
+        join(&self.namespace, name)
+    }
+
+    /// The full name of a class as code writes it. `static` stays, and so do `self` and `parent`
+    /// where the file does not tell what they mean.
+    pub fn class(&self, name: &str) -> String {
+        if let Some(absolute) = name.strip_prefix('\\') {
+            return absolute.to_owned();
+        }
+        let (first, rest) = name.split_once('\\').unwrap_or((name, ""));
+        let first = first.to_ascii_lowercase();
+        match (first.as_str(), rest) {
+            ("static", "") => first,
+            ("self", "") => self.class.clone().unwrap_or(first),
+            ("parent", "") => self.parent.clone().unwrap_or(first),
+            ("namespace", _) => self.declared(rest),
+            _ => self.imports.get(&first).map_or_else(|| self.declared(name), |to| join(to, rest)),
+        }
+    }
+
+    /// The full name of a class in a doc comment, where many leave out the first backslash.
+    pub fn documented_class(&self, name: &str) -> String {
+        let vendor = self.namespace.split('\\').next().unwrap_or_default();
+        let is_full = name.split_once('\\').is_some_and(|(first, _)| {
+            (first == vendor || first == "Magento")
+                && !self.imports.contains_key(&first.to_ascii_lowercase())
+        });
+        if is_full { name.to_owned() } else { self.class(name) }
+    }
+
+    /// A declared type, with full class names and no spaces.
+    pub fn hint(&self, node: Node<'_>) -> String {
+        let is_mark = |c: char| "?|&()".contains(c);
+        let mut hint = String::new();
+        for part in node.text().split_inclusive(is_mark) {
+            let word = part.trim_end_matches(is_mark);
+            match word.trim() {
+                "" => {}
+                word => hint += &builtin(word).unwrap_or_else(|| self.class(word)),
+            }
+            hint += &part[word.len()..];
+        }
+        hint
+    }
+}
+
+/// The word in lower case, if it is a type of PHP's own.
+pub fn builtin(word: &str) -> Option<String> {
+    const TYPES: [&str; 16] = [
+        "array", "bool", "callable", "false", "float", "int", "iterable", "mixed", "never", "null",
+        "object", "self", "static", "string", "true", "void",
+    ];
+    TYPES.iter().find(|known| known.eq_ignore_ascii_case(word)).map(|known| (*known).to_owned())
+}
+
+fn join(first: &str, second: &str) -> String {
+    let separator = if first.is_empty() || second.is_empty() { "" } else { "\\" };
+    [first, separator, second].concat()
+}
