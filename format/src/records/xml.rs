@@ -19,6 +19,22 @@ pub struct Element {
     pub text: String,
     #[n(4)]
     pub lines: Lines,
+    /// How comments and CDATA sections divide the text, which changes how Magento merges and reads
+    /// it. It is empty for plain text, and for an element that only holds other elements.
+    #[n(5)]
+    pub pieces: Vec<Piece>,
+}
+
+/// A DOM node inside an element that is not an element itself.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub enum Piece {
+    #[n(0)]
+    Text(#[n(0)] String),
+    #[n(1)]
+    Cdata(#[n(0)] String),
+    /// A comment or a processing instruction.
+    #[n(2)]
+    Comment,
 }
 
 impl Element {
