@@ -11,6 +11,7 @@ mod digest;
 mod error;
 pub mod manifest;
 pub mod records;
+pub mod search;
 mod segment;
 mod snapshot;
 mod store;

@@ -52,7 +52,10 @@ impl Snapshot {
 
     fn sharing(dir: &Path, manifest: Manifest, known: &[Arc<Segment>]) -> Self {
         let dir: Arc<Path> = dir.into();
-        let segment = |entry: &crate::manifest::SegmentEntry| match known.iter().find(|segment| segment.entry == *entry) {
+        let segment = |entry: &crate::manifest::SegmentEntry| match known
+            .iter()
+            .find(|segment| segment.entry == *entry)
+        {
             Some(segment) => Arc::clone(segment),
             None => Arc::new(Segment::new(&dir, entry.clone())),
         };

@@ -1,0 +1,208 @@
+//! Which files of a segment hold a term, how often and in which fields.
+//!
+//! Counts and lengths are raw, so that a segment depends on no other. The reader sums them.
+
+use crate::{Result, Role, Segment, Table, Tables};
+
+/// Eight bytes for each term, in order: the term, and where its list starts in [`LISTS`].
+const DICTIONARY: Table<[u8]> = Table::new(Role::TERMS, "dictionary");
+/// For each term the number of its files, and then for each file the step from the last one's
+/// number, a byte with a bit for each field, and a byte for each count that is not zero.
+const LISTS: Table<[u8]> = Table::new(Role::TERMS, "lists");
+/// For each file, two bytes for the number of words in each field.
+const LENGTHS: Table<[u8]> = Table::new(Role::TERMS, "lengths");
+
+/// The parts of a file in which a word weighs differently.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    /// The name of the file, and of the classes in it.
+    Name,
+    /// Its folders and its component.
+    Path,
+    /// The names of its methods and XML elements.
+    Symbols,
+    Comments,
+    /// What the shop shows or logs: messages and labels.
+    Messages,
+    Code,
+}
+
+pub const FIELDS: usize = Field::Code as usize + 1;
+
+/// One term in one file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Posting {
+    pub file: u32,
+    /// By [`Field`].
+    pub counts: [u8; FIELDS],
+}
+
+/// All the terms of one file.
+#[derive(Debug, Default)]
+pub struct FileTerms {
+    /// In any order, each term once, with its count in each field.
+    pub counts: Vec<(u32, [u8; FIELDS])>,
+    pub lengths: [u16; FIELDS],
+}
+
+/// The terms blob of a segment. `files[n]` belongs to the file of number `n`.
+pub fn write(files: &[FileTerms]) -> Tables {
+    use rayon::prelude::*;
+
+    let mut postings = Vec::with_capacity(files.iter().map(|file| file.counts.len()).sum());
+    for (file, terms) in (0..).zip(files) {
+        postings
+            .extend(terms.counts.iter().map(|&(term, counts)| (term, Posting { file, counts })));
+    }
+    postings.par_sort_unstable_by_key(|(term, posting)| (*term, posting.file));
+
+    let (mut dictionary, mut lists) = (Vec::new(), Vec::new());
+    for list in postings.chunk_by(|a, b| a.0 == b.0) {
+        dictionary.extend(list[0].0.to_le_bytes());
+        dictionary.extend((lists.len() as u32).to_le_bytes());
+        write_list(list.iter().map(|(_, posting)| *posting), &mut lists);
+    }
+    let lengths = files.iter().flat_map(|file| file.lengths).flat_map(u16::to_le_bytes);
+
+    let mut tables = Tables::default();
+    tables.put_bytes(&DICTIONARY, "", dictionary);
+    tables.put_bytes(&LISTS, "", lists);
+    tables.put_bytes(&LENGTHS, "", lengths.collect());
+    tables
+}
+
+fn write_list(postings: impl ExactSizeIterator<Item = Posting>, bytes: &mut Vec<u8>) {
+    write_number(postings.len() as u32, bytes);
+    let mut last_file = 0;
+    for Posting { file, counts } in postings {
+        write_number(file - last_file, bytes);
+        bytes.push(counts.iter().rev().fold(0, |bits, count| bits << 1 | u8::from(*count > 0)));
+        bytes.extend(counts.iter().filter(|count| **count > 0));
+        last_file = file;
+    }
+}
+
+/// LEB128.
+fn write_number(mut number: u32, bytes: &mut Vec<u8>) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+/// A segment's terms, read in place.
+#[derive(Clone, Copy)]
+pub struct TermIndex<'a> {
+    dictionary: &'a [[u8; 8]],
+    lists: &'a [u8],
+    lengths: &'a [[u8; 2 * FIELDS]],
+}
+
+impl Segment {
+    pub fn terms(&self) -> Result<TermIndex<'_>> {
+        let blob = self.blob(Role::TERMS)?;
+        let bytes = |table| blob.bytes(table, "").map(Option::unwrap_or_default);
+        Ok(TermIndex {
+            dictionary: bytes(&DICTIONARY)?.as_chunks().0,
+            lists: bytes(&LISTS)?,
+            lengths: bytes(&LENGTHS)?.as_chunks().0,
+        })
+    }
+}
+
+impl<'a> TermIndex<'a> {
+    pub fn postings(&self, term: u32) -> Postings<'a> {
+        let entry = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+        let found = self.dictionary.binary_search_by_key(&term, |bytes| entry(bytes) as u32).ok();
+        let start = found.map(|index| (entry(&self.dictionary[index]) >> 32) as usize);
+        Postings::new(start.and_then(|start| self.lists.get(start..)).unwrap_or_default())
+    }
+
+    /// The number of words in each field, file by file.
+    pub fn lengths(&self) -> impl ExactSizeIterator<Item = [u16; FIELDS]> + use<'a> {
+        self.lengths.iter().map(|bytes| {
+            std::array::from_fn(|field| {
+                u16::from_le_bytes([bytes[2 * field], bytes[2 * field + 1]])
+            })
+        })
+    }
+}
+
+/// The files that hold one term, in the order of their numbers.
+#[derive(Clone)]
+pub struct Postings<'a> {
+    bytes: std::slice::Iter<'a, u8>,
+    remaining: u32,
+    file: u32,
+}
+
+impl<'a> Postings<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        let mut postings = Self { bytes: bytes.iter(), remaining: 0, file: 0 };
+        postings.remaining = postings.read_number().unwrap_or_default();
+        postings
+    }
+
+    /// How many files are still to come.
+    pub fn remaining(&self) -> u32 {
+        self.remaining
+    }
+
+    #[inline]
+    fn read_number(&mut self) -> Option<u32> {
+        let (mut number, mut shift) = (0, 0);
+        loop {
+            let byte = *self.bytes.next()?;
+            number |= u32::from(byte & 0x7f).checked_shl(shift)?;
+            if byte < 0x80 {
+                return Some(number);
+            }
+            shift += 7;
+        }
+    }
+}
+
+impl Iterator for Postings<'_> {
+    type Item = Posting;
+
+    #[inline]
+    fn next(&mut self) -> Option<Posting> {
+        self.remaining = self.remaining.checked_sub(1)?;
+        self.file = self.file.checked_add(self.read_number()?)?;
+        let mut fields = *self.bytes.next()?;
+        let mut counts = [0; FIELDS];
+        while fields != 0 {
+            *counts.get_mut(fields.trailing_zeros() as usize)? = *self.bytes.next()?;
+            fields &= fields - 1;
+        }
+        Some(Posting { file: self.file, counts })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::{btree_map, vec};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_list_reads_back(files in btree_map(0..100_000u32, prop::array::uniform(0..3u8), 0..200)) {
+            let list: Vec<_> = files.into_iter().map(|(file, counts)| Posting { file, counts }).collect();
+            let mut bytes = Vec::new();
+            write_list(list.iter().copied(), &mut bytes);
+            bytes.extend([1, 2, 3]);
+            prop_assert_eq!(Postings::new(&bytes).collect::<Vec<_>>(), list);
+        }
+
+        #[test]
+        fn any_bytes_end_without_a_panic(bytes in vec(any::<u8>(), 0..64)) {
+            prop_assert!(Postings::new(&bytes).count() <= bytes.len());
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Counts the terms in each field of each file.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use magesnap_format::Tables;
+use magesnap_format::records::php::short_name;
+use magesnap_format::search::postings::{self, FIELDS, Field, FileTerms};
+use magesnap_models::words::words;
+use magesnap_models::{Analyzer, Term, Terms};
+use rayon::prelude::*;
+
+use super::Document;
+use super::zones::zones;
+
+/// Neighbouring files share their identifiers, which one analyser then stems only once.
+const FILES_PER_ANALYZER: usize = 256;
+
+/// The terms blob of a segment.
+pub fn terms(documents: &[Document<'_>]) -> Tables {
+    let files = documents.par_chunks(FILES_PER_ANALYZER).flat_map_iter(|documents| {
+        let mut counter = Counter::default();
+        documents.iter().map(move |document| counter.count(document))
+    });
+    postings::write(&files.collect::<Vec<_>>())
+}
+
+#[derive(Default)]
+struct Counter {
+    analyzer: Analyzer,
+    terms: Terms,
+    counts: HashMap<u32, [u8; FIELDS]>,
+    lengths: [u16; FIELDS],
+}
+
+impl Counter {
+    fn count(&mut self, document: &Document<'_>) -> FileTerms {
+        self.add_place(document);
+        self.add_symbols(document);
+        zones(document.text, document.file.class.language, &mut |field, text| {
+            self.add(field, text)
+        });
+        FileTerms {
+            counts: self.counts.drain().collect(),
+            lengths: std::mem::take(&mut self.lengths),
+        }
+    }
+
+    fn add_place(&mut self, document: &Document<'_>) {
+        self.add_with_joins(Field::Name, document.stem());
+        self.add_term(Field::Name, Term::name(document.stem()));
+        self.add_term(Field::Name, Term::name(document.file.name()));
+        for folder in document.folder().split('/') {
+            self.add_with_joins(Field::Path, folder);
+        }
+    }
+
+    fn add_symbols(&mut self, document: &Document<'_>) {
+        for declared in &document.facts.symbols.types {
+            self.add_term(Field::Name, Term::name(short_name(&declared.name)));
+        }
+        for section in &document.facts.outline {
+            let name = section.name.rsplit("::").next().unwrap_or_default();
+            self.add(Field::Symbols, name);
+            if !name.contains(' ') {
+                self.add_term(Field::Symbols, Term::name(name));
+            }
+        }
+    }
+
+    /// Also runs each two words together, so that `graphql` finds `module-quote-graph-ql`.
+    fn add_with_joins(&mut self, field: Field, name: &str) {
+        self.add(field, name);
+        for (first, second) in words(name).tuple_windows() {
+            let joined = Term::word(&[first, second].concat());
+            if !self.terms.compounds.contains(&joined) {
+                self.add_term(field, joined);
+            }
+        }
+    }
+
+    fn add(&mut self, field: Field, text: &str) {
+        self.terms.clear();
+        self.analyzer.analyze(text, &mut self.terms);
+        let length = &mut self.lengths[field as usize];
+        *length = length.saturating_add(self.terms.words.len().try_into().unwrap_or(u16::MAX));
+        for term in self.terms.words.iter().chain(&self.terms.compounds) {
+            increment(&mut self.counts, field, *term);
+        }
+    }
+
+    fn add_term(&mut self, field: Field, term: Term) {
+        increment(&mut self.counts, field, term);
+    }
+}
+
+fn increment(counts: &mut HashMap<u32, [u8; FIELDS]>, field: Field, term: Term) {
+    let count = &mut counts.entry(term.0).or_default()[field as usize];
+    *count = count.saturating_add(1);
+}

@@ -1,0 +1,140 @@
+//! Text to a vector, on any inference engine.
+
+use std::str::FromStr;
+
+use tokenizers::{Tokenizer, TruncationParams};
+
+use crate::{Error, Result};
+
+/// Cards and queries are short, and the time of a run grows with their length.
+const MOST_TOKENS: usize = 64;
+
+/// A loaded network that one thread runs.
+pub trait Session: Send {
+    /// The shape and the values of the network's first output for one text.
+    fn run(&mut self, tokens: &[u32]) -> Result<(Vec<usize>, Vec<f32>)>;
+}
+
+/// What a text embedding model may ask for.
+#[derive(Debug, Clone, Copy)]
+pub enum Input {
+    Tokens,
+    AttentionMask,
+    TokenTypes,
+}
+
+impl Input {
+    pub fn named(name: &str) -> Result<Self> {
+        match name {
+            "input_ids" => Ok(Self::Tokens),
+            "attention_mask" => Ok(Self::AttentionMask),
+            "token_type_ids" => Ok(Self::TokenTypes),
+            _ => Err(Error::UnknownInput(name.to_owned())),
+        }
+    }
+
+    pub fn values(self, tokens: &[u32]) -> impl Iterator<Item = u32> {
+        tokens.iter().map(move |token| match self {
+            Self::Tokens => *token,
+            Self::AttentionMask => 1,
+            Self::TokenTypes => 0,
+        })
+    }
+}
+
+/// How the vectors of a text's tokens become one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Pooling {
+    #[default]
+    Mean,
+    /// The vector of the first token.
+    Cls,
+}
+
+impl Pooling {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Mean => "mean",
+            Self::Cls => "cls",
+        }
+    }
+}
+
+impl FromStr for Pooling {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        let known = [Self::Mean, Self::Cls].into_iter().find(|pooling| pooling.as_str() == word);
+        known.ok_or_else(|| Error::Pooling(word.to_owned()))
+    }
+}
+
+/// The steps before and after the network.
+pub struct Encoder {
+    tokenizer: Tokenizer,
+    pooling: Pooling,
+}
+
+impl Encoder {
+    pub fn new(tokenizer_json: &[u8], pooling: Pooling) -> Result<Self> {
+        let mut tokenizer = Tokenizer::from_bytes(tokenizer_json).map_err(tokenizer_error)?;
+        let truncation = TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
+        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(tokenizer_error)?;
+        Ok(Self { tokenizer, pooling })
+    }
+
+    /// A vector of length one. Texts are never batched, because a dynamically quantised network
+    /// would make a vector depend on the rest of its batch.
+    pub fn embed(&self, session: &mut dyn Session, text: &str) -> Result<Vec<f32>> {
+        let encoding = self.tokenizer.encode_fast(text, true).map_err(tokenizer_error)?;
+        let (shape, values) = session.run(encoding.get_ids())?;
+        match shape[..] {
+            [1, tokens, dimensions] if tokens == encoding.len() && dimensions > 0 => {
+                normalized(pooled(&values, dimensions, self.pooling))
+            }
+            _ => Err(Error::Shape),
+        }
+    }
+}
+
+fn tokenizer_error(cause: tokenizers::Error) -> Error {
+    Error::Tokenizer(cause.to_string())
+}
+
+/// The sum stands for the mean, as the length is set afterwards.
+fn pooled(values: &[f32], dimensions: usize, pooling: Pooling) -> Vec<f32> {
+    let tokens = if pooling == Pooling::Cls { 1 } else { usize::MAX };
+    let mut sum = vec![0.0; dimensions];
+    for token in values.chunks_exact(dimensions).take(tokens) {
+        sum.iter_mut().zip(token).for_each(|(sum, value)| *sum += value);
+    }
+    sum
+}
+
+fn normalized(mut vector: Vec<f32>) -> Result<Vec<f32>> {
+    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+    if !length.is_normal() {
+        return Err(Error::Degenerate);
+    }
+    vector.iter_mut().for_each(|value| *value /= length);
+    Ok(vector)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pooling_takes_all_tokens_or_the_first() {
+        let vector = |pooling| normalized(pooled(&[3.0, 0.0, 0.0, 4.0], 2, pooling)).unwrap();
+        assert_eq!(vector(Pooling::Mean), [0.6, 0.8]);
+        assert_eq!(vector(Pooling::Cls), [1.0, 0.0]);
+    }
+
+    #[test]
+    fn a_vector_without_a_direction_is_refused() {
+        for value in [0.0, f32::NAN, f32::INFINITY] {
+            assert!(matches!(normalized(vec![value, 0.0]), Err(Error::Degenerate)));
+        }
+    }
+}
