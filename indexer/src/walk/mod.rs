@@ -1,1 +1,157 @@
+//! Finds a shop's files and components, and what each path says about its file.
+//!
+//! The walk runs on every update, so it opens only the few files that declare components.
 
+mod classify;
+mod components;
+mod composer;
+mod links;
+mod listing;
+mod load_order;
+mod registration;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use magesnap_format::records::component::Components;
+use magesnap_format::records::file::{FileClass, Skipped};
+use magesnap_format::records::finding::Finding;
+
+use self::classify::{Classifier, Ownership};
+use self::composer::Composer;
+use self::listing::Listing;
+use self::rules::Rules;
+
+const CONFIG_PHP: &str = "app/etc/config.php";
+
+#[derive(Debug, Clone, Default)]
+pub struct WalkOptions {
+    /// The snapshot's folder, which is never walked.
+    pub output: Option<PathBuf>,
+    /// More folders or files, relative to the root, whose Markdown is indexed.
+    pub notes: Vec<String>,
+    /// More patterns in gitignore syntax.
+    pub ignore: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Tree {
+    /// Sorted by path.
+    pub files: Vec<SourceFile>,
+    /// Sorted by path.
+    pub skipped: Vec<Skipped>,
+    pub components: Components,
+    pub findings: Vec<Finding>,
+    pub magento_version: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct SourceFile {
+    /// Relative to the root, with `/`. It may lead through links.
+    pub path: String,
+    pub class: FileClass,
+    pub stamp: Stamp,
+}
+
+/// What the file system tells of a file without reading it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    pub size: u64,
+    pub modified_ns: i64,
+    pub changed_ns: i64,
+    pub inode: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WalkError {
+    #[error("cannot read the shop at {}: {cause}. Give the folder that holds app/ or vendor/", root.display())]
+    Root { root: PathBuf, cause: io::Error },
+    #[error(
+        "no Magento component in {}: it holds no registration.php that Magento would load. \
+         Give the root of a shop or of an extension",
+        root.display()
+    )]
+    NoComponent { root: PathBuf },
+    #[error("bad ignore pattern in {origin}: {cause}")]
+    Ignore { origin: String, cause: ignore::Error },
+}
+
+pub fn walk(root: &Path, options: &WalkOptions) -> Result<Tree, WalkError> {
+    let real_root = fs::read_dir(root)
+        .and_then(|_| root.canonicalize())
+        .map_err(|cause| WalkError::Root { root: root.to_owned(), cause })?;
+    let rules = Rules::new(&real_root, options)?;
+    let (mut listing, composer) =
+        rayon::join(|| links::list_following(&real_root, &rules), || Composer::read(&real_root));
+
+    let ownership = Ownership::new(&listing, &composer);
+    let mut findings = Vec::new();
+    let found = components::find(&real_root, &mut listing, &composer, &ownership, &mut findings);
+    if found.is_empty() {
+        return Err(WalkError::NoComponent { root: root.to_owned() });
+    }
+    let components = load_order::arrange(&real_root, found, &mut findings);
+    findings.sort();
+
+    let Listing { files, mut skipped, .. } = listing;
+    let classifier = Classifier::new(&components, &composer, &ownership, &rules);
+    let files = classifier.classify_all(files, &mut skipped);
+    skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(Tree { files, skipped, components, findings, magento_version: composer.magento_version() })
+}
+
+/// The text of a file that describes the shop, or nothing if it is missing or is not text.
+fn read_text(root: &Path, path: &str) -> Option<String> {
+    // Composer's records of a large shop outgrow the limit for source files.
+    const LIMIT: u64 = 64 << 20;
+    let path = root.join(path);
+    fs::metadata(&path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= LIMIT)?;
+    Some(crate::scan::decode(&fs::read(path).ok()?).ok()?.into_owned())
+}
+
+fn line_at(text: &str, offset: usize) -> u32 {
+    let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count();
+    u32::try_from(breaks + 1).unwrap_or(u32::MAX)
+}
+
+fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// A path's folder and its last name.
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// The path itself and each folder above it, ending with the root, which is empty.
+fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0))
+}
+
+/// The rest of `path` if it is `folder` or lies in it.
+fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// Follows `relative` from `folder` without asking the disk. Nothing if that leaves the root.
+fn resolve(folder: &str, relative: &str) -> Option<String> {
+    let mut names = Vec::new();
+    for name in folder.split('/').chain(relative.split(['/', '\\'])) {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()?),
+            _ => names.push(name),
+        }
+    }
+    Some(names.join("/"))
+}
+
+/// `path` relative to `base`, with `/`, if it lies there.
+fn relative_to(path: &Path, base: &Path) -> Option<String> {
+    let names: Option<Vec<_>> = path.strip_prefix(base).ok()?.iter().map(|n| n.to_str()).collect();
+    Some(names?.join("/"))
+}

@@ -1,0 +1,207 @@
+//! Which modules are enabled, and the order in which Magento loads them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use indexmap::IndexMap;
+use magesnap_format::records::component::{
+    Component, ComponentKind, Components, Dependency, DependencyKind,
+};
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::php::{ArrayItem, Expression};
+use magesnap_format::records::place::Place;
+
+use super::{CONFIG_PHP, read_text};
+
+/// An entry of `modules` in `config.php`.
+struct Switch {
+    on: bool,
+    place: Place,
+}
+
+/// Puts the enabled modules first, in load order. `found` is sorted by kind and name.
+pub fn arrange(root: &Path, found: Vec<Component>, findings: &mut Vec<Finding>) -> Components {
+    let (mut modules, others): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|component| component.kind == ComponentKind::Module);
+    let earlier = transitive_sequences(&modules);
+    findings.extend(cycles(&modules, &earlier));
+
+    let switches = read_switches(root, findings);
+    let order = match &switches {
+        Some(switches) => apply_switches(&mut modules, switches, findings),
+        None => sort_by_sequence(&modules, &earlier),
+    };
+    for (index, position) in order.into_iter().zip(1..) {
+        modules[index].position = Some(position);
+    }
+    modules.sort_by_key(|module| module.position.unwrap_or(u32::MAX));
+    if switches.is_some() {
+        findings.extend(broken_sequences(&modules));
+    }
+    modules.extend(others);
+    Components { all: modules, order_is_assumed: switches.is_none() }
+}
+
+fn read_switches(root: &Path, findings: &mut Vec<Finding>) -> Option<IndexMap<String, Switch>> {
+    let text = read_text(root, CONFIG_PHP)?;
+    let Some(Expression::Array(sections)) = crate::scan::php::returned_value(&text) else {
+        let message =
+            "The file does not return a plain array, so every module is taken as enabled.";
+        findings.push(Finding::warning("unreadable-config", Place::new(CONFIG_PHP, 1), message));
+        return None;
+    };
+    let modules = sections.iter().rfind(|section| key(section) == Some("modules"))?;
+    let Expression::Array(entries) = &modules.value else { return None };
+    let switch = |entry: &ArrayItem| {
+        let switch =
+            Switch { on: is_true(&entry.value), place: Place::new(CONFIG_PHP, entry.line) };
+        Some((key(entry)?.to_owned(), switch))
+    };
+    // As in PHP, a repeated key keeps its first position and its last value.
+    Some(entries.iter().filter_map(switch).collect())
+}
+
+fn key(item: &ArrayItem) -> Option<&str> {
+    match &item.key {
+        Some(Expression::String(key)) => Some(key),
+        _ => None,
+    }
+}
+
+/// PHP's truth. A value that only running code could tell counts as true.
+fn is_true(value: &Expression) -> bool {
+    match value {
+        Expression::Null | Expression::Bool(false) | Expression::Int(0) => false,
+        Expression::Float(number) => *number != 0.0,
+        Expression::String(text) => !matches!(text.as_str(), "" | "0"),
+        Expression::Array(items) => !items.is_empty(),
+        _ => true,
+    }
+}
+
+/// Mirrors `Module\ModuleList::getNames`. Returns the enabled modules' indexes in load order.
+fn apply_switches(
+    modules: &mut [Component],
+    switches: &IndexMap<String, Switch>,
+    findings: &mut Vec<Finding>,
+) -> Vec<usize> {
+    for module in modules.iter_mut() {
+        let switch = switches.get(&module.name);
+        module.enabled = switch.is_some_and(|switch| switch.on);
+        module.switched_at = switch.map(|switch| switch.place.clone());
+        if switch.is_none() {
+            let message = format!(
+                "{} is not in {CONFIG_PHP}, so it stays off until `bin/magento setup:upgrade` adds it.",
+                module.name
+            );
+            let place = module.registered_at.clone();
+            findings.push(Finding::warning("module-not-in-config", place, message));
+        }
+    }
+    let mut order = Vec::new();
+    let mut missing = Vec::new();
+    for (name, switch) in switches.iter().filter(|(_, switch)| switch.on) {
+        match index_of(modules, name) {
+            Some(index) => order.push(index),
+            None => missing.push((name.as_str(), &switch.place)),
+        }
+    }
+    findings.extend(missing_modules(&missing));
+    order
+}
+
+/// One finding for all, since a checkout without `vendor` misses hundreds.
+fn missing_modules(missing: &[(&str, &Place)]) -> Option<Finding> {
+    const NAMED: usize = 5;
+    let &(_, place) = missing.first()?;
+    let mut names =
+        missing.iter().take(NAMED).map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+    if missing.len() > NAMED {
+        names += &format!(" and {} more", missing.len() - NAMED);
+    }
+    let message = format!("Enabled but not installed, so left out of every answer: {names}.");
+    Some(Finding::warning("module-not-installed", place.clone(), message))
+}
+
+/// `modules` is sorted by name.
+fn index_of(modules: &[Component], name: &str) -> Option<usize> {
+    modules.binary_search_by(|module| module.name.as_str().cmp(name)).ok()
+}
+
+fn sequence(module: &Component) -> impl Iterator<Item = &Dependency> {
+    module.dependencies.iter().filter(|dependency| dependency.kind == DependencyKind::Sequence)
+}
+
+/// For each module, whether each other module must load before it, directly or not.
+fn transitive_sequences(modules: &[Component]) -> Vec<Vec<bool>> {
+    let direct: Vec<Vec<usize>> = (modules.iter())
+        .map(|module| sequence(module).filter_map(|it| index_of(modules, &it.on)).collect())
+        .collect();
+    let reach = |first: &Vec<usize>| {
+        let mut reached = vec![false; modules.len()];
+        let mut pending = first.clone();
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut reached[index], true) {
+                pending.extend(&direct[index]);
+            }
+        }
+        reached
+    };
+    direct.iter().map(reach).collect()
+}
+
+/// Mirrors `Module\ModuleList\Loader::sortBySequence`, whose swaps no usual sort reproduces.
+fn sort_by_sequence(modules: &[Component], earlier: &[Vec<bool>]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..modules.len()).collect();
+    order.sort_by_key(|&index| !modules[index].name.contains("Magento_"));
+    for i in 0..order.len() {
+        for j in i..order.len() {
+            if earlier[order[i]][order[j]] {
+                order.swap(i, j);
+            }
+        }
+    }
+    order
+}
+
+fn cycles(modules: &[Component], earlier: &[Vec<bool>]) -> Vec<Finding> {
+    let circle_of = |start: usize| -> Vec<usize> {
+        (0..modules.len()).filter(|&other| earlier[start][other] && earlier[other][start]).collect()
+    };
+    let circles: BTreeSet<_> =
+        (0..modules.len()).filter(|&i| earlier[i][i]).map(circle_of).collect();
+    let finding = |circle: Vec<usize>| {
+        let names: Vec<&str> = circle.iter().map(|&index| modules[index].name.as_str()).collect();
+        let blamed =
+            circle.iter().map(|&index| &modules[index]).min_by_key(|module| !module.own)?;
+        let entry = sequence(blamed).find(|dependency| names.contains(&dependency.on.as_str()))?;
+        let message = format!(
+            "The sequence of {} is circular, so Magento cannot order its modules.",
+            names.join(", ")
+        );
+        Some(Finding::error("sequence-cycle", entry.place.clone(), message))
+    };
+    circles.into_iter().filter_map(finding).collect()
+}
+
+/// Magento reads `sequence` only when it rewrites `config.php`, so the two can drift apart.
+fn broken_sequences(modules: &[Component]) -> Vec<Finding> {
+    let positions: BTreeMap<&str, u32> = modules
+        .iter()
+        .filter_map(|module| Some((module.name.as_str(), module.position?)))
+        .collect();
+    let mut findings = Vec::new();
+    for module in modules {
+        let Some(position) = module.position else { continue };
+        let is_later = |entry: &&Dependency| positions.get(entry.on.as_str()) > Some(&position);
+        findings.extend(sequence(module).filter(is_later).map(|entry| {
+            let message = format!(
+                "{} asks to load after {}, but {CONFIG_PHP} has it first. \
+                 `bin/magento setup:upgrade` reorders the file.",
+                module.name, entry.on
+            );
+            Finding::warning("sequence-not-applied", entry.place.clone(), message)
+        }));
+    }
+    findings
+}
