@@ -1,0 +1,7 @@
+<?xml version="1.0"?>
+<config xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+        xsi:noNamespaceSchemaLocation="urn:magento:framework:Event/etc/events.xsd">
+    <event name="checkout_order_placed">
+        <observer name="award_points" instance="Teahouse\Loyalty\Observer\AwardPoints"/>
+    </event>
+</config>
