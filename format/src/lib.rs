@@ -7,8 +7,10 @@
 
 pub mod archive;
 mod blob;
+pub mod builtin;
 mod digest;
 mod error;
+pub mod generated;
 pub mod manifest;
 pub mod records;
 pub mod search;

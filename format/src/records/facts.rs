@@ -55,6 +55,8 @@ pub const NAME_INDEX: Table<Vec<u32>> = Table::new(Role::FACTS, "name_index");
 pub enum Index {
     /// Files that define a method or function of that name.
     Method = 0,
+    /// Files with a constructor that has a parameter of that class.
+    Injects = 16,
 }
 
 impl Index {
@@ -67,7 +69,11 @@ impl Facts {
     /// The names under which the file can be found. They may repeat.
     pub fn names(&self) -> impl Iterator<Item = (Index, &str)> {
         let methods = self.symbols.types.iter().flat_map(|declared| &declared.methods);
-        methods.chain(&self.symbols.functions).map(|method| (Index::Method, method.name.as_str()))
+        let constructors = self.symbols.types.iter().filter_map(|t| t.method("__construct"));
+        let injected = constructors.flat_map(|c| &c.parameters).filter_map(|p| p.class());
+        let names =
+            methods.chain(&self.symbols.functions).map(|m| (Index::Method, m.name.as_str()));
+        names.chain(injected.map(|class| (Index::Injects, class)))
     }
 }
 

@@ -8,6 +8,7 @@ pub mod facts;
 pub mod file;
 pub mod finding;
 pub mod hierarchy;
+pub mod loser;
 pub mod php;
 pub mod place;
 pub mod xml;

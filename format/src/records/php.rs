@@ -176,6 +176,18 @@ impl Parameter {
     }
 }
 
+impl Parameter {
+    /// The one class that the hint names, which is what the object manager injects.
+    pub fn class(&self) -> Option<&str> {
+        const KEYWORDS: &str = "array bool callable false float int iterable mixed object parent \
+                                self string true";
+        let hint = self.hint.as_deref()?.trim_start_matches('?');
+        let hint = hint.trim_start_matches("null|").trim_end_matches("|null");
+        let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(hint));
+        (!is_keyword && !hint.contains(['|', '&'])).then_some(hint)
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Property {
     /// Without the `$`.

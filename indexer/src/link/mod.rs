@@ -3,6 +3,7 @@
 //! Each [`Stage`] reads the segments and writes one blob. It runs again only when something that it
 //! has declared as its input changes.
 
+pub mod dom;
 mod hierarchy;
 mod run;
 pub mod secrets;
@@ -19,4 +20,5 @@ pub const EARLY_STAGES: &[Stage] = &[hierarchy::PRODUCTION, hierarchy::DEVELOPME
 
 #[rustfmt::skip]
 pub const STAGES: &[Stage] = &[
+    dom::ALIASES,
 ];

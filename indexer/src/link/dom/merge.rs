@@ -1,0 +1,176 @@
+//! The algorithm of `Config\Dom`, with an index of children in place of its XPath queries.
+
+use foldhash::HashMap;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::UNMERGEABLE_XML;
+use regex::RegexSet;
+
+use super::{ConfigType, Id, Node, text};
+
+impl ConfigType {
+    /// Merges the roots of files in order. The first is taken as it is, repeated elements and all,
+    /// and so is every element that matches none before it.
+    pub fn merge_roots(&self, roots: &[Node], findings: &mut Vec<Finding>) -> Node {
+        let mut merger = Merger::new(self);
+        let mut roots: Vec<&Node> = roots.iter().collect();
+        // A file can fail halfway through, so the merge starts again without it.
+        loop {
+            match merger.merge_all(&roots) {
+                Ok(root) => {
+                    findings.append(&mut merger.findings);
+                    return root;
+                }
+                Err((position, finding)) => {
+                    roots.remove(position);
+                    findings.push(finding);
+                }
+            }
+        }
+    }
+}
+
+/// The positions of a node's children, by name alone and by name and id.
+#[derive(Debug, Clone, Default)]
+pub struct ChildIndex {
+    positions: HashMap<String, Vec<usize>>,
+    /// How many children it covers. Those that were added later are indexed when next needed.
+    covered: usize,
+}
+
+struct Merger<'a> {
+    config: &'a ConfigType,
+    patterns: RegexSet,
+    id_by_path: HashMap<String, Option<Id>>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Merger<'a> {
+    fn new(config: &'a ConfigType) -> Self {
+        let patterns = config.ids.iter().map(|(pattern, _)| format!("^{pattern}$"));
+        let patterns = RegexSet::new(patterns).expect("a config type has valid patterns");
+        Self { config, patterns, id_by_path: HashMap::default(), findings: Vec::new() }
+    }
+
+    /// An error holds the position of the file that Magento would stop at.
+    fn merge_all(&mut self, roots: &[&Node]) -> Result<Node, (usize, Finding)> {
+        self.findings.clear();
+        let mut merged = roots.first().map(|&root| root.clone()).unwrap_or_default();
+        for (position, root) in roots.iter().enumerate().skip(1) {
+            let outcome = if root.name == merged.name {
+                self.merge_node(&mut merged, root, &format!("/{}", root.name))
+            } else {
+                let expected = &merged.name;
+                Err(unmergeable(root, &format!("is the root, where other files have <{expected}>")))
+            };
+            outcome.map_err(|finding| (position, finding))?;
+        }
+        Ok(merged)
+    }
+
+    fn merge_node(&mut self, node: &mut Node, later: &Node, path: &str) -> Result<(), Finding> {
+        if self.changes_type(node, later) {
+            let mut earlier = std::mem::replace(node, later.clone());
+            node.replaced = std::mem::take(&mut earlier.replaced);
+            node.replaced.push(earlier);
+            return Ok(());
+        }
+        node.restated.push(later.origin.clone());
+        for (name, value) in &later.attributes {
+            match node.attributes.iter_mut().find(|(known, _)| known == name) {
+                Some((_, known)) => known.set(value.text.clone(), &value.origin),
+                None => node.attributes.push((name.clone(), value.clone())),
+            }
+        }
+        if later.children.is_empty() {
+            text::merge(node, later, &mut self.findings);
+        }
+        later.children.iter().try_for_each(|child| self.merge_child(node, child, path))
+    }
+
+    fn changes_type(&self, node: &Node, later: &Node) -> bool {
+        let types = |name| node.attribute(name).zip(later.attribute(name));
+        self.config.type_attribute.and_then(types).is_some_and(|(old, new)| old != new)
+    }
+
+    fn merge_child(&mut self, parent: &mut Node, later: &Node, above: &str) -> Result<(), Finding> {
+        let path = format!("{above}/{}", later.name);
+        let id = self.id_at(&path);
+        let Some(key) = wanted_key(later, id) else {
+            parent.children.push(later.clone());
+            return Ok(());
+        };
+        if key.contains('\'') {
+            return Err(unmergeable(later, "has a `'` in its id, which breaks Magento's query"));
+        }
+        self.update_index(parent, above);
+        let matches = parent.index.as_ref().and_then(|index| index.positions.get(&key));
+        match *matches.map_or(&[][..], Vec::as_slice) {
+            [] => parent.children.push(later.clone()),
+            [position] => {
+                // A match by name alone may overwrite the id under which the child is indexed.
+                if id.is_some() && key == later.name {
+                    parent.index = None;
+                }
+                self.merge_node(&mut parent.children[position], later, &path)?;
+            }
+            [first, second, ..] => {
+                let [first, second] = [first, second].map(|at| parent.children[at].place());
+                let fault = format!("has more than one node matching it, at {first} and {second}");
+                return Err(unmergeable(later, &fault));
+            }
+        }
+        Ok(())
+    }
+
+    fn update_index(&mut self, parent: &mut Node, path: &str) {
+        let index = parent.index.get_or_insert_default();
+        for (position, child) in parent.children.iter().enumerate().skip(index.covered) {
+            let id = self.id_at(&format!("{path}/{}", child.name));
+            for key in id.and_then(|id| own_key(child, id)).into_iter().chain([child.name.clone()])
+            {
+                index.positions.entry(key).or_default().push(position);
+            }
+        }
+        index.covered = parent.children.len();
+    }
+
+    fn id_at(&mut self, path: &str) -> Option<Id> {
+        if let Some(&id) = self.id_by_path.get(path) {
+            return id;
+        }
+        let id = self.patterns.matches(path).iter().next().map(|row| self.config.ids[row].1);
+        self.id_by_path.insert(path.to_owned(), id);
+        id
+    }
+}
+
+/// The key of the siblings that `node` merges into, as `_getNodePathByParent` asks for them.
+fn wanted_key(node: &Node, id: Option<Id>) -> Option<String> {
+    let value = |name| node.attribute(name).unwrap_or_default();
+    match id {
+        Some(Id::Never) => None,
+        Some(Id::All(names)) => Some(key(node, names.iter().map(|name| value(name)))),
+        Some(Id::One(name)) if !matches!(value(name), "" | "0") => Some(key(node, [value(name)])),
+        Some(Id::One(_)) | None => Some(node.name.clone()),
+    }
+}
+
+fn own_key(node: &Node, id: Id) -> Option<String> {
+    match id {
+        Id::One(name) => Some(key(node, [node.attribute(name)?])),
+        Id::All(names) => {
+            let values: Option<Vec<_>> = names.iter().map(|name| node.attribute(name)).collect();
+            Some(key(node, values?))
+        }
+        Id::Never => None,
+    }
+}
+
+fn key<'a>(node: &Node, values: impl IntoIterator<Item = &'a str>) -> String {
+    values.into_iter().fold(node.name.clone(), |key, value| key + "\0" + value)
+}
+
+fn unmergeable(node: &Node, fault: &str) -> Finding {
+    let message = format!("Magento cannot merge this file: <{}> {fault}", node.name);
+    Finding::error(UNMERGEABLE_XML, node.place(), message)
+}

@@ -1,0 +1,175 @@
+//! An element of a merged file, in which everything knows where it was written.
+
+use std::sync::Arc;
+
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::place::Place;
+use magesnap_format::records::xml::{Element, Piece};
+
+use super::merge::ChildIndex;
+
+#[derive(Debug, Clone, Default)]
+pub struct Node {
+    pub name: String,
+    /// The first declaration.
+    pub origin: Origin,
+    /// The later declarations that were merged into it, in order.
+    pub restated: Vec<Origin>,
+    /// The earlier elements that it replaced whole because their type was another, oldest first.
+    pub replaced: Vec<Node>,
+    pub children: Vec<Node>,
+    pub attributes: Vec<(String, Value)>,
+    /// The element's own text and CDATA, joined and untrimmed. It is empty if there is none.
+    pub content: Value,
+    pub(super) pieces: Vec<Piece>,
+    pub(super) index: Option<Box<ChildIndex>>,
+}
+
+/// The value of an attribute, or the text of an element.
+#[derive(Debug, Clone, Default)]
+pub struct Value {
+    pub text: String,
+    /// The last declaration that gave it.
+    pub origin: Origin,
+    /// The other values that it had before, oldest first.
+    pub replaced: Vec<(String, Origin)>,
+}
+
+/// A [`Place`] that is cheap to copy and knows its module.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Origin {
+    source: Arc<Source>,
+    pub line: u32,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Source {
+    path: String,
+    module: Option<String>,
+}
+
+impl Origin {
+    pub fn place(&self) -> Place {
+        Place::new(self.file(), self.line)
+    }
+
+    pub fn file(&self) -> &str {
+        &self.source.path
+    }
+
+    /// A file in `app/etc` has none.
+    pub fn module(&self) -> Option<&str> {
+        self.source.module.as_deref()
+    }
+}
+
+impl Value {
+    pub fn place(&self) -> Place {
+        self.origin.place()
+    }
+
+    /// The values that it overrode, oldest first.
+    pub fn losers(&self) -> impl Iterator<Item = Loser> {
+        let overridden = self.replaced.iter();
+        overridden.map(|(text, origin)| Loser::new(text.trim(), Loser::OVERRIDDEN, origin.place()))
+    }
+
+    pub(super) fn set(&mut self, text: String, origin: &Origin) {
+        let text = std::mem::replace(&mut self.text, text);
+        let origin = std::mem::replace(&mut self.origin, origin.clone());
+        if text != self.text && !text.trim().is_empty() {
+            self.replaced.push((text, origin));
+        }
+    }
+
+    pub(super) fn new(text: String, origin: &Origin) -> Self {
+        Self { text, origin: origin.clone(), replaced: Vec::new() }
+    }
+}
+
+impl Node {
+    /// The root element of the file at `path`, as written.
+    pub fn new(root: Element, path: &str, module: Option<&str>) -> Self {
+        let source = Source { path: path.to_owned(), module: module.map(str::to_owned) };
+        Self::from_element(root, &Arc::new(source))
+    }
+
+    fn from_element(element: Element, source: &Arc<Source>) -> Self {
+        let origin = Origin { source: Arc::clone(source), line: element.lines.start };
+        let attributes = element.attributes.into_iter();
+        let children = element.children.into_iter();
+        Self {
+            name: element.name,
+            attributes: attributes.map(|(key, text)| (key, Value::new(text, &origin))).collect(),
+            children: children.map(|child| Self::from_element(child, source)).collect(),
+            content: Value::new(element.text, &origin),
+            pieces: element.pieces,
+            origin,
+            restated: Vec::new(),
+            replaced: Vec::new(),
+            index: None,
+        }
+    }
+
+    /// Where it was first declared.
+    pub fn place(&self) -> Place {
+        self.origin.place()
+    }
+
+    /// Every declaration, in the order of the merge.
+    pub fn origins(&self) -> impl DoubleEndedIterator<Item = &Origin> {
+        std::iter::once(&self.origin).chain(&self.restated)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.value(name).map(|value| value.text.as_str())
+    }
+
+    /// An attribute with its origin and the values that it replaced.
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    /// An attribute that names a class, without its leading backslash.
+    pub fn class(&self, name: &str) -> Option<&str> {
+        self.attribute(name).map(|class| class.trim_start_matches('\\'))
+    }
+
+    /// Whether an attribute is `true` or `1`, the two spellings that `Stdlib\BooleanUtils` takes.
+    pub fn is_true(&self, name: &str) -> bool {
+        matches!(self.attribute(name), Some("true" | "1"))
+    }
+
+    /// The element's own text, trimmed.
+    pub fn text(&self) -> &str {
+        self.content.text.trim_matches(super::text::PHP_BLANKS)
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Node> {
+        self.children.iter().find(|child| child.name == name)
+    }
+
+    /// The elements at a path of names below this one, such as `event/observer`. `*` is any name.
+    pub fn select(&self, path: &str) -> std::vec::IntoIter<&Node> {
+        let below = path.split('/').fold(vec![self], |parents, name| {
+            let children = parents.into_iter().flat_map(|parent| &parent.children);
+            children.filter(|child| name == "*" || child.name == name).collect()
+        });
+        below.into_iter()
+    }
+
+    /// This element and all below it, in order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children.iter().rev());
+            Some(node)
+        })
+    }
+
+    /// This declaration of a disabled module, as answers list it.
+    pub fn module_off(&self, what: impl Into<String>) -> Loser {
+        Loser::new(what, Loser::MODULE_OFF, self.place())
+    }
+}

@@ -1,0 +1,167 @@
+//! Checks that the classes and methods which XML names exist.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use magesnap_format::builtin::Builtin;
+use magesnap_format::generated::{Generated, Generator};
+use magesnap_format::records::facts::SYMBOLS;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::place::Place;
+use magesnap_format::{Result, Role, Table};
+
+use super::{AppEtc, ConfigType};
+use crate::link::{Linked, Shop, Stage, TYPES};
+
+/// What a stage must come after to use [`References`] and `Shop::types`.
+pub const REFERENCES: &[Role] = &[TYPES, ALIASES.role];
+
+/// Notes the virtual types and preferences, so that other stages need not wait for all of DI.
+pub const ALIASES: Stage = Stage {
+    role: TARGETS.role,
+    reads: |file| DI_FILES.reads(file),
+    after: &[],
+    link: link_aliases,
+};
+
+/// What a name stands for in any area.
+const TARGETS: Table<Vec<String>> = Table::new(Role("aliases"), "aliases");
+const DI_FILES: ConfigType =
+    ConfigType::new("di.xml", &[]).with_areas().with_app_etc(AppEtc::Apart);
+const FRAMEWORK: &str = "magento/framework";
+
+fn link_aliases(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+    let mut targets: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for file in shop.files() {
+        let module = file.class.component.as_deref().and_then(|name| shop.components.named(name));
+        if !module.map_or(file.path.starts_with(super::APP_ETC), |module| module.enabled) {
+            continue;
+        }
+        for element in shop.xml(&file.path)?.iter().flat_map(|root| &root.children) {
+            let class = |name| Some(element.attribute(name)?.trim_start_matches('\\').to_owned());
+            let name = match element.name.as_str() {
+                "virtualType" => class("name"),
+                "preference" => class("for"),
+                _ => None,
+            };
+            if let Some((name, target)) = name.zip(class("type")) {
+                targets.entry(name).or_default().insert(target);
+            }
+        }
+    }
+    for (name, targets) in targets {
+        out.put(&TARGETS, name, &Vec::from_iter(targets));
+    }
+    Ok(())
+}
+
+/// Each check gives a finding only where the shop proves the fault:
+/// `out.findings.extend(references.missing_class(class, place, "the observer")?)`.
+pub struct References<'a> {
+    shop: &'a Shop<'a>,
+    has_framework: bool,
+}
+
+impl<'a> References<'a> {
+    /// The stage must come after [`REFERENCES`].
+    pub fn new(shop: &'a Shop<'a>) -> Self {
+        Self { shop, has_framework: shop.components.named(FRAMEWORK).is_some() }
+    }
+
+    /// Whether Magento's own code is there. A lone extension proves nothing about what it lacks.
+    pub fn is_whole_shop(&self) -> bool {
+        self.has_framework
+    }
+
+    /// A finding unless the object manager knows `name`. `subject` opens the message, as in
+    /// "the observer `audit`".
+    pub fn missing_class(
+        &self,
+        name: &str,
+        place: Place,
+        subject: &str,
+    ) -> Result<Option<Finding>> {
+        let name = name.trim_start_matches('\\');
+        if self.shop.snapshot.get(&TARGETS, name)?.is_some() {
+            return Ok(None);
+        }
+        if let Some(entry) = self.shop.types().entry(name)? {
+            return Ok((entry.name != name).then(|| {
+                let message = format!(
+                    "{subject} names {name}, but the class is spelled {}, and both the autoloader \
+                     and di.xml heed the case",
+                    entry.name
+                );
+                Finding::warning("class-name-case", place, message)
+            }));
+        }
+        Ok(self.is_missing(name)?.then(|| {
+            let message = format!("{subject} names {name}, which does not exist");
+            Finding::error("missing-class", place, message)
+        }))
+    }
+
+    /// The same for `class`, or else a finding unless what is built for it has the public `method`.
+    pub fn missing_method(
+        &self,
+        class: &str,
+        method: &str,
+        place: Place,
+        subject: &str,
+    ) -> Result<Option<Finding>> {
+        if let Some(finding) = self.missing_class(class, place.clone(), subject)? {
+            return Ok(Some(finding));
+        }
+        let class = class.trim_start_matches('\\');
+        let (mut pending, mut seen) = (vec![class.to_owned()], BTreeSet::new());
+        while let Some(name) = pending.pop() {
+            let targets = self.shop.snapshot.get(&TARGETS, &name)?;
+            let is_virtual = targets.is_some() && self.shop.types().entry(&name)?.is_none();
+            if !is_virtual && self.may_have_method(&name, method)? {
+                return Ok(None);
+            }
+            pending.extend(targets.into_iter().flatten().filter(|next| seen.insert(next.clone())));
+        }
+        let message =
+            format!("{subject} names {class}::{method}, but no such public method exists");
+        Ok(Some(Finding::error("missing-method", place, message)))
+    }
+
+    /// Whether PHP surely cannot load `name`, even with Magento's generators.
+    pub fn is_missing(&self, name: &str) -> Result<bool> {
+        let types = self.shop.types();
+        if types.entry(name)?.is_some()
+            || Builtin::named(name).is_some()
+            || Generated::find(types, name)?.is_some()
+        {
+            return Ok(false);
+        }
+        let mut words = name.trim_start_matches('\\').splitn(3, '\\');
+        let module =
+            words.next().zip(words.next()).map(|(vendor, name)| format!("{vendor}_{name}"));
+        let Some(module) = module.and_then(|name| self.shop.components.named(&name)) else {
+            return Ok(self.has_framework);
+        };
+        // A file that is encoded, broken or a `class_alias` may well declare it.
+        let path = module.join(&format!("{}.php", words.collect::<String>().replace('\\', "/")));
+        let Some(file) = self.shop.snapshot.file(&path)? else { return Ok(true) };
+        Ok(file.diagnostics.is_empty() && !file.facts(&SYMBOLS)?.types.is_empty())
+    }
+
+    fn may_have_method(&self, class: &str, method: &str) -> Result<bool> {
+        let types = self.shop.types();
+        let class = match Generated::find(types, class)? {
+            Some(Generated { generator: Generator::Proxy | Generator::Interceptor, source }) => {
+                source
+            }
+            _ => class.to_owned(),
+        };
+        let lineage = types.lineage(&class)?;
+        let is_known =
+            |name: &String| lineage.iter().any(|above| above.name.eq_ignore_ascii_case(name));
+        let mut above = lineage.iter().flat_map(|class| class.parent.iter().chain(&class.traits));
+        Ok(lineage.is_empty()
+            || !above.all(is_known)
+            || types.method(&class, method)?.is_some_and(|found| found.modifiers.is_public())
+            || types.method(&class, "__call")?.is_some())
+    }
+}
