@@ -41,7 +41,7 @@ pub fn write(files: &[File], texts: &[&str]) -> (Tables, Tables) {
         .map(|range| {
             let block = texts[range].concat();
             let packed = zstd::bulk::compress(block.as_bytes(), ZSTD_LEVEL);
-            (packed.expect("compressing into memory cannot fail"), filter(block.as_bytes()))
+            (packed.expect("compressing into memory cannot fail"), filter(&block))
         })
         .collect();
     let (mut text, mut grams, mut filters) = (Tables::default(), Tables::default(), Vec::new());
@@ -53,9 +53,13 @@ pub fn write(files: &[File], texts: &[&str]) -> (Tables, Tables) {
     (text, grams)
 }
 
-fn filter(text: &[u8]) -> Vec<u8> {
+fn filter(text: &str) -> Vec<u8> {
+    // A search that ignores case takes these two for `s` and `k`, so their blocks pass everything.
+    if text.contains("\u{17f}") || text.contains("\u{212a}") {
+        return vec![0xff; FILTER_BYTES];
+    }
     let mut bits = vec![0; FILTER_BYTES];
-    for_each_gram(text, |bit| bits[usize::from(bit >> 3)] |= 1 << (bit & 7));
+    for_each_gram(text.as_bytes(), |bit| bits[usize::from(bit >> 3)] |= 1 << (bit & 7));
     bits
 }
 
@@ -122,7 +126,7 @@ impl Segment {
 }
 
 impl<'a> Block<'a> {
-    /// `false` means that no file here holds the literal, in any ASCII case.
+    /// `false` means that no file here holds the literal, in any case of its ASCII letters.
     pub fn may_hold(&self, needle: &Needle) -> bool {
         self.filter.is_none_or(|filter| needle.passes(filter))
     }
@@ -177,7 +181,7 @@ mod tests {
 
         #[test]
         fn a_filter_passes_every_part_of_its_text(before in ".*", part in ".{4,20}", after in ".*") {
-            let filter = filter(format!("{before}{part}{after}").as_bytes());
+            let filter = filter(&format!("{before}{part}{after}"));
             let needle = Needle::new(part.to_ascii_uppercase().as_bytes()).unwrap();
             prop_assert!(needle.passes(&filter));
         }
@@ -185,7 +189,7 @@ mod tests {
 
     #[test]
     fn a_filter_rules_out_an_absent_literal() {
-        let filter = filter(b"the gate is closed, and the postcode is known");
+        let filter = filter("the gate is closed, and the postcode is known");
         assert!(!Needle::new(b"gate_code").unwrap().passes(&filter));
         assert!(Needle::new(b"gat").is_none());
     }

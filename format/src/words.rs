@@ -1,7 +1,7 @@
 //! Enums whose values are also words in answers and arguments.
 
 /// Declares a stored enum in which each variant has a number on disk and a word in answers.
-/// It gains `ALL`, `as_str`, `parse`, `Display` and `Serialize`.
+/// It gains `ALL`, `as_str`, `parse`, `Display`, `Serialize` and `Deserialize`.
 macro_rules! word_enum {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $number:literal $variant:ident = $word:literal,)+ }) => {
         $(#[$doc])*
@@ -28,6 +28,14 @@ macro_rules! word_enum {
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.as_str())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let word = String::deserialize(deserializer)?;
+                Self::parse(&word.to_ascii_lowercase())
+                    .ok_or_else(|| serde::de::Error::unknown_variant(&word, &[$($word),+]))
             }
         }
 

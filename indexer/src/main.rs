@@ -1,8 +1,20 @@
+//! `magesnap`: reads a shop, applies Magento's rules, and writes its snapshot.
+//!
+//! Only the command line may call the server's library. The pipeline knows nothing of tools.
+
 mod build;
+mod cli;
 mod embed;
 mod link;
 mod scan;
 mod search;
 mod walk;
 
-fn main() {}
+/// Parsing makes millions of small allocations on many threads, at which the system's allocator
+/// is slow, and musl's very slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,1 +1,21 @@
+//! Answers questions about a shop from its snapshot: the tools, their wording, and MCP.
+//!
+//! This crate writes no file, parses no source and downloads nothing. Its items are the internals
+//! of the two binaries, and may change in any release.
 
+#![doc(hidden)]
+
+pub mod answer;
+pub mod classes;
+mod error;
+pub mod logging;
+pub mod mcp;
+pub mod near;
+pub mod paths;
+pub mod service;
+mod shop;
+pub mod tool;
+pub mod tools;
+
+pub use error::{Result, ToolError};
+pub use shop::Shop;

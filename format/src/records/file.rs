@@ -37,6 +37,11 @@ impl File {
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or(&self.path)
     }
+
+    /// Whether this is the content that was indexed.
+    pub fn was(&self, content: &[u8]) -> bool {
+        blake3::hash(content) == self.hash
+    }
 }
 
 /// All that a file's place in the tree says about it.

@@ -1,0 +1,73 @@
+//! The command line: one file a subcommand.
+
+mod index;
+mod query;
+mod snapshot;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use magesnap_server::logging::LogOptions;
+
+/// Indexes a Magento 2 shop into a sealed snapshot, and answers questions from it.
+#[derive(Parser)]
+#[command(name = "magesnap", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    #[command(flatten)]
+    log: LogOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Build the snapshot of a shop, or bring it up to date
+    Index(index::Index),
+    /// Pack, unpack and inspect snapshots
+    #[command(subcommand)]
+    Snapshot(snapshot::Snapshot),
+    /// Find code by words or by name
+    Search(query::Search),
+    /// Ask any of the MCP tools
+    Query(query::Query),
+    /// Show what a snapshot holds, and which files had problems
+    Stats(query::Stats),
+}
+
+/// Exits with 0 for success, 1 for a failure or findings, and 2 for wrong usage.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    cli.log.start();
+    let outcome = match cli.command {
+        Command::Index(command) => command.run(),
+        Command::Snapshot(command) => command.run(),
+        Command::Search(command) => command.run(),
+        Command::Query(command) => command.run(),
+        Command::Stats(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        inform(format_args!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+/// Writes a command's result. A reader that has had enough, such as `head`, is no failure.
+fn print(result: impl Display) -> Result<ExitCode> {
+    match writeln!(io::stdout().lock(), "{result}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Writes a message for people. If even stderr is closed, there is nobody to tell.
+fn inform(message: impl Display) {
+    writeln!(io::stderr().lock(), "{message}").ok();
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
+}

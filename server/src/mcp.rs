@@ -1,0 +1,88 @@
+//! The Model Context Protocol, over a [`Service`].
+
+use std::io;
+use std::sync::Arc;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+
+use crate::ToolError;
+use crate::service::{Reply, Service, TIME_LIMIT};
+use crate::tool::{PREFIX, Parameter, Tool};
+
+const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged configuration and \
+    scanned code. Trust them over grep: they show what Magento itself would run, each fact with its \
+    file:line (`line N` is in the file named just before). Start with magento_explain for any name, \
+    or magento_search for words. Class names may be short or partial. `area` is global, frontend, \
+    adminhtml, crontab, webapi_rest, webapi_soap or graphql; without it an answer shows how the areas \
+    differ. magento_batch asks several questions at once.";
+
+/// Tools walk stored trees by recursion, within bounds that fit in this.
+const STACK_SIZE: usize = 8 << 20;
+
+#[derive(Clone)]
+pub struct Handler(pub Arc<Service>);
+
+/// A runtime on which calls can run. The protocol needs one thread, and each call gets its own.
+pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_SIZE).enable_all().build()
+}
+
+/// Serves until the input ends.
+pub fn serve_stdio(handler: impl ServerHandler) -> io::Result<()> {
+    let runtime = runtime()?;
+    // The handshake is answered like any request, so no early or stray message can end the server.
+    let served = runtime.block_on(async {
+        rmcp::service::serve_directly(handler, rmcp::transport::stdio(), None).waiting().await
+    });
+    runtime.shutdown_background();
+    served.map(drop).map_err(io::Error::other)
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("magesnap", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools = self.0.listed_tools().map(|tool| listing(&self.0, tool));
+        Ok(ListToolsResult::with_all_items(tools.collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let service = Arc::clone(&self.0);
+        let call = move || service.call(&request.name, request.arguments.unwrap_or_default());
+        let reply = match tokio::time::timeout(TIME_LIMIT, tokio::task::spawn_blocking(call)).await
+        {
+            Ok(Ok(reply)) => reply,
+            _ => Reply::error(ToolError::TimedOut.to_string()),
+        };
+        let content = vec![ContentBlock::text(reply.text)];
+        Ok(if reply.is_error {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        }
+        .into())
+    }
+}
+
+fn listing(service: &Service, tool: &Tool) -> rmcp::model::Tool {
+    let schema = rmcp::model::object(Parameter::object_schema(&service.parameters(tool)));
+    rmcp::model::Tool::new(format!("{PREFIX}{}", tool.name), tool.description, schema)
+        .annotate(ToolAnnotations::new().read_only(true))
+}

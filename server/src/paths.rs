@@ -1,0 +1,118 @@
+//! Paths and patterns as people type them.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use magesnap_format::records::file::{SKIPPED, Skipped};
+use magesnap_format::{FileRef, Scope};
+
+use crate::answer::clip;
+use crate::{Result, Shop, ToolError};
+
+/// The shop's root: the one given, else `MAGENTO_ROOT`, else the current folder.
+pub fn root_or_default(root: Option<PathBuf>) -> PathBuf {
+    root.or_else(|| variable("MAGENTO_ROOT")).unwrap_or_else(|| ".".into())
+}
+
+/// The snapshot's folder: the one given, else `MAGESNAP_SNAPSHOT`, else its place in `root`.
+pub fn snapshot_or_default(dir: Option<PathBuf>, root: &Path) -> PathBuf {
+    dir.or_else(|| variable("MAGESNAP_SNAPSHOT")).unwrap_or_else(|| root.join(".magesnap/snapshot"))
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// `path` with single forward slashes, and none at its ends. It is empty for the root.
+pub fn normalized(path: &str) -> Result<String> {
+    let parts: Vec<&str> =
+        path.trim().split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+    if parts.contains(&"..") {
+        return Err(ToolError::invalid("A path is relative to the shop's root, without `..`."));
+    }
+    Ok(parts.join("/"))
+}
+
+/// Whether `path` is `place`, which is normalized, or lies in it.
+pub fn is_within(path: &str, place: &str) -> bool {
+    place.is_empty()
+        || path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The file at `place`, or those in that folder, sorted by path.
+pub fn files_within<'a>(shop: &Shop<'a>, place: &str, scope: Scope) -> Result<Vec<FileRef<'a>>> {
+    let mut files = shop.snapshot.files_under(place, scope)?;
+    files.retain(|file| is_within(&file.path, place));
+    Ok(files)
+}
+
+/// The file that `given` names: by its path, by a longer one such as a stack trace's, or by the
+/// end of its path if only one file ends so.
+pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
+    const LONGEST_PATH: usize = 4096;
+    let path = normalized(&clip(given, LONGEST_PATH))?;
+    // Only an absolute path can hold more than the shop's own folders.
+    let is_absolute = given.starts_with(['/', '\\']) || given.get(1..2) == Some(":");
+    let tails =
+        path.match_indices('/').map(|(slash, _)| &path[slash + 1..]).filter(|_| is_absolute);
+    for tail in std::iter::once(path.as_str()).chain(tails) {
+        if let Some(file) = shop.snapshot.file(tail)? {
+            return Ok(file);
+        }
+    }
+    if let Some(skipped) = skipped_at(shop, &path)? {
+        return Err(ToolError::invalid(format!(
+            "{path} is not in the snapshot: {}.",
+            skipped.reason
+        )));
+    }
+    let files = shop.snapshot.files(Scope::All)?;
+    let ending = format!("/{path}");
+    match files.iter().filter(|file| file.path.ends_with(&ending)).collect::<Vec<_>>()[..] {
+        [file] => Ok(*file),
+        [] => {
+            let name = path.rsplit('/').next().unwrap_or_default();
+            let folder = &path[..path.len() - name.len()];
+            let related =
+                files.iter().filter(|file| file.name() == name || file.path.starts_with(folder));
+            Err(ToolError::unknown("file", &path, related.map(|file| &file.path)))
+        }
+        ref several => Err(ToolError::Ambiguous {
+            name: path,
+            candidates: several.iter().map(|f| f.path.clone()).collect(),
+        }),
+    }
+}
+
+/// Why the walk left out `path`, or a folder that holds it.
+pub fn skipped_at(shop: &Shop<'_>, path: &str) -> Result<Option<Skipped>> {
+    let as_folder = format!("{path}/");
+    let folders = as_folder.match_indices('/').map(|(slash, _)| &as_folder[..=slash]);
+    let mut found = folders.chain([path]).map(|key| shop.snapshot.get(&SKIPPED, key));
+    Ok(found.find_map(Result::transpose).transpose()?)
+}
+
+/// Patterns with commas between them, such as `Acme_*,Magento_Tax` or `*.{php,phtml}`.
+pub struct Patterns(GlobSet);
+
+impl Patterns {
+    pub fn new(patterns: &str) -> Result<Self> {
+        let mut depth = 0;
+        let at_comma = |c| {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            c == ',' && depth == 0
+        };
+        let invalid =
+            |error: globset::Error| ToolError::invalid(format!("Bad pattern: {}.", error.kind()));
+        let mut set = GlobSetBuilder::new();
+        for pattern in patterns.split(at_comma).map(str::trim) {
+            set.add(GlobBuilder::new(pattern).case_insensitive(true).build().map_err(invalid)?);
+        }
+        set.build().map(Self).map_err(invalid)
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+}

@@ -1,0 +1,140 @@
+//! The tools over the served snapshots: all that the server does, whatever carries the calls.
+
+mod mount;
+mod reply;
+mod staleness;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub use self::mount::{Mount, Served};
+pub use self::reply::{Format, Reply};
+pub use self::staleness::is_stale;
+use crate::answer::clip;
+use crate::tool::{Arguments, PREFIX, Parameter, Tool};
+use crate::{Result, Shop, ToolError, near};
+
+pub const TIME_LIMIT: Duration = Duration::from_secs(30);
+const DEFAULT_MAX_CHARS: usize = 10_000;
+
+/// How answers are given.
+#[derive(Debug, Clone, clap::Args)]
+pub struct Options {
+    /// Which tools to list; magento_batch reaches the others
+    #[arg(long, value_enum, default_value = "all")]
+    pub tools: ToolSet,
+
+    /// The longest text answer, in characters
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CHARS,
+          value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(500..))]
+    pub max_chars: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { tools: ToolSet::All, max_chars: DEFAULT_MAX_CHARS }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum ToolSet {
+    All,
+    Core,
+}
+
+pub struct Service {
+    pub options: Options,
+    /// The first is the one that a call without `snapshot` asks.
+    pub mounts: Vec<Arc<Mount>>,
+    pub tools: Vec<Tool>,
+}
+
+impl Service {
+    pub fn new(mounts: Vec<Mount>, options: Options) -> Self {
+        Self {
+            options,
+            mounts: mounts.into_iter().map(Arc::new).collect(),
+            tools: crate::tools::all(),
+        }
+    }
+
+    /// Serves the one snapshot at `dir`, which must be there.
+    pub fn open(dir: PathBuf, root: Option<PathBuf>, options: Options) -> Result<Self> {
+        let mount = Mount::new(Mount::DEFAULT_NAME, dir, root);
+        mount.current()?;
+        Ok(Self::new(vec![mount], options))
+    }
+
+    /// For a server that lives long: verifies the rest of each snapshot in the background, and
+    /// takes up newly published ones.
+    pub fn keep_fresh(&self) {
+        self.mounts.iter().for_each(mount::follow);
+    }
+
+    pub fn listed_tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(|tool| tool.is_core || self.options.tools == ToolSet::All)
+    }
+
+    /// The tool's own parameters, and those that the server takes for it.
+    pub fn parameters(&self, tool: &Tool) -> Vec<Parameter> {
+        let formats = Format::offered_by(tool).iter().map(|format| format.as_str().to_owned());
+        let mut parameters = tool.parameters().to_vec();
+        parameters.push(Parameter::choice("format", formats.collect()));
+        if self.mounts.len() > 1 {
+            parameters.push(Parameter::choice("snapshot", Vec::new()));
+        }
+        parameters
+    }
+
+    /// The prefix may be left out.
+    pub fn tool(&self, name: &str) -> Result<&Tool> {
+        let short = name.strip_prefix(PREFIX).unwrap_or(name);
+        self.tools.iter().find(|tool| tool.name == short).ok_or_else(|| {
+            let near = near::matches(short, self.tools.iter().map(|tool| tool.name));
+            let near: String = near.iter().map(|name| format!(" Try {PREFIX}{name}.")).collect();
+            ToolError::invalid(format!("There is no tool `{}`.{near}", clip(name, 80)))
+        })
+    }
+
+    /// The snapshot of that name, or the first.
+    pub fn served(&self, name: Option<&str>) -> Result<Arc<Served>> {
+        let mount = self.mounts.iter().find(|mount| name.is_none_or(|name| mount.name == name));
+        let Some(mount) = mount else {
+            let names: Vec<&str> = self.mounts.iter().map(|mount| mount.name.as_str()).collect();
+            return Err(ToolError::invalid(format!(
+                "`snapshot` must be one of {}.",
+                names.join(", ")
+            )));
+        };
+        Ok(mount.current()?)
+    }
+
+    /// Answers one call. Nothing that a tool does, a panic included, reaches the caller but as a reply.
+    pub fn call(&self, tool: &str, arguments: Arguments) -> Reply {
+        let started = Instant::now();
+        let answer =
+            catch_unwind(AssertUnwindSafe(|| self.answer(tool, arguments, started + TIME_LIMIT)));
+        let reply = match answer {
+            Ok(Ok(text)) => Reply { text, is_error: false },
+            Ok(Err(error)) => Reply::error(clip(&error.to_string(), self.options.max_chars)),
+            Err(_) => Reply::error(
+                "This call hit a fault in magesnap; the server's log has the place. Other calls still work.",
+            ),
+        };
+        tracing::info!(tool = ?clip(tool, 80), ms = started.elapsed().as_millis(), failed = reply.is_error, "call");
+        reply
+    }
+
+    fn answer(&self, name: &str, mut arguments: Arguments, deadline: Instant) -> Result<String> {
+        let tool = self.tool(name)?;
+        let format = Format::take(tool, &mut arguments)?;
+        let served =
+            self.served(arguments.shift_remove("snapshot").as_ref().and_then(Value::as_str))?;
+        let shop = Shop::new(self, &served, deadline);
+        reply::render(&shop, tool.run(&shop, arguments), format)
+    }
+}

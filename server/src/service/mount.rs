@@ -1,0 +1,128 @@
+//! A snapshot's folder, and whichever sound snapshot was last published there.
+
+use std::any::{Any, TypeId};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::Duration;
+
+use foldhash::HashMap;
+use magesnap_format::manifest::MANIFEST_FILE;
+use magesnap_format::{Manifest, Snapshot};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// Long enough for a first question to be answered before the rest is verified.
+const HEAD_START: Duration = Duration::from_millis(400);
+
+pub struct Mount {
+    pub name: String,
+    pub dir: PathBuf,
+    root: Option<PathBuf>,
+    current: RwLock<Option<Arc<Served>>>,
+}
+
+/// One snapshot, with what was derived from it. A call keeps it until it has answered.
+pub struct Served {
+    pub snapshot: Snapshot,
+    /// The shop's files, if the server was told where they are.
+    pub root: Option<PathBuf>,
+    manifest_bytes: Vec<u8>,
+    cache: Mutex<HashMap<TypeId, Arc<CacheSlot>>>,
+}
+
+type CacheSlot = Mutex<Option<Arc<dyn Any + Send + Sync>>>;
+
+impl Mount {
+    pub const DEFAULT_NAME: &str = "default";
+
+    pub fn new(name: &str, dir: PathBuf, root: Option<PathBuf>) -> Self {
+        Self { name: name.to_owned(), dir, root, current: RwLock::default() }
+    }
+
+    /// The first time, this reads the manifest and verifies nothing yet.
+    pub fn current(&self) -> magesnap_format::Result<Arc<Served>> {
+        if let Some(served) = self.served() {
+            return Ok(served);
+        }
+        let served = self.read(Manifest::read_bytes(&self.dir)?)?;
+        let mut current = self.current.write().unwrap_or_else(PoisonError::into_inner);
+        Ok(Arc::clone(current.get_or_insert(served)))
+    }
+
+    /// Serves the snapshot that is now in the folder, if it is another one and all of it is sound.
+    pub fn refresh(&self) -> magesnap_format::Result<()> {
+        let bytes = Manifest::read_bytes(&self.dir)?;
+        if self.served().is_none_or(|served| served.manifest_bytes != bytes) {
+            let served = self.read(bytes)?;
+            served.snapshot.open_all()?;
+            tracing::info!(
+                "serving the snapshot {} as {}",
+                served.snapshot.manifest().id(),
+                self.name
+            );
+            *self.current.write().unwrap_or_else(PoisonError::into_inner) = Some(served);
+        }
+        Ok(())
+    }
+
+    fn served(&self) -> Option<Arc<Served>> {
+        self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn read(&self, manifest_bytes: Vec<u8>) -> magesnap_format::Result<Arc<Served>> {
+        let manifest = Manifest::parse(&manifest_bytes, &self.dir.join(MANIFEST_FILE))?;
+        let snapshot = Snapshot::new(&self.dir, manifest);
+        Ok(Arc::new(Served {
+            snapshot,
+            root: self.root.clone(),
+            manifest_bytes,
+            cache: Mutex::default(),
+        }))
+    }
+}
+
+/// Polls, since file events do not cross the bind mounts and volumes that snapshots live on.
+pub(super) fn follow(mount: &Arc<Mount>) {
+    let mount = Arc::downgrade(mount);
+    std::thread::spawn(move || {
+        std::thread::sleep(HEAD_START);
+        let first = mount.upgrade().and_then(|mount| mount.served());
+        if let Some(Err(error)) = first.map(|served| served.snapshot.open_all()) {
+            tracing::error!("{error}");
+        }
+        let mut last_fault = None;
+        while let Some(refreshed) =
+            mount.upgrade().map(|mount| (mount.refresh(), mount.served().is_some()))
+        {
+            let fault = match refreshed {
+                (Err(error), true) => Some(error.to_string()),
+                _ => None,
+            };
+            if let Some(fault) = fault.as_ref().filter(|_| fault != last_fault) {
+                tracing::warn!("still serving the last sound snapshot: {fault}");
+            }
+            // Trying a damaged snapshot again means hashing its new blobs again, so that waits longer.
+            std::thread::sleep(POLL_INTERVAL * if fault.is_some() { 4 } else { 1 });
+            last_fault = fault;
+        }
+    });
+}
+
+impl Served {
+    /// Each type has a lock of its own, so that making one value does not hold up the others.
+    pub(crate) fn cached<T: Send + Sync + 'static>(
+        &self,
+        make: impl FnOnce() -> crate::Result<T>,
+    ) -> crate::Result<Arc<T>> {
+        let slot = {
+            let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(cache.entry(TypeId::of::<T>()).or_default())
+        };
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = slot.clone().and_then(|value| value.downcast().ok()) {
+            return Ok(value);
+        }
+        let value = Arc::new(make()?);
+        *slot = Some(value.clone());
+        Ok(value)
+    }
+}

@@ -1,0 +1,92 @@
+//! An answer in the format that the caller asked for.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::staleness;
+use crate::answer::{AnyAnswer, Text, clip};
+use crate::tool::{Arguments, Tool};
+use crate::{Result, Shop, ToolError};
+
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub text: String,
+    pub is_error: bool,
+}
+
+impl Reply {
+    pub fn error(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_error: true }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Mermaid,
+}
+
+impl Format {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Mermaid => "mermaid",
+        }
+    }
+
+    pub(super) fn offered_by(tool: &Tool) -> &'static [Self] {
+        if tool.has_diagram {
+            &[Self::Text, Self::Json, Self::Mermaid]
+        } else {
+            &[Self::Text, Self::Json]
+        }
+    }
+
+    /// Removes the argument `format`, which is the server's and not the tool's.
+    pub(crate) fn take(tool: &Tool, arguments: &mut Arguments) -> Result<Self> {
+        let Some(asked) = arguments.shift_remove("format").filter(|asked| !asked.is_null()) else {
+            return Ok(Self::Text);
+        };
+        let offered = Self::offered_by(tool);
+        offered.iter().copied().find(|format| asked == format.as_str()).ok_or_else(|| {
+            let offered = offered.iter().map(|format| format.as_str()).join(", ");
+            ToolError::invalid(format!("`format` must be one of {offered}."))
+        })
+    }
+}
+
+pub(super) fn render(
+    shop: &Shop<'_>,
+    answer: Result<Box<dyn AnyAnswer>>,
+    format: Format,
+) -> Result<String> {
+    let budget = shop.service.options.max_chars;
+    match (format, answer) {
+        (Format::Json, Err(ToolError::Unknown { kind, name, near })) => {
+            let unknown = json!({ "kind": kind, "name": clip(&name, 200), "near": near });
+            Ok(json!({ "total": 0, "results": [], "unknown": unknown }).to_string())
+        }
+        (_, Err(error)) => Err(error),
+        (Format::Json, Ok(answer)) => {
+            let mut value: Value = answer.to_json();
+            staleness::mark_json(shop, &mut value);
+            Ok(value.to_string())
+        }
+        (Format::Mermaid, Ok(answer)) => {
+            let none = || ToolError::invalid("This answer has no diagram; ask without `format`.");
+            Ok(answer.to_diagram().ok_or_else(none)?.to_mermaid(budget))
+        }
+        (Format::Text, Ok(answer)) => {
+            let write = |warning: Option<&str>| {
+                let mut out = Text::new(budget);
+                warning.into_iter().for_each(|warning| out.line(warning));
+                answer.write_text(&mut out);
+                out.finish()
+            };
+            let (text, cited) = write(None);
+            Ok(staleness::warning(shop, &cited).map_or(text, |warning| write(Some(&warning)).0))
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! `batch`: several questions in one round trip.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::answer::{Answer, AnyAnswer, Page, Text, clip};
+use crate::service::Format;
+use crate::tool::{Arguments, Tool};
+use crate::{Result, Shop, ToolError};
+
+const NAME: &str = "batch";
+const MAX_QUERIES: usize = 10;
+
+pub fn tool() -> Tool {
+    Tool::new(NAME, "Up to 10 calls of any magento_ tools, listed or not, in one round trip.", run)
+        .core()
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    /// A list of `{"tool": "magento_read", "args": {...}}`. The answers share one size budget.
+    queries: Vec<Query>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Query {
+    tool: String,
+    #[serde(default)]
+    args: Arguments,
+}
+
+#[derive(Serialize)]
+struct Batch(Page<Part>);
+
+#[derive(Serialize)]
+struct Part {
+    tool: String,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Answer(#[serde(serialize_with = "as_json")] Box<dyn AnyAnswer>),
+    Error(String),
+}
+
+fn as_json<S: Serializer>(
+    answer: &impl AsRef<dyn AnyAnswer>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    answer.as_ref().to_json().serialize(serializer)
+}
+
+fn run(shop: &Shop<'_>, args: Args) -> Result<Batch> {
+    if !(1..=MAX_QUERIES).contains(&args.queries.len()) {
+        return Err(ToolError::invalid(format!("`queries` takes 1 to {MAX_QUERIES} calls.")));
+    }
+    let part = |query: Query| Part {
+        tool: clip(&query.tool, 80).into_owned(),
+        outcome: ask(shop, query)
+            .map_or_else(|error| Outcome::Error(error.to_string()), Outcome::Answer),
+    };
+    Ok(Batch(Page::whole(args.queries.into_iter().map(part).collect())))
+}
+
+fn ask(shop: &Shop<'_>, mut query: Query) -> Result<Box<dyn AnyAnswer>> {
+    shop.check_time()?;
+    let tool = shop.service.tool(&query.tool)?;
+    if tool.name == NAME {
+        return Err(ToolError::invalid("A batch cannot hold another."));
+    }
+    // The batch's own `format` holds for all of its parts.
+    Format::take(tool, &mut query.args)?;
+    tool.run(shop, query.args)
+}
+
+impl Answer for Batch {
+    fn render(&self, out: &mut Text) {
+        // Short answers keep their whole length, and the long ones split what is left.
+        let parts = &self.0.results;
+        let mut needs: Vec<(usize, usize)> =
+            parts.iter().map(|part| part.length(out.room())).zip(0..).collect();
+        needs.sort();
+        let (mut shares, mut room) = (vec![0; parts.len()], out.room());
+        for (rank, (need, index)) in needs.into_iter().enumerate() {
+            shares[index] = need.min(room / (parts.len() - rank));
+            room -= shares[index];
+        }
+        for (part, share) in parts.iter().zip(shares) {
+            out.within(share, |out| part.write(out));
+        }
+    }
+}
+
+impl Part {
+    /// The budget that the part needs in order not to be cut.
+    fn length(&self, budget: usize) -> usize {
+        let mut out = Text::new(budget);
+        self.write(&mut out);
+        budget - out.room() + 1
+    }
+
+    fn write(&self, out: &mut Text) {
+        out.heading(format_args!("## {}", self.tool));
+        match &self.outcome {
+            Outcome::Answer(answer) => answer.write_text(out),
+            Outcome::Error(error) => {
+                format!("Failed: {error}").lines().for_each(|line| out.line(line))
+            }
+        }
+    }
+}

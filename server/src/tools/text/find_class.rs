@@ -1,0 +1,212 @@
+//! `find_class`: where a type is declared, and what it offers.
+
+use itertools::Itertools;
+use magesnap_format::Scope;
+use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
+use magesnap_format::records::php::{Modifiers, short_name};
+use magesnap_format::records::place::Place;
+use magesnap_format::types::Types;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::tool::Tool;
+use crate::{Result, Shop, classes};
+
+pub fn tool() -> Tool {
+    let description = "A class, interface, trait, enum or virtual type: place, parents, methods and wiring. More: find_di_wiring, find_method.";
+    Tool::new("find_class", description, run).core()
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A full, short or partial name, in any case.
+    pub class_name: String,
+    /// Only classes whose namespace holds this.
+    pub namespace: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize)]
+pub struct Classes {
+    #[serde(flatten)]
+    page: Page<Found>,
+    /// What to know when the results do not have just the name that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Found {
+    class: String,
+    kind: &'static str,
+    #[serde(flatten)]
+    place: Place,
+    module: Option<String>,
+    modifiers: Vec<&'static str>,
+    summary: String,
+    /// Only when there is one result.
+    #[serde(flatten)]
+    detail: Option<Detail>,
+}
+
+#[derive(Serialize)]
+struct Detail {
+    /// The nearest first.
+    parents: Vec<String>,
+    /// Inherited ones too.
+    interfaces: Vec<String>,
+    traits: Vec<String>,
+    constants: Vec<String>,
+    methods: Vec<Signature>,
+}
+
+#[derive(Serialize)]
+struct Signature {
+    name: String,
+    signature: String,
+    line: u32,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
+    let given = classes::normalized(&args.class_name);
+    let types = Types::new(shop.snapshot, Scope::All);
+    let namespace = type_key(&classes::normalized(args.namespace.as_deref().unwrap_or_default()));
+    let in_namespace = |mut names: Vec<String>| {
+        names.retain(|name| type_key(name).contains(&namespace));
+        names
+    };
+    let mut names = in_namespace(classes::candidates(&shop.types, &given)?);
+    if names.is_empty() {
+        names = in_namespace(classes::candidates(&types, &given)?);
+    }
+    let is_generated =
+        names.first().is_some_and(|name| !type_key(name).ends_with(&type_key(&given)));
+    let mut note = is_generated.then(|| format!("Magento generates {given} from:"));
+    if names.is_empty() {
+        names = in_namespace(containing(shop, &given)?);
+        note = Some(format!("No class is named {given}; these names hold it."));
+    }
+    if names.is_empty() {
+        return Err(classes::unknown(shop, &given));
+    }
+    let is_single = names.len() == 1;
+    let page = args.paging.page(names, 50).try_map(|name| {
+        let detail = is_single.then(|| detail(&types, &name)).transpose()?;
+        found(shop, &types, &name, detail)
+    })?;
+    Ok(Classes { page, note })
+}
+
+/// The classes whose short names hold `fragment`, the closest first.
+fn containing(shop: &Shop<'_>, fragment: &str) -> Result<Vec<String>> {
+    let fragment = type_key(fragment);
+    let mut short_names = shop.snapshot.keys(&PRODUCTION.short_names)?;
+    short_names.retain(|name| fragment.len() >= 3 && name.contains(&fragment));
+    short_names.sort_by_key(|name| name.len());
+    Ok(short_names
+        .into_iter()
+        .map(|name| shop.types.with_short_name(name))
+        .flatten_ok()
+        .try_collect()?)
+}
+
+fn found(shop: &Shop<'_>, types: &Types<'_>, name: &str, detail: Option<Detail>) -> Result<Found> {
+    let class = types.class(name)?.ok_or_else(|| classes::unknown(shop, name))?;
+    let words = [
+        (Modifiers::DEPRECATED, "deprecated"),
+        (Modifiers::API, "@api"),
+        (Modifiers::FINAL, "final"),
+        (Modifiers::ABSTRACT, "abstract"),
+        (Modifiers::READONLY, "readonly"),
+    ];
+    Ok(Found {
+        class: class.name.clone(),
+        kind: class.kind.as_str(),
+        place: class.place(),
+        module: class.file_class.component.clone(),
+        modifiers: words
+            .into_iter()
+            .filter(|(flag, _)| class.modifiers.has(*flag))
+            .map(|(_, word)| word)
+            .collect(),
+        summary: class.summary.clone(),
+        detail,
+    })
+}
+
+fn detail(types: &Types<'_>, name: &str) -> Result<Detail> {
+    let lineage = types.lineage(name)?;
+    let own = || lineage.iter().take(1);
+    let methods = own()
+        .flat_map(|class| &class.methods)
+        .sorted_by_key(|method| !method.modifiers.is_public());
+    Ok(Detail {
+        parents: lineage.iter().filter_map(|class| class.parent.clone()).collect(),
+        interfaces: lineage.iter().flat_map(|class| &class.interfaces).unique().cloned().collect(),
+        traits: own().flat_map(|class| class.traits.clone()).collect(),
+        constants: own()
+            .flat_map(|class| &class.constants)
+            .map(|constant| constant.name.clone())
+            .collect(),
+        methods: methods
+            .map(|m| Signature {
+                name: m.name.clone(),
+                signature: classes::signature(m),
+                line: m.lines.start,
+            })
+            .collect(),
+    })
+}
+
+impl Answer for Classes {
+    fn render(&self, out: &mut Text) {
+        self.note.iter().for_each(|note| out.line(note));
+        if self.page.total > 1 {
+            out.line(format_args!(
+                "{}; ask by full name for one's detail.",
+                counted(self.page.total, "type")
+            ));
+        }
+        out.page(&self.page, |out, found| {
+            let keywords = found.modifiers.iter().chain([&found.kind]).join(" ");
+            out.fact(format_args!("{keywords} {}", found.class), &found.place);
+            if let Some(detail) = &found.detail {
+                found.write_detail(detail, out);
+            }
+        });
+    }
+}
+
+impl Found {
+    fn write_detail(&self, detail: &Detail, out: &mut Text) {
+        if !self.summary.is_empty() && self.summary != format!("Class {}", short_name(&self.class))
+        {
+            out.line(&self.summary);
+        }
+        let lists = [
+            ("Module", self.module.as_slice(), ""),
+            ("Extends", &detail.parents, " > "),
+            (
+                if self.kind == "interface" { "Extends" } else { "Implements" },
+                &detail.interfaces,
+                ", ",
+            ),
+            ("Uses", &detail.traits, ", "),
+            ("Constants", &detail.constants, ", "),
+        ];
+        for (label, names, separator) in lists.into_iter().filter(|(_, names, _)| !names.is_empty())
+        {
+            out.line(format_args!("{label}: {}", names.join(separator)));
+        }
+        out.section("Methods, by line:", &detail.methods, |out, method| {
+            out.line(format_args!(
+                "{} {}",
+                method.line,
+                crate::answer::clip(&method.signature, 200)
+            ));
+        });
+    }
+}

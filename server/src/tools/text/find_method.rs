@@ -1,0 +1,191 @@
+//! `find_method`: where a method is defined.
+
+use magesnap_format::Scope;
+use magesnap_format::records::facts::{Index, SYMBOLS};
+use magesnap_format::records::php::{Method, Modifiers};
+use magesnap_format::records::place::{Lines, Place};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::read::Excerpt;
+use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError, classes};
+
+pub fn tool() -> Tool {
+    let description = "Definitions of a method, inherited ones too, with the body when one is meant. For its uses: find_callers.";
+    Tool::new("find_method", description, run).core()
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A method or function, or `Class::method`.
+    pub method_name: String,
+    /// Only the definitions that this class has, the one that runs first.
+    pub class_name: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize)]
+pub struct Definitions {
+    #[serde(flatten)]
+    page: Page<Definition>,
+    /// The class that was asked about, if it was one. Later results are then overridden ones.
+    #[serde(skip)]
+    class: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Definition {
+    /// Absent for a function.
+    class: Option<String>,
+    method: String,
+    signature: String,
+    summary: String,
+    deprecated: bool,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(skip)]
+    lines: Lines,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Option<Excerpt>,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
+    let (owner, name) = classes::split_method(&args.method_name);
+    let (class, all) = match args.class_name.as_deref().or(owner) {
+        Some(class) => in_class(shop, class, name)?,
+        None => (None, anywhere(shop, name)?),
+    };
+    let mut page = args.paging.page(all, 50);
+    if let Some(first) = page.results.first_mut().filter(|_| page.total == 1 || class.is_some())
+        && let Some(file) = shop.snapshot.file(&first.place.file)?
+    {
+        first.body = Some(Excerpt::of_declaration(file, first.lines)?);
+    }
+    Ok(Definitions { page, class })
+}
+
+/// Of several classes with that name, those that have the method are the ones meant.
+fn in_class(shop: &Shop<'_>, given: &str, name: &str) -> Result<(Option<String>, Vec<Definition>)> {
+    let candidates = classes::candidates(&shop.types, given)?;
+    let mut having = Vec::new();
+    for class in &candidates {
+        let definitions = reached_from(shop, class, name)?;
+        having.extend((!definitions.is_empty()).then_some((class, definitions)));
+    }
+    match (having.len(), candidates.first()) {
+        (_, None) => Err(classes::unknown(shop, given)),
+        (0, Some(class)) => {
+            let methods = shop.types.methods(class)?;
+            Err(ToolError::unknown(
+                "method of this class",
+                name,
+                methods.iter().map(|method| &method.name),
+            ))
+        }
+        (1, _) => {
+            Ok(having.pop().map(|(class, all)| (Some(class.clone()), all)).unwrap_or_default())
+        }
+        _ => {
+            let first = having.into_iter().filter_map(|(_, all)| all.into_iter().next());
+            Ok((
+                None,
+                itertools::Itertools::unique_by(first, |definition| definition.place.clone())
+                    .collect(),
+            ))
+        }
+    }
+}
+
+/// Real definitions in the order in which PHP looks, and then those of `@method` tags.
+fn reached_from(shop: &Shop<'_>, class: &str, name: &str) -> Result<Vec<Definition>> {
+    let lineage = shop.types.lineage(class)?;
+    let real =
+        lineage.iter().flat_map(|owner| owner.methods.iter().map(move |method| (owner, method)));
+    let magic = lineage
+        .iter()
+        .flat_map(|owner| owner.magic_methods.iter().map(move |method| (owner, method)));
+    let named = real.chain(magic).filter(|(_, method)| method.name.eq_ignore_ascii_case(name));
+    Ok(named
+        .map(|(owner, method)| Definition::new(Some(&owner.name), method, &owner.file))
+        .collect())
+}
+
+/// Tests are searched only for a name that nothing else has.
+fn anywhere(shop: &Shop<'_>, name: &str) -> Result<Vec<Definition>> {
+    let mut files = shop.snapshot.files_with(Index::Method, name, Scope::Production)?;
+    if files.is_empty() {
+        files = shop.snapshot.files_with(Index::Method, name, Scope::Development)?;
+    }
+    if files.is_empty() {
+        let first_letter = name.get(..1).unwrap_or_default();
+        return Err(ToolError::unknown(
+            "method",
+            name,
+            shop.snapshot.names(Index::Method, first_letter, Scope::Production)?,
+        ));
+    }
+    let mut definitions = Vec::new();
+    for file in files {
+        let symbols = file.facts(&SYMBOLS)?;
+        let methods = symbols
+            .types
+            .iter()
+            .filter_map(|owner| Some((Some(&*owner.name), owner.method(name)?)));
+        let functions = symbols
+            .functions
+            .iter()
+            .filter(|f| f.name.eq_ignore_ascii_case(name))
+            .map(|f| (None, f));
+        definitions.extend(
+            methods
+                .chain(functions)
+                .map(|(owner, method)| Definition::new(owner, method, &file.path)),
+        );
+    }
+    Ok(definitions)
+}
+
+impl Definition {
+    fn new(class: Option<&str>, method: &Method, file: &str) -> Self {
+        Self {
+            class: class.map(str::to_owned),
+            method: method.name.clone(),
+            signature: classes::signature(method),
+            summary: method.summary.clone(),
+            deprecated: method.modifiers.has(Modifiers::DEPRECATED),
+            place: Place::new(file, method.lines.start),
+            lines: method.lines,
+            body: None,
+        }
+    }
+
+    fn write(&self, prefix: &str, out: &mut Text) {
+        let owner = self.class.as_deref().unwrap_or("function");
+        let deprecated = if self.deprecated { " (deprecated)" } else { "" };
+        out.fact(format_args!("{prefix}{owner}: {}{deprecated}", self.signature), &self.place);
+    }
+}
+
+impl Answer for Definitions {
+    fn render(&self, out: &mut Text) {
+        let Some((first, overridden)) =
+            self.page.results.split_first().filter(|(first, _)| first.body.is_some())
+        else {
+            out.line(format_args!(
+                "{}; pass className to see one's body.",
+                counted(self.page.total, "definition")
+            ));
+            return out.page(&self.page, |out, definition| definition.write("", out));
+        };
+        let is_inherited = self.class.is_some() && self.class != first.class;
+        first.write(if is_inherited { "Inherited from " } else { "" }, out);
+        out.nested(|out| {
+            out.some(overridden, 8, |out, definition| definition.write("also declared by ", out))
+        });
+        first.body.iter().for_each(|body| body.render(out));
+    }
+}

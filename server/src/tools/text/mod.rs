@@ -1,0 +1,24 @@
+//! Tools that find and show code as it is written.
+
+mod batch;
+pub mod find_class;
+pub mod find_method;
+mod grep;
+mod list_files;
+pub mod read;
+mod stats;
+
+use crate::tool::Tool;
+
+#[rustfmt::skip]
+pub fn tools() -> Vec<Tool> {
+    vec![
+        find_class::tool(),
+        find_method::tool(),
+        read::tool(),
+        grep::tool(),
+        list_files::tool(),
+        stats::tool(),
+        batch::tool(),
+    ]
+}

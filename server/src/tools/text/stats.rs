@@ -1,0 +1,129 @@
+//! `stats`: what the snapshot holds, and what it could not take.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use magesnap_format::Scope;
+use magesnap_format::records::file::SKIPPED;
+use magesnap_format::records::place::Place;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::service::is_stale;
+use crate::tool::Tool;
+use crate::{Result, Shop};
+
+pub fn tool() -> Tool {
+    Tool::new(
+        "stats",
+        "The snapshot's id, model and counts, and the files that were skipped or did not parse.",
+        run,
+    )
+}
+
+#[derive(Serialize)]
+struct Stats {
+    id: String,
+    format: u32,
+    tool_version: String,
+    magento_version: Option<String>,
+    model: Option<String>,
+    /// Whether `app/etc/config.php` was missing.
+    module_order_assumed: bool,
+    counts: BTreeMap<String, u64>,
+    /// Known only with `--root`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changed_files: Option<usize>,
+    #[serde(flatten)]
+    problems: Page<Problem>,
+}
+
+#[derive(Serialize)]
+struct Problem {
+    kind: ProblemKind,
+    #[serde(flatten)]
+    place: Place,
+    message: String,
+}
+
+#[derive(Serialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum ProblemKind {
+    Skipped,
+    Diagnostic,
+}
+
+fn run(shop: &Shop<'_>, paging: Paging) -> Result<Stats> {
+    let manifest = shop.snapshot.manifest();
+    let files = shop.snapshot.files(Scope::All)?;
+    let skipped =
+        |file, message| Problem { kind: ProblemKind::Skipped, place: Place::new(file, 1), message };
+    let unwalked = shop.snapshot.scan(&SKIPPED, "")?.into_iter().filter(|entry| !entry.by_rule);
+    let mut problems = unwalked.map(|entry| skipped(entry.path, entry.reason)).collect_vec();
+    for file in &files {
+        problems.extend(file.skipped.clone().map(|reason| skipped(file.path.clone(), reason)));
+        problems.extend(file.diagnostics.iter().map(|diagnostic| Problem {
+            kind: ProblemKind::Diagnostic,
+            place: file.place(diagnostic.line),
+            message: diagnostic.message.clone(),
+        }));
+    }
+    let changed =
+        |root: &std::path::PathBuf| files.par_iter().filter(|file| is_stale(root, file)).count();
+    Ok(Stats {
+        id: manifest.id(),
+        format: manifest.format,
+        tool_version: manifest.tool_version.clone(),
+        magento_version: manifest.magento_version.clone(),
+        model: manifest.model.as_ref().map(|model| model.name.clone()),
+        module_order_assumed: shop.snapshot.components()?.order_is_assumed,
+        counts: manifest.counts.clone(),
+        changed_files: shop.served.root.as_ref().map(changed),
+        problems: paging.page(problems, 100),
+    })
+}
+
+impl Answer for Stats {
+    fn render(&self, out: &mut Text) {
+        out.line(format_args!(
+            "Snapshot {}, format {}, built by magesnap {}",
+            self.id, self.format, self.tool_version
+        ));
+        out.line(format_args!(
+            "Magento: {}",
+            self.magento_version.as_deref().unwrap_or("version unknown")
+        ));
+        out.line(format_args!(
+            "Model: {}",
+            self.model.as_deref().unwrap_or("none, so search goes by words alone")
+        ));
+        if self.module_order_assumed {
+            out.line("There is no app/etc/config.php: every module counts as enabled, in a computed order.");
+        }
+        let counts =
+            self.counts.iter().map(|(name, count)| format!("{} {count}", name.replace('_', " ")));
+        out.line(format_args!("Counts: {}", counts.format(", ")));
+        match self.changed_files {
+            Some(0) => out.line("Every indexed file is unchanged on disk."),
+            Some(count) => out.line(format_args!(
+                "Stale: {} changed or gone; run `magesnap index`.",
+                counted(count, "file")
+            )),
+            None => {}
+        }
+        match self.problems.total {
+            0 => out.line("No file was skipped for a fault, and all parsed."),
+            total => out.line(format_args!(
+                "{} with files; what did parse is indexed:",
+                counted(total, "problem")
+            )),
+        }
+        out.nested(|out| {
+            out.page(&self.problems, |out, Problem { kind, place, message }| match kind {
+                ProblemKind::Skipped => out.line(format_args!("skipped {}: {message}", place.file)),
+                ProblemKind::Diagnostic => out.fact(message, place),
+            });
+        });
+    }
+}

@@ -1,0 +1,7 @@
+//! End-to-end tests: the fixture shop, through the real indexer and the real server.
+//!
+//! They are one binary, a file for each subject, because every test binary costs a link.
+
+#![cfg(test)]
+
+mod support;
