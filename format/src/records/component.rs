@@ -1,5 +1,7 @@
 //! Modules, themes, language packs and libraries.
 
+use std::collections::BTreeSet;
+
 use minicbor::{Decode, Encode};
 
 use super::place::Place;
@@ -30,6 +32,16 @@ impl Components {
 
     pub fn named(&self, name: &str) -> Option<&Component> {
         self.all.iter().find(|component| component.name == name)
+    }
+
+    /// Whether `sequence` makes the module `later` load after `earlier`, directly or not.
+    pub fn is_sequenced_after(&self, later: &str, earlier: &str) -> bool {
+        let (mut pending, mut seen) = (vec![later], BTreeSet::new());
+        while let Some(name) = pending.pop() {
+            let sequence = self.named(name).into_iter().flat_map(Component::sequence);
+            pending.extend(sequence.map(|entry| entry.on.as_str()).filter(|on| seen.insert(*on)));
+        }
+        seen.contains(earlier)
     }
 }
 
@@ -65,6 +77,11 @@ pub struct Component {
 }
 
 impl Component {
+    /// The modules that `module.xml` asks to load first.
+    pub fn sequence(&self) -> impl Iterator<Item = &Dependency> {
+        self.dependencies.iter().filter(|dependency| dependency.kind == DependencyKind::Sequence)
+    }
+
     /// The path in the shop of a file or folder of this component.
     pub fn join(&self, inner: &str) -> String {
         if self.path.is_empty() { inner.to_owned() } else { format!("{}/{inner}", self.path) }

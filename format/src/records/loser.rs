@@ -12,6 +12,8 @@ use crate::{Result, Role, Snapshot};
 pub const INVALID_XML: &str = "invalid-xml";
 /// The rule for a file that `Config\Dom` cannot merge into the files before it.
 pub const UNMERGEABLE_XML: &str = "unmergeable-xml";
+/// The rule for a `schema.graphqls` with a syntax error.
+pub const INVALID_GRAPHQL: &str = "invalid-graphql";
 
 /// Answers list these after what does take effect.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Encode, Decode, Serialize)]
@@ -50,7 +52,7 @@ impl Snapshot {
         findings.retain(|finding| {
             let path = &finding.place.file;
             let own_area = path.rsplit('/').nth(1).and_then(Area::parse);
-            [INVALID_XML, UNMERGEABLE_XML].contains(&finding.rule.as_str())
+            [INVALID_XML, UNMERGEABLE_XML, INVALID_GRAPHQL].contains(&finding.rule.as_str())
                 && names.iter().any(|name| path.ends_with(name))
                 && area.zip(own_area).is_none_or(|(asked, own)| asked == own)
         });

@@ -3,12 +3,21 @@
 //! Records are CBOR with numbered fields. A released number keeps its meaning for ever, and a new
 //! field is an `Option` or `#[cbor(default)]`, so that older snapshots still decode.
 
+pub mod admin;
+pub mod command;
 pub mod component;
+pub mod cron;
+pub mod entry_point;
+pub mod event;
 pub mod facts;
 pub mod file;
 pub mod finding;
+pub mod graphql;
 pub mod hierarchy;
 pub mod loser;
 pub mod php;
 pub mod place;
+pub mod queue;
+pub mod route;
+pub mod webapi;
 pub mod xml;

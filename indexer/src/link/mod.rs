@@ -4,6 +4,7 @@
 //! has declared as its input changes.
 
 pub mod dom;
+mod entry_points;
 mod hierarchy;
 mod run;
 pub mod secrets;
@@ -21,4 +22,5 @@ pub const EARLY_STAGES: &[Stage] = &[hierarchy::PRODUCTION, hierarchy::DEVELOPME
 #[rustfmt::skip]
 pub const STAGES: &[Stage] = &[
     dom::ALIASES,
+    entry_points::STAGE,
 ];

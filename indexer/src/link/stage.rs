@@ -72,6 +72,12 @@ impl Linked {
         self.tables.put(table, key, value);
     }
 
+    pub fn put_all<V: Record>(&mut self, table: &Table<V>, rows: &BTreeMap<String, V>) {
+        for (key, value) in rows {
+            self.put(table, key, value);
+        }
+    }
+
     pub fn count(&mut self, name: &str, count: usize) {
         *self.counts.entry(name.to_owned()).or_default() += count as u64;
     }

@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use indexmap::IndexMap;
-use magesnap_format::records::component::{
-    Component, ComponentKind, Components, Dependency, DependencyKind,
-};
+use magesnap_format::records::component::{Component, ComponentKind, Components, Dependency};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::{ArrayItem, Expression};
 use magesnap_format::records::place::Place;
@@ -128,14 +126,10 @@ fn index_of(modules: &[Component], name: &str) -> Option<usize> {
     modules.binary_search_by(|module| module.name.as_str().cmp(name)).ok()
 }
 
-fn sequence(module: &Component) -> impl Iterator<Item = &Dependency> {
-    module.dependencies.iter().filter(|dependency| dependency.kind == DependencyKind::Sequence)
-}
-
 /// For each module, whether each other module must load before it, directly or not.
 fn transitive_sequences(modules: &[Component]) -> Vec<Vec<bool>> {
     let direct: Vec<Vec<usize>> = (modules.iter())
-        .map(|module| sequence(module).filter_map(|it| index_of(modules, &it.on)).collect())
+        .map(|module| module.sequence().filter_map(|it| index_of(modules, &it.on)).collect())
         .collect();
     let reach = |first: &Vec<usize>| {
         let mut reached = vec![false; modules.len()];
@@ -174,7 +168,7 @@ fn cycles(modules: &[Component], earlier: &[Vec<bool>]) -> Vec<Finding> {
         let names: Vec<&str> = circle.iter().map(|&index| modules[index].name.as_str()).collect();
         let blamed =
             circle.iter().map(|&index| &modules[index]).min_by_key(|module| !module.own)?;
-        let entry = sequence(blamed).find(|dependency| names.contains(&dependency.on.as_str()))?;
+        let entry = blamed.sequence().find(|dependency| names.contains(&dependency.on.as_str()))?;
         let message = format!(
             "The sequence of {} is circular, so Magento cannot order its modules.",
             names.join(", ")
@@ -194,7 +188,7 @@ fn broken_sequences(modules: &[Component]) -> Vec<Finding> {
     for module in modules {
         let Some(position) = module.position else { continue };
         let is_later = |entry: &&Dependency| positions.get(entry.on.as_str()) > Some(&position);
-        findings.extend(sequence(module).filter(is_later).map(|entry| {
+        findings.extend(module.sequence().filter(is_later).map(|entry| {
             let message = format!(
                 "{} asks to load after {}, but {CONFIG_PHP} has it first. \
                  `bin/magento setup:upgrade` reorders the file.",

@@ -1,0 +1,59 @@
+//! The routes of the REST and SOAP APIs.
+
+use minicbor::{Decode, Encode};
+use serde::Serialize;
+
+use super::entry_point::ROLE;
+use super::loser::Loser;
+use super::place::Place;
+use crate::Table;
+
+/// By URL as declared, with one route for each HTTP method.
+pub const API_ROUTES: Table<Vec<ApiRoute>> = Table::new(ROLE, "api_routes");
+
+/// The resource that lets anybody in.
+pub const ANONYMOUS: &str = "anonymous";
+/// The resource that lets a logged-in customer in.
+pub const CUSTOMER: &str = "self";
+
+#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+pub struct ApiRoute {
+    #[n(0)]
+    pub url: String,
+    #[n(1)]
+    pub verb: String,
+    /// The service as declared, which is usually an interface.
+    #[n(2)]
+    pub class: String,
+    #[n(3)]
+    pub method: String,
+    /// A caller needs all of them.
+    #[n(4)]
+    pub resources: Vec<String>,
+    #[n(5)]
+    pub parameters: Vec<ApiParameter>,
+    #[n(6)]
+    #[serde(flatten)]
+    pub place: Place,
+    #[n(7)]
+    pub losers: Vec<Loser>,
+}
+
+impl ApiRoute {
+    /// Such as `GET /V1/orders/:id`.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.verb, self.url)
+    }
+}
+
+/// A value that the route supplies, such as `%customer_id%`.
+#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+pub struct ApiParameter {
+    #[n(0)]
+    pub name: String,
+    #[n(1)]
+    pub value: String,
+    /// Whether it replaces what the caller sends, instead of being a default.
+    #[n(2)]
+    pub forced: bool,
+}

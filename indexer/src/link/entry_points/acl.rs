@@ -1,0 +1,121 @@
+//! `acl.xml`: the tree of resources that admin roles and integrations are granted.
+
+use std::collections::BTreeMap;
+
+use magesnap_format::Result;
+use magesnap_format::records::admin::{ACL, AclResource, CLICK};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::Loser;
+
+use super::Linker;
+use super::linker::sort_order;
+use crate::link::dom::{ConfigType, Id, Node};
+
+pub const FILES: ConfigType =
+    ConfigType::new("acl.xml", &[("/config/acl/resources(/resource)+", Id::One("id"))]);
+
+type Resources = BTreeMap<String, Vec<AclResource>>;
+
+pub fn link(linker: &mut Linker<'_>) -> Result<()> {
+    let merged = linker.merge(&FILES, Area::Global)?;
+    let mut resources = Resources::new();
+    for top in merged.root.select("acl/resources") {
+        read_children(linker, top, None, &mut resources);
+    }
+    for node in merged.disabled.iter().flat_map(Node::descendants) {
+        if let Some(id) = node.attribute("id").filter(|id| !resources.contains_key(*id)) {
+            linker.switch_off(Subject::Acl, id, node.module_off(id));
+        }
+    }
+    check_duplicates(linker, &resources);
+    check_guarded(linker, &resources);
+    linker.out.put_all(&ACL, &resources);
+    Ok(())
+}
+
+/// Mirrors `Acl\AclResource\TreeBuilder`. Returns the children's ids in display order.
+/// `above` is the parent's id and click path; the XML parser bounds the depth.
+fn read_children(
+    linker: &mut Linker<'_>,
+    parent: &Node,
+    above: Option<(&str, &str)>,
+    resources: &mut Resources,
+) -> Vec<String> {
+    let mut nodes: Vec<&Node> = parent.select("resource").collect();
+    nodes.sort_by_key(|node| sort_order(node.attribute("sortOrder")));
+    let mut ids = Vec::new();
+    for node in nodes {
+        if let Some(switch) = node.value("disabled").filter(|switch| switch.text == "true") {
+            for id in node.descendants().filter_map(|below| below.attribute("id")) {
+                linker.switch_off(
+                    Subject::Acl,
+                    id,
+                    Loser::new(id, Loser::DISABLED, switch.place()),
+                );
+            }
+            continue;
+        }
+        let id = node.attribute("id").unwrap_or_default();
+        let title = node.value("title");
+        let label = title.map_or(id, |title| &title.text);
+        let click_path = match above {
+            // A role's form starts below the root, `Magento_Backend::admin`.
+            Some((_, "")) => label.to_owned(),
+            Some((_, path)) => format!("{path}{CLICK}{label}"),
+            None => String::new(),
+        };
+        let resource = AclResource {
+            id: id.to_owned(),
+            title: title.map(|title| title.text.clone()),
+            parent: above.map(|(id, _)| id.to_owned()),
+            children: read_children(linker, node, Some((id, &click_path)), resources),
+            click_path,
+            place: title.map_or_else(|| node.place(), |title| title.place()),
+        };
+        resources.entry(id.to_owned()).or_default().push(resource);
+        ids.push(id.to_owned());
+    }
+    ids
+}
+
+/// Resources merge by their whole path, so a wrong parent makes a second one of the same id.
+fn check_duplicates(linker: &mut Linker<'_>, resources: &Resources) {
+    for copies in resources.values().filter(|copies| copies.len() > 1) {
+        let Some(original) =
+            copies.iter().min_by_key(|it| (it.title.is_none(), it.children.is_empty()))
+        else {
+            continue;
+        };
+        for copy in copies.iter().filter(|&copy| !std::ptr::eq(copy, original)) {
+            let message = format!(
+                "the ACL resource {} is also under {} at {}, so Magento cannot build the ACL",
+                copy.id,
+                original.parent.as_deref().unwrap_or("the root"),
+                original.place
+            );
+            linker.report(Finding::error("duplicate-acl", copy.place.clone(), message));
+        }
+    }
+}
+
+/// `Authorization\Policy\Acl` grants an unknown resource only to roles that have everything.
+fn check_guarded(linker: &mut Linker<'_>, resources: &Resources) {
+    let mut findings = Vec::new();
+    for (id, guarded) in &linker.guarded {
+        let module = id.split("::").next().and_then(|name| linker.shop.components.named(name));
+        let is_provable = linker.references.is_whole_shop() || module.is_some();
+        if is_provable && !resources.contains_key(id) && !linker.is_switched_off(Subject::Acl, id) {
+            findings.extend(guarded.iter().map(|guarded| {
+                let message = format!(
+                    "the {} `{}` asks for the ACL resource {id}, which no acl.xml declares, \
+                     so only a role with full access passes",
+                    guarded.kind, guarded.name
+                );
+                Finding::error("undeclared-acl", guarded.place.clone(), message)
+            }));
+        }
+    }
+    linker.out.findings.extend(findings);
+}

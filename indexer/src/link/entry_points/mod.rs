@@ -1,0 +1,62 @@
+//! The ways into a shop's code, and the ACL and menu that lead admins there.
+
+mod acl;
+mod cron;
+mod events;
+mod graphql;
+mod linker;
+mod menu;
+mod queues;
+mod routes;
+mod webapi;
+
+use magesnap_format::Result;
+use magesnap_format::records::entry_point::ROLE;
+use magesnap_format::records::file::{File, Language};
+
+use self::linker::Linker;
+use super::dom::{self, ConfigType};
+use super::{Linked, Shop, Stage};
+
+pub const STAGE: Stage = Stage { role: ROLE, reads, after: dom::REFERENCES, link };
+
+const CONFIG_TYPES: &[ConfigType] = &[
+    acl::FILES,
+    cron::FILES,
+    cron::DEFAULTS,
+    events::FILES,
+    menu::FILES,
+    queues::BROKERS,
+    queues::COMMUNICATION,
+    queues::CONSUMER_FILES,
+    queues::PUBLISHERS,
+    queues::TOPOLOGY,
+    routes::FILES,
+    webapi::FILES,
+];
+
+fn reads(file: &File) -> bool {
+    match file.class.language {
+        _ if file.class.development => false,
+        Language::Xml => CONFIG_TYPES.iter().any(|config| config.reads(file)),
+        Language::Php => file.path.contains("Controller/"),
+        Language::GraphQl => true,
+        _ => false,
+    }
+}
+
+fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+    let mut linker = Linker::new(shop, out);
+    events::link(&mut linker)?;
+    let routes = routes::read(&mut linker)?;
+    let menu = menu::link(&mut linker, &routes)?;
+    routes::link_actions(&mut linker, &routes, &menu)?;
+    webapi::link(&mut linker)?;
+    graphql::link(&mut linker)?;
+    cron::link(&mut linker)?;
+    queues::link(&mut linker)?;
+    // The ACL comes last, since it checks the resources that the others ask for.
+    acl::link(&mut linker)?;
+    linker.finish();
+    Ok(())
+}

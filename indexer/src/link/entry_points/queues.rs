@@ -1,0 +1,282 @@
+//! Message queues: each topic joined to its publisher, bindings and consumers.
+//!
+//! The older `queue.xml` declares all three at once. As in the `ConfigReaderPlugin` classes of
+//! `MessageQueue\Config`, it only adds what the other files leave out.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use magesnap_format::Result;
+use magesnap_format::records::entry_point::{EntryPoint, Subject};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::queue::{
+    Binding, CONSUMERS, Consumer, Handler, Publisher, TOPICS, Topic,
+};
+use regex::Regex;
+
+use super::Linker;
+use crate::link::dom::{ConfigType, Id, Node};
+
+pub const COMMUNICATION: ConfigType = ConfigType::new(
+    "communication.xml",
+    &[("/config/topic", Id::One("name")), ("/config/topic/handler", Id::One("name"))],
+);
+pub const PUBLISHERS: ConfigType = ConfigType::new(
+    "queue_publisher.xml",
+    &[("/config/publisher", Id::One("topic")), ("/config/publisher/connection", Id::One("name"))],
+);
+pub const TOPOLOGY: ConfigType = ConfigType::new(
+    "queue_topology.xml",
+    &[
+        ("/config/exchange", Id::All(&["name", "connection"])),
+        ("/config/exchange/binding", Id::One("id")),
+        ("/config/exchange(/binding)?/arguments/argument(/item)*", Id::One("name")),
+    ],
+);
+pub const CONSUMER_FILES: ConfigType =
+    ConfigType::new("queue_consumer.xml", &[("/config/consumer", Id::One("name"))]);
+pub const BROKERS: ConfigType =
+    ConfigType::new("queue.xml", &[("/config/broker", Id::One("topic"))]);
+
+const DEFAULT_EXCHANGE: &str = "magento";
+
+#[derive(Default)]
+struct Queues {
+    topics: BTreeMap<String, Topic>,
+    bindings: Vec<Binding>,
+    consumers: BTreeMap<String, Consumer>,
+}
+
+pub fn link(linker: &mut Linker<'_>) -> Result<()> {
+    let mut queues = Queues::default();
+    queues.read_topics(linker)?;
+    queues.read_publishers(linker)?;
+    queues.read_topology(linker)?;
+    queues.read_consumers(linker)?;
+    for broker in linker.merge(&BROKERS, Area::Global)?.root.select("broker") {
+        queues.read_broker(broker);
+    }
+    queues.join();
+
+    for topic in queues.topics.values() {
+        enter(linker, Subject::Topic, &topic.name, &topic.handlers)?;
+    }
+    for consumer in queues.consumers.values() {
+        enter(linker, Subject::Consumer, &consumer.name, &consumer.handlers)?;
+        if let Some(class) = &consumer.instance {
+            linker.check_class(
+                class,
+                &consumer.place,
+                &format!("the consumer `{}`", consumer.name),
+            )?;
+        }
+    }
+    linker.out.put_all(&TOPICS, &queues.topics);
+    linker.out.put_all(&CONSUMERS, &queues.consumers);
+    Ok(())
+}
+
+impl Queues {
+    fn topic(&mut self, name: &str, node: &Node) -> &mut Topic {
+        let new = || Topic { name: name.to_owned(), place: node.place(), ..Topic::default() };
+        self.topics.entry(name.to_owned()).or_insert_with(new)
+    }
+
+    /// Mirrors `Communication\Config\Reader\XmlReader\Converter`.
+    fn read_topics(&mut self, linker: &mut Linker<'_>) -> Result<()> {
+        let merged = linker.merge(&COMMUNICATION, Area::Global)?;
+        linker.switch_off_modules(Subject::Topic, &merged, "topic", "name");
+        for node in merged.root.select("topic") {
+            let topic = self.topic(node.attribute("name").unwrap_or_default(), node);
+            topic.request = node.class("request").or(node.class("schema")).map(str::to_owned);
+            topic.response = node.class("response").map(str::to_owned);
+            for node in node.select("handler") {
+                let Some((class, method)) = node.value("type").zip(text(node, "method")) else {
+                    continue;
+                };
+                let subject = format!("a handler of the topic `{}`", topic.name);
+                topic.losers.extend(linker.overridden_by(class, &subject));
+                let name = class.text.trim_start_matches('\\').to_owned();
+                let handler = Handler { class: name, method, place: class.place() };
+                match disabled(node, &handler.to_string()) {
+                    Some(loser) => topic.losers.push(loser),
+                    None => topic.handlers.push(handler),
+                }
+            }
+            // A topic that is made from a service method calls it, unless it has handlers.
+            if topic.handlers.is_empty() {
+                topic.handlers.extend(handler(node, "schema"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Mirrors `Publisher\Config\CompositeReader`: the first enabled connection is used.
+    fn read_publishers(&mut self, linker: &mut Linker<'_>) -> Result<()> {
+        for node in linker.merge(&PUBLISHERS, Area::Global)?.root.select("publisher") {
+            let topic = self.topic(node.attribute("topic").unwrap_or_default(), node);
+            if let Some(loser) = disabled(node, "the publisher") {
+                topic.losers.push(loser);
+                continue;
+            }
+            let connection = node.select("connection").find(|it| !it.is_true("disabled"));
+            topic.publisher = Some(Publisher {
+                exchange: exchange(connection.unwrap_or(node)),
+                connection: connection.and_then(|connection| text(connection, "name")),
+                place: connection.unwrap_or(node).place(),
+            });
+        }
+        Ok(())
+    }
+
+    fn read_topology(&mut self, linker: &mut Linker<'_>) -> Result<()> {
+        for exchange in linker.merge(&TOPOLOGY, Area::Global)?.root.select("exchange") {
+            for node in exchange.select("binding") {
+                let binding = Binding {
+                    pattern: text(node, "topic").unwrap_or_default(),
+                    exchange: text(exchange, "name").unwrap_or_default(),
+                    connection: text(exchange, "connection"),
+                    queue: text(node, "destination").unwrap_or_default(),
+                    consumers: Vec::new(),
+                    place: node.place(),
+                };
+                let Some(loser) = disabled(node, &format!("the binding to {}", binding.queue))
+                else {
+                    self.bindings.push(binding);
+                    continue;
+                };
+                if let Some(topic) = self.topics.get_mut(&binding.pattern) {
+                    topic.losers.push(loser);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Mirrors `Consumer\Config\Xml\Converter`.
+    fn read_consumers(&mut self, linker: &mut Linker<'_>) -> Result<()> {
+        let merged = linker.merge(&CONSUMER_FILES, Area::Global)?;
+        linker.switch_off_modules(Subject::Consumer, &merged, "consumer", "name");
+        for node in merged.root.select("consumer") {
+            let name = text(node, "name").unwrap_or_default();
+            let consumer = Consumer {
+                losers: linker.overridden(node, "handler", &format!("the consumer `{name}`")),
+                ..consumer(node, &name, text(node, "queue"), text(node, "connection"))
+            };
+            self.consumers.insert(name, consumer);
+        }
+        Ok(())
+    }
+
+    /// Mirrors `MessageQueue\Config\Reader\Xml\Converter\TopicConfig`.
+    fn read_broker(&mut self, broker: &Node) {
+        let pattern = text(broker, "topic").unwrap_or_default();
+        let (exchange, connection) = (exchange(broker), text(broker, "type"));
+        if let Some(topic) = self.topics.get_mut(&pattern).filter(|it| it.losers.is_empty()) {
+            let (exchange, connection) = (exchange.clone(), connection.clone());
+            topic.publisher.get_or_insert(Publisher {
+                exchange,
+                connection,
+                place: broker.place(),
+            });
+        }
+        for node in broker.select("queue") {
+            let queue = text(node, "name").unwrap_or_default();
+            if let Some(name) = text(node, "consumer") {
+                let consumer = consumer(node, &name, Some(queue.clone()), connection.clone());
+                self.consumers.entry(name).or_insert(consumer);
+            }
+            self.bindings.push(Binding {
+                pattern: pattern.clone(),
+                exchange: exchange.clone(),
+                connection: connection.clone(),
+                queue,
+                consumers: Vec::new(),
+                place: node.place(),
+            });
+        }
+    }
+
+    fn join(&mut self) {
+        for mut binding in std::mem::take(&mut self.bindings) {
+            let readers = self.consumers.values_mut();
+            for consumer in readers.filter(|it| it.queue.as_ref() == Some(&binding.queue)) {
+                binding.consumers.push(consumer.name.clone());
+                let topics = consumer.topics.drain(..).chain([binding.pattern.clone()]);
+                consumer.topics = topics.unique().collect();
+            }
+            let wildcard = wildcard(&binding.pattern);
+            for topic in self.topics.values_mut() {
+                let matches = topic.name == binding.pattern
+                    || wildcard.as_ref().is_some_and(|wildcard| wildcard.is_match(&topic.name));
+                let is_new = topic.bindings.iter().all(|known| known.queue != binding.queue);
+                if matches
+                    && is_new
+                    && topic.publisher.as_ref().is_none_or(|it| reaches(it, &binding))
+                {
+                    topic.bindings.push(binding.clone());
+                }
+            }
+        }
+    }
+}
+
+/// The database connection has no real exchanges: `MysqlMq` delivers by the topic alone.
+fn reaches(publisher: &Publisher, binding: &Binding) -> bool {
+    match (publisher.connection.as_deref(), binding.connection.as_deref()) {
+        (Some(ours), Some(theirs)) if ours != theirs => false,
+        (Some("db"), _) | (_, Some("db")) => true,
+        _ => publisher.exchange == binding.exchange,
+    }
+}
+
+fn wildcard(pattern: &str) -> Option<Regex> {
+    let source = regex::escape(pattern).replace(r"\*", "[^.]+").replace(r"\#", ".+");
+    pattern.contains(['*', '#']).then(|| Regex::new(&format!("^{source}$")).ok())?
+}
+
+fn consumer(
+    node: &Node,
+    name: &str,
+    queue: Option<String>,
+    connection: Option<String>,
+) -> Consumer {
+    Consumer {
+        name: name.to_owned(),
+        queue,
+        connection,
+        handlers: handler(node, "handler").into_iter().collect(),
+        instance: node.class("consumerInstance").map(str::to_owned),
+        topics: Vec::new(),
+        place: node.place(),
+        losers: Vec::new(),
+    }
+}
+
+/// Reads an attribute of the form `Class::method`.
+fn handler(node: &Node, attribute: &str) -> Option<Handler> {
+    let (class, method) = node.class(attribute)?.split_once("::")?;
+    let place = node.value(attribute)?.place();
+    Some(Handler { class: class.to_owned(), method: method.to_owned(), place })
+}
+
+fn disabled(node: &Node, what: &str) -> Option<Loser> {
+    let switch = node.value("disabled").filter(|_| node.is_true("disabled"))?;
+    Some(Loser::new(what, Loser::DISABLED, switch.place()))
+}
+
+fn exchange(node: &Node) -> String {
+    node.attribute("exchange").unwrap_or(DEFAULT_EXCHANGE).to_owned()
+}
+
+fn text(node: &Node, attribute: &str) -> Option<String> {
+    node.attribute(attribute).map(str::to_owned)
+}
+
+fn enter(linker: &mut Linker<'_>, kind: Subject, name: &str, handlers: &[Handler]) -> Result<()> {
+    handlers.iter().cloned().try_for_each(|Handler { class, method, place }| {
+        let name = name.to_owned();
+        linker.enter(EntryPoint { kind, name, area: Area::Global, class, method, place })
+    })
+}

@@ -1,0 +1,85 @@
+//! `webapi.xml`: the service method behind each URL and HTTP method.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use magesnap_format::Result;
+use magesnap_format::records::entry_point::{EntryPoint, Subject};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::webapi::{ANONYMOUS, API_ROUTES, ApiParameter, ApiRoute, CUSTOMER};
+
+use super::Linker;
+use crate::link::dom::{ConfigType, Id, Node};
+
+/// Resources merge by `ref`, so restating a route adds to them and never replaces them.
+pub const FILES: ConfigType = ConfigType::new(
+    "webapi.xml",
+    &[
+        ("/routes/route", Id::All(&["url", "method"])),
+        ("/routes/route/resources/resource", Id::One("ref")),
+        ("/routes/route/data/parameter", Id::One("name")),
+    ],
+);
+
+/// Mirrors `Webapi\Model\Config\Converter`.
+pub fn link(linker: &mut Linker<'_>) -> Result<()> {
+    let merged = linker.merge(&FILES, Area::Global)?;
+    let mut by_url: BTreeMap<String, Vec<ApiRoute>> = BTreeMap::new();
+    for node in merged.root.select("route") {
+        let Some(mut route) = read_route(linker, node) else { continue };
+        let routes = by_url.entry(route.url.clone()).or_default();
+        let repeated = routes.extract_if(.., |earlier| earlier.verb == route.verb);
+        route.losers.extend(repeated.map(|earlier| {
+            let service = format!("{}::{}", earlier.class, earlier.method);
+            Loser::new(service, Loser::OVERRIDDEN, earlier.place)
+        }));
+        routes.push(route);
+    }
+    for node in merged.switched_off("route") {
+        if let Some((verb, url)) = node.attribute("method").zip(node.attribute("url")) {
+            linker.switch_off(Subject::Api, url.trim(), node.module_off(format!("{verb} {url}")));
+        }
+    }
+    for route in by_url.values().flatten() {
+        linker.enter(EntryPoint {
+            kind: Subject::Api,
+            name: route.name(),
+            area: Area::WebapiRest,
+            class: route.class.clone(),
+            method: route.method.clone(),
+            place: route.place.clone(),
+        })?;
+    }
+    linker.out.count("API routes", by_url.values().flatten().count());
+    linker.out.put_all(&API_ROUTES, &by_url);
+    Ok(())
+}
+
+fn read_route(linker: &mut Linker<'_>, node: &Node) -> Option<ApiRoute> {
+    let service = node.child("service")?;
+    let resources = || node.select("resources/resource").filter_map(|it| it.value("ref"));
+    let mut route = ApiRoute {
+        url: node.attribute("url")?.trim().to_owned(),
+        verb: node.attribute("method")?.to_owned(),
+        class: service.class("class")?.to_owned(),
+        method: service.attribute("method")?.to_owned(),
+        resources: resources().map(|resource| resource.text.clone()).unique().collect(),
+        parameters: node.select("data/parameter").filter_map(read_parameter).collect(),
+        place: service.value("class")?.place(),
+        losers: Vec::new(),
+    };
+    let name = route.name();
+    for attribute in ["class", "method"] {
+        route.losers.extend(linker.overridden(service, attribute, &name));
+    }
+    for resource in resources().filter(|it| ![ANONYMOUS, CUSTOMER].contains(&it.text.as_str())) {
+        linker.guard(&resource.text, Subject::Api, &name, resource.place());
+    }
+    Some(route)
+}
+
+fn read_parameter(node: &Node) -> Option<ApiParameter> {
+    let name = node.attribute("name")?.to_owned();
+    Some(ApiParameter { name, value: node.text().to_owned(), forced: node.is_true("force") })
+}
