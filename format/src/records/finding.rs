@@ -1,6 +1,7 @@
 //! Faults in the shop, as `magesnap check` reports them.
 
 use minicbor::{Decode, Encode};
+use serde::Serialize;
 
 use super::place::Place;
 use crate::words::word_enum;
@@ -8,11 +9,12 @@ use crate::words::word_enum;
 /// Every linked blob may hold its stage's findings in a table of this name.
 pub const FINDINGS_TABLE: &str = "findings";
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
 pub struct Finding {
     #[n(0)]
     pub severity: Severity,
     #[n(1)]
+    #[serde(flatten)]
     pub place: Place,
     /// The rule's stable id, such as `missing-class`.
     #[n(2)]

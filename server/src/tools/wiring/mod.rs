@@ -1,9 +1,26 @@
 //! Tools over Magento's merged configuration.
 
+pub mod find_api;
+pub mod find_config;
+pub mod find_controller;
+pub mod find_cron;
+pub mod find_graphql;
+pub mod find_observer;
+pub mod handlers;
+pub mod listing;
+pub mod module_structure;
+
 use crate::tool::Tool;
 
 #[rustfmt::skip]
 pub fn tools() -> Vec<Tool> {
     vec![
+        module_structure::tool(),
+        find_config::tool(),
+        find_observer::tool(),
+        find_controller::tool(),
+        find_api::tool(),
+        find_graphql::tool(),
+        find_cron::tool(),
     ]
 }

@@ -1,0 +1,69 @@
+//! ACL resources, with what they guard.
+
+use magesnap_format::records::admin::{ACL, AclResource, GUARDED, Guarded};
+use magesnap_format::records::entry_point::{ROLE, Subject};
+use serde::Serialize;
+
+use crate::answer::Text;
+use crate::tools::wiring::listing::{Entry, Found, Query, labelled};
+use crate::{Result, Shop};
+
+const LISTED_GUARDED: usize = 30;
+
+#[derive(Serialize)]
+struct Resource {
+    #[serde(flatten)]
+    resource: AclResource,
+    guards: Vec<Guarded>,
+}
+
+pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, ROLE, &["/acl.xml"])?;
+    found.add_switched_off(shop, Subject::Acl, &query.text)?;
+    for resource in shop.cached(|| Ok(shop.snapshot.scan(&ACL, "")?))?.iter().flatten() {
+        let Some(fit) = query.fit_with(&resource.id, [&resource.click_path]) else {
+            found.miss(&resource.id);
+            continue;
+        };
+        let guards = shop.snapshot.get(&GUARDED, &resource.id)?.unwrap_or_default();
+        found.add(fit, Resource { resource: resource.clone(), guards });
+    }
+    if found.is_empty() {
+        let guards = shop.snapshot.get(&GUARDED, &query.text)?.into_iter().flatten();
+        found.notes.extend(
+            guards.map(|it| format!("The {} `{}` asks for it @ {}", it.kind, it.name, it.place)),
+        );
+    }
+    Ok(found)
+}
+
+/// An id with the click path that grants it, for the answers about what it guards.
+pub fn describe(shop: &Shop<'_>, id: &str) -> Result<String> {
+    Ok(match shop.snapshot.get(&ACL, id)?.unwrap_or_default().first() {
+        Some(resource) if resource.click_path.is_empty() => format!("{id} (any admin)"),
+        Some(resource) => format!("{id} (role resource {})", resource.click_path),
+        None => format!("{id} (not in the ACL, so only roles with full access)"),
+    })
+}
+
+impl Entry for Resource {
+    fn summary(&self, out: &mut Text) {
+        let AclResource { id, title, click_path, place, .. } = &self.resource;
+        let label = Some(click_path.as_str()).filter(|path| !path.is_empty()).or(title.as_deref());
+        out.fact(format_args!("{id}{}", labelled(": ", label)), place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        let AclResource { parent, children, .. } = &self.resource;
+        if let Some(parent) = parent {
+            out.line("granted in System > Permissions > User Roles > Role Resources");
+            out.line(format_args!("parent: {parent}"));
+        }
+        if !children.is_empty() {
+            out.line(format_args!("children: {}", children.join(", ")));
+        }
+        out.some(&self.guards, LISTED_GUARDED, |out, guarded| {
+            out.fact(format_args!("guards the {} {}", guarded.kind, guarded.name), &guarded.place);
+        });
+    }
+}

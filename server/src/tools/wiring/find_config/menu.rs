@@ -1,0 +1,36 @@
+//! Items of the admin menu.
+
+use magesnap_format::records::admin::{MENU, MenuItem};
+use magesnap_format::records::entry_point::{ROLE, Subject};
+
+use crate::answer::Text;
+use crate::tools::wiring::listing::{Entry, Found, Query, labelled};
+use crate::{Result, Shop};
+
+pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, ROLE, &["/menu.xml"])?;
+    found.add_switched_off(shop, Subject::Menu, &query.text)?;
+    for item in shop.snapshot.scan(&MENU, "")? {
+        let texts = [&item.click_path, item.route.as_deref().unwrap_or_default()];
+        found.offer(query, &item.id, &texts, || item.clone());
+    }
+    Ok(found)
+}
+
+impl Entry for MenuItem {
+    fn summary(&self, out: &mut Text) {
+        let opens = labelled(", opens ", self.route.as_deref());
+        out.fact(format_args!("{}: {}{opens}", self.id, self.click_path), &self.place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        self.updated_at.iter().for_each(|place| out.fact("updated", place));
+        self.resource.iter().for_each(|resource| out.line(format_args!("needs {resource}")));
+        self.depends_on_config
+            .iter()
+            .for_each(|path| out.line(format_args!("shown if {path} is on")));
+        if !self.children.is_empty() {
+            out.line(format_args!("children: {}", self.children.join(", ")));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Topics and consumers of the message queues.
+
+use itertools::Itertools;
+use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_format::records::queue::{Binding, CONSUMERS, Consumer, Handler, TOPICS, Topic};
+use serde::Serialize;
+
+use crate::answer::Text;
+use crate::tools::wiring::listing::{Entry, Found, Query, labelled, write_losers};
+use crate::{Result, Shop};
+
+const FILES: &[&str] = &[
+    "/communication.xml",
+    "/queue.xml",
+    "/queue_consumer.xml",
+    "/queue_publisher.xml",
+    "/queue_topology.xml",
+];
+
+#[derive(Serialize)]
+struct Reader {
+    #[serde(flatten)]
+    consumer: Consumer,
+    /// The handlers of its topics, which run if it has none of its own.
+    topic_handlers: Vec<Handler>,
+}
+
+pub fn find_topics(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, ROLE, FILES)?;
+    found.add_switched_off(shop, Subject::Topic, &query.text)?;
+    for topic in shop.snapshot.scan(&TOPICS, "")? {
+        let queues = topic.bindings.iter().map(|binding| binding.queue.clone());
+        let texts = topic.handlers.iter().map(Handler::to_string).chain(queues).join(" ");
+        found.offer(query, &topic.name, &[&texts], || topic.clone());
+    }
+    Ok(found)
+}
+
+pub fn find_consumers(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, ROLE, FILES)?;
+    found.add_switched_off(shop, Subject::Consumer, &query.text)?;
+    for consumer in shop.snapshot.scan(&CONSUMERS, "")? {
+        let names = consumer.queue.iter().chain(&consumer.topics).cloned();
+        let Some(fit) = query.fit_with(
+            &consumer.name,
+            consumer.handlers.iter().map(Handler::to_string).chain(names),
+        ) else {
+            found.miss(&consumer.name);
+            continue;
+        };
+        let mut topic_handlers = Vec::new();
+        for topic in consumer.topics.iter().filter(|_| consumer.handlers.is_empty()) {
+            topic_handlers
+                .extend(shop.snapshot.get(&TOPICS, topic)?.into_iter().flat_map(|it| it.handlers));
+        }
+        found.add(fit, Reader { consumer, topic_handlers });
+    }
+    Ok(found)
+}
+
+fn connection(name: Option<&String>) -> String {
+    name.map_or_else(|| "the default connection".to_owned(), |name| format!("connection {name}"))
+}
+
+impl Entry for Topic {
+    fn summary(&self, out: &mut Text) {
+        let request = labelled(", carries ", self.request.as_deref());
+        let response = labelled(", answers with ", self.response.as_deref());
+        out.fact(format_args!("topic {}{request}{response}", self.name), &self.place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        for handler in &self.handlers {
+            out.fact(
+                format_args!("handled by {handler}, unless its consumer has a handler"),
+                &handler.place,
+            );
+        }
+        match &self.publisher {
+            Some(it) => {
+                let connection = connection(it.connection.as_ref());
+                out.fact(
+                    format_args!("published to exchange {} on {connection}", it.exchange),
+                    &it.place,
+                );
+            }
+            None => out.line("no file gives it a publisher"),
+        }
+        for Binding { queue, consumers, place, .. } in &self.bindings {
+            let readers =
+                if consumers.is_empty() { "no consumer".to_owned() } else { consumers.join(", ") };
+            out.fact(format_args!("bound to queue {queue}, read by {readers}"), place);
+        }
+        if self.bindings.is_empty() {
+            out.line("no binding leads it to a queue");
+        }
+        write_losers(&self.losers, out);
+    }
+}
+
+impl Entry for Reader {
+    fn summary(&self, out: &mut Text) {
+        let Consumer { name, queue, handlers, place, .. } = &self.consumer;
+        let handlers = handlers.iter().map(|handler| format!(": {handler}")).join("");
+        out.fact(
+            format_args!("consumer {name}{}{handlers}", labelled(" of queue ", queue.as_deref())),
+            place,
+        );
+    }
+
+    fn detail(&self, out: &mut Text) {
+        let Consumer { instance, topics, losers, .. } = &self.consumer;
+        let instance = labelled(", through ", instance.as_deref());
+        out.line(format_args!(
+            "reads on {}{instance}",
+            connection(self.consumer.connection.as_ref())
+        ));
+        match &topics[..] {
+            [] => out.line("no binding leads a topic to its queue"),
+            topics => out.line(format_args!("topics: {}", topics.join(", "))),
+        }
+        for handler in &self.topic_handlers {
+            out.fact(format_args!("runs its topic's handler {handler}"), &handler.place);
+        }
+        write_losers(losers, out);
+    }
+}

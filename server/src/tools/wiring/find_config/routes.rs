@@ -1,0 +1,42 @@
+//! Routes, with their modules in the router's order.
+
+use itertools::Itertools;
+use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_format::records::route::{ROUTES, Route};
+
+use crate::answer::{Text, counted};
+use crate::tools::wiring::listing::{Entry, Fit, Found, Query, labelled, write_losers};
+use crate::{Result, Shop};
+
+pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, ROLE, &["/routes.xml"])?;
+    found.add_switched_off(shop, Subject::Route, &query.text)?;
+    for route in shop.snapshot.only(&ROUTES)? {
+        let modules = route.modules.iter().map(|module| &module.name);
+        let by_front_name = route.front_name.as_deref().and_then(|name| query.fit(name));
+        let fit: Option<Fit> =
+            query.fit_with(&route.id, modules).into_iter().chain(by_front_name).min();
+        match fit.filter(|_| query.area.is_none_or(|area| area == route.area)) {
+            Some(fit) => found.add(fit, route),
+            None => found.miss(&route.id),
+        }
+    }
+    Ok(found)
+}
+
+impl Entry for Route {
+    fn summary(&self, out: &mut Text) {
+        let Self { id, area, front_name, modules, place, .. } = self;
+        let front_name = labelled(", front name ", front_name.as_deref());
+        out.fact(
+            format_args!("route {id} ({area}){front_name}, {}", counted(modules.len(), "module")),
+            place,
+        );
+    }
+
+    fn detail(&self, out: &mut Text) {
+        let mut names = self.modules.iter().map(|module| &module.name);
+        out.line(format_args!("the first of these that has an action wins: {}", names.join(", ")));
+        write_losers(&self.losers, out);
+    }
+}

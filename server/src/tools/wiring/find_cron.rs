@@ -1,0 +1,85 @@
+//! `find_cron`: cron jobs and when they run.
+
+use magesnap_format::records::cron::{CRON_JOBS, CronJob};
+use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_format::records::file::Area;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::handlers::Implementation;
+use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_losers};
+use crate::answer::{Paging, Text};
+use crate::tool::Tool;
+use crate::{Result, Shop};
+
+pub fn tool() -> Tool {
+    let description =
+        "Cron jobs with their group, class and schedule. For what one does: trace_flow.";
+    Tool::new("find_cron", description, run)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A job, or words of its name, group or class. `*` lists all.
+    pub job_name: String,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize)]
+struct Job {
+    #[serde(flatten)]
+    job: CronJob,
+    implementation: Option<Implementation>,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+    let query = Query::new(&args.job_name, None);
+    let mut found = Found::resting_on(shop, ROLE, &["crontab.xml"])?;
+    found.add_switched_off(shop, Subject::Cron, &query.text)?;
+    for job in shop.snapshot.scan(&CRON_JOBS, "")?.into_iter().flatten() {
+        let texts = job.class.iter().chain(&job.config_path).chain([&job.group]);
+        let Some(fit) = query.fit_with(&job.name, texts) else {
+            found.miss(&job.name);
+            continue;
+        };
+        let implementation = match (&job.class, &job.method, fit) {
+            (Some(class), Some(method), Fit::Exact) => {
+                Implementation::of(shop, class, method, Area::Crontab)?
+            }
+            _ => None,
+        };
+        found.add(fit, Job { job, implementation });
+    }
+    found.into_listing("cron job", &query, args.paging)
+}
+
+impl Entry for Job {
+    fn summary(&self, out: &mut Text) {
+        let CronJob { name, group, class, method, schedule, config_path, place, .. } = &self.job;
+        let when = match (config_path, schedule) {
+            (Some(path), Some(schedule)) => {
+                format!("as set in {}, else `{}`", path.trim(), schedule.trim())
+            }
+            (Some(path), None) => format!("as set in {}", path.trim()),
+            (None, Some(schedule)) => format!("`{}`", schedule.trim()),
+            (None, None) => "no schedule in the files".to_owned(),
+        };
+        let handler =
+            class.as_deref().unwrap_or("no class").to_owned() + &labelled("::", method.as_deref());
+        out.fact(format_args!("{name} (group {group}; {when}): {handler}"), place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        let CronJob { name, group, config_path, place, scheduled_at, losers, .. } = &self.job;
+        if let Some(scheduled_at) = scheduled_at.as_ref().filter(|at| at.file != place.file) {
+            out.fact("schedule", scheduled_at);
+        }
+        self.implementation.iter().for_each(|implementation| implementation.write(out));
+        let own_path = || format!("crontab/{group}/jobs/{name}/schedule/cron_expr");
+        let path = config_path.clone().unwrap_or_else(own_path);
+        out.line(format_args!("A value saved for {} comes first; see trace_config.", path.trim()));
+        write_losers(losers, out);
+    }
+}
