@@ -13,6 +13,7 @@ pub mod mcp;
 pub mod near;
 pub mod paths;
 pub mod routing;
+pub mod search;
 pub mod service;
 mod shop;
 pub mod tool;

@@ -119,14 +119,30 @@ impl<'a> TermIndex<'a> {
         Postings::new(start.and_then(|start| self.lists.get(start..)).unwrap_or_default())
     }
 
-    /// The number of words in each field, file by file.
-    pub fn lengths(&self) -> impl ExactSizeIterator<Item = [u16; FIELDS]> + use<'a> {
-        self.lengths.iter().map(|bytes| {
-            std::array::from_fn(|field| {
-                u16::from_le_bytes([bytes[2 * field], bytes[2 * field + 1]])
-            })
-        })
+    /// The number of words in each field of a file.
+    #[inline]
+    pub fn lengths_of(&self, file: u32) -> [u16; FIELDS] {
+        let bytes = self.lengths.get(file as usize).unwrap_or(&[0; 2 * FIELDS]);
+        std::array::from_fn(|field| u16::from_le_bytes([bytes[2 * field], bytes[2 * field + 1]]))
     }
+
+    pub fn totals(&self) -> [FieldTotal; FIELDS] {
+        let mut totals = [FieldTotal::default(); FIELDS];
+        for file in 0..self.lengths.len() as u32 {
+            for (total, length) in totals.iter_mut().zip(self.lengths_of(file)) {
+                total.words += u64::from(length);
+                total.files += u64::from(length > 0);
+            }
+        }
+        totals
+    }
+}
+
+/// The words of one field in a whole segment, and the files that have any.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct FieldTotal {
+    pub words: u64,
+    pub files: u64,
 }
 
 /// The files that hold one term, in the order of their numbers.

@@ -1,7 +1,5 @@
 //! A segment's vectors, as rows of signed bytes.
 
-use roaring::RoaringBitmap;
-
 use super::forest;
 use crate::{Blob, Result, Role, Segment, Store, Table, Tables};
 
@@ -87,8 +85,13 @@ impl<'a> VectorIndex<'a> {
 
     /// Up to `count` of `files` that the forest finds near `query`. Gives `None` if this version
     /// of arroy cannot read the forest, so that the caller scans the rows.
-    pub fn near(&self, query: &[u8], count: usize, files: &RoaringBitmap) -> Option<Vec<u32>> {
-        forest::near(self.blob, query, count, files)
+    pub fn near(
+        &self,
+        query: &[u8],
+        count: usize,
+        files: impl Iterator<Item = u32>,
+    ) -> Option<Vec<u32>> {
+        forest::near(self.blob, query, count, &files.collect())
     }
 
     fn row(&self, number: usize) -> Option<Row<'a>> {

@@ -1,8 +1,10 @@
 //! The command line: one file a subcommand.
 
+mod embed;
 mod index;
 mod query;
 mod snapshot;
+mod validate;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -36,6 +38,10 @@ enum Command {
     Query(query::Query),
     /// Show what a snapshot holds, and which files had problems
     Stats(query::Stats),
+    /// Score search against queries whose answers you know
+    Validate(validate::Validate),
+    /// Print the vector of a query
+    Embed(embed::Embed),
 }
 
 /// Exits with 0 for success, 1 for a failure or findings, and 2 for wrong usage.
@@ -48,6 +54,8 @@ pub fn run() -> ExitCode {
         Command::Search(command) => command.run(),
         Command::Query(command) => command.run(),
         Command::Stats(command) => command.run(),
+        Command::Validate(command) => command.run(),
+        Command::Embed(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         inform(format_args!("error: {error:#}"));

@@ -23,7 +23,7 @@ pub struct Asking {
 
     /// Answer in JSON
     #[arg(long)]
-    json: bool,
+    pub(super) json: bool,
 
     #[command(flatten)]
     options: Options,
@@ -87,13 +87,17 @@ impl Stats {
 }
 
 impl Asking {
+    pub(super) fn service(&self) -> Result<Service> {
+        let root = paths::root_or_default(self.root.clone());
+        let dir = paths::snapshot_or_default(self.snapshot.clone(), &root);
+        Ok(Service::open(dir, self.root.clone(), self.options.clone())?)
+    }
+
     fn ask(self, tool: &str, mut arguments: Arguments) -> Result<ExitCode> {
         if self.json {
             arguments.insert("format".to_owned(), "json".into());
         }
-        let dir =
-            paths::snapshot_or_default(self.snapshot, &paths::root_or_default(self.root.clone()));
-        let reply = Service::open(dir, self.root, self.options)?.call(tool, arguments);
+        let reply = self.service()?.call(tool, arguments);
         if reply.is_error {
             bail!(reply.text);
         }

@@ -69,6 +69,10 @@ impl Embedder {
         &self.identity
     }
 
+    pub fn query_prefix(&self) -> &str {
+        &self.query_prefix
+    }
+
     /// The vectors of `texts`, in order, each of length one.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         // While it waits for rten's pool, a thread of rayon's would take up other work, and might

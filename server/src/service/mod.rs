@@ -15,6 +15,7 @@ pub use self::mount::{Mount, Served};
 pub use self::reply::{Format, Reply};
 pub use self::staleness::is_stale;
 use crate::answer::clip;
+use crate::search::VectorSearch;
 use crate::tool::{Arguments, PREFIX, Parameter, Tool};
 use crate::{Result, Shop, ToolError, near};
 
@@ -32,11 +33,19 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CHARS,
           value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(500..))]
     pub max_chars: usize,
+
+    /// How search finds the vectors near a query's
+    #[arg(long, value_enum, default_value_t)]
+    pub vector_search: VectorSearch,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { tools: ToolSet::All, max_chars: DEFAULT_MAX_CHARS }
+        Self {
+            tools: ToolSet::All,
+            max_chars: DEFAULT_MAX_CHARS,
+            vector_search: VectorSearch::default(),
+        }
     }
 }
 

@@ -77,7 +77,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     Ok(Listing(args.paging.page(entries, 200)))
 }
 
-fn known_modules(shop: &Shop<'_>, given: &str) -> Result<Patterns> {
+pub(super) fn known_modules(shop: &Shop<'_>, given: &str) -> Result<Patterns> {
     let patterns = Patterns::new(given)?;
     let names = || {
         Ok::<_, ToolError>(shop.snapshot.components()?.all.iter().map(|component| &component.name))

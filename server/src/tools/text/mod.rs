@@ -6,6 +6,7 @@ pub mod find_method;
 mod grep;
 mod list_files;
 pub mod read;
+mod search;
 mod stats;
 
 use crate::tool::Tool;
@@ -13,6 +14,7 @@ use crate::tool::Tool;
 #[rustfmt::skip]
 pub fn tools() -> Vec<Tool> {
     vec![
+        search::tool(),
         find_class::tool(),
         find_method::tool(),
         read::tool(),

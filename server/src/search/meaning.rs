@@ -1,0 +1,101 @@
+//! Scores files by the cosine of their vector and the query's.
+
+use std::sync::{Mutex, PoisonError};
+
+use magesnap_format::search::vectors::VectorIndex;
+use magesnap_format::{Role, Snapshot};
+use magesnap_models::similarity::{Quantized, dot_products};
+use magesnap_models::{Encoder, Network, NetworkSession};
+use rayon::prelude::*;
+
+use super::filter::Shard;
+use super::{Match, Matches};
+use crate::service::Served;
+use crate::{Result, ToolError};
+
+/// What the forest of one segment is asked for.
+const NEIGHBOURS: usize = 24;
+
+/// How the vectors near a query's are found.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum VectorSearch {
+    /// Compare with every vector
+    #[default]
+    Exact,
+    /// Compare with those that each segment's forest finds near
+    Arroy,
+}
+
+/// The snapshot's own model.
+struct QueryModel {
+    encoder: Encoder,
+    session: Mutex<NetworkSession>,
+    prefix: String,
+}
+
+pub fn embed(served: &Served, query: &str) -> Result<Quantized> {
+    let model = served.cached(|| QueryModel::load(&served.snapshot))?;
+    let mut session = model.session.lock().unwrap_or_else(PoisonError::into_inner);
+    let vector = model.encoder.embed(&mut *session, &format!("{}{query}", model.prefix));
+    Ok(Quantized::new(&vector.map_err(unusable)?))
+}
+
+impl QueryModel {
+    fn load(snapshot: &Snapshot) -> Result<Self> {
+        let model = snapshot.manifest().model.as_ref();
+        let model = model.ok_or(magesnap_format::Error::MissingCapability("model".into()))?;
+        let network = Network::load(snapshot.model_file(Role::MODEL)?).map_err(unusable)?;
+        let pooling = model.pooling.parse().map_err(unusable)?;
+        Ok(Self {
+            encoder: Encoder::new(&snapshot.model_file(Role::TOKENIZER)?, pooling)
+                .map_err(unusable)?,
+            session: Mutex::new(network.session()),
+            prefix: model.query_prefix.clone(),
+        })
+    }
+}
+
+fn unusable(cause: magesnap_models::Error) -> ToolError {
+    ToolError::invalid(format!(
+        "The snapshot's model cannot embed the query: {cause}. Rebuild with `magesnap index --force`."
+    ))
+}
+
+/// Fills in the cosines of the files that the search reaches.
+pub fn compare(
+    shards: &[Shard<'_>],
+    query: &Quantized,
+    search: VectorSearch,
+    matches: &mut Matches,
+) -> Result<()> {
+    let wanted = shards.par_iter().zip(matches).filter(|(shard, _)| shard.passes.contains(&true));
+    wanted.try_for_each(|(shard, matches)| {
+        let Some(index) = shard.segment.vectors()? else { return Ok(()) };
+        let near = match search {
+            VectorSearch::Exact => None,
+            VectorSearch::Arroy => index.near(&query.values, NEIGHBOURS, shard.numbers()),
+        };
+        match near {
+            Some(near) => near.into_iter().for_each(|file| {
+                if let Some(found) = matches.get_mut(file as usize) {
+                    found.meaning = cosine(&index, file, query);
+                }
+            }),
+            None => scan(&index, query, matches),
+        }
+        Ok(())
+    })
+}
+
+fn scan(index: &VectorIndex<'_>, query: &Quantized, matches: &mut [Match]) {
+    for ((file, scale), product) in index.heads().zip(dot_products(&query.values, index.matrix())) {
+        if let Some(found) = matches.get_mut(file as usize) {
+            found.meaning = Some(product as f32 * scale * query.scale);
+        }
+    }
+}
+
+pub fn cosine(index: &VectorIndex<'_>, file: u32, query: &Quantized) -> Option<f32> {
+    let row = index.row_of(file)?;
+    Some(*dot_products(&query.values, row.values).first()? as f32 * row.scale * query.scale)
+}

@@ -1,0 +1,119 @@
+//! Ranked search: the files that a few words, a message or a name most likely mean.
+//!
+//! Words and meaning each propose candidates among the files that pass the filter, and
+//! [`ranking`] orders them.
+
+mod exact;
+mod excerpt;
+mod filter;
+mod meaning;
+mod query;
+mod ranking;
+mod synonyms;
+mod words;
+
+use magesnap_format::records::file::{Area, FileKind};
+use magesnap_format::{FileRef, Role};
+use magesnap_models::ANALYZER_VERSION;
+
+pub use self::excerpt::Excerpt;
+pub use self::filter::Filter;
+use self::filter::Shard;
+pub use self::meaning::VectorSearch;
+use self::query::Query;
+use crate::{Result, Shop, ToolError};
+
+#[derive(Default)]
+pub struct Request<'a> {
+    pub query: &'a str,
+    /// Also look for Magento's words for the same things.
+    pub expand: bool,
+    /// Only files that hold every word.
+    pub precise: bool,
+    pub filter: Filter,
+}
+
+pub struct Ranking<'a> {
+    /// The best few hundred, best first.
+    pub files: Vec<FileRef<'a>>,
+    /// How many files passed the filter.
+    pub searched: usize,
+    /// The words of the query that none of the searched segments holds.
+    pub unknown_words: Vec<String>,
+    /// Whether meaning counted as well as words.
+    pub used_vectors: bool,
+    query: Query,
+}
+
+/// The files of these kinds that fit `words` best, for tools that fall back on a search.
+pub fn files_like<'a>(
+    shop: &Shop<'a>,
+    words: &str,
+    kinds: &[FileKind],
+    area: Option<Area>,
+) -> Result<Vec<FileRef<'a>>> {
+    let filter = Filter { kinds: kinds.to_vec(), area, ..Filter::default() };
+    Ok(search(shop, &Request { query: words, filter, ..Request::default() })?.files)
+}
+
+pub fn search<'a>(shop: &Shop<'a>, request: &Request<'_>) -> Result<Ranking<'a>> {
+    if shop.snapshot.manifest().analyzer != ANALYZER_VERSION {
+        return Err(ToolError::invalid(
+            "This snapshot's terms were made by another version of magesnap; \
+             rebuild it with this version's `magesnap index`.",
+        ));
+    }
+    let mut query = Query::new(request.query)?;
+    if request.expand {
+        query.expand();
+    }
+    let shards = request.filter.shards(shop)?;
+    let has_vectors = shards.iter().any(|shard| shard.segment.has(Role::VECTORS));
+
+    // The model runs on a thread of its own, and at first takes as long to load as the terms do.
+    let (vector, matches) = std::thread::scope(|scope| {
+        let (served, text) = (shop.served, query.text.as_str());
+        let vector = has_vectors.then(|| scope.spawn(move || meaning::embed(served, text)));
+        let matches = words::find(&shards, &mut query.terms);
+        let vector =
+            vector.map(|thread| thread.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
+        (vector.transpose(), matches)
+    });
+    let mut matches = matches?;
+    let searched = shards.iter().map(Shard::count).sum();
+    exact::mark(shop, &shards, &query, &mut matches)?;
+    let shards =
+        if request.precise { words::with_every_word(shards, &query, &matches) } else { shards };
+    if let Some(vector) = vector? {
+        meaning::compare(&shards, &vector, shop.service.options.vector_search, &mut matches)?;
+    }
+    Ok(Ranking {
+        files: ranking::rank(shop, &shards, &query, &matches)?,
+        searched,
+        unknown_words: query.unknown_words(),
+        used_vectors: has_vectors,
+        query,
+    })
+}
+
+impl Ranking<'_> {
+    /// The part of one of the files that fits the query best.
+    pub fn excerpt(&self, file: FileRef<'_>) -> Result<Excerpt> {
+        excerpt::best(file, &self.query)
+    }
+}
+
+/// What is known of how one file fits the query.
+#[derive(Debug, Clone, Copy, Default)]
+struct Match {
+    /// BM25F.
+    words: f32,
+    /// The terms that the file holds.
+    terms: query::TermSet,
+    /// The cosine, if the file has a vector and it was compared.
+    meaning: Option<f32>,
+    exactness: exact::Exactness,
+}
+
+/// By shard, and then by file number.
+type Matches = Vec<Vec<Match>>;
