@@ -92,8 +92,7 @@ impl<'a> FileRef<'a> {
 
     /// One part of the file's [`Facts`](crate::records::facts::Facts).
     pub fn facts<V: Record + Default>(self, table: &Table<V>) -> Result<V> {
-        let blob = self.segment.blob(table.role)?;
-        Ok(blob.get(table, self.number.to_be_bytes())?.unwrap_or_default())
+        crate::packed::read(self.segment.blob(table.role)?, table, self.number)
     }
 
     pub fn place(self, line: u32) -> Place {

@@ -1,11 +1,12 @@
 //! PHP's own rules of inheritance, over a snapshot. The linker and the server both ask here.
 
 use std::ops::Deref;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use foldhash::{HashMap, HashSet};
 
-use crate::records::facts::SYMBOLS;
+use crate::records::code::Code;
+use crate::records::facts::{CODE, SYMBOLS};
 use crate::records::file::FileClass;
 use crate::records::hierarchy::{DEVELOPMENT, Hierarchy, PRODUCTION, TypeEntry, type_key};
 use crate::records::php::{ArrayItem, Expression, Method, Type};
@@ -28,6 +29,7 @@ pub struct Class {
     pub file: String,
     pub file_class: FileClass,
     pub declaration: Type,
+    code: OnceLock<Code>,
 }
 
 impl Class {
@@ -106,7 +108,17 @@ impl<'a> Types<'a> {
         let Some(file) = self.snapshot.file(&entry.file)? else { return Ok(None) };
         let declared = file.facts(&SYMBOLS)?.types.into_iter().find(|t| t.name == entry.name);
         let file_class = file.class.clone();
-        Ok(declared.map(|declaration| Class { file: entry.file, file_class, declaration }))
+        let code = OnceLock::new();
+        Ok(declared.map(|declaration| Class { file: entry.file, file_class, declaration, code }))
+    }
+
+    /// The bodies of the file that declares `class`.
+    pub fn code<'c>(&self, class: &'c Class) -> Result<&'c Code> {
+        if let Some(code) = class.code.get() {
+            return Ok(code);
+        }
+        let code = self.snapshot.file(&class.file)?.map(|file| file.facts(&CODE)).transpose()?;
+        Ok(class.code.get_or_init(|| code.unwrap_or_default()))
     }
 
     /// The full names that end in `short_name`.

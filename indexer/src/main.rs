@@ -16,5 +16,13 @@ mod walk;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    let allocator = tree_sitter::Allocator {
+        malloc: mimalloc::sys::mi_malloc,
+        calloc: mimalloc::sys::mi_calloc,
+        realloc: mimalloc::sys::mi_realloc,
+        free: mimalloc::sys::mi_free,
+    };
+    // SAFETY: the four functions belong together, and tree-sitter has allocated nothing yet.
+    unsafe { tree_sitter::set_allocator(Some(allocator)) };
     cli::run()
 }

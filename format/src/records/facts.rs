@@ -5,6 +5,7 @@
 
 use minicbor::{Decode, Encode};
 
+use super::code::Code;
 use super::php::Symbols;
 use super::place::Lines;
 use super::xml::Element;
@@ -24,11 +25,9 @@ macro_rules! facts {
         )+
 
         impl Facts {
-            /// Stores the parts that are not empty.
-            pub fn write(&self, tables: &mut crate::Tables, number: u32) {
-                $(if self.$field != <$record>::default() {
-                    tables.put(&$table, number.to_be_bytes(), &self.$field);
-                })+
+            /// Stores the facts of a segment's files, which come in the order of their numbers.
+            pub fn write(files: &[&Self], tables: &mut crate::Tables) {
+                $(crate::packed::write(tables, &$table, files.iter().map(|file| &file.$field));)+
             }
 
             pub fn read(file: crate::FileRef<'_>) -> crate::Result<Self> {
@@ -43,6 +42,8 @@ facts! {
     outline: Vec<Section> => OUTLINE,
     /// What PHP declares.
     symbols: Symbols => SYMBOLS,
+    /// What PHP's bodies do.
+    code: Code => CODE,
     /// The root element of a well-formed XML file that Magento reads.
     xml: Option<Element> => XML,
 }
@@ -55,6 +56,16 @@ pub const NAME_INDEX: Table<Vec<u32>> = Table::new(Role::FACTS, "name_index");
 pub enum Index {
     /// Files that define a method or function of that name.
     Method = 0,
+    /// Files that call a method or function of that name.
+    Call = 1,
+    /// Files whose bodies, constants or defaults name that class, but for the classes they declare
+    /// and extend. Type hints do not count.
+    Class = 2,
+    /// Files that use a class constant of that name, whatever its class.
+    Constant = 3,
+    /// Files with that string in a body, a constant or a default, if it could be a name: one word
+    /// of letters, digits and `_-./:`.
+    Text = 4,
     /// Files with a constructor that has a parameter of that class.
     Injects = 16,
 }
@@ -73,6 +84,7 @@ impl Facts {
         let injected = constructors.flat_map(|c| &c.parameters).filter_map(|p| p.class());
         let names =
             methods.chain(&self.symbols.functions).map(|m| (Index::Method, m.name.as_str()));
+        let names = names.chain(super::names::used(&self.symbols, &self.code));
         names.chain(injected.map(|class| (Index::Injects, class)))
     }
 }

@@ -4,6 +4,7 @@
 //! field is an `Option` or `#[cbor(default)]`, so that older snapshots still decode.
 
 pub mod admin;
+pub mod code;
 pub mod command;
 pub mod component;
 pub mod cron;
@@ -15,6 +16,7 @@ pub mod finding;
 pub mod graphql;
 pub mod hierarchy;
 pub mod loser;
+mod names;
 pub mod php;
 pub mod place;
 pub mod queue;

@@ -163,9 +163,10 @@ fn tables(documents: &[Document<'_>]) -> Vec<(Role, Tables)> {
 
 fn facts_tables(documents: &[Document<'_>]) -> Tables {
     let mut tables = Tables::default();
+    let facts: Vec<&Facts> = documents.iter().map(|document| document.facts).collect();
+    Facts::write(&facts, &mut tables);
     let mut names: HashMap<Vec<u8>, Vec<u32>> = HashMap::default();
     for (number, document) in (0..).zip(documents) {
-        document.facts.write(&mut tables, number);
         for (index, name) in document.facts.names() {
             let numbers = names.entry(index.key(name)).or_default();
             if numbers.last() != Some(&number) {

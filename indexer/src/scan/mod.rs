@@ -18,6 +18,9 @@ pub fn scan(class: &FileClass, text: &str) -> (Facts, Vec<Diagnostic>) {
     let mut facts = Facts::default();
     let mut diagnostics = Vec::new();
     match class.language {
+        Language::Php | Language::Template if class.development => {
+            diagnostics = php::skim(text, &mut facts);
+        }
         Language::Php | Language::Template => diagnostics = php::scan(text, &mut facts),
         Language::Xml => match xml::parse(text) {
             Ok(root) => {

@@ -8,10 +8,11 @@ use super::names::Names;
 use super::syntax::{Field, Kind, Node};
 use super::{members, properties};
 
-pub fn read(root: Node<'_>) -> Symbols {
+/// Also gives what names mean at the end of the file.
+pub fn read(root: Node<'_>) -> (Symbols, Names) {
     let mut reader = Reader::default();
     reader.visit(root);
-    reader.symbols
+    (reader.symbols, reader.names)
 }
 
 #[derive(Default)]

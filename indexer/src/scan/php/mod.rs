@@ -1,11 +1,13 @@
 //! Reads PHP files and templates: one parse gives all their facts.
 
+mod code;
 mod declarations;
 mod doc;
 mod literal;
 mod members;
 mod names;
 mod properties;
+mod skim;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -23,8 +25,25 @@ use syntax::{Kind, Node, Tree};
 /// Fills `facts` with what parsed, and tells what did not.
 pub fn scan(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
     let tree = Tree::parse(text);
-    facts.symbols = declarations::read(tree.root());
+    if !tree.diagnostics.is_empty() && text.contains("<?=") {
+        // The grammar lacks the commas that `<?=` allows, as `echo` does.
+        return scan(&text.replace("<?=", "<?php echo "), facts);
+    }
+    (facts.symbols, _) = declarations::read(tree.root());
     facts.outline = outline(&facts.symbols);
+    facts.code = code::read(tree.root(), &facts.symbols);
+    tree.diagnostics
+}
+
+/// Like [`scan`], for a test or a development package, whose bodies are not parsed.
+pub fn skim(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
+    let tokens = skim::tokens(text);
+    let skeleton = skim::skeleton(text, &tokens);
+    let tree = Tree::parse(&skeleton);
+    let (symbols, names) = declarations::read(tree.root());
+    facts.outline = outline(&symbols);
+    facts.code = skim::code(&tokens, &symbols, &names);
+    facts.symbols = symbols;
     tree.diagnostics
 }
 

@@ -150,7 +150,7 @@ proptest! {
     ) {
         let source = format!("<?php {}", words.concat());
         let mut facts = Facts::default();
-        let diagnostics = scan(&source, &mut facts);
+        let diagnostics = [skim(&source, &mut facts), scan(&source, &mut facts)].concat();
         let lines = 1..=source.split('\n').count() as u32;
         prop_assert!(diagnostics.iter().all(|diagnostic| lines.contains(&diagnostic.line)));
         prop_assert!(facts.outline.iter().all(|section| lines.contains(&section.lines.end)));

@@ -147,6 +147,14 @@ impl<'t> Node<'t> {
         arguments.filter_map(|argument| argument.children().last())
     }
 
+    /// The block comments between the byte `start` and the node.
+    pub fn comments_since(self, start: usize) -> impl Iterator<Item = &'t str> {
+        let comments = &self.tree.comments;
+        let later = comments[comments.partition_point(|comment| comment.start < start)..].iter();
+        let before = later.take_while(move |comment| comment.end <= self.bytes().start);
+        before.map(move |comment| self.source(comment.clone()))
+    }
+
     /// The doc comment of a declaration: the last one with nothing but comments after it.
     pub fn doc_comment(self) -> &'t str {
         let mut end = self.bytes().start;

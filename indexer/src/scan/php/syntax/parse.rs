@@ -10,7 +10,7 @@ use tree_sitter::{Language, ParseOptions, ParseState, Parser, TreeCursor};
 use super::kinds::Grammar;
 use super::{Entry, Field, Kind, Tree};
 
-/// Each call of a chain and each `.` nests one level. Real code stays under a third of this.
+/// Each call of a chain and each `.` nests one level. Only tables of data go further.
 const MAX_DEPTH: usize = 500;
 
 static LANGUAGE: LazyLock<Language> = LazyLock::new(|| tree_sitter_php::LANGUAGE_PHP.into());
