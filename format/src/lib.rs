@@ -8,6 +8,7 @@
 pub mod archive;
 mod blob;
 pub mod builtin;
+pub mod di;
 mod digest;
 mod error;
 pub mod generated;

@@ -2,7 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
-use super::php::TypeKind;
+use super::php::{Modifiers, TypeKind};
 use crate::{Role, Table};
 
 /// The tables of one set of types. Every key is a name in lower case, as PHP ignores their case.
@@ -43,6 +43,10 @@ pub struct TypeEntry {
     pub parent: Option<String>,
     #[n(4)]
     pub interfaces: Vec<String>,
+    #[n(5)]
+    pub line: u32,
+    #[n(6)]
+    pub modifiers: Modifiers,
 }
 
 /// The key of a class name as a user or an XML file may write it.

@@ -14,6 +14,8 @@ pub const INVALID_XML: &str = "invalid-xml";
 pub const UNMERGEABLE_XML: &str = "unmergeable-xml";
 /// The rule for a `schema.graphqls` with a syntax error.
 pub const INVALID_GRAPHQL: &str = "invalid-graphql";
+/// The rule for a value that makes Magento's reader throw. The rest of its file is used.
+pub const INVALID_VALUE: &str = "invalid-value";
 
 /// Answers list these after what does take effect.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Encode, Decode, Serialize)]
@@ -52,7 +54,8 @@ impl Snapshot {
         findings.retain(|finding| {
             let path = &finding.place.file;
             let own_area = path.rsplit('/').nth(1).and_then(Area::parse);
-            [INVALID_XML, UNMERGEABLE_XML, INVALID_GRAPHQL].contains(&finding.rule.as_str())
+            [INVALID_XML, UNMERGEABLE_XML, INVALID_GRAPHQL, INVALID_VALUE]
+                .contains(&finding.rule.as_str())
                 && names.iter().any(|name| path.ends_with(name))
                 && area.zip(own_area).is_none_or(|(asked, own)| asked == own)
         });

@@ -8,6 +8,7 @@ pub mod code;
 pub mod command;
 pub mod component;
 pub mod cron;
+pub mod di;
 pub mod entry_point;
 pub mod event;
 pub mod facts;

@@ -42,7 +42,6 @@ struct Declared<'a> {
     entry: TypeEntry,
     traits: Vec<String>,
     file: FileRef<'a>,
-    line: u32,
 }
 
 impl Declared<'_> {
@@ -81,10 +80,11 @@ fn declared_in(file: FileRef<'_>) -> Result<Vec<Declared<'_>>> {
             file: file.path.clone(),
             parent: declared.parent,
             interfaces: declared.interfaces,
+            line: declared.lines.start,
+            modifiers: declared.modifiers,
         },
         traits: declared.traits,
         file,
-        line: declared.lines.start,
     });
     Ok(types.collect())
 }
@@ -117,7 +117,7 @@ fn cycles(declared: &[Declared<'_>]) -> Vec<Finding> {
             } else if let Some(first) = path.iter().position(|(index, _)| *index == next) {
                 let members = path[first..].iter().map(|(index, _)| *index).chain([next]);
                 let names = members.map(|index| &declared[index].entry.name).join(" > ");
-                let place = declared[next].file.place(declared[next].line);
+                let place = declared[next].file.place(declared[next].entry.line);
                 let message =
                     format!("PHP cannot load types that inherit from themselves: {names}");
                 findings.push(Finding::error("inheritance-cycle", place, message));

@@ -3,6 +3,7 @@
 //! Each [`Stage`] reads the segments and writes one blob. It runs again only when something that it
 //! has declared as its input changes.
 
+mod di;
 pub mod dom;
 mod entry_points;
 mod hierarchy;
@@ -23,4 +24,5 @@ pub const EARLY_STAGES: &[Stage] = &[hierarchy::PRODUCTION, hierarchy::DEVELOPME
 pub const STAGES: &[Stage] = &[
     dom::ALIASES,
     entry_points::STAGE,
+    di::STAGE,
 ];

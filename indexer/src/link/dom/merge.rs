@@ -110,6 +110,7 @@ impl<'a> Merger<'a> {
                 // A match by name alone may overwrite the id under which the child is indexed.
                 if id.is_some() && key == later.name {
                     parent.index = None;
+                    self.findings.extend(zero_id(&parent.children[position], later, id));
                 }
                 self.merge_node(&mut parent.children[position], later, &path)?;
             }
@@ -168,6 +169,18 @@ fn own_key(node: &Node, id: Id) -> Option<String> {
 
 fn key<'a>(node: &Node, values: impl IntoIterator<Item = &'a str>) -> String {
     values.into_iter().fold(node.name.clone(), |key, value| key + "\0" + value)
+}
+
+fn zero_id(node: &Node, later: &Node, id: Option<Id>) -> Option<Finding> {
+    let Some(Id::One(attribute)) = id else { return None };
+    let lost = node.attribute(attribute).filter(|&value| value != "0")?;
+    (later.attribute(attribute) == Some("0")).then(|| {
+        let message = format!(
+            "Magento takes {attribute}=\"0\" for no {attribute} at all, so this overwrites \"{lost}\" at {}",
+            node.place()
+        );
+        Finding::warning(text::MISREAD_VALUE, later.place(), message)
+    })
 }
 
 fn unmergeable(node: &Node, fault: &str) -> Finding {

@@ -20,6 +20,7 @@
 
 mod merge;
 mod node;
+mod order;
 mod references;
 #[cfg(test)]
 mod tests;
@@ -33,7 +34,9 @@ use magesnap_format::records::loser::INVALID_XML;
 use magesnap_format::{FileRef, Result};
 
 pub use node::{Node, Origin, Value};
+pub use order::LoadOrder;
 pub use references::{ALIASES, REFERENCES, References};
+pub use text::MISREAD_VALUE;
 
 use super::{Linked, Shop};
 

@@ -147,6 +147,18 @@ impl<'a> References<'a> {
         Ok(file.diagnostics.is_empty() && !file.facts(&SYMBOLS)?.types.is_empty())
     }
 
+    /// Whether the shop declares `class` and all above it, so that all its members are known.
+    pub fn is_whole(&self, class: &str) -> Result<bool> {
+        let lineage = self.shop.types().lineage(class)?;
+        let is_known =
+            |name: &String| lineage.iter().any(|above| above.name.eq_ignore_ascii_case(name));
+        let mut above = lineage.iter().flat_map(|class| class.parent.iter().chain(&class.traits));
+        let mut interfaces = lineage.iter().flat_map(|class| &class.interfaces);
+        Ok(!lineage.is_empty()
+            && above.all(is_known)
+            && interfaces.all(|name| is_known(name) || Builtin::named(name).is_some()))
+    }
+
     fn may_have_method(&self, class: &str, method: &str) -> Result<bool> {
         let types = self.shop.types();
         let class = match Generated::find(types, class)? {
@@ -155,12 +167,7 @@ impl<'a> References<'a> {
             }
             _ => class.to_owned(),
         };
-        let lineage = types.lineage(&class)?;
-        let is_known =
-            |name: &String| lineage.iter().any(|above| above.name.eq_ignore_ascii_case(name));
-        let mut above = lineage.iter().flat_map(|class| class.parent.iter().chain(&class.traits));
-        Ok(lineage.is_empty()
-            || !above.all(is_known)
+        Ok(!self.is_whole(&class)?
             || types.method(&class, method)?.is_some_and(|found| found.modifiers.is_public())
             || types.method(&class, "__call")?.is_some())
     }

@@ -49,7 +49,7 @@ fn elements_match_by_their_ids() {
 #[test]
 fn an_id_of_zero_matches_any_sibling() {
     let files = ["<item name='a'>1</item>", "<item name='0'>2</item>", "<item name='a'>3</item>"];
-    check(&files, "(item name=0:2)(item name=a:3)", &[]);
+    check(&files, "(item name=0:2)(item name=a:3)", &["misread-value"]);
 }
 
 #[test]

@@ -7,7 +7,8 @@ use super::Node;
 
 /// What PHP's `trim` removes.
 pub const PHP_BLANKS: [char; 6] = [' ', '\t', '\n', '\r', '\0', '\x0b'];
-const MISREAD_VALUE: &str = "misread-value";
+/// The rule for a value that Magento reads otherwise than it is written.
+pub const MISREAD_VALUE: &str = "misread-value";
 
 impl Node {
     /// The text as `Config\Converter\Dom\Flat` reads it: the first CDATA section or the first run of

@@ -1,0 +1,247 @@
+//! Inherits constructor arguments, as `ObjectManager\Config\Config::_collectConfiguration` does.
+
+use foldhash::HashMap;
+use magesnap_format::records::di::{ARGUMENTS, Argument, Id, Value};
+use magesnap_format::records::loser::Loser;
+
+use super::config::Config;
+use super::relations::{MAX_DEPTH, Name, Relations};
+use super::release::Release;
+use super::value::{item, php_int};
+use crate::link::Linked;
+
+/// The number of a list of arguments. The default is the empty list.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Set(usize);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Operation {
+    /// PHP's `array_replace`: an argument replaces its namesake whole.
+    Replace,
+    /// PHP's `array_replace_recursive`: arrays are merged item by item.
+    Merge,
+    Sort,
+}
+
+/// Holds every argument and list once. Most types are alike in all areas, and most classes just
+/// take their parent's list, so each operation on two lists is done only once.
+pub struct Arguments<'a> {
+    relations: &'a Relations,
+    release: &'a Release,
+    arguments: Vec<Argument>,
+    sets: Vec<Vec<Id>>,
+    results: HashMap<(Operation, Set, Set), Set>,
+    is_used: Vec<bool>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(relations: &'a Relations, release: &'a Release) -> Self {
+        let (arguments, is_used) = Default::default();
+        let (sets, results) = (vec![Vec::new()], HashMap::default());
+        Self { relations, release, arguments, sets, results, is_used }
+    }
+
+    /// Lays a later scope's arguments for a type over the earlier ones. Arrays do not merge here.
+    pub fn extend<'b>(&mut self, earlier: Set, later: impl Iterator<Item = &'b Argument>) -> Set {
+        let ids = later.map(|argument| self.add(argument.clone())).collect();
+        let later = self.add_set(ids);
+        self.apply(Operation::Replace, earlier, later)
+    }
+
+    /// The arguments of every name.
+    pub fn inherit(&mut self, config: &Config) -> Vec<Vec<Id>> {
+        let mut collected = vec![None; self.relations.len()];
+        let of_name = |name| {
+            let set = self.collect(name, config, &mut collected, 0);
+            self.sets[set.0].iter().for_each(|&id| self.is_used[id as usize] = true);
+            self.sets[set.0].clone()
+        };
+        (0..config.len()).map(of_name).collect()
+    }
+
+    pub fn write(self, out: &mut Linked) {
+        for (argument, id) in self.arguments.iter().zip(0_u32..) {
+            if self.is_used[id as usize] {
+                out.put(&ARGUMENTS, id.to_be_bytes(), argument);
+            }
+        }
+    }
+
+    fn collect(
+        &mut self,
+        name: Name,
+        config: &Config,
+        done: &mut [Option<Set>],
+        depth: u32,
+    ) -> Set {
+        if done[name].is_some() || depth > MAX_DEPTH {
+            return done[name].unwrap_or_default();
+        }
+        done[name] = Some(Set::default());
+        let base = config.base(name);
+        let sources = if base.is_some() { base.as_slice() } else { self.relations.parents(name) };
+        let mut set = Set::default();
+        for &source in sources {
+            let inherited = self.collect(source, config, done, depth + 1);
+            if inherited != Set::default() {
+                set = self.apply(Operation::Replace, set, inherited);
+                set = self.sorted(set);
+            }
+        }
+        if let Some(own) = config.own(name).filter(|own| own.is_typed) {
+            let has_inherited = set != Set::default();
+            set = self.apply(Operation::Merge, set, own.arguments);
+            set = if has_inherited { self.sorted(set) } else { set };
+        }
+        done[name] = Some(set);
+        set
+    }
+
+    fn sorted(&mut self, set: Set) -> Set {
+        if self.release.sorts_inherited_items { self.apply(Operation::Sort, set, set) } else { set }
+    }
+
+    fn apply(&mut self, operation: Operation, earlier: Set, later: Set) -> Set {
+        if earlier == Set::default() || later == Set::default() {
+            return Set(earlier.0.max(later.0));
+        }
+        if let Some(&result) = self.results.get(&(operation, earlier, later)) {
+            return result;
+        }
+        let ids = match operation {
+            Operation::Replace => self.combine(earlier, later, replaced),
+            Operation::Merge => self.combine(earlier, later, merged),
+            Operation::Sort => self.sort(earlier),
+        };
+        let result = if ids == self.sets[earlier.0] { earlier } else { self.add_set(ids) };
+        self.results.insert((operation, earlier, later), result);
+        result
+    }
+
+    fn combine(
+        &mut self,
+        earlier: Set,
+        later: Set,
+        join: fn(&Argument, &Argument) -> Argument,
+    ) -> Vec<Id> {
+        let mut ids = self.sets[earlier.0].clone();
+        for id in self.sets[later.0].clone() {
+            match ids.iter().position(|&known| self.get(known).name == self.get(id).name) {
+                Some(at) if ids[at] == id => {}
+                Some(at) => ids[at] = self.add(join(self.get(ids[at]), self.get(id))),
+                None => ids.push(id),
+            }
+        }
+        ids
+    }
+
+    /// Mirrors `ObjectManager\Helper\SortItems`. The very last item of all decides whether it sorts
+    /// the items of every array, and then it drops the arguments that have no items.
+    fn sort(&mut self, set: Set) -> Vec<Id> {
+        let mut ids = self.sets[set.0].clone();
+        let items = |id| items(self.get(id)).unwrap_or_default();
+        let last_item = ids.iter().rev().find_map(|&id| items(id).pop());
+        if last_item.as_ref().and_then(sort_order).is_none() {
+            ids.sort_by_cached_key(|&id| sort_order(self.get(id)).unwrap_or(0));
+            return ids;
+        }
+        let lowest = |id| items(id).iter().map(|item| sort_order(item).unwrap_or(0)).min();
+        ids.retain(|&id| lowest(id).is_some());
+        ids.sort_by_cached_key(|&id| lowest(id));
+        for id in &mut ids {
+            let mut argument = self.get(*id).clone();
+            if let Value::Array(items) = &mut argument.value {
+                items.sort_by_cached_key(|item| sort_order(item).unwrap_or(0));
+            }
+            if argument != *self.get(*id) {
+                *id = self.add(argument);
+            }
+        }
+        ids
+    }
+
+    fn get(&self, id: Id) -> &Argument {
+        &self.arguments[id as usize]
+    }
+
+    fn add(&mut self, argument: Argument) -> Id {
+        self.arguments.push(argument);
+        self.is_used.push(false);
+        self.arguments.len() as Id - 1
+    }
+
+    fn add_set(&mut self, ids: Vec<Id>) -> Set {
+        if ids.is_empty() {
+            return Set::default();
+        }
+        self.sets.push(ids);
+        Set(self.sets.len() - 1)
+    }
+}
+
+fn replaced(earlier: &Argument, later: &Argument) -> Argument {
+    let mut argument = later.clone();
+    let lost = Loser::new(earlier.value.summary(), Loser::OVERRIDDEN, earlier.place.clone());
+    let lost = (earlier.value != later.value).then_some(lost);
+    argument.overridden.splice(..0, earlier.overridden.iter().cloned().chain(lost));
+    argument
+}
+
+fn merged(earlier: &Argument, later: &Argument) -> Argument {
+    if let Value::Object { shared: was_shared, sort_order: old_order, .. } = &earlier.value
+        && let Value::Object { instance, shared, sort_order } = later.value.clone()
+    {
+        let (shared, sort_order) = (shared.or(*was_shared), sort_order.or(old_order.clone()));
+        return Argument {
+            value: Value::Object { instance, shared, sort_order },
+            ..replaced(earlier, later)
+        };
+    }
+    let are_parameters =
+        [earlier, later].iter().all(|a| matches!(a.value, Value::InitParameter(_)));
+    let both = items(earlier).zip(items(later)).filter(|_| !are_parameters);
+    let Some((mut all, later_items)) = both else { return replaced(earlier, later) };
+    let mut positions: HashMap<_, _> = all.iter().map(|item| item.name.clone()).zip(0..).collect();
+    for item in later_items {
+        match positions.remove(&item.name) {
+            Some(at) => all[at] = merged(&all[at], &item),
+            None => all.push(item),
+        }
+    }
+    let overridden = [&earlier.overridden[..], &later.overridden].concat();
+    Argument {
+        overridden,
+        owner: later.owner.clone(),
+        ..item(&later.name, Value::Array(all), &later.place)
+    }
+}
+
+/// The entries of the PHP array that holds the value, as one holds an object too.
+fn items(argument: &Argument) -> Option<Vec<Argument>> {
+    let entry = |name, value| item(name, value, &argument.place);
+    match argument.value.clone() {
+        Value::Array(items) => Some(items),
+        Value::InitParameter(name) => Some(vec![entry("argument", *name)]),
+        Value::Object { instance, shared, sort_order } => {
+            let sort_order = sort_order.map(|order| entry("sortOrder", Value::Text(order)));
+            let shared = shared.map(|shared| entry("shared", Value::Bool(shared)));
+            let instance = entry("instance", Value::Text(instance));
+            Some([instance].into_iter().chain(sort_order).chain(shared).collect())
+        }
+        _ => None,
+    }
+}
+
+/// `(int) $value['sortOrder']`, if that is set.
+fn sort_order(argument: &Argument) -> Option<i64> {
+    match &argument.value {
+        Value::Object { sort_order, .. } => sort_order.as_deref().map(php_int),
+        Value::Array(items) => match &items.iter().find(|item| item.name == "sortOrder")?.value {
+            Value::Null => None,
+            Value::Number(text) | Value::Text(text) => Some(php_int(text)),
+            Value::Bool(false) => Some(0),
+            _ => Some(1),
+        },
+        _ => None,
+    }
+}

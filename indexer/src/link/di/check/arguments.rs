@@ -1,0 +1,51 @@
+//! Arguments that no constructor takes, which Magento passes over without a word.
+
+use magesnap_format::Result;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
+
+use super::Checks;
+use crate::link::di::scope::Scope;
+
+impl Checks<'_> {
+    pub(super) fn unknown_arguments(
+        &self,
+        scope: &Scope,
+        findings: &mut Vec<Finding>,
+    ) -> Result<()> {
+        for (owner, config) in scope.types() {
+            let class = self.real_class(owner, scope.area);
+            for argument in config.arguments.values() {
+                if !self.takes(owner, &argument.name, scope.area)? {
+                    let message = format!(
+                        "the constructor of {class} has no ${}, so the argument is not used",
+                        argument.name
+                    );
+                    findings.push(Finding::warning(
+                        "unknown-argument",
+                        argument.place.clone(),
+                        message,
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any class that gets the arguments of `owner` may have the parameter.
+    pub(super) fn takes(&self, owner: &str, parameter: &str, area: Area) -> Result<bool> {
+        let types = self.context.shop.types();
+        let has_it = |class: &str| -> Result<bool> {
+            let constructor = types.method(class, "__construct")?;
+            let mut parameters = constructor.iter().flat_map(|method| &method.parameters);
+            Ok(parameters.any(|known| known.name == parameter)
+                || constructor.is_none() && !self.context.references.is_whole(class)?)
+        };
+        let class = self.real_class(owner, area);
+        if has_it(class)? {
+            return Ok(true);
+        }
+        let heirs = if class == owner { types.subtypes(class)? } else { Vec::new() };
+        heirs.iter().try_fold(false, |found, heir| Ok(found || has_it(&heir.name)?))
+    }
+}

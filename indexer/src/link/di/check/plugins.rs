@@ -1,0 +1,173 @@
+//! Plugins that cannot run, or whose effect is left to chance.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use magesnap_format::Result;
+use magesnap_format::di::{NONINTERCEPTABLE, intercepted_name};
+use magesnap_format::records::di::{Hook, HookKind, Plugin, hook_key};
+use magesnap_format::records::file::{Area, FileClass};
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::php::Modifiers;
+use magesnap_format::records::place::Place;
+
+use super::Checks;
+use crate::link::di::scope::{Declared, Scope};
+use crate::link::dom::LoadOrder;
+
+const NEVER_RUNS: &str = "plugin-never-runs";
+
+impl Checks<'_> {
+    pub(super) fn misplaced_plugins(&self, scope: &Scope, findings: &mut Vec<Finding>) {
+        for (target, config) in scope.types() {
+            let class = self.real_class(target, scope.area);
+            for plugin in config.plugins.values() {
+                if class != target && !plugin.is_disabled() {
+                    let message = format!(
+                        "the plugin `{}` is on the virtual type {target}, but Magento looks plugins \
+                         up by the real class, {class}",
+                        plugin.name
+                    );
+                    findings.push(Finding::warning(NEVER_RUNS, plugin.place.clone(), message));
+                } else if plugin.class.is_none() && !self.changes_a_plugin(plugin) {
+                    findings.extend(self.without_class(plugin));
+                }
+            }
+        }
+    }
+
+    fn changes_a_plugin(&self, declared: &Declared) -> bool {
+        let setups =
+            self.relations.find(&declared.target).map_or(&[][..], |name| &self.setups[name]);
+        let applies = |area| [area, declared.area].contains(&Area::Global) || area == declared.area;
+        let interceptions = setups
+            .iter()
+            .filter(|(area, _)| applies(*area))
+            .filter_map(|(_, setup)| setup.interception);
+        interceptions.flat_map(|id| self.plugins.of(id)).any(|plugin| plugin.name == declared.name)
+    }
+
+    fn without_class(&self, declared: &Declared) -> Option<Finding> {
+        let Declared { name, target, place, .. } = declared;
+        let fault = format!("{target} has no plugin `{name}` for this declaration to change");
+        let rule = "unknown-plugin";
+        match self.plugins.running().find(|plugin| plugin.name == *name) {
+            Some(Plugin { target, area, .. }) => {
+                let message =
+                    format!("{fault}; one of that name is on {target}, in the {area} area");
+                Some(Finding::warning(rule, place.clone(), message))
+            }
+            None if !self.context.references.is_whole_shop() => None,
+            // Disabling a plugin of an optional module is good manners.
+            None if declared.is_disabled() => Some(Finding::note(rule, place.clone(), fault)),
+            None => Some(Finding::warning(rule, place.clone(), fault)),
+        }
+    }
+
+    /// One class may be a plugin of several types, and a subclass may have a method that the target
+    /// lacks. So a plugin method is idle only if it fits none of them.
+    pub(super) fn idle_plugin_methods(&self, findings: &mut Vec<Finding>) -> Result<()> {
+        let mut by_hook: BTreeMap<(&Place, &str), Vec<(&Hook, &Plugin)>> = BTreeMap::new();
+        for plugin in self.plugins.running() {
+            for hook in &plugin.hooks {
+                by_hook.entry((&hook.place, &hook.signature)).or_default().push((hook, plugin));
+            }
+        }
+        for uses in by_hook.into_values() {
+            let (hook, plugin) = uses[0];
+            let targets = uses.iter().map(|(_, plugin)| &plugin.target).unique();
+            let obstacles: Vec<_> =
+                targets.map(|target| self.obstacle_below(target, hook)).try_collect()?;
+            if let Some(Some(obstacle)) =
+                obstacles.first().filter(|_| obstacles.iter().all(Option::is_some))
+            {
+                let name = hook.signature.split('(').next().unwrap_or_default();
+                let message = format!(
+                    "{name} of the plugin `{}` never runs for {}::{}: {obstacle}",
+                    plugin.name, plugin.target, hook.method
+                );
+                findings.push(Finding::warning(NEVER_RUNS, hook.place.clone(), message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Why the hook cannot run for `target`, unless it can for one of its subtypes.
+    fn obstacle_below(&self, target: &str, hook: &Hook) -> Result<Option<String>> {
+        let Some(obstacle) = self.obstacle(target, hook)? else { return Ok(None) };
+        for subtype in self.context.shop.types().subtypes(target)? {
+            if self.obstacle(&subtype.name, hook)?.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(obstacle))
+    }
+
+    fn obstacle(&self, class: &str, hook: &Hook) -> Result<Option<String>> {
+        let (types, excluded) = (self.context.shop.types(), &self.context.release.unintercepted);
+        Ok(match intercepted_name(types, excluded, class, &hook.method)? {
+            Ok(name) if hook_key(&name) == hook.method => None,
+            Ok(name) => Some(format!("the method is spelled {name}, and Magento heeds the case")),
+            Err(barrier) => Some(barrier.to_string()),
+        })
+    }
+
+    pub(super) fn final_classes(&self, findings: &mut Vec<Finding>) -> Result<()> {
+        for (name, setups) in self.setups.iter().enumerate() {
+            let entry = self.relations.entry(name).filter(|e| e.modifiers.has(Modifiers::FINAL));
+            let interceptions = setups.iter().filter_map(|(_, setup)| setup.interception);
+            let mut plugins = interceptions.flat_map(|id| self.plugins.of(id));
+            let Some((entry, plugin)) = entry.zip(plugins.next()) else { continue };
+            let class = Place::new(&entry.file, entry.line);
+            if self.context.shop.types().is_a(&entry.name, NONINTERCEPTABLE)? {
+                continue;
+            }
+            let is_own = self.class_of_file(&class)?.is_some_and(|file| file.own);
+            let message = format!(
+                "{} is final, so PHP refuses the interceptor that Magento generates for the plugin `{}` of {}",
+                entry.name, plugin.name, plugin.target
+            );
+            let place = if is_own { class } else { plugin.place.clone() };
+            findings.push(Finding::error("plugin-on-final-class", place, message));
+        }
+        Ok(())
+    }
+
+    /// Ties are common and mostly harmless, but an `around` may skip all that comes after it.
+    pub(super) fn accidental_nesting(&self, findings: &mut Vec<Finding>) -> Result<()> {
+        let rank = |plugin: &Plugin| (plugin.sort_order, plugin.area);
+        let mut pairs = BTreeMap::new();
+        for id in self.plugins.interceptions() {
+            let running = self.plugins.of(id).filter(|plugin| plugin.off.is_none()).collect_vec();
+            for (first, second) in running.into_iter().tuple_combinations() {
+                if rank(first) == rank(second) && first.target == second.target {
+                    pairs.insert((&first.place, &second.place), (first, second));
+                }
+            }
+        }
+        for (first, second) in pairs.into_values() {
+            let hooks = first.hooks.iter().cartesian_product(&second.hooks);
+            let mut shared = hooks.filter(|(a, b)| {
+                a.method == b.method && [a.kind, b.kind].contains(&HookKind::Around)
+            });
+            let Some((hook, _)) = shared.next() else { continue };
+            let module = |plugin: &Plugin| {
+                self.class_of_file(&plugin.place).map(|file| file?.component.as_deref())
+            };
+            let Some((earlier, later)) = module(first)?.zip(module(second)?) else { continue };
+            if !self.context.load_order.is_demanded(earlier, later) {
+                let message = format!(
+                    "the plugins `{}` and `{}` nest on {}::{} with the same sortOrder, so the order \
+                     in which {earlier} and {later} happen to load decides",
+                    first.name, second.name, second.target, hook.method
+                );
+                findings.push(Finding::note(LoadOrder::RULE, second.place.clone(), message));
+            }
+        }
+        Ok(())
+    }
+
+    fn class_of_file(&self, place: &Place) -> Result<Option<&FileClass>> {
+        Ok(self.context.shop.snapshot.file(&place.file)?.map(|file| &file.file.class))
+    }
+}

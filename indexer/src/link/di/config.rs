@@ -1,0 +1,107 @@
+//! Lays scopes over one another, as `ObjectManager\Config\Config::extend` does.
+
+use std::rc::Rc;
+
+use magesnap_format::records::di::{Redirect, Setup};
+use magesnap_format::records::place::Place;
+
+use super::arguments::{Arguments, Set};
+use super::plugins::{PluginList, overlay};
+use super::relations::{MAX_DEPTH, Name, Relations};
+use super::scope::{Scope, overriding};
+
+/// What is declared for each name in one area, before any inheritance.
+#[derive(Clone)]
+pub struct Config {
+    own: Vec<Option<Rc<Own>>>,
+    /// The virtual types that the area's own scopes declare, in their order.
+    pub new_virtual_types: Vec<Name>,
+}
+
+#[derive(Clone, Default)]
+pub struct Own {
+    pub preference: Option<(Name, Redirect)>,
+    pub base: Option<(Name, Redirect)>,
+    pub not_shared: Option<Place>,
+    /// Whether it has a `<type>` or a `<virtualType>`, with or without arguments.
+    pub is_typed: bool,
+    pub arguments: Set,
+    pub plugins: PluginList,
+}
+
+impl Config {
+    pub fn new(relations: &Relations) -> Self {
+        Self { own: vec![None; relations.len()], new_virtual_types: Vec::new() }
+    }
+
+    pub fn extended<'a>(
+        mut self,
+        scopes: impl Iterator<Item = &'a Scope>,
+        relations: &Relations,
+        arguments: &mut Arguments<'_>,
+    ) -> Self {
+        let number = |name: &str| relations.find(name).expect("every configured name has a number");
+        let redirect = |slot: &mut Option<(Name, Redirect)>, later: &Redirect| {
+            let earlier = slot.as_ref().map(|(_, earlier)| earlier);
+            *slot = Some((number(&later.to), overriding(earlier, later)));
+        };
+        self.new_virtual_types.clear();
+        for scope in scopes {
+            for (name, preference) in scope.preferences() {
+                redirect(&mut self.own_mut(number(name)).preference, preference);
+            }
+            for (name, config) in scope.types() {
+                self.new_virtual_types.extend(config.base.as_ref().map(|_| number(name)));
+                let own = self.own_mut(number(name));
+                if let Some(base) = &config.base {
+                    redirect(&mut own.base, base);
+                }
+                if let Some((shared, place)) = &config.shared {
+                    own.not_shared = (!shared).then(|| place.clone());
+                }
+                own.is_typed = true;
+                own.arguments = arguments.extend(own.arguments, config.arguments.values());
+                let plugins: Vec<_> = config.plugins.values().cloned().map(Rc::new).collect();
+                own.plugins = overlay(&own.plugins, &plugins).into();
+            }
+        }
+        self
+    }
+
+    pub fn len(&self) -> usize {
+        self.own.len()
+    }
+
+    pub fn own(&self, name: Name) -> Option<&Own> {
+        self.own[name].as_deref()
+    }
+
+    pub fn preference(&self, name: Name) -> Option<Name> {
+        Some(self.own(name)?.preference.as_ref()?.0)
+    }
+
+    pub fn base(&self, name: Name) -> Option<Name> {
+        Some(self.own(name)?.base.as_ref()?.0)
+    }
+
+    /// Where the virtual types end. In a cycle that is any of its members.
+    pub fn real_class(&self, name: Name) -> Name {
+        let bases = std::iter::successors(Some(name), |&name| self.base(name));
+        bases.take(MAX_DEPTH as usize).last().unwrap_or(name)
+    }
+
+    /// The part of a name's setup that is not inherited.
+    pub fn own_setup(&self, name: Name) -> Setup {
+        let Some(own) = self.own(name) else { return Setup::default() };
+        Setup {
+            preference: own.preference.clone().map(|(_, redirect)| redirect),
+            base: own.base.clone().map(|(_, redirect)| redirect),
+            not_shared: own.not_shared.clone(),
+            ..Setup::default()
+        }
+    }
+
+    fn own_mut(&mut self, name: Name) -> &mut Own {
+        Rc::make_mut(self.own[name].get_or_insert_default())
+    }
+}
