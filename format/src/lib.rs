@@ -15,6 +15,7 @@ pub mod generated;
 pub mod manifest;
 mod packed;
 pub mod records;
+pub mod rules;
 pub mod search;
 mod segment;
 mod snapshot;

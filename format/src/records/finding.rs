@@ -16,7 +16,7 @@ pub struct Finding {
     #[n(1)]
     #[serde(flatten)]
     pub place: Place,
-    /// The rule's stable id, such as `missing-class`.
+    /// The id of one of the [`RULES`](crate::rules::RULES), such as `missing-class`.
     #[n(2)]
     pub rule: String,
     /// What is wrong, and what follows from it.

@@ -1,0 +1,78 @@
+//! Every rule that a [`Finding`](crate::records::finding::Finding) may name.
+//!
+//! A new rule takes a row here, a row in `docs/check.md` and a case in `tests/e2e/rules.rs`.
+
+use crate::records::finding::Severity::{self, Error, Warning};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rule {
+    /// Stable, since reports and CI settings name it.
+    pub id: &'static str,
+    /// The worst that it reports. A finding is milder where Magento would not reach the fault.
+    pub severity: Severity,
+    pub meaning: &'static str,
+}
+
+impl Rule {
+    pub fn named(id: &str) -> Option<&'static Self> {
+        RULES.iter().find(|rule| rule.id == id)
+    }
+}
+
+const fn rule(id: &'static str, severity: Severity, meaning: &'static str) -> Rule {
+    Rule { id, severity, meaning }
+}
+
+#[rustfmt::skip]
+pub const RULES: &[Rule] = &[
+    // Modules
+    rule("duplicate-component", Error, "A module, theme or library is registered in two folders"),
+    rule("module-declaration", Error, "A module's `module.xml` is missing or names another module"),
+    rule("sequence-cycle", Error, "The `sequence` entries of some modules form a circle"),
+    rule("sequence-not-applied", Warning, "`config.php` orders two modules against their `sequence`"),
+    rule("module-not-in-config", Warning, "A module is on disk but not in `config.php`, so it is off"),
+    rule("module-not-installed", Warning, "`config.php` enables a module that is not on disk"),
+    rule("unloaded-registration", Warning, "Nothing loads a `registration.php`"),
+    rule("unreadable-config", Warning, "`config.php` does not return a plain array"),
+
+    // Any configuration file
+    rule("invalid-xml", Error, "A file is not well-formed XML"),
+    rule("unmergeable-xml", Error, "Magento cannot merge a file into those before it"),
+    rule("invalid-value", Error, "A value or element makes Magento's reader throw"),
+    rule("misread-value", Warning, "Magento reads a value otherwise than it is written"),
+    rule("accidental-order", Warning, "A result hangs on an order of modules that no `sequence` demands"),
+    rule("missing-class", Error, "The configuration names a class that does not exist"),
+    rule("missing-method", Error, "The configuration names a method that is missing or not public"),
+    rule("class-name-case", Warning, "A class is named in another letter case than its own"),
+
+    // PHP types
+    rule("inheritance-cycle", Error, "A type inherits from itself"),
+    rule("missing-ancestor", Warning, "A type extends, implements or uses one that does not exist"),
+
+    // Dependency injection
+    rule("preference-cycle", Error, "Preferences lead back to the name that they start from"),
+    rule("virtual-type-cycle", Error, "A virtual type is based on itself"),
+    rule("unrelated-preference", Warning, "The preferred class is no subtype of the type that it stands for"),
+    rule("unknown-type", Warning, "A `<type>` configures a class that does not exist"),
+    rule("unknown-argument", Warning, "No constructor takes an argument of that name"),
+    rule("dropped-declaration", Warning, "A `<type>` or `<virtualType>` replaces its namesake instead of merging"),
+    rule("plugin-on-final-class", Error, "A final class has a plugin, so PHP refuses its interceptor"),
+    rule("plugin-never-runs", Warning, "A plugin aims at a method or type that Magento does not intercept"),
+    rule("unknown-plugin", Warning, "A `<plugin>` without a class changes no plugin of its type"),
+
+    // Entry points
+    rule("observer-lost", Warning, "An `<event>` replaces the observers of its namesake"),
+    rule("unreachable-route", Error, "A route has another's front name, or a router that its area does not read"),
+    rule("invalid-schedule", Error, "A cron schedule does not have five fields"),
+    rule("invalid-graphql", Error, "A `schema.graphqls` has a syntax error"),
+    rule("ignored-graphql-type", Warning, "Magento's schema reader passes over a type"),
+    rule("duplicate-acl", Error, "An ACL resource is declared under two parents"),
+    rule("undeclared-acl", Error, "Something asks for an ACL resource that no `acl.xml` declares"),
+    rule("broken-menu", Error, "A menu item is added twice, never added, or has an unknown parent"),
+
+    // Tables and settings
+
+    // Storefront
+
+    // Scripts, translations and emails
+];
