@@ -59,12 +59,12 @@ pub enum Index {
     /// Files that call a method or function of that name.
     Call = 1,
     /// Files whose bodies, constants or defaults name that class, but for the classes they declare
-    /// and extend. Type hints do not count.
+    /// and extend, and XML files that name it. Type hints do not count.
     Class = 2,
     /// Files that use a class constant of that name, whatever its class.
     Constant = 3,
-    /// Files with that string in a body, a constant or a default, if it could be a name: one word
-    /// of letters, digits and `_-./:`.
+    /// Files with that [`Name::Word`](super::names::Name::Word) as a string of PHP or a value of
+    /// XML, or as a table or column in a piece of SQL.
     Text = 4,
     /// Files with a constructor that has a parameter of that class.
     Injects = 16,
@@ -85,6 +85,7 @@ impl Facts {
         let names =
             methods.chain(&self.symbols.functions).map(|m| (Index::Method, m.name.as_str()));
         let names = names.chain(super::names::used(&self.symbols, &self.code));
+        let names = names.chain(super::names::in_xml(self.xml.as_ref()));
         names.chain(injected.map(|class| (Index::Injects, class)))
     }
 }

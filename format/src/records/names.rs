@@ -1,12 +1,77 @@
-//! The names that a PHP file uses, for the index of its segment.
+//! The names that a file uses. The index of its segment and the readers of that index both ask
+//! here what counts as a name.
 
 use super::code::{CallKind, Code, Value};
 use super::facts::Index;
 use super::php::{Expression, Symbols};
+use super::xml::Element;
 
 const LONGEST_NAME: usize = 200;
 /// A longer array is a table of data, such as the names of all languages.
 const LONGEST_LIST: usize = 300;
+/// Their values say how to read the element, and name nothing.
+const SYNTAX_ATTRIBUTES: [&str; 3] = ["xsi:", "xmlns", "translat"];
+
+/// What a string or an XML value names, if all of it is a name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Name<'a> {
+    /// A name with a namespace, and the constant or method after its `::`.
+    Class(&'a str, Option<&'a str>),
+    /// Letters, digits and `_-./:`, such as a table, a config path or an ACL id.
+    Word(&'a str),
+}
+
+impl<'a> Name<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || b"_-./:\\".contains(&byte);
+        let text = text.trim_start_matches('\\');
+        let is_class = text.contains('\\');
+        let text = if is_class { text.trim_end_matches("[]") } else { text };
+        let has_letters = text.bytes().filter(u8::is_ascii_alphabetic).nth(1).is_some();
+        if text.len() > LONGEST_NAME || !has_letters || !text.bytes().all(is_word) {
+            return None;
+        }
+        Some(match text.split_once("::") {
+            _ if !is_class => Self::Word(text),
+            Some((class, member)) => Self::Class(class, Some(member)),
+            None => Self::Class(text, None),
+        })
+    }
+
+    fn add_to(self, names: &mut Vec<(Index, &'a str)>) {
+        match self {
+            Self::Word(word) => names.push((Index::Text, word)),
+            Self::Class(class, member) => {
+                let is_constant = |member: &str| !member.contains(char::is_lowercase);
+                let index = |m| if is_constant(m) { Index::Constant } else { Index::Call };
+                names.push((Index::Class, class));
+                names.extend(member.map(|member| (index(member), member)));
+            }
+        }
+    }
+}
+
+impl Element {
+    /// The names in its attributes, each with the attribute, and the one that is its text.
+    pub fn names(&self) -> impl Iterator<Item = (Option<&str>, Name<'_>)> {
+        let attributes = self.attributes.iter();
+        attributes
+            .filter(|(key, _)| !SYNTAX_ATTRIBUTES.iter().any(|prefix| key.starts_with(prefix)))
+            .map(|(key, value)| (Some(key.as_str()), value.as_str()))
+            .chain([(None, self.text.as_str())])
+            .map(|(key, value)| (key, value.trim().trim_matches(['{', '}'])))
+            .filter(|(_, value)| !matches!(*value, "true" | "false"))
+            .filter_map(|(key, value)| Some((key, Name::parse(value)?)))
+    }
+}
+
+pub(super) fn in_xml(root: Option<&Element>) -> Vec<(Index, &str)> {
+    let mut names = Vec::new();
+    for element in root.into_iter().flat_map(Element::descendants) {
+        element.names().for_each(|(_, name)| name.add_to(&mut names));
+    }
+    names
+}
 
 pub(super) fn used<'a>(symbols: &'a Symbols, code: &'a Code) -> Vec<(Index, &'a str)> {
     let calls = code.bodies.iter().flat_map(|body| &body.calls);
@@ -16,7 +81,7 @@ pub(super) fn used<'a>(symbols: &'a Symbols, code: &'a Code) -> Vec<(Index, &'a 
         match value {
             Value::Class(name) => names.push((Index::Class, name)),
             Value::Constant(_, name) => names.push((Index::Constant, name)),
-            Value::Text(text) => names.extend(text_name(text)),
+            Value::Text(text) => add_text(text, &mut names),
             _ => {}
         }
     }
@@ -36,7 +101,7 @@ pub(super) fn used<'a>(symbols: &'a Symbols, code: &'a Code) -> Vec<(Index, &'a 
 
 fn add_expression<'a>(expression: &'a Expression, names: &mut Vec<(Index, &'a str)>) {
     match expression {
-        Expression::String(text) => names.extend(text_name(text)),
+        Expression::String(text) => add_text(text, names),
         Expression::ClassConstant { class, name } => {
             names.extend([(Index::Class, class.as_str()), (Index::Constant, name)]);
         }
@@ -51,12 +116,7 @@ fn add_expression<'a>(expression: &'a Expression, names: &mut Vec<(Index, &'a st
     }
 }
 
-/// A string with a namespace in it counts as a class.
-fn text_name(text: &str) -> Option<(Index, &str)> {
-    let is_word =
-        text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./:\\".contains(&byte));
-    let name = text.trim_start_matches('\\');
-    let index = if name.contains('\\') { Index::Class } else { Index::Text };
-    let has_letters = name.bytes().filter(u8::is_ascii_alphabetic).nth(1).is_some();
-    (is_word && has_letters && name.len() <= LONGEST_NAME).then_some((index, name))
+fn add_text<'a>(text: &'a str, names: &mut Vec<(Index, &'a str)>) {
+    Name::parse(text).into_iter().for_each(|name| name.add_to(names));
+    names.extend(super::sql::words(text).into_iter().map(|word| (Index::Text, word.text)));
 }
