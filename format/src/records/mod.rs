@@ -19,6 +19,7 @@ pub mod graphql;
 pub mod hierarchy;
 pub mod indexer;
 pub mod loser;
+pub mod measure;
 pub mod names;
 pub mod php;
 pub mod place;

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use magesnap_format::manifest::SegmentEntry;
 use magesnap_format::records::facts::{Facts, NAME_INDEX};
 use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass};
+use magesnap_format::records::measure::{MEASURES, Measure};
 use magesnap_format::{Role, Segment, Store, Tables};
 use rayon::prelude::*;
 
@@ -165,6 +166,7 @@ fn facts_tables(documents: &[Document<'_>]) -> Tables {
     let mut tables = Tables::default();
     let facts: Vec<&Facts> = documents.iter().map(|document| document.facts).collect();
     Facts::write(&facts, &mut tables);
+    tables.put_only(&MEASURES, &facts.iter().copied().map(Measure::of).collect());
     let mut names: HashMap<Vec<u8>, Vec<u32>> = HashMap::default();
     for (number, document) in (0..).zip(documents) {
         for (index, name) in document.facts.names() {
