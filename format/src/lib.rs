@@ -14,6 +14,7 @@ mod error;
 pub mod generated;
 pub mod manifest;
 mod packed;
+pub mod receivers;
 pub mod records;
 pub mod rules;
 pub mod search;

@@ -22,13 +22,45 @@ pub struct Context<'a> {
     pub body: &'a Body,
     /// The class of `$this`: the one that declares the body, or one below it.
     pub this: &'a str,
+    /// The name that the object manager built `$this` for, if it is that very object that runs.
+    pub(crate) built_as: Option<&'a str>,
+    /// The path of the file, by which a template's blocks are found.
+    pub(crate) file: &'a str,
+    /// The event that an observer runs for.
+    pub(crate) event: Option<&'a str>,
+    /// One more value whose class is taken as known.
+    assumed: Option<(ValueId, &'a str)>,
     /// The call that led here, which gives the parameters their values.
-    caller: Option<(&'a Context<'a>, &'a Call)>,
+    pub(crate) caller: Option<(&'a Context<'a>, &'a Call)>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(code: &'a Code, body: &'a Body) -> Self {
-        Self { code, body, this: code.class_of(body).unwrap_or_default(), caller: None }
+        let this = code.class_of(body).unwrap_or_default();
+        let (built_as, file, event, assumed, caller) = Default::default();
+        Self { code, body, this, built_as, file, event, assumed, caller }
+    }
+
+    pub fn in_file(self, file: &'a str) -> Self {
+        Self { file, ..self }
+    }
+
+    /// The same body, run on the object that is built for a class or a virtual type.
+    pub fn built_as(self, type_name: Option<&'a str>) -> Self {
+        Self { built_as: type_name, ..self }
+    }
+
+    pub fn observing(self, event: Option<&'a str>) -> Self {
+        Self { event, ..self }
+    }
+
+    pub fn called_by(self, caller: &'a Context<'a>, call: &'a Call) -> Self {
+        Self { caller: Some((caller, call)), ..self }
+    }
+
+    /// The same body, where `value` is an object of `class`.
+    pub fn assuming(self, value: ValueId, class: &'a str) -> Self {
+        Self { assumed: Some((value, class)), ..self }
     }
 
     /// The same body, run on an object of a subclass.
@@ -41,7 +73,7 @@ impl<'a> Context<'a> {
         match &self.code[id] {
             Value::Class(name) if name != "static" => Some(name),
             Value::Class(_) | Value::This => Some(self.this),
-            _ => None,
+            _ => self.assumed.filter(|(value, _)| *value == id).map(|(_, class)| class),
         }
     }
 
@@ -206,7 +238,7 @@ impl<'a> Strings<'a> {
         };
         let this = if call.kind == CallKind::Parent { context.this } else { class };
         let body = &code.bodies[position];
-        read(self, Context { code, body, this, caller: Some((&context, call)) }, body.returns)
+        read(self, Context::new(code, body).on(this).called_by(&context, call), body.returns)
     }
 
     fn function(&self, context: Context<'_>, call: &Call) -> Result<Vec<String>> {

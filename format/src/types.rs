@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use foldhash::{HashMap, HashSet};
 
-use crate::records::code::Code;
+use crate::records::code::{Body, Code};
 use crate::records::facts::{CODE, SYMBOLS};
 use crate::records::file::FileClass;
 use crate::records::hierarchy::{DEVELOPMENT, Hierarchy, PRODUCTION, TypeEntry, type_key};
@@ -21,7 +21,11 @@ pub struct Types<'a> {
     snapshot: &'a Snapshot,
     hierarchies: &'static [Hierarchy],
     decoded: RwLock<HashMap<String, Option<Arc<Class>>>>,
+    /// By the name as it was asked for, which spares most lookups a change of case.
+    lineages: RwLock<HashMap<String, Lineage>>,
 }
+
+type Lineage = Arc<[Arc<Class>]>;
 
 /// A class, interface, trait or enum, with its file.
 #[derive(Debug)]
@@ -54,6 +58,11 @@ pub struct Member {
 }
 
 impl Member {
+    fn of(owner: &Arc<Class>, method: &str) -> Option<Self> {
+        let index = owner.methods.iter().position(|m| m.name.eq_ignore_ascii_case(method))?;
+        Some(Self { owner: Arc::clone(owner), index })
+    }
+
     pub fn place(&self) -> Place {
         Place::new(&self.owner.file, self.lines.start)
     }
@@ -83,7 +92,7 @@ impl<'a> Types<'a> {
             Scope::Development => &[DEVELOPMENT],
             Scope::All => &[PRODUCTION, DEVELOPMENT],
         };
-        Self { snapshot, hierarchies, decoded: RwLock::default() }
+        Self { snapshot, hierarchies, decoded: RwLock::default(), lineages: RwLock::default() }
     }
 
     /// A type's name, file and direct supertypes, which is much cheaper than [`Self::class`].
@@ -121,6 +130,13 @@ impl<'a> Types<'a> {
         Ok(class.code.get_or_init(|| code.unwrap_or_default()))
     }
 
+    /// What a method does, with the values of its file. An abstract method has no body.
+    pub fn body<'m>(&self, method: &'m Member) -> Result<Option<(&'m Code, &'m Body)>> {
+        let code = self.code(&method.owner)?;
+        let position = code.position_of(&method.owner.name, &method.name);
+        Ok(position.map(|position| (code, &code.bodies[position])))
+    }
+
     /// The full names that end in `short_name`.
     pub fn with_short_name(&self, short_name: &str) -> Result<Vec<String>> {
         self.joined(|hierarchy| self.snapshot.get(&hierarchy.short_names, type_key(short_name)))
@@ -137,6 +153,21 @@ impl<'a> Types<'a> {
     /// The type and all above it that the shop declares, in the order in which PHP looks for a
     /// member: each class followed by its traits, up through the parents, and then the interfaces.
     pub fn lineage(&self, name: &str) -> Result<Vec<Arc<Class>>> {
+        Ok(self.shared_lineage(name)?.to_vec())
+    }
+
+    pub(crate) fn shared_lineage(&self, name: &str) -> Result<Lineage> {
+        if let Some(known) = self.lineages.read().unwrap_or_else(PoisonError::into_inner).get(name)
+        {
+            return Ok(Arc::clone(known));
+        }
+        let lineage = Lineage::from(self.trace_lineage(name)?);
+        let mut lineages = self.lineages.write().unwrap_or_else(PoisonError::into_inner);
+        lineages.insert(name.to_owned(), Arc::clone(&lineage));
+        Ok(lineage)
+    }
+
+    fn trace_lineage(&self, name: &str) -> Result<Vec<Arc<Class>>> {
         let mut lineage: Vec<Arc<Class>> = Vec::new();
         let (mut pending, mut interfaces) = (vec![name.to_owned()], Vec::new());
         while !pending.is_empty() {
@@ -158,21 +189,17 @@ impl<'a> Types<'a> {
         let is_it = |name: &str| name.eq_ignore_ascii_case(ancestor.trim_start_matches('\\'));
         let names_it =
             |class: &Arc<Class>| class.parent.iter().chain(&class.interfaces).any(|n| is_it(n));
-        Ok(is_it(name.trim_start_matches('\\')) || self.lineage(name)?.iter().any(names_it))
+        Ok(is_it(name.trim_start_matches('\\')) || self.shared_lineage(name)?.iter().any(names_it))
     }
 
     /// The declaration that a call of `method` on `class` reaches.
     pub fn method(&self, class: &str, method: &str) -> Result<Option<Member>> {
-        Ok(self.declarations_of(class, method)?.into_iter().next())
+        Ok(self.shared_lineage(class)?.iter().find_map(|owner| Member::of(owner, method)))
     }
 
     /// That declaration, followed by those that it overrides or implements.
     pub fn declarations_of(&self, class: &str, method: &str) -> Result<Vec<Member>> {
-        let member = |owner: Arc<Class>| {
-            let index = owner.methods.iter().position(|m| m.name.eq_ignore_ascii_case(method))?;
-            Some(Member { owner, index })
-        };
-        Ok(self.lineage(class)?.into_iter().filter_map(member).collect())
+        Ok(self.shared_lineage(class)?.iter().filter_map(|o| Member::of(o, method)).collect())
     }
 
     /// Every method that `class` has, its own first.

@@ -10,6 +10,7 @@ pub mod component;
 pub mod cron;
 pub mod declaration;
 pub mod di;
+pub mod dispatch;
 pub mod entry_point;
 pub mod event;
 pub mod facts;

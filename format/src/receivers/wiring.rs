@@ -1,0 +1,102 @@
+//! What only the configuration tells of a value.
+
+use super::{Object, union};
+use crate::di::Di;
+use crate::generated::{Generated, Generator};
+use crate::records::di::{Argument, Value};
+use crate::records::dispatch::DISPATCHES;
+use crate::records::entry_point::Subject;
+use crate::records::file::Area;
+use crate::strings::Context;
+use crate::types::Types;
+use crate::{Result, Snapshot};
+
+const TEMPLATE_ENGINE: &str = r"Magento\Framework\View\TemplateEngine\Php";
+
+#[derive(Clone, Copy)]
+pub(super) struct Wiring<'a> {
+    snapshot: &'a Snapshot,
+    di: Di<'a>,
+    types: &'a Types<'a>,
+    area: Area,
+}
+
+impl<'a> Wiring<'a> {
+    pub fn new(snapshot: &'a Snapshot, types: &'a Types<'a>, area: Area) -> Self {
+        Self { snapshot, di: Di::new(snapshot, types), types, area }
+    }
+
+    /// The object that the object manager gives for a name. A proxy passes calls on to its source.
+    pub fn built(self, name: &str) -> Result<Object> {
+        let mut built = self.di.built(name, self.area)?;
+        if self.types.shared_lineage(&built.class)?.is_empty()
+            && let Some(Generated { generator: Generator::Proxy, source }) =
+                Generated::parse(&built.class)
+        {
+            built = self.di.built(&source, self.area)?;
+        }
+        Ok(Object { built_as: Some(built.type_name), ..Object::of(&built.class) })
+    }
+
+    /// The object that `di.xml` gives a constructor parameter, or the members of a pool.
+    pub fn injected(self, type_name: &str, parameter: &str) -> Result<Vec<Object>> {
+        self.argument(type_name, parameter)?.map_or(Ok(Vec::new()), |value| self.objects(&value))
+    }
+
+    /// What a factory is told to make in place of the class that it is named for.
+    pub fn instance_of_factory(self, type_name: &str) -> Result<Option<Object>> {
+        match self.argument(type_name, "instanceName")? {
+            Some(Value::Text(name)) => self.built(name.trim().trim_start_matches('\\')).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// A variable that a template is given.
+    pub fn given(self, context: Context<'_>, name: &str) -> Result<Vec<Object>> {
+        if !context.file.ends_with(".phtml") {
+            return Ok(Vec::new());
+        }
+        let Some(Value::Array(variables)) = self.argument(TEMPLATE_ENGINE, "blockVariables")?
+        else {
+            return Ok(Vec::new());
+        };
+        union(variables.iter().filter(|it| it.name == name).map(|it| self.objects(&it.value)))
+    }
+
+    /// What the events of an observer carry under a key, which may be spelled as a getter has it.
+    pub fn payload(self, context: Context<'_>, key: &str) -> Result<Vec<Object>> {
+        let events = match context.event {
+            Some(event) => vec![event.to_owned()],
+            None => {
+                let entries = self.snapshot.entry_points_of(context.this)?.into_iter();
+                entries.filter(|it| it.kind == Subject::Event).map(|it| it.name).collect()
+            }
+        };
+        let letters = |text: &str| text.replace('_', "").to_ascii_lowercase();
+        union(events.iter().map(|event| {
+            let dispatches = self.snapshot.get(&DISPATCHES, event)?.into_iter().flatten();
+            let keys =
+                dispatches.flat_map(|it| it.payload).filter(|it| letters(&it.key) == letters(key));
+            Ok(keys.filter_map(|it| Some(Object::of(&it.class?))).collect())
+        }))
+    }
+
+    fn argument(self, type_name: &str, name: &str) -> Result<Option<Value>> {
+        let arguments = self.di.arguments(type_name, self.area)?;
+        Ok(arguments.into_iter().find(|argument| argument.name == name).map(|it| it.value))
+    }
+
+    fn objects(self, value: &Value) -> Result<Vec<Object>> {
+        match value {
+            Value::Object { instance, .. } => {
+                Ok(vec![self.built(instance.trim_start_matches('\\'))?])
+            }
+            Value::Array(items) => {
+                let members =
+                    union(items.iter().map(|Argument { value, .. }| self.objects(value)))?;
+                Ok(members.into_iter().map(Object::listed).collect())
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+}
