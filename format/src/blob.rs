@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError, Weak};
 
 use heed::types::{Bytes, Str};
 use heed::{CommitOrAbort, Env, EnvFlags, EnvOpenOptions, PutFlags, RoTxn, WithoutTls};
@@ -122,6 +122,9 @@ impl Blob {
     }
 
     fn open(path: &Path, size: u64) -> Result<Self> {
+        // An open blob holds a file, and a shop has more blobs than the usual soft limit allows.
+        static RAISE_LIMIT: Once = Once::new();
+        RAISE_LIMIT.call_once(|| drop(rlimit::increase_nofile_limit(u64::MAX)));
         // The last user of the same path may still be closing it.
         if let Some(closing) = path.canonicalize().ok().and_then(heed::env_closing_event) {
             closing.wait();

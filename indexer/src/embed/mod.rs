@@ -6,6 +6,7 @@ mod onnx_runtime;
 mod options;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use magesnap_format::manifest::{BlobEntry, ModelEntry};
@@ -34,6 +35,8 @@ pub struct Embedder {
     encoder: Mutex<Option<Arc<Encoder>>>,
     network: Mutex<Option<Arc<Network>>>,
     idle_sessions: Mutex<Vec<Box<dyn Session>>>,
+    /// Of all threads together.
+    inference_time: Mutex<Duration>,
 }
 
 impl Embedder {
@@ -57,6 +60,7 @@ impl Embedder {
             encoder: Mutex::default(),
             network: Mutex::default(),
             idle_sessions: Mutex::default(),
+            inference_time: Mutex::default(),
         };
         if !embedder.files.is_default() {
             embedder.dimensions = embedder.probe()?;
@@ -86,6 +90,7 @@ impl Embedder {
 
     /// Puts the model's files into the snapshot, unless it has them from its last build.
     pub fn store(&self, store: &Store, previous: Option<&ModelEntry>) -> Result<ModelEntry> {
+        tracing::debug!("inference took {:.2} s", lock(&self.inference_time).as_secs_f64());
         let blob = |role, file: &ModelFile| -> Result<BlobEntry> {
             let mut earlier = previous.iter().flat_map(|model| &model.blobs);
             match earlier.find(|blob| blob.is(role) && blob.sha256 == file.sha256) {
@@ -116,8 +121,10 @@ impl Embedder {
         let encoder = self.encoder()?;
         let idle = lock(&self.idle_sessions).pop();
         let mut session = idle.map_or_else(|| self.new_session(), Ok)?;
+        let started = Instant::now();
         let vectors: Result<_, _> =
             texts.iter().map(|text| encoder.embed(session.as_mut(), text)).collect();
+        *lock(&self.inference_time) += started.elapsed();
         lock(&self.idle_sessions).push(session);
         vectors.map_err(|cause| self.unusable(cause))
     }

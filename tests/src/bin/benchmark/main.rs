@@ -1,0 +1,62 @@
+//! Measures magesnap on any shop, and prints the figures of `docs/performance.md`. Linux only.
+//!
+//! Each target is a ratio to something that is measured in the same run, so that figures from
+//! different machines can be compared.
+
+mod baselines;
+mod building;
+mod measure;
+mod questions;
+mod serving;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+use self::building::Bench;
+
+/// Measures magesnap on a copy of a shop. A peer's command runs in `sh`, with that copy as $SHOP.
+#[derive(Parser)]
+struct Options {
+    /// The shop, which is only read
+    root: PathBuf,
+
+    /// Where the copy and the snapshots go, best on the shop's file system [default: $TMPDIR]
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<PathBuf>,
+
+    /// Measure only the server, on this snapshot of the shop
+    #[arg(long, value_name = "DIR")]
+    snapshot: Option<PathBuf>,
+
+    /// Search queries, one JSON object with `query` a line [default: the shop's admin labels]
+    #[arg(long, value_name = "FILE")]
+    queries: Option<PathBuf>,
+
+    /// ripgrep, to compare `grep` with
+    #[arg(long, value_name = "PROGRAM")]
+    ripgrep: Option<PathBuf>,
+
+    /// A peer's full index
+    #[arg(long, value_name = "COMMAND")]
+    peer_index: Option<String>,
+
+    /// A peer's MCP server, which must offer magento_search
+    #[arg(long, value_name = "COMMAND")]
+    peer_server: Option<String>,
+
+    /// A peer's listing of the plugins of $CLASS
+    #[arg(long, value_name = "COMMAND")]
+    peer_plugins: Option<String>,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let scratch = tempfile::tempdir_in(options.scratch.clone().unwrap_or_else(std::env::temp_dir))?;
+    let bench = match &options.snapshot {
+        Some(snapshot) => Bench::of_snapshot(&options.root, snapshot, scratch.path())?,
+        None => building::measure(&options, scratch.path())?,
+    };
+    serving::measure(&options, &bench)
+}
