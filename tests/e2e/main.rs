@@ -4,4 +4,8 @@
 
 #![cfg(test)]
 
+mod archives;
+mod build;
+mod protocol;
 mod support;
+mod text_tools;

@@ -4,6 +4,7 @@ mod embed;
 mod index;
 mod query;
 mod snapshot;
+mod tools;
 mod validate;
 
 use std::fmt::Display;
@@ -36,6 +37,8 @@ enum Command {
     Search(query::Search),
     /// Ask any of the MCP tools
     Query(query::Query),
+    /// Describe the tools and their parameters
+    Tools(tools::Tools),
     /// Show what a snapshot holds, and which files had problems
     Stats(query::Stats),
     /// Score search against queries whose answers you know
@@ -53,6 +56,7 @@ pub fn run() -> ExitCode {
         Command::Snapshot(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::Query(command) => command.run(),
+        Command::Tools(command) => command.run(),
         Command::Stats(command) => command.run(),
         Command::Validate(command) => command.run(),
         Command::Embed(command) => command.run(),

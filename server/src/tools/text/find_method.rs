@@ -45,6 +45,8 @@ struct Definition {
     signature: String,
     summary: String,
     deprecated: bool,
+    /// Declared by a `@method` tag, and so without a body.
+    magic: bool,
     #[serde(flatten)]
     place: Place,
     #[serde(skip)]
@@ -61,6 +63,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
     };
     let mut page = args.paging.page(all, 50);
     if let Some(first) = page.results.first_mut().filter(|_| page.total == 1 || class.is_some())
+        && !first.magic
         && let Some(file) = shop.snapshot.file(&first.place.file)?
     {
         first.body = Some(Excerpt::of_declaration(file, first.lines)?);
@@ -103,15 +106,18 @@ fn in_class(shop: &Shop<'_>, given: &str, name: &str) -> Result<(Option<String>,
 /// Real definitions in the order in which PHP looks, and then those of `@method` tags.
 fn reached_from(shop: &Shop<'_>, class: &str, name: &str) -> Result<Vec<Definition>> {
     let lineage = shop.types.lineage(class)?;
-    let real =
-        lineage.iter().flat_map(|owner| owner.methods.iter().map(move |method| (owner, method)));
-    let magic = lineage
-        .iter()
-        .flat_map(|owner| owner.magic_methods.iter().map(move |method| (owner, method)));
-    let named = real.chain(magic).filter(|(_, method)| method.name.eq_ignore_ascii_case(name));
-    Ok(named
-        .map(|(owner, method)| Definition::new(Some(&owner.name), method, &owner.file))
-        .collect())
+    let mut definitions = Vec::new();
+    for magic in [false, true] {
+        for owner in &lineage {
+            let methods = if magic { &owner.magic_methods } else { &owner.methods };
+            let named = methods.iter().filter(|method| method.name.eq_ignore_ascii_case(name));
+            definitions.extend(named.map(|method| Definition {
+                magic,
+                ..Definition::new(Some(&owner.name), method, &owner.file)
+            }));
+        }
+    }
+    Ok(definitions)
 }
 
 /// Tests are searched only for a name that nothing else has.
@@ -157,6 +163,7 @@ impl Definition {
             signature: classes::signature(method),
             summary: method.summary.clone(),
             deprecated: method.modifiers.has(Modifiers::DEPRECATED),
+            magic: false,
             place: Place::new(file, method.lines.start),
             lines: method.lines,
             body: None,
@@ -166,14 +173,19 @@ impl Definition {
     fn write(&self, prefix: &str, out: &mut Text) {
         let owner = self.class.as_deref().unwrap_or("function");
         let deprecated = if self.deprecated { " (deprecated)" } else { "" };
-        out.fact(format_args!("{prefix}{owner}: {}{deprecated}", self.signature), &self.place);
+        let magic = if self.magic { " (a @method tag; __call answers it)" } else { "" };
+        let signature = &self.signature;
+        out.fact(format_args!("{prefix}{owner}: {signature}{deprecated}{magic}"), &self.place);
     }
 }
 
 impl Answer for Definitions {
     fn render(&self, out: &mut Text) {
-        let Some((first, overridden)) =
-            self.page.results.split_first().filter(|(first, _)| first.body.is_some())
+        let Some((first, overridden)) = self
+            .page
+            .results
+            .split_first()
+            .filter(|(first, _)| first.body.is_some() || (first.magic && self.class.is_some()))
         else {
             out.line(format_args!(
                 "{}; pass className to see one's body.",

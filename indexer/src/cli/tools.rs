@@ -1,0 +1,69 @@
+//! `magesnap tools`: the tool reference, from the table that the server serves.
+
+use std::fmt;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use itertools::Itertools;
+use magesnap_server::service::{Options, Service};
+use magesnap_server::tool::{PREFIX, Parameter, Tool};
+use magesnap_server::tools::GROUPS;
+
+use super::print;
+
+const PREFACE: &str = "\
+# Tools
+
+`magesnap tools` prints this page. A tool is called over MCP, or as `magesnap query TOOL NAME=VALUE`.
+
+- Every tool takes `format`: `text`, or `json` for one object with `total` and `results`.
+- A tool marked *lists* takes `limit` and `offset`. One marked *draws* also takes `format=mermaid`.
+- `--tools core` lists only those marked *core*, and `magento_batch` reaches the rest.
+- With several snapshots, every tool takes `snapshot`.
+- Class names may be full, short or partial, in any case. A parameter in **bold** is required.";
+
+#[derive(clap::Args)]
+pub struct Tools {
+    /// Only this tool
+    tool: Option<String>,
+}
+
+impl Tools {
+    pub fn run(self) -> Result<ExitCode> {
+        if let Some(name) = self.tool {
+            return print(Entry(Service::new(Vec::new(), Options::default()).tool(&name)?));
+        }
+        let groups = GROUPS.iter().map(|(title, tools)| {
+            format!("## {title}\n\n{}", tools().iter().map(Entry).format("\n\n"))
+        });
+        print(format_args!("{PREFACE}\n\n{}", groups.format("\n\n")))
+    }
+}
+
+struct Entry<'a>(&'a Tool);
+
+impl fmt::Display for Entry<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(tool) = self;
+        let is_paging = |parameter: &&Parameter| ["limit", "offset"].contains(&&*parameter.name);
+        let (paging, own): (Vec<_>, Vec<_>) = tool.parameters().iter().partition(is_paging);
+        write!(f, "### `{PREFIX}{}`\n\n{}", tool.name, tool.description.replace('*', r"\*"))?;
+        let marks =
+            [(tool.is_core, "core"), (!paging.is_empty(), "lists"), (tool.has_diagram, "draws")];
+        let marks = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark).join(", ");
+        if !marks.is_empty() {
+            write!(f, " (*{marks}*)")?;
+        }
+        if !own.is_empty() {
+            write!(f, "\n\n{}", own.into_iter().map(item).format("\n"))?;
+        }
+        Ok(())
+    }
+}
+
+fn item(parameter: &Parameter) -> String {
+    let Parameter { name, json_type, choices, description, .. } = parameter;
+    let emphasis = if parameter.required { "**" } else { "" };
+    let values = if choices.is_empty() { json_type.clone() } else { choices.join(", ") };
+    format!("- {emphasis}`{name}`{emphasis} ({values}) {description}").trim_end().to_owned()
+}
