@@ -117,6 +117,24 @@ impl<'a> Strings<'a> {
         Ok(distinct(self.array_keys(context, array)?))
     }
 
+    /// The strings that a method of `class` joins when `call` calls it, itself or in the methods
+    /// that it calls on `$this`: the path that `getConfigData('title')` reads, for example.
+    pub fn joined_by(&self, context: Context<'_>, call: &Call, class: &str) -> Result<Vec<String>> {
+        self.steps_left.set(MAX_STEPS);
+        Ok(distinct(self.entered(context, call, class, Self::joined)?))
+    }
+
+    fn joined(&self, context: Context<'_>, _returned: ValueId) -> Result<Vec<String>> {
+        let Context { code, body, .. } = context;
+        let mentioned = body.mentions.iter().map(|mention| mention.value);
+        let wholes = mentioned.filter(|id| matches!(code[*id], Value::Concat(_)));
+        let calls = body.calls.iter().filter(|call| !call.arguments.is_empty() && self.step());
+        union(wholes.map(|id| self.strings(context, id)).chain(calls.map(|call| match call.kind {
+            CallKind::Function => self.function(context, call),
+            _ => self.returned(context, call, Self::joined),
+        })))
+    }
+
     fn step(&self) -> bool {
         self.steps_left.replace(self.steps_left.get().saturating_sub(1)) > 0
     }
@@ -228,9 +246,19 @@ impl<'a> Strings<'a> {
         call: &Call,
         read: fn(&Self, Context<'_>, ValueId) -> Result<Vec<String>>,
     ) -> Result<Vec<String>> {
-        let Some(class) = context.class(call.receiver).filter(|_| call.is_method()) else {
-            return Ok(gap());
-        };
+        match context.class(call.receiver).filter(|_| call.is_method()) {
+            Some(class) => self.entered(context, call, class, read),
+            None => Ok(gap()),
+        }
+    }
+
+    fn entered(
+        &self,
+        context: Context<'_>,
+        call: &Call,
+        class: &str,
+        read: fn(&Self, Context<'_>, ValueId) -> Result<Vec<String>>,
+    ) -> Result<Vec<String>> {
         let Some(method) = self.types.method(class, &call.name)? else { return Ok(gap()) };
         let code = self.types.code(&method.owner)?;
         let Some(position) = code.position_of(&method.owner.name, &method.name) else {

@@ -12,6 +12,7 @@ pub mod logging;
 pub mod mcp;
 pub mod near;
 pub mod paths;
+pub mod references;
 pub mod routing;
 pub mod search;
 pub mod service;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use magesnap_format::records::place::Place;
 
 use super::{Page, clip};
@@ -165,6 +166,21 @@ impl Text {
         (self.budget, self.state) = (whole, State::Open);
     }
 
+    /// Writes every part. Short ones keep their whole length, and the long ones split what is left.
+    pub fn shared<T>(&mut self, parts: &[T], write: impl Fn(&mut Self, &T)) {
+        let need = |part| {
+            let mut trial = Self { depth: self.depth, ..Self::new(self.room() + RESERVE) };
+            write(&mut trial, part);
+            if trial.state == State::Open { trial.length + 1 } else { usize::MAX }
+        };
+        let needs: Vec<usize> = parts.iter().map(need).collect();
+        for (position, part) in parts.iter().enumerate() {
+            // Sharing anew each time passes on what a part has left of its share.
+            let share = needs[position].min(largest_share(&needs[position..], self.room()));
+            self.within(share + RESERVE, |out| write(out, part));
+        }
+    }
+
     /// The characters that are left.
     pub fn room(&self) -> usize {
         self.budget.saturating_sub(self.length + RESERVE)
@@ -188,6 +204,16 @@ impl Text {
         self.buffer.push('\n');
         self.length += line.chars().count() + 1;
     }
+}
+
+/// The most that one of `needs` may take, if none is to get less than a larger one.
+fn largest_share(needs: &[usize], mut room: usize) -> usize {
+    let mut share = 0;
+    for (rank, need) in needs.iter().sorted().enumerate() {
+        share = (room / (needs.len() - rank)).min(*need);
+        room -= share;
+    }
+    share
 }
 
 #[cfg(test)]

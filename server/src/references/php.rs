@@ -1,0 +1,225 @@
+//! The places in PHP bodies and templates that spell a name, and the calls that it goes to.
+
+use foldhash::HashMap;
+use magesnap_format::FileRef;
+use magesnap_format::records::code::{Body, Call, CallKind, Code, Mention, Usage, Value, ValueId};
+use magesnap_format::records::facts::CODE;
+use magesnap_format::records::php::short_name;
+use magesnap_format::records::sql;
+
+use super::Reference;
+use super::declarations::Wanted;
+use crate::Result;
+
+/// How a place comes to name something.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Spelling {
+    Literal,
+    /// By a constant or a property, as it is written.
+    Through(String),
+    /// In a piece of SQL. A table has the keyword before it.
+    Sql(Option<String>),
+    /// Joined from parts. Those that only the running shop knows give a pattern with `*`.
+    Joined(Option<String>),
+}
+
+pub(super) struct PhpFile<'a> {
+    pub file: FileRef<'a>,
+    pub code: Code,
+    pub hits: Vec<Hit>,
+}
+
+pub(super) struct Hit {
+    pub body: usize,
+    pub mention: Mention,
+    pub spelling: Spelling,
+}
+
+impl<'a> PhpFile<'a> {
+    pub fn naming(file: FileRef<'a>, wanted: &Wanted<'_>) -> Result<Option<Self>> {
+        let code = file.facts(&CODE)?;
+        let mut spellings = HashMap::default();
+        for (id, value) in (1..).map(ValueId).zip(&code.values) {
+            spellings.extend(spelling(file, &code, value, wanted)?.map(|spelling| (id, spelling)));
+        }
+        let mut hits = Vec::new();
+        for (position, body) in code.bodies.iter().enumerate() {
+            // A property leaves no mention, so it counts where it is passed on.
+            let passed = body.calls.iter().flat_map(|call| {
+                let properties =
+                    call.arguments.iter().filter(|id| matches!(code[**id], Value::Property(..)));
+                properties.map(|&value| Mention { value, line: call.line, usage: Usage::Argument })
+            });
+            hits.extend(body.mentions.iter().cloned().chain(passed).filter_map(|mention| {
+                Some(Hit {
+                    body: position,
+                    spelling: spellings.get(&mention.value)?.clone(),
+                    mention,
+                })
+            }));
+        }
+        hits.sort_by_key(|hit| hit.mention.line);
+        Ok((!hits.is_empty()).then_some(Self { file, code, hits }))
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
+        self.hits.iter().map(|Hit { body, mention, spelling }| Site {
+            file: self.file,
+            code: &self.code,
+            body: &self.code.bodies[*body],
+            value: mention.value,
+            line: mention.line,
+            usage: mention.usage,
+            spelling,
+        })
+    }
+}
+
+fn spelling(
+    file: FileRef<'_>,
+    code: &Code,
+    value: &Value,
+    wanted: &Wanted<'_>,
+) -> Result<Option<Spelling>> {
+    Ok(match value {
+        Value::Text(text) if text == wanted.name => Some(Spelling::Literal),
+        Value::Text(text) if text.contains(wanted.name) => {
+            let words = sql::words(text).into_iter().filter(|word| word.text == wanted.name);
+            let keyword = words.map(|word| word.keyword).max();
+            keyword.map(|keyword| Spelling::Sql(keyword.map(str::to_ascii_uppercase)))
+        }
+        Value::Constant(class, name) => {
+            let own = || code.bodies.iter().find_map(|body| code.class_of(body));
+            let constant = match code.text(*class).unwrap_or_default() {
+                "static" => wanted.late_constant(own().unwrap_or_default(), name)?,
+                class => wanted.constant(class, name)?,
+            };
+            constant.map(Spelling::Through)
+        }
+        Value::Property(owner, name) => {
+            let is_own = matches!(code[*owner], Value::This | Value::Class(_));
+            (is_own && wanted.is_default_of(file, name))
+                .then(|| Spelling::Through(format!("${name}")))
+        }
+        _ => None,
+    })
+}
+
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub file: FileRef<'a>,
+    pub code: &'a Code,
+    pub body: &'a Body,
+    pub value: ValueId,
+    pub line: u32,
+    pub usage: Usage,
+    pub spelling: &'a Spelling,
+}
+
+impl<'a> Site<'a> {
+    /// The call that is given the name: as an argument, inside one, or by way of a variable.
+    pub fn call(&self) -> Option<&'a Call> {
+        if matches!(self.usage, Usage::Compared | Usage::KeyRead) {
+            return None;
+        }
+        let is_in_reach = |call: &&Call| match self.usage {
+            Usage::Argument => call.line <= self.line,
+            Usage::Other | Usage::KeyWritten => call.line >= self.line,
+            _ => true,
+        };
+        let takers = self.takers(self.value).into_iter().filter(is_in_reach);
+        takers.min_by_key(|call| call.line.abs_diff(self.line))
+    }
+
+    /// The calls of the body that have `value` in an argument.
+    pub fn takers(&self, value: ValueId) -> Vec<&'a Call> {
+        let holds = holders(self.code, value);
+        let takes = |call: &&Call| call.arguments.iter().any(|id| holds[id.0 as usize]);
+        self.body.calls.iter().filter(takes).collect()
+    }
+
+    /// Whether `argument` is the name, or has it inside.
+    pub fn is_in(&self, argument: ValueId) -> bool {
+        holders(self.code, self.value)[argument.0 as usize]
+    }
+
+    /// The value that stands for what a call of this body returns, if anything uses it.
+    pub fn result_of(&self, call: &Call) -> Option<ValueId> {
+        let position = self.body.calls.iter().position(|other| std::ptr::eq(other, call))?;
+        let result = Value::Result(position as u32);
+        (1..).map(ValueId).zip(&self.code.values).find(|(_, it)| **it == result).map(|(id, _)| id)
+    }
+
+    /// What is done with the name, whatever it stands for.
+    pub fn describe(&self) -> String {
+        let bare = match self.usage {
+            Usage::KeyRead => "reads the key",
+            Usage::KeyWritten => "writes the key",
+            Usage::ArrayKey => "array key",
+            Usage::ArrayValue => "array item",
+            Usage::Compared => "compares with it",
+            _ if matches!(self.spelling, Spelling::Sql(_)) => "SQL",
+            Usage::Part => "part of a string",
+            _ if self.is_in(self.body.returns) => "returns it",
+            _ => "names it",
+        };
+        match self.call() {
+            Some(call) if matches!(bare, "names it" | "returns it") => call_name(self.code, call),
+            Some(call) => format!("{bare} for {}", call_name(self.code, call)),
+            None => bare.to_owned(),
+        }
+    }
+
+    pub fn reference(&self, usage: String) -> Reference {
+        let through = match self.spelling {
+            Spelling::Through(holder) => Some(holder.clone()),
+            Spelling::Joined(pattern) => {
+                Some(pattern.clone().unwrap_or_else(|| "joining its parts".to_owned()))
+            }
+            Spelling::Literal | Spelling::Sql(_) => None,
+        };
+        Reference {
+            through,
+            ..Reference::in_body(self.file, self.code, self.body, self.line, usage)
+        }
+    }
+}
+
+impl Reference {
+    pub fn in_body(file: FileRef<'_>, code: &Code, body: &Body, line: u32, usage: String) -> Self {
+        let symbol = match (code.class_of(body), body.name.as_str()) {
+            (_, "") => None,
+            (Some(class), method) => Some(format!("{class}::{method}")),
+            (None, function) => Some(function.to_owned()),
+        };
+        Self::new(file, line, symbol, usage)
+    }
+}
+
+fn call_name(code: &Code, call: &Call) -> String {
+    match call.kind {
+        CallKind::New => {
+            format!("new {}", short_name(code.text(call.receiver).unwrap_or("object")))
+        }
+        _ if call.name.is_empty() => "a call".to_owned(),
+        _ => format!("{}()", call.name),
+    }
+}
+
+/// For each [`ValueId`], whether it is `value` or is built from it. A value refers only to those
+/// before it, so one pass is enough.
+fn holders(code: &Code, value: ValueId) -> Vec<bool> {
+    let mut holds = vec![false];
+    for (id, other) in (1..).map(ValueId).zip(&code.values) {
+        let has = |id: &ValueId| holds.get(id.0 as usize) == Some(&true);
+        let is_built_from = match other {
+            Value::Concat(parts) | Value::Either(parts) => parts.iter().any(has),
+            Value::Array(items) => items.iter().any(|(key, item)| has(key) || has(item)),
+            Value::With { array, key, value } => [array, key, value].into_iter().any(has),
+            Value::Typed(inner, _) => has(inner),
+            _ => false,
+        };
+        holds.push(id == value || is_built_from);
+    }
+    holds
+}

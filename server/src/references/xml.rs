@@ -1,0 +1,182 @@
+//! The elements of XML files that name a word, a class or a method.
+
+use itertools::Itertools;
+use magesnap_format::records::facts::{Index, XML};
+use magesnap_format::records::file::Language;
+use magesnap_format::records::names::Name;
+use magesnap_format::records::php::short_name;
+use magesnap_format::records::xml::Element;
+use magesnap_format::{FileRef, Scope};
+
+use super::declarations::Wanted;
+use super::{Reference, each};
+use crate::{Result, Shop};
+
+/// The attributes that tell an element from its neighbours, the most telling first.
+const IDENTIFIERS: [&str; 6] = ["name", "id", "code", "for", "url", "referenceId"];
+/// The attributes that hold the class of an element which also has a `method`.
+const CLASS_ATTRIBUTES: [&str; 4] = ["class", "instance", "type", "name"];
+
+#[derive(Clone)]
+pub struct XmlUse<'a> {
+    pub file: FileRef<'a>,
+    pub line: u32,
+    /// The elements from below the root down to this one.
+    pub trail: Vec<Step>,
+    /// `None` stands for the element's text.
+    pub attribute: Option<String>,
+    /// The class that it names, or whose method it names.
+    pub class: Option<String>,
+    /// The method or constant that it names.
+    pub member: Option<String>,
+    through: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Step {
+    pub tag: String,
+    pub id: Option<String>,
+}
+
+impl XmlUse<'_> {
+    /// The element's own tag.
+    pub fn tag(&self) -> &str {
+        self.trail.last().map_or("", |step| &step.tag)
+    }
+
+    /// What identifies the nearest element with that tag, from this one upwards.
+    pub fn id_of(&self, tag: &str) -> Option<&str> {
+        self.trail.iter().rfind(|step| step.tag == tag)?.id.as_deref()
+    }
+
+    /// Such as `type Cart > argument mainTable`, or `route /V1/carts > resource (ref)`.
+    pub fn describe(&self) -> String {
+        let Some((own, above)) = self.trail.split_last() else { return "root element".to_owned() };
+        let named = above.iter().filter(|step| step.id.is_some()).collect_vec();
+        let ends = named.first().into_iter().chain(named.iter().skip(1).next_back()).copied();
+        let mut steps = ends.chain([own]).map(|Step { tag, id }| match id {
+            Some(id) => format!("{tag} {}", short_name(id)),
+            None => tag.clone(),
+        });
+        let attribute = self.attribute.as_deref().filter(|it| !IDENTIFIERS.contains(it));
+        steps.join(" > ") + &attribute.map(|it| format!(" ({it})")).unwrap_or_default()
+    }
+
+    pub fn reference(&self) -> Reference {
+        let reference = Reference::new(self.file, self.line, None, self.describe());
+        Reference { through: self.through.clone(), ..reference }
+    }
+}
+
+/// Where XML names `class`, its factory or its proxy, with the method or constant if it names one.
+pub fn naming_class<'a>(shop: &Shop<'a>, class: &str) -> Result<Vec<XmlUse<'a>>> {
+    let names = [class.to_owned(), format!("{class}Factory"), format!(r"{class}\Proxy")];
+    // A virtual type may have no namespace, and is a plain word then.
+    let index = if class.contains('\\') { Index::Class } else { Index::Text };
+    let files = xml_files(shop, names.iter().map(|name| (index, name.as_str())))?;
+    each(&files, |file| {
+        select(file, |found, elements, name| {
+            let (named, member) = match name {
+                Name::Class(named, member) => (named, member),
+                Name::Word(named) => (named, None),
+            };
+            let is_it = names.iter().any(|it| it.eq_ignore_ascii_case(named));
+            let method = || elements.last()?.attribute("method");
+            Ok(is_it.then(|| XmlUse {
+                class: Some(named.to_owned()),
+                member: member.or_else(method).map(str::to_owned),
+                ..found()
+            }))
+        })
+    })
+}
+
+/// Where XML names a method: as `Class::method`, or in a `method` attribute. The class is the one
+/// that the element or its parent gives, and is absent for an `action` in a `referenceBlock`.
+pub fn naming_method<'a>(shop: &Shop<'a>, method: &str) -> Result<Vec<XmlUse<'a>>> {
+    let files = xml_files(shop, [(Index::Call, method), (Index::Text, method)])?;
+    each(&files, |file| {
+        select(file, |found, elements, name| {
+            let (class, member) = match name {
+                Name::Class(class, Some(member)) => (Some(class), member),
+                Name::Word(word)
+                    if elements.last().and_then(|e| e.attribute("method")) == Some(word) =>
+                {
+                    (elements.iter().rev().take(2).find_map(|element| class_of(element)), word)
+                }
+                _ => return Ok(None),
+            };
+            Ok(member.eq_ignore_ascii_case(method).then(|| XmlUse {
+                class: class.map(str::to_owned),
+                member: Some(member.to_owned()),
+                ..found()
+            }))
+        })
+    })
+}
+
+fn class_of(element: &Element) -> Option<&str> {
+    let values = CLASS_ATTRIBUTES.iter().filter_map(|attribute| element.attribute(attribute));
+    values.map(|value| value.trim_start_matches('\\')).find(|value| value.contains('\\'))
+}
+
+pub(super) fn naming<'a>(file: FileRef<'a>, wanted: &Wanted<'_>) -> Result<Vec<XmlUse<'a>>> {
+    select(file, |found, _, name| {
+        Ok(match name {
+            Name::Word(word) => (word == wanted.name).then(found),
+            Name::Class(class, Some(constant)) => wanted
+                .constant(class, constant)?
+                .map(|constant| XmlUse { through: Some(constant), ..found() }),
+            Name::Class(_, None) => None,
+        })
+    })
+}
+
+fn xml_files<'a, 'n>(
+    shop: &Shop<'a>,
+    names: impl IntoIterator<Item = (Index, &'n str)>,
+) -> Result<Vec<FileRef<'a>>> {
+    let mut files = Vec::new();
+    for (index, name) in names {
+        files.extend(shop.snapshot.files_with(index, name, Scope::Production)?);
+    }
+    files.retain(|file| file.class.language == Language::Xml);
+    Ok(files.into_iter().unique_by(|file| &file.file.path).collect())
+}
+
+/// Offers each name of a file to `choose`, with its element last among the elements above it and
+/// with a way to make its record. An element gives at most one.
+fn select<'a>(
+    file: FileRef<'a>,
+    choose: impl Fn(&dyn Fn() -> XmlUse<'a>, &[&Element], Name<'_>) -> Result<Option<XmlUse<'a>>>,
+) -> Result<Vec<XmlUse<'a>>> {
+    let Some(root) = file.facts(&XML)? else { return Ok(Vec::new()) };
+    let (mut chosen, mut elements) = (Vec::new(), Vec::new());
+    let mut pending = vec![(0, &root)];
+    while let Some((depth, element)) = pending.pop() {
+        pending.extend(element.children.iter().rev().map(|child| (depth + 1, child)));
+        elements.truncate(depth);
+        elements.push(element);
+        for (attribute, name) in element.names() {
+            let found = || XmlUse {
+                file,
+                line: element.lines.start,
+                trail: elements[1..].iter().map(|element| step(element)).collect(),
+                attribute: attribute.map(str::to_owned),
+                class: None,
+                member: None,
+                through: None,
+            };
+            if let Some(found) = choose(&found, &elements, name)? {
+                chosen.push(found);
+                break;
+            }
+        }
+    }
+    Ok(chosen)
+}
+
+fn step(element: &Element) -> Step {
+    let id = IDENTIFIERS.iter().find_map(|attribute| element.attribute(attribute));
+    Step { tag: element.name.clone(), id: id.map(str::to_owned) }
+}
