@@ -1,0 +1,215 @@
+//! What setup code does to an EAV attribute, from its calls of `EavSetup` and its arrays of options.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use magesnap_format::records::code::{Call, Usage, Value, ValueId};
+use magesnap_format::records::php::short_name;
+use magesnap_format::strings::{Context, GAP, Strings};
+use serde::Serialize;
+
+use crate::answer::clip;
+use crate::references::{Reference, Site};
+use crate::{Result, Shop};
+
+/// An array with one of these keys is taken for the options of an attribute.
+const TELLING_OPTIONS: [&str; 4] = ["type", "input", "label", "backend"];
+const MAX_DEPTH: u32 = 3;
+const LONGEST_VALUE: usize = 150;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Added,
+    Changed,
+    Removed,
+}
+
+#[derive(Serialize, PartialEq)]
+pub struct Step {
+    pub action: Action,
+    /// `*` where only the running shop knows.
+    pub entity: String,
+    pub options: IndexMap<String, String>,
+    #[serde(flatten)]
+    pub reference: Reference,
+}
+
+pub struct SetupReader<'a> {
+    strings: Strings<'a>,
+    context: Context<'a>,
+    site: Site<'a>,
+    code: &'a str,
+}
+
+impl<'a> SetupReader<'a> {
+    /// `site` names the attribute `code`.
+    pub fn new(shop: &'a Shop<'_>, site: Site<'a>, code: &'a str) -> Self {
+        let context = Context::new(site.code, site.body);
+        Self { strings: Strings::new(&shop.types), context, site, code }
+    }
+
+    /// The same call comes once for each site of its body.
+    pub fn steps(&self) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for call in self.site.body.calls.iter().filter(|call| call.name.contains("Attribute")) {
+            steps.extend(self.called(call)?);
+        }
+        if self.site.usage == Usage::ArrayKey && self.is_setup() {
+            steps.extend(self.listed()?);
+        }
+        Ok(steps)
+    }
+
+    fn is_setup(&self) -> bool {
+        self.site.file.path.split('/').any(|folder| folder == "Setup")
+    }
+
+    fn called(&self, call: &Call) -> Result<Vec<Step>> {
+        let position = match (call.name.as_str(), call.arguments.len()) {
+            ("addAttribute" | "updateAttribute", 3..) => 1,
+            ("removeAttribute" | "getAttribute", 2) if self.is_setup() => 1,
+            ("addAttributeToGroup" | "addAttributeToSet", 4..) => 3,
+            _ => return Ok(Vec::new()),
+        };
+        if !self.strings.of(self.context, call.argument(position))?.iter().any(|it| it == self.code)
+        {
+            return Ok(Vec::new());
+        }
+        let (action, options) = match call.name.as_str() {
+            "addAttribute" => (Action::Added, self.options(call.argument(2))?),
+            "updateAttribute" => (Action::Changed, self.assigned(call, 2)?),
+            "removeAttribute" => (Action::Removed, IndexMap::new()),
+            "getAttribute" => (Action::Changed, self.set_on(call)?),
+            _ => (Action::Changed, [("group".to_owned(), self.show(call.argument(2), 0)?)].into()),
+        };
+        if call.name == "getAttribute" && options.is_empty() {
+            return Ok(Vec::new());
+        }
+        let site = Site { line: call.line, ..self.site };
+        let reference = Reference { through: None, ..site.reference(format!("{}()", call.name)) };
+        let step = |entity| Step {
+            action,
+            entity,
+            options: options.clone(),
+            reference: reference.clone(),
+        };
+        Ok(self.entities(call.argument(0))?.into_iter().map(step).collect())
+    }
+
+    /// `'code' => [options]`, as `getDefaultEntities()` and loops over attributes have it.
+    fn listed(&self) -> Result<Vec<Step>> {
+        let Site { code, body, value, .. } = self.site;
+        let arrays = (1..).map(ValueId).zip(&code.values).filter_map(|(id, value)| match value {
+            Value::Array(items) => Some((id, items)),
+            _ => None,
+        });
+        let items =
+            arrays.flat_map(|(id, items)| items.iter().map(move |&(key, item)| (id, key, item)));
+        let items = items.collect_vec();
+        let holder =
+            |inner| items.iter().find(|(.., item)| *item == inner).map(|&(id, key, _)| (id, key));
+        let adding = body.calls.iter().find(|call| call.name == "addAttribute");
+        // Equal keys share a value, so the nth mention goes with the nth array that has the key.
+        let mentions =
+            body.mentions.iter().filter(|it| it.value == value && it.usage == Usage::ArrayKey);
+        let earlier = mentions.take_while(|it| it.line < self.site.line).count();
+        let Some(&(list, _, options)) =
+            items.iter().filter(|(_, key, _)| *key == value).nth(earlier)
+        else {
+            return Ok(Vec::new());
+        };
+        let options = self.options(options)?;
+        let (action, entity) = match (holder(list), adding) {
+            _ if options.is_empty() => return Ok(Vec::new()),
+            (Some((entity, key)), _) if code.text(key) == Some("attributes") => {
+                (Action::Added, holder(entity).map(|(_, key)| key).unwrap_or_default())
+            }
+            (None, Some(call)) if TELLING_OPTIONS.iter().any(|it| options.contains_key(*it)) => {
+                (Action::Added, call.argument(0))
+            }
+            (Some((_, entity)), _)
+                if body.calls.iter().any(|it| it.name == "upgradeAttributes") =>
+            {
+                (Action::Changed, entity)
+            }
+            _ => return Ok(Vec::new()),
+        };
+        let reference = self.site.reference("a list of attributes".to_owned());
+        let step = |entity| Step {
+            action,
+            entity,
+            options: options.clone(),
+            reference: reference.clone(),
+        };
+        Ok(self.entities(entity)?.into_iter().map(step).collect())
+    }
+
+    /// An entity's code, which may have gone through `getEntityTypeId()` or the like.
+    fn entities(&self, mut value: ValueId) -> Result<Vec<String>> {
+        for _ in 0..MAX_DEPTH {
+            let Value::Result(position) = self.site.code[value] else { break };
+            match self.context.call(position) {
+                Some(call)
+                    if call.name.starts_with("getEntityType") && !call.arguments.is_empty() =>
+                {
+                    value = call.argument(0);
+                }
+                Some(call) if call.name.ends_with("Id") => value = call.receiver,
+                _ => break,
+            }
+        }
+        Ok(self.strings.of(self.context, value)?)
+    }
+
+    /// What is set on the attribute that `lookup` returns, such as `used_in_forms`.
+    fn set_on(&self, lookup: &Call) -> Result<IndexMap<String, String>> {
+        let mut options = IndexMap::new();
+        let mut attribute = Vec::from_iter(self.site.result_of(lookup));
+        for call in &self.site.body.calls {
+            if attribute.contains(&call.receiver)
+                && matches!(call.name.as_str(), "setData" | "addData")
+            {
+                options.extend(self.assigned(call, 0)?);
+                attribute.extend(self.site.result_of(call));
+            }
+        }
+        Ok(options)
+    }
+
+    /// The arguments from `position` on: an array of options, or one option and its value.
+    fn assigned(&self, call: &Call, position: usize) -> Result<IndexMap<String, String>> {
+        if call.arguments.len() <= position + 1 {
+            return self.options(call.argument(position));
+        }
+        let [key, value] = [position, position + 1].map(|it| self.show(call.argument(it), 0));
+        Ok([(key?, value?)].into())
+    }
+
+    fn options(&self, array: ValueId) -> Result<IndexMap<String, String>> {
+        let items =
+            self.site.code.items(array).into_iter().filter(|(key, _)| *key != ValueId::UNKNOWN);
+        items.map(|(key, value)| Ok((self.show(key, 0)?, self.show(value, 0)?))).collect()
+    }
+
+    fn show(&self, id: ValueId, depth: u32) -> Result<String> {
+        let code = self.site.code;
+        let text = match &code[id] {
+            Value::Null => "null".to_owned(),
+            Value::Bool(truth) => truth.to_string(),
+            Value::Array(_) | Value::With { .. } if depth < MAX_DEPTH => {
+                let items = code.items(id).into_iter().map(|(_, item)| self.show(item, depth + 1));
+                format!("[{}]", items.collect::<Result<Vec<_>>>()?.join(", "))
+            }
+            value => match (self.strings.of(self.context, id)?.join(" or "), value) {
+                // A number says less than the name of its constant, as with `SCOPE_STORE`.
+                (text, Value::Constant(class, name))
+                    if text == GAP || text.parse::<i64>().is_ok() =>
+                {
+                    format!("{}::{name}", short_name(code.text(*class).unwrap_or_default()))
+                }
+                (text, _) => text,
+            },
+        };
+        Ok(clip(&text, LONGEST_VALUE).into_owned())
+    }
+}

@@ -1,0 +1,9 @@
+//! Tools that follow data: tables, the keys of models, and attributes.
+
+mod attribute_setup;
+pub mod find_attribute;
+pub mod find_table_usage;
+mod focus;
+mod queries;
+mod table_classes;
+pub mod trace_data_flow;

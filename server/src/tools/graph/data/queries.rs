@@ -1,0 +1,114 @@
+//! What a query does with a table, from the method of Magento's database adapter that is given it.
+
+use magesnap_format::records::code::{Call, Usage};
+use magesnap_format::strings::{Context, Strings};
+
+use crate::references::{Group, Site, Spelling};
+use crate::{Result, Shop};
+
+pub const WRITES: Group = Group::new(1, "write", "Writes");
+pub const READS: Group = Group::new(2, "read", "Reads");
+pub const SETUP: Group = Group::new(3, "schema", "Changes or inspects its schema");
+pub const NAMES: Group = Group::new(4, "name", "Looks up its name for a query elsewhere");
+
+/// The methods that take a table, with the position of that argument.
+#[rustfmt::skip]
+const OPERATIONS: &[(Group, usize, &[&str])] = &[
+    (WRITES, 0, &[
+        "insert", "insertArray", "insertForce", "insertMultiple", "insertOnDuplicate", "update",
+        "delete", "truncateTable", "updateTableRow", "deleteTableRow",
+    ]),
+    (WRITES, 1, &["insertFromSelect", "updateFromSelect", "deleteFromSelect"]),
+    (WRITES, 0, &["insertFromSelect", "insertIgnoreFromSelect", "crossUpdateFromSelect", "deleteFromSelect"]),
+    (READS, 0, &[
+        "from", "join", "joinLeft", "joinInner", "joinRight", "joinCross", "joinUsing", "joinTable",
+        "getTableRow",
+    ]),
+    (READS, 1, &["joinField"]),
+    (SETUP, 0, &[
+        "newTable", "dropTable", "renameTable", "addColumn", "changeColumn", "modifyColumn",
+        "dropColumn", "addIndex", "dropIndex", "dropForeignKey", "describeTable", "isTableExists",
+        "tableColumnExists", "getIndexList", "getForeignKeys", "getIdxName", "getFkName",
+    ]),
+];
+/// These run whatever SQL they are given.
+const RAW: [&str; 5] = ["query", "rawQuery", "multiQuery", "exec", "run"];
+const WRITING_VERBS: [&str; 5] = ["INSERT", "UPDATE", "DELETE", "REPLACE", "TRUNCATE"];
+/// `getTable()` may be wrapped in `getTableName()` and `quoteIdentifier()`.
+const MAX_WRAPPERS: usize = 3;
+
+/// What the body does with the table at `site`, each with a few words. It is empty where the
+/// string is not seen to stand for a table.
+pub fn at(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<(Group, String)>> {
+    if let Spelling::Sql(keyword) = site.spelling {
+        let Some(keyword) = keyword else { return Ok(Vec::new()) };
+        let is_write =
+            keyword != "JOIN" && is_writing(site.code.text(site.value).unwrap_or_default());
+        return Ok(vec![(if is_write { WRITES } else { READS }, format!("SQL with {keyword}"))]);
+    }
+    // The key in `['order' => $table]` is an alias.
+    let is_whole = !matches!(site.usage, Usage::ArrayKey | Usage::KeyWritten | Usage::Part);
+    match site.call().filter(|_| is_whole) {
+        Some(call) if gives_name(call) && site.is_in(call.argument(0)) => after(shop, site, call),
+        Some(call) => {
+            Ok(Vec::from_iter(operation(site, call).map(|it| (it, format!("{}()", call.name)))))
+        }
+        None => Ok(Vec::new()),
+    }
+}
+
+/// What the body does with the name of a table that `lookup` returns.
+pub fn after(shop: &Shop<'_>, site: Site<'_>, lookup: &Call) -> Result<Vec<(Group, String)>> {
+    let (mut found, mut lookups) = (Vec::new(), vec![lookup]);
+    for _ in 0..MAX_WRAPPERS {
+        for value in std::mem::take(&mut lookups).into_iter().filter_map(|it| site.result_of(it)) {
+            let site = Site { value, ..site };
+            for call in site.takers(value) {
+                let group = match operation(site, call) {
+                    _ if gives_name(call) => {
+                        lookups.push(call);
+                        continue;
+                    }
+                    None if RAW.contains(&call.name.as_str()) => raw(shop, site, call)?,
+                    None if call.name.starts_with("fetch") => READS,
+                    None => continue,
+                    Some(group) => group,
+                };
+                found.push((group, format!("{}() for {}()", lookup.name, call.name)));
+            }
+        }
+    }
+    if found.is_empty() {
+        found.push((NAMES, format!("{}()", lookup.name)));
+    }
+    Ok(found)
+}
+
+fn gives_name(call: &Call) -> bool {
+    let name = call.name.trim_start_matches('_');
+    name == "quoteIdentifier"
+        || (name.starts_with("get") && (name.ends_with("Table") || name.ends_with("TableName")))
+}
+
+fn operation(site: Site<'_>, call: &Call) -> Option<Group> {
+    let fits = |(_, position, names): &&(Group, usize, &[&str])| {
+        names.contains(&call.name.as_str()) && site.is_in(call.argument(*position))
+    };
+    OPERATIONS.iter().find(fits).map(|(group, ..)| *group)
+}
+
+/// Whether it is a method that stores rows.
+pub fn stores(call: &Call) -> bool {
+    call.name.starts_with("insert") || matches!(call.name.as_str(), "update" | "updateTableRow")
+}
+
+fn raw(shop: &Shop<'_>, site: Site<'_>, call: &Call) -> Result<Group> {
+    let texts =
+        Strings::new(&shop.types).of(Context::new(site.code, site.body), call.argument(0))?;
+    Ok(if texts.iter().any(|sql| is_writing(sql)) { WRITES } else { READS })
+}
+
+pub fn is_writing(sql: &str) -> bool {
+    let verb = sql.split_whitespace().next().unwrap_or_default();
+    WRITING_VERBS.iter().any(|known| known.eq_ignore_ascii_case(verb))
+}

@@ -1,0 +1,57 @@
+//! `ast_search`: the structural patterns that the scan records, by name.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::chains::Chains;
+use super::find_dataobject_issues::{self, NullSetters};
+use super::find_null_risks;
+use crate::answer::{Answer, Text};
+use crate::tool::Tool;
+use crate::{Result, Shop};
+
+pub fn tool() -> Tool {
+    Tool::new("ast_search", "Matches of a named PHP pattern. For text: grep.", run)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    pattern: Pattern,
+    #[serde(flatten)]
+    selection: find_dataobject_issues::Args,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Pattern {
+    DataobjectSetNull,
+    UncheckedMethodChain,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Matches {
+    NullSetters(NullSetters),
+    Chains(Chains),
+}
+
+fn run(shop: &Shop<'_>, Args { pattern, selection }: Args) -> Result<Matches> {
+    Ok(match pattern {
+        Pattern::DataobjectSetNull => {
+            Matches::NullSetters(find_dataobject_issues::run(shop, selection)?)
+        }
+        Pattern::UncheckedMethodChain => {
+            let path = selection.path.as_deref();
+            Matches::Chains(find_null_risks::within(shop, path, selection.paging())?)
+        }
+    })
+}
+
+impl Answer for Matches {
+    fn render(&self, out: &mut Text) {
+        match self {
+            Self::NullSetters(setters) => setters.render(out),
+            Self::Chains(chains) => chains.render(out),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! `find_null_risks`: chains of calls that fail when the first one gives no object.
+
+use magesnap_format::Scope;
+use magesnap_format::records::facts::{CODE, Index};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::chains::{self, Chains};
+use crate::answer::Paging;
+use crate::references::each;
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError, classes};
+
+pub fn tool() -> Tool {
+    let description = "Unguarded ->a()->b() chains, first those where a may return null. For one folder: ast_search.";
+    Tool::new("find_null_risks", description, run)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Args {
+    /// The first method of the chain, such as `getPayment`.
+    first_method: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+fn run(shop: &Shop<'_>, args: Args) -> Result<Chains> {
+    let Some(given) = &args.first_method else { return within(shop, None, args.paging) };
+    let (_, name) = classes::split_method(given);
+    let callers = shop.snapshot.files_with(Index::Call, name, Scope::Production)?;
+    if callers.is_empty() {
+        let known =
+            shop.snapshot.names(Index::Call, name.get(..4).unwrap_or(name), Scope::Production)?;
+        return Err(ToolError::unknown("called method", name, known));
+    }
+    let counted = each(&callers, |file| {
+        let code = file.facts(&CODE)?;
+        let chains = code.bodies.iter().flat_map(|body| code.unguarded_chains(body));
+        let count = chains.filter(|[first, _]| first.name.eq_ignore_ascii_case(name)).count();
+        Ok((count > 0).then_some((file, count)))
+    })?;
+    let (files, counts): (Vec<_>, Vec<usize>) = counted.into_iter().unzip();
+    chains::list(shop, &files, Some(name), counts.iter().sum(), args.paging)
+}
+
+pub(super) fn within(shop: &Shop<'_>, path: Option<&str>, paging: Paging) -> Result<Chains> {
+    let (files, total) = super::having(shop, path, |measure| measure.chains)?;
+    chains::list(shop, &files, None, total, paging)
+}
