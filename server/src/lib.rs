@@ -7,7 +7,9 @@
 
 pub mod answer;
 pub mod classes;
+pub mod environment;
 mod error;
+pub mod http;
 pub mod logging;
 pub mod mcp;
 pub mod near;

@@ -19,6 +19,8 @@ impl LogOptions {
         let targets =
             Targets::new().with_default(libraries).with_target("magesnap", self.log_level);
         let format = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
+        // Reporting a closed stderr on stderr would be a panic.
+        let format = format.log_internal_errors(false);
         format.with_max_level(self.log_level).finish().with(targets).init();
     }
 }

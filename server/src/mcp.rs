@@ -3,16 +3,18 @@
 use std::io;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio::sync::Semaphore;
 
-use crate::ToolError;
 use crate::service::{Reply, Service, TIME_LIMIT};
 use crate::tool::{PREFIX, Parameter, Tool};
+use crate::{ToolError, environment};
 
 const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged configuration and \
     scanned code. Trust them over grep: they show what Magento itself would run, each fact with its \
@@ -24,6 +26,9 @@ const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged co
 /// Tools walk stored trees by recursion, within bounds that fit in this.
 const STACK_SIZE: usize = 8 << 20;
 
+/// The calls that may run at once. One keeps its turn until it ends, even if its client has left.
+static TURNS: Semaphore = Semaphore::const_new(16);
+
 #[derive(Clone)]
 pub struct Handler(pub Arc<Service>);
 
@@ -32,22 +37,27 @@ pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_SIZE).enable_all().build()
 }
 
-/// Serves until the input ends.
+/// Serves until the input ends or the process is asked to stop.
 pub fn serve_stdio(handler: impl ServerHandler) -> io::Result<()> {
     let runtime = runtime()?;
     // The handshake is answered like any request, so no early or stray message can end the server.
     let served = runtime.block_on(async {
-        rmcp::service::serve_directly(handler, rmcp::transport::stdio(), None).waiting().await
+        let stop_request = environment::stop_request()?;
+        let server = rmcp::service::serve_directly(handler, rmcp::transport::stdio(), None);
+        tokio::select! {
+            ended = server.waiting() => ended.map(drop).map_err(io::Error::other),
+            () = stop_request => Ok(()),
+        }
     });
     runtime.shutdown_background();
-    served.map(drop).map_err(io::Error::other)
+    served
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("magesnap", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(instructions(&self.0))
     }
 
     async fn list_tools(
@@ -65,9 +75,15 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let service = Arc::clone(&self.0);
-        let call = move || service.call(&request.name, request.arguments.unwrap_or_default());
-        let reply = match tokio::time::timeout(TIME_LIMIT, tokio::task::spawn_blocking(call)).await
-        {
+        let call = async {
+            let turn = TURNS.acquire().await;
+            tokio::task::spawn_blocking(move || {
+                let _turn = turn;
+                service.call(&request.name, request.arguments.unwrap_or_default())
+            })
+            .await
+        };
+        let reply = match tokio::time::timeout(TIME_LIMIT, call).await {
             Ok(Ok(reply)) => reply,
             _ => Reply::error(ToolError::TimedOut.to_string()),
         };
@@ -81,8 +97,16 @@ impl ServerHandler for Handler {
     }
 }
 
+fn instructions(service: &Service) -> String {
+    if service.mounts.len() == 1 {
+        return INSTRUCTIONS.to_owned();
+    }
+    let names = service.mounts.iter().map(|mount| &mount.name).join(", ");
+    format!("{INSTRUCTIONS} `snapshot` picks the shop, by default the first of: {names}.")
+}
+
 fn listing(service: &Service, tool: &Tool) -> rmcp::model::Tool {
     let schema = rmcp::model::object(Parameter::object_schema(&service.parameters(tool)));
     rmcp::model::Tool::new(format!("{PREFIX}{}", tool.name), tool.description, schema)
-        .annotate(ToolAnnotations::new().read_only(true))
+        .annotate(ToolAnnotations::new().read_only(tool.is_read_only()))
 }

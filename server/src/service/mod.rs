@@ -26,16 +26,16 @@ const DEFAULT_MAX_CHARS: usize = 10_000;
 #[derive(Debug, Clone, clap::Args)]
 pub struct Options {
     /// Which tools to list; magento_batch reaches the others
-    #[arg(long, value_enum, default_value = "all")]
+    #[arg(long, env = "MAGESNAP_TOOLS", value_enum, default_value = "all")]
     pub tools: ToolSet,
 
     /// The longest text answer, in characters
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CHARS,
+    #[arg(long, env = "MAGESNAP_MAX_CHARS", value_name = "N", default_value_t = DEFAULT_MAX_CHARS,
           value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(500..))]
     pub max_chars: usize,
 
     /// How search finds the vectors near a query's
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, env = "MAGESNAP_VECTOR_SEARCH", value_enum, default_value_t)]
     pub vector_search: VectorSearch,
 }
 
@@ -55,11 +55,19 @@ pub enum ToolSet {
     Core,
 }
 
+/// What builds the snapshot, if that happens in the same process.
+pub trait Builder: Send + Sync {
+    /// Comes before each question, and may wait a little for a build that is under way. Fails if
+    /// there is nothing to answer from.
+    fn prepare(&self, mount: &Mount) -> Result<()>;
+}
+
 pub struct Service {
     pub options: Options,
     /// The first is the one that a call without `snapshot` asks.
     pub mounts: Vec<Arc<Mount>>,
     pub tools: Vec<Tool>,
+    pub builder: Option<Box<dyn Builder>>,
 }
 
 impl Service {
@@ -68,6 +76,7 @@ impl Service {
             options,
             mounts: mounts.into_iter().map(Arc::new).collect(),
             tools: crate::tools::all(),
+            builder: None,
         }
     }
 
@@ -119,6 +128,7 @@ impl Service {
                 names.join(", ")
             )));
         };
+        self.builder.iter().try_for_each(|builder| builder.prepare(mount))?;
         Ok(mount.current()?)
     }
 
@@ -141,9 +151,20 @@ impl Service {
     fn answer(&self, name: &str, mut arguments: Arguments, deadline: Instant) -> Result<String> {
         let tool = self.tool(name)?;
         let format = Format::take(tool, &mut arguments)?;
-        let served =
-            self.served(arguments.shift_remove("snapshot").as_ref().and_then(Value::as_str))?;
+        if let Some(answer) = tool.write(&arguments) {
+            return Ok(reply::render_plain(answer?.as_ref(), format, self.options.max_chars));
+        }
+        let served = self.served(take_snapshot_name(&mut arguments).as_deref())?;
         let shop = Shop::new(self, &served, deadline);
         reply::render(&shop, tool.run(&shop, arguments), format)
+    }
+}
+
+/// Removes the argument `snapshot`, which is the server's and not the tool's.
+fn take_snapshot_name(arguments: &mut Arguments) -> Option<String> {
+    match arguments.shift_remove("snapshot")? {
+        Value::Null => None,
+        Value::String(name) => Some(name).filter(|name| !name.is_empty()),
+        other => Some(other.to_string()),
     }
 }

@@ -16,8 +16,10 @@ const HEAD_START: Duration = Duration::from_millis(400);
 pub struct Mount {
     pub name: String,
     pub dir: PathBuf,
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
     current: RwLock<Option<Arc<Served>>>,
+    /// Held through a refresh, so that a slow one cannot undo a later one.
+    refreshing: Mutex<()>,
 }
 
 /// One snapshot, with what was derived from it. A call keeps it until it has answered.
@@ -35,7 +37,8 @@ impl Mount {
     pub const DEFAULT_NAME: &str = "default";
 
     pub fn new(name: &str, dir: PathBuf, root: Option<PathBuf>) -> Self {
-        Self { name: name.to_owned(), dir, root, current: RwLock::default() }
+        let (current, refreshing) = Default::default();
+        Self { name: name.to_owned(), dir, root, current, refreshing }
     }
 
     /// The first time, this reads the manifest and verifies nothing yet.
@@ -50,6 +53,7 @@ impl Mount {
 
     /// Serves the snapshot that is now in the folder, if it is another one and all of it is sound.
     pub fn refresh(&self) -> magesnap_format::Result<()> {
+        let _alone = self.refreshing.lock().unwrap_or_else(PoisonError::into_inner);
         let bytes = Manifest::read_bytes(&self.dir)?;
         if self.served().is_none_or(|served| served.manifest_bytes != bytes) {
             let served = self.read(bytes)?;

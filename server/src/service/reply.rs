@@ -57,6 +57,16 @@ impl Format {
     }
 }
 
+/// For the answer of a tool that writes, which cites no file.
+pub(super) fn render_plain(answer: &dyn AnyAnswer, format: Format, budget: usize) -> String {
+    if format == Format::Json {
+        return answer.to_json().to_string();
+    }
+    let mut out = Text::new(budget);
+    answer.write_text(&mut out);
+    out.finish().0
+}
+
 pub(super) fn render(
     shop: &Shop<'_>,
     answer: Result<Box<dyn AnyAnswer>>,

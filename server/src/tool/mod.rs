@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::answer::{Answer, AnyAnswer};
-use crate::{Result, Shop};
+use crate::{Result, Shop, ToolError};
 
 pub use schema::Parameter;
 
@@ -21,7 +21,15 @@ pub const PREFIX: &str = "magento_";
 
 pub type Arguments = serde_json::Map<String, serde_json::Value>;
 
-type Handler = dyn Fn(&Shop<'_>, Arguments) -> Result<Box<dyn AnyAnswer>> + Send + Sync;
+type Outcome = Result<Box<dyn AnyAnswer>>;
+type Read = dyn Fn(&Shop<'_>, Arguments) -> Outcome + Send + Sync;
+type Write = dyn Fn(Arguments) -> Outcome + Send + Sync;
+
+enum Handler {
+    Reads(Box<Read>),
+    /// Needs no snapshot, since it may be what makes one.
+    Writes(Box<Write>),
+}
 
 pub struct Tool {
     /// Without the [`PREFIX`].
@@ -34,7 +42,7 @@ pub struct Tool {
     pub has_diagram: bool,
     schema: fn() -> Vec<Parameter>,
     parameters: OnceLock<Vec<Parameter>>,
-    handler: Box<Handler>,
+    handler: Handler,
 }
 
 impl Tool {
@@ -47,6 +55,26 @@ impl Tool {
         A: DeserializeOwned + JsonSchema + 'static,
         R: Answer,
     {
+        let read: Box<Read> =
+            Box::new(move |shop, given| Ok(Box::new(run(shop, arguments::typed(given)?)?)));
+        Self::handled_by::<A>(name, description, Handler::Reads(read))
+    }
+
+    /// A tool that changes files. This crate has none: `magesnap mcp` adds them.
+    pub fn writing<A: DeserializeOwned + JsonSchema, R: Answer>(
+        name: &'static str,
+        description: &'static str,
+        run: impl Fn(A) -> Result<R> + Send + Sync + 'static,
+    ) -> Self {
+        let write: Box<Write> = Box::new(move |given| Ok(Box::new(run(arguments::typed(given)?)?)));
+        Self::handled_by::<A>(name, description, Handler::Writes(write)).core()
+    }
+
+    fn handled_by<A: JsonSchema>(
+        name: &'static str,
+        description: &'static str,
+        handler: Handler,
+    ) -> Self {
         Self {
             name,
             description,
@@ -54,9 +82,7 @@ impl Tool {
             has_diagram: false,
             schema: schema::parameters::<A>,
             parameters: OnceLock::new(),
-            handler: Box::new(move |shop, given| {
-                Ok(Box::new(run(shop, arguments::typed(given)?)?))
-            }),
+            handler,
         }
     }
 
@@ -74,8 +100,24 @@ impl Tool {
         self.parameters.get_or_init(self.schema)
     }
 
-    pub fn run(&self, shop: &Shop<'_>, given: Arguments) -> Result<Box<dyn AnyAnswer>> {
-        (self.handler)(shop, arguments::checked(self, given)?)
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.handler, Handler::Reads(_))
+    }
+
+    /// Runs a read-only tool. A client that allows those has not allowed the others.
+    pub fn run(&self, shop: &Shop<'_>, given: Arguments) -> Outcome {
+        match &self.handler {
+            Handler::Reads(read) => read(shop, arguments::checked(self, given)?),
+            Handler::Writes(_) => {
+                Err(ToolError::invalid(format!("{PREFIX}{} writes, so call it alone.", self.name)))
+            }
+        }
+    }
+
+    /// Runs a tool that writes, and gives nothing for any other.
+    pub(crate) fn write(&self, given: &Arguments) -> Option<Outcome> {
+        let Handler::Writes(write) = &self.handler else { return None };
+        Some(arguments::checked(self, given.clone()).and_then(write))
     }
 }
 

@@ -71,6 +71,9 @@ fn ask(shop: &Shop<'_>, mut query: Query) -> Result<Box<dyn AnyAnswer>> {
     if tool.name == NAME {
         return Err(ToolError::invalid("A batch cannot hold another."));
     }
+    if query.args.contains_key("snapshot") {
+        return Err(ToolError::invalid("A batch asks one snapshot: name it beside `queries`."));
+    }
     // The batch's own `format` holds for all of its parts.
     Format::take(tool, &mut query.args)?;
     tool.run(shop, query.args)

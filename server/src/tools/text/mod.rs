@@ -5,6 +5,7 @@ pub mod find_class;
 pub mod find_method;
 mod grep;
 mod list_files;
+mod list_snapshots;
 pub mod read;
 mod search;
 mod stats;
@@ -21,6 +22,7 @@ pub fn tools() -> Vec<Tool> {
         grep::tool(),
         list_files::tool(),
         stats::tool(),
+        list_snapshots::tool(),
         batch::tool(),
     ]
 }

@@ -1,0 +1,68 @@
+//! `list_snapshots`: the shops that this server answers for.
+
+use serde::Serialize;
+
+use crate::answer::{Answer, Page, Text, counted};
+use crate::service::Mount;
+use crate::tool::{NoArguments, Tool};
+use crate::{Result, Shop};
+
+pub fn tool() -> Tool {
+    let description = "The served snapshots. With several, every tool takes `snapshot`.";
+    Tool::new("list_snapshots", description, run)
+}
+
+#[derive(Serialize)]
+struct Snapshots(Page<Summary>);
+
+#[derive(Serialize)]
+struct Summary {
+    name: String,
+    id: String,
+    magento_version: Option<String>,
+    modules: u64,
+    files: u64,
+    model: Option<String>,
+}
+
+fn run(shop: &Shop<'_>, _: NoArguments) -> Result<Snapshots> {
+    let summaries = shop.service.mounts.iter().map(|mount| Summary::of(mount));
+    Ok(Snapshots(Page::whole(summaries.collect::<Result<_>>()?)))
+}
+
+impl Summary {
+    fn of(mount: &Mount) -> Result<Self> {
+        let served = mount.current()?;
+        let manifest = served.snapshot.manifest();
+        Ok(Self {
+            name: mount.name.clone(),
+            id: manifest.id(),
+            magento_version: manifest.magento_version.clone(),
+            modules: manifest.count("modules"),
+            files: manifest.count("files"),
+            model: manifest.model.as_ref().map(|model| model.name.clone()),
+        })
+    }
+}
+
+impl Answer for Snapshots {
+    fn render(&self, out: &mut Text) {
+        match self.0.total {
+            1 => out.line("1 snapshot:"),
+            total => out.line(format_args!(
+                "{total} snapshots. A call asks the first unless it has snapshot=NAME:"
+            )),
+        }
+        out.page(&self.0, |out, summary| {
+            out.line(format_args!(
+                "{}: Magento {}, {}, {}, {} vectors, id {}",
+                summary.name,
+                summary.magento_version.as_deref().unwrap_or("of unknown version"),
+                counted(summary.modules as usize, "module"),
+                counted(summary.files as usize, "file"),
+                if summary.model.is_some() { "with" } else { "without" },
+                summary.id,
+            ));
+        });
+    }
+}
