@@ -4,11 +4,15 @@
 
 mod build;
 mod cli;
+mod describe;
 mod embed;
+mod files;
 mod link;
+mod net;
 mod scan;
 mod search;
 mod walk;
+mod watch;
 
 /// Parsing makes millions of small allocations on many threads, at which the system's allocator
 /// is slow, and musl's very slow.

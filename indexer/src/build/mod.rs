@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use magesnap_format::manifest::{FORMAT, LinkedEntry, SegmentEntry, Tier};
@@ -28,6 +28,7 @@ pub use self::progress::Progress;
 use self::segment::SegmentMaker;
 use self::source::Source;
 use self::stamps::StampCache;
+use crate::describe::Descriptions;
 use crate::embed::{Embedder, ModelOptions};
 use crate::link::{self, Linked};
 use crate::walk::{self, Tree, WalkOptions};
@@ -53,6 +54,22 @@ pub struct Built {
     pub manifest: Manifest,
     /// The files of the segments that had to be written.
     pub files_written: usize,
+}
+
+/// As [`build`], but waits for another writer of the same snapshot to end.
+pub fn build_in_turn(options: &BuildOptions, progress: &Progress) -> Result<Built> {
+    let is_locked =
+        |error: &magesnap_format::Error| matches!(error, magesnap_format::Error::Locked(_));
+    loop {
+        match build(options, progress) {
+            Err(error) if error.downcast_ref().is_some_and(is_locked) => progress.enter("waiting"),
+            outcome => return outcome,
+        }
+        while Store::lock(&options.output).is_err_and(|error| is_locked(&error)) {
+            progress.check_stop()?;
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
 }
 
 /// Indexes the shop and publishes its snapshot.
@@ -86,7 +103,9 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
 
     progress.enter("indexing");
     let (root, embedder) = (&options.root, embedder.as_ref());
-    let maker = SegmentMaker { root, store: &store, earlier: &earlier, embedder, progress };
+    let descriptions = &Descriptions::read(root)?;
+    let maker =
+        SegmentMaker { root, store: &store, earlier: &earlier, embedder, descriptions, progress };
     let (segments, code_written) = segments(&maker, code, &pool)?;
     let manifest = Manifest {
         format: FORMAT,

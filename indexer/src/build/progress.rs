@@ -72,6 +72,11 @@ impl Progress {
         format!("{}: {} of {total} files", self.bar.message(), self.bar.position())
     }
 
+    /// Makes the build end at its next segment.
+    pub fn stop(&self) {
+        self.stopping.store(true, Ordering::Relaxed);
+    }
+
     pub(super) fn check_stop(&self) -> Result<(), Stopped> {
         if self.stopping.load(Ordering::Relaxed) { Err(Stopped) } else { Ok(()) }
     }

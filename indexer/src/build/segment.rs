@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use super::inputs::ContentHash;
 use super::source::{Source, UNREADABLE};
 use super::{Earlier, Inputs, Progress};
+use crate::describe::Descriptions;
 use crate::embed::Embedder;
 use crate::scan;
 use crate::search::{self, Document};
@@ -24,6 +25,7 @@ pub struct SegmentMaker<'a> {
     pub store: &'a Store,
     pub earlier: &'a Earlier,
     pub embedder: Option<&'a Embedder>,
+    pub descriptions: &'a Descriptions,
     pub progress: &'a Progress,
 }
 
@@ -37,8 +39,10 @@ struct Scanned {
 impl SegmentMaker<'_> {
     /// An earlier build's segment with just these files, if there is a sound one.
     pub fn reuse(&self, sources: &[Source]) -> Result<Option<SegmentEntry>> {
-        let inputs =
-            inputs(sources.iter().map(|source| (&*source.path, &source.class, &source.hash)));
+        let inputs = inputs(
+            sources.iter().map(|source| (&*source.path, &source.class, &source.hash)),
+            self.descriptions,
+        );
         let embedder = self.embedder_for(&sources[0]).map(Embedder::identity);
         Ok(self.earlier.segment(&inputs, embedder, self.store)?)
     }
@@ -51,7 +55,12 @@ impl SegmentMaker<'_> {
             sources.par_iter().map(|source| self.scan(source, &earlier)).collect();
         let documents: Vec<Document> = scanned
             .iter()
-            .map(|Scanned { file, text, facts }| Document { file, text, facts })
+            .map(|Scanned { file, text, facts }| Document {
+                file,
+                text,
+                facts,
+                description: self.descriptions.of(&file.hash),
+            })
             .collect();
 
         let mut entry = SegmentEntry {
@@ -59,7 +68,10 @@ impl SegmentMaker<'_> {
             first_path: first.path.clone(),
             counts: counts(&documents),
             // A file may have changed since it was hashed, so these are the hashes of what was read.
-            inputs: inputs(documents.iter().map(|d| (&*d.file.path, &d.file.class, &d.file.hash))),
+            inputs: inputs(
+                documents.iter().map(|d| (&*d.file.path, &d.file.class, &d.file.hash)),
+                self.descriptions,
+            ),
             scanner: scan::FINGERPRINT.to_owned(),
             embedder: None,
             blobs: Vec::new(),
@@ -137,10 +149,16 @@ fn earlier_scan(file: &File, earlier: &[&Segment]) -> Option<(Facts, Vec<Diagnos
     })
 }
 
-fn inputs<'a>(files: impl Iterator<Item = (&'a str, &'a FileClass, &'a ContentHash)>) -> String {
+fn inputs<'a>(
+    files: impl Iterator<Item = (&'a str, &'a FileClass, &'a ContentHash)>,
+    descriptions: &Descriptions,
+) -> String {
     let mut inputs = Inputs::new(&[scan::FINGERPRINT, env!("MAGESNAP_DOCUMENTS")]);
     inputs.add(magesnap_models::ANALYZER_VERSION);
-    files.for_each(|(path, class, hash)| inputs.add_file(path, class, hash));
+    for (path, class, hash) in files {
+        inputs.add_file(path, class, hash);
+        inputs.add(descriptions.of(hash));
+    }
     inputs.finish()
 }
 

@@ -1,16 +1,17 @@
 //! `magesnap index`.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use clap::builder::BoolishValueParser;
 use magesnap_server::answer::counted;
 use magesnap_server::paths;
 
 use super::{inform, megabytes};
-use crate::build::{self, BuildOptions, Progress};
+use crate::build::{self, BuildOptions, Built, Progress};
 use crate::embed::ModelOptions;
 use crate::walk::WalkOptions;
 
@@ -39,15 +40,40 @@ pub struct Index {
 #[derive(Debug, Clone, clap::Args)]
 pub struct BuildFlags {
     /// Worker threads [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, env = "MAGESNAP_THREADS", value_name = "N")]
     threads: Option<NonZero<usize>>,
 
     /// Build without the model: much faster, and search then goes by words alone
-    #[arg(long)]
+    #[arg(long, env = "MAGESNAP_NO_VECTORS", value_parser = BoolishValueParser::new())]
     no_vectors: bool,
+
+    /// Build with vectors, whatever the environment and magesnap.toml say
+    #[arg(long)]
+    vectors: bool,
+
+    #[command(flatten)]
+    walk: WalkFlags,
 
     #[command(flatten)]
     model: ModelOptions,
+}
+
+/// Which files to take, beyond the rules that hold for every shop.
+#[derive(Debug, Clone, clap::Args)]
+pub struct WalkFlags {
+    /// A folder or file, relative to the root, whose Markdown is indexed though hidden or a package's
+    #[arg(long, env = "MAGESNAP_NOTES", value_name = "PATH", value_delimiter = ',')]
+    notes: Vec<String>,
+
+    /// Files to leave out, in gitignore syntax
+    #[arg(long, value_name = "PATTERN")]
+    ignore: Vec<String>,
+}
+
+impl WalkFlags {
+    pub fn options(self) -> WalkOptions {
+        WalkOptions { output: None, notes: self.notes, ignore: self.ignore }
+    }
 }
 
 impl BuildFlags {
@@ -58,9 +84,9 @@ impl BuildFlags {
             root,
             base: None,
             threads: self.threads,
-            model: (!self.no_vectors).then_some(self.model),
+            model: (self.vectors || !self.no_vectors).then_some(self.model),
             force: false,
-            walk: WalkOptions::default(),
+            walk: self.walk.options(),
         }
     }
 }
@@ -76,17 +102,22 @@ impl Index {
 pub fn build_and_report(options: &BuildOptions) -> Result<()> {
     let started = Instant::now();
     let built = build::build(options, &Progress::on_stderr())?;
+    report(&built, started.elapsed(), &options.output);
+    Ok(())
+}
+
+pub fn report(built: &Built, took: Duration, output: &Path) {
     let manifest = &built.manifest;
     let count = |name, noun| counted(manifest.count(name) as usize, noun);
     inform(format_args!(
         "Indexed {} of {} in {:.1} s ({} written anew).\nSnapshot {} ({}) is in {}",
         count("files", "file"),
         count("modules", "module"),
-        started.elapsed().as_secs_f64(),
+        took.as_secs_f64(),
         built.files_written,
         manifest.id(),
         megabytes(manifest.sizes().values().sum()),
-        options.output.display(),
+        output.display(),
     ));
     if manifest.count("skipped_files") + manifest.count("files_with_diagnostics") > 0 {
         let (skipped, faulty) =
@@ -95,5 +126,4 @@ pub fn build_and_report(options: &BuildOptions) -> Result<()> {
             "{skipped} skipped and {faulty} read in part; `magesnap stats` names them."
         ));
     }
-    Ok(())
 }

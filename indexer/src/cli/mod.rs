@@ -1,18 +1,25 @@
 //! The command line: one file a subcommand.
 
+mod completions;
+mod describe;
 mod embed;
 mod index;
+mod init;
+mod mcp;
 mod query;
+mod root;
+mod settings;
 mod snapshot;
 mod tools;
 mod validate;
+mod watch;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use magesnap_server::logging::LogOptions;
 
 /// Indexes a Magento 2 shop into a sealed snapshot, and answers questions from it.
@@ -28,8 +35,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Index a shop, and set up Claude Code, Cursor, VS Code and Codex to ask about it
+    Init(init::Init),
     /// Build the snapshot of a shop, or bring it up to date
     Index(index::Index),
+    /// Keep the snapshot up to date as files change
+    Watch(watch::Watch),
+    /// Index, watch and serve a shop over MCP, in one process
+    Mcp(mcp::Mcp),
     /// Pack, unpack and inspect snapshots
     #[command(subcommand)]
     Snapshot(snapshot::Snapshot),
@@ -45,14 +58,29 @@ enum Command {
     Validate(validate::Validate),
     /// Print the vector of a query
     Embed(embed::Embed),
+    /// Have a language model describe di.xml files, for search
+    Describe(describe::Describe),
+    /// Print a shell's completion script
+    Completions(completions::Completions),
 }
 
 /// Exits with 0 for success, 1 for a failure or findings, and 2 for wrong usage.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    parse_and_run().unwrap_or_else(|error| {
+        inform(format_args!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn parse_and_run() -> Result<ExitCode> {
+    let matches = settings::matches(Cli::command())?;
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.log.start();
-    let outcome = match cli.command {
+    match cli.command {
+        Command::Init(command) => command.run(),
         Command::Index(command) => command.run(),
+        Command::Watch(command) => command.run(),
+        Command::Mcp(command) => command.run(),
         Command::Snapshot(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::Query(command) => command.run(),
@@ -60,11 +88,9 @@ pub fn run() -> ExitCode {
         Command::Stats(command) => command.run(),
         Command::Validate(command) => command.run(),
         Command::Embed(command) => command.run(),
-    };
-    outcome.unwrap_or_else(|error| {
-        inform(format_args!("error: {error:#}"));
-        ExitCode::FAILURE
-    })
+        Command::Describe(command) => command.run(),
+        Command::Completions(command) => command.run(),
+    }
 }
 
 /// Writes a command's result. A reader that has had enough, such as `head`, is no failure.

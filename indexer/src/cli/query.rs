@@ -4,11 +4,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use magesnap_format::Manifest;
 use magesnap_server::paths;
 use magesnap_server::service::{Options, Service};
 use magesnap_server::tool::Arguments;
 
+use super::index::BuildFlags;
 use super::print;
+use crate::build::{self, Progress};
 
 /// The flags of every command that asks a snapshot.
 #[derive(clap::Args)]
@@ -29,6 +32,17 @@ pub struct Asking {
     options: Options,
 }
 
+/// Lets a shell see the edit that was just saved.
+#[derive(clap::Args)]
+struct Freshness {
+    /// Bring the snapshot up to date first, with vectors if it has them
+    #[arg(long)]
+    fresh: bool,
+
+    #[command(flatten, next_help_heading = "With --fresh")]
+    flags: BuildFlags,
+}
+
 #[derive(clap::Args)]
 pub struct Query {
     /// A tool's name, with or without `magento_`
@@ -39,6 +53,9 @@ pub struct Query {
 
     #[command(flatten)]
     asking: Asking,
+
+    #[command(flatten)]
+    freshness: Freshness,
 }
 
 #[derive(clap::Args)]
@@ -53,6 +70,9 @@ pub struct Search {
 
     #[command(flatten)]
     asking: Asking,
+
+    #[command(flatten)]
+    freshness: Freshness,
 }
 
 #[derive(clap::Args)]
@@ -63,6 +83,7 @@ pub struct Stats {
 
 impl Query {
     pub fn run(self) -> Result<ExitCode> {
+        self.freshness.ensure(&self.asking)?;
         self.asking.ask(
             &self.tool,
             self.arguments.into_iter().map(|(name, value)| (name, value.into())).collect(),
@@ -72,6 +93,7 @@ impl Query {
 
 impl Search {
     pub fn run(self) -> Result<ExitCode> {
+        self.freshness.ensure(&self.asking)?;
         let arguments = [
             ("query".to_owned(), self.query.join(" ").into()),
             ("limit".to_owned(), self.limit.into()),
@@ -83,6 +105,20 @@ impl Search {
 impl Stats {
     pub fn run(self) -> Result<ExitCode> {
         self.asking.ask("stats", Arguments::new())
+    }
+}
+
+impl Freshness {
+    fn ensure(self, asking: &Asking) -> Result<()> {
+        if self.fresh {
+            let mut options = self.flags.options(asking.root.clone(), asking.snapshot.clone());
+            // Nobody wants a question to wait for a whole shop's vectors.
+            if Manifest::read(&options.output).is_ok_and(|manifest| manifest.model.is_none()) {
+                options.model = None;
+            }
+            build::build_in_turn(&options, &Progress::on_stderr())?;
+        }
+        Ok(())
     }
 }
 

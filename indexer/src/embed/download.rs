@@ -2,15 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::WAYS_OUT;
+use crate::net;
 
 const HUB: &str = "https://huggingface.co";
 /// ONNX cannot hold more in one file.
@@ -60,20 +59,8 @@ impl HubFile {
         Ok(bytes)
     }
 
-    /// ureq takes its proxy from `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY`.
     fn fetch(&self) -> Result<Vec<u8>, ureq::Error> {
-        #[expect(
-            deprecated,
-            reason = "ring has no post-quantum ciphers, which a public file can spare"
-        )]
-        let ciphers = rustls::crypto::ring::default_provider();
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(ciphers));
-        let agent = ureq::Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("magesnap/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(ANSWER_PATIENCE))
+        let agent = net::client()
             .timeout_recv_response(Some(ANSWER_PATIENCE))
             .timeout_recv_body(Some(BODY_PATIENCE))
             .build()
@@ -101,15 +88,7 @@ impl HubFile {
     }
 
     fn failed(&self, cause: impl std::fmt::Display) -> anyhow::Error {
-        anyhow!("cannot download {}: {cause}; {WAYS_OUT}", without_password(&self.url))
-    }
-}
-
-/// Errors end up in CI logs, and a mirror's address may hold a login.
-fn without_password(url: &str) -> String {
-    match url.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?))) {
-        Some((scheme, (_, address))) => format!("{scheme}://{address}"),
-        None => url.to_owned(),
+        anyhow!("cannot download {}: {cause}; {WAYS_OUT}", net::without_password(&self.url))
     }
 }
 

@@ -13,15 +13,15 @@ pub struct ModelOptions {
     model: Option<OsString>,
 
     /// How the model's token vectors become one
-    #[arg(long, value_name = "mean|cls", default_value = "mean")]
+    #[arg(long, env = "MAGESNAP_POOLING", value_name = "mean|cls", default_value = "mean")]
     pub(super) pooling: Pooling,
 
     /// What the model expects before a query
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, env = "MAGESNAP_QUERY_PREFIX", value_name = "TEXT")]
     pub(super) query_prefix: Option<String>,
 
     /// The inference engine
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, env = "MAGESNAP_ENGINE", value_enum, default_value_t)]
     pub(super) engine: Engine,
 
     /// The shared library of ONNX Runtime

@@ -44,6 +44,7 @@ pub fn card(document: &Document<'_>) -> Option<String> {
     card.add_sentence(document.stem());
     card.end_sentence();
     card.add_summary(document);
+    card.add_sentence(document.description.unwrap_or_default());
     for section in &document.facts.outline {
         card.add_new_words(&section.name);
     }

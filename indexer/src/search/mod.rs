@@ -17,6 +17,8 @@ pub struct Document<'a> {
     pub file: &'a File,
     pub text: &'a str,
     pub facts: &'a Facts,
+    /// What `magesnap describe` was told of the file.
+    pub description: Option<&'a str>,
 }
 
 impl Document<'_> {

@@ -36,6 +36,7 @@ impl Counter {
     fn count(&mut self, document: &Document<'_>) -> FileTerms {
         self.add_place(document);
         self.add_symbols(document);
+        self.add(Field::Comments, document.description.unwrap_or_default());
         zones(document.text, document.file.class.language, &mut |field, text| {
             self.add(field, text)
         });

@@ -17,6 +17,8 @@ const DEPTH_LIMIT: usize = 64;
 pub struct Listing {
     pub files: Vec<Listed>,
     pub skipped: Vec<Skipped>,
+    /// Those that were entered.
+    pub folders: Vec<String>,
     /// Links that are yet to be followed.
     pub links: Vec<String>,
     /// Linked packages whose source lies elsewhere in the shop's repository.
@@ -33,7 +35,7 @@ pub struct Listed {
 impl Listing {
     /// Everything under `folder`, in no particular order.
     pub fn of(root: &Path, folder: &str, rules: &Rules) -> Self {
-        let mut listing = Self::default();
+        let mut listing = Self { folders: vec![folder.to_owned()], ..Self::default() };
         let folders = listing.read_folder(root, folder, rules).unwrap_or_else(|error| {
             listing.fault(format!("{folder}/"), unreadable(&error));
             Vec::new()
@@ -48,6 +50,7 @@ impl Listing {
     pub fn append(&mut self, other: Self) {
         self.files.extend(other.files);
         self.skipped.extend(other.skipped);
+        self.folders.extend(other.folders);
         self.links.extend(other.links);
     }
 

@@ -24,6 +24,7 @@ use self::classify::{Classifier, Ownership};
 use self::composer::Composer;
 use self::listing::Listing;
 use self::rules::Rules;
+pub use self::rules::{is_ignore_file, may_read};
 
 const CONFIG_PHP: &str = "app/etc/config.php";
 
@@ -57,7 +58,7 @@ pub struct SourceFile {
 }
 
 /// What the file system tells of a file without reading it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Stamp {
     pub size: u64,
     pub modified_ns: i64,
@@ -101,6 +102,15 @@ pub fn walk(root: &Path, options: &WalkOptions) -> Result<Tree, WalkError> {
     let files = classifier.classify_all(files, &mut skipped);
     skipped.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(Tree { files, skipped, components, findings, magento_version: composer.magento_version() })
+}
+
+/// The folders that [`walk`] enters, for a watch. The root, which is empty, is always among them.
+pub fn folders(root: &Path, options: &WalkOptions) -> Vec<String> {
+    let listed = || {
+        let root = root.canonicalize().ok()?;
+        Some(links::list_following(&root, &Rules::new(&root, options).ok()?).folders)
+    };
+    listed().unwrap_or_else(|| vec![String::new()])
 }
 
 /// The text of a file that describes the shop, or nothing if it is missing or is not text.

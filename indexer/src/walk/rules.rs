@@ -118,6 +118,18 @@ pub fn is_settings(path: &str) -> bool {
     path == CONFIG_PHP || EXPORT_FOLDERS.contains(&split(path).0)
 }
 
+pub fn is_ignore_file(name: &str) -> bool {
+    IGNORE_FILES.contains(&name)
+}
+
+/// Whether a walk may depend on this file, judged without knowing where the root is.
+pub fn may_read(folder: &Path, name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    language(name, extension).is_some()
+        || ["composer.lock", "installed.json"].contains(&name)
+        || EXPORT_FOLDERS.iter().any(|exports| folder.ends_with(exports))
+}
+
 fn read_ignore_patterns(root: &Path, more: &[String]) -> Result<Gitignore, WalkError> {
     let bad = |origin: &str, cause| WalkError::Ignore { origin: origin.to_owned(), cause };
     let mut builder = GitignoreBuilder::new(".");
