@@ -6,6 +6,18 @@
 
 mod archives;
 mod build;
+mod damage;
+mod describe;
+mod http;
+mod init;
+mod interruptions;
+mod laptop;
+mod odd_clients;
 mod protocol;
+mod running;
+mod serving;
+mod settings;
+mod soak;
 mod support;
 mod text_tools;
+mod watch;

@@ -88,6 +88,8 @@ impl Shop {
         let mut command = Command::new(binary(program));
         command.current_dir(self.folder.path());
         command.env("MAGENTO_ROOT", &self.root).env("MAGESNAP_SNAPSHOT", &self.snapshot);
+        // No test may spend the key of whoever runs it.
+        command.env_remove("ANTHROPIC_API_KEY").env_remove("ANTHROPIC_BASE_URL");
         command
     }
 
