@@ -71,6 +71,13 @@ pub const RULES: &[Rule] = &[
     rule("broken-menu", Error, "A menu item is added twice, never added, or has an unknown parent"),
 
     // Tables and settings
+    rule("invalid-schema", Error, "A column or key breaks a rule that `setup:upgrade` enforces"),
+    rule("missing-table", Error, "A foreign key refers to a table that is not declared, or is disabled"),
+    rule("missing-column", Error, "A key uses a column that is not declared, or is disabled"),
+    rule("undeclared-table", Warning, "A view or a join uses a table that no `db_schema.xml` declares"),
+    rule("undeclared-column", Warning, "A view or a join uses a column that no `db_schema.xml` declares"),
+    rule("broken-indexer", Error, "An indexer depends on itself, or on one that is not declared"),
+    rule("unreadable-settings", Warning, "Saved values in `config.php` or in an export cannot be read"),
 
     // Storefront
 

@@ -3,12 +3,12 @@
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
-use super::entry_point::ROLE;
+use super::declaration::DECLARED;
 use super::place::Place;
 use crate::Table;
 
 /// By name.
-pub const COMMANDS: Table<Command> = Table::new(ROLE, "commands");
+pub const COMMANDS: Table<Command> = Table::new(DECLARED, "commands");
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
 pub struct Command {

@@ -3,14 +3,16 @@
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
+use super::admin::{GUARDED, Guarded};
+use super::declaration::DECLARED;
 use super::file::Area;
 use super::hierarchy::type_key;
 use super::loser::Loser;
 use super::place::Place;
 use crate::words::word_enum;
-use crate::{Result, Role, Snapshot, Table};
+use crate::{Record, Result, Role, Snapshot, Table};
 
-/// The blob of events, routes, the web API, GraphQL, cron, queues, commands, the ACL and the menu.
+/// The blob of events, routes, the web API, GraphQL, cron, queues, the ACL and the menu.
 pub const ROLE: Role = Role("entry_points");
 
 /// By the [`type_key`] of the class, as the configuration names it.
@@ -49,6 +51,15 @@ word_enum! {
         7 Command = "command",
         8 Acl = "acl",
         9 Menu = "menu",
+        10 Indexer = "indexer",
+        11 Fieldset = "fieldset",
+        12 Total = "total",
+        13 ExtensionAttribute = "extension attribute",
+        14 Widget = "widget",
+        15 ProductType = "product type",
+        16 Cache = "cache type",
+        17 Section = "section",
+        18 Settings = "settings section",
     }
 }
 
@@ -56,15 +67,37 @@ impl Subject {
     pub fn key(self, name: &str) -> String {
         format!("{self} {}", name.to_lowercase())
     }
+
+    /// The blob that has its records, its entry points and its names that are switched off.
+    pub fn role(self) -> Role {
+        if self == Self::Command || self >= Self::Indexer { DECLARED } else { ROLE }
+    }
 }
 
 impl Snapshot {
     /// Where the configuration names `class` itself, before any preference.
     pub fn entry_points_of(&self, class: &str) -> Result<Vec<EntryPoint>> {
-        Ok(self.get(&ENTRY_POINTS, type_key(class))?.unwrap_or_default())
+        self.in_both_blobs(&ENTRY_POINTS, &type_key(class))
     }
 
     pub fn switched_off(&self, subject: Subject, name: &str) -> Result<Vec<Loser>> {
-        Ok(self.get(&SWITCHED_OFF, subject.key(name))?.unwrap_or_default())
+        let losers = self.linked(subject.role())?.get(&SWITCHED_OFF, subject.key(name))?;
+        Ok(losers.unwrap_or_default())
+    }
+
+    /// What the ACL resource `id` guards, whether it is declared or not.
+    pub fn guarded_by(&self, id: &str) -> Result<Vec<Guarded>> {
+        self.in_both_blobs(&GUARDED, id)
+    }
+
+    fn in_both_blobs<V>(&self, table: &Table<Vec<V>>, key: &str) -> Result<Vec<V>>
+    where
+        Vec<V>: Record,
+    {
+        let mut values = Vec::new();
+        for role in [ROLE, DECLARED] {
+            values.extend(self.linked(role)?.get(table, key)?.unwrap_or_default());
+        }
+        Ok(values)
     }
 }

@@ -3,26 +3,36 @@
 //! Each [`Stage`] reads the segments and writes one blob. It runs again only when something that it
 //! has declared as its input changes.
 
+mod declarations;
 mod di;
 pub mod dom;
 mod entry_points;
 mod hierarchy;
+mod linker;
 mod run;
+mod saved;
+mod schema;
 pub mod secrets;
+mod settings;
 mod stage;
 
+use linker::Linker;
 pub use run::link;
 pub use stage::{Linked, Shop, Stage};
 
 /// The stage that a stage must come after to use [`Shop::types`].
 pub const TYPES: magesnap_format::Role = hierarchy::PRODUCTION.role;
 
-/// These run before the settings are stored, since masking their secrets takes the types.
-pub const EARLY_STAGES: &[Stage] = &[hierarchy::PRODUCTION, hierarchy::DEVELOPMENT];
+/// These run before the settings are stored, since they tell which values are secrets.
+pub const EARLY_STAGES: &[Stage] =
+    &[hierarchy::PRODUCTION, hierarchy::DEVELOPMENT, settings::STAGE, secrets::STAGE];
 
 #[rustfmt::skip]
 pub const STAGES: &[Stage] = &[
     dom::ALIASES,
     entry_points::STAGE,
     di::STAGE,
+    schema::STAGE,
+    saved::STAGE,
+    declarations::STAGE,
 ];

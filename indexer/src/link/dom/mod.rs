@@ -122,13 +122,14 @@ impl ConfigType {
     /// global scope is the reader's job, since each reader does it in its own way.
     pub fn merge(&self, shop: &Shop<'_>, area: Area, out: &mut Linked) -> Result<Merged> {
         let files = self.files(shop, area, out)?;
-        let mut disabled = Vec::new();
-        for module in shop.components.modules().filter(|module| !module.enabled) {
-            if let Some(file) = self.file_of(shop, module, area) {
-                disabled.extend(read(file, &mut Vec::new())?);
-            }
-        }
+        let disabled = self.switched_off_files(shop, area)?;
         Ok(Merged { root: self.merge_roots(&files, &mut out.findings), disabled })
+    }
+
+    /// The roots of the files that disabled modules have in `area`.
+    pub fn switched_off_files(&self, shop: &Shop<'_>, area: Area) -> Result<Vec<Node>> {
+        let modules = shop.components.modules().filter(|module| !module.enabled);
+        read_all(modules.filter_map(|module| self.file_of(shop, module, area)), &mut Vec::new())
     }
 
     /// Merges `app/etc/*NAME` and `app/etc/*/*NAME`, as `App\Arguments\FileResolver\Primary` does.

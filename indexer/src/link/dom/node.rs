@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::xml::{Element, Piece};
@@ -49,6 +50,12 @@ struct Source {
 }
 
 impl Origin {
+    /// A place in a file that is not XML.
+    pub fn at(place: &Place, module: Option<&str>) -> Self {
+        let source = Source { path: place.file.clone(), module: module.map(str::to_owned) };
+        Self { source: Arc::new(source), line: place.line }
+    }
+
     pub fn place(&self) -> Place {
         Place::new(self.file(), self.line)
     }
@@ -125,6 +132,15 @@ impl Node {
         self.value(name).map(|value| value.text.as_str())
     }
 
+    pub fn string(&self, name: &str) -> Option<String> {
+        self.attribute(name).map(str::to_owned)
+    }
+
+    /// Where an attribute got its value, or else where the element was first declared.
+    pub fn place_of(&self, name: &str) -> Place {
+        self.value(name).map_or_else(|| self.place(), Value::place)
+    }
+
     /// An attribute with its origin and the values that it replaced.
     pub fn value(&self, name: &str) -> Option<&Value> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value)
@@ -149,6 +165,16 @@ impl Node {
         self.children.iter().find(|child| child.name == name)
     }
 
+    pub fn child_text(&self, name: &str) -> Option<String> {
+        self.child(name).map(|child| child.text().to_owned())
+    }
+
+    /// The elements at `path` by their attribute `id`, as a converter's PHP array holds them: of
+    /// two with one id the later stays, in the position of the earlier.
+    pub fn keyed(&self, path: &str, id: &str) -> IndexMap<&str, &Node> {
+        self.select(path).map(|node| (node.attribute(id).unwrap_or_default(), node)).collect()
+    }
+
     /// The elements at a path of names below this one, such as `event/observer`. `*` is any name.
     pub fn select(&self, path: &str) -> std::vec::IntoIter<&Node> {
         let below = path.split('/').fold(vec![self], |parents, name| {
@@ -166,6 +192,12 @@ impl Node {
             pending.extend(node.children.iter().rev());
             Some(node)
         })
+    }
+
+    /// This declaration as answers list it, if its attribute `disabled` is true.
+    pub fn disabled(&self, what: impl Into<String>) -> Option<Loser> {
+        self.is_true("disabled")
+            .then(|| Loser::new(what, Loser::DISABLED, self.place_of("disabled")))
     }
 
     /// This declaration of a disabled module, as answers list it.

@@ -22,6 +22,19 @@ impl Node {
         texts.next().or(Some(self.text()).filter(|text| !text.is_empty()))
     }
 
+    /// The text as `App\Config\Initial\Converter` reads it: the last CDATA section that is not empty
+    /// or run of text that is not blank, untrimmed.
+    pub fn last_text(&self) -> Option<&str> {
+        if self.pieces.is_empty() {
+            return Some(self.content.text.as_str()).filter(|_| !self.text().is_empty());
+        }
+        self.pieces.iter().rev().find_map(|piece| match piece {
+            Piece::Cdata(text) if !text.is_empty() => Some(text.as_str()),
+            Piece::Text(text) if !text.trim_matches(PHP_BLANKS).is_empty() => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
     /// Whether the element has exactly one DOM node in it, and that is text or CDATA.
     fn is_text(&self) -> bool {
         self.children.is_empty()

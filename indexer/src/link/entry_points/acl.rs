@@ -10,8 +10,8 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 
 use super::Linker;
-use super::linker::sort_order;
 use crate::link::dom::{ConfigType, Id, Node};
+use crate::link::linker::sort_order;
 
 pub const FILES: ConfigType =
     ConfigType::new("acl.xml", &[("/config/acl/resources(/resource)+", Id::One("id"))]);
@@ -30,7 +30,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
         }
     }
     check_duplicates(linker, &resources);
-    check_guarded(linker, &resources);
+    linker.check_guarded(|id| Ok(resources.contains_key(id)))?;
     linker.out.put_all(&ACL, &resources);
     Ok(())
 }
@@ -98,24 +98,4 @@ fn check_duplicates(linker: &mut Linker<'_>, resources: &Resources) {
             linker.report(Finding::error("duplicate-acl", copy.place.clone(), message));
         }
     }
-}
-
-/// `Authorization\Policy\Acl` grants an unknown resource only to roles that have everything.
-fn check_guarded(linker: &mut Linker<'_>, resources: &Resources) {
-    let mut findings = Vec::new();
-    for (id, guarded) in &linker.guarded {
-        let module = id.split("::").next().and_then(|name| linker.shop.components.named(name));
-        let is_provable = linker.references.is_whole_shop() || module.is_some();
-        if is_provable && !resources.contains_key(id) && !linker.is_switched_off(Subject::Acl, id) {
-            findings.extend(guarded.iter().map(|guarded| {
-                let message = format!(
-                    "the {} `{}` asks for the ACL resource {id}, which no acl.xml declares, \
-                     so only a role with full access passes",
-                    guarded.kind, guarded.name
-                );
-                Finding::error("undeclared-acl", guarded.place.clone(), message)
-            }));
-        }
-    }
-    linker.out.findings.extend(findings);
 }

@@ -12,12 +12,12 @@ use magesnap_format::records::loser::Loser;
 use super::Linker;
 use crate::link::Linked;
 use crate::link::dom::{ConfigType, Id, Node};
+use crate::link::settings::DEFAULTS;
 
 pub const FILES: ConfigType = ConfigType::new(
     "crontab.xml",
     &[("/config/group", Id::One("id")), ("/config/group/job", Id::One("name"))],
 );
-pub const DEFAULTS: ConfigType = ConfigType::new("config.xml", &[]);
 
 /// By name and group.
 type Jobs = BTreeMap<(String, String), CronJob>;

@@ -13,8 +13,8 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::route::Route;
 
 use super::Linker;
-use super::linker::sort_order;
 use crate::link::dom::{ConfigType, Id, Node, Value};
+use crate::link::linker::sort_order;
 
 pub const FILES: ConfigType =
     ConfigType::new("menu.xml", &[("/config/menu/.+", Id::Never)]).with_areas();

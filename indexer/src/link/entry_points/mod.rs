@@ -4,7 +4,6 @@ mod acl;
 mod cron;
 mod events;
 mod graphql;
-mod linker;
 mod menu;
 mod queues;
 mod routes;
@@ -14,16 +13,15 @@ use magesnap_format::Result;
 use magesnap_format::records::entry_point::ROLE;
 use magesnap_format::records::file::{File, Language};
 
-use self::linker::Linker;
 use super::dom::{self, ConfigType};
-use super::{Linked, Shop, Stage};
+use super::{Linked, Linker, Shop, Stage, settings};
 
 pub const STAGE: Stage = Stage { role: ROLE, reads, after: dom::REFERENCES, link };
 
 const CONFIG_TYPES: &[ConfigType] = &[
     acl::FILES,
     cron::FILES,
-    cron::DEFAULTS,
+    settings::DEFAULTS,
     events::FILES,
     menu::FILES,
     queues::BROKERS,

@@ -9,7 +9,6 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::queue::{
     Binding, CONSUMERS, Consumer, Handler, Publisher, TOPICS, Topic,
 };
@@ -54,7 +53,8 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     queues.read_publishers(linker)?;
     queues.read_topology(linker)?;
     queues.read_consumers(linker)?;
-    for broker in linker.merge(&BROKERS, Area::Global)?.root.select("broker") {
+    // Of two queues with one consumer the later counts, and none counts over `queue_consumer.xml`.
+    for broker in linker.merge(&BROKERS, Area::Global)?.root.select("broker").rev() {
         queues.read_broker(broker);
     }
     queues.join();
@@ -92,14 +92,14 @@ impl Queues {
             topic.request = node.class("request").or(node.class("schema")).map(str::to_owned);
             topic.response = node.class("response").map(str::to_owned);
             for node in node.select("handler") {
-                let Some((class, method)) = node.value("type").zip(text(node, "method")) else {
+                let Some((class, method)) = node.value("type").zip(node.string("method")) else {
                     continue;
                 };
                 let subject = format!("a handler of the topic `{}`", topic.name);
                 topic.losers.extend(linker.overridden_by(class, &subject));
                 let name = class.text.trim_start_matches('\\').to_owned();
                 let handler = Handler { class: name, method, place: class.place() };
-                match disabled(node, &handler.to_string()) {
+                match node.disabled(handler.to_string()) {
                     Some(loser) => topic.losers.push(loser),
                     None => topic.handlers.push(handler),
                 }
@@ -116,14 +116,14 @@ impl Queues {
     fn read_publishers(&mut self, linker: &mut Linker<'_>) -> Result<()> {
         for node in linker.merge(&PUBLISHERS, Area::Global)?.root.select("publisher") {
             let topic = self.topic(node.attribute("topic").unwrap_or_default(), node);
-            if let Some(loser) = disabled(node, "the publisher") {
+            if let Some(loser) = node.disabled("the publisher") {
                 topic.losers.push(loser);
                 continue;
             }
             let connection = node.select("connection").find(|it| !it.is_true("disabled"));
             topic.publisher = Some(Publisher {
                 exchange: exchange(connection.unwrap_or(node)),
-                connection: connection.and_then(|connection| text(connection, "name")),
+                connection: connection.and_then(|connection| connection.string("name")),
                 place: connection.unwrap_or(node).place(),
             });
         }
@@ -134,15 +134,14 @@ impl Queues {
         for exchange in linker.merge(&TOPOLOGY, Area::Global)?.root.select("exchange") {
             for node in exchange.select("binding") {
                 let binding = Binding {
-                    pattern: text(node, "topic").unwrap_or_default(),
-                    exchange: text(exchange, "name").unwrap_or_default(),
-                    connection: text(exchange, "connection"),
-                    queue: text(node, "destination").unwrap_or_default(),
+                    pattern: node.string("topic").unwrap_or_default(),
+                    exchange: exchange.string("name").unwrap_or_default(),
+                    connection: exchange.string("connection"),
+                    queue: node.string("destination").unwrap_or_default(),
                     consumers: Vec::new(),
                     place: node.place(),
                 };
-                let Some(loser) = disabled(node, &format!("the binding to {}", binding.queue))
-                else {
+                let Some(loser) = node.disabled(format!("the binding to {}", binding.queue)) else {
                     self.bindings.push(binding);
                     continue;
                 };
@@ -159,10 +158,10 @@ impl Queues {
         let merged = linker.merge(&CONSUMER_FILES, Area::Global)?;
         linker.switch_off_modules(Subject::Consumer, &merged, "consumer", "name");
         for node in merged.root.select("consumer") {
-            let name = text(node, "name").unwrap_or_default();
+            let name = node.string("name").unwrap_or_default();
             let consumer = Consumer {
                 losers: linker.overridden(node, "handler", &format!("the consumer `{name}`")),
-                ..consumer(node, &name, text(node, "queue"), text(node, "connection"))
+                ..consumer(node, &name, node.string("queue"), node.string("connection"))
             };
             self.consumers.insert(name, consumer);
         }
@@ -171,8 +170,8 @@ impl Queues {
 
     /// Mirrors `MessageQueue\Config\Reader\Xml\Converter\TopicConfig`.
     fn read_broker(&mut self, broker: &Node) {
-        let pattern = text(broker, "topic").unwrap_or_default();
-        let (exchange, connection) = (exchange(broker), text(broker, "type"));
+        let pattern = broker.string("topic").unwrap_or_default();
+        let (exchange, connection) = (exchange(broker), broker.string("type"));
         if let Some(topic) = self.topics.get_mut(&pattern).filter(|it| it.losers.is_empty()) {
             let (exchange, connection) = (exchange.clone(), connection.clone());
             topic.publisher.get_or_insert(Publisher {
@@ -181,10 +180,15 @@ impl Queues {
                 place: broker.place(),
             });
         }
-        for node in broker.select("queue") {
-            let queue = text(node, "name").unwrap_or_default();
-            if let Some(name) = text(node, "consumer") {
-                let consumer = consumer(node, &name, Some(queue.clone()), connection.clone());
+        for node in broker.select("queue").rev() {
+            let queue = node.string("name").unwrap_or_default();
+            if let Some(name) = node.string("consumer") {
+                let mut consumer = consumer(node, &name, Some(queue.clone()), connection.clone());
+                if let Some(topic) =
+                    self.topics.get(&pattern).filter(|_| consumer.handlers.is_empty())
+                {
+                    consumer.handlers.clone_from(&topic.handlers);
+                }
                 self.consumers.entry(name).or_insert(consumer);
             }
             self.bindings.push(Binding {
@@ -261,17 +265,8 @@ fn handler(node: &Node, attribute: &str) -> Option<Handler> {
     Some(Handler { class: class.to_owned(), method: method.to_owned(), place })
 }
 
-fn disabled(node: &Node, what: &str) -> Option<Loser> {
-    let switch = node.value("disabled").filter(|_| node.is_true("disabled"))?;
-    Some(Loser::new(what, Loser::DISABLED, switch.place()))
-}
-
 fn exchange(node: &Node) -> String {
     node.attribute("exchange").unwrap_or(DEFAULT_EXCHANGE).to_owned()
-}
-
-fn text(node: &Node, attribute: &str) -> Option<String> {
-    node.attribute(attribute).map(str::to_owned)
 }
 
 fn enter(linker: &mut Linker<'_>, kind: Subject, name: &str, handlers: &[Handler]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! From a class that the configuration names to the code that runs, and back.
 
+use magesnap_format::di::Di;
 use magesnap_format::records::entry_point::{ENTRY_POINTS, EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
@@ -25,8 +26,7 @@ pub struct Implementation {
 
 impl Implementation {
     pub fn of(shop: &Shop<'_>, named: &str, method: &str, area: Area) -> Result<Option<Self>> {
-        let class = named.to_owned();
-        let _ = area; // BUILT
+        let class = Di::new(shop.snapshot, &shop.types).built(named, area)?.class;
         Ok(shop.types.method(&class, method)?.map(|member| Self {
             is_replacement: class != named,
             class,

@@ -4,11 +4,15 @@ pub mod find_api;
 pub mod find_config;
 pub mod find_controller;
 pub mod find_cron;
+pub mod find_db_schema;
+pub mod find_fieldset;
 pub mod find_graphql;
 pub mod find_observer;
+pub mod find_trigger;
 pub mod handlers;
 pub mod listing;
 pub mod module_structure;
+pub mod trace_config;
 
 use crate::tool::Tool;
 
@@ -22,5 +26,9 @@ pub fn tools() -> Vec<Tool> {
         find_api::tool(),
         find_graphql::tool(),
         find_cron::tool(),
+        find_db_schema::tool(),
+        find_trigger::tool(),
+        find_fieldset::tool(),
+        trace_config::tool(),
     ]
 }

@@ -17,6 +17,7 @@ use magesnap_format::records::place::Place;
 use rayon::prelude::*;
 
 use super::Linker;
+use crate::link::dom::Origin;
 
 /// In the order of their first declarations.
 type Types = IndexMap<String, GraphQlType>;
@@ -109,9 +110,12 @@ fn merge_field(
         let place = std::mem::replace(&mut known.place, later.place);
         if let Some(earlier) = known.resolver.replace(resolver) {
             let shop = linker.shop;
-            let module = |place: &Place| shop.file(&place.file)?.file.class.component.as_deref();
+            let origin = |place: &Place| {
+                let file = shop.file(&place.file);
+                Origin::at(place, file.and_then(|it| it.file.class.component.as_deref()))
+            };
             let subject = format!("the resolver of {owner}.{}", known.name);
-            linker.check_order(module(&known.place), module(&place), known.place.clone(), &subject);
+            linker.check_order(&subject, &origin(&place), &origin(&known.place));
             known.losers.push(Loser::new(earlier, Loser::OVERRIDDEN, place));
         }
     }

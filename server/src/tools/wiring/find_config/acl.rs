@@ -1,6 +1,6 @@
 //! ACL resources, with what they guard.
 
-use magesnap_format::records::admin::{ACL, AclResource, GUARDED, Guarded};
+use magesnap_format::records::admin::{ACL, AclResource, Guarded};
 use magesnap_format::records::entry_point::{ROLE, Subject};
 use serde::Serialize;
 
@@ -25,11 +25,11 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
             found.miss(&resource.id);
             continue;
         };
-        let guards = shop.snapshot.get(&GUARDED, &resource.id)?.unwrap_or_default();
+        let guards = shop.snapshot.guarded_by(&resource.id)?;
         found.add(fit, Resource { resource: resource.clone(), guards });
     }
     if found.is_empty() {
-        let guards = shop.snapshot.get(&GUARDED, &query.text)?.into_iter().flatten();
+        let guards = shop.snapshot.guarded_by(&query.text)?.into_iter();
         found.notes.extend(
             guards.map(|it| format!("The {} `{}` asks for it @ {}", it.kind, it.name, it.place)),
         );

@@ -1,17 +1,22 @@
 //! `find_config`: declarations of the merged configuration, of one type or of all.
 
 pub mod acl;
+mod commands;
 mod events;
+mod extension_attributes;
+mod indexers;
+mod listed;
 mod menu;
 mod other;
 mod queues;
 mod routes;
+mod totals;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use super::listing::{Found, Listing, Query};
-use super::{find_api, module_structure};
+use super::{find_api, module_structure, trace_config};
 use crate::answer::Paging;
 use crate::tool::{InArea, Tool};
 use crate::{Result, Shop};
@@ -30,6 +35,15 @@ const CONFIG_TYPES: &[(&str, Lookup)] = &[
     ("menu", menu::find),
     ("queue_consumer", queues::find_consumers),
     ("queue_topic", queues::find_topics),
+    ("indexer", indexers::find),
+    ("command", commands::find),
+    ("extension_attribute", extension_attributes::find),
+    ("total", totals::find),
+    ("widget", listed::find_widgets),
+    ("product_type", listed::find_product_types),
+    ("cache", listed::find_cache_types),
+    ("section", listed::find_sections),
+    ("system", trace_config::find),
 ];
 
 /// Searches the XML as written, which is slower, so it runs only when asked or as a last resort.

@@ -1,4 +1,4 @@
-//! What the readers of this stage share: their checks, and the tables that they fill together.
+//! What the readers of a stage share: their checks, and the tables that they fill together.
 
 use std::collections::BTreeMap;
 
@@ -10,16 +10,18 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::hierarchy::type_key;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_format::records::schema::{ABSENT_TABLES, DB_TABLES};
 
-use crate::link::dom::{ConfigType, Merged, Node, References, Value};
+use crate::link::dom::{ConfigType, LoadOrder, Merged, Node, Origin, References, Value};
 use crate::link::{Linked, Shop};
 
 pub struct Linker<'a> {
     pub shop: &'a Shop<'a>,
     pub references: References<'a>,
     pub out: &'a mut Linked,
+    load_order: LoadOrder<'a>,
     /// By the id of the ACL resource.
-    pub guarded: BTreeMap<String, Vec<Guarded>>,
+    guarded: BTreeMap<String, Vec<Guarded>>,
     by_class: BTreeMap<String, Vec<EntryPoint>>,
     switched_off: BTreeMap<String, Vec<Loser>>,
 }
@@ -30,6 +32,7 @@ impl<'a> Linker<'a> {
             shop,
             references: References::new(shop),
             out,
+            load_order: LoadOrder::new(shop.components),
             guarded: BTreeMap::new(),
             by_class: BTreeMap::new(),
             switched_off: BTreeMap::new(),
@@ -79,10 +82,6 @@ impl<'a> Linker<'a> {
         self.switched_off.entry(subject.key(name)).or_default().push(loser);
     }
 
-    pub fn is_switched_off(&self, subject: Subject, name: &str) -> bool {
-        self.switched_off.contains_key(&subject.key(name))
-    }
-
     /// Notes the elements at `path` in disabled modules, each under its attribute `id`.
     pub fn switch_off_modules(&mut self, subject: Subject, merged: &Merged, path: &str, id: &str) {
         for node in merged.switched_off(path) {
@@ -100,26 +99,60 @@ impl<'a> Linker<'a> {
     /// What `value` overrode, with a finding if only the accident of module order lets it win.
     pub fn overridden_by(&mut self, value: &Value, subject: &str) -> Vec<Loser> {
         if let Some((_, loser)) = value.replaced.last() {
-            self.check_order(value.origin.module(), loser.module(), value.place(), subject);
+            self.check_order(subject, loser, &value.origin);
         }
         value.losers().collect()
     }
 
-    pub fn check_order(
-        &mut self,
-        winner: Option<&str>,
-        loser: Option<&str>,
-        at: Place,
-        subject: &str,
-    ) {
-        let Some((winner, loser)) = winner.zip(loser) else { return };
-        if winner != loser && !self.shop.components.is_sequenced_after(winner, loser) {
-            let message = format!(
-                "{winner} overrides {subject} only because it happens to load after {loser}; \
-                 add that module to its <sequence>"
-            );
-            self.report(Finding::warning("accidental-order", at, message));
+    pub fn check_order(&mut self, subject: &str, loser: &Origin, winner: &Origin) {
+        self.out.findings.extend(self.load_order.accidental_override(subject, loser, winner));
+    }
+
+    /// `Authorization\Policy\Acl` grants an unknown resource only to roles that have everything.
+    pub fn check_guarded(&mut self, is_declared: impl Fn(&str) -> Result<bool>) -> Result<()> {
+        for (id, guarded) in &self.guarded {
+            let module = id.split("::").next().and_then(|name| self.shop.components.named(name));
+            let is_provable = self.references.is_whole_shop() || module.is_some();
+            let is_off = self.switched_off.contains_key(&Subject::Acl.key(id));
+            if is_provable && !is_off && !is_declared(id)? {
+                self.out.findings.extend(guarded.iter().map(|guarded| {
+                    let message = format!(
+                        "the {} `{}` asks for the ACL resource {id}, which no acl.xml declares, \
+                         so only a role with full access passes",
+                        guarded.kind, guarded.name
+                    );
+                    Finding::error("undeclared-acl", guarded.place.clone(), message)
+                }));
+            }
         }
+        Ok(())
+    }
+
+    /// Setup code can add tables and columns too, so what the schema lacks is only a warning. The
+    /// stage must come after the schema.
+    pub fn check_columns<'c>(
+        &mut self,
+        table: &str,
+        columns: impl IntoIterator<Item = &'c str>,
+        place: &Place,
+        subject: &str,
+    ) -> Result<()> {
+        let (rule, missing) = match self.shop.snapshot.get(&DB_TABLES, table)? {
+            _ if !self.references.is_whole_shop() => return Ok(()),
+            Some(found) => {
+                let mut columns = columns.into_iter();
+                let Some(name) = columns.find(|it| found.column(it).is_none()) else {
+                    return Ok(());
+                };
+                ("undeclared-column", format!("column {table}.{name}"))
+            }
+            // The table of a module that is off usually stays in the database.
+            None if self.shop.snapshot.get(&ABSENT_TABLES, table)?.is_some() => return Ok(()),
+            None => ("undeclared-table", format!("table {table}")),
+        };
+        let message = format!("{subject} uses the {missing}, which no db_schema.xml declares");
+        self.report(Finding::warning(rule, place.clone(), message));
+        Ok(())
     }
 }
 

@@ -1,0 +1,142 @@
+//! The commands of `bin/magento`, from the three places that `Console\Cli` takes them from.
+
+use magesnap_format::Result;
+use magesnap_format::di::Di;
+use magesnap_format::records::code::{CallKind, Value as Symbolic};
+use magesnap_format::records::command::{COMMANDS, Command};
+use magesnap_format::records::di::Value;
+use magesnap_format::records::entry_point::{EntryPoint, Subject};
+use magesnap_format::records::facts::CODE;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::place::Place;
+use magesnap_format::strings::{Context, Strings};
+use magesnap_format::types::Types;
+
+use super::{injected_items, item_class};
+use crate::link::{Linker, Shop};
+
+/// The file in which a package registers a class that lists commands.
+pub const REGISTRATION: &str = "cli_commands.php";
+
+const INJECTED_LIST: &str = r"Magento\Framework\Console\CommandListInterface";
+/// The first is that of releases up to 2.4.7, and the second that of later ones.
+const SETUP_LISTS: [&str; 2] =
+    [r"Magento\Setup\Console\CommandList", r"Magento\Setup\Console\CommandLoader"];
+const BASE_CLASS: &str = r"Symfony\Component\Console\Command\Command";
+
+/// Of two commands with one name the later stays, as in Symfony's application.
+pub fn link(linker: &mut Linker<'_>) -> Result<()> {
+    let shop = linker.shop;
+    let mut listed = Vec::new();
+    for list in SETUP_LISTS {
+        listed.extend(named_by(shop.types(), list)?);
+    }
+    let injected = injected_items(shop, INJECTED_LIST, "commands", Area::Global)?;
+    listed.extend(
+        injected.iter().filter_map(|it| Some((item_class(it)?.to_owned(), it.place.clone()))),
+    );
+    for list in registered_lists(shop)? {
+        listed.extend(named_by(shop.types(), &list)?);
+    }
+    for (class, place) in listed {
+        let command = read(shop, class, place)?;
+        linker.out.put(&COMMANDS, &command.name, &command);
+        linker.enter_unchecked(EntryPoint {
+            kind: Subject::Command,
+            name: command.name,
+            area: Area::Global,
+            class: command.class,
+            method: "execute".to_owned(),
+            place: command.place,
+        });
+    }
+    Ok(())
+}
+
+fn registered_lists(shop: &Shop<'_>) -> Result<Vec<String>> {
+    let mut lists = Vec::new();
+    for file in shop.files().iter().filter(|file| file.name() == REGISTRATION) {
+        let code = file.facts(&CODE)?;
+        let classes = code.calls_of("register").filter_map(|(_, call)| code.text(call.argument(0)));
+        lists.extend(classes.map(str::to_owned));
+    }
+    Ok(lists)
+}
+
+/// The commands that the code of the class `list` names.
+fn named_by(types: &Types<'_>, list: &str) -> Result<Vec<(String, Place)>> {
+    let Some(list) = types.class(list)? else { return Ok(Vec::new()) };
+    let code = types.code(&list)?;
+    let mut commands = Vec::new();
+    for mention in code.bodies.iter().flat_map(|body| &body.mentions) {
+        if let Symbolic::Class(class) | Symbolic::Text(class) = &code[mention.value]
+            && class.contains('\\')
+            && types.is_a(class, BASE_CLASS)?
+        {
+            commands.push((class.clone(), Place::new(&list.file, mention.line)));
+        }
+    }
+    Ok(commands)
+}
+
+fn read(shop: &Shop<'_>, class: String, place: Place) -> Result<Command> {
+    let types = shop.types();
+    let di = Di::new(shop.snapshot, types);
+    let built = di.built(class.strip_suffix(r"\Proxy").unwrap_or(&class), Area::Global)?;
+    let arguments = di.arguments(&built.type_name, Area::Global)?;
+    let injected = |name: &str| match &arguments.iter().find(|it| it.name == name)?.value {
+        Value::Text(text) => Some(text.clone()),
+        _ => None,
+    };
+    let strings = Strings::with_arguments(types, &injected);
+    let name = match given(types, &strings, &built.class, "setName")?.or_else(|| injected("name")) {
+        Some(name) => Some(name),
+        None => default_name(types, &strings, &built.class)?,
+    };
+    Ok(Command {
+        name: name.unwrap_or_else(|| class.clone()),
+        description: given(types, &strings, &built.class, "setDescription")?,
+        class,
+        place,
+    })
+}
+
+/// What the class passes to a setter of Symfony's while it is built.
+fn given(
+    types: &Types<'_>,
+    strings: &Strings<'_>,
+    class: &str,
+    setter: &str,
+) -> Result<Option<String>> {
+    for owner in types.lineage(class)?.iter().take_while(|owner| owner.name != BASE_CLASS) {
+        let code = types.code(owner)?;
+        for (body, call) in code.calls_of(setter) {
+            if matches!(body.name.as_str(), "configure" | "__construct")
+                && let Some(text) =
+                    strings.known(Context::new(code, body).on(class), call.argument(0))?.pop()
+            {
+                return Ok(Some(text));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The name that is passed to Symfony's constructor, or else `$defaultName`.
+fn default_name(types: &Types<'_>, strings: &Strings<'_>, class: &str) -> Result<Option<String>> {
+    let lineage = types.lineage(class)?;
+    for owner in lineage.iter().take_while(|owner| owner.name != BASE_CLASS) {
+        let code = types.code(owner)?;
+        for (body, call) in code.calls_of("__construct") {
+            if call.kind == CallKind::Parent
+                && let Some(name) =
+                    strings.known(Context::new(code, body).on(class), call.argument(0))?.pop()
+            {
+                return Ok(Some(name));
+            }
+        }
+    }
+    let default = lineage.iter().find_map(|owner| owner.property("defaultName")?.default.as_ref());
+    let default = default.map(|default| types.evaluate(default, class)).transpose()?;
+    Ok(default.and_then(|name| name.to_text()).filter(|name| !name.is_empty()))
+}

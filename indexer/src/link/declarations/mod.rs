@@ -1,0 +1,114 @@
+//! Indexers, commands and the smaller kinds of configuration.
+
+mod commands;
+mod extension_attributes;
+mod fieldsets;
+mod indexers;
+mod listed;
+mod sections;
+mod totals;
+mod triggers;
+
+use magesnap_format::Result;
+use magesnap_format::di::Di;
+use magesnap_format::records::admin::ACL;
+use magesnap_format::records::declaration::DECLARED;
+use magesnap_format::records::di::{Argument, DI, Value};
+use magesnap_format::records::entry_point::{self, Subject};
+use magesnap_format::records::file::{Area, File, FileKind, Language};
+use magesnap_format::records::schema::SCHEMA;
+use magesnap_format::records::setting::SETTINGS_ROLE;
+
+use super::dom::{self, ConfigType};
+use super::{Linked, Linker, Shop, Stage, TYPES, settings};
+
+pub const STAGE: Stage = Stage {
+    role: DECLARED,
+    reads,
+    after: &[TYPES, dom::ALIASES.role, DI, SCHEMA, SETTINGS_ROLE, entry_point::ROLE],
+    link,
+};
+
+const CONFIG_TYPES: &[ConfigType] = &[
+    extension_attributes::FILES,
+    fieldsets::FILES,
+    indexers::FILES,
+    indexers::VIEW_FILES,
+    listed::CACHE_FILES,
+    listed::PRODUCT_TYPE_FILES,
+    listed::WIDGET_FILES,
+    sections::FILES,
+    totals::FILES,
+];
+
+fn reads(file: &File) -> bool {
+    match file.class.language {
+        _ if file.class.development => false,
+        Language::Xml => CONFIG_TYPES.iter().any(|config| config.reads(file)),
+        Language::Php => {
+            matches!(file.class.kind, FileKind::Patch | FileKind::Command)
+                || file.path.contains("Command")
+                || file.name() == commands::REGISTRATION
+        }
+        _ => false,
+    }
+}
+
+fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+    let mut linker = Linker::new(shop, out);
+    let views = indexers::link(&mut linker)?;
+    triggers::link(&mut linker, &views)?;
+    fieldsets::link(&mut linker)?;
+    totals::link(&mut linker)?;
+    extension_attributes::link(&mut linker)?;
+    listed::link(&mut linker)?;
+    sections::link(&mut linker)?;
+    commands::link(&mut linker)?;
+    check_settings(&mut linker)?;
+    let snapshot = shop.snapshot;
+    linker.check_guarded(|id| {
+        Ok(snapshot.get(&ACL, id)?.is_some()
+            || !snapshot.switched_off(Subject::Acl, id)?.is_empty())
+    })?;
+    linker.finish();
+    Ok(())
+}
+
+/// The classes and ACL resources that the settings name.
+fn check_settings(linker: &mut Linker<'_>) -> Result<()> {
+    let snapshot = linker.shop.snapshot;
+    for (model, place) in snapshot.only(&settings::MODELS)? {
+        // A source model may be written `Class::method`.
+        let class = model.split("::").next().unwrap_or_default();
+        linker.check_class(class, &place, "a setting")?;
+    }
+    for (resource, section, place) in snapshot.only(&settings::RESOURCES)? {
+        linker.guard(&resource, Subject::Settings, &section, place);
+    }
+    Ok(())
+}
+
+/// The items of an array argument of what is built for `name`.
+fn injected_items(
+    shop: &Shop<'_>,
+    name: &str,
+    argument: &str,
+    area: Area,
+) -> Result<Vec<Argument>> {
+    let di = Di::new(shop.snapshot, shop.types());
+    let arguments = di.arguments(&di.built(name, area)?.type_name, area)?;
+    Ok(match arguments.into_iter().find(|it| it.name == argument).map(|it| it.value) {
+        Some(Value::Array(items)) => items,
+        _ => Vec::new(),
+    })
+}
+
+/// The class that an item of such an array names.
+fn item_class(item: &Argument) -> Option<&str> {
+    match &item.value {
+        Value::Object { instance: name, .. } | Value::Text(name) => {
+            Some(name.trim_start_matches('\\'))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,84 @@
+//! The values that a shop has saved: `system` in `config.php`, and exports of `core_config_data`.
+//!
+//! The stage reads the stored text, from which [`super::secrets`] has already taken the secrets.
+
+mod config_php;
+mod delimited;
+pub mod export;
+mod json;
+
+use std::collections::BTreeMap;
+
+use magesnap_format::records::file::{FileKind, Language};
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::setting::{
+    ConfigScope, ENVIRONMENTS, MASK, SAVED_ROLE, SAVED_VALUES, SavedValue,
+};
+use magesnap_format::{FileRef, Result};
+
+use self::config_php::ConfigPhp;
+use super::secrets::WITHHELD;
+use super::{Linked, Shop, Stage};
+
+pub const STAGE: Stage = Stage {
+    role: SAVED_ROLE,
+    reads: |file| file.class.kind == FileKind::Settings,
+    after: &[],
+    link,
+};
+
+const UNREADABLE: &str = "unreadable-settings";
+
+fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+    let mut files = shop.files().to_vec();
+    // `config.php` has the codes of the ids in the exports.
+    files.sort_by_key(|file| file.class.language != Language::Php);
+    let mut config = ConfigPhp::default();
+    let (mut values, mut environments) = (Vec::new(), Vec::new());
+    for file in files {
+        let text = file.text()?;
+        if let Some(reason) = &file.skipped {
+            let message = format!("the values in this file are unknown: {reason}");
+            out.findings.push(Finding::warning(UNREADABLE, file.place(1), message));
+        }
+        out.findings.extend(withheld_parts(file, &text));
+        if file.class.language == Language::Php {
+            config = ConfigPhp::read(&file.path, &text);
+            values.append(&mut config.values);
+        } else if let Ok(export) = export::read(&text) {
+            let environment = file.name().rsplit_once('.').map_or(file.name(), |(stem, _)| stem);
+            values.extend(export.rows.into_iter().map(|row| {
+                let scope_code = (row.scope != ConfigScope::Default)
+                    .then(|| config.code(row.scope, &row.scope_id).to_owned());
+                let value = SavedValue {
+                    environment: Some(environment.to_owned()),
+                    scope: row.scope,
+                    scope_code,
+                    // A mask has the line breaks of its secret after it.
+                    value: row.value.map(|it| if it.trim() == MASK { MASK.to_owned() } else { it }),
+                    place: file.place(row.line),
+                };
+                (row.path, value)
+            }));
+            environments.push(environment.to_owned());
+        }
+    }
+    out.count("saved settings", values.len());
+    let mut by_path: BTreeMap<String, Vec<SavedValue>> = BTreeMap::new();
+    values.into_iter().for_each(|(path, value)| by_path.entry(path).or_default().push(value));
+    out.put_all(&SAVED_VALUES, &by_path);
+    environments.sort();
+    environments.dedup();
+    out.tables.put_only(&ENVIRONMENTS, &environments);
+    Ok(())
+}
+
+/// The notes that masking left in place of what it could not read.
+fn withheld_parts(file: FileRef<'_>, text: &str) -> Vec<Finding> {
+    let note = |(text, line): (&str, u32)| {
+        let cause = text.split_once(WITHHELD)?.1.split(" */").next()?;
+        let message = format!("some saved values are unknown: {cause}");
+        Some(Finding::warning(UNREADABLE, file.place(line), message))
+    };
+    text.lines().zip(1..).filter_map(note).collect()
+}

@@ -1,0 +1,43 @@
+//! Extension attributes, by their code, their interface or their type.
+
+use magesnap_format::records::declaration::{
+    DECLARED, EXTENSION_ATTRIBUTES, ExtensionAttribute, Join,
+};
+use magesnap_format::records::entry_point::Subject;
+
+use crate::answer::Text;
+use crate::tools::wiring::listing::{Entry, Found, Query, write_losers};
+use crate::{Result, Shop};
+
+pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, DECLARED, &["/extension_attributes.xml"])?;
+    found.add_switched_off(shop, Subject::ExtensionAttribute, &query.text)?;
+    for attribute in shop.snapshot.scan(&EXTENSION_ATTRIBUTES, "")?.iter().flatten() {
+        let texts = [attribute.interface.as_str(), &attribute.kind];
+        found.offer(query, &attribute.code, &texts, || attribute.clone());
+    }
+    Ok(found)
+}
+
+impl Entry for ExtensionAttribute {
+    fn summary(&self, out: &mut Text) {
+        let Self { code, interface, kind, place, .. } = self;
+        out.fact(format_args!("extension attribute {code} of {interface}: {kind}"), place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        if let Some(Join { reference_table, reference_field, join_on_field, columns, place }) =
+            &self.join
+        {
+            let on = format!("{reference_field} = {join_on_field}");
+            out.fact(
+                format_args!("lists join {reference_table} ({}) on {on}", columns.join(", ")),
+                place,
+            );
+        }
+        if !self.resources.is_empty() {
+            out.line(format_args!("the web API shows it only to {}", self.resources.join(" and ")));
+        }
+        write_losers(&self.losers, out);
+    }
+}

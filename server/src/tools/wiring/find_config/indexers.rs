@@ -1,0 +1,69 @@
+//! Indexers, with their dependencies and the tables that they watch.
+
+use magesnap_format::records::declaration::DECLARED;
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::indexer::{INDEXERS, Indexer, VIEWS, View};
+use serde::Serialize;
+
+use crate::answer::Text;
+use crate::tools::wiring::listing::{Entry, Found, Query, labelled, write_losers};
+use crate::{Result, Shop};
+
+#[derive(Serialize)]
+struct WithView {
+    #[serde(flatten)]
+    indexer: Indexer,
+    view: Option<View>,
+}
+
+pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, DECLARED, &["/indexer.xml", "/mview.xml"])?;
+    found.add_switched_off(shop, Subject::Indexer, &query.text)?;
+    let mut indexers = shop.snapshot.scan(&INDEXERS, "")?;
+    indexers.sort_by_key(|indexer| indexer.position);
+    for indexer in indexers {
+        let view = indexer.view_id.as_ref().map(|id| shop.snapshot.get(&VIEWS, id));
+        let view = view.transpose()?.flatten();
+        let subscriptions = view.iter().flat_map(|view| &view.subscriptions);
+        let tables = subscriptions.flat_map(|it| [&it.table, &it.changelog]);
+        let texts = indexer.title.iter().chain(&indexer.class).chain(tables);
+        match query.fit_with(&indexer.id, texts) {
+            Some(fit) => found.add(fit, WithView { indexer, view }),
+            None => found.miss(&indexer.id),
+        }
+    }
+    Ok(found)
+}
+
+impl Entry for WithView {
+    fn summary(&self, out: &mut Text) {
+        let Indexer { id, title, class, place, .. } = &self.indexer;
+        let title = title.as_ref().map(|title| format!(" ({title})")).unwrap_or_default();
+        out.fact(format_args!("indexer {id}{title}{}", labelled(": ", class.as_deref())), place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        let Indexer { description, position, shared_index, dependencies, dependents, .. } =
+            &self.indexer;
+        description.iter().for_each(|description| out.line(description));
+        let shared = labelled(", sharing the index ", shared_index.as_deref());
+        out.line(format_args!("number {position} in a full reindex{shared}"));
+        for (label, ids) in [("runs after", dependencies), ("runs before", dependents)] {
+            if !ids.is_empty() {
+                out.line(format_args!("{label}: {}", ids.join(", ")));
+            }
+        }
+        if let Some(View { id, class, subscriptions, place, .. }) = &self.view {
+            let changelog =
+                labelled(", changelog ", subscriptions.first().map(|it| &*it.changelog));
+            out.fact(
+                format_args!("view {id}{changelog}{}", labelled(": ", class.as_deref())),
+                place,
+            );
+            out.section("by schedule it watches:", subscriptions, |out, it| {
+                out.fact(format_args!("{}.{}", it.table, it.column), &it.place);
+            });
+        }
+        write_losers(&self.indexer.losers, out);
+    }
+}

@@ -1,0 +1,196 @@
+//! `find_db_schema`: a table as declarative schema would create it.
+
+use magesnap_format::records::finding::{Finding, Severity};
+use magesnap_format::records::place::Place;
+use magesnap_format::records::schema::{
+    ABSENT_TABLES, COLUMN_TABLES, Column, DB_TABLES, DbIndex, DbTable, ForeignKey, IndexKind,
+    KEY_TABLES, SCHEMA,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_losers};
+use crate::answer::{Paging, Text, counted};
+use crate::tool::Tool;
+use crate::{Result, Shop};
+
+const LISTED_REFERENCES: usize = 25;
+
+pub fn tool() -> Tool {
+    let description = "A table's merged columns, keys under their real names, and foreign keys both ways. For code that uses it: find_table_usage.";
+    Tool::new("find_db_schema", description, run)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A table, a part of its name, `table.column`, a column, or the name of a key.
+    pub table_name: String,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+/// A column that was asked for without its table.
+#[derive(Serialize)]
+struct TableColumn {
+    table: String,
+    #[serde(flatten)]
+    column: Column,
+    indexes: Vec<DbIndex>,
+    foreign_keys: Vec<ForeignKey>,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+    let query = Query::new(&args.table_name.replace('`', ""), None);
+    let name = query.text.to_ascii_lowercase();
+    let mut found = Found::resting_on(shop, SCHEMA, &["db_schema.xml"])?;
+    let (table_name, column) = name.split_once('.').unwrap_or((&name, ""));
+    found.warnings.extend(refusals(shop, table_name)?);
+    found.losers.extend(shop.snapshot.get(&ABSENT_TABLES, table_name)?.unwrap_or_default());
+
+    if let Some(table) = shop.snapshot.get(&DB_TABLES, table_name)? {
+        if let Some(column) = TableColumn::of(&table, column) {
+            found.add(Fit::Exact, column);
+        } else {
+            found
+                .notes
+                .extend((!column.is_empty()).then(|| format!("It has no column `{column}`.")));
+            found.add(Fit::Exact, table);
+        }
+    } else if let Some(owner) = shop.snapshot.get(&KEY_TABLES, name.to_ascii_uppercase())? {
+        shop.snapshot.get(&DB_TABLES, owner)?.into_iter().for_each(|it| found.add(Fit::Exact, it));
+    } else {
+        for (fit, table) in found.rows(shop, &query, &DB_TABLES)? {
+            found.add(fit, table);
+        }
+        for owner in shop.snapshot.get(&COLUMN_TABLES, &name)?.unwrap_or_default() {
+            let column = shop.snapshot.get(&DB_TABLES, owner)?;
+            let column = column.and_then(|table| TableColumn::of(&table, &name));
+            column.into_iter().for_each(|column| found.add(Fit::Text, column));
+        }
+    }
+    if found.is_empty() && found.losers.is_empty() && name.contains('_') {
+        let note = "No db_schema.xml declares it. Setup code and indexers create tables too; \
+                    find_table_usage finds those.";
+        found.notes.push(note.to_owned());
+    }
+    found.into_listing("table", &query, args.paging)
+}
+
+/// The faults for which Magento would not create `table`.
+fn refusals(shop: &Shop<'_>, table: &str) -> Result<Vec<Finding>> {
+    let mut findings = shop.snapshot.findings_of(SCHEMA)?;
+    findings.retain(|finding| {
+        finding.severity == Severity::Error
+            && finding.message.split([' ', '.', ',']).any(|word| word == table)
+    });
+    Ok(findings)
+}
+
+impl TableColumn {
+    fn of(table: &DbTable, name: &str) -> Option<Self> {
+        let indexes = table.indexes.iter().filter(|it| it.columns.iter().any(|it| it == name));
+        let outgoing = table.foreign_keys.iter().filter(|key| key.column == name);
+        let incoming = table.referenced_by.iter().filter(|key| key.reference_column == name);
+        Some(Self {
+            table: table.name.clone(),
+            column: table.column(name)?.clone(),
+            indexes: indexes.cloned().collect(),
+            foreign_keys: outgoing.chain(incoming).cloned().collect(),
+        })
+    }
+}
+
+impl Entry for TableColumn {
+    fn summary(&self, out: &mut Text) {
+        out.fact(format_args!("{}.{}", self.table, described(&self.column)), &self.column.place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        self.column.comment.iter().for_each(|comment| out.line(format_args!("\"{comment}\"")));
+        self.column.changed_at.iter().for_each(|place| out.fact("changed", place));
+        self.indexes.iter().for_each(|index| write_index(index, "", out));
+        out.some(&self.foreign_keys, LISTED_REFERENCES, write_reference);
+    }
+}
+
+impl Entry for DbTable {
+    fn summary(&self, out: &mut Text) {
+        let of = labelled(" of ", self.module.as_deref());
+        let comment = labelled(": ", self.comment.as_deref());
+        let columns = counted(self.columns.len(), "column");
+        out.fact(format_args!("{}{of}, {columns}{comment}", self.name), &self.place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        if self.resource != "default" || self.engine != "innodb" {
+            out.line(format_args!("engine {}, connection {}", self.engine, self.resource));
+        }
+        let added = |module: &Option<String>| {
+            labelled(", added by ", module.as_deref().filter(|_| *module != self.module))
+        };
+        // The keys of a very wide table matter more than its last columns.
+        out.within(out.room() * 3 / 5, |out| {
+            out.section("columns:", &self.columns, |out, column| {
+                out.fact(described(column) + &added(&column.module), &column.place);
+                let elsewhere = |place: &&Place| place.file != column.place.file;
+                let mut changes = column.changed_at.iter().filter(elsewhere);
+                out.nested(|out| changes.by_ref().for_each(|place| out.fact("changed", place)));
+            });
+        });
+        out.section("keys:", &self.indexes, |out, it| write_index(it, &added(&it.module), out));
+        out.section("foreign keys:", &self.foreign_keys, |out, key| {
+            let ForeignKey { column, reference_table, reference_column, on_delete, .. } = key;
+            let name = named(&key.name, &key.reference_id) + &added(&key.module);
+            let target = format!("{reference_table}.{reference_column}");
+            out.fact(
+                format_args!("{column} -> {target}, on delete {on_delete}: {name}"),
+                &key.place,
+            );
+        });
+        write_losers(&self.losers, out);
+        if !self.referenced_by.is_empty() {
+            out.line(format_args!("referenced by {}:", counted(self.referenced_by.len(), "key")));
+            out.nested(|out| out.some(&self.referenced_by, LISTED_REFERENCES, write_reference));
+        }
+    }
+}
+
+fn described(column: &Column) -> String {
+    format!(
+        "{} {}{}{}{}",
+        column.name,
+        column.definition,
+        if column.nullable { "" } else { " not null" },
+        if column.identity { " auto_increment" } else { "" },
+        labelled(
+            " default ",
+            column.default.as_deref().map(|it| if it.is_empty() { "''" } else { it })
+        ),
+    )
+}
+
+fn write_index(index: &DbIndex, remark: &str, out: &mut Text) {
+    let name = match index.kind {
+        IndexKind::Primary => String::new(),
+        _ => format!(": {}", named(&index.name, &index.reference_id)),
+    };
+    out.fact(
+        format_args!("{} ({}){name}{remark}", index.kind, index.columns.join(", ")),
+        &index.place,
+    );
+}
+
+fn write_reference(out: &mut Text, key: &ForeignKey) {
+    let ForeignKey { table, column, reference_table, reference_column, on_delete, place, .. } = key;
+    let target = format!("{reference_table}.{reference_column}");
+    out.fact(format_args!("{table}.{column} -> {target}, on delete {on_delete}"), place);
+}
+
+fn named(name: &str, reference_id: &str) -> String {
+    if name == reference_id {
+        name.to_owned()
+    } else {
+        format!("{name} (referenceId {reference_id})")
+    }
+}

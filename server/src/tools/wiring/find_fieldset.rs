@@ -1,0 +1,83 @@
+//! `find_fieldset`: what Magento copies when it converts one object to another.
+
+use itertools::Itertools;
+use magesnap_format::records::declaration::{CopyRule, DECLARED, FIELDSETS, Fieldset};
+use magesnap_format::records::entry_point::Subject;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::listing::{Entry, Fit, Found, Listing, Query, write_losers};
+use crate::answer::{Paging, Text, counted};
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError};
+
+pub fn tool() -> Tool {
+    let description = "Merged fieldset.xml rules: the fields copied from quote to order and so on. For one field's whole way: trace_data_flow.";
+    Tool::new("find_fieldset", description, run)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Args {
+    /// A fieldset, words of its name, or a field that it copies.
+    pub fieldset: Option<String>,
+    /// Such as `to_order`, or a part of one.
+    pub aspect: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+    let [name, aspect] =
+        [args.fieldset, args.aspect].map(|it| Query::new(&it.unwrap_or_default(), None));
+    let mut found = Found::resting_on(shop, DECLARED, &["/fieldset.xml"])?;
+    found.add_switched_off(shop, Subject::Fieldset, &name.text)?;
+    let fieldsets = shop.snapshot.scan(&FIELDSETS, "")?.concat();
+    let aspects = || fieldsets.iter().flat_map(|it| &it.rules).map(|rule| &rule.aspect);
+    let Some(best) = aspects()
+        .filter_map(|it| aspect.fit(it))
+        .min()
+        .or(aspect.text.is_empty().then_some(Fit::Name))
+    else {
+        return Err(ToolError::unknown("aspect", &aspect.text, aspects()));
+    };
+    for mut fieldset in fieldsets {
+        let all_aspects = fieldset.rules.iter().map(|rule| &rule.aspect).unique().join(", ");
+        fieldset.rules.retain(|rule| aspect.fit(&rule.aspect) == Some(best));
+        let fit = name.fit(&fieldset.id).unwrap_or_else(|| {
+            let is_asked = |key: &str| name.fit(key) == Some(Fit::Exact);
+            fieldset.rules.retain(|rule| is_asked(&rule.field) || is_asked(&rule.target));
+            Fit::Exact
+        });
+        if !fieldset.rules.is_empty() {
+            found.add(fit, fieldset);
+        } else if name.fit(&fieldset.id) == Some(Fit::Exact) {
+            found.notes.push(format!("{} has only the aspects {all_aspects}.", fieldset.id));
+        } else {
+            found.miss(&fieldset.id);
+        }
+    }
+    found.into_listing("fieldset", if name.text.is_empty() { &aspect } else { &name }, args.paging)
+}
+
+impl Entry for Fieldset {
+    fn summary(&self, out: &mut Text) {
+        let scope =
+            if self.scope == "global" { String::new() } else { format!(" (scope {})", self.scope) };
+        let aspects = self.rules.iter().map(|rule| &rule.aspect).unique().join(", ");
+        let rules = counted(self.rules.len(), "rule");
+        out.fact(format_args!("{}{scope}: {rules} for {aspects}", self.id), &self.place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        for aspect in self.rules.iter().map(|rule| &rule.aspect).unique() {
+            let rules = self.rules.iter().filter(|rule| rule.aspect == *aspect);
+            let by_file =
+                rules.sorted_by_key(|rule| (rule.place.file != self.place.file, &rule.place.file));
+            out.section(format_args!("{aspect}:"), by_file, |out, rule| {
+                let CopyRule { field, target, place, .. } = rule;
+                out.fact([field, target].into_iter().dedup().join(" -> "), place);
+            });
+        }
+        write_losers(&self.losers, out);
+    }
+}

@@ -1,0 +1,119 @@
+//! `trace_config`: a setting's field in the admin, its default and its saved values.
+
+mod trace;
+
+use magesnap_format::records::setting::{
+    IDLE_SETTINGS, SAVED_ROLE, SAVED_VALUES, SETTINGS, SETTINGS_ROLE, Setting,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::trace::Trace;
+use super::listing::{Fit, Found, Listing, Query};
+use crate::answer::Paging;
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError};
+
+/// The way to the form, which people copy along with a click path.
+const FORM: &str = "Stores > Configuration";
+
+pub fn tool() -> Tool {
+    let description = "A store setting by path or admin label: its field and click path, default, saved values and the code that reads it.";
+    Tool::new("trace_config", description, run).core()
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Such as `web/secure/use_in_frontend`, or a part of a path.
+    pub config_path: Option<String>,
+    /// Words of a label, a click path or a path.
+    pub keyword: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+    let path = args.config_path.as_deref().map(plain_path).unwrap_or_default();
+    let keyword = args.keyword.unwrap_or_default();
+    let keyword = keyword.trim().trim_start_matches(FORM).trim_start_matches([' ', '>']);
+    if path.is_empty() && keyword.is_empty() {
+        return Err(ToolError::invalid(
+            "Give configPath, such as web/secure/base_url, or a keyword from the setting's label.",
+        ));
+    }
+    let is_path = !path.is_empty() && is_known(shop, &path)?;
+    let query = Query::new(&if is_path { path } else { format!("{path} {keyword}") }, None);
+    find(shop, &query)?.into_listing("setting", &query, args.paging)
+}
+
+pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::resting_on(shop, SETTINGS_ROLE, &[".xml"])?;
+    found.warnings.extend(shop.snapshot.findings_of(SAVED_ROLE)?);
+    let settings = if is_known(shop, &query.text)? {
+        let setting = shop.snapshot.get(&SETTINGS, &query.text)?;
+        vec![(Fit::Exact, setting.unwrap_or_else(|| undeclared(&query.text)))]
+    } else {
+        found.losers.extend(shop.snapshot.get(&IDLE_SETTINGS, &query.text)?.unwrap_or_default());
+        search(shop, query, &mut found)?
+    };
+    let is_one = settings.len() == 1;
+    for (fit, setting) in settings {
+        found.add(fit, Trace::of(shop, setting, is_one || fit == Fit::Exact)?);
+    }
+    Ok(found)
+}
+
+fn is_known(shop: &Shop<'_>, path: &str) -> Result<bool> {
+    Ok(shop.snapshot.get(&SETTINGS, path)?.is_some()
+        || shop.snapshot.get(&SAVED_VALUES, path)?.is_some())
+}
+
+fn undeclared(path: &str) -> Setting {
+    Setting { path: path.to_owned(), ..Setting::default() }
+}
+
+/// Takes a path with slashes or quotes around it, or as an environment variable spells it.
+fn plain_path(given: &str) -> String {
+    let given = given.trim().trim_matches(['/', '\'', '"']);
+    let Some(variable) = given.strip_prefix("CONFIG__") else { return given.to_owned() };
+    let scope_steps = if variable.starts_with("DEFAULT__") { 1 } else { 2 };
+    Vec::from_iter(variable.split("__").skip(scope_steps)).join("/").to_ascii_lowercase()
+}
+
+fn search(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<(Fit, Setting)>> {
+    let all = shop.cached(|| {
+        let mut settings = shop.snapshot.scan(&SETTINGS, "")?;
+        let declared = shop.snapshot.keys(&SETTINGS)?;
+        let saved = shop.snapshot.keys(&SAVED_VALUES)?.into_iter();
+        settings.extend(saved.filter(|path| declared.binary_search(path).is_err()).map(undeclared));
+        Ok(settings)
+    })?;
+    let fitting = |fit: fn(&Query, &Setting) -> Option<Fit>| -> Vec<_> {
+        all.iter().filter_map(|setting| Some((fit(query, setting)?, setting.clone()))).collect()
+    };
+    let mut settings = fitting(by_name);
+    if settings.is_empty() {
+        settings = fitting(by_comment);
+    }
+    if settings.is_empty() {
+        all.iter().for_each(|setting| found.miss(&setting.path));
+    }
+    // Many fields share a label such as "Enabled", and then none of them is the one that is meant.
+    if settings.iter().filter(|(fit, _)| *fit == Fit::Exact).count() > 2 {
+        settings.sort_by_key(|(fit, _)| *fit);
+        settings.iter_mut().for_each(|(fit, _)| *fit = Fit::Name.max(*fit));
+    }
+    Ok(settings)
+}
+
+fn by_name(query: &Query, setting: &Setting) -> Option<Fit> {
+    let own = setting.fields.iter().flat_map(|field| field.label.iter().chain([&field.id]));
+    let by_own = own.chain([&setting.path]).filter_map(|name| query.fit(name)).min();
+    by_own.or_else(|| query.fit_with(&setting.path, setting.fields.iter().map(|it| &it.click_path)))
+}
+
+fn by_comment(query: &Query, setting: &Setting) -> Option<Fit> {
+    let texts = setting.fields.iter().flat_map(|it| it.comment.iter().chain([&it.click_path]));
+    query.fit_with(&setting.path, texts)
+}
