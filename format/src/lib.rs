@@ -8,10 +8,12 @@
 pub mod archive;
 mod blob;
 pub mod builtin;
+pub mod design;
 pub mod di;
 mod digest;
 mod error;
 pub mod generated;
+pub mod layouts;
 pub mod manifest;
 mod packed;
 pub mod receivers;

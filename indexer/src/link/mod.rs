@@ -15,6 +15,7 @@ mod schema;
 pub mod secrets;
 mod settings;
 mod stage;
+mod views;
 
 use linker::Linker;
 pub use run::link;
@@ -35,4 +36,6 @@ pub const STAGES: &[Stage] = &[
     schema::STAGE,
     saved::STAGE,
     declarations::STAGE,
+    views::THEMES,
+    views::LAYOUT,
 ];

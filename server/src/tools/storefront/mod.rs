@@ -1,5 +1,7 @@
 //! Tools over themes, layout, templates, scripts and translations.
 
+pub mod theme;
+
 use crate::tool::Tool;
 
 #[rustfmt::skip]
