@@ -52,9 +52,10 @@ impl<'a> Design<'a> {
     /// One for each theme, and one for an area that has none. A link stage must come after
     /// [`crate::records::theme::ROLE`].
     pub fn all(snapshot: &'a Snapshot) -> Result<Vec<Self>> {
-        let themes = snapshot.only(&THEMES)?;
+        let themes: Vec<Theme> = snapshot.only(&THEMES)?;
         let of_theme = |theme: &Theme| {
-            let named = |name| themes.iter().find(|it| it.area == theme.area && it.name == *name);
+            let named =
+                |name: &String| themes.iter().find(|it| it.area == theme.area && it.name == *name);
             let ancestors = theme.ancestors.iter().filter_map(named).cloned();
             let themes = std::iter::once(theme.clone()).chain(ancestors).collect();
             Self { snapshot, area: theme.area, themes }
@@ -97,7 +98,8 @@ impl<'a> Design<'a> {
         let folder = kind.folder();
         let locale = locale.filter(|_| *kind == ViewKind::Static);
         let localized = locale.map(|locale| format!("{folder}/i18n/{locale}/{path}"));
-        let inner: Vec<String> = localized.into_iter().chain([format!("{folder}/{path}")]).collect();
+        let inner: Vec<String> =
+            localized.into_iter().chain([format!("{folder}/{path}")]).collect();
 
         let prefix = module.as_ref().map(|module| format!("{module}/")).unwrap_or_default();
         let mut paths = Vec::new();
@@ -127,7 +129,11 @@ impl ViewId {
     pub fn parse(kind: ViewKind, id: &str) -> Self {
         let (module, path) = id.split_once("::").unwrap_or(("", id));
         let parts: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
-        Self { kind, module: (!module.is_empty()).then(|| module.to_owned()), path: parts.join("/") }
+        Self {
+            kind,
+            module: (!module.is_empty()).then(|| module.to_owned()),
+            path: parts.join("/"),
+        }
     }
 
     /// A static file by its path in a URL or in RequireJS: `Vendor_Module/js/cart.js`.
@@ -147,6 +153,16 @@ impl ViewId {
             Some((first, rest)) => format!("{first}/template/{rest}{extension}"),
             None => format!("{name}{extension}"),
         })
+    }
+
+    /// The name that [`Self::of_knockout`] takes for it, if it has one.
+    pub fn knockout_name(&self) -> Option<String> {
+        let name = self.path.strip_suffix(".html").filter(|_| self.kind == ViewKind::Static)?;
+        match (self.module.as_deref()?, name.split_once('/')?) {
+            ("Magento_Ui", ("templates", rest)) => Some(format!("ui/{rest}")),
+            (module, ("template", rest)) => Some(format!("{module}/{rest}")),
+            _ => None,
+        }
     }
 
     /// The id under which fallback can reach `file`.

@@ -1,14 +1,17 @@
 //! Looks up the layout files of a handle, and the blocks that draw with a template.
 
-use crate::design::{Design, ViewId};
-use crate::records::facts::{CODE, Index, SYMBOLS};
+use crate::design::{Design, ViewId, ViewKind};
+use crate::records::facts::{CODE, Index, SYMBOLS, XML};
+use crate::records::file::FileKind;
 use crate::records::layout::{
     FileId, HANDLES, Handle, LAYOUT_FILES, LayoutFile, TEMPLATE_USES, TemplateUse, design_key,
 };
+use crate::records::names::Name;
 use crate::records::php::Expression;
 use crate::records::place::Place;
 use crate::records::ui_component::{UI_COMPONENTS, UiComponent};
-use crate::{Result, Scope, Snapshot, Table};
+use crate::records::xml::Element;
+use crate::{FileRef, Result, Scope, Snapshot, Table};
 
 /// The class of a block that names none.
 pub const DEFAULT_BLOCK: &str = r"Magento\Framework\View\Element\Template";
@@ -37,10 +40,10 @@ impl<'a> Design<'a> {
     }
 }
 
-/// A string in PHP that names a template.
+/// A string in PHP, or a value in XML, that names a template.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct TemplateMention {
-    /// Nothing in a template.
+    /// Nothing outside a class.
     pub class: Option<String>,
     /// Whether it is the class's `$_template`.
     pub is_default: bool,
@@ -62,40 +65,49 @@ impl Snapshot {
         Ok(uses)
     }
 
-    /// Where PHP names the template: in full, or by its path alone within its own module.
+    /// Where else it is named: in full, or by its path alone within its own module.
     pub fn template_mentions(&self, id: &ViewId) -> Result<Vec<TemplateMention>> {
-        let mut mentions = Vec::new();
-        let short = id.module.is_some().then(|| (id.path.clone(), id.module.as_ref()));
-        for (text, module) in std::iter::once((id.to_string(), None)).chain(short) {
+        let full = id.knockout_name().unwrap_or_else(|| id.to_string());
+        let short = id.module.as_ref().map(|module| (id.path.clone(), Some(module)));
+        let mut found = Vec::new();
+        for (text, module) in std::iter::once((full, None)).chain(short) {
             for file in self.files_with(Index::Text, &text, Scope::Production)? {
-                if module.is_some() && file.class.component.as_ref() != module {
-                    continue;
-                }
-                let mut add = |class: Option<&str>, is_default, line| {
-                    let class = class.map(str::to_owned);
-                    mentions.push(TemplateMention { class, is_default, place: file.place(line) });
-                };
-                let is_it = |value: &Expression| value.to_text().as_ref() == Some(&text);
-                for class in file.facts(&SYMBOLS)?.types {
-                    for property in &class.properties {
-                        if property.default.as_ref().is_some_and(is_it) {
-                            add(Some(&class.name), property.name == "_template", property.line);
-                        }
-                    }
-                    for constant in class.constants.iter().filter(|it| is_it(&it.value)) {
-                        add(Some(&class.name), false, constant.line);
-                    }
-                }
-                let code = file.facts(&CODE)?;
-                for body in &code.bodies {
-                    for mention in &body.mentions {
-                        if code.text(mention.value) == Some(&text) {
-                            add(code.class_of(body), false, mention.line);
-                        }
-                    }
+                let is_use = id.kind == ViewKind::Template && file.class.kind == FileKind::Layout;
+                if !is_use && (module.is_none() || file.class.component.as_ref() == module) {
+                    found.extend(mentions(file, &text)?);
                 }
             }
         }
-        Ok(mentions)
+        Ok(found)
     }
+}
+
+fn mentions(file: FileRef<'_>, text: &str) -> Result<Vec<TemplateMention>> {
+    let mut found = Vec::new();
+    let mut add = |class: Option<&str>, is_default, line| {
+        let class = class.map(str::to_owned);
+        found.push(TemplateMention { class, is_default, place: file.place(line) });
+    };
+    let is_it = |value: &Expression| matches!(value, Expression::String(it) if it == text);
+    for class in file.facts(&SYMBOLS)?.types {
+        for property in class.properties.iter().filter(|it| it.default.as_ref().is_some_and(is_it))
+        {
+            add(Some(&class.name), property.name == "_template", property.line);
+        }
+        for constant in class.constants.iter().filter(|it| is_it(&it.value)) {
+            add(Some(&class.name), false, constant.line);
+        }
+    }
+    let code = file.facts(&CODE)?;
+    for body in &code.bodies {
+        for mention in body.mentions.iter().filter(|it| code.text(it.value) == Some(text)) {
+            add(code.class_of(body), false, mention.line);
+        }
+    }
+    for element in file.facts(&XML)?.iter().flat_map(Element::descendants) {
+        if element.names().any(|(_, name)| name == Name::Word(text)) {
+            add(None, false, element.lines.start);
+        }
+    }
+    Ok(found)
 }

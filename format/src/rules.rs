@@ -80,6 +80,10 @@ pub const RULES: &[Rule] = &[
     rule("unreadable-settings", Warning, "Saved values in `config.php` or in an export cannot be read"),
 
     // Storefront
+    rule("theme-ancestry", Warning, "A theme's parent is not installed, or its ancestors form a circle"),
+    rule("orphaned-override", Error, "A theme overrides a template or layout file that does not exist"),
+    rule("layout-cycle", Warning, "The `<update>` entries of some handles form a circle"),
+    rule("ignored-layout-instruction", Warning, "Magento passes over an instruction where it stands"),
 
     // Scripts, translations and emails
 ];

@@ -10,6 +10,7 @@ pub mod classes;
 pub mod environment;
 mod error;
 pub mod http;
+pub mod layout;
 pub mod logging;
 pub mod mcp;
 pub mod near;

@@ -42,7 +42,7 @@ pub struct Handle {
     /// The handles that pull it in with `<update>`.
     #[n(2)]
     pub included_by: Vec<String>,
-    /// Overrides that match no file, for which Magento throws.
+    /// Overrides that match no file, and updates that lead back to it.
     #[n(3)]
     pub faults: Vec<Finding>,
 }

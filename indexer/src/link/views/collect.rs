@@ -38,7 +38,10 @@ enum Layer<'a> {
     /// Each theme is named without its area.
     Theme(&'a str),
     /// `original` is an ancestor theme, or nothing for the module's own file.
-    Override { theme: &'a str, original: Option<&'a str> },
+    Override {
+        theme: &'a str,
+        original: Option<&'a str>,
+    },
 }
 
 /// The files of one name.
@@ -112,7 +115,8 @@ impl<'s> Collected<'s> {
             self.files.push(source);
             return;
         }
-        let original = theme.map_or_else(|| module.to_owned(), |theme| format!("the theme {theme}"));
+        let original =
+            theme.map_or_else(|| module.to_owned(), |theme| format!("the theme {theme}"));
         let message = format!(
             "this overrides {}.xml of {original}, which is not among the files that the theme \
              inherits, so Magento throws on every page",

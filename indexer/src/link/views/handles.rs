@@ -36,7 +36,10 @@ pub fn link(sources: &Sources<'_>, designs: &[Design<'_>], out: &mut Linked) {
                 }
             }
         }
-        out.findings.extend(updating.iter().flat_map(|file| cycles(file, &handles)));
+        for file in updating {
+            let cycles = cycles(file, &handles);
+            handles.entry(&file.handle).or_default().faults.extend(cycles);
+        }
         let key = design.key();
         for (name, handle) in handles {
             out.put(&HANDLES, design_key(&key, name), &handle);

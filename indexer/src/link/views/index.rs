@@ -25,7 +25,8 @@ pub fn link(sources: &Sources<'_>, out: &mut Linked) {
     let mut js_parts: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for (name, statements) in &by_name {
         for statement in statements {
-            let related = if name.is_empty() { std::slice::from_ref(statement) } else { statements };
+            let related =
+                if name.is_empty() { std::slice::from_ref(statement) } else { statements };
             for (path, used) in template_uses(*statement, related) {
                 uses.entry(path).or_default().push(used);
             }
@@ -60,7 +61,10 @@ fn view_models(instruction: &Instruction) -> impl Iterator<Item = &Argument> {
 }
 
 /// `related` is all that any file says of the same name.
-fn template_uses(statement: Statement<'_>, related: &[Statement<'_>]) -> Vec<(String, TemplateUse)> {
+fn template_uses(
+    statement: Statement<'_>,
+    related: &[Statement<'_>],
+) -> Vec<(String, TemplateUse)> {
     let (source, instruction) = statement;
     let mut named: Vec<_> =
         instruction.templates().map(|(template, line)| (template, line, None)).collect();
@@ -113,10 +117,11 @@ fn same_block<'s>(statement: Statement<'s>, related: &[Statement<'s>]) -> Vec<&'
     let is_near = |other: &Source<'_>| other.layout.handle == source.layout.handle;
     let has_near = declarations.iter().any(|(other, _)| is_near(other));
     let is_ambiguous = declarations.len() > 1;
-    let declarations = declarations.into_iter().filter(|(other, declaration)| match instruction.tag {
-        Tag::Block => std::ptr::eq(*declaration, instruction),
-        _ => is_near(other) || !has_near,
-    });
+    let declarations =
+        declarations.into_iter().filter(|(other, declaration)| match instruction.tag {
+            Tag::Block => std::ptr::eq(*declaration, instruction),
+            _ => is_near(other) || !has_near,
+        });
     let references = references.into_iter().filter(|(other, _)| !is_ambiguous || is_near(other));
     declarations.chain(references).map(|(_, instruction)| *instruction).collect()
 }

@@ -66,7 +66,8 @@ fn with_ancestors(declared: &Declared, all: &[Declared]) -> Theme {
                 "the theme {} has the parent {name}, {fault}, so its fallback ends there",
                 child.theme.name
             );
-            theme.fault = Some(Finding::warning(BROKEN_ANCESTRY, child.theme.place.clone(), message));
+            theme.fault =
+                Some(Finding::warning(BROKEN_ANCESTRY, child.theme.place.clone(), message));
             break;
         };
         theme.ancestors.push(name.clone());

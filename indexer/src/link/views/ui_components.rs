@@ -75,7 +75,8 @@ fn with_extended<'s>(
         });
         let Some((extended, place)) = extending else { break };
         if seen.contains(&extended) {
-            let message = format!("extending {extended} closes a cycle, which Magento never leaves");
+            let message =
+                format!("extending {extended} closes a cycle, which Magento never leaves");
             faults.push(Finding::error(INVALID_VALUE, place, message));
             break;
         }
@@ -163,7 +164,8 @@ fn set(node: &mut UiNode, key: &str, value: &str, element: &Element, file: u32) 
 fn link_types(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut types: BTreeMap<String, BTreeMap<String, String>> = BTreeMap::new();
     for module in shop.components.enabled_modules() {
-        for definition in shop.xml(&module.join(DEFINITIONS))?.into_iter().flat_map(|it| it.children)
+        for definition in
+            shop.xml(&module.join(DEFINITIONS))?.into_iter().flat_map(|it| it.children)
         {
             types.entry(definition.name).or_default().extend(definition.attributes);
         }

@@ -1,5 +1,9 @@
 //! Tools over themes, layout, templates, scripts and translations.
 
+pub mod find_block;
+pub mod find_layout;
+pub mod find_template;
+mod outline;
 pub mod theme;
 
 use crate::tool::Tool;
@@ -7,5 +11,8 @@ use crate::tool::Tool;
 #[rustfmt::skip]
 pub fn tools() -> Vec<Tool> {
     vec![
+        find_template::tool(),
+        find_layout::tool(),
+        find_block::tool(),
     ]
 }

@@ -6,16 +6,18 @@ use magesnap_format::di::Di;
 use magesnap_format::records::di::Value;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::setting::SAVED_VALUES;
 use magesnap_format::records::theme::AREAS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Text, clip};
+use crate::answer::{Answer, Diagram, Text, clip};
 use crate::tools::wiring::listing::write_warnings;
 use crate::{Result, Shop, ToolError};
 
 /// Its argument `themes` holds the theme that each area has unless a setting names another.
 const DESIGN_CLASS: &str = r"Magento\Theme\Model\View\Design";
+const THEME_SETTING: &str = "design/theme/theme_id";
 const STOCK_THEMES: [&str; 2] = ["Magento/luma", "Magento/backend"];
 
 /// The arguments of the storefront tools, to be flattened into their own.
@@ -71,9 +73,10 @@ impl InTheme {
         mut has: impl FnMut(&Design<'a>) -> Result<bool>,
     ) -> Result<Chosen<'a>> {
         let mut choices = self.choices(shop)?;
-        let is_found = |chosen: &Chosen<'a>| Ok::<_, ToolError>(choices.len() == 1 || has(&chosen.design)?);
-        let found = choices.iter().map(is_found).process_results(|mut all| all.position(|it| it))?;
-        Ok(choices.swap_remove(found.unwrap_or(0)))
+        if choices.len() > 1 && !has(&choices[0].design)? && has(&choices[1].design)? {
+            return Ok(choices.swap_remove(1));
+        }
+        Ok(choices.swap_remove(0))
     }
 }
 
@@ -105,6 +108,11 @@ fn named<'a>(designs: Vec<Design<'a>>, name: &str, area: Option<Area>) -> Result
 /// The position of the area's theme among its `designs`, and why it is that one.
 fn default_among(shop: &Shop<'_>, designs: &[Design<'_>], area: Area) -> Result<(usize, String)> {
     let position = |name: &str| designs.iter().position(|design| is_named(design, name));
+    if area == Area::Frontend
+        && let Some(found) = configured(shop, position)?
+    {
+        return Ok(found);
+    }
     let own = designs.iter().positions(|design| design.theme().is_some_and(|theme| theme.own));
     if let Some(own) = own.exactly_one().ok().filter(|_| area == Area::Frontend) {
         return Ok((own, "the shop's own only theme".to_owned()));
@@ -117,7 +125,8 @@ fn default_among(shop: &Shop<'_>, designs: &[Design<'_>], area: Area) -> Result<
         && let Some(found) = position(name)
     {
         let is_stock = STOCK_THEMES.contains(&name.as_str());
-        let reason = if is_stock { "Magento's default".into() } else { format!("set at {}", item.place) };
+        let reason =
+            if is_stock { "Magento's default".into() } else { format!("set at {}", item.place) };
         return Ok((found, reason));
     }
     if let Some(stock) = STOCK_THEMES.into_iter().find_map(position) {
@@ -125,6 +134,18 @@ fn default_among(shop: &Shop<'_>, designs: &[Design<'_>], area: Area) -> Result<
     }
     let deepest = designs.iter().position_max_by_key(|design| design.themes.len());
     Ok((deepest.unwrap_or(0), "a guess, since no file names a theme".to_owned()))
+}
+
+/// The theme that `config.php` or an export names, for the widest scope. A theme's id in the
+/// database tells nothing, so such a value is passed over.
+fn configured(
+    shop: &Shop<'_>,
+    position: impl Fn(&str) -> Option<usize>,
+) -> Result<Option<(usize, String)>> {
+    let saved = shop.snapshot.get(&SAVED_VALUES, THEME_SETTING)?;
+    let saved = saved.into_iter().flatten().sorted_by_key(|saved| saved.scope);
+    let mut named = saved.filter_map(|it| Some((position(it.value.as_deref()?)?, it.place)));
+    Ok(named.next().map(|(found, place)| (found, format!("set at {place}"))))
 }
 
 impl<'a> Chosen<'a> {
@@ -157,5 +178,27 @@ impl std::fmt::Display for ThemeNote {
         let lineage = std::iter::once(theme).chain(&self.ancestors).join(" < ");
         let reason = self.theme_reason.as_ref().map(|reason| format!("; {reason}"));
         write!(f, "Theme: {lineage} ({}{})", self.area, reason.unwrap_or_default())
+    }
+}
+
+/// An answer, with the theme that it is about.
+#[derive(Serialize)]
+pub struct Themed<A> {
+    #[serde(flatten)]
+    pub answer: A,
+    #[serde(flatten)]
+    pub note: ThemeNote,
+}
+
+impl<A: Answer> Answer for Themed<A> {
+    fn render(&self, out: &mut Text) {
+        write_warnings(self.note.theme_warning.as_slice(), out);
+        let note = self.note.to_string();
+        out.within(out.room().saturating_sub(note.len() + 1), |out| self.answer.render(out));
+        out.line(note);
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        self.answer.diagram()
     }
 }

@@ -44,6 +44,7 @@ const CONFIG_TYPES: &[(&str, Lookup)] = &[
     ("cache", listed::find_cache_types),
     ("section", listed::find_sections),
     ("system", trace_config::find),
+    ("layout", crate::tools::storefront::find_layout::handles::find),
 ];
 
 /// Searches the XML as written, which is slower, so it runs only when asked or as a last resort.

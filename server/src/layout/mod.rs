@@ -1,0 +1,46 @@
+//! The tree of containers and blocks that a page gets.
+//!
+//! This is the one merge that runs when it is asked for, because a page is any set of handles in
+//! any theme. It has Magento's three steps: [`PageFiles`] orders the files, `schedule` reads their
+//! instructions, and `structure` builds the [`Tree`].
+
+mod arguments;
+mod element;
+mod files;
+mod schedule;
+mod statements;
+mod structure;
+
+use magesnap_format::records::layout::{Instruction, LayoutFile};
+use magesnap_format::records::place::Place;
+
+pub use self::arguments::MergedArgument;
+pub use self::element::{Element, Remark};
+pub use self::files::{DEFAULT_HANDLE, PageFiles};
+pub use self::statements::{Statement, Statements};
+pub use self::structure::{Node, NodeId, Tree};
+
+/// An instruction in its file.
+#[derive(Debug, Clone, Copy)]
+pub struct Step<'a> {
+    pub file: &'a LayoutFile,
+    pub instruction: &'a Instruction,
+}
+
+impl<'a> Step<'a> {
+    pub fn place(self) -> Place {
+        self.file.place(self.instruction.line)
+    }
+
+    /// The sibling that it asks to stand beside, and on which side. `after` wins over `before`.
+    fn sibling(self) -> Option<(&'a str, Side)> {
+        let after = self.instruction.attribute("after").map(|name| (name, Side::After));
+        after.or_else(|| Some((self.instruction.attribute("before")?, Side::Before)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Before,
+    After,
+}

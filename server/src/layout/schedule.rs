@@ -1,0 +1,128 @@
+//! What a page's instructions come to, before any tree is built. Mirrors the readers in
+//! `View\Layout\Reader`, and the `ScheduledStructure` that they fill.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+use magesnap_format::records::layout::{Folder, LayoutFile, Tag};
+use magesnap_format::records::loser::Loser;
+
+use super::{PageFiles, Step};
+
+#[derive(Default)]
+pub struct Schedule<'a> {
+    pub declarations: IndexMap<String, Declaration<'a>>,
+    /// What shapes each element: its declaration, and the references before and after that.
+    pub steps: IndexMap<String, Vec<Step<'a>>>,
+    /// Only the last move of an element counts.
+    pub moves: IndexMap<String, Step<'a>>,
+    pub removals: IndexMap<String, Step<'a>>,
+    /// The instructions that later ones have undone, by the name of their element.
+    pub losers: HashMap<String, Vec<Loser>>,
+    /// The names from the root down to each element, as they were when it was declared.
+    paths: HashMap<String, String>,
+    anonymous: usize,
+}
+
+pub struct Declaration<'a> {
+    pub step: Step<'a>,
+    pub parent: Option<String>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn read(page: &'a PageFiles) -> Self {
+        let mut schedule = Self::default();
+        for file in &page.frame {
+            schedule.read_file(page, file, true);
+        }
+        for file in &page.files {
+            schedule.read_file(page, file, false);
+        }
+        schedule
+    }
+
+    fn read_file(&mut self, page: &'a PageFiles, file: &'a LayoutFile, is_frame: bool) {
+        let mut names: Vec<String> = Vec::with_capacity(file.instructions.len());
+        for instruction in &file.instructions {
+            let step = Step { file, instruction };
+            let mut name = instruction.name.clone();
+            match instruction.tag {
+                _ if is_frame && instruction.is_lost_in_page_layout => {}
+                Tag::Move => {
+                    let earlier = self.moves.insert(name.clone(), step);
+                    self.undo(&name, "a move", earlier, step);
+                }
+                Tag::ReferenceBlock | Tag::ReferenceContainer => self.refer(&name, step),
+                Tag::Block | Tag::Container | Tag::UiComponent => {
+                    let parent = instruction.parent.and_then(|at| names.get(at as usize));
+                    let parent = parent.filter(|parent| !parent.is_empty()).cloned();
+                    if name.is_empty() {
+                        name = self.anonymous_name(parent.as_deref());
+                    }
+                    self.declare(&name, Declaration { step, parent });
+                }
+            }
+            // The blocks of a UI component do not bring further components.
+            if instruction.tag == Tag::UiComponent && file.folder != Folder::UiComponent {
+                for inner in page.embedded.get(&name).into_iter().flatten() {
+                    self.read_file(page, inner, false);
+                }
+            }
+            names.push(name);
+        }
+    }
+
+    fn anonymous_name(&mut self, parent: Option<&str>) -> String {
+        let key = format!("{}_schedule_block", parent.unwrap_or_default());
+        self.anonymous += 1;
+        format!("{}{}", key.trim_matches('_').to_ascii_lowercase(), self.anonymous - 1)
+    }
+
+    fn declare(&mut self, name: &str, declaration: Declaration<'a>) {
+        let step = declaration.step;
+        let above = declaration.parent.as_ref().and_then(|parent| self.paths.get(parent));
+        let path = above.map_or_else(|| name.to_owned(), |above| format!("{above}/{name}"));
+        // Declaring a name again wipes what was said of it, and its children if it stays in place.
+        if let Some(earlier) = self.declarations.get(name).map(|earlier| earlier.step) {
+            self.undo(name, "a declaration", Some(earlier), step);
+            self.steps.swap_remove(name);
+            let below = format!("{path}/");
+            let children = self.paths.extract_if(|_, path| path.starts_with(&below));
+            for (child, _) in children.collect::<Vec<_>>() {
+                let earlier = self.declarations.shift_remove(&child).map(|it| it.step);
+                self.undo(&child, "a declaration", earlier, step);
+                self.steps.shift_remove(&child);
+            }
+        }
+        self.paths.insert(name.to_owned(), path);
+        self.declarations.insert(name.to_owned(), declaration);
+        let steps = self.steps.entry(name.to_owned()).or_default();
+        if step.instruction.tag == Tag::UiComponent {
+            steps.clear();
+        }
+        steps.push(step);
+    }
+
+    fn refer(&mut self, name: &str, step: Step<'a>) {
+        match step.instruction.flag("remove") {
+            Some(true) => {
+                self.removals.insert(name.to_owned(), step);
+                return;
+            }
+            // PHP takes "0" for no value at all.
+            Some(false) if step.instruction.attribute("remove") != Some("0") => {
+                let earlier = self.removals.shift_remove(name);
+                self.undo(name, "a removal", earlier, step);
+            }
+            _ => {}
+        }
+        self.steps.entry(name.to_owned()).or_default().push(step);
+    }
+
+    fn undo(&mut self, name: &str, what: &str, earlier: Option<Step<'a>>, later: Step<'a>) {
+        if let Some(earlier) = earlier {
+            let reason = format!("{} by {}", Loser::OVERRIDDEN, later.place());
+            let loser = Loser::new(format!("{what} of {name}"), reason, earlier.place());
+            self.losers.entry(name.to_owned()).or_default().push(loser);
+        }
+    }
+}

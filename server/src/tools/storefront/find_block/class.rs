@@ -1,0 +1,98 @@
+//! The class that a block is built from, and the file that it draws with.
+
+use magesnap_format::design::{Design, ViewId};
+use magesnap_format::di::Di;
+use magesnap_format::layouts::DEFAULT_BLOCK;
+use magesnap_format::records::di::Value;
+use magesnap_format::records::place::Place;
+use magesnap_format::strings::{Context, Strings};
+use serde::Serialize;
+
+use crate::answer::Text;
+use crate::layout::{Element, Remark};
+use crate::{Result, Shop};
+
+#[derive(Serialize)]
+pub struct Drawing {
+    /// After preferences and virtual types.
+    class: String,
+    class_file: Option<Place>,
+    /// The layout's, or else the one that `di.xml` or the class gives.
+    template: Option<Remark>,
+    /// The winner of the fallback.
+    template_file: Option<Place>,
+}
+
+impl Drawing {
+    pub fn of(shop: &Shop<'_>, design: &Design<'_>, element: &Element) -> Result<Self> {
+        let di = Di::new(shop.snapshot, &shop.types);
+        let built = di.built(element.class.as_deref().unwrap_or(DEFAULT_BLOCK), design.area)?;
+        let data =
+            di.arguments(&built.type_name, design.area)?.into_iter().find(|it| it.name == "data");
+        let mut template = element.template.clone();
+        if template.is_none()
+            && let Some(Value::Array(items)) = data.map(|data| data.value)
+            && let Some(item) = items.into_iter().find(|item| item.name == "template")
+            && let Value::Text(what) = item.value
+        {
+            template = Some(Remark { what, place: item.place });
+        }
+        if template.is_none() {
+            template = own_template(shop, &built.class)?;
+        }
+        let id = template.as_ref().map(|it| ViewId::of_block_template(&it.what, &built.class));
+        let file = id.map(|id| design.winner(&id)).transpose()?.flatten();
+        Ok(Self {
+            class_file: shop.types.entry(&built.class)?.map(|it| Place::new(it.file, it.line)),
+            class: built.class,
+            template: template.filter(|template| !template.what.is_empty()),
+            template_file: file.map(|file| file.place(1)),
+        })
+    }
+
+    pub fn write(&self, declared: Option<&str>, out: &mut Text) {
+        let class = match declared.filter(|declared| *declared != self.class) {
+            Some(declared) => format!("class {declared}, built as {}", self.class),
+            None => format!("class {}", self.class),
+        };
+        match &self.class_file {
+            Some(place) => out.fact(class, place),
+            None => out.line(format_args!("{class}, which is not in the snapshot")),
+        }
+        let Some(Remark { what, place }) = &self.template else {
+            return out.line("no template: neither the layout nor the class gives it one");
+        };
+        out.fact(format_args!("template {what}"), place);
+        match &self.template_file {
+            Some(file) => out.fact("the file that wins", file),
+            None => out.line("no file of this theme or the module has that template"),
+        }
+    }
+}
+
+/// What the nearest class sets while it is built, or has as its `$_template`.
+fn own_template(shop: &Shop<'_>, class: &str) -> Result<Option<Remark>> {
+    for owner in shop.types.lineage(class)? {
+        let code = shop.types.code(&owner)?;
+        let calls = code.calls_of("setTemplate");
+        for (body, call) in
+            calls.filter(|(it, _)| ["_construct", "_prepareLayout"].contains(&&*it.name))
+        {
+            let context = Context::new(code, body).on(class);
+            if context.class(call.receiver).is_some()
+                && let Some(what) =
+                    Strings::new(&shop.types).known(context, call.argument(0))?.pop()
+            {
+                return Ok(Some(Remark { what, place: Place::new(&owner.file, call.line) }));
+            }
+        }
+        if let Some(property) = owner.property("_template") {
+            let value = property.default.as_ref().map(|it| shop.types.evaluate(it, class));
+            let what = value.transpose()?.and_then(|value| value.to_text());
+            return Ok(
+                what.map(|what| Remark { what, place: Place::new(&owner.file, property.line) })
+            );
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,184 @@
+//! `find_block`: blocks and containers by name, class, template or words.
+
+mod class;
+mod detail;
+
+use itertools::Itertools;
+use magesnap_format::design::Design;
+use magesnap_format::records::layout::{ELEMENTS, Tag};
+use magesnap_format::records::place::Place;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::detail::Detail;
+use super::theme::{InTheme, Themed};
+use crate::answer::{Paging, Text, counted};
+use crate::layout::{PageFiles, Statement, Statements};
+use crate::tool::Tool;
+use crate::tools::wiring::listing::{Entry, Fit, Found, Listing, Query, labelled};
+use crate::{Result, Shop};
+
+/// Each costs the merge of a page.
+const DETAILED: usize = 3;
+
+pub fn tool() -> Tool {
+    let description = "A block or container by layout name, class or words: its class, template, arguments, parent and who changes it. For a page: find_layout.";
+    Tool::new("find_block", description, run)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Args {
+    /// A name in the layout, a block's or view model's class, a template, or words of those.
+    pub query: String,
+    /// The page to show it on, if several have it.
+    pub handle: Option<String>,
+    #[serde(flatten)]
+    pub theme: InTheme,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize)]
+struct Block {
+    name: String,
+    #[serde(rename = "type")]
+    tag: Tag,
+    class: Option<String>,
+    template: Option<String>,
+    handle: String,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(flatten)]
+    detail: Option<Detail>,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
+    let query = Query::new(&args.query, None);
+    let mut found = Found::default();
+    let names = fitting_names(shop, &query, &mut found)?;
+    let choices = args.theme.choices(shop)?;
+    let mut hits: Vec<_> =
+        choices.iter().map(|it| declarations(&it.design, &names)).try_collect()?;
+    let best =
+        hits.iter().position_min_by_key(|hits| hits.first().map_or((1, Fit::Text), |it| (0, it.0)));
+    let best = best.unwrap_or(0);
+    for (other, hits) in
+        choices.iter().zip(&hits).enumerate().filter(|it| it.0 != best).map(|it| it.1)
+    {
+        if !hits.is_empty() {
+            let (count, area) = (counted(hits.len(), "declaration"), other.design.area);
+            found.notes.push(format!("With area={area}: {count}."));
+        }
+    }
+
+    let (chosen, mut hits) = (&choices[best], hits.swap_remove(best));
+    let design = &chosen.design;
+    let page = args.handle.as_deref().map(|given| {
+        PageFiles::load(design, &given.split(',').map(|it| it.trim().to_owned()).collect_vec())
+    });
+    let page = page.transpose()?;
+    if let Some(page) = &page {
+        let files = || page.frame.iter().chain(&page.files);
+        hits.retain(|(_, it)| files().any(|file| file.path == it.file.path));
+    }
+    if let [(fit, _)] = &mut hits[..] {
+        *fit = Fit::Exact;
+    }
+    let mut statements = Statements::new(design);
+    for (position, (fit, declaration)) in hits.iter().enumerate() {
+        let mut block = Block::new(declaration);
+        if *fit == Fit::Exact && position < DETAILED {
+            block.detail = Detail::new(shop, design, &mut statements, declaration, page.as_ref())?;
+        }
+        found.add(*fit, block);
+    }
+    if hits.get(DETAILED).is_some_and(|(fit, _)| *fit == Fit::Exact) {
+        found.notes.push("Pass `handle` for the detail of another page's declaration.".to_owned());
+    }
+    if hits.is_empty() {
+        explain_absence(shop, &query, &mut found)?;
+    }
+    let answer = found.into_listing("block", &query, args.paging)?;
+    Ok(Themed { answer, note: chosen.note.clone() })
+}
+
+/// The best fit first. A whole class or template leaves out those that only hold its words.
+fn fitting_names(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<(Fit, String)>> {
+    let ending = format!("\\{}", query.text).to_lowercase();
+    let is_whole = |text: &String| {
+        text.eq_ignore_ascii_case(&query.text)
+            || query.text.contains('\\') && text.to_lowercase().ends_with(&ending)
+    };
+    let (mut whole, mut partial) = (Vec::new(), Vec::new());
+    for name in shop.snapshot.keys(&ELEMENTS)? {
+        let texts = shop.snapshot.get(&ELEMENTS, name)?.unwrap_or_default().texts;
+        match query.fit_with(name, &texts) {
+            Some(fit) if texts.iter().any(is_whole) => {
+                whole.push((fit.min(Fit::Name), name.into()))
+            }
+            Some(fit) => partial.push((fit, name.to_owned())),
+            None => found.miss(name),
+        }
+    }
+    let mut names = if whole.is_empty() { partial } else { whole };
+    names.sort_by_key(|(fit, name)| (*fit, name.len()));
+    Ok(names)
+}
+
+fn declarations(design: &Design<'_>, names: &[(Fit, String)]) -> Result<Vec<(Fit, Statement)>> {
+    let (mut statements, mut hits) = (Statements::new(design), Vec::new());
+    for (fit, name) in names {
+        hits.extend(statements.declarations(name)?.into_iter().map(|it| (*fit, it)));
+    }
+    Ok(hits)
+}
+
+fn explain_absence(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<()> {
+    let files = shop.snapshot.get(&ELEMENTS, &query.text)?.unwrap_or_default().files;
+    for id in files.into_iter().take(5) {
+        let file = shop.snapshot.layout_file(id)?;
+        for instruction in file.instructions.iter().filter(|it| it.name == query.text) {
+            let place = file.place(instruction.line);
+            found.notes.push(if instruction.tag.declares() {
+                format!("It is declared at {place}, which this theme or page does not read.")
+            } else {
+                format!("It is referred to at {place}.")
+            });
+        }
+    }
+    if query.text.contains('\\')
+        && !crate::classes::candidates(&shop.types, &query.text)?.is_empty()
+    {
+        let note = "The class exists, so PHP or a widget may create it; impact_analysis tells.";
+        found.notes.push(note.to_owned());
+    }
+    Ok(())
+}
+
+impl Block {
+    fn new(declaration: &Statement) -> Self {
+        let instruction = declaration.instruction();
+        Self {
+            name: instruction.name.clone(),
+            tag: instruction.tag,
+            class: instruction.class().map(str::to_owned),
+            template: instruction.templates().last().map(|(template, _)| template.to_owned()),
+            handle: declaration.file.handle.clone(),
+            place: declaration.place(),
+            detail: None,
+        }
+    }
+}
+
+impl Entry for Block {
+    fn summary(&self, out: &mut Text) {
+        let Self { name, tag, class, template, handle, place, detail } = self;
+        let parts = [class, template].map(|it| labelled(", ", it.as_deref())).concat();
+        let parts = if detail.is_some() { "" } else { &parts };
+        out.fact(format_args!("{name} ({tag} on {handle}{parts})"), place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        self.detail.iter().for_each(|detail| detail.write(out));
+    }
+}

@@ -1,0 +1,96 @@
+//! Handles by their words, or by the elements that they touch.
+
+use itertools::Itertools;
+use magesnap_format::design::Design;
+use magesnap_format::records::layout::HANDLES;
+use magesnap_format::records::place::Place;
+use serde::Serialize;
+
+use crate::answer::{Text, counted};
+use crate::layout::Statements;
+use crate::tools::storefront::theme::InTheme;
+use crate::tools::wiring::listing::{Entry, Fit, Found, Query};
+use crate::{Result, Shop};
+
+#[derive(Serialize)]
+struct HandleHit {
+    handle: String,
+    /// Its area, and how many files it has or what one of them does to the element.
+    about: String,
+    #[serde(flatten)]
+    place: Place,
+}
+
+/// The lookup of `find_config`, in the default theme of each area.
+pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::default();
+    for chosen in (InTheme { theme: None, area: query.area }).choices(shop)? {
+        add_fitting(&chosen.design, query, &mut found)?;
+    }
+    Ok(found)
+}
+
+pub(super) fn search(design: &Design<'_>, query: &Query) -> Result<Found> {
+    let mut found = Found::default();
+    add_fitting(design, query, &mut found)?;
+    Ok(found)
+}
+
+/// Nothing, with every handle as a near match.
+pub(super) fn missed(design: &Design<'_>) -> Result<Found> {
+    let mut found = Found::default();
+    design.names_in(&HANDLES)?.into_iter().for_each(|name| found.miss(name));
+    Ok(found)
+}
+
+fn add_fitting(design: &Design<'_>, query: &Query, found: &mut Found) -> Result<()> {
+    for name in design.names_in(&HANDLES)? {
+        let Some(fit) = query.fit(name) else {
+            found.miss(name);
+            continue;
+        };
+        let files = design.handle(name)?.unwrap_or_default().files;
+        let Some(first) = files.first() else { continue };
+        let about = format!("{} handle, {}", design.area, counted(files.len(), "file"));
+        let place = design.snapshot.layout_file(*first)?.place(1);
+        found.add(fit, HandleHit { handle: name.to_owned(), about, place });
+    }
+    let name = &query.text;
+    for statement in Statements::new(design).of(name)? {
+        let tag = statement.instruction().tag;
+        let change = statement.change().map(|change| format!("{name}: {change}"));
+        let about =
+            if tag.declares() { Some(format!("declares the {tag} {name}")) } else { change };
+        if let Some(about) = about {
+            let fit = if tag.declares() { Fit::Name } else { Fit::Text };
+            let handle = statement.file.handle.clone();
+            found.add(fit, HandleHit { handle, about, place: statement.place() });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn explain_absence(design: &Design<'_>, name: &str, found: &mut Found) -> Result<()> {
+    let handle = design.handle(name)?.unwrap_or_default();
+    found.losers.extend(handle.losers);
+    found.warnings.extend(handle.faults);
+    let mut others = Vec::new();
+    for other in Design::all(design.snapshot)? {
+        others.extend(other.handle(name)?.filter(|it| !it.files.is_empty()).map(|_| other.key()));
+    }
+    if !others.is_empty() {
+        let others = others.iter().join(", ");
+        found.notes.push(format!("It has files in {others}; pass that as `theme` or `area`."));
+    }
+    Ok(())
+}
+
+impl Entry for HandleHit {
+    fn summary(&self, out: &mut Text) {
+        out.fact(format_args!("{} ({})", self.handle, self.about), &self.place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        out.line(format_args!("For its files and tree: find_layout handle={}", self.handle));
+    }
+}

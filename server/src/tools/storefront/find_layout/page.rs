@@ -1,0 +1,179 @@
+//! The answer for a page.
+
+use indexmap::IndexMap;
+use magesnap_format::design::Design;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::layout::{Folder, HANDLES};
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::place::Place;
+use serde::Serialize;
+
+use crate::Result;
+use crate::answer::{Page, Paging};
+use crate::layout::{Element, NodeId, PageFiles, Remark, Step, Tree};
+use crate::tools::wiring::listing::Query;
+
+#[derive(Serialize)]
+pub struct PageLayout {
+    /// The files that are named after the handles which were asked for.
+    #[serde(flatten)]
+    pub page: Page<FileHit>,
+    pub asked: Vec<String>,
+    /// All that the page merges, but for its page layout.
+    pub handles: Vec<String>,
+    pub page_layout: Option<Remark>,
+    /// In the order of the page.
+    pub tree: Vec<Row>,
+    /// The elements that the page loses, and those below them.
+    pub lost: Vec<Row>,
+    /// The instructions of these handles for names that the page does not declare.
+    pub strays: Vec<Remark>,
+    /// What these handles put in `<head>`, or take from it.
+    pub assets: Vec<Remark>,
+    pub losers: Vec<Loser>,
+    /// The handles that pull these in.
+    pub included_by: Vec<String>,
+    /// The handles whose names begin with one of these, which PHP may add to the page.
+    pub variants: Vec<String>,
+    pub warnings: Vec<Finding>,
+    /// The files of these handles and of those that they pull in, in the order of the merge.
+    #[serde(skip)]
+    pub merged: Vec<String>,
+    #[serde(skip)]
+    pub focus: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct FileHit {
+    handle: String,
+    module: String,
+    folder: Folder,
+    #[serde(flatten)]
+    place: Place,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    #[serde(flatten)]
+    pub element: Element,
+    pub depth: usize,
+    /// Whether the question is about it.
+    #[serde(skip)]
+    pub is_wanted: bool,
+    /// Whether it is about it or about one below it.
+    #[serde(skip)]
+    pub is_shown: bool,
+    #[serde(skip)]
+    pub is_removed: bool,
+}
+
+impl PageLayout {
+    pub fn new(
+        design: &Design<'_>,
+        asked: Vec<String>,
+        focus: Option<&str>,
+        paging: Paging,
+    ) -> Result<Self> {
+        let page = PageFiles::load(design, &asked)?;
+        let tree = Tree::build(&page);
+        let (mut files, mut losers, mut included_by) = (Vec::new(), Vec::new(), Vec::new());
+        for name in &asked {
+            let handle = design.handle(name)?.unwrap_or_default();
+            files.extend(handle.files);
+            losers.extend(handle.losers);
+            included_by.extend(handle.included_by);
+        }
+        let files = paging.page(files, 200).try_map(|id| {
+            let file = design.snapshot.layout_file(id)?;
+            let place = file.place(1);
+            let hit =
+                FileHit { handle: file.handle, module: file.module, folder: file.folder, place };
+            Ok::<_, magesnap_format::Error>(hit)
+        })?;
+
+        let is_variant = |name: &&str| {
+            let rests = asked.iter().filter_map(|handle| name.strip_prefix(handle.as_str()));
+            rests.into_iter().any(|rest| rest.starts_with('_'))
+                && !page.handles.iter().any(|merged| merged == name)
+        };
+        let variants = design.names_in(&HANDLES)?.into_iter().filter(is_variant);
+        let variants = variants.map(str::to_owned).collect();
+        let (lost, kept) = rows(&page, &tree, focus);
+        for row in kept.iter().chain(&lost).filter(|row| row.is_wanted) {
+            losers.extend(tree.losers.get(&row.element.name).into_iter().flatten().cloned());
+        }
+        let stray =
+            |step: &Step<'_>| Remark { what: step.instruction.name.clone(), place: step.place() };
+        let own_files = page.files.iter().filter(|file| page.is_own(file));
+        Ok(Self {
+            page: files,
+            handles: page.handles.clone(),
+            page_layout: page.page_layout.clone().map(|(what, place)| Remark { what, place }),
+            tree: kept,
+            lost,
+            strays: tree.strays.iter().filter(|step| page.is_own(step.file)).map(stray).collect(),
+            assets: assets(&page),
+            losers,
+            included_by,
+            variants,
+            warnings: [&page.warnings[..], &tree.warnings].concat(),
+            merged: own_files.map(|file| file.path.clone()).collect(),
+            focus: focus.map(str::to_owned),
+            asked,
+        })
+    }
+}
+
+/// The rows that the page loses, and those that it keeps. A focus leaves the others out.
+fn rows(page: &PageFiles, tree: &Tree<'_>, focus: Option<&str>) -> (Vec<Row>, Vec<Row>) {
+    let query = focus.map(|focus| Query::new(focus, None));
+    let named = query.as_ref().and_then(|query| tree.nodes.get_index_of(&query.text));
+    let is_wanted = |id: NodeId, element: &Element| match (&query, named) {
+        (_, Some(named)) => tree.ancestry(id).any(|above| above == named),
+        (Some(query), None) => {
+            let texts = element.class.iter().chain(element.template.iter().map(|it| &it.what));
+            query.fit_with(&element.name, texts).is_some()
+        }
+        (None, None) => {
+            let node = &tree.nodes[id];
+            node.changes().chain([node.declaration]).any(|step| page.is_own(step.file))
+        }
+    };
+    let mut rows: IndexMap<NodeId, Row> = IndexMap::new();
+    for (id, depth) in tree.walk() {
+        let element = tree.element(id);
+        let (is_wanted, is_removed) = (is_wanted(id, &element), tree.nodes[id].removed.is_some());
+        rows.insert(id, Row { element, depth, is_wanted, is_shown: false, is_removed });
+        // What is lost is shown apart, so it needs only the lost ones above it.
+        let is_lost = tree.lost_with(id).is_some();
+        for above in tree.ancestry(id).filter(|_| is_wanted) {
+            if let Some(row) =
+                rows.get_mut(&above).filter(|_| !is_lost || tree.lost_with(above).is_some())
+            {
+                row.is_shown = true;
+            }
+        }
+    }
+    let (mut lost, mut kept) = (Vec::new(), Vec::new());
+    for (id, mut row) in rows.into_iter().filter(|(_, row)| row.is_shown || focus.is_none()) {
+        if tree.lost_with(id).is_some() {
+            row.depth =
+                tree.ancestry(id).skip(1).filter(|&it| tree.lost_with(it).is_some()).count();
+            lost.push(row);
+        } else {
+            kept.push(row);
+        }
+    }
+    (lost, kept)
+}
+
+fn assets(page: &PageFiles) -> Vec<Remark> {
+    let files = page.files.iter().filter(|file| page.is_own(file));
+    let assets = files.flat_map(|file| file.assets.iter().map(move |asset| (file, asset)));
+    assets
+        .map(|(file, asset)| Remark {
+            what: format!("{}{}", if asset.is_removal { "without " } else { "" }, asset.source),
+            place: file.place(asset.line),
+        })
+        .collect()
+}

@@ -1,0 +1,130 @@
+//! Trees as indented text: each place is short, and what does not fit is folded away.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+use magesnap_format::records::layout::ArgumentKind;
+use magesnap_format::records::place::Place;
+
+use crate::answer::{Text, clip};
+use crate::layout::MergedArgument;
+
+/// Room for the count after a folded row.
+const FOLD_MARK: usize = 12;
+const LONGEST_ROW: usize = 400;
+
+/// Numbered files, so that a place can be written `#3:54`.
+#[derive(Default, Clone)]
+pub struct Legend(IndexSet<String>);
+
+impl Legend {
+    pub fn new<'a>(files: impl IntoIterator<Item = &'a String>) -> Self {
+        Self(files.into_iter().cloned().collect())
+    }
+
+    pub fn cite(&mut self, place: &Place) -> String {
+        format!("#{}:{}", self.0.insert_full(place.file.clone()).0 + 1, place.line)
+    }
+
+    /// The first `merged` files are those that it was made with.
+    pub fn write(&self, merged: usize, out: &mut Text) {
+        for (position, file) in self.0.iter().enumerate() {
+            if position == merged && merged > 0 {
+                out.line("Also cited:");
+            }
+            out.line(format_args!("#{} {file}", position + 1));
+            out.cite(file);
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|file| file.len() + 6).sum()
+    }
+}
+
+/// Rows in the order of a walk, each with its depth.
+#[derive(Default)]
+pub struct Outline(Vec<(usize, String)>);
+
+impl Outline {
+    pub fn push(&mut self, depth: usize, text: impl AsRef<str>) {
+        self.0.push((depth, clip(text.as_ref(), LONGEST_ROW).into_owned()));
+    }
+
+    pub fn push_arguments(&mut self, depth: usize, all: &[MergedArgument], legend: &mut Legend) {
+        for argument in all {
+            let MergedArgument { name, kind, value, place, overridden, items } = argument;
+            let was = overridden
+                .last()
+                .map(|it| format!("; was {} @ {}", it.what, legend.cite(&it.place)));
+            let (at, was) = (legend.cite(place), was.unwrap_or_default());
+            match kind {
+                ArgumentKind::Array if !items.is_empty() => self.push(depth, format!("{name}:")),
+                ArgumentKind::String | ArgumentKind::Boolean | ArgumentKind::Number => {
+                    self.push(depth, format!("{name} = {} @ {at}{was}", clip(value, 200)));
+                }
+                _ => self.push(depth, format!("{name} = {kind} {value} @ {at}{was}")),
+            }
+            self.push_arguments(depth + 1, items, legend);
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.iter().map(size).sum()
+    }
+
+    /// Writes what fits in `room`, the upper levels first, and tells whether any is folded away.
+    pub fn write(&self, room: usize, out: &mut Text) -> bool {
+        let parents = self.parents();
+        let is_shown = self.shown(&parents, room);
+        let mut folded = vec![0; self.0.len()];
+        for row in (0..self.0.len()).rev().filter(|&row| !is_shown[row]) {
+            if let Some(parent) = parents[row] {
+                folded[parent] += folded[row] + 1;
+            }
+        }
+        for (row, (depth, text)) in self.0.iter().enumerate().filter(|(row, _)| is_shown[*row]) {
+            let mark = if folded[row] > 0 { format!(" [+{}]", folded[row]) } else { String::new() };
+            out.line(format_args!("{:depth$}{text}{mark}", ""));
+        }
+        is_shown.contains(&false)
+    }
+
+    fn parents(&self) -> Vec<Option<usize>> {
+        let mut above: Vec<usize> = Vec::new();
+        let parent = |(row, (depth, _)): (usize, &(usize, String))| {
+            above.retain(|&earlier| self.0[earlier].0 < *depth);
+            let parent = above.last().copied();
+            above.push(row);
+            parent
+        };
+        self.0.iter().enumerate().map(parent).collect()
+    }
+
+    /// The children of a row are shown all or not at all.
+    fn shown(&self, parents: &[Option<usize>], mut room: usize) -> Vec<bool> {
+        if self.size() <= room {
+            return vec![true; self.0.len()];
+        }
+        let mut families: BTreeMap<(usize, Option<usize>), Vec<usize>> = BTreeMap::new();
+        for (row, parent) in parents.iter().enumerate() {
+            families.entry((self.0[row].0, *parent)).or_default().push(row);
+        }
+        let has_children = |row: usize| parents.get(row + 1) == Some(&Some(row));
+        let mut is_shown = vec![false; self.0.len()];
+        for ((_, parent), rows) in families {
+            let cost =
+                |&row: &usize| size(&self.0[row]) + FOLD_MARK * usize::from(has_children(row));
+            let cost = rows.iter().map(cost).sum::<usize>().saturating_sub(FOLD_MARK);
+            if parent.is_none_or(|parent| is_shown[parent] && cost <= room) {
+                room = room.saturating_sub(cost);
+                rows.into_iter().for_each(|row| is_shown[row] = true);
+            }
+        }
+        is_shown
+    }
+}
+
+fn size((depth, text): &(usize, String)) -> usize {
+    depth + text.len() + 1
+}
