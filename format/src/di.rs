@@ -2,13 +2,15 @@
 
 use crate::builtin::Builtin;
 use crate::generated::{Generated, Generator};
+pub use crate::records::di::Barrier;
 use crate::records::di::{
     ARGUMENTS, Argument, DECLARATIONS, Declarations, Hook, INTERCEPTIONS, Id, Interception,
-    MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, UNINTERCEPTED, hook_key,
+    MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, TARGETS, Target, UNINTERCEPTED,
+    hook_key,
 };
 use crate::records::file::Area;
 use crate::records::php::Modifiers;
-use crate::types::Types;
+use crate::types::{Member, Types};
 use crate::{Record, Result, Snapshot, Table};
 
 pub const NONINTERCEPTABLE: &str = r"Magento\Framework\ObjectManager\NoninterceptableInterface";
@@ -42,23 +44,6 @@ pub struct Call {
     pub depth: u32,
 }
 
-/// Why no plugin can run for a method.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Barrier {
-    #[error("the class implements NoninterceptableInterface")]
-    Noninterceptable,
-    #[error("the class has no such method")]
-    Missing,
-    #[error("the method is not public")]
-    NotPublic,
-    #[error("the method is static")]
-    Static,
-    #[error("the method is final")]
-    Final,
-    #[error("Magento never intercepts a method of this name")]
-    Excluded,
-}
-
 impl<'a> Di<'a> {
     pub fn new(snapshot: &'a Snapshot, types: &'a Types<'a>) -> Self {
         Self { snapshot, types }
@@ -87,12 +72,16 @@ impl<'a> Di<'a> {
     /// The plugin methods that a call of `method` runs, in the order in which it enters them.
     /// `class` is a [`Built::class`], and `method` may be in any case.
     pub fn chain(&self, class: &str, method: &str, area: Area) -> Result<Vec<Call>> {
-        let interception = self.interception(class, area)?;
-        if !interception.chains.iter().any(|(key, _)| key.eq_ignore_ascii_case(method)) {
-            return Ok(Vec::new());
+        let is_it = |target: &Target| target.is_open() && target.key.eq_ignore_ascii_case(method);
+        match self.targets(class)?.into_iter().find(is_it) {
+            Some(target) => self.calls(&self.interception(class, area)?, &target.key),
+            None => Ok(Vec::new()),
         }
-        let Ok(method) = self.intercepted_name(class, method)? else { return Ok(Vec::new()) };
-        self.calls(&interception, &hook_key(&method))
+    }
+
+    /// The methods of `class` that a plugin aims at in any area.
+    pub fn targets(&self, class: &str) -> Result<Vec<Target>> {
+        Ok(self.snapshot.get(&TARGETS, class)?.unwrap_or_default())
     }
 
     /// The chain for a [`Hook::method`], whether or not the method can be intercepted.
@@ -144,6 +133,19 @@ impl<'a> Di<'a> {
     }
 }
 
+/// What a plugin method for `key` meets in `class`.
+pub fn target(types: &Types<'_>, excluded: &[String], class: &str, key: &str) -> Result<Target> {
+    let found = types.method(class, key)?;
+    let name = found.as_ref().map_or(key, |method| &method.name).to_owned();
+    let barrier = intercepted_name(types, excluded, class, key)?.err();
+    Ok(Target {
+        barrier: barrier.or((hook_key(&name) != key).then_some(Barrier::Spelling)),
+        place: found.as_ref().map(Member::place),
+        key: key.to_owned(),
+        name,
+    })
+}
+
 /// An interceptor is a subclass, so this is mostly PHP's rule for what a subclass may override.
 /// Where the shop lacks the class or an ancestor, a method that is not found may still exist.
 pub fn intercepted_name(
@@ -154,6 +156,7 @@ pub fn intercepted_name(
 ) -> Result<Result<String, Barrier>> {
     let generator = Generated::find(types, class)?.map(|generated| generated.generator);
     if matches!(generator, Some(Generator::Proxy | Generator::Interceptor))
+        || class.ends_with(r"\Interceptor")
         || types.is_a(class, NONINTERCEPTABLE)?
     {
         return Ok(Err(Barrier::Noninterceptable));

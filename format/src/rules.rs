@@ -1,8 +1,11 @@
 //! Every rule that a [`Finding`](crate::records::finding::Finding) may name.
 //!
-//! A new rule takes a row here, a row in `docs/check.md` and a case in `tests/e2e/rules.rs`.
+//! A new rule takes a row here, a row in `docs/check.md` and a case in `tests/e2e/rules.txt`.
 
 use crate::records::finding::Severity::{self, Error, Warning};
+
+/// The one rule whose findings come from Magento itself.
+pub const MAGENTO_REJECTS: &str = "magento-rejects";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rule {
@@ -39,6 +42,7 @@ pub const RULES: &[Rule] = &[
     rule("invalid-xml", Error, "A file is not well-formed XML"),
     rule("unmergeable-xml", Error, "Magento cannot merge a file into those before it"),
     rule("invalid-value", Error, "A value or element makes Magento's reader throw"),
+    rule(MAGENTO_REJECTS, Error, "Magento's own reader or schema rejects a file; only with `--php`"),
     rule("misread-value", Warning, "Magento reads a value otherwise than it is written"),
     rule("accidental-order", Warning, "A result hangs on an order of modules that no `sequence` demands"),
     rule("missing-class", Error, "The configuration names a class that does not exist"),

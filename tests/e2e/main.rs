@@ -6,17 +6,22 @@
 
 mod archives;
 mod build;
+mod check;
 mod damage;
 mod describe;
+mod di;
 mod http;
 mod init;
 mod interruptions;
 mod laptop;
 mod odd_clients;
+mod plugin_order;
 mod protocol;
+mod rules;
 mod running;
 mod serving;
 mod settings;
+mod sketch;
 mod soak;
 mod support;
 mod text_tools;

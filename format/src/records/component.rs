@@ -34,6 +34,10 @@ impl Components {
         self.all.iter().find(|component| component.name == name)
     }
 
+    pub fn by_folder(&self) -> ByFolder<'_> {
+        ByFolder(self.all.iter().map(|component| (component.path.as_str(), component)).collect())
+    }
+
     /// Whether `sequence` makes the module `later` load after `earlier`, directly or not.
     pub fn is_sequenced_after(&self, later: &str, earlier: &str) -> bool {
         let (mut pending, mut seen) = (vec![later], BTreeSet::new());
@@ -42,6 +46,17 @@ impl Components {
             pending.extend(sequence.map(|entry| entry.on.as_str()).filter(|on| seen.insert(*on)));
         }
         seen.contains(earlier)
+    }
+}
+
+/// Tells the component of a file from its path, without opening its segment.
+pub struct ByFolder<'a>(foldhash::HashMap<&'a str, &'a Component>);
+
+impl<'a> ByFolder<'a> {
+    /// The innermost one.
+    pub fn holding(&self, path: &str) -> Option<&'a Component> {
+        let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..slash]);
+        folders.chain([""]).find_map(|folder| self.0.get(folder).copied())
     }
 }
 

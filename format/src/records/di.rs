@@ -23,6 +23,8 @@ pub const ALIASES: Table<String> = Table::new(DI, "aliases");
 pub const UNLOADABLE: Table<String> = Table::new(DI, "unloadable");
 /// The plugins that have a method for a method name, which is in lower case here.
 pub const PLUGINS_BY_METHOD: Table<Vec<Id>> = Table::new(DI, "plugins_by_method");
+/// For each class that has plugins, what they aim at. With it a chain needs no PHP facts.
+pub const TARGETS: Table<Vec<Target>> = Table::new(DI, "targets");
 /// The method names that this release's interceptors leave alone.
 pub const UNINTERCEPTED: Table<Vec<String>> = Table::new(DI, "unintercepted");
 
@@ -142,6 +144,56 @@ pub struct Interception {
     pub chains: Vec<(String, Vec<Step>)>,
 }
 
+/// A method that plugins aim at, as one class has it.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Target {
+    /// The [`Hook::method`].
+    #[n(0)]
+    pub key: String,
+    /// As the class spells it.
+    #[n(1)]
+    pub name: String,
+    /// Its declaration, if a file of the shop has one.
+    #[n(2)]
+    pub place: Option<Place>,
+    #[n(3)]
+    pub barrier: Option<Barrier>,
+}
+
+impl Target {
+    /// Whether the plugins run.
+    pub fn is_open(&self) -> bool {
+        self.barrier.is_none()
+    }
+}
+
+/// Why no plugin can run for a method.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode, thiserror::Error)]
+#[cbor(index_only)]
+pub enum Barrier {
+    #[n(0)]
+    #[error("the class implements NoninterceptableInterface")]
+    Noninterceptable,
+    #[n(1)]
+    #[error("the class has no such method")]
+    Missing,
+    #[n(2)]
+    #[error("the method is not public")]
+    NotPublic,
+    #[n(3)]
+    #[error("the method is static")]
+    Static,
+    #[n(4)]
+    #[error("the method is final")]
+    Final,
+    #[n(5)]
+    #[error("Magento never intercepts a method of this name")]
+    Excluded,
+    #[n(6)]
+    #[error("the class spells the method in another case, which Magento heeds")]
+    Spelling,
+}
+
 /// One plugin method of a chain. A chain lists them in the order in which a call enters them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]
 pub struct Step {
@@ -182,6 +234,9 @@ pub struct Plugin {
     pub overridden: Vec<Loser>,
     #[n(9)]
     pub hooks: Vec<Hook>,
+    /// The class that runs, if a virtual type or a preference makes it another.
+    #[n(10)]
+    pub built: Option<String>,
 }
 
 /// A public method of a plugin class that Magento takes for a plugin method.
@@ -197,6 +252,16 @@ pub struct Hook {
     pub signature: String,
     #[n(3)]
     pub place: Place,
+    /// An `around` that makes no use of `$proceed`, so nothing inside it runs.
+    #[n(4)]
+    pub never_proceeds: bool,
+}
+
+impl Hook {
+    /// Its own name, such as `beforeSave`.
+    pub fn name(&self) -> &str {
+        self.signature.split('(').next().unwrap_or_default()
+    }
 }
 
 word_enum! {

@@ -4,10 +4,13 @@ use minicbor::{Decode, Encode};
 use serde::Serialize;
 
 use super::place::Place;
+use crate::Role;
 use crate::words::word_enum;
 
 /// Every linked blob may hold its stage's findings in a table of this name.
 pub const FINDINGS_TABLE: &str = "findings";
+/// The blob of what Magento's own readers said. Only a build with `--php` has it.
+pub const NATIVE: Role = Role("native");
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
 pub struct Finding {

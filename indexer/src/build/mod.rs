@@ -48,6 +48,8 @@ pub struct BuildOptions {
     /// Reuse nothing.
     pub force: bool,
     pub walk: WalkOptions,
+    /// The command that runs PHP, for Magento's own readers to judge the files.
+    pub php: Option<String>,
 }
 
 pub struct Built {
@@ -129,9 +131,15 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     let draft =
         pool.install(|| link::link(draft.successor(manifest), link::STAGES, &earlier, &store))?;
 
+    let mut manifest = draft.manifest().clone();
+    if let Some(command) = &options.php {
+        progress.enter("asking Magento");
+        manifest.linked.push(link::native::judge(command, root, &draft, &store)?);
+    }
+
     progress.enter("publishing");
     progress.check_stop()?;
-    let manifest = summed_up(draft.manifest().clone());
+    let manifest = summed_up(manifest);
     store.publish(&manifest)?;
     Ok(Built { manifest, files_written: code_written + settings_written })
 }

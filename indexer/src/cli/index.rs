@@ -54,6 +54,10 @@ pub struct BuildFlags {
     #[command(flatten)]
     walk: WalkFlags,
 
+    /// Also have Magento's own readers judge the files, in this PHP. It runs the shop's code
+    #[arg(long, value_name = "COMMAND")]
+    pub(super) php: Option<String>,
+
     #[command(flatten)]
     model: ModelOptions,
 }
@@ -87,6 +91,7 @@ impl BuildFlags {
             model: (self.vectors || !self.no_vectors).then_some(self.model),
             force: false,
             walk: self.walk.options(),
+            php: self.php,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand.
 
+mod check;
 mod completions;
 mod describe;
 mod embed;
@@ -52,6 +53,8 @@ enum Command {
     Query(query::Query),
     /// Describe the tools and their parameters
     Tools(tools::Tools),
+    /// Report faults in the configuration, and exit with 1 for errors
+    Check(check::Check),
     /// Show what a snapshot holds, and which files had problems
     Stats(query::Stats),
     /// Score search against queries whose answers you know
@@ -85,6 +88,7 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Search(command) => command.run(),
         Command::Query(command) => command.run(),
         Command::Tools(command) => command.run(),
+        Command::Check(command) => command.run(),
         Command::Stats(command) => command.run(),
         Command::Validate(command) => command.run(),
         Command::Embed(command) => command.run(),

@@ -9,6 +9,7 @@ pub mod dom;
 mod entry_points;
 mod hierarchy;
 mod linker;
+pub mod native;
 mod run;
 mod saved;
 mod schema;

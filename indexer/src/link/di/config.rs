@@ -90,6 +90,12 @@ impl Config {
         bases.take(MAX_DEPTH as usize).last().unwrap_or(name)
     }
 
+    /// Where the preferences end, and after them the virtual types.
+    pub fn built_class(&self, name: Name) -> Name {
+        let preferred = std::iter::successors(Some(name), |&name| self.preference(name));
+        self.real_class(preferred.take(MAX_DEPTH as usize).last().unwrap_or(name))
+    }
+
     /// The part of a name's setup that is not inherited.
     pub fn own_setup(&self, name: Name) -> Setup {
         let Some(own) = self.own(name) else { return Setup::default() };

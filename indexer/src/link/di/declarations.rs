@@ -127,14 +127,8 @@ fn add_switched_off<'a>(
         declarations
             .idle_arguments
             .extend(arguments.map(|argument| off(&argument.name, &argument.place)));
-        for plugin in config.plugins.values() {
-            if let Some(class) = &plugin.class {
-                declarations.idle_plugins.push(plugins.add_idle(
-                    plugin,
-                    class,
-                    Loser::MODULE_OFF,
-                )?);
-            }
+        for plugin in config.plugins.values().filter(|plugin| plugin.class.is_some()) {
+            declarations.idle_plugins.push(plugins.add_idle(plugin, Loser::MODULE_OFF)?);
         }
     }
     Ok(())

@@ -9,6 +9,7 @@ mod check;
 mod config;
 mod constants;
 mod declarations;
+mod hooks;
 mod plugins;
 mod relations;
 mod release;
@@ -69,7 +70,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let (scopes, disabled) = read_scopes(&context, out)?;
     let relations = Relations::new(shop, &scopes)?;
     let mut arguments = Arguments::new(&relations, &context.release);
-    let mut plugins = Plugins::new(shop.types(), &relations);
+    let mut plugins = Plugins::new(shop, &relations);
 
     let mut setups: Vec<Vec<(Area, Setup)>> = vec![Vec::new(); relations.len()];
     let mut configs: Vec<Config> = Vec::new();
@@ -102,6 +103,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     }
     .run(out)?;
     declarations::write(context, &scopes, &disabled, &mut plugins, out)?;
+    hooks::write_targets(context, relations, &setups, &plugins, out)?;
     arguments.write(out);
     plugins.write(out);
     out.tables.put_only(&UNINTERCEPTED, &context.release.unintercepted);

@@ -8,37 +8,34 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::di::{
-    Hook, HookKind, INTERCEPTIONS, Id, Interception, PLUGINS, PLUGINS_BY_METHOD, Plugin, hook_key,
+    INTERCEPTIONS, Id, Interception, PLUGINS, PLUGINS_BY_METHOD, Plugin,
 };
 use magesnap_format::records::loser::Loser;
-use magesnap_format::records::php::{Parameter, short_name};
-use magesnap_format::types::{Member, Types};
 
 use super::chain;
 use super::config::Config;
+use super::hooks::Hooks;
 use super::relations::{MAX_DEPTH, Name, Relations};
 use super::scope::Declared;
-use crate::link::Linked;
+use crate::link::{Linked, Shop};
 
 pub type PluginList = Rc<[Rc<Declared>]>;
 
 /// Numbers each distinct plugin, and each distinct list of them.
 pub struct Plugins<'a> {
-    types: &'a Types<'a>,
     relations: &'a Relations,
-    hooks: HashMap<String, Vec<Hook>>,
-    /// By the declaration and the real class that it has in the area.
-    numbers: HashMap<(Rc<Declared>, String), Id>,
+    hooks: Hooks<'a>,
+    /// By the declaration, and the two classes that it has in the area: see [`Hooks::of`].
+    numbers: HashMap<(Rc<Declared>, Option<[Name; 2]>), Id>,
     plugins: IndexSet<Plugin>,
     interceptions: IndexMap<Vec<Id>, Interception>,
 }
 
 impl<'a> Plugins<'a> {
-    pub fn new(types: &'a Types<'a>, relations: &'a Relations) -> Self {
+    pub fn new(shop: &'a Shop<'a>, relations: &'a Relations) -> Self {
         Self {
-            types,
             relations,
-            hooks: HashMap::default(),
+            hooks: Hooks::new(shop),
             numbers: HashMap::default(),
             plugins: IndexSet::new(),
             interceptions: IndexMap::new(),
@@ -78,14 +75,19 @@ impl<'a> Plugins<'a> {
         ids.iter().map(|&id| &self.plugins[id as usize])
     }
 
+    /// The [`Hook::method`](magesnap_format::records::di::Hook::method) of each of its chains.
+    pub fn methods_of(&self, interception: Id) -> impl Iterator<Item = &str> {
+        self.interceptions[interception as usize].chains.iter().map(|(key, _)| key.as_str())
+    }
+
     pub fn interceptions(&self) -> std::ops::Range<Id> {
         0..self.interceptions.len() as Id
     }
 
     /// Numbers a plugin that no type gets.
-    pub fn add_idle(&mut self, declared: &Declared, real_class: &str, reason: &str) -> Result<Id> {
+    pub fn add_idle(&mut self, declared: &Declared, reason: &str) -> Result<Id> {
         let off = Loser::new(&declared.name, reason, declared.place.clone());
-        let plugin = Plugin { off: Some(off), ..self.plugin(declared, real_class)? };
+        let plugin = Plugin { off: Some(off), ..self.plugin(declared, None)? };
         Ok(self.plugins.insert_full(plugin).0 as Id)
     }
 
@@ -123,24 +125,19 @@ impl<'a> Plugins<'a> {
     }
 
     fn add(&mut self, declared: &Rc<Declared>, config: &Config) -> Result<Id> {
-        let class = declared.class.as_deref().unwrap_or_default();
-        let real = self.relations.find(class).map(|name| config.real_class(name));
-        let real = real.map_or(class, |name| self.relations.name(name));
-        let key = (Rc::clone(declared), real.to_owned());
+        let name = declared.class.as_deref().and_then(|class| self.relations.find(class));
+        let classes = name.map(|name| [config.real_class(name), config.built_class(name)]);
+        let key = (Rc::clone(declared), classes);
         if let Some(&id) = self.numbers.get(&key) {
             return Ok(id);
         }
-        let plugin = self.plugin(declared, real)?;
+        let plugin = self.plugin(declared, classes)?;
         let id = self.plugins.insert_full(plugin).0 as Id;
         self.numbers.insert(key, id);
         Ok(id)
     }
 
-    fn plugin(&mut self, declared: &Declared, real_class: &str) -> Result<Plugin> {
-        if !self.hooks.contains_key(real_class) {
-            let hooks = self.types.methods(real_class)?.iter().filter_map(hook).collect();
-            self.hooks.insert(real_class.to_owned(), hooks);
-        }
+    fn plugin(&mut self, declared: &Declared, classes: Option<[Name; 2]>) -> Result<Plugin> {
         let Declared {
             name,
             class,
@@ -152,12 +149,15 @@ impl<'a> Plugins<'a> {
             disabled,
             overridden,
         } = declared.clone();
+        let (class, relations) = (class.unwrap_or_default(), self.relations);
+        let [real, built] = classes.map_or([&*class; 2], |both| both.map(|it| relations.name(it)));
         let disabled = disabled.filter(|(disabled, _)| *disabled);
         Ok(Plugin {
             off: disabled.map(|(_, place)| Loser::new(&name, Loser::DISABLED, place)),
             sorted_at: Some(sorted_at).filter(|sorted_at| *sorted_at != place),
-            hooks: self.hooks.get(real_class).cloned().unwrap_or_default(),
-            class: class.unwrap_or_default(),
+            hooks: self.hooks.of(real, built)?,
+            built: (built != class).then(|| built.to_owned()),
+            class,
             name,
             target,
             area,
@@ -232,25 +232,4 @@ pub fn overlay(earlier: &[Rc<Declared>], later: &[Rc<Declared>]) -> Vec<Rc<Decla
         }
     }
     all
-}
-
-/// Mirrors `Interception\Definition\Runtime`, which looks at the first five letters alone.
-fn hook(method: &Member) -> Option<Hook> {
-    let prefix = method.name.get(..5).filter(|_| method.modifiers.is_public())?;
-    let kind = *HookKind::ALL.iter().find(|kind| kind.as_str().starts_with(prefix))?;
-    let parameter = |parameter: &Parameter| {
-        let hint = parameter.hint.iter().flat_map(|hint| hint.split('|')).map(short_name).join("|");
-        let dots = if parameter.variadic { "..." } else { "" };
-        format!("{hint} {dots}${}", parameter.name).trim_start().to_owned()
-    };
-    Some(Hook {
-        kind,
-        method: hook_key(method.name.get(kind.as_str().len()..)?),
-        signature: format!(
-            "{}({})",
-            method.name,
-            method.parameters.iter().map(parameter).join(", ")
-        ),
-        place: method.place(),
-    })
 }

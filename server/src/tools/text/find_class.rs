@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::Tool;
+use crate::tools::wiring::di::{names::aliases, summary};
 use crate::{Result, Shop, classes};
 
 pub fn tool() -> Tool {
@@ -54,6 +55,7 @@ struct Found {
 
 #[derive(Serialize)]
 struct Detail {
+    wiring: Vec<String>,
     /// The nearest first.
     parents: Vec<String>,
     /// Inherited ones too.
@@ -79,6 +81,13 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
         names
     };
     let mut names = in_namespace(classes::candidates(&shop.types, &given)?);
+    if !names.first().is_some_and(|name| name.eq_ignore_ascii_case(&given)) {
+        let virtual_types = in_namespace(virtual_types(shop, &given)?);
+        // A virtual type such as `CartFactory` is no generated class.
+        names
+            .retain(|name| virtual_types.is_empty() || type_key(name).ends_with(&type_key(&given)));
+        names.extend(virtual_types);
+    }
     if names.is_empty() {
         names = in_namespace(classes::candidates(&types, &given)?);
     }
@@ -94,10 +103,15 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
     }
     let is_single = names.len() == 1;
     let page = args.paging.page(names, 50).try_map(|name| {
-        let detail = is_single.then(|| detail(&types, &name)).transpose()?;
+        let detail = is_single.then(|| detail(shop, &types, &name)).transpose()?;
         found(shop, &types, &name, detail)
     })?;
     Ok(Classes { page, note })
+}
+
+fn virtual_types(shop: &Shop<'_>, given: &str) -> Result<Vec<String>> {
+    let based = |name: String| Ok(summary::virtual_type(shop, &name)?.map(|_| name));
+    aliases(shop, given)?.into_iter().map(based).flatten_ok().collect()
 }
 
 /// The classes whose short names hold `fragment`, the closest first.
@@ -114,7 +128,21 @@ fn containing(shop: &Shop<'_>, fragment: &str) -> Result<Vec<String>> {
 }
 
 fn found(shop: &Shop<'_>, types: &Types<'_>, name: &str, detail: Option<Detail>) -> Result<Found> {
-    let class = types.class(name)?.ok_or_else(|| classes::unknown(shop, name))?;
+    let Some(class) = types.class(name)? else {
+        let declared = summary::virtual_type(shop, name)?;
+        let (summary, place) = declared.ok_or_else(|| classes::unknown(shop, name))?;
+        let module = shop.snapshot.file(&place.file)?.and_then(|file| file.class.component.clone());
+        let (class, modifiers) = (name.to_owned(), Vec::new());
+        return Ok(Found {
+            class,
+            kind: "virtual type",
+            place,
+            module,
+            modifiers,
+            summary,
+            detail,
+        });
+    };
     let words = [
         (Modifiers::DEPRECATED, "deprecated"),
         (Modifiers::API, "@api"),
@@ -137,13 +165,14 @@ fn found(shop: &Shop<'_>, types: &Types<'_>, name: &str, detail: Option<Detail>)
     })
 }
 
-fn detail(types: &Types<'_>, name: &str) -> Result<Detail> {
+fn detail(shop: &Shop<'_>, types: &Types<'_>, name: &str) -> Result<Detail> {
     let lineage = types.lineage(name)?;
     let own = || lineage.iter().take(1);
     let methods = own()
         .flat_map(|class| &class.methods)
         .sorted_by_key(|method| !method.modifiers.is_public());
     Ok(Detail {
+        wiring: summary::phrases(shop, name)?,
         parents: lineage.iter().filter_map(|class| class.parent.clone()).collect(),
         interfaces: lineage.iter().flat_map(|class| &class.interfaces).unique().cloned().collect(),
         traits: own().flat_map(|class| class.traits.clone()).collect(),
@@ -195,6 +224,7 @@ impl Found {
                 ", ",
             ),
             ("Uses", &detail.traits, ", "),
+            ("Wiring", &detail.wiring, "; "),
             ("Constants", &detail.constants, ", "),
         ];
         for (label, names, separator) in lists.into_iter().filter(|(_, names, _)| !names.is_empty())

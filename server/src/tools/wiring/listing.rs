@@ -69,7 +69,11 @@ impl Query {
     }
 
     fn is_in(&self, text: &str) -> bool {
-        let text = text.to_ascii_lowercase();
+        self.is_in_lower(&text.to_ascii_lowercase())
+    }
+
+    /// Whether `text`, which is in lower case, holds every word.
+    pub fn is_in_lower(&self, text: &str) -> bool {
         self.words.iter().all(|word| text.contains(word))
     }
 }

@@ -1,5 +1,6 @@
 //! Tools over Magento's merged configuration.
 
+pub mod di;
 pub mod find_api;
 pub mod find_config;
 pub mod find_controller;
@@ -13,6 +14,7 @@ pub mod handlers;
 pub mod listing;
 pub mod module_structure;
 pub mod trace_config;
+pub mod validate_config;
 
 use crate::tool::Tool;
 
@@ -21,6 +23,12 @@ pub fn tools() -> Vec<Tool> {
     vec![
         module_structure::tool(),
         find_config::tool(),
+        di::find_preference::tool(),
+        di::find_plugin::tool(),
+        di::find_di_wiring::tool(),
+        di::trace_dependency::tool(),
+        di::find_implementors::tool(),
+        validate_config::tool(),
         find_observer::tool(),
         find_controller::tool(),
         find_api::tool(),

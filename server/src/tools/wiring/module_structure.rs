@@ -13,6 +13,7 @@ use magesnap_format::{FileRef, Role, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::di::footprint::Footprint;
 use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_warnings};
 use crate::answer::{Paging, Text, counted};
 use crate::tool::Tool;
@@ -88,6 +89,8 @@ struct Content {
     /// How many there are of each role.
     files: BTreeMap<FileKind, usize>,
     declares: Vec<ConfigFile>,
+    #[serde(flatten)]
+    footprint: Footprint,
     findings: Vec<Finding>,
 }
 
@@ -169,6 +172,7 @@ impl Content {
             declares: config_files
                 .map(|(name, file)| ConfigFile::read(name, file))
                 .try_collect()?,
+            footprint: Footprint::of(shop, module)?,
             findings,
         })
     }
@@ -250,6 +254,7 @@ impl Entry for Module {
                 plain.iter().map(|file| &file.name).join(", ")
             ));
         }
+        content.footprint.write(out);
     }
 }
 

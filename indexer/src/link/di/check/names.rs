@@ -107,11 +107,8 @@ impl Checks<'_> {
     ) -> Result<()> {
         let types = self.context.shop.types();
         for (name, preference) in scope.preferences() {
-            let config = self.config(scope.area);
-            let chain =
-                std::iter::successors(self.relations.find(name), |&at| config.preference(at));
-            let Some(end) = chain.take(MAX_DEPTH as usize).last() else { continue };
-            let class = self.relations.name(config.real_class(end));
+            let Some(number) = self.relations.find(name) else { continue };
+            let class = self.relations.name(self.config(scope.area).built_class(number));
             let Some(wanted) = types.entry(name)? else { continue };
             if !self.inherits(class, name)
                 && self.context.references.is_whole(class)?

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_format::Result;
-use magesnap_format::di::{NONINTERCEPTABLE, intercepted_name};
-use magesnap_format::records::di::{Hook, HookKind, Plugin, hook_key};
+use magesnap_format::di::{self, Barrier, NONINTERCEPTABLE};
+use magesnap_format::records::di::{Hook, HookKind, Plugin};
 use magesnap_format::records::file::{Area, FileClass};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Modifiers;
@@ -81,7 +81,7 @@ impl Checks<'_> {
             if let Some(Some(obstacle)) =
                 obstacles.first().filter(|_| obstacles.iter().all(Option::is_some))
             {
-                let name = hook.signature.split('(').next().unwrap_or_default();
+                let name = hook.name();
                 let message = format!(
                     "{name} of the plugin `{}` never runs for {}::{}: {obstacle}",
                     plugin.name, plugin.target, hook.method
@@ -93,7 +93,7 @@ impl Checks<'_> {
     }
 
     /// Why the hook cannot run for `target`, unless it can for one of its subtypes.
-    fn obstacle_below(&self, target: &str, hook: &Hook) -> Result<Option<String>> {
+    fn obstacle_below(&self, target: &str, hook: &Hook) -> Result<Option<Barrier>> {
         let Some(obstacle) = self.obstacle(target, hook)? else { return Ok(None) };
         for subtype in self.context.shop.types().subtypes(target)? {
             if self.obstacle(&subtype.name, hook)?.is_none() {
@@ -103,13 +103,9 @@ impl Checks<'_> {
         Ok(Some(obstacle))
     }
 
-    fn obstacle(&self, class: &str, hook: &Hook) -> Result<Option<String>> {
+    fn obstacle(&self, class: &str, hook: &Hook) -> Result<Option<Barrier>> {
         let (types, excluded) = (self.context.shop.types(), &self.context.release.unintercepted);
-        Ok(match intercepted_name(types, excluded, class, &hook.method)? {
-            Ok(name) if hook_key(&name) == hook.method => None,
-            Ok(name) => Some(format!("the method is spelled {name}, and Magento heeds the case")),
-            Err(barrier) => Some(barrier.to_string()),
-        })
+        Ok(di::target(types, excluded, class, &hook.method)?.barrier)
     }
 
     pub(super) fn final_classes(&self, findings: &mut Vec<Finding>) -> Result<()> {

@@ -2,6 +2,7 @@
 
 pub mod acl;
 mod commands;
+mod di;
 mod events;
 mod extension_attributes;
 mod indexers;
@@ -28,6 +29,7 @@ type Lookup = fn(&Shop<'_>, &Query) -> Result<Found>;
 #[rustfmt::skip]
 const CONFIG_TYPES: &[(&str, Lookup)] = &[
     ("module", module_structure::find),
+    ("di", di::find),
     ("routes", routes::find),
     ("events", events::find),
     ("webapi", |shop, query| find_api::find(shop, query, None)),

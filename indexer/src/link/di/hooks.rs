@@ -1,0 +1,112 @@
+//! Where plugins meet PHP: the methods that a plugin class has, and those that they aim at.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use magesnap_format::records::di::{Hook, HookKind, Setup, TARGETS, hook_key};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::php::{Parameter, short_name};
+use magesnap_format::types::Member;
+use magesnap_format::{Result, di};
+use rayon::prelude::*;
+
+use super::Context;
+use super::plugins::Plugins;
+use super::relations::Relations;
+use crate::link::{Linked, Shop};
+
+pub struct Hooks<'a> {
+    shop: &'a Shop<'a>,
+    by_class: HashMap<String, Vec<Hook>>,
+}
+
+impl<'a> Hooks<'a> {
+    pub fn new(shop: &'a Shop<'a>) -> Self {
+        Self { shop, by_class: HashMap::default() }
+    }
+
+    /// Magento lists the methods of the `declared` class, but calls them on the one that is `built`
+    /// for it. So a preference for a plugin may override its methods, and cannot add any.
+    pub fn of(&mut self, declared: &str, built: &str) -> Result<Vec<Hook>> {
+        let overriding = self.of_class(built)?;
+        let overridden = |hook: Hook| {
+            let mut same = overriding.iter().filter(|other| other.name() == hook.name());
+            same.next().cloned().unwrap_or(hook)
+        };
+        Ok(self.of_class(declared)?.into_iter().map(overridden).collect())
+    }
+
+    fn of_class(&mut self, class: &str) -> Result<Vec<Hook>> {
+        if let Some(hooks) = self.by_class.get(class) {
+            return Ok(hooks.clone());
+        }
+        let methods = self.shop.types().methods(class)?;
+        let hooks = methods.iter().filter_map(|method| self.hook(method).transpose());
+        let hooks: Vec<Hook> = hooks.try_collect()?;
+        self.by_class.insert(class.to_owned(), hooks.clone());
+        Ok(hooks)
+    }
+
+    fn hook(&self, method: &Member) -> Result<Option<Hook>> {
+        let Some((kind, target)) = aim(method) else { return Ok(None) };
+        let parameters = method.parameters.iter().map(parameter).join(", ");
+        Ok(Some(Hook {
+            kind,
+            method: hook_key(target),
+            signature: format!("{}({parameters})", method.name),
+            place: method.place(),
+            never_proceeds: kind == HookKind::Around && self.never_proceeds(method)?,
+        }))
+    }
+
+    /// Goes by the text, so any mention of the callable counts as a use of it.
+    fn never_proceeds(&self, method: &Member) -> Result<bool> {
+        let Some(file) = self.shop.snapshot.file(&method.owner.file)? else { return Ok(false) };
+        let text = file.text()?;
+        let lines = (1..).zip(text.lines()).filter(|(line, _)| method.lines.contains(*line));
+        let source = lines.map(|(_, line)| line).join("\n");
+        let is_named_once = |name: &str| source.matches(&format!("${name}")).count() == 1;
+        let is_hidden = source.contains("func_get_arg")
+            || method.parameters.iter().take(2).any(|parameter| parameter.variadic);
+        Ok(!is_hidden && method.parameters.get(1).is_none_or(|it| is_named_once(&it.name)))
+    }
+}
+
+/// Mirrors `Interception\Definition\Runtime`, which looks at the first five letters alone.
+fn aim(method: &Member) -> Option<(HookKind, &str)> {
+    let prefix = method.name.get(..5).filter(|_| method.modifiers.is_public())?;
+    let kind = *HookKind::ALL.iter().find(|kind| kind.as_str().starts_with(prefix))?;
+    Some((kind, method.name.get(kind.as_str().len()..)?))
+}
+
+fn parameter(parameter: &Parameter) -> String {
+    let hint = parameter.hint.iter().flat_map(|hint| hint.split('|')).map(short_name).join("|");
+    let dots = if parameter.variadic { "..." } else { "" };
+    format!("{hint} {dots}${}", parameter.name).trim_start().to_owned()
+}
+
+/// Notes for each class whether its interceptor overrides the methods that its plugins aim at.
+pub fn write_targets(
+    context: &Context<'_>,
+    relations: &Relations,
+    setups: &[Vec<(Area, Setup)>],
+    plugins: &Plugins<'_>,
+    out: &mut Linked,
+) -> Result<()> {
+    let aims = setups.iter().enumerate().filter_map(|(name, setups)| {
+        let as_class = setups.iter().filter(|(_, setup)| setup.base.is_none());
+        let interceptions = as_class.filter_map(|(_, setup)| setup.interception);
+        let keys: BTreeSet<&str> = interceptions.flat_map(|id| plugins.methods_of(id)).collect();
+        (!keys.is_empty()).then(|| (relations.name(name), keys))
+    });
+    let (types, excluded) = (context.shop.types(), &context.release.unintercepted);
+    let rows = aims.collect_vec().into_par_iter().map(|(class, keys)| {
+        let targets = keys.into_iter().map(|key| di::target(types, excluded, class, key));
+        Ok((class, targets.collect::<Result<Vec<_>>>()?))
+    });
+    for (class, targets) in rows.collect::<Result<Vec<_>>>()? {
+        out.put(&TARGETS, class, &targets);
+    }
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! The plugin methods that calls on one class run in one area, and those that they never run.
+
+use itertools::Itertools;
+use magesnap_format::di::Call;
+use magesnap_format::records::di::{Hook, HookKind, Plugin, Target};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::hierarchy::type_key;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::place::Place;
+use serde::Serialize;
+
+use super::di;
+use crate::answer::Text;
+use crate::{Result, Shop};
+
+#[derive(PartialEq, Serialize)]
+pub struct Chains {
+    /// What is built for the name that was asked for.
+    pub class: String,
+    /// Method by method, in the order in which a call enters them.
+    pub calls: Vec<Entered>,
+    pub losers: Vec<Loser>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Entered {
+    pub name: String,
+    /// As declared, so it may be a virtual type.
+    pub class: String,
+    #[serde(rename = "type")]
+    pub kind: HookKind,
+    pub method: String,
+    pub method_at: Option<Place>,
+    /// How many `around` methods it runs inside.
+    pub depth: u32,
+    pub signature: String,
+    pub never_proceeds: bool,
+    /// The class that runs, if a virtual type or a preference makes it another.
+    pub built: Option<String>,
+    pub code: Place,
+    pub declared_for: String,
+    pub sort_order: i64,
+    pub sorted_at: Option<Place>,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+impl Chains {
+    /// Of one method, or of all.
+    pub fn of(shop: &Shop<'_>, name: &str, method: Option<&str>, area: Area) -> Result<Self> {
+        let is_asked = |key: &str| method.is_none_or(|method| method.eq_ignore_ascii_case(key));
+        let built = di(shop).built(name, area)?;
+        let interception = di(shop).interception(&built.class, area)?;
+        let mut chains = Self { class: built.class, calls: Vec::new(), losers: Vec::new() };
+        for target in di(shop).targets(&chains.class)?.iter().filter(|it| is_asked(&it.key)) {
+            for call in di(shop).calls(&interception, &target.key)? {
+                match target.barrier {
+                    Some(barrier) => chains.losers.push(barred(&call, barrier.to_string())),
+                    None => chains.calls.push(Entered::new(call, target)),
+                }
+            }
+        }
+        Ok(chains)
+    }
+
+    /// Adds the plugins that are disabled, replaced, switched off, or declared for a name on the
+    /// way to the class that the class does not inherit from.
+    pub fn add_losers(
+        &mut self,
+        shop: &Shop<'_>,
+        name: &str,
+        method: Option<&str>,
+        area: Area,
+    ) -> Result<()> {
+        let fits = |hook: &Hook| method.is_none_or(|it| hook.method.eq_ignore_ascii_case(it));
+        let is_about = |plugin: &Plugin| method.is_none() || plugin.hooks.iter().any(fits);
+        let own = plugins_of(shop, &self.class, area)?;
+        for plugin in own.iter().filter(|plugin| is_about(plugin)) {
+            let off = plugin.off.iter().map(|off| Loser { what: title(plugin), ..off.clone() });
+            let renamed =
+                |it: &Loser| Loser { what: format!("{}: {}", plugin.name, it.what), ..it.clone() };
+            self.losers.extend(off.chain(plugin.overridden.iter().map(renamed)));
+        }
+        let steps = di(shop).built(name, area)?.steps.into_iter().map(|(_, step)| step.to);
+        for passed in [name.to_owned()].into_iter().chain(steps).filter(|it| *it != self.class) {
+            let reason = format!("it is for {passed}, but plugins go by the class that is built");
+            let mut lost = plugins_of(shop, &passed, area)?;
+            lost.retain(|it| is_about(it) && own.iter().all(|own| own.name != it.name));
+            self.losers
+                .extend(lost.into_iter().map(|it| Loser::new(title(&it), &reason, it.place)));
+        }
+        for ancestor in with_ancestors(shop, &self.class)? {
+            for id in di(shop).declarations(&ancestor)?.idle_plugins {
+                let plugin = di(shop).plugin(id)?;
+                if is_about(&plugin) && [area, Area::Global].contains(&plugin.area) {
+                    let what = title(&plugin);
+                    self.losers.extend(plugin.off.map(|off| Loser { what, ..off }));
+                }
+            }
+        }
+        self.losers = std::mem::take(&mut self.losers).into_iter().unique().collect();
+        Ok(())
+    }
+}
+
+pub fn plugins_of(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Plugin>> {
+    let ids = di(shop).interception(name, area)?.plugins;
+    Ok(ids.into_iter().map(|id| di(shop).plugin(id)).try_collect()?)
+}
+
+/// The type and all that it extends or implements, from the hierarchy alone.
+pub fn with_ancestors(shop: &Shop<'_>, class: &str) -> Result<Vec<String>> {
+    let (mut all, mut pending) = (Vec::new(), vec![class.to_owned()]);
+    let mut seen = foldhash::HashSet::default();
+    while let Some(name) = pending.pop() {
+        if !seen.insert(type_key(&name)) {
+            continue;
+        }
+        match shop.types.entry(&name)? {
+            Some(entry) => {
+                pending.extend(entry.interfaces.into_iter().chain(entry.parent));
+                all.push(entry.name);
+            }
+            None => all.push(name),
+        }
+    }
+    Ok(all)
+}
+
+fn title(plugin: &Plugin) -> String {
+    format!("{}: {}", plugin.name, plugin.class)
+}
+
+fn barred(call: &Call, reason: String) -> Loser {
+    let what = format!("{}::{}", title(&call.plugin), call.hook.name());
+    Loser::new(what, reason, call.plugin.place.clone())
+}
+
+impl Entered {
+    fn new(Call { plugin, hook, depth }: Call, target: &Target) -> Self {
+        Self {
+            name: plugin.name,
+            class: plugin.class,
+            kind: hook.kind,
+            method: target.name.clone(),
+            method_at: target.place.clone(),
+            depth,
+            signature: hook.signature,
+            never_proceeds: hook.never_proceeds,
+            built: plugin.built,
+            code: hook.place,
+            declared_for: plugin.target,
+            sort_order: plugin.sort_order,
+            sorted_at: plugin.sorted_at,
+            place: plugin.place,
+        }
+    }
+
+    /// Whether it is the same code for the same method, wherever in the chain.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.name, &self.method, &self.code) == (&other.name, &other.method, &other.code)
+    }
+
+    /// Its class and method. The parameters are left to the answers about one method.
+    pub fn write(&self, position: usize, with_parameters: bool, out: &mut Text) {
+        let class = self.built.as_ref().unwrap_or(&self.class);
+        let name = self.signature.split('(').next().unwrap_or_default();
+        let method = if with_parameters { &self.signature } else { name };
+        let stop = if self.never_proceeds { ", which never calls $proceed" } else { "" };
+        let indent = "  ".repeat(self.depth as usize);
+        let Self { kind, name, .. } = self;
+        out.fact(
+            format_args!("{indent}{position}. {kind} {name}: {class}::{method}{stop}"),
+            &self.code,
+        );
+    }
+
+    pub fn write_declaration(&self, class: &str, out: &mut Text) {
+        let mut line = self.name.clone();
+        if self.built.is_some() {
+            line += &format!(" as {}", self.class);
+        }
+        if self.declared_for != class {
+            line += &format!(" for {}", self.declared_for);
+        }
+        if self.sort_order != 0 {
+            line += &format!(", sortOrder {}", self.sort_order);
+        }
+        out.fact(line, &self.place);
+        if let Some(place) = &self.sorted_at {
+            let order = self.sort_order;
+            out.nested(|out| out.fact(format_args!("sortOrder is set to {order}"), place));
+        }
+    }
+}

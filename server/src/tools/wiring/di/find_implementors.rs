@@ -1,0 +1,151 @@
+//! `find_implementors`: every type that is an `instanceof` another.
+
+use foldhash::HashSet;
+use magesnap_format::builtin::Builtin;
+use magesnap_format::records::component::Component;
+use magesnap_format::records::di::UNLOADABLE;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
+use magesnap_format::records::place::Place;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::outcome::{AreaOutcome, Outcome};
+use super::{names, warnings};
+use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::tool::{InArea, Tool};
+use crate::tools::wiring::listing::write_warnings;
+use crate::{Result, Shop};
+
+const LISTED_LOSERS: usize = 10;
+
+pub fn tool() -> Tool {
+    let description = "Every class and interface below a type, transitively. The one that is built: find_preference.";
+    Tool::new("find_implementors", description, run)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// An interface, class or trait, PHP's own too.
+    pub interface_name: String,
+    #[serde(flatten)]
+    pub area: InArea,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize)]
+pub struct Implementors {
+    #[serde(flatten)]
+    page: Page<Implementor>,
+    name: String,
+    area: Area,
+    built: Outcome,
+    areas: Vec<AreaOutcome>,
+    /// Subtypes in modules that are off, outside any component, or that PHP cannot load.
+    losers: Vec<Loser>,
+    warnings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct Implementor {
+    class: String,
+    kind: &'static str,
+    /// The types between it and the one that was asked for, the nearest to it first.
+    through: Vec<String>,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(skip)]
+    is_own: bool,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Implementors> {
+    let name = names::resolve(shop, &args.interface_name)?;
+    let area = args.area.area.unwrap_or(Area::Global);
+    let by_folder = shop.snapshot.components()?.by_folder();
+    let (mut found, mut losers) = (Vec::new(), Vec::new());
+    for (class, through) in subtypes(shop, &name)? {
+        let Some(entry) = shop.types.entry(&class)? else { continue };
+        let component = by_folder.holding(&entry.file);
+        let place = Place::new(entry.file, entry.line);
+        if let Some(reason) = why_absent(shop, &class, component)? {
+            losers.push(Loser::new(class, reason, place));
+            continue;
+        }
+        let is_abstract = entry.kind == TypeKind::Class && entry.modifiers.has(Modifiers::ABSTRACT);
+        let kind = if is_abstract { "abstract class" } else { entry.kind.as_str() };
+        let is_own = component.is_some_and(|component| component.own);
+        found.push(Implementor { class, kind, through, place, is_own });
+    }
+    found.sort_by_key(|implementor| !implementor.is_own);
+    let built = Outcome::of(shop, &name, area)?;
+    Ok(Implementors {
+        page: args.paging.page(found, 60),
+        areas: AreaOutcome::all(shop, &name, area, &built)?,
+        warnings: warnings(shop, args.area.area, &[], &[])?,
+        name,
+        area,
+        built,
+        losers,
+    })
+}
+
+/// Each subtype with the types between, which may be PHP's own.
+fn subtypes(shop: &Shop<'_>, name: &str) -> Result<Vec<(String, Vec<String>)>> {
+    let builtins = Builtin::named(name).map(Builtin::subtypes).unwrap_or_default();
+    let (mut all, mut seen) = (Vec::new(), HashSet::default());
+    for top in [name].into_iter().chain(builtins.iter().map(|builtin| builtin.name)) {
+        let below = shop.types.subtypes(top)?;
+        for subtype in below.iter().filter(|subtype| seen.insert(subtype.name.clone())) {
+            let between = std::iter::successors(subtype.through, |&at| below[at].through);
+            let between = between.map(|at| below[at].name.clone());
+            let builtin = (top != name).then(|| top.to_owned());
+            all.push((subtype.name.clone(), between.chain(builtin).collect()));
+        }
+    }
+    Ok(all)
+}
+
+fn why_absent(shop: &Shop<'_>, class: &str, owner: Option<&Component>) -> Result<Option<String>> {
+    Ok(match owner {
+        None => Some("in no module or registered library".to_owned()),
+        Some(module) if !module.enabled => Some(Loser::MODULE_OFF.to_owned()),
+        Some(_) => {
+            shop.snapshot.get(&UNLOADABLE, class)?.map(|it| format!("its ancestor {it} is missing"))
+        }
+    })
+}
+
+impl Answer for Implementors {
+    fn render(&self, out: &mut Text) {
+        write_warnings(&self.warnings, out);
+        match self.page.total {
+            0 => out.line(format_args!("{} has no subtype in the enabled code.", self.name)),
+            total => out.line(format_args!("{} has {}:", self.name, counted(total, "subtype"))),
+        }
+        out.within(out.room() * 3 / 4, |out| {
+            out.page(&self.page, |out, it| {
+                let kind = if it.kind == "class" { String::new() } else { format!("{} ", it.kind) };
+                let path = it.through.iter().map(|name| short_name(name));
+                let path: String = path.map(|name| format!(" < {name}")).collect();
+                out.fact(format_args!("{kind}{}{path}", it.class), &it.place);
+            });
+        });
+        if let Some(step) = self.built.steps.first().filter(|_| !self.built.is_cyclic) {
+            let scope = super::in_area(self.area);
+            out.fact(format_args!("Magento builds {} {scope}", self.built.class), &step.place);
+        }
+        self.areas.iter().for_each(|other| other.write(out));
+        if !self.losers.is_empty() {
+            out.line("Not counted:");
+            out.nested(|out| {
+                out.some(&self.losers, LISTED_LOSERS, |out, it| {
+                    out.fact(format_args!("{} ({})", it.what, it.reason), &it.place);
+                });
+            });
+        }
+    }
+}

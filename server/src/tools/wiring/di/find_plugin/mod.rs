@@ -1,0 +1,205 @@
+//! `find_plugin`: the plugins of a class in the order of a call, or plugins across classes.
+
+mod text;
+
+use magesnap_format::di::Barrier;
+use magesnap_format::records::di::{MentionKind, PLUGINS_BY_METHOD};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::php::Modifiers;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::chains::{Chains, Entered, plugins_of, with_ancestors};
+use super::outcome::Outcome;
+use super::plugin_list::Listed;
+use super::{FATAL, catalog, di, elsewhere, names, warnings};
+use crate::answer::{Page, Paging, clip};
+use crate::tool::{InArea, Tool};
+use crate::{Result, Shop, classes, near};
+
+pub fn tool() -> Tool {
+    let description = "Plugins on a class or method in execution order, inherited ones too, and why others never run.";
+    Tool::new("find_plugin", description, run).core().with_diagram()
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A class, interface or virtual type, or `Class::method`. Without it, plugins of any class.
+    pub target_class: Option<String>,
+    pub target_method: Option<String>,
+    #[serde(flatten)]
+    pub area: InArea,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Plugins {
+    OfClass(Box<OfClass>),
+    OfAnyClass(OfAnyClass),
+}
+
+#[derive(Serialize)]
+pub struct OfClass {
+    #[serde(flatten)]
+    page: Page<Entered>,
+    name: String,
+    method: Option<String>,
+    area: Area,
+    built: Outcome,
+    losers: Vec<Loser>,
+    areas: Vec<Elsewhere>,
+    /// Plugins for the method that only some subtypes have.
+    on_subtypes: Vec<Listed>,
+    /// Where the class is a plugin itself.
+    is_plugin: Vec<Listed>,
+    warnings: Vec<Finding>,
+    notes: Vec<String>,
+    #[serde(skip)]
+    all: Vec<Entered>,
+    #[serde(skip)]
+    is_area_asked: bool,
+}
+
+#[derive(Serialize)]
+struct Elsewhere {
+    areas: Vec<Area>,
+    #[serde(flatten)]
+    chains: Chains,
+}
+
+#[derive(Serialize)]
+pub struct OfAnyClass {
+    #[serde(flatten)]
+    page: Page<Listed>,
+    method: Option<String>,
+    near: Vec<String>,
+    warnings: Vec<Finding>,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
+    let (class, method) = match args.target_class.as_deref() {
+        Some(given) if given.contains("::") && !given.ends_with("::class") => {
+            let (class, method) = classes::split_method(given);
+            (class, Some(method))
+        }
+        class => (class, None),
+    };
+    let method = args.target_method.as_deref().map(|it| classes::split_method(it).1).or(method);
+    Ok(match class {
+        Some(class) => Plugins::OfClass(Box::new(of_class(shop, class, method, &args)?)),
+        None => Plugins::OfAnyClass(of_any_class(shop, method, &args)?),
+    })
+}
+
+fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> Result<OfClass> {
+    let name = names::resolve(shop, given)?;
+    let area = args.area.area.unwrap_or(Area::Global);
+    let built = Outcome::of(shop, &name, area)?;
+    let mut here = Chains::of(shop, &name, method, area)?;
+    let mut areas = Vec::new();
+    for (group, mut chains) in elsewhere(area, &here, |area| Chains::of(shop, &name, method, area))?
+    {
+        chains.add_losers(shop, &name, method, group[0])?;
+        areas.push(Elsewhere { areas: group, chains });
+    }
+    let is_unexplained = here.calls.is_empty() && here.losers.is_empty() && areas.is_empty();
+    here.add_losers(shop, &name, method, area)?;
+
+    let mut notes = Vec::from_iter(names::generated_note(given, &name));
+    if let Some(method) = method.filter(|_| is_unexplained) {
+        notes.extend(why_none(shop, &built.class, method)?);
+    }
+    let plugins = plugins_of(shop, &built.class, area)?;
+    let is_final =
+        shop.types.entry(&built.class)?.is_some_and(|it| it.modifiers.has(Modifiers::FINAL));
+    if is_final && !here.calls.is_empty() {
+        notes.push(
+            "The class is final, so PHP refuses its interceptor and none of this runs.".into(),
+        );
+    }
+    let mut places = built.places();
+    places.extend(plugins.iter().map(|plugin| &plugin.place));
+    Ok(OfClass {
+        page: args.paging.page(here.calls.clone(), 200),
+        warnings: warnings(shop, args.area.area, FATAL, &places)?,
+        on_subtypes: on_subtypes(shop, &built.class, method, args.area.area)?,
+        is_plugin: as_plugin(shop, &name)?,
+        method: method.map(|method| clip(method, 200).into_owned()),
+        is_area_asked: args.area.area.is_some(),
+        losers: here.losers,
+        all: here.calls,
+        name,
+        area,
+        built,
+        areas,
+        notes,
+    })
+}
+
+/// What stands in the way of a plugin for a method that has none.
+fn why_none(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<String>> {
+    Ok(match di(shop).intercepted_name(class, method)? {
+        Ok(_) => None,
+        Err(Barrier::Missing) => {
+            let methods = shop.types.methods(class)?;
+            let near = near::matches(method, methods.iter().map(|method| &method.name));
+            let hint = if near.is_empty() { "" } else { " Similar: " };
+            Some(format!("The class has no such method.{hint}{}", near.join(", ")))
+        }
+        Err(barrier) => Some(format!("None could run: {barrier}.")),
+    })
+}
+
+fn on_subtypes(
+    shop: &Shop<'_>,
+    class: &str,
+    method: Option<&str>,
+    area: Option<Area>,
+) -> Result<Vec<Listed>> {
+    let mut found = Vec::new();
+    for plugin in method.map(|it| Listed::of_method(shop, it)).transpose()?.into_iter().flatten() {
+        if plugin.off.is_none()
+            && plugin.applies_in(area)
+            && with_ancestors(shop, &plugin.target)?.iter().skip(1).any(|above| above == class)
+        {
+            found.push(plugin);
+        }
+    }
+    Ok(found)
+}
+
+fn as_plugin(shop: &Shop<'_>, class: &str) -> Result<Vec<Listed>> {
+    let mut found = Vec::new();
+    let mentions = di(shop).declarations(class)?.mentions;
+    for mention in mentions.iter().filter(|mention| mention.kind == MentionKind::Plugin) {
+        let plugins = Listed::of_class(shop, &mention.owner, mention.area)?;
+        found.extend(plugins.into_iter().filter(|plugin| plugin.place == mention.place));
+    }
+    Ok(found)
+}
+
+fn of_any_class(shop: &Shop<'_>, method: Option<&str>, args: &Args) -> Result<OfAnyClass> {
+    let mut plugins = match method {
+        Some(method) => Listed::of_method(shop, method)?,
+        None => catalog::plugins(shop)?.0.iter().map(|it| Listed::new(it, None)).collect(),
+    };
+    plugins.retain(|plugin| plugin.applies_in(args.area.area));
+    let components = shop.snapshot.components()?.by_folder();
+    let is_own = |it: &Listed| components.holding(&it.place.file).is_some_and(|module| module.own);
+    plugins.sort_by_cached_key(|it| (it.off.is_some(), !is_own(it), it.target.clone()));
+    let near = match method.filter(|_| plugins.is_empty()) {
+        Some(method) => near::matches(method, shop.snapshot.keys(&PLUGINS_BY_METHOD)?),
+        None => Vec::new(),
+    };
+    Ok(OfAnyClass {
+        page: args.paging.page(plugins, 40),
+        method: method.map(|method| clip(method, 200).into_owned()),
+        warnings: warnings(shop, args.area.area, &[], &[])?,
+        near,
+    })
+}

@@ -1,0 +1,169 @@
+//! Plugin chains as text and as a diagram.
+
+use itertools::Itertools;
+use magesnap_format::records::di::HookKind;
+use magesnap_format::records::php::short_name;
+
+use super::{Elsewhere, Entered, OfAnyClass, OfClass, Plugins};
+use crate::answer::{Answer, Diagram, Text, counted};
+use crate::tools::wiring::di::in_area;
+use crate::tools::wiring::di::plugin_list::Listed;
+use crate::tools::wiring::listing::{labelled, write_losers, write_warnings};
+
+const LISTED: usize = 8;
+
+impl Answer for Plugins {
+    fn render(&self, out: &mut Text) {
+        match self {
+            Self::OfClass(answer) => answer.write(out),
+            Self::OfAnyClass(answer) => answer.write(out),
+        }
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let Self::OfClass(answer) = self else { return None };
+        let mut diagram = Diagram::default();
+        for chain in answer.all.chunk_by(|a, b| a.method == b.method) {
+            let method = format!("{}::{}", short_name(&answer.built.class), chain[0].method);
+            let label = |call: &Entered| format!("{} {}: {}", call.kind, call.method, call.name);
+            let mut labels = chain.iter().map(label).collect_vec();
+            labels.insert(chain.partition_point(|call| call.kind != HookKind::After), method);
+            labels.iter().tuple_windows().for_each(|(from, to)| diagram.edge(from, to, ""));
+        }
+        diagram.node(short_name(&answer.built.class));
+        Some(diagram)
+    }
+}
+
+impl OfClass {
+    fn write(&self, out: &mut Text) {
+        write_warnings(&self.warnings, out);
+        let subject = format!("{}{}", self.built.class, labelled("::", self.method.as_deref()));
+        let scope = in_area(self.area);
+        match self.page.total {
+            0 => out.line(format_args!("No plugin runs for {subject} {scope}.")),
+            total => {
+                out.line(format_args!(
+                    "{subject} runs {} {scope}:",
+                    counted(total, "plugin method")
+                ));
+            }
+        }
+        self.notes.iter().for_each(|note| out.line(note));
+        let share = if self.areas.is_empty() { out.room() * 7 / 10 } else { out.room() / 2 };
+        out.within(share, |out| self.write_chains(out));
+        if let Some(step) = self.built.steps.first() {
+            out.fact(format_args!("The class is what {} builds", self.name), &step.place);
+        }
+        out.within(out.room() / 2, |out| {
+            let declared = self.page.results.iter().unique_by(|call| &call.name);
+            out.section("Declared:", declared, |out, it| {
+                it.write_declaration(&self.built.class, out)
+            });
+        });
+        write_losers(&self.losers, out);
+        self.write_areas(out);
+        write_plugins("Only on some subtypes:", &self.on_subtypes, out);
+        write_plugins("The class is a plugin itself:", &self.is_plugin, out);
+    }
+
+    fn write_chains(&self, out: &mut Text) {
+        let mut index = self.page.offset;
+        out.page(&self.page, |out, call| {
+            let earlier = self.all[..index].iter().rev().take_while(|it| it.method == call.method);
+            let position = earlier.count() + 1;
+            if self.method.is_some() {
+                self.write_in_full(index, out);
+            } else {
+                if position == 1 || index == self.page.offset {
+                    out.line(format_args!("{}()", call.method));
+                }
+                out.nested(|out| call.write(position, false, out));
+            }
+            index += 1;
+        });
+    }
+
+    /// One call of the only chain, with the method itself where that runs beside it.
+    fn write_in_full(&self, index: usize, out: &mut Text) {
+        let middle = self.all.partition_point(|call| call.kind != HookKind::After);
+        let write_method = |out: &mut Text| {
+            let arounds = self.all.iter().filter(|call| call.kind == HookKind::Around).count();
+            let line = format!("{}the method itself", "  ".repeat(arounds));
+            match &self.all[index].method_at {
+                Some(place) => out.fact(line, place),
+                None => out.line(line),
+            }
+        };
+        if index == middle {
+            write_method(out);
+        }
+        self.all[index].write(index + 1, true, out);
+        if index + 1 == middle && middle == self.all.len() {
+            write_method(out);
+        }
+    }
+
+    fn write_areas(&self, out: &mut Text) {
+        if !self.is_area_asked || self.all.is_empty() {
+            for (written, other) in self.areas.iter().enumerate() {
+                let share = out.room() / (self.areas.len() - written);
+                out.within(share, |out| self.write_difference(other, out));
+            }
+        } else if !self.areas.is_empty() {
+            let areas = self.areas.iter().flat_map(|other| &other.areas).sorted().join(", ");
+            out.line(format_args!("It differs in: {areas}"));
+        }
+    }
+
+    /// Positions count among all of a method's plugins in those areas.
+    fn write_difference(&self, Elsewhere { areas, chains }: &Elsewhere, out: &mut Text) {
+        let is_other_class = chains.class != self.built.class;
+        let class = labelled(", on ", is_other_class.then_some(&*chains.class));
+        let (areas, total) = (areas.iter().join(", "), chains.calls.len());
+        out.line(format_args!("In {areas}{class}, {total} in all:"));
+        out.nested(|out| {
+            let is_known = |call: &Entered| self.all.iter().any(|known| known.is_like(call));
+            for chain in chains.calls.chunk_by(|a, b| a.method == b.method) {
+                for (position, call) in (1..).zip(chain).filter(|(_, call)| !is_known(call)) {
+                    call.write(position, self.method.is_some(), out);
+                    out.nested(|out| out.fact("declared", &call.place));
+                }
+                let here = self.all.iter().filter(|it| it.method == chain[0].method);
+                let shared = chain.iter().filter(|call| is_known(call));
+                if !here.map(|it| &it.code).eq(shared.map(|it| &it.code)) {
+                    let order =
+                        chain.iter().map(|it| format!("{} {}", it.kind, it.name)).join(", ");
+                    out.line(format_args!("{}() runs: {order}", chain[0].method));
+                }
+            }
+            let losers = chains.losers.iter().filter(|loser| !self.losers.contains(loser));
+            write_losers(&losers.cloned().collect_vec(), out);
+        });
+    }
+}
+
+fn write_plugins(heading: &str, plugins: &[Listed], out: &mut Text) {
+    if !plugins.is_empty() {
+        out.line(heading);
+        out.nested(|out| out.some(plugins, LISTED, |out, plugin| plugin.write_with_target(out)));
+    }
+}
+
+impl OfAnyClass {
+    fn write(&self, out: &mut Text) {
+        write_warnings(&self.warnings, out);
+        let aim = labelled(" for a method named ", self.method.as_deref());
+        match self.page.total {
+            0 => out.line(format_args!("No plugin is declared{aim}.")),
+            total => out.line(format_args!(
+                "{}{aim}, the shop's own first; targetClass gives the order of a call.",
+                counted(total, "plugin")
+            )),
+        }
+        out.page(&self.page, |out, plugin| plugin.write_with_target(out));
+        if !self.near.is_empty() {
+            out.line(format_args!("Similar methods with plugins: {}", self.near.join(", ")));
+        }
+    }
+}

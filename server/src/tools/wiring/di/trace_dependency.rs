@@ -1,0 +1,253 @@
+//! `trace_dependency`: what a class is built from, and who is given it.
+
+use itertools::Itertools;
+use magesnap_format::records::di::{Argument, MentionKind, Value};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::php::Parameter;
+use magesnap_format::records::place::Place;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::dependents::{Alias, Dependent, aliases_of, requests};
+use super::outcome::{AreaOutcome, Outcome};
+use super::{FATAL, area_tag, di, names, warnings};
+use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use crate::tool::{InArea, Tool};
+use crate::tools::wiring::listing::{labelled, write_losers, write_warnings};
+use crate::{Result, Shop};
+
+const LISTED_ALIASES: usize = 10;
+
+pub fn tool() -> Tool {
+    let description = "What a class's constructor gets, and who injects the class by type hint or di.xml, through factories and proxies.";
+    Tool::new("trace_dependency", description, run)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A class, interface or virtual type.
+    pub class_name: String,
+    #[serde(default)]
+    pub direction: Direction,
+    #[serde(flatten)]
+    pub area: InArea,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Resolve,
+    Dependents,
+    #[default]
+    Both,
+}
+
+#[derive(Serialize)]
+pub struct Dependencies {
+    #[serde(flatten)]
+    results: Results,
+    name: String,
+    area: Area,
+    built: Outcome,
+    /// The constructor, when the results are the dependents.
+    parameters: Option<Vec<Injected>>,
+    aliases: Vec<Alias>,
+    losers: Vec<Loser>,
+    areas: Vec<AreaOutcome>,
+    warnings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Results {
+    Parameters(Page<Injected>),
+    Dependents(Page<Dependent>),
+}
+
+/// A constructor parameter, and what the object manager passes for it.
+#[derive(Serialize)]
+struct Injected {
+    name: String,
+    hint: Option<String>,
+    /// `di.xml`, `type_hint`, `default`, or `caller` if only a factory's caller can give it.
+    source: &'static str,
+    /// The value, or the name that is asked for.
+    value: Option<String>,
+    /// The class that is built for that name.
+    class: Option<String>,
+    /// The argument or the preference that decides, or else the parameter.
+    #[serde(flatten)]
+    place: Place,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
+    let name = names::resolve(shop, &args.class_name)?;
+    let area = args.area.area.unwrap_or(Area::Global);
+    let built = Outcome::of(shop, &name, area)?;
+    let mut aliases = Vec::new();
+    let (results, parameters) = if args.direction == Direction::Resolve {
+        (Results::Parameters(args.paging.page(constructor(shop, &built, area)?, 200)), None)
+    } else {
+        aliases = aliases_of(shop, &name, args.area.area)?;
+        let names = [name.as_str()].into_iter().chain(aliases.iter().map(|it| it.name.as_str()));
+        let page = args.paging.page(requests(shop, &names.collect_vec(), args.area.area)?, 40);
+        let page = page.try_map(|request| request.into_dependent(shop, area))?;
+        let parameters =
+            (args.direction == Direction::Both).then(|| constructor(shop, &built, area));
+        (Results::Dependents(page), parameters.transpose()?)
+    };
+    Ok(Dependencies {
+        areas: AreaOutcome::all(shop, &name, area, &built)?,
+        warnings: warnings(shop, args.area.area, FATAL, &built.places())?,
+        losers: built.losers.clone(),
+        results,
+        name,
+        area,
+        built,
+        parameters,
+        aliases,
+    })
+}
+
+fn constructor(shop: &Shop<'_>, built: &Outcome, area: Area) -> Result<Vec<Injected>> {
+    let Some(method) = shop.types.method(&built.class, "__construct")? else {
+        return Ok(Vec::new());
+    };
+    let arguments = di(shop).arguments(&built.type_name, area)?;
+    let injected = |parameter: &Parameter| {
+        let argument = arguments.iter().find(|argument| argument.name == parameter.name);
+        Injected::of(
+            shop,
+            parameter,
+            argument,
+            Place::new(&method.owner.file, parameter.line),
+            area,
+        )
+    };
+    method.parameters.iter().map(injected).collect()
+}
+
+impl Injected {
+    /// Mirrors `ObjectManager\Factory\AbstractFactory`, which builds nothing for a parameter that
+    /// has a default.
+    fn of(
+        shop: &Shop<'_>,
+        parameter: &Parameter,
+        argument: Option<&Argument>,
+        declared_at: Place,
+        area: Area,
+    ) -> Result<Self> {
+        let default = parameter.default.as_deref().or(parameter.variadic.then_some("[]"));
+        let (source, value, asked) =
+            match (argument.map(|it| &it.value), default, parameter.class()) {
+                (Some(Value::Object { instance, .. }), ..) => {
+                    ("di.xml", None, Some(instance.as_str()))
+                }
+                (Some(value), ..) => ("di.xml", Some(value.summary()), None),
+                (None, Some(default), _) => ("default", Some(default.to_owned()), None),
+                (None, None, Some(class)) => ("type_hint", None, Some(class)),
+                (None, None, None) => ("caller", None, None),
+            };
+        let built = asked.map(|name| di(shop).built(name, area)).transpose()?;
+        let preference = built.iter().flat_map(|it| it.steps.first()).map(|(_, it)| &it.place);
+        let mut places = argument.map(|it| &it.place).into_iter().chain(preference);
+        Ok(Self {
+            name: parameter.name.clone(),
+            hint: parameter.hint.clone(),
+            source,
+            value: value.or(asked.map(str::to_owned)),
+            place: places.next().cloned().unwrap_or(declared_at),
+            class: built.as_ref().map(|built| built.class.clone()),
+        })
+    }
+
+    fn write(&self, out: &mut Text) {
+        let value = clip(self.value.as_deref().unwrap_or_default(), 200);
+        let class = labelled(" > ", self.class.as_deref().filter(|class| *class != value));
+        let source = match self.source {
+            "di.xml" => " (di.xml)",
+            "default" => " (its default)",
+            "caller" => "nothing, so a factory's caller must give it",
+            _ => "",
+        };
+        out.fact(format_args!("${} = {value}{class}{source}", self.name), &self.place);
+    }
+}
+
+impl Answer for Dependencies {
+    fn render(&self, out: &mut Text) {
+        write_warnings(&self.warnings, out);
+        self.built.write(&self.name, self.area, out);
+        write_losers(&self.losers, out);
+        self.areas.iter().for_each(|other| other.write(out));
+        match &self.results {
+            Results::Parameters(page) => {
+                out.line(constructor_heading(page.total));
+                out.nested(|out| out.page(page, |out, parameter| parameter.write(out)));
+            }
+            Results::Dependents(page) => {
+                if let Some(parameters) = self.parameters.as_ref().filter(|_| page.offset == 0) {
+                    out.line(constructor_heading(parameters.len()));
+                    out.within(out.room() / 2, |out| {
+                        out.nested(|out| parameters.iter().for_each(|it| it.write(out)));
+                    });
+                }
+                self.write_dependents(page, out);
+            }
+        }
+    }
+}
+
+fn constructor_heading(count: usize) -> String {
+    match count {
+        0 => "Its constructor takes nothing.".to_owned(),
+        count => format!("Its constructor takes {}:", counted(count, "parameter")),
+    }
+}
+
+impl Dependencies {
+    fn write_dependents(&self, page: &Page<Dependent>, out: &mut Text) {
+        let kinds = [
+            (MentionKind::Preference, "It is the preference for:"),
+            (MentionKind::VirtualType, "Virtual types of it:"),
+        ];
+        for (kind, heading) in kinds {
+            let aliases = self.aliases.iter().filter(|alias| alias.kind == kind).collect_vec();
+            if !aliases.is_empty() {
+                out.line(heading);
+                out.nested(|out| out.some(&aliases, LISTED_ALIASES, |out, it| it.write(out)));
+            }
+        }
+        if page.total == 0 {
+            return out.line(
+                "No constructor or di.xml argument asks for it. impact_analysis looks at other uses.",
+            );
+        }
+        out.line(format_args!(
+            "Injected in {}, the shop's own first:",
+            counted(page.total, "place")
+        ));
+        let mut asked_for = self.name.clone();
+        out.page(page, |out, it| {
+            if it.asks_for != asked_for {
+                out.line(format_args!("as {}:", it.asks_for));
+                asked_for.clone_from(&it.asks_for);
+            }
+            let by = match it.by {
+                "object" => ", in di.xml",
+                "string" => ", as a string in di.xml",
+                _ => "",
+            };
+            let passed = labelled(", but di.xml passes ", it.replaced_by.as_deref());
+            let (class, argument, area) = (&it.class, &it.argument, area_tag(it.area));
+            out.nested(|out| {
+                out.fact(format_args!("{class} ${argument}{by}{area}{passed}"), &it.place)
+            });
+        });
+    }
+}

@@ -1,0 +1,157 @@
+//! `validate_config`: the faults that linking found, and what Magento's own readers said.
+
+use magesnap_format::records::finding::{Finding, NATIVE, Severity};
+use magesnap_format::rules::MAGENTO_REJECTS;
+use magesnap_format::{Scope, Snapshot};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError, paths};
+
+pub fn tool() -> Tool {
+    let description = "Faults in the configuration: rejected files, misread values, missing classes, methods, templates and ACL ids, accidental order.";
+    Tool::new("validate_config", description, run)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Args {
+    /// A file, a folder or a module; `.` is everything. Without it: the shop's own code, and the
+    /// errors of its dependencies.
+    pub path: Option<String>,
+    /// `native` is what Magento's own readers said, if the index was built with `--php`.
+    #[serde(default)]
+    pub engine: Engine,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    #[default]
+    Auto,
+    Native,
+    Builtin,
+}
+
+#[derive(Serialize)]
+pub struct Validation {
+    #[serde(flatten)]
+    page: Page<Reported>,
+    /// The counts of the results, in words.
+    summary: String,
+    engines: Vec<&'static str>,
+    /// The warnings and notes about dependencies that were left out.
+    hidden: usize,
+    #[serde(skip)]
+    is_divided: bool,
+}
+
+#[derive(Serialize)]
+pub struct Reported {
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// Whether the file is the shop's own code.
+    pub own: bool,
+}
+
+impl Reported {
+    /// The shop's own first, and then the most serious.
+    pub fn all(snapshot: &Snapshot, findings: Vec<Finding>) -> magesnap_format::Result<Vec<Self>> {
+        let by_folder = snapshot.components()?.by_folder();
+        let mut all = Vec::new();
+        for finding in findings {
+            let path = &finding.place.file;
+            let own = match by_folder.holding(path) {
+                Some(component) => component.own,
+                None => {
+                    snapshot.file(path)?.map_or(!path.starts_with("vendor/"), |it| it.class.own)
+                }
+            };
+            all.push(Self { finding, own });
+        }
+        all.sort_by_key(|reported| !reported.own);
+        Ok(all)
+    }
+
+    /// `2 errors, 1 warning`, or `No findings`.
+    pub fn summary(all: &[Self]) -> String {
+        let count = |&severity: &Severity| {
+            let count = all.iter().filter(|it| it.finding.severity == severity).count();
+            (count > 0).then(|| counted(count, severity.as_str()))
+        };
+        let counts: Vec<String> = Severity::ALL.iter().filter_map(count).collect();
+        if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") }
+    }
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Validation> {
+    let has_native = shop.snapshot.require(NATIVE.0).is_ok();
+    if args.engine == Engine::Native && !has_native {
+        return Err(ToolError::invalid(
+            "Magento's own readers did not judge this snapshot. Build it with \
+             `magesnap index --php php`, or ask with engine=builtin.",
+        ));
+    }
+    let mut findings = shop.snapshot.findings()?;
+    let is_native = |finding: &Finding| finding.rule == MAGENTO_REJECTS;
+    findings.retain(|it| {
+        args.engine == Engine::Auto || is_native(it) == (args.engine == Engine::Native)
+    });
+    let place = args.path.as_deref().map(|path| place(shop, path)).transpose()?;
+    if let Some(place) = &place {
+        findings.retain(|finding| paths::is_within(&finding.place.file, place));
+    }
+    let mut all = Reported::all(shop.snapshot, findings)?;
+    let count = all.len();
+    all.retain(|it| place.is_some() || it.own || it.finding.severity == Severity::Error);
+
+    let own = all.partition_point(|reported| reported.own);
+    let summary = match &place {
+        Some(place) if place.is_empty() => Reported::summary(&all),
+        Some(place) => format!("{} in {place}", Reported::summary(&all)),
+        None => format!("{} in the shop's own code", Reported::summary(&all[..own])),
+    };
+    let builtin = (args.engine != Engine::Native).then_some("builtin");
+    let native = (args.engine != Engine::Builtin && has_native).then_some("native");
+    Ok(Validation {
+        hidden: count - all.len(),
+        engines: builtin.into_iter().chain(native).collect(),
+        is_divided: place.is_none(),
+        page: args.paging.page(all, 40),
+        summary,
+    })
+}
+
+/// The folder or file that `given` names. A misspelt one must not pass for a clean one.
+fn place(shop: &Shop<'_>, given: &str) -> Result<String> {
+    if let Some(component) = shop.snapshot.components()?.named(given.trim()) {
+        return Ok(component.path.clone());
+    }
+    let place = paths::normalized(given)?;
+    if place.is_empty() || !paths::files_within(shop, &place, Scope::All)?.is_empty() {
+        return Ok(place);
+    }
+    Ok(paths::find_file(shop, given)?.path.clone())
+}
+
+impl Answer for Validation {
+    fn render(&self, out: &mut Text) {
+        out.line(format_args!("{} (engine: {}).", self.summary, self.engines.join(" and ")));
+        let mut is_own = self.is_divided;
+        out.page(&self.page, |out, Reported { finding, own }| {
+            if is_own && !own {
+                out.heading("Errors in dependencies:");
+                is_own = false;
+            }
+            let Finding { severity, rule, message, place } = finding;
+            out.fact(format_args!("{severity} {rule}: {message}"), place);
+        });
+        if self.hidden > 0 {
+            let hidden = counted(self.hidden, "milder finding");
+            out.line(format_args!("Dependencies have {hidden}; pass a module or folder as path."));
+        }
+    }
+}
