@@ -6,8 +6,11 @@
 use minicbor::{Decode, Encode};
 
 use super::code::Code;
+use super::email::Directive;
 use super::php::Symbols;
+use super::phrase::Phrase;
 use super::place::Lines;
+use super::script::{Configuration, Use, Word};
 use super::xml::Element;
 use crate::{Role, Table};
 
@@ -46,6 +49,16 @@ facts! {
     code: Code => CODE,
     /// The root element of a well-formed XML file that Magento reads.
     xml: Option<Element> => XML,
+    /// The text that a file in any language shows to people.
+    phrases: Vec<Phrase> => PHRASES,
+    /// The modules, templates and URLs that a script or a template names.
+    uses: Vec<Use> => USES,
+    /// The names in a script, each once.
+    words: Vec<Word> => WORDS,
+    /// The value of a `requirejs-config.js`.
+    requirejs: Configuration => REQUIREJS,
+    /// The directives of an email template.
+    directives: Vec<Directive> => DIRECTIVES,
 }
 
 /// The numbers of the files that hold a name, by [`Index`] and name.
@@ -64,7 +77,7 @@ pub enum Index {
     /// Files that use a class constant of that name, whatever its class.
     Constant = 3,
     /// Files with that [`Name::Word`](super::names::Name::Word) as a string of PHP or a value of
-    /// XML, or as a table or column in a piece of SQL.
+    /// XML, or as a table or column in a piece of SQL, or among the [`WORDS`] of a script.
     Text = 4,
     /// Files with a constructor that has a parameter of that class.
     Injects = 16,
@@ -86,6 +99,7 @@ impl Facts {
             methods.chain(&self.symbols.functions).map(|m| (Index::Method, m.name.as_str()));
         let names = names.chain(super::names::used(&self.symbols, &self.code));
         let names = names.chain(super::names::in_xml(self.xml.as_ref()));
+        let names = names.chain(self.words.iter().map(|word| (Index::Text, word.text.as_str())));
         names.chain(injected.map(|class| (Index::Injects, class)))
     }
 }

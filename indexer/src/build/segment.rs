@@ -127,7 +127,7 @@ impl SegmentMaker<'_> {
         file.size = text.len() as u32;
         let facts;
         (facts, file.diagnostics) = earlier_scan(&file, earlier).unwrap_or_else(|| {
-            let (facts, mut diagnostics) = scan::scan(&file.class, &text);
+            let (facts, mut diagnostics) = scan::scan(&file, &text);
             diagnostics.extend(scan::first_undecodable_line(&bytes).map(|line| Diagnostic {
                 line,
                 message: "not UTF-8; stray bytes were read as Windows-1252".to_owned(),

@@ -1,12 +1,17 @@
 //! One file's text to its facts, in one parse. Nothing here looks at any other file.
 
+mod budget;
 mod decode;
+mod markup;
 mod outline;
 pub mod php;
+mod phrases;
+mod script;
 pub mod xml;
 
 use magesnap_format::records::facts::Facts;
-use magesnap_format::records::file::{Diagnostic, FileClass, Language};
+use magesnap_format::records::file::{Diagnostic, File, FileKind, Language};
+use magesnap_format::records::script::CONFIG_FILE;
 
 pub use decode::{decode, first_undecodable_line};
 
@@ -14,28 +19,39 @@ pub use decode::{decode, first_undecodable_line};
 pub const FINGERPRINT: &str = env!("MAGESNAP_SCANNER");
 
 /// Broken source is ordinary input: what did parse is kept, beside the diagnostics.
-pub fn scan(class: &FileClass, text: &str) -> (Facts, Vec<Diagnostic>) {
+pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
+    let class = &file.class;
     let mut facts = Facts::default();
     let mut diagnostics = Vec::new();
     match class.language {
         Language::Php | Language::Template if class.development => {
             diagnostics = php::skim(text, &mut facts);
         }
-        Language::Php | Language::Template => diagnostics = php::scan(text, &mut facts),
+        Language::Php | Language::Template => {
+            diagnostics = php::scan(text, &mut facts);
+            facts.phrases = phrases::of_php(&facts.symbols, &facts.code);
+            if class.language == Language::Template {
+                markup::scan(text, &mut facts);
+            }
+        }
         Language::Xml => match xml::parse(text) {
             Ok(root) => {
                 facts.outline = xml::outline(&root);
                 facts.xml = (!class.development).then_some(root);
+                facts.phrases = facts.xml.as_ref().map(phrases::of_xml).unwrap_or_default();
             }
             Err(diagnostic) => diagnostics.push(diagnostic),
         },
         Language::GraphQl => facts.outline = outline::graphql(text),
         Language::Markdown => facts.outline = outline::markdown(text),
-        Language::JavaScript
-        | Language::Html
-        | Language::Style
-        | Language::Csv
-        | Language::Json => {}
+        Language::JavaScript | Language::Html if class.development => {}
+        Language::JavaScript if file.name() == CONFIG_FILE => {
+            diagnostics = script::scan_configuration(text, &mut facts);
+        }
+        Language::JavaScript => diagnostics = script::scan(text, &mut facts),
+        Language::Html if class.kind == FileKind::Email => markup::scan_email(text, &mut facts),
+        Language::Html => markup::scan(text, &mut facts),
+        Language::Style | Language::Csv | Language::Json => {}
     }
     (facts, diagnostics)
 }

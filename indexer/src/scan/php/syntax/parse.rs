@@ -1,14 +1,14 @@
 //! Runs tree-sitter and copies its tree.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use magesnap_format::records::file::Diagnostic;
-use tree_sitter::{Language, ParseOptions, ParseState, Parser, TreeCursor};
+use tree_sitter::{Language, Parser, TreeCursor};
 
 use super::kinds::Grammar;
 use super::{Entry, Field, Kind, Tree};
+use crate::scan::budget;
 
 /// Each call of a chain and each `.` nests one level. Only tables of data go further.
 const MAX_DEPTH: usize = 500;
@@ -30,7 +30,7 @@ impl<'t> Tree<'t> {
             Entry { kind: Kind::Other, field: Field::Other, start: 0, end: 0, line: 1, after: 1 };
         let mut tree =
             Self { text, entries: vec![root], comments: Vec::new(), diagnostics: Vec::new() };
-        let Some(parsed) = run_parser(text) else {
+        let Some(parsed) = PARSER.with_borrow_mut(|parser| budget::parse(parser, text)) else {
             tree.report(1, "the PHP is too tangled to parse; only its text is indexed");
             return tree;
         };
@@ -102,22 +102,6 @@ impl<'t> Tree<'t> {
             after: self.entries.len() as u32 + 1,
         })
     }
-}
-
-/// Gives up after a number of steps, which unlike a time is the same on every machine. tree-sitter
-/// reports every hundredth step, and sound PHP takes a few steps a byte at most.
-fn run_parser(text: &str) -> Option<tree_sitter::Tree> {
-    let mut reports_left = 1000 + text.len() / 4;
-    let mut progress = |_: &ParseState| {
-        reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    PARSER.with_borrow_mut(|parser| {
-        parser.reset();
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options))
-    })
 }
 
 /// The line of the first innermost error.
