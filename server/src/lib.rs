@@ -16,6 +16,7 @@ pub mod mcp;
 pub mod near;
 pub mod paths;
 pub mod references;
+pub mod phrases;
 pub mod routing;
 pub mod search;
 pub mod service;

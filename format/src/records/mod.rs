@@ -10,6 +10,7 @@ pub mod component;
 pub mod cron;
 pub mod declaration;
 pub mod di;
+pub mod dictionary;
 pub mod dispatch;
 pub mod email;
 pub mod entry_point;

@@ -5,6 +5,7 @@
 
 mod declarations;
 mod di;
+mod dictionaries;
 pub mod dom;
 mod entry_points;
 mod hierarchy;
@@ -39,4 +40,5 @@ pub const STAGES: &[Stage] = &[
     declarations::STAGE,
     views::THEMES,
     views::LAYOUT,
+    dictionaries::STAGE,
 ];
