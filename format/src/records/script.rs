@@ -65,7 +65,10 @@ impl UseKind {
 /// Whether a property such as `template` or `bodyTmpl` holds a Knockout template.
 pub fn holds_template(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
-    ["template", "templates", "templatepath", "tmpl", "tpl"].iter().any(|end| key.ends_with(end))
+    !key.contains('/')
+        && ["template", "templates", "templatepath", "tmpl", "tpl"]
+            .iter()
+            .any(|end| key.ends_with(end))
 }
 
 /// Whether a string could be the id of a module or a template, as opposed to markup or a selector.

@@ -24,7 +24,7 @@ static STRINGS: LazyLock<Regex> = LazyLock::new(|| regex(STRING));
 static COMMENTS: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?s)<!--.*?-->|/\*\*\s.*?\*/|(?m:^[ \t]*//[^\n?]*)"));
 static LOADS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r#"(?-u:\b)(define|require)(?:js)?\s*\(\s*(?:['"]([^'"\s]+)['"]\s*,\s*)?\[([^\]]*)"#)
+    regex(r#"(?-u:\b)(define|require)(?:js)?\s*\(\s*(?:['"]([^'"\s]+)['"]\s*,\s*)?(?:\[([^\]]*))?"#)
 });
 static CALLS: LazyLock<Regex> =
     LazyLock::new(|| regex(&format!(r"(?:\$t|\.mage\.__|_\.i18n)\(\s*{STRING}\s*[,)]")));
@@ -59,12 +59,12 @@ pub fn skim_library(text: &str, facts: &mut Facts) {
 
 fn loads(source: &Source<'_>, facts: &mut Facts) {
     for call in LOADS.captures_iter(source.text) {
-        let Some(list) = call.get(3) else { continue };
         let kind = if &call[1] == "define" { UseKind::Define } else { UseKind::Require };
         let name = call.get(2).filter(|_| kind == UseKind::Define);
         facts
             .uses
             .extend(name.map(|it| Use::new(UseKind::Name, it.as_str(), source.line(it.start()))));
+        let Some(list) = call.get(3) else { continue };
         // An item that is joined to something else, or that PHP prints, is not known.
         let mut start = list.start();
         for item in list.as_str().split(',') {
