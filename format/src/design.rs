@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::records::component::{ComponentKind, Components};
-use crate::records::file::{Area, File};
+use crate::records::file::{Area, File, Skipped};
 use crate::records::finding::Finding;
 use crate::records::theme::{AREAS, THEMES, Theme};
 use crate::words::word_enum;
@@ -85,7 +85,21 @@ impl<'a> Design<'a> {
         paths.iter().find_map(|path| self.snapshot.file(path).transpose()).transpose()
     }
 
-    /// That file, followed by those that it shadows. Only static files heed the `locale`.
+    /// Whether there is such a file, or could be in a place that the walk left out.
+    pub fn may_have(&self, id: &ViewId) -> Result<bool> {
+        if self.winner(id)?.is_some() {
+            return Ok(true);
+        }
+        Ok(self.left_out(id)?.is_some())
+    }
+
+    /// Why the walk left out one of the places where the file could be.
+    pub fn left_out(&self, id: &ViewId) -> Result<Option<Skipped>> {
+        let paths = self.candidates(id, None)?;
+        paths.iter().find_map(|path| self.snapshot.skipped_at(path).transpose()).transpose()
+    }
+
+    /// The winner, followed by those that it shadows. Only static files heed the `locale`.
     pub fn resolve(&self, id: &ViewId, locale: Option<&str>) -> Result<Vec<FileRef<'a>>> {
         let paths = self.candidates(id, locale)?;
         paths.iter().filter_map(|path| self.snapshot.file(path).transpose()).collect()

@@ -18,6 +18,7 @@ pub mod manifest;
 mod packed;
 pub mod receivers;
 pub mod records;
+pub mod requirejs;
 pub mod rules;
 pub mod search;
 mod segment;

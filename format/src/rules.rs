@@ -90,4 +90,10 @@ pub const RULES: &[Rule] = &[
     rule("ignored-layout-instruction", Warning, "Magento passes over an instruction where it stands"),
 
     // Scripts, translations and emails
+    rule("missing-script", Error, "A component, dependency or mixin leads to no file"),
+    rule("missing-knockout-template", Warning, "A Knockout template does not exist"),
+    rule("mixin-never-applied", Warning, "A mixin's target is an alias, or does not exist"),
+    rule("invalid-requirejs-config", Error, "A `requirejs-config.js` has a syntax error, or no `config`"),
+    rule("computed-requirejs-config", Warning, "Only the browser knows a part of a `requirejs-config.js`"),
+    rule("missing-email-template", Error, "The file of a declared email template does not exist"),
 ];

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::blob::LazyBlob;
 use crate::records::component::{COMPONENTS, Components};
 use crate::records::facts::{Index, NAME_INDEX};
+use crate::records::file::{SKIPPED, Skipped};
 use crate::records::finding::{FINDINGS_TABLE, Finding};
 use crate::{Blob, Error, FileRef, Manifest, Record, Result, Role, Segment, Table};
 
@@ -213,6 +214,13 @@ impl Snapshot {
             }
         }
         Ok(None)
+    }
+
+    /// Why the walk left out `path`, or a folder that holds it.
+    pub fn skipped_at(&self, path: &str) -> Result<Option<Skipped>> {
+        let as_folder = format!("{path}/");
+        let folders = as_folder.match_indices('/').map(|(slash, _)| &as_folder[..=slash]);
+        folders.chain([path]).find_map(|key| self.get(&SKIPPED, key).transpose()).transpose()
     }
 
     /// The files whose paths start with `prefix`, sorted by path.

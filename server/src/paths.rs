@@ -4,7 +4,6 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use magesnap_format::records::file::{SKIPPED, Skipped};
 use magesnap_format::{FileRef, Scope};
 
 use crate::answer::clip;
@@ -61,7 +60,7 @@ pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
             return Ok(file);
         }
     }
-    if let Some(skipped) = skipped_at(shop, &path)? {
+    if let Some(skipped) = shop.snapshot.skipped_at(&path)? {
         return Err(ToolError::invalid(format!(
             "{path} is not in the snapshot: {}.",
             skipped.reason
@@ -83,14 +82,6 @@ pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
             candidates: several.iter().map(|f| f.path.clone()).collect(),
         }),
     }
-}
-
-/// Why the walk left out `path`, or a folder that holds it.
-pub fn skipped_at(shop: &Shop<'_>, path: &str) -> Result<Option<Skipped>> {
-    let as_folder = format!("{path}/");
-    let folders = as_folder.match_indices('/').map(|(slash, _)| &as_folder[..=slash]);
-    let mut found = folders.chain([path]).map(|key| shop.snapshot.get(&SKIPPED, key));
-    Ok(found.find_map(Result::transpose).transpose()?)
 }
 
 /// Patterns with commas between them, such as `Acme_*,Magento_Tax` or `*.{php,phtml}`.

@@ -3,6 +3,19 @@
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
+use super::file::Area;
+use super::loser::Loser;
+use super::place::Place;
+use crate::design::{ViewId, ViewKind};
+use crate::{Role, Table};
+
+pub const ROLE: Role = Role("emails");
+
+/// By id.
+pub const EMAIL_TEMPLATES: Table<EmailTemplate> = Table::new(ROLE, "email_templates");
+/// The declarations in modules that are off, by id.
+pub const IDLE_EMAILS: Table<Vec<Loser>> = Table::new(ROLE, "idle_emails");
+
 /// `{{name arguments}}`, or a part of the comments that open a template.
 #[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
 pub struct Directive {
@@ -17,4 +30,35 @@ pub struct Directive {
 impl Directive {
     /// The name for `<!--@subject ... @-->`. The directives inside it follow.
     pub const SUBJECT: &str = "@subject";
+}
+
+/// A declaration of `email_templates.xml`.
+#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+pub struct EmailTemplate {
+    #[n(0)]
+    pub id: String,
+    #[n(1)]
+    pub label: String,
+    /// Below the `email` folder of `module`.
+    #[n(2)]
+    pub template: String,
+    #[n(3)]
+    pub module: String,
+    #[n(4)]
+    pub area: Area,
+    /// `html` or `text`.
+    #[n(5)]
+    #[serde(rename = "type")]
+    pub kind: String,
+    #[n(6)]
+    #[serde(flatten)]
+    pub place: Place,
+    #[n(7)]
+    pub losers: Vec<Loser>,
+}
+
+impl EmailTemplate {
+    pub fn view_id(&self) -> ViewId {
+        ViewId::parse(ViewKind::Email, &format!("{}::{}", self.module, self.template))
+    }
 }

@@ -29,6 +29,7 @@ pub mod php;
 pub mod phrase;
 pub mod place;
 pub mod queue;
+pub mod requirejs;
 pub mod route;
 pub mod schema;
 pub mod script;

@@ -209,9 +209,10 @@ fn store_tree(tree: Tree, store: &Store) -> Result<LinkedEntry> {
     linked.count("modules", tree.components.modules().count());
     linked.count("enabled_modules", tree.components.enabled_modules().count());
     linked.count("skipped_files", tree.skipped.iter().filter(|skipped| !skipped.by_rule).count());
-    // The other stages rest on the components alone.
+    // The other stages rest on the components, and on where files may lie unseen.
     let mut inputs = Inputs::new(&[]);
     inputs.add(&tree.components);
+    tree.skipped.iter().for_each(|skipped| inputs.add(&skipped.path));
     Ok(linked.store(Role::SHOP, inputs.finish(), store)?)
 }
 

@@ -7,6 +7,7 @@ mod declarations;
 mod di;
 mod dictionaries;
 pub mod dom;
+mod emails;
 mod entry_points;
 mod hierarchy;
 mod linker;
@@ -14,6 +15,7 @@ pub mod native;
 mod run;
 mod saved;
 mod schema;
+mod scripts;
 pub mod secrets;
 mod settings;
 mod stage;
@@ -41,4 +43,7 @@ pub const STAGES: &[Stage] = &[
     views::THEMES,
     views::LAYOUT,
     dictionaries::STAGE,
+    scripts::CONFIG,
+    scripts::USES,
+    emails::STAGE,
 ];

@@ -1,8 +1,10 @@
 //! Tools over themes, layout, templates, scripts and translations.
 
 pub mod find_block;
+pub mod find_js;
 pub mod find_layout;
 pub mod find_template;
+pub mod find_translation;
 mod outline;
 pub mod theme;
 
@@ -14,5 +16,7 @@ pub fn tools() -> Vec<Tool> {
         find_template::tool(),
         find_layout::tool(),
         find_block::tool(),
+        find_js::tool(),
+        find_translation::tool(),
     ]
 }

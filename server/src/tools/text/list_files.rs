@@ -62,7 +62,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             .retain(|file| file.class.component.as_ref().is_some_and(|name| modules.matches(name)));
     }
 
-    let mut skipped = Vec::from_iter(paths::skipped_at(shop, &place)?);
+    let mut skipped = Vec::from_iter(shop.snapshot.skipped_at(&place)?);
     if skipped.is_empty() && args.path.is_some() && args.kind.is_none() && modules.is_none() {
         skipped = shop.snapshot.scan(&SKIPPED, format!("{place}/"))?;
     }

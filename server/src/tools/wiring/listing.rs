@@ -36,6 +36,7 @@ pub enum Fit {
 pub struct Query {
     pub text: String,
     pub area: Option<Area>,
+    pub theme: Option<String>,
     words: Vec<String>,
 }
 
@@ -44,7 +45,7 @@ impl Query {
         let text = text.trim().trim_start_matches('\\').replace(r"\\", r"\");
         let lower = text.to_ascii_lowercase();
         let words = lower.split([' ', '*', '>']).filter(|word| !word.is_empty()).map(str::to_owned);
-        Self { words: words.collect(), text, area }
+        Self { words: words.collect(), text, area, theme: None }
     }
 
     /// How well a name fits. Case does not matter, and `*` alone fits everything.

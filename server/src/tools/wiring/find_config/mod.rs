@@ -3,6 +3,7 @@
 pub mod acl;
 mod commands;
 mod di;
+mod emails;
 mod events;
 mod extension_attributes;
 mod indexers;
@@ -11,6 +12,7 @@ mod menu;
 mod other;
 mod queues;
 mod routes;
+mod senders;
 mod totals;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -42,6 +44,7 @@ const CONFIG_TYPES: &[(&str, Lookup)] = &[
     ("extension_attribute", extension_attributes::find),
     ("total", totals::find),
     ("widget", listed::find_widgets),
+    ("email", emails::find),
     ("product_type", listed::find_product_types),
     ("cache", listed::find_cache_types),
     ("section", listed::find_sections),
@@ -66,6 +69,8 @@ pub struct Args {
     #[serde(default)]
     #[schemars(schema_with = "config_types")]
     pub config_type: Option<String>,
+    /// The theme in which the file of an email is looked up.
+    pub theme: Option<String>,
     #[serde(flatten)]
     pub area: InArea,
     #[serde(flatten)]
@@ -78,7 +83,8 @@ fn config_types(_: &mut SchemaGenerator) -> Schema {
 }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
-    let query = Query::new(&args.query, args.area.area);
+    let mut query = Query::new(&args.query, args.area.area);
+    query.theme = args.theme;
     let is_asked = |name: &str| args.config_type.as_deref().is_none_or(|asked| asked == name);
     let mut found = Found::default();
     for (name, lookup) in CONFIG_TYPES.iter().filter(|(name, _)| is_asked(name)) {

@@ -1,0 +1,81 @@
+//! The email templates that modules declare.
+
+use std::collections::BTreeMap;
+
+use magesnap_format::Result;
+use magesnap_format::design::Design;
+use magesnap_format::records::email::{EMAIL_TEMPLATES, EmailTemplate, IDLE_EMAILS, ROLE};
+use magesnap_format::records::file::{Area, FileKind};
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::theme;
+
+use super::dom::{ConfigType, Id, Node};
+use super::{Linked, Shop, Stage};
+
+pub const STAGE: Stage = Stage {
+    role: ROLE,
+    reads: |file| FILES.reads(file) || file.class.kind == FileKind::Email,
+    after: &[theme::ROLE],
+    link,
+};
+
+const FILES: ConfigType =
+    ConfigType::new("email_templates.xml", &[("/config/template", Id::One("id"))]);
+
+fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+    let merged = FILES.merge(shop, Area::Global, out)?;
+    let designs = Design::all(shop.snapshot)?;
+    for template in merged.root.select("template").map(read) {
+        out.findings.extend(missing_file(shop, &template, &designs)?);
+        out.put(&EMAIL_TEMPLATES, &template.id, &template);
+        out.count("email templates", 1);
+    }
+    let mut idle: BTreeMap<String, Vec<Loser>> = BTreeMap::new();
+    for node in merged.switched_off("template") {
+        let id = node.attribute("id").unwrap_or_default();
+        idle.entry(id.to_owned()).or_default().push(node.module_off(id));
+    }
+    out.put_all(&IDLE_EMAILS, &idle);
+    Ok(())
+}
+
+/// Mirrors `Email\Model\Template\Config\Converter`.
+fn read(node: &Node) -> EmailTemplate {
+    let text = |name| node.attribute(name).unwrap_or_default().to_owned();
+    let values = ["module", "file"].into_iter().filter_map(|name| node.value(name));
+    EmailTemplate {
+        id: text("id"),
+        label: text("label"),
+        template: text("file"),
+        module: text("module"),
+        area: Area::parse(&text("area")).unwrap_or(Area::Frontend),
+        kind: text("type"),
+        place: node.origins().last().map_or_else(|| node.place(), |origin| origin.place()),
+        losers: values.flat_map(|value| value.losers()).collect(),
+    }
+}
+
+/// The sender picks the area, and the one that is declared is only its default.
+fn missing_file(
+    shop: &Shop<'_>,
+    template: &EmailTemplate,
+    designs: &[Design<'_>],
+) -> Result<Option<Finding>> {
+    let id = template.view_id();
+    // No other files are indexed, and an extension's repository lacks the modules that it builds on.
+    if !id.path.ends_with(".html") || shop.components.named(&template.module).is_none() {
+        return Ok(None);
+    }
+    for design in designs {
+        if design.may_have(&id)? {
+            return Ok(None);
+        }
+    }
+    let message = format!(
+        "the email template `{}` names {id}, which is neither in view/{}/email of that module nor \
+         in any theme, so sending it throws",
+        template.id, template.area
+    );
+    Ok(Some(Finding::error("missing-email-template", template.place.clone(), message)))
+}

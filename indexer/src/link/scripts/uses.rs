@@ -1,0 +1,50 @@
+//! From each id to the lines that name it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use magesnap_format::design::ViewId;
+use magesnap_format::records::facts::{USES, XML};
+use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, SCRIPT_IDS};
+use magesnap_format::records::script::{Use, UseKind};
+use magesnap_format::{FileRef, Result};
+use rayon::prelude::*;
+
+use super::{check, xml};
+use crate::link::{Linked, Shop};
+
+pub struct ViewFile<'a> {
+    pub file: FileRef<'a>,
+    /// Its own id, if it is a script or a Knockout template.
+    pub id: Option<String>,
+    /// Each with the id that it asks for.
+    pub uses: Vec<(String, Use)>,
+}
+
+pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+    let files = shop.files().par_iter().map(|file| read(shop, *file));
+    let files = files.collect::<Result<Vec<_>>>()?;
+    let mut namings: BTreeMap<String, Vec<Naming>> = BTreeMap::new();
+    for (number, view) in (0_u32..).zip(files.iter().filter(|view| !view.uses.is_empty())) {
+        out.put(&NAMING_FILES, number.to_be_bytes(), &view.file.path);
+        for (id, Use { kind, member, line, .. }) in &view.uses {
+            let naming = Naming { kind: *kind, file: number, line: *line, holder: member.clone() };
+            namings.entry(id.clone()).or_default().push(naming);
+        }
+    }
+    out.put_all(&NAMINGS, &namings);
+    let ids: BTreeSet<String> = files.iter().filter_map(|view| view.id.clone()).collect();
+    out.tables.put_only(&SCRIPT_IDS, &Vec::from_iter(ids));
+    out.findings.extend(check::findings(shop, &files)?);
+    Ok(())
+}
+
+fn read<'a>(shop: &Shop<'a>, file: FileRef<'a>) -> Result<ViewFile<'a>> {
+    let id = ViewId::of_file(shop.components, &file).and_then(|id| id.requirejs_id());
+    let mut uses = match file.facts(&XML)? {
+        Some(root) => xml::uses(&root),
+        None => file.facts(&USES)?,
+    };
+    uses.retain(|found| !matches!(found.kind, UseKind::Call | UseKind::Url | UseKind::Verb));
+    let uses = uses.into_iter().map(|found| (found.asked_id(id.as_deref()), found)).collect();
+    Ok(ViewFile { file, id, uses })
+}

@@ -1,0 +1,54 @@
+//! A design's merged configuration as a whole.
+
+use itertools::Itertools;
+use magesnap_format::records::place::Place;
+use magesnap_format::records::requirejs::RequireConfig;
+use serde::Serialize;
+
+use super::detail::CONDITIONAL;
+use crate::answer::{Text, counted};
+use crate::tools::wiring::listing::Entry;
+
+#[derive(Serialize)]
+pub struct Configuration {
+    #[serde(flatten)]
+    merged: RequireConfig,
+    /// The file that has the last word.
+    #[serde(flatten)]
+    place: Option<Place>,
+}
+
+impl Configuration {
+    pub fn new(merged: &RequireConfig) -> Self {
+        Self { merged: merged.clone(), place: merged.files.last().map(|file| Place::new(file, 1)) }
+    }
+}
+
+impl Entry for Configuration {
+    fn summary(&self, out: &mut Text) {
+        let RequireConfig { files, map, paths, shim, .. } = &self.merged;
+        out.line(format_args!(
+            "RequireJS is merged from {}: {}, {} and {}. Ask for an id, or pass format=json for all.",
+            counted(files.len(), "file"),
+            counted(map.values().map(|aliases| aliases.len()).sum(), "alias"),
+            counted(paths.len(), "path"),
+            counted(shim.len(), "shim"),
+        ));
+    }
+
+    fn detail(&self, out: &mut Text) {
+        let config = &self.merged;
+        out.section("Every page loads:", &config.deps, |out, rule| {
+            let condition = if rule.is_conditional { CONDITIONAL } else { "" };
+            out.fact(format_args!("{}{condition}", rule.values.join(", ")), &rule.place);
+        });
+        let targets = config.mixins.keys().filter(|path| config.mixins_of(path).next().is_some());
+        out.section("Mixins, in the order applied:", targets, |out, path| {
+            out.line(format_args!(
+                "{path}: {}",
+                config.mixins_of(path).map(|it| &it.id).join(", ")
+            ));
+        });
+        out.section("Files, in the order of the merge:", &config.files, |out, file| out.line(file));
+    }
+}

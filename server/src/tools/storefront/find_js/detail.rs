@@ -1,0 +1,227 @@
+//! All that bears on one script.
+
+use itertools::Itertools;
+use magesnap_format::FileRef;
+use magesnap_format::design::ViewId;
+use magesnap_format::records::facts::{OUTLINE, USES};
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::place::Place;
+use magesnap_format::records::requirejs::Mixin;
+use magesnap_format::records::script::{Use, UseKind};
+use magesnap_format::requirejs::Resolution;
+use serde::Serialize;
+
+use super::Browser;
+use super::loaders::Loader;
+use super::requests::Request;
+use super::script::Script;
+use crate::Result;
+use crate::answer::{Text, clip, counted};
+use crate::tools::wiring::listing::write_losers;
+
+const MOST_LOADERS: usize = 20;
+pub const CONDITIONAL: &str = " (only if a condition holds in the browser)";
+
+#[derive(Default, Serialize)]
+pub struct Detail {
+    /// The rules that lead from the id to the path, and the script's shim.
+    rules: Vec<Step>,
+    mixins: Vec<Applied>,
+    templates: Vec<Template>,
+    requests: Vec<Request>,
+    dependencies: Vec<Dependency>,
+    loaded_by: Vec<Loader>,
+    losers: Vec<Loser>,
+    /// Where a theme puts its own copy.
+    override_at: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    rule: String,
+    #[serde(flatten)]
+    place: Place,
+}
+
+#[derive(Serialize)]
+struct Applied {
+    #[serde(flatten)]
+    declared: Mixin,
+    source: Option<Place>,
+    /// The functions that it defines, which are what it may replace.
+    functions: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Template {
+    name: String,
+    property: Option<String>,
+    source: Option<Place>,
+    #[serde(flatten)]
+    place: Place,
+}
+
+#[derive(Serialize)]
+struct Dependency {
+    id: String,
+    mixins: Vec<Mixin>,
+}
+
+impl Detail {
+    pub(super) fn of(browser: &Browser<'_>, script: &Script) -> Result<Self> {
+        let resolution = browser.config.resolve(&script.id, None);
+        let mut detail = Self { loaded_by: browser.loaders(&resolution)?, ..Self::default() };
+        detail.add_rules(browser, &script.id, &resolution);
+        detail.add_mixins(browser, &script.id, &resolution)?;
+        if let Some(id) = resolution.view_id() {
+            detail.add_fallback(browser, &id)?;
+        }
+        if let Some(file) = browser.shop.snapshot.file(&script.place.file)?
+            && script.unread.is_none()
+        {
+            detail.add_uses(browser, file, &resolution.module)?;
+        }
+        Ok(detail)
+    }
+
+    fn add_rules(&mut self, browser: &Browser<'_>, id: &str, resolution: &Resolution<'_>) {
+        let config = &browser.config;
+        let shim = config.shim.get(&resolution.module).filter(|shim| !shim.values.is_empty());
+        let steps = resolution
+            .steps
+            .iter()
+            .map(|(section, key, rule)| (format!("{section}: {key} ->"), *rule));
+        let scoped = config.map.iter().filter_map(|(scope, aliases)| {
+            let rule =
+                aliases.get(id).filter(|_| config.resolve(id, Some(scope)).path != resolution.path);
+            Some((format!("map, for {scope} alone: {id} ->"), rule?))
+        });
+        for (head, rule) in steps.chain(scoped).chain(shim.map(|rule| ("shim: after".into(), rule)))
+        {
+            let condition = if rule.is_conditional { CONDITIONAL } else { "" };
+            let text = format!("{head} {}{condition}", rule.values.join(", "));
+            self.rules.push(Step { rule: text, place: rule.place.clone() });
+            self.losers.extend(rule.losers.iter().cloned());
+        }
+        let names = [id, &resolution.path].into_iter().dedup();
+        self.losers.extend(names.filter_map(|name| config.idle.get(name)).flatten().cloned());
+    }
+
+    fn add_mixins(
+        &mut self,
+        browser: &Browser<'_>,
+        id: &str,
+        resolution: &Resolution<'_>,
+    ) -> Result<()> {
+        let (config, path) = (&browser.config, &resolution.path);
+        for mixin in config.mixins_of(path) {
+            let file = browser.file(&mixin.id, None)?;
+            let outline = file.map(|file| file.facts(&OUTLINE)).transpose()?.unwrap_or_default();
+            let functions = outline.into_iter().map(|section| section.name).collect();
+            let source = file.map(|file| file.place(1));
+            self.mixins.push(Applied { declared: mixin.clone(), source, functions });
+        }
+        for mixin in config.mixins.get(path).into_iter().flatten() {
+            let loser =
+                |at: &Place| Loser::new(format!("mixin {}", mixin.id), "switched off", at.clone());
+            self.losers.extend(mixin.switched_off_at.as_ref().map(loser));
+        }
+        for mixin in config.mixins_of(id).filter(|_| id != path) {
+            let reason = format!("mixins go by path, and the id leads to {path}");
+            self.losers.push(Loser::new(
+                format!("mixin {}", mixin.id),
+                reason,
+                mixin.place.clone(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn add_fallback(&mut self, browser: &Browser<'_>, id: &ViewId) -> Result<()> {
+        let (design, files) = (&browser.design, browser.design.resolve(id, None)?);
+        let shadowed = files.iter().skip(1);
+        self.losers
+            .extend(shadowed.map(|file| Loser::new(id.to_string(), "shadowed", file.place(1))));
+        let components = design.snapshot.components()?;
+        let module = id.module.as_deref().and_then(|name| components.named(name));
+        if let Some(module) = module.filter(|module| !module.enabled) {
+            let place = module.switched_at.clone().unwrap_or_else(|| module.registered_at.clone());
+            self.losers.push(Loser::new("the file is not served", Loser::MODULE_OFF, place));
+        }
+        let own =
+            design.theme().filter(|theme| theme.own).map_or("<theme>/", |theme| &theme.folder);
+        let copy = format!("{own}{}", id.in_theme());
+        self.override_at = files.first().is_some_and(|file| file.path != copy).then_some(copy);
+        Ok(())
+    }
+
+    fn add_uses(&mut self, browser: &Browser<'_>, file: FileRef<'_>, module: &str) -> Result<()> {
+        let (uses, asker) = (file.facts(&USES)?, Some(module));
+        self.requests = browser.requests(file, &uses, module)?;
+        for found in uses.iter().filter(|found| found.kind == UseKind::Template) {
+            let source = browser.file(&found.asked_id(asker), None)?.map(|file| file.place(1));
+            let Use { name, member: property, line, .. } = found.clone();
+            self.templates.push(Template { name, property, source, place: file.place(line) });
+        }
+        let loaded = uses.iter().filter(|found| found.kind.loads_module());
+        for id in loaded.map(|found| found.asked_id(asker)).unique() {
+            let path = browser.config.resolve(&id, asker).path;
+            let mixins = browser.config.mixins_of(&path).cloned().collect();
+            self.dependencies.push(Dependency { id, mixins });
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, out: &mut Text) {
+        self.rules.iter().for_each(|step| out.fact(&step.rule, &step.place));
+        let heading = "Mixins, in the order applied (the last is outermost):";
+        out.section(heading, (1..).zip(&self.mixins), |out, (turn, mixin)| mixin.write(turn, out));
+        out.section("Knockout templates:", &self.templates, |out, template| template.write(out));
+        out.section("REST calls (area webapi_rest):", &self.requests, |out, it| it.write(out));
+        if !self.dependencies.is_empty() {
+            let ids = self.dependencies.iter().map(|dependency| &dependency.id).join(", ");
+            out.line(format_args!("Depends on: {ids}"));
+        }
+        let changed = self.dependencies.iter().flat_map(|it| it.mixins.iter().map(|m| (&it.id, m)));
+        out.section("Mixins of its dependencies:", changed, |out, (id, mixin)| {
+            out.fact(format_args!("on {id}: {}", mixin.id), &mixin.place);
+        });
+        write_losers(&self.losers, out);
+        if self.loaded_by.is_empty() {
+            out.line("No script, template, layout or PHP string names it; a computed id may.");
+        } else {
+            out.line(format_args!("Loaded by {}:", counted(self.loaded_by.len(), "place")));
+            out.nested(|out| {
+                out.some(&self.loaded_by, MOST_LOADERS, |out, loader| loader.write(out))
+            });
+        }
+        self.override_at.iter().for_each(|path| out.line(format_args!("Override at: {path}")));
+    }
+}
+
+impl Applied {
+    fn write(&self, turn: usize, out: &mut Text) {
+        let Mixin { id, is_conditional, place, .. } = &self.declared;
+        out.fact(
+            format_args!("{turn}. {id}{}", if *is_conditional { CONDITIONAL } else { "" }),
+            place,
+        );
+        out.nested(|out| match (&self.source, self.functions.join(", ")) {
+            (None, _) => out.line("its file is not in the snapshot"),
+            (Some(source), functions) if functions.is_empty() => out.fact("file", source),
+            (Some(source), functions) => {
+                out.fact(format_args!("file, with {}", clip(&functions, 200)), source);
+            }
+        });
+    }
+}
+
+impl Template {
+    fn write(&self, out: &mut Text) {
+        let property = self.property.as_deref().unwrap_or("template");
+        match &self.source {
+            Some(source) => out.fact(format_args!("{property}: {}", self.name), source),
+            None => out.fact(format_args!("{property}: {} (no such file)", self.name), &self.place),
+        }
+    }
+}
