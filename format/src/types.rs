@@ -20,9 +20,21 @@ const MAX_CONSTANT_DEPTH: u32 = 32;
 pub struct Types<'a> {
     snapshot: &'a Snapshot,
     hierarchies: &'static [Hierarchy],
+    remembered: Arc<Remembered>,
+}
+
+/// What has been decoded of one snapshot's types, in one scope.
+#[derive(Default)]
+pub struct Remembered {
     decoded: RwLock<HashMap<String, Option<Arc<Class>>>>,
     /// By the name as it was asked for, which spares most lookups a change of case.
     lineages: RwLock<HashMap<String, Lineage>>,
+}
+
+impl Remembered {
+    pub fn names(&self) -> usize {
+        self.decoded.read().unwrap_or_else(PoisonError::into_inner).len()
+    }
 }
 
 type Lineage = Arc<[Arc<Class>]>;
@@ -92,7 +104,12 @@ impl<'a> Types<'a> {
             Scope::Development => &[DEVELOPMENT],
             Scope::All => &[PRODUCTION, DEVELOPMENT],
         };
-        Self { snapshot, hierarchies, decoded: RwLock::default(), lineages: RwLock::default() }
+        Self { snapshot, hierarchies, remembered: Arc::default() }
+    }
+
+    /// Shares what is decoded with other readers of the same snapshot and scope.
+    pub fn remembering(self, remembered: Arc<Remembered>) -> Self {
+        Self { remembered, ..self }
     }
 
     /// A type's name, file and direct supertypes, which is much cheaper than [`Self::class`].
@@ -104,11 +121,17 @@ impl<'a> Types<'a> {
 
     pub fn class(&self, name: &str) -> Result<Option<Arc<Class>>> {
         let key = type_key(name);
-        if let Some(class) = self.decoded.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+        if let Some(class) =
+            self.remembered.decoded.read().unwrap_or_else(PoisonError::into_inner).get(&key)
+        {
             return Ok(class.clone());
         }
         let class = self.decode(name)?.map(Arc::new);
-        self.decoded.write().unwrap_or_else(PoisonError::into_inner).insert(key, class.clone());
+        self.remembered
+            .decoded
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(key, class.clone());
         Ok(class)
     }
 
@@ -157,12 +180,13 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn shared_lineage(&self, name: &str) -> Result<Lineage> {
-        if let Some(known) = self.lineages.read().unwrap_or_else(PoisonError::into_inner).get(name)
+        if let Some(known) =
+            self.remembered.lineages.read().unwrap_or_else(PoisonError::into_inner).get(name)
         {
             return Ok(Arc::clone(known));
         }
         let lineage = Lineage::from(self.trace_lineage(name)?);
-        let mut lineages = self.lineages.write().unwrap_or_else(PoisonError::into_inner);
+        let mut lineages = self.remembered.lineages.write().unwrap_or_else(PoisonError::into_inner);
         lineages.insert(name.to_owned(), Arc::clone(&lineage));
         Ok(lineage)
     }

@@ -11,7 +11,7 @@ use crate::{Result, ToolError};
 
 pub struct Shop<'a> {
     pub snapshot: &'a Snapshot,
-    /// The PHP types outside tests. What it decodes is remembered for this call alone.
+    /// The PHP types outside tests. What it decodes is kept for later calls, up to a bound.
     pub types: Types<'a>,
     /// The server's options, its tools and its other snapshots.
     pub service: &'a Service,
@@ -22,7 +22,8 @@ pub struct Shop<'a> {
 impl<'a> Shop<'a> {
     pub fn new(service: &'a Service, served: &'a Served, deadline: Instant) -> Self {
         let snapshot = &served.snapshot;
-        Self { snapshot, types: Types::new(snapshot, Scope::Production), service, served, deadline }
+        let types = Types::new(snapshot, Scope::Production).remembering(served.remembered_types());
+        Self { snapshot, types, service, served, deadline }
     }
 
     /// Long loops ask this, since nothing else can stop a thread.

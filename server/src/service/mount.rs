@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use magesnap_format::manifest::MANIFEST_FILE;
+use magesnap_format::types::Remembered;
 use magesnap_format::{Manifest, Snapshot};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -29,6 +30,7 @@ pub struct Served {
     pub root: Option<PathBuf>,
     manifest_bytes: Vec<u8>,
     cache: Mutex<HashMap<TypeId, Arc<CacheSlot>>>,
+    types: Mutex<Arc<Remembered>>,
 }
 
 type CacheSlot = Mutex<Option<Arc<dyn Any + Send + Sync>>>;
@@ -76,6 +78,7 @@ impl Mount {
         let manifest = Manifest::parse(&manifest_bytes, &self.dir.join(MANIFEST_FILE))?;
         let snapshot = Snapshot::new(&self.dir, manifest);
         Ok(Arc::new(Served {
+            types: Mutex::default(),
             snapshot,
             root: self.root.clone(),
             manifest_bytes,
@@ -112,6 +115,16 @@ pub(super) fn follow(mount: &Arc<Mount>) {
 }
 
 impl Served {
+    /// Most questions meet the same large base classes. Starting afresh bounds the memory.
+    pub(crate) fn remembered_types(&self) -> Arc<Remembered> {
+        const MAX_NAMES: usize = 4000;
+        let mut types = self.types.lock().unwrap_or_else(PoisonError::into_inner);
+        if types.names() > MAX_NAMES {
+            *types = Arc::default();
+        }
+        Arc::clone(&types)
+    }
+
     /// Each type has a lock of its own, so that making one value does not hold up the others.
     pub(crate) fn cached<T: Send + Sync + 'static>(
         &self,
