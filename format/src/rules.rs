@@ -66,6 +66,7 @@ pub const RULES: &[Rule] = &[
 
     // Entry points
     rule("observer-lost", Warning, "An `<event>` replaces the observers of its namesake"),
+    rule("event-never-dispatched", Warning, "An observer waits for an event that no code is found to dispatch"),
     rule("unreachable-route", Error, "A route has another's front name, or a router that its area does not read"),
     rule("invalid-schedule", Error, "A cron schedule does not have five fields"),
     rule("invalid-graphql", Error, "A `schema.graphqls` has a syntax error"),

@@ -6,6 +6,7 @@
 mod declarations;
 mod di;
 mod dictionaries;
+mod dispatches;
 pub mod dom;
 mod emails;
 mod entry_points;
@@ -46,4 +47,5 @@ pub const STAGES: &[Stage] = &[
     scripts::CONFIG,
     scripts::USES,
     emails::STAGE,
+    dispatches::STAGE,
 ];
