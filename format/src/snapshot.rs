@@ -192,6 +192,23 @@ impl Snapshot {
         self.gather(scope, |segment| segment.files_with(index, name))
     }
 
+    /// The files that hold any name that starts with `prefix`, each once for every such name.
+    pub fn files_with_prefix(
+        &self,
+        index: Index,
+        prefix: &str,
+        scope: Scope,
+    ) -> Result<Vec<FileRef<'_>>> {
+        self.gather(scope, |segment| {
+            let numbers = segment.blob(Role::FACTS)?.scan(&NAME_INDEX, index.key(prefix))?;
+            numbers
+                .into_iter()
+                .flatten()
+                .map(|n| segment.file_number(n))
+                .collect::<Result<Vec<_>>>()
+        })
+    }
+
     /// The names in `index` that start with `prefix`, in lower case, sorted and without repeats.
     pub fn names(&self, index: Index, prefix: &str, scope: Scope) -> Result<Vec<&str>> {
         let mut names = self.gather(scope, |segment| {

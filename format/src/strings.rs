@@ -50,6 +50,11 @@ impl<'a> Context<'a> {
         Self { built_as: type_name, ..self }
     }
 
+    /// The name whose `di.xml` arguments `$this` has.
+    pub fn type_name(self) -> &'a str {
+        self.built_as.unwrap_or(self.this)
+    }
+
     pub fn observing(self, event: Option<&'a str>) -> Self {
         Self { event, ..self }
     }

@@ -9,6 +9,7 @@ pub mod answer;
 pub mod classes;
 pub mod environment;
 mod error;
+pub mod graph;
 pub mod http;
 pub mod layout;
 pub mod logging;

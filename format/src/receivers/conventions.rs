@@ -29,7 +29,7 @@ impl Question<'_> {
             "get" | "create" if is_a(OBJECT_MANAGER)? || is_a(STATIC_OBJECT_MANAGER)? => {
                 return self.classes_in_argument(context, call, 0).map(Some);
             }
-            "helper" if context.body.name.is_empty() => {
+            "helper" | "require" if context.body.name.is_empty() => {
                 self.classes_in_argument(context, call, 0)?
             }
             "create" if is_a(RESULT_FACTORY)? => self.result_of_type(context, call)?,
@@ -97,11 +97,20 @@ impl Question<'_> {
     }
 
     fn payload(&self, context: Context<'_>, call: &Call) -> Result<Vec<Object>> {
-        let key = match call.name.strip_prefix("get") {
-            Some("Data" | "DataByKey") => context.code.text(call.argument(0)),
-            key => key,
-        };
-        self.wiring.zip(key).map_or(Ok(Vec::new()), |(wiring, key)| wiring.payload(context, key))
+        let asked = self.wiring.zip(key_read(context, call));
+        asked.map_or(Ok(Vec::new()), |(wiring, key)| wiring.payload(context, key))
+    }
+
+    /// What a call on a template's block gives if it reads an argument of the layout, whether or not
+    /// the block's class is known.
+    pub(super) fn view_models(&self, context: Context<'_>, call: &Call) -> Result<Vec<Object>> {
+        let mut receiver = &context.code[call.receiver];
+        while let Value::Typed(inner, _) = receiver {
+            receiver = &context.code[*inner];
+        }
+        let is_block = matches!(receiver, Value::Given(name) if name == "block" || name == "this");
+        let asked = self.wiring.zip(key_read(context, call)).filter(|_| is_block);
+        asked.map_or(Ok(Vec::new()), |(wiring, key)| wiring.view_models(context, key))
     }
 
     fn inherits(&self, object: &Object, method: &str, from: &str) -> Result<bool> {
@@ -152,11 +161,23 @@ impl Question<'_> {
     fn initialised_with(&self, object: &Object) -> Result<Vec<Object>> {
         for method in self.types.declarations_of(&object.class, "_construct")? {
             let Some((code, body)) = self.types.body(&method)? else { continue };
-            if let Some(call) = body.calls.iter().rfind(|call| call.name == "_init") {
-                let context = Context::new(code, body).on(&object.class);
-                return self.existing(Strings::new(self.types).known(context, call.argument(0))?);
+            let (strings, context) =
+                (Strings::new(self.types), Context::new(code, body).on(&object.class));
+            let calls = body.calls.iter().filter(|call| call.name == "_init");
+            let found =
+                union(calls.map(|call| self.existing(strings.known(context, call.argument(0))?)))?;
+            if !found.is_empty() {
+                return Ok(found);
             }
         }
         Ok(Vec::new())
+    }
+}
+
+/// The key that `getData('view_model')` or `getViewModel()` reads.
+fn key_read<'c>(context: Context<'c>, call: &'c Call) -> Option<&'c str> {
+    match call.name.strip_prefix("get")? {
+        "Data" | "DataByKey" => context.code.text(call.argument(0)),
+        key => Some(key),
     }
 }

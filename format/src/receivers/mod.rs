@@ -57,10 +57,10 @@ impl<'a> Receivers<'a> {
         self.having(self.of(context, call.receiver)?, &call.name)
     }
 
-    /// The same, after the preferences of the area.
-    pub fn built_for_call(self, context: Context<'_>, call: &Call) -> Result<Vec<Object>> {
+    /// The objects behind what [`Self::of`] found for a receiver, after the preferences of the area.
+    pub fn built_for_call(self, found: &[Object], call: &Call) -> Result<Vec<Object>> {
         let (question, mut built) = (Question::new(self), Vec::new());
-        let found = self.of(context, call.receiver)?.into_iter();
+        let found = found.iter().cloned();
         let (injected, declared): (Vec<_>, Vec<_>) = found.partition(|it| it.built_as.is_some());
         for object in declared {
             built = question.combined(built, vec![question.preferred(object)?])?;

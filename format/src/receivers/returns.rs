@@ -26,7 +26,8 @@ impl Question<'_> {
         };
         for call in chain.into_iter().rev() {
             let receivers = found.iter().filter(|object| object.lists == 0);
-            found = union(receivers.map(|receiver| self.returned(context, call, receiver)))?;
+            let returned = union(receivers.map(|receiver| self.returned(context, call, receiver)))?;
+            found = self.combined(returned, self.view_models(context, call)?)?;
         }
         Ok(found)
     }

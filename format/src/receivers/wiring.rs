@@ -1,6 +1,7 @@
 //! What only the configuration tells of a value.
 
 use super::{Object, union};
+use crate::design::ViewId;
 use crate::di::Di;
 use crate::generated::{Generated, Generator};
 use crate::records::di::{Argument, Value};
@@ -51,10 +52,18 @@ impl<'a> Wiring<'a> {
         }
     }
 
-    /// A variable that a template is given.
+    /// A variable that a template is given. Its `$this` passes calls on to the block.
     pub fn given(self, context: Context<'_>, name: &str) -> Result<Vec<Object>> {
-        if !context.file.ends_with(".phtml") {
-            return Ok(Vec::new());
+        let Some(template) = self.template(context)? else { return Ok(Vec::new()) };
+        if matches!(name, "block" | "this") {
+            let uses = self.snapshot.template_uses(&template)?.into_iter();
+            let mut classes =
+                Vec::from_iter(uses.filter(|it| it.argument.is_none()).flat_map(|it| it.classes));
+            if classes.is_empty() {
+                let mentions = self.snapshot.template_mentions(&template)?.into_iter();
+                classes.extend(mentions.filter(|it| it.is_default).filter_map(|it| it.class));
+            }
+            return union(classes.iter().map(|class| Ok(vec![self.built(class)?])));
         }
         let Some(Value::Array(variables)) = self.argument(TEMPLATE_ENGINE, "blockVariables")?
         else {
@@ -63,7 +72,25 @@ impl<'a> Wiring<'a> {
         union(variables.iter().filter(|it| it.name == name).map(|it| self.objects(&it.value)))
     }
 
-    /// What the events of an observer carry under a key, which may be spelled as a getter has it.
+    /// The objects that layout hands a template's block under a key.
+    pub fn view_models(self, context: Context<'_>, key: &str) -> Result<Vec<Object>> {
+        let Some(template) = self.template(context)? else { return Ok(Vec::new()) };
+        let models =
+            self.snapshot.template_uses(&template)?.into_iter().flat_map(|it| it.view_models);
+        union(
+            models
+                .filter(|(name, _)| is_same_key(name, key))
+                .map(|(_, class)| Ok(vec![self.built(&class)?])),
+        )
+    }
+
+    fn template(self, context: Context<'_>) -> Result<Option<ViewId>> {
+        let file = context.file.ends_with(".phtml").then(|| self.snapshot.file(context.file));
+        let components = self.snapshot.components()?;
+        Ok(file.transpose()?.flatten().and_then(|file| ViewId::of_file(components, &file)))
+    }
+
+    /// What the events of an observer carry under a key.
     pub fn payload(self, context: Context<'_>, key: &str) -> Result<Vec<Object>> {
         let events = match context.event {
             Some(event) => vec![event.to_owned()],
@@ -72,11 +99,9 @@ impl<'a> Wiring<'a> {
                 entries.filter(|it| it.kind == Subject::Event).map(|it| it.name).collect()
             }
         };
-        let letters = |text: &str| text.replace('_', "").to_ascii_lowercase();
         union(events.iter().map(|event| {
             let dispatches = self.snapshot.get(&DISPATCHES, event)?.into_iter().flatten();
-            let keys =
-                dispatches.flat_map(|it| it.payload).filter(|it| letters(&it.key) == letters(key));
+            let keys = dispatches.flat_map(|it| it.payload).filter(|it| is_same_key(&it.key, key));
             Ok(keys.filter_map(|it| Some(Object::of(&it.class?))).collect())
         }))
     }
@@ -99,4 +124,9 @@ impl<'a> Wiring<'a> {
             _ => Ok(Vec::new()),
         }
     }
+}
+
+/// A getter spells `view_model` as `ViewModel`.
+fn is_same_key(stored: &str, asked: &str) -> bool {
+    stored.replace('_', "").eq_ignore_ascii_case(&asked.replace('_', ""))
 }

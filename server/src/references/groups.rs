@@ -15,7 +15,7 @@ const DEFAULT_JSON_LIMIT: usize = 100;
 pub struct Group {
     rank: u8,
     /// The `role` in JSON.
-    role: &'static str,
+    pub role: &'static str,
     heading: &'static str,
 }
 

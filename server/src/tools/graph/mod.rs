@@ -1,6 +1,9 @@
 //! Tools that follow calls, events and data through the code.
 
+pub mod calls;
 mod data;
+pub mod flows;
+pub mod impact;
 mod quality;
 
 use crate::tool::Tool;
@@ -8,6 +11,16 @@ use crate::tool::Tool;
 #[rustfmt::skip]
 pub fn tools() -> Vec<Tool> {
     vec![
+        calls::find_callers::tool(),
+        calls::trace_call_chain::tool(),
+        calls::find_event_dispatchers::tool(),
+        calls::find_event_flow::tool(),
+        flows::trace_flow::tool(),
+        flows::trace_api::tool(),
+        flows::trace_shipping_chain::tool(),
+        flows::performance_profile::tool(),
+        impact::impact_analysis::tool(),
+        impact::find_test::tool(),
         data::trace_data_flow::tool(),
         data::find_table_usage::tool(),
         data::find_attribute::tool(),

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::graph::share::Share;
 use crate::service::is_stale;
 use crate::tool::Tool;
 use crate::{Result, Shop};
@@ -32,6 +33,7 @@ struct Stats {
     /// Whether `app/etc/config.php` was missing.
     module_order_assumed: bool,
     counts: BTreeMap<String, u64>,
+    receivers: Share,
     /// Known only with `--root`.
     #[serde(skip_serializing_if = "Option::is_none")]
     changed_files: Option<usize>,
@@ -79,6 +81,7 @@ fn run(shop: &Shop<'_>, paging: Paging) -> Result<Stats> {
         model: manifest.model.as_ref().map(|model| model.name.clone()),
         module_order_assumed: shop.snapshot.components()?.order_is_assumed,
         counts: manifest.counts.clone(),
+        receivers: Share::of(shop)?,
         changed_files: shop.served.root.as_ref().map(changed),
         problems: paging.page(problems, 100),
     })
@@ -104,6 +107,7 @@ impl Answer for Stats {
         let counts =
             self.counts.iter().map(|(name, count)| format!("{} {count}", name.replace('_', " ")));
         out.line(format_args!("Counts: {}", counts.format(", ")));
+        out.line(self.receivers);
         match self.changed_files {
             Some(0) => out.line("Every indexed file is unchanged on disk."),
             Some(count) => out.line(format_args!(

@@ -1,0 +1,93 @@
+//! Which code publishes to which topic, and what then consumes it.
+
+use itertools::Itertools;
+use magesnap_format::receivers::Receivers;
+use magesnap_format::records::code::{Body, Call, Code, Value};
+use magesnap_format::records::facts::CODE;
+use magesnap_format::records::place::Place;
+use magesnap_format::records::queue::{CONSUMERS, Consumer, Handler, TOPICS, Topic};
+use magesnap_format::strings::{Context, Strings};
+use serde::Serialize;
+
+use crate::references::Uses;
+use crate::{Result, Shop};
+
+const PUBLISHER: &str = r"Magento\Framework\MessageQueue\PublisherInterface";
+const BULK_MANAGEMENT: &str = r"Magento\Framework\Bulk\BulkManagementInterface";
+
+#[derive(Serialize)]
+pub struct Publication {
+    pub class: Option<String>,
+    pub method: String,
+    /// Whether it is scheduled as a bulk operation.
+    pub is_bulk: bool,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// The declared topics that a call publishes to.
+pub fn topics_of(shop: &Shop<'_>, context: Context<'_>, call: &Call) -> Result<Vec<Topic>> {
+    let is_on = |class| Receivers::new(&shop.types).is_on(context, call, class);
+    match call.name.as_str() {
+        "publish" if is_on(PUBLISHER)? != Some(false) => {
+            declared(shop, Strings::new(&shop.types).known(context, call.argument(0))?)
+        }
+        // The topic lies in the operations, which the same method or class builds.
+        "scheduleBulk" if is_on(BULK_MANAGEMENT)? != Some(false) => {
+            let own = named_in(shop, context.code, context.body)?;
+            let others = context.code.bodies.iter().filter(|_| own.is_empty());
+            let others: Vec<_> =
+                others.map(|body| named_in(shop, context.code, body)).flatten_ok().try_collect()?;
+            Ok(own.into_iter().chain(others).unique_by(|topic| topic.name.clone()).collect())
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+fn named_in(shop: &Shop<'_>, code: &Code, body: &Body) -> Result<Vec<Topic>> {
+    let strings = Strings::new(&shop.types);
+    let values = body.mentions.iter().map(|mention| mention.value);
+    let values = values.filter(|id| matches!(code[*id], Value::Text(_) | Value::Constant(..)));
+    declared(
+        shop,
+        values.map(|id| strings.known(Context::new(code, body), id)).flatten_ok().try_collect()?,
+    )
+}
+
+fn declared(shop: &Shop<'_>, names: Vec<String>) -> Result<Vec<Topic>> {
+    Ok(names
+        .iter()
+        .filter_map(|name| shop.snapshot.get(&TOPICS, name).transpose())
+        .try_collect()?)
+}
+
+/// Where PHP that names the topic publishes to it.
+pub fn publications(shop: &Shop<'_>, topic: &str) -> Result<Vec<Publication>> {
+    let uses = Uses::of(shop, topic)?;
+    let files = uses.sites().unique_by(|site| &site.file.file.path).map(|site| site.file);
+    let mut found = Vec::new();
+    for file in files {
+        let code = file.facts(&CODE)?;
+        for (body, call) in code.calls_of("publish").chain(code.calls_of("scheduleBulk")) {
+            if topics_of(shop, Context::new(&code, body), call)?.iter().any(|it| it.name == topic) {
+                found.push(Publication {
+                    class: code.class_of(body).map(str::to_owned),
+                    method: body.name.clone(),
+                    is_bulk: call.name != "publish",
+                    place: file.place(call.line),
+                });
+            }
+        }
+    }
+    Ok(found)
+}
+
+pub fn consumers_of(shop: &Shop<'_>, topic: &Topic) -> Result<Vec<Consumer>> {
+    let names = topic.bindings.iter().flat_map(|binding| &binding.consumers).unique();
+    Ok(names.filter_map(|name| shop.snapshot.get(&CONSUMERS, name).transpose()).try_collect()?)
+}
+
+/// A consumer runs its own handlers, or else those of the message's topic.
+pub fn handlers<'c>(consumer: &'c Consumer, topic: &'c Topic) -> &'c [Handler] {
+    if consumer.handlers.is_empty() { &topic.handlers } else { &consumer.handlers }
+}

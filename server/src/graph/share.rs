@@ -1,0 +1,69 @@
+//! How many of the shop's method calls have a known receiver.
+
+use magesnap_format::Scope;
+use magesnap_format::receivers::Receivers;
+use magesnap_format::records::facts::CODE;
+use magesnap_format::records::file::{Area, Language};
+use magesnap_format::strings::Context;
+use serde::Serialize;
+
+use crate::references::each;
+use crate::{Result, Shop};
+
+/// The files are evenly spaced in the order of their paths, so a snapshot has one sample.
+const SAMPLE_FILES: usize = 400;
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Share {
+    pub resolved: usize,
+    pub calls: usize,
+    pub sampled_files: usize,
+    /// The PHP files outside tests.
+    pub files: usize,
+}
+
+impl Share {
+    pub fn of(shop: &Shop<'_>) -> Result<Self> {
+        Ok(*shop.cached(|| Self::measure(shop))?)
+    }
+
+    fn measure(shop: &Shop<'_>) -> Result<Self> {
+        let mut files = shop.snapshot.files(Scope::Production)?;
+        files.retain(|file| file.class.language == Language::Php);
+        let step = files.len().div_ceil(SAMPLE_FILES).max(1);
+        let sample = Vec::from_iter(files.iter().copied().step_by(step));
+        let receivers = Receivers::wired(shop.snapshot, &shop.types, Area::Global);
+        let verdicts = each(&sample, |file| {
+            let (code, mut verdicts) = (file.facts(&CODE)?, Vec::new());
+            for body in &code.bodies {
+                for call in body.calls.iter().filter(|call| call.is_method()) {
+                    let objects = receivers.of_call(Context::new(&code, body), call)?;
+                    verdicts.push(objects.first().map_or(Ok(false), |it| it.exists(&shop.types))?);
+                }
+            }
+            Ok(verdicts)
+        })?;
+        let resolved = verdicts.iter().filter(|is_resolved| **is_resolved).count();
+        Ok(Self {
+            resolved,
+            calls: verdicts.len(),
+            sampled_files: sample.len(),
+            files: files.len(),
+        })
+    }
+}
+
+impl std::fmt::Display for Share {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { resolved, calls, sampled_files, files } = *self;
+        let percent = 100.0 * resolved as f64 / calls.max(1) as f64;
+        write!(f, "Method calls with a resolved receiver: {percent:.0}% ({resolved} of {calls}")?;
+        if sampled_files < files {
+            write!(
+                f,
+                ", in a fixed sample of {sampled_files} of the {files} PHP files outside tests"
+            )?;
+        }
+        write!(f, ")")
+    }
+}

@@ -1,0 +1,89 @@
+//! The plugins around a method that a walk has reached.
+
+use magesnap_format::receivers::Object;
+use magesnap_format::records::di::{HookKind, SETUPS};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::types::Member;
+
+use super::{Frame, Origin, Walk, cost};
+use crate::Result;
+use crate::graph::tree::{Kind, Node};
+
+/// The turn of a body's first call: after `before` and `around` plugins, and before `after` ones.
+pub const FIRST_CALL: usize = 1 << 16;
+const FIRST_AFTER: usize = usize::MAX / 2;
+
+impl Walk<'_> {
+    /// Adds the plugins of a node, and tells whether the method itself still runs.
+    pub(super) fn wrap(&mut self, index: usize, object: &Object, member: &Member) -> Result<bool> {
+        let chain_in = |area| Ok(self.di.chain(&object.class, &member.name, area)?);
+        let (chain, differs_in) =
+            (chain_in(self.area)?, self.areas_differing(&object.class, chain_in)?);
+        let node = &mut self.nodes[index];
+        node.differs_in = Area::ALL
+            .iter()
+            .copied()
+            .filter(|it| differs_in.contains(it) || node.differs_in.contains(it))
+            .collect();
+
+        let mut stopped: Option<(u32, String)> = None;
+        for (turn, step) in chain.into_iter().enumerate() {
+            if let Some((_, stopper)) = stopped.as_ref().filter(|(depth, _)| step.depth > *depth) {
+                let what = format!("{} {}", step.hook.kind, step.plugin.name);
+                self.nodes[index].losers.push(Loser::new(
+                    what,
+                    format!("inside {stopper}"),
+                    step.plugin.place,
+                ));
+                continue;
+            }
+            // The interceptor asks the object manager for the plugin, which applies preferences.
+            let plugin = self.receivers.built(Object::of(&step.plugin.class))?;
+            let method = step.hook.signature.split('(').next().unwrap_or_default();
+            let hook = self.shop.types.method(&plugin.class, method)?;
+            if step.hook.never_proceeds {
+                let note =
+                    format!("its own body never runs: {} does not call $proceed", step.plugin.name);
+                self.nodes[index].note = Some(note);
+                stopped = Some((step.depth, step.plugin.name.clone()));
+            }
+            let node = self.add(Node {
+                kind: Kind::Plugin,
+                name: Some(step.plugin.name),
+                class: Some(plugin.class.clone()),
+                method: Some(method.to_owned()),
+                hook: Some(step.hook.kind),
+                place: step.hook.place,
+                called_at: Some(step.plugin.place),
+                parent: Some(index),
+                turn: turn + if step.hook.kind == HookKind::After { FIRST_AFTER } else { 0 },
+                hops: self.nodes[index].hops,
+                cost: self.nodes[index].cost
+                    + if step.hook.never_proceeds { 0 } else { cost::PLUGIN },
+                ..Node::default()
+            });
+            if let Some(member) = hook {
+                self.queue_body(Frame { node, member, object: plugin, origin: Origin::Unknown }, 0);
+            }
+        }
+        Ok(stopped.is_none())
+    }
+
+    /// For a walk in the global scope, the areas in which `outcome` is another for a name.
+    pub(super) fn areas_differing<T: PartialEq>(
+        &self,
+        name: &str,
+        outcome: impl Fn(Area) -> Result<T>,
+    ) -> Result<Vec<Area>> {
+        let mut differing = Vec::new();
+        if self.area == Area::Global {
+            for (area, _) in self.shop.snapshot.get(&SETUPS, name)?.unwrap_or_default() {
+                if area != Area::Global && outcome(area)? != outcome(Area::Global)? {
+                    differing.push(area);
+                }
+            }
+        }
+        Ok(differing)
+    }
+}

@@ -1,0 +1,307 @@
+//! `find_callers`: the call sites of a method in PHP, templates and XML.
+
+use itertools::Itertools;
+use magesnap_format::Scope;
+use magesnap_format::di::Di;
+use magesnap_format::records::di::{MentionKind, hook_key};
+use magesnap_format::records::entry_point::EntryPoint;
+use magesnap_format::records::facts::Index;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::php::short_name;
+use magesnap_format::records::place::Place;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
+use crate::graph::callers::{self, Match, Site};
+use crate::graph::methods;
+use crate::references::xml;
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError, classes};
+
+const DEFAULT_LIMIT: usize = 60;
+const LISTED_RECEIVERS: usize = 6;
+const LISTED_ENTRY_POINTS: usize = 3;
+
+pub fn tool() -> Tool {
+    let description = "Call sites of a method in PHP, templates and XML, resolved by type; matches by name alone come apart.";
+    Tool::new("find_callers", description, run).core().with_diagram()
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A method or function, or `Class::method`.
+    pub method_name: String,
+    /// Only the calls that can reach this class, also through its interfaces and parents.
+    pub class_name: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize)]
+pub struct Callers {
+    #[serde(flatten)]
+    page: Page<Caller>,
+    class: Option<String>,
+    method: String,
+    definition: Option<Place>,
+    visibility: Option<&'static str>,
+    /// How many there are of each kind of match.
+    matches: Vec<(Match, usize)>,
+    /// Without a class: the types that it is called on most.
+    receivers: Vec<(String, usize)>,
+    /// Where the method is itself a plugin's: what it wraps.
+    wraps: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Caller {
+    #[serde(flatten)]
+    site: Site,
+    /// The ways into the calling method.
+    entry_points: Vec<EntryPoint>,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
+    let (owner, name) = classes::split_method(&args.method_name);
+    let class = args.class_name.as_deref().or(owner);
+    let class = class.map(|class| methods::class_with(shop, class, name)).transpose()?;
+    let class = class.map(|class| real_class(shop, class)).transpose()?;
+    let member = class.as_ref().map(|class| shop.types.method(class, name)).transpose()?.flatten();
+
+    let files = callers::files_calling(shop, class.as_deref(), name)?;
+    let mut sites = in_xml(shop, class.as_deref(), name)?;
+    sites.extend(callers::in_files(shop, &files, class.as_deref(), |it| {
+        it.eq_ignore_ascii_case(name)
+    })?);
+    if member.is_none()
+        && sites.iter().all(|site| class.is_some() && site.certainty > Match::Override)
+    {
+        check_exists(shop, class.as_deref(), name)?;
+    }
+    sites.sort_by_key(|site| (site.certainty, site.module_off));
+
+    let receivers =
+        sites.iter().filter_map(|site| site.receiver.clone()).filter(|_| class.is_none());
+    let receivers =
+        receivers.counts().into_iter().sorted_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
+    let matches = sites.iter().map(|site| site.certainty).dedup_with_count();
+    Ok(Callers {
+        receivers: receivers.take(LISTED_RECEIVERS).collect(),
+        matches: matches.map(|(count, certainty)| (certainty, count)).collect(),
+        page: args.paging.page(sites, DEFAULT_LIMIT).try_map(|site| Caller::new(shop, site))?,
+        wraps: class
+            .as_ref()
+            .map(|class| wrapped_by(shop, class, name))
+            .transpose()?
+            .unwrap_or_default(),
+        method: member.as_ref().map_or(name, |member| &member.name).to_owned(),
+        definition: member.as_ref().map(|member| member.place()),
+        visibility: member.map(|member| member.modifiers.visibility()),
+        class,
+    })
+}
+
+/// PHP knows a virtual type only as its class.
+fn real_class(shop: &Shop<'_>, name: String) -> Result<String> {
+    if shop.types.entry(&name)?.is_some() {
+        return Ok(name);
+    }
+    Ok(Di::new(shop.snapshot, &shop.types).built(&name, Area::Global)?.class)
+}
+
+/// A method that nothing calls is still known if something declares it, or `__call` could serve it.
+fn check_exists(shop: &Shop<'_>, class: Option<&str>, name: &str) -> Result<()> {
+    let Some(class) = class else {
+        if !shop.snapshot.files_with(Index::Method, name, Scope::All)?.is_empty() {
+            return Ok(());
+        }
+        let known = shop.snapshot.names(
+            Index::Method,
+            name.get(..1).unwrap_or_default(),
+            Scope::Production,
+        )?;
+        return Err(ToolError::unknown("method", name, known));
+    };
+    let is_magic = ["get", "set", "has", "uns"].iter().any(|verb| name.starts_with(verb));
+    if name == "__construct" || is_magic && shop.types.method(class, "__call")?.is_some() {
+        return Ok(());
+    }
+    Err(methods::unknown_method(shop, class, name))
+}
+
+/// The routes, jobs and observers that start the method, and the other elements that name it.
+fn in_xml(shop: &Shop<'_>, class: Option<&str>, method: &str) -> Result<Vec<Site>> {
+    let site = |certainty, what: String, receiver: Option<String>, place: Place| -> Result<Site> {
+        let file = shop.snapshot.file(&place.file)?;
+        Ok(Site {
+            certainty,
+            class: None,
+            method: what,
+            called: method.to_owned(),
+            receiver,
+            module: file.and_then(|file| file.class.component.clone()),
+            module_off: methods::is_off(shop, &place.file)?,
+            place,
+        })
+    };
+    let mut sites = Vec::new();
+    for entry in
+        class.map(|class| methods::entry_points(shop, class)).transpose()?.unwrap_or_default()
+    {
+        if entry.method.eq_ignore_ascii_case(method) {
+            sites.push(site(
+                Match::Resolved,
+                methods::describe(&entry),
+                Some(entry.class),
+                entry.place,
+            )?);
+        }
+    }
+    for found in xml::naming_method(shop, method)? {
+        let receiver = found.class.clone().map(|name| real_class(shop, name)).transpose()?;
+        let certainty = match (&receiver, class) {
+            (None, _) => Some(Match::Name),
+            (Some(_), None) => Some(Match::Resolved),
+            (Some(receiver), Some(class)) => callers::relation(shop, receiver, class, method)?,
+        };
+        // An entry point may be cited by the element around the one that names the method.
+        let is_listed = |it: &Site| it.place.file == found.file.path && it.receiver == found.class;
+        if let Some(certainty) = certainty
+            .filter(|_| class.is_none() || found.tag() == "action" || !sites.iter().any(is_listed))
+        {
+            sites.push(site(certainty, found.describe(), receiver, found.file.place(found.line))?);
+        }
+    }
+    Ok(sites)
+}
+
+/// The `Type::method` that a plugin method is for. No code calls it by name.
+fn wrapped_by(shop: &Shop<'_>, class: &str, method: &str) -> Result<Vec<String>> {
+    let Some(wrapped) = ["before", "around", "after"].iter().find_map(|it| method.strip_prefix(it))
+    else {
+        return Ok(Vec::new());
+    };
+    let mentions = Di::new(shop.snapshot, &shop.types).declarations(class)?.mentions.into_iter();
+    let targets = mentions.filter(|it| it.kind == MentionKind::Plugin);
+    Ok(targets.map(|it| format!("{}::{}", it.owner, hook_key(wrapped))).unique().collect())
+}
+
+impl Caller {
+    fn new(shop: &Shop<'_>, site: Site) -> Result<Self> {
+        let entry_points = site.class.as_ref().map(|class| methods::entry_points(shop, class));
+        let mut entry_points = entry_points.transpose()?.unwrap_or_default();
+        entry_points.retain(|entry| entry.method.eq_ignore_ascii_case(&site.method));
+        Ok(Self { site, entry_points })
+    }
+
+    fn label(&self) -> String {
+        match &self.site {
+            Site { class: None, method, place, .. }
+                if method.is_empty() && place.file.ends_with(".phtml") =>
+            {
+                "template".to_owned()
+            }
+            Site { class, method, .. } => methods::label(class.as_deref(), method),
+        }
+    }
+
+    fn write(&self, asked: Option<&str>, out: &mut Text) {
+        let Site { class, receiver, module_off, place, .. } = &self.site;
+        let receiver =
+            receiver.as_deref().filter(|it| Some(*it) != asked && Some(*it) != class.as_deref());
+        let on = receiver.map(|it| format!(", on {}", short_name(it))).unwrap_or_default();
+        let off = if *module_off { " (module off)" } else { "" };
+        out.fact(format_args!("{}{on}{off}", self.label()), place);
+        if !self.entry_points.is_empty() {
+            let names = self.entry_points.iter().map(methods::describe).unique().collect_vec();
+            let more = names.len().saturating_sub(LISTED_ENTRY_POINTS);
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            out.line(format_args!(
+                "  started by {}{more}",
+                names.iter().take(LISTED_ENTRY_POINTS).join(", ")
+            ));
+        }
+    }
+}
+
+impl Callers {
+    fn title(&self) -> String {
+        self.class.as_ref().map_or(self.method.clone(), |class| format!("{class}::{}", self.method))
+    }
+}
+
+fn heading(certainty: Match) -> &'static str {
+    match certainty {
+        Match::Resolved => "resolved",
+        Match::Override => "on a subclass that overrides it",
+        Match::Supertype => "on a supertype, so possibly on another class",
+        Match::Name => "by name alone, with an unknown receiver",
+    }
+}
+
+impl Answer for Callers {
+    fn render(&self, out: &mut Text) {
+        let kinds = self.matches.iter().map(|(kind, count)| format!("{count} {}", heading(*kind)));
+        match self.page.total {
+            0 => out.line(format_args!(
+                "No call of {} was found in PHP, templates or XML outside tests. A name that is \
+                 built at run time is not seen.",
+                self.title()
+            )),
+            total => out.line(format_args!(
+                "{} has {}: {}.",
+                self.title(),
+                counted(total, "call site"),
+                kinds.format("; ")
+            )),
+        }
+        match (self.visibility, &self.definition) {
+            (Some("public"), Some(place)) => out.fact("Defined", place),
+            (Some(hidden), Some(place)) => {
+                out.fact(format_args!("It is {hidden}, so no plugin can wrap it"), place)
+            }
+            _ => {}
+        }
+        if !self.wraps.is_empty() {
+            out.line(format_args!(
+                "It is a plugin method for {}; ask for the callers of that.",
+                self.wraps.join(", ")
+            ));
+        }
+        if self.receivers.len() > 1 {
+            let receivers =
+                self.receivers.iter().map(|(class, count)| format!("{class} ({count})"));
+            out.line(format_args!("Mostly on {}; pass className for one.", receivers.format(", ")));
+        }
+        let mut previous = Match::Resolved;
+        out.page(&self.page, |out, caller| {
+            let certainty = caller.site.certainty;
+            if std::mem::replace(&mut previous, certainty) != certainty {
+                out.heading(format_args!("Calls {}:", heading(certainty)));
+            }
+            caller.write(self.class.as_deref(), out);
+        });
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let (mut diagram, title) = (Diagram::default(), self.title());
+        diagram.node(&title);
+        for caller in &self.page.results {
+            let Site { certainty, module, .. } = &caller.site;
+            let label =
+                format!("{} ({})", caller.label(), module.as_deref().unwrap_or("no module"));
+            diagram.edge(
+                &label,
+                &title,
+                if *certainty == Match::Resolved { "" } else { "possibly" },
+            );
+            caller
+                .entry_points
+                .iter()
+                .for_each(|it| diagram.edge(&methods::describe(it), &label, ""));
+        }
+        Some(diagram)
+    }
+}

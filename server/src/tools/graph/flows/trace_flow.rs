@@ -1,0 +1,167 @@
+//! `trace_flow`: from an entry point to its handler, and on to all the wiring that it meets.
+
+use itertools::Itertools;
+use magesnap_format::records::cron::{CRON_JOBS, CronJob};
+use magesnap_format::records::queue::{CONSUMERS, Consumer};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::page::PageView;
+use crate::answer::{Answer, Diagram, Paging, Text};
+use crate::graph::entries::{self, Entry, EntryType, Start};
+use crate::graph::methods;
+use crate::graph::queue::{self, Publication};
+use crate::graph::tree::{Focus, Tree};
+use crate::graph::walk::Walk;
+use crate::tool::{InArea, Tool};
+use crate::{Result, Shop};
+
+const DEEP: u32 = 14;
+const MAX_CALLS: usize = 600;
+/// The job of `Magento_MessageQueue` that keeps the consumers running.
+const CONSUMERS_RUNNER: &str = "consumers_runner";
+
+pub fn tool() -> Tool {
+    let description = "What runs for a route, API URL, GraphQL field, event, cron job, topic or command. depth=deep adds calls, events and layout.";
+    Tool::new("trace_flow", description, run).core().with_diagram()
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Such as `checkout/cart/add`, `POST /V1/orders`, `Query.cart`, an event, a job, a topic, a consumer, a command or `Class::method`.
+    pub entry_point: String,
+    /// What it is, where the name alone does not tell.
+    #[serde(default)]
+    pub entry_type: EntryType,
+    /// shallow (the default): the handler and its plugins. deep: also the ways to all further plugins, events and queues, and a page's layout.
+    #[serde(default)]
+    pub depth: Depth,
+    #[serde(flatten)]
+    pub area: InArea,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Depth {
+    #[default]
+    Shallow,
+    Deep,
+}
+
+#[derive(Serialize)]
+pub struct Flow {
+    #[serde(flatten)]
+    tree: Tree,
+    entries: Vec<Entry>,
+    queue: Option<Queue>,
+    layout: Option<PageView>,
+    #[serde(skip)]
+    depth: Depth,
+}
+
+/// Both ends of a queue.
+#[derive(Serialize)]
+struct Queue {
+    publishers: Vec<Publication>,
+    consumers: Vec<Consumer>,
+    runner: Option<CronJob>,
+}
+
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
+    let entries = entries::find(shop, &args.entry_point, args.entry_type, args.area.area)?;
+    let is_deep = args.depth == Depth::Deep;
+    let first = &entries[0];
+    let mut walk =
+        Walk::new(shop, args.area.area.unwrap_or(first.area), if is_deep { DEEP } else { 0 });
+    entries.iter().try_for_each(|entry| entry.start(shop, &mut walk))?;
+    let handle = first.handle.as_ref().filter(|_| is_deep);
+    Ok(Flow {
+        tree: walk.finish(MAX_CALLS, Focus::Wiring, args.paging)?,
+        queue: Queue::of(shop, &first.start)?,
+        layout: handle.map(|handle| PageView::of(shop, handle, first.area)).transpose()?.flatten(),
+        depth: args.depth,
+        entries,
+    })
+}
+
+impl Queue {
+    fn of(shop: &Shop<'_>, start: &Start) -> Result<Option<Self>> {
+        let (topics, consumers) = match start {
+            Start::Topic(topic) => (vec![topic.name.clone()], queue::consumers_of(shop, topic)?),
+            Start::Consumer(it) => {
+                (it.topics.clone(), Vec::from_iter(shop.snapshot.get(&CONSUMERS, &it.name)?))
+            }
+            _ => return Ok(None),
+        };
+        let publishers = topics.iter().map(|topic| queue::publications(shop, topic));
+        let runner =
+            shop.snapshot.get(&CRON_JOBS, CONSUMERS_RUNNER)?.and_then(|mut jobs| jobs.pop());
+        Ok(Some(Self { publishers: publishers.flatten_ok().try_collect()?, consumers, runner }))
+    }
+
+    fn write(&self, out: &mut Text) {
+        for Publication { class, method, is_bulk, place } in &self.publishers {
+            let how = if *is_bulk { "Scheduled as a bulk operation" } else { "Published" };
+            let by = class
+                .as_ref()
+                .map_or_else(|| methods::label(None, method), |it| format!("{it}::{method}"));
+            out.fact(format_args!("{how} by {by}"), place);
+        }
+        if self.publishers.is_empty() {
+            out.line("No PHP was found that publishes to it by name.");
+        }
+        for Consumer { name, queue, connection, place, .. } in &self.consumers {
+            let (queue, connection) =
+                (queue.as_deref().unwrap_or("none"), connection.as_deref().unwrap_or("default"));
+            out.fact(
+                format_args!(
+                    "Consumer {name} reads the queue {queue} on the {connection} connection"
+                ),
+                place,
+            );
+        }
+        if let Some(CronJob { name, class, place, .. }) =
+            self.runner.as_ref().filter(|_| !self.consumers.is_empty())
+        {
+            out.fact(
+                format_args!(
+                    "Consumers are started by `queue:consumers:start`, or by the cron job {name} ({}) \
+                     unless cron_consumers_runner in env.php says otherwise",
+                    class.as_deref().unwrap_or_default()
+                ),
+                place,
+            );
+        }
+    }
+}
+
+impl Answer for Flow {
+    fn render(&self, out: &mut Text) {
+        for Entry { kind, name, place, .. } in &self.entries {
+            out.fact(format_args!("{kind} {name}, {}", self.tree.scope()), place);
+        }
+        self.queue.iter().for_each(|queue| queue.write(out));
+        if self.tree.nodes.is_empty() {
+            return out.line("It names no class to run.");
+        }
+        match &self.layout {
+            Some(layout) => {
+                out.within(out.room() * 2 / 3, |out| self.tree.write(out));
+                layout.write(out);
+            }
+            None => self.tree.write(out),
+        }
+        if self.depth == Depth::Shallow {
+            out.line("depth=deep follows its calls to further plugins, events and queues.");
+        }
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let entry =
+            self.entries.first().filter(|it| !matches!(it.start, Start::Event | Start::Topic(_)));
+        Some(self.tree.diagram(entry.map(|it| format!("{} {}", it.kind, it.name)).as_deref()))
+    }
+}
