@@ -113,11 +113,11 @@ fn note_handling(settings: &mut Settings, path: &str, field: &Element<'_>) {
     }
 }
 
-/// One field for each click path, and hidden ones only if none shows.
+/// One field for each click path. Hidden ones count only if none shows, and then those of a real
+/// section, which has an ACL resource, before those of a section that others extend.
 fn keep_best(fields: &mut Vec<Field>) {
-    let any_shows = fields.iter().any(|field| !field.scopes.is_empty());
-    let wanted = fields.drain(..).filter(|field| !any_shows || !field.scopes.is_empty());
-    *fields = wanted.unique_by(|field| field.click_path.clone()).take(MAX_FIELDS).collect();
+    let best = fields.drain(..).min_set_by_key(|it| (it.scopes.is_empty(), it.resource.is_none()));
+    fields.extend(best.into_iter().unique_by(|field| field.click_path.clone()).take(MAX_FIELDS));
 }
 
 struct Form<'a> {

@@ -14,7 +14,7 @@ use crate::answer::{Paging, Text, counted};
 use crate::tool::Tool;
 use crate::{Result, Shop};
 
-const LISTED_REFERENCES: usize = 25;
+const LISTED_REFERENCES: usize = 40;
 
 pub fn tool() -> Tool {
     let description = "A table's merged columns, keys under their real names, and foreign keys both ways. For code that uses it: find_table_usage.";
@@ -110,7 +110,9 @@ impl Entry for TableColumn {
         self.column.comment.iter().for_each(|comment| out.line(format_args!("\"{comment}\"")));
         self.column.changed_at.iter().for_each(|place| out.fact("changed", place));
         self.indexes.iter().for_each(|index| write_index(index, "", out));
-        out.some(&self.foreign_keys, LISTED_REFERENCES, write_reference);
+        out.some(&self.foreign_keys, LISTED_REFERENCES, |out, key| {
+            write_reference(key, &self.table, out)
+        });
     }
 }
 
@@ -151,7 +153,11 @@ impl Entry for DbTable {
         write_losers(&self.losers, out);
         if !self.referenced_by.is_empty() {
             out.line(format_args!("referenced by {}:", counted(self.referenced_by.len(), "key")));
-            out.nested(|out| out.some(&self.referenced_by, LISTED_REFERENCES, write_reference));
+            out.nested(|out| {
+                out.some(&self.referenced_by, LISTED_REFERENCES, |out, key| {
+                    write_reference(key, &self.name, out);
+                });
+            });
         }
     }
 }
@@ -181,10 +187,14 @@ fn write_index(index: &DbIndex, remark: &str, out: &mut Text) {
     );
 }
 
-fn write_reference(out: &mut Text, key: &ForeignKey) {
+/// The name of the table that was asked about, `own`, is left out.
+fn write_reference(key: &ForeignKey, own: &str, out: &mut Text) {
     let ForeignKey { table, column, reference_table, reference_column, on_delete, place, .. } = key;
-    let target = format!("{reference_table}.{reference_column}");
-    out.fact(format_args!("{table}.{column} -> {target}, on delete {on_delete}"), place);
+    let [from, to] =
+        [(table, column), (reference_table, reference_column)].map(|(table, column)| {
+            if table == own { column.clone() } else { format!("{table}.{column}") }
+        });
+    out.fact(format_args!("{from} -> {to}, on delete {on_delete}"), place);
 }
 
 fn named(name: &str, reference_id: &str) -> String {

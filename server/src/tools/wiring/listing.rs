@@ -183,6 +183,9 @@ impl Found {
                 None
             }
             hits if hits.iter().any(|hit| hit.fit == Fit::Exact) => None,
+            hits if query.words.is_empty() => {
+                Some(format!("{} in all; an exact name gives detail.", hits.len()))
+            }
             hits => Some(format!("{} match `{name}`; an exact name gives detail.", hits.len())),
         };
         Ok(Listing { opening, near, ..self.into_parts(paging) })

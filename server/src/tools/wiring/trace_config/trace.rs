@@ -77,9 +77,7 @@ impl Trace {
         let has_value =
             |name: &&String| self.saved.iter().any(|it| it.environment.as_ref() == Some(name));
         let without = environments.iter().filter(|name| !has_value(name)).join(", ");
-        if environments.is_empty() {
-            out.line("The database and env.php may hold other values; exports in .magesnap/config-data/ would show the database's.");
-        } else if !without.is_empty() {
+        if !without.is_empty() {
             out.line(format_args!("not saved in: {without}"));
         }
     }
@@ -132,12 +130,15 @@ impl Entry for Trace {
             write_field(field, position == 0, out);
         }
         write_losers(&detail.losers, out);
+        if detail.environments.is_empty() {
+            out.line("The database's value is unknown: .magesnap/config-data/ has no export.");
+        }
     }
 }
 
 fn write_field(field: &Field, in_detail: bool, out: &mut Text) {
     let scopes = match field.scopes.as_slice() {
-        [] => "hidden in every scope".to_owned(),
+        [] => "hidden, unless code shows it".to_owned(),
         [only] => format!("{} scope only", scope_word(*only)),
         scopes => format!("{} scopes", scopes.iter().map(|it| scope_word(*it)).join(", ")),
     };

@@ -1,0 +1,10 @@
+<?php
+
+namespace Rival\First\Controller\Pot\Lid;
+
+class Open implements \Magento\Framework\App\ActionInterface
+{
+    public function execute()
+    {
+    }
+}

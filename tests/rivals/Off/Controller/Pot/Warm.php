@@ -1,0 +1,10 @@
+<?php
+
+namespace Rival\Off\Controller\Pot;
+
+class Warm implements \Magento\Framework\App\ActionInterface
+{
+    public function execute()
+    {
+    }
+}

@@ -1,0 +1,11 @@
+<?php
+
+namespace Rival\Off;
+
+class Worker
+{
+    /** @return void */
+    public function execute()
+    {
+    }
+}

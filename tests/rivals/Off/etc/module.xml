@@ -1,0 +1,4 @@
+<?xml version="1.0"?>
+<config>
+    <module name="Rival_Off"/>
+</config>

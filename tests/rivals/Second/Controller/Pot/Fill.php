@@ -1,0 +1,10 @@
+<?php
+
+namespace Rival\Second\Controller\Pot;
+
+class Fill implements \Magento\Framework\App\ActionInterface
+{
+    public function execute()
+    {
+    }
+}

@@ -1,0 +1,7 @@
+<?php
+
+namespace Rival\Second\Controller\Pot;
+
+abstract class Pour implements \Magento\Framework\App\ActionInterface
+{
+}

@@ -1,0 +1,9 @@
+<?xml version="1.0"?>
+<config>
+    <scope id="global">
+        <fieldset id="tea_convert_pot">
+            <field name="label"><aspect name="to_cup" targetField="title"/></field>
+            <field name="volume"><aspect name="to_cup"/></field>
+        </fieldset>
+    </scope>
+</config>
