@@ -65,6 +65,7 @@ pub const RULES: &[Rule] = &[
     rule("unknown-plugin", Warning, "A `<plugin>` without a class changes no plugin of its type"),
 
     // Entry points
+    rule("wrong-interface", Error, "An observer, indexer or section source lacks the interface that Magento asks for"),
     rule("observer-lost", Warning, "An `<event>` replaces the observers of its namesake"),
     rule("event-never-dispatched", Warning, "An observer waits for an event that no code is found to dispatch"),
     rule("unreachable-route", Error, "A route has another's front name, or a router that its area does not read"),
@@ -82,6 +83,7 @@ pub const RULES: &[Rule] = &[
     rule("undeclared-table", Warning, "A view or a join uses a table that no `db_schema.xml` declares"),
     rule("undeclared-column", Warning, "A view or a join uses a column that no `db_schema.xml` declares"),
     rule("broken-indexer", Error, "An indexer depends on itself, or on one that is not declared"),
+    rule("broken-section", Error, "A section of `system.xml` has an unknown tab, or no ACL resource"),
     rule("unreadable-settings", Warning, "Saved values in `config.php` or in an export cannot be read"),
 
     // Storefront

@@ -54,13 +54,14 @@ fn the_first_module_of_a_route_that_has_the_action_wins() {
         ("teas/pot_lid/open", "frontend", Some(r"Rival\First\Controller\Pot\Lid\Open")),
         ("pots/pot/index", "adminhtml", Some(r"Rival\First\Controller\Adminhtml\Pot\Index")),
         ("teas/pot/warm", "frontend", None),
-        ("tea/pot/fill", "frontend", None),
         ("pots/pot/index", "frontend", None),
     ];
     for (route, area, class) in cases {
         let found = results("find_controller", json!({"route": route, "area": area}), &["class"]);
         assert_eq!(found, Vec::from_iter(class), "{route} in {area}");
     }
+    let by_id = rivals().text("find_controller", json!({"route": "tea/pot/fill"}));
+    assert_holds(&by_id, &["teas/pot/fill", "`tea` is the route's id"]);
 }
 
 #[test]

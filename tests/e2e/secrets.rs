@@ -87,6 +87,12 @@ fn what_cannot_be_read_is_withheld_and_reported() {
             "5 cells for 4",
             3,
         ),
+        (
+            "bare.csv",
+            "scope,scope_id,path,note\ndefault,0,a/b/c,hush\n".to_owned(),
+            "no line has the columns",
+            1,
+        ),
         ("show.txt", "a/b/token - hush\n".to_owned(), "no line has the columns", 1),
         (
             "cut.json",

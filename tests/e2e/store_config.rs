@@ -108,6 +108,14 @@ fn config_php_wins_over_an_export_and_names_its_scopes() {
 }
 
 #[test]
+fn a_space_after_each_comma_is_no_part_of_a_value() {
+    let shop = Shop::new();
+    shop.write(".magesnap/config-data/typed.csv", "path, value\na/b/c, 4.90\n");
+    let answer = shop.serve().json("trace_config", json!({"configPath": "a/b/c"}));
+    assert_eq!(rows(&answer["results"][0]["saved"], &["value"]), ["4.90"]);
+}
+
+#[test]
 fn exports_are_read_as_people_save_them() {
     let row = r#"{"scope":"stores","scope_id":"1","path":"a/b/c","value":"Grüße, \"x\"\ny"}"#;
     let quoted = "\"Grüße, \"\"x\"\"\ny\"";

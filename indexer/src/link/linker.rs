@@ -53,11 +53,16 @@ impl<'a> Linker<'a> {
         self.out.findings.push(finding);
     }
 
-    /// Records an entry point, and checks that its method exists.
+    /// Records an entry point, and checks that Magento can call it.
     pub fn enter(&mut self, entry: EntryPoint) -> Result<()> {
         let EntryPoint { kind, name, class, method, place, .. } = &entry;
         let subject = format!("the {kind} `{name}`");
         let missing = self.references.missing_method(class, method, place.clone(), &subject)?;
+        if let Some(interface) = contract(*kind, method).filter(|_| missing.is_none()) {
+            let wrong =
+                self.references.wrong_interface(class, interface, place.clone(), &subject)?;
+            self.out.findings.extend(wrong);
+        }
         self.out.findings.extend(missing);
         self.enter_unchecked(entry);
         Ok(())
@@ -154,6 +159,17 @@ impl<'a> Linker<'a> {
         self.report(Finding::warning(rule, place.clone(), message));
         Ok(())
     }
+}
+
+/// The interface that Magento tests for before it calls a method of this kind of entry point.
+fn contract(kind: Subject, method: &str) -> Option<&'static str> {
+    Some(match (kind, method) {
+        (Subject::Event, _) => r"Magento\Framework\Event\ObserverInterface",
+        (Subject::Indexer, "execute") => r"Magento\Framework\Mview\ActionInterface",
+        (Subject::Indexer, _) => r"Magento\Framework\Indexer\ActionInterface",
+        (Subject::Section, _) => r"Magento\Customer\CustomerData\SectionSourceInterface",
+        _ => return None,
+    })
 }
 
 /// PHP's `(int)` of an attribute such as `sortOrder`, which is 0 if it is missing.

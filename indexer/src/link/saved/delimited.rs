@@ -34,6 +34,8 @@ struct Record {
 
 struct Layout {
     delimiter: char,
+    /// Whether a space follows each delimiter.
+    is_spaced: bool,
     columns: Vec<Column>,
     /// The offset of the heading, or of the first row if there is none.
     start: usize,
@@ -45,7 +47,8 @@ pub fn read(text: &str) -> Result<Export, Unreadable> {
         return Ok(export);
     }
     let lines = LineStarts::of(text);
-    let layout = Layout::find(text).ok_or_else(|| Unreadable {
+    let layout = Layout::find(text).filter(|layout| layout.columns.contains(&Column::Value));
+    let layout = layout.ok_or_else(|| Unreadable {
         line: 1,
         cause: "no line has the columns scope, scope_id, path and value".to_owned(),
     })?;
@@ -80,7 +83,8 @@ impl Layout {
                 let record = |quoting| Dialect { delimiter, quoting }.record(text, start).ok();
                 let cells = quotings.into_iter().find_map(record)?.cells;
                 let columns = headings(&cells).or_else(|| guessed_columns(&cells))?;
-                Some(Self { delimiter, columns, start })
+                let is_spaced = cells[1..].iter().all(|it| text[it.bytes.clone()].starts_with(' '));
+                Some(Self { delimiter, is_spaced, columns, start })
             })
         })
     }
@@ -111,8 +115,13 @@ impl Layout {
         while cells.len() > self.columns.len() && cells.last().is_some_and(is_blank) {
             cells.pop();
         }
-        if cells.len() > self.columns.len() {
+        let mut lacking = self.columns.iter().skip(cells.len());
+        if cells.len() > self.columns.len() || lacking.any(|column| *column != Column::Unknown) {
             return Err(format!("has {} cells for {} columns", cells.len(), self.columns.len()));
+        }
+        if self.is_spaced {
+            let texts = cells.iter_mut().filter_map(|cell| cell.text.as_mut());
+            texts.filter(|text| text.starts_with(' ')).for_each(|text| drop(text.drain(..1)));
         }
         Row::new(self.columns.iter().copied().zip(cells).collect(), line).map_err(str::to_owned)
     }
@@ -136,7 +145,8 @@ fn has_spreadsheet_quotes(text: &str) -> bool {
 fn headings(cells: &[Cell]) -> Option<Vec<Column>> {
     let columns = cells.iter().map(|cell| Column::named(cell.text.as_deref().unwrap_or_default()));
     let columns = Vec::from_iter(columns);
-    (columns.contains(&Column::Path) && columns.contains(&Column::Value)).then_some(columns)
+    let has = |column| columns.contains(&column);
+    (has(Column::Path) && (has(Column::Value) || has(Column::Scope))).then_some(columns)
 }
 
 /// Without a heading the columns must be in the table's order.

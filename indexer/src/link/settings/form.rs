@@ -5,6 +5,7 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::admin::CLICK;
 use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::setting::{ConfigScope, Field};
 
@@ -24,6 +25,7 @@ const FILES: ConfigType = ConfigType::new(
 )
 .with_areas();
 
+const BROKEN_SECTION: &str = "broken-section";
 const MODELS: [&str; 3] = ["source_model", "backend_model", "frontend_model"];
 const SWITCHES: [(ConfigScope, &str); 3] = [
     (ConfigScope::Default, "showInDefault"),
@@ -60,6 +62,9 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     });
     settings.by_path.values_mut().for_each(|setting| keep_best(&mut setting.fields));
     for (&id, section) in &tree.children {
+        if linker.references.is_whole_shop() {
+            linker.out.findings.extend(form.check_section(id, section));
+        }
         if let Some(resource) = section.value("resource") {
             let name = form.click_path(&[(id, section)]);
             settings.resources.push((resource.text.trim().to_owned(), name, resource.place()));
@@ -150,6 +155,22 @@ impl Form<'_> {
             resource: trail.first()?.1.text("resource").map(str::to_owned),
             place: origins.next()?.place(),
             changed_at: origins.map(|origin| origin.place()).collect(),
+        })
+    }
+
+    /// `Structure::getTabs` makes up a tab without an id, and `Section::isAllowed` lets nobody in.
+    fn check_section(&self, id: &str, section: &Element<'_>) -> Option<Finding> {
+        let tab = section.value("tab")?;
+        if !self.tabs.contains_key(tab.text.trim()) {
+            let message = format!(
+                "the section `{id}` has the unknown tab `{}`, so Stores > Configuration fails",
+                tab.text.trim()
+            );
+            return Some(Finding::error(BROKEN_SECTION, tab.place(), message));
+        }
+        section.value("resource").is_none().then(|| {
+            let message = format!("the section `{id}` has no <resource>, so no admin sees it");
+            Finding::warning(BROKEN_SECTION, tab.place(), message)
         })
     }
 

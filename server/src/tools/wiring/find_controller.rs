@@ -54,6 +54,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             Some(action) => {
                 let is_front_page = !query.text.trim_matches('/').contains('/');
                 found.notes.extend(is_front_page.then(|| siblings(shop, &route, "")).transpose()?);
+                found.notes.extend(id_in_place_of_front_name(&query.text, &route));
                 found.add(Fit::Exact, Chosen::new(shop, action, route)?);
             }
             None if is_whole_route => found.notes.push(siblings(shop, &route, &query.text)?),
@@ -64,6 +65,13 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         explain_or_list(shop, &query, is_whole_route, &mut found)?;
     }
     found.into_listing("route", &query, args.paging)
+}
+
+fn id_in_place_of_front_name(url: &str, route: &Route) -> Option<String> {
+    let front_name = route.front_name.as_deref()?;
+    url.split('/').all(|part| part != front_name).then(|| {
+        format!("`{}` is the route's id, as getUrl() takes it; URLs have `{front_name}`.", route.id)
+    })
 }
 
 fn explain_or_list(

@@ -22,7 +22,8 @@ use crate::{Result, Shop};
 const LISTED_MODULES: usize = 25;
 const LISTED_NAMES: usize = 4;
 
-/// What the files under `etc/` declare: the file, the element, its naming attribute, and a noun.
+/// What the files under `etc/` declare: the file, the element (below its parent, if others have its
+/// name), its naming attribute, and a noun.
 const DECLARATIONS: &[(&str, &str, &str, &str)] = &[
     ("di.xml", "preference", "for", "preference"),
     ("di.xml", "plugin", "name", "plugin"),
@@ -34,14 +35,13 @@ const DECLARATIONS: &[(&str, &str, &str, &str)] = &[
     ("db_schema.xml", "table", "name", "table"),
     ("system.xml", "section", "id", "settings section"),
     ("menu.xml", "add", "id", "menu item"),
-    ("indexer.xml", "indexer", "id", "indexer"),
+    ("indexer.xml", "config/indexer", "id", "indexer"),
     ("mview.xml", "view", "id", "view"),
     ("fieldset.xml", "fieldset", "id", "fieldset"),
     ("sales.xml", "item", "name", "total"),
-    ("product_types.xml", "type", "name", "product type"),
+    ("product_types.xml", "config/type", "name", "product type"),
     ("cache.xml", "type", "name", "cache type"),
     ("sections.xml", "action", "name", "section-reloading action"),
-    ("acl.xml", "resource", "id", "ACL resource"),
     ("queue_consumer.xml", "consumer", "name", "consumer"),
     ("communication.xml", "topic", "name", "topic"),
     ("extension_attributes.xml", "attribute", "code", "extension attribute"),
@@ -190,12 +190,13 @@ impl ConfigFile {
             DECLARATIONS.iter().filter(|(known, ..)| *known == file.name()).collect();
         let root = if rows.is_empty() { None } else { file.facts(&XML)? };
         let mut names: BTreeMap<_, Vec<String>> = BTreeMap::new();
-        for element in root.iter().flat_map(Element::descendants) {
-            for (_, _, attribute, noun) in rows.iter().filter(|(_, tag, ..)| *tag == element.name) {
-                names
-                    .entry(*noun)
-                    .or_default()
-                    .extend(element.attribute(attribute).map(str::to_owned));
+        for parent in root.iter().flat_map(Element::descendants) {
+            for (_, path, attribute, noun) in &rows {
+                let (above, tag) = path.split_once('/').unwrap_or((&parent.name, path));
+                for element in parent.children_named(tag).filter(|_| parent.name == above) {
+                    let name = element.attribute(attribute).map(str::to_owned);
+                    names.entry(*noun).or_default().extend(name);
+                }
             }
         }
         Ok(Self { name: name.to_owned(), names })
