@@ -83,11 +83,12 @@ fn read_children(
 /// Resources merge by their whole path, so a wrong parent makes a second one of the same id.
 fn check_duplicates(linker: &mut Linker<'_>, resources: &Resources) {
     for copies in resources.values().filter(|copies| copies.len() > 1) {
-        let Some(original) =
-            copies.iter().min_by_key(|it| (it.title.is_none(), it.children.is_empty()))
-        else {
-            continue;
+        // The fault lies with the shop's own code, or with the copy that says less.
+        let rank = |it: &&AclResource| {
+            let is_own = linker.shop.file(&it.place.file).is_some_and(|file| file.class.own);
+            (it.title.is_none(), is_own, it.children.is_empty())
         };
+        let Some(original) = copies.iter().min_by_key(rank) else { continue };
         for copy in copies.iter().filter(|&copy| !std::ptr::eq(copy, original)) {
             let message = format!(
                 "the ACL resource {} is also under {} at {}, so Magento cannot build the ACL",
