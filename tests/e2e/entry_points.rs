@@ -65,6 +65,43 @@ fn the_first_module_of_a_route_that_has_the_action_wins() {
 }
 
 #[test]
+fn an_admin_action_needs_the_resource_that_its_code_asks_for() {
+    let cases = [
+        ("Plain", "", "Acme_Desk::constant"),
+        (
+            "Other",
+            "return $this->_authorization->isAllowed('Acme_Desk::asked');",
+            "Acme_Desk::asked",
+        ),
+        ("Stricter", "return parent::_isAllowed() && $this->isOpen();", "Acme_Desk::constant"),
+        ("Open", "return true;", "null"),
+    ];
+    let routes = r#"<router id="admin"><route id="desk" frontName="desk"><module name="Acme_Desk"/></route></router>"#;
+    let shop = Shop::new();
+    shop.add_module("Acme_Desk", &[("etc/adminhtml/routes.xml", &config(routes))]);
+    for (name, body, _) in cases {
+        let method = if body.is_empty() {
+            String::new()
+        } else {
+            format!("function _isAllowed() {{ {body} }}")
+        };
+        let class = format!(
+            r"<?php namespace Acme\Desk\Controller\Adminhtml\Main;
+            class {name} extends \Magento\Backend\App\Action {{
+                const ADMIN_RESOURCE = 'Acme_Desk::constant';
+                {method}
+            }}"
+        );
+        shop.write(&format!("app/code/Acme/Desk/Controller/Adminhtml/Main/{name}.php"), class);
+    }
+    let server = shop.serve();
+    for (name, _, resource) in cases {
+        let arguments = json!({"route": format!("desk/main/{name}"), "area": "adminhtml"});
+        assert_eq!(server.column("find_controller", arguments, "resource"), [resource], "{name}");
+    }
+}
+
+#[test]
 fn a_restated_api_route_changes_its_service_and_adds_resources() {
     let route = |url, verb| {
         results(

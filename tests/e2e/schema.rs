@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::rivals::{SECOND, results, rivals, rows};
+use crate::sketch::draw;
 use crate::support::{Shop, assert_holds};
 
 fn table(name: &str) -> Value {
@@ -72,6 +73,31 @@ fn a_table_that_is_not_created_says_why() {
             &["No table", why],
         );
     }
+}
+
+#[test]
+fn a_lone_extension_is_not_blamed_for_what_magento_would_declare() {
+    let sketch = r#"--- registration.php
+<?php \Magento\Framework\Component\ComponentRegistrar::register('module', 'Acme_Notes', __DIR__);
+--- etc/module.xml
+<config><module name="Acme_Notes"/></config>
+--- etc/db_schema.xml
+<schema xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><table name="sales_order">
+    <column xsi:type="text" name="note"/>
+    <constraint xsi:type="foreign" referenceId="K" column="store_id" referenceTable="store" referenceColumn="store_id"/>
+</table></schema>
+--- etc/indexer.xml
+<config><indexer id="notes"><dependencies><indexer id="inventory"/></dependencies></indexer></config>
+--- etc/adminhtml/system.xml
+<config><system><section id="notes">
+    <tab>sales</tab><resource>Magento_Sales::config_sales</resource>
+    <group id="main" extends="sales/general"/><include path="Magento_Sales::system/more.xml"/>
+</section></system></config>"#;
+    let shop = Shop::empty();
+    let report = draw(&shop, sketch).index().run(&["check", "--json"]).succeeds().out;
+    assert_eq!(serde_json::from_str::<Value>(&report).unwrap()["results"], json!([]));
+    let answer = shop.serve().json("find_db_schema", json!({"tableName": "sales_order"}));
+    assert_eq!(rows(&answer["results"][0]["columns"], &["name"]), ["note"]);
 }
 
 #[test]

@@ -71,7 +71,7 @@ pub struct Action {
     /// The HTTP methods that its interfaces allow. If there is none, any is allowed.
     #[n(6)]
     pub verbs: Vec<String>,
-    /// The `ADMIN_RESOURCE` of an admin action.
+    /// The ACL resource that an admin action asks for, if there is exactly one.
     #[n(7)]
     pub resource: Option<String>,
     /// The click path of the menu item that opens it.
@@ -80,6 +80,9 @@ pub struct Action {
     /// The classes that later modules of the route have for the same URL.
     #[n(9)]
     pub losers: Vec<Loser>,
+    /// The `_isAllowed` that an admin action has in place of Magento's.
+    #[n(10)]
+    pub access_decided_at: Option<Place>,
 }
 
 /// Whether an action of this name has `Action` after it in the name of its class.

@@ -1,5 +1,6 @@
 //! The ways into a shop's code, and the ACL and menu that lead admins there.
 
+mod access;
 mod acl;
 mod cron;
 mod events;

@@ -19,6 +19,7 @@ use magesnap_format::records::route::{
 use magesnap_format::types::Class;
 
 use super::Linker;
+use super::access::Access;
 use crate::link::dom::{ConfigType, Id, Node};
 
 pub const FILES: ConfigType = ConfigType::new(
@@ -179,11 +180,9 @@ fn actions_of(
         let name =
             name.strip_suffix("action").filter(|word| is_reserved_word(word)).unwrap_or(name);
         let path = path.replace('/', "_");
-        let resource = match route.area {
-            Area::Adminhtml => {
-                types.constant(&class, "ADMIN_RESOURCE")?.and_then(|it| it.to_text())
-            }
-            _ => None,
+        let Access { resource, decided_at } = match route.area {
+            Area::Adminhtml => Access::of(types, &class)?,
+            _ => Access::default(),
         };
         let action = Action {
             route: format!("{front_name}/{path}/{name}"),
@@ -199,6 +198,7 @@ fn actions_of(
                 .unique()
                 .collect(),
             resource,
+            access_decided_at: decided_at,
             menu: None,
             losers: Vec::new(),
         };

@@ -164,6 +164,9 @@ impl Entry for Chosen {
         if self.role_resource.is_some() {
             out.line(labelled("needs ", self.role_resource.as_deref()));
         }
+        if let Some(place) = &self.action.access_decided_at {
+            out.fact("its own _isAllowed() decides who may open it", place);
+        }
         let Route { id, modules, .. } = &self.declared_by;
         if let Some((position, module)) =
             modules.iter().find_position(|it| it.name == self.action.module)
