@@ -62,6 +62,7 @@ pub const RULES: &[Rule] = &[
     rule("dropped-declaration", Warning, "A `<type>` or `<virtualType>` replaces its namesake instead of merging"),
     rule("plugin-on-final-class", Error, "A final class has a plugin, so PHP refuses its interceptor"),
     rule("plugin-never-runs", Warning, "A plugin aims at a method or type that Magento does not intercept"),
+    rule("undecided-plugin", Warning, "A subtype half restates a plugin that its parent disables, so it may or may not run"),
     rule("unknown-plugin", Warning, "A `<plugin>` without a class changes no plugin of its type"),
 
     // Entry points

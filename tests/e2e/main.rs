@@ -5,6 +5,7 @@
 #![cfg(test)]
 
 mod archives;
+mod awkward;
 mod build;
 mod check;
 mod damage;

@@ -14,8 +14,8 @@ use super::scope::{Scope, overriding};
 #[derive(Clone)]
 pub struct Config {
     own: Vec<Option<Rc<Own>>>,
-    /// The virtual types that the area's own scopes declare, in their order.
-    pub new_virtual_types: Vec<Name>,
+    /// In the order of their declarations.
+    pub virtual_types: Vec<Name>,
 }
 
 #[derive(Clone, Default)]
@@ -31,7 +31,7 @@ pub struct Own {
 
 impl Config {
     pub fn new(relations: &Relations) -> Self {
-        Self { own: vec![None; relations.len()], new_virtual_types: Vec::new() }
+        Self { own: vec![None; relations.len()], virtual_types: Vec::new() }
     }
 
     pub fn extended<'a>(
@@ -45,13 +45,12 @@ impl Config {
             let earlier = slot.as_ref().map(|(_, earlier)| earlier);
             *slot = Some((number(&later.to), overriding(earlier, later)));
         };
-        self.new_virtual_types.clear();
         for scope in scopes {
             for (name, preference) in scope.preferences() {
                 redirect(&mut self.own_mut(number(name)).preference, preference);
             }
             for (name, config) in scope.types() {
-                self.new_virtual_types.extend(config.base.as_ref().map(|_| number(name)));
+                self.virtual_types.extend(config.base.as_ref().map(|_| number(name)));
                 let own = self.own_mut(number(name));
                 if let Some(base) = &config.base {
                     redirect(&mut own.base, base);

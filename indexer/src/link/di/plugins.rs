@@ -184,7 +184,7 @@ impl<'a> Inheritance<'a> {
     fn new(relations: &'a Relations, config: &'a Config) -> Self {
         let (done, empty) = (vec![None; config.len()], PluginList::default());
         let mut inheritance = Self { relations, config, done, drops_disabled: true, empty };
-        for &name in &config.new_virtual_types {
+        for &name in &config.virtual_types {
             inheritance.of(name, 0);
         }
         Self { drops_disabled: false, ..inheritance }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod names;
+mod order;
 mod plugins;
 mod unloadable;
 
@@ -40,6 +41,7 @@ impl Checks<'_> {
             self.unrelated_preferences(scope, findings)?;
             self.unknown_arguments(scope, findings)?;
             self.misplaced_plugins(scope, findings);
+            self.undecided_plugins(scope, findings);
         }
         self.idle_plugin_methods(findings)?;
         self.final_classes(findings)?;

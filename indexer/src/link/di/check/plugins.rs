@@ -1,11 +1,11 @@
-//! Plugins that cannot run, or whose effect is left to chance.
+//! Plugins that cannot run.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::di::{self, Barrier, NONINTERCEPTABLE};
-use magesnap_format::records::di::{Hook, HookKind, Plugin};
+use magesnap_format::records::di::{Hook, Plugin};
 use magesnap_format::records::file::{Area, FileClass};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Modifiers;
@@ -13,7 +13,6 @@ use magesnap_format::records::place::Place;
 
 use super::Checks;
 use crate::link::di::scope::{Declared, Scope};
-use crate::link::dom::LoadOrder;
 
 const NEVER_RUNS: &str = "plugin-never-runs";
 
@@ -129,41 +128,7 @@ impl Checks<'_> {
         Ok(())
     }
 
-    /// Ties are common and mostly harmless, but an `around` may skip all that comes after it.
-    pub(super) fn accidental_nesting(&self, findings: &mut Vec<Finding>) -> Result<()> {
-        let rank = |plugin: &Plugin| (plugin.sort_order, plugin.area);
-        let mut pairs = BTreeMap::new();
-        for id in self.plugins.interceptions() {
-            let running = self.plugins.of(id).filter(|plugin| plugin.off.is_none()).collect_vec();
-            for (first, second) in running.into_iter().tuple_combinations() {
-                if rank(first) == rank(second) && first.target == second.target {
-                    pairs.insert((&first.place, &second.place), (first, second));
-                }
-            }
-        }
-        for (first, second) in pairs.into_values() {
-            let hooks = first.hooks.iter().cartesian_product(&second.hooks);
-            let mut shared = hooks.filter(|(a, b)| {
-                a.method == b.method && [a.kind, b.kind].contains(&HookKind::Around)
-            });
-            let Some((hook, _)) = shared.next() else { continue };
-            let module = |plugin: &Plugin| {
-                self.class_of_file(&plugin.place).map(|file| file?.component.as_deref())
-            };
-            let Some((earlier, later)) = module(first)?.zip(module(second)?) else { continue };
-            if !self.context.load_order.is_demanded(earlier, later) {
-                let message = format!(
-                    "the plugins `{}` and `{}` nest on {}::{} with the same sortOrder, so the order \
-                     in which {earlier} and {later} happen to load decides",
-                    first.name, second.name, second.target, hook.method
-                );
-                findings.push(Finding::note(LoadOrder::RULE, second.place.clone(), message));
-            }
-        }
-        Ok(())
-    }
-
-    fn class_of_file(&self, place: &Place) -> Result<Option<&FileClass>> {
+    pub(super) fn class_of_file(&self, place: &Place) -> Result<Option<&FileClass>> {
         Ok(self.context.shop.snapshot.file(&place.file)?.map(|file| &file.file.class))
     }
 }

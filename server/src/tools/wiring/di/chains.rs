@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::di::Call;
-use magesnap_format::records::di::{Hook, HookKind, Plugin, Target};
+use magesnap_format::records::di::{Barrier, Hook, HookKind, Plugin, Target};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::hierarchy::type_key;
 use magesnap_format::records::loser::Loser;
@@ -55,7 +55,7 @@ impl Chains {
         for target in di(shop).targets(&chains.class)?.iter().filter(|it| is_asked(&it.key)) {
             for call in di(shop).calls(&interception, &target.key)? {
                 match target.barrier {
-                    Some(barrier) => chains.losers.push(barred(&call, barrier.to_string())),
+                    Some(barrier) => chains.losers.push(barred(&call, obstacle(barrier, target.place.as_ref()))),
                     None => chains.calls.push(Entered::new(call, target)),
                 }
             }
@@ -129,6 +129,14 @@ pub fn with_ancestors(shop: &Shop<'_>, class: &str) -> Result<Vec<String>> {
 
 fn title(plugin: &Plugin) -> String {
     format!("{}: {}", plugin.name, plugin.class)
+}
+
+/// The barrier, with the declaration of the method that it is about.
+pub fn obstacle(barrier: Barrier, method: Option<&Place>) -> String {
+    match method.filter(|_| barrier != Barrier::Noninterceptable) {
+        Some(place) => format!("{barrier}, see {place}"),
+        None => barrier.to_string(),
+    }
 }
 
 fn barred(call: &Call, reason: String) -> Loser {

@@ -13,7 +13,7 @@ use super::arguments::{Passed, write_all};
 use super::dependents::{Alias, aliases_of};
 use super::outcome::{AreaOutcome, Outcome, applying};
 use super::plugin_list::Listed;
-use super::{FATAL, di, elsewhere, names, warnings};
+use super::{DOUBTS, di, elsewhere, names, warnings};
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::listing::{write_losers, write_warnings};
@@ -79,7 +79,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
     let area = args.area.area.unwrap_or(Area::Global);
     let built = Outcome::of(shop, &name, area)?;
     let here = Given::of(shop, &name, area)?;
-    let others = elsewhere(area, &here, |area| Given::of(shop, &name, area))?;
+    let others = elsewhere(shop, &name, (area, &here), |area| Given::of(shop, &name, area))?;
     let (preferred_for, virtual_types) = aliases_of(shop, &name, args.area.area)?
         .into_iter()
         .partition(|alias| alias.kind == MentionKind::Preference);
@@ -89,7 +89,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
     let mut places = built.places();
     places.extend(here.arguments.iter().map(|argument| &argument.place));
     places.extend(here.plugins.iter().map(|plugin| &plugin.place));
-    let rules = [FATAL, &["unknown-argument", "misread-value"]].concat();
+    let rules = [DOUBTS, &["unknown-argument", "misread-value"]].concat();
     let arguments = here.arguments.iter().map(|it| Passed::new(it.clone(), &here.type_name));
     Ok(Wiring {
         page: args.paging.page(arguments, 100),

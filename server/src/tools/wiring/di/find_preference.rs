@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dependents::{Alias, aliases_of};
 use super::outcome::{AreaOutcome, Outcome};
-use super::{FATAL, names, warnings};
+use super::{DOUBTS, names, warnings};
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::listing::{write_losers, write_warnings};
@@ -80,7 +80,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Preference> {
         losers: built.losers.clone(),
         areas: AreaOutcome::all(shop, &name, area, &built)?,
         subtypes: is_dead_end.then(|| shop.types.subtypes(&name)).transpose()?.map(|it| it.len()),
-        warnings: warnings(shop, args.area.area, FATAL, &built.places())?,
+        warnings: warnings(shop, args.area.area, DOUBTS, &built.places())?,
         note: names::generated_note(&args.interface_name, &name),
         name,
         area,

@@ -15,8 +15,10 @@ mod plugin_list;
 pub mod summary;
 pub mod trace_dependency;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
-use magesnap_format::di::Di;
+use magesnap_format::di::{Built, Di};
 use magesnap_format::records::di::DI;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
@@ -36,7 +38,7 @@ struct Faults {
     rejected: Vec<Finding>,
 }
 
-fn faults(shop: &Shop<'_>) -> Result<std::sync::Arc<Faults>> {
+fn faults(shop: &Shop<'_>) -> Result<Arc<Faults>> {
     shop.cached(|| {
         let rejected = |area| shop.snapshot.rejected_files(DI, &["di.xml"], area);
         Ok(Faults {
@@ -61,23 +63,39 @@ fn warnings(
     Ok(rejected.iter().chain(cited).cloned().collect())
 }
 
-/// The rules by which a declaration makes building a class fail.
-const FATAL: &[&str] = &["missing-class", "class-name-case", "unrelated-preference"];
+/// The rules by which a declaration that an answer shows may not do what it says.
+const DOUBTS: &[&str] = &["missing-class", "class-name-case", "unrelated-preference", "undecided-plugin"];
 
 /// What `answer` gives in the other areas, where that is not `here`. Areas that agree are joined.
+/// It is asked only about areas in which `name` is set up otherwise.
 fn elsewhere<T: PartialEq>(
-    asked: Area,
-    here: &T,
+    shop: &Shop<'_>,
+    name: &str,
+    (asked, here): (Area, &T),
     answer: impl Fn(Area) -> Result<T>,
 ) -> Result<Vec<(Vec<Area>, T)>> {
+    let setup = |area| -> Result<_> {
+        let Built { type_name, class, .. } = di(shop).built(name, area)?;
+        let arguments = di(shop).setup(&type_name, area)?.arguments;
+        Ok((di(shop).setup(&class, area)?.interception, arguments, type_name, class))
+    };
+    // Each distinct setup, with the position of its group unless its answer is `here`.
+    let mut seen = vec![(setup(asked)?, None)];
     let mut groups: Vec<(Vec<Area>, T)> = Vec::new();
     for &area in Area::ALL.iter().filter(|&&area| area != asked) {
-        let there = answer(area)?;
-        match groups.iter_mut().find(|(_, known)| *known == there) {
-            Some((areas, _)) => areas.push(area),
-            None if there != *here => groups.push((vec![area], there)),
-            None => {}
-        }
+        let own = setup(area)?;
+        let known = seen.iter().find(|(known, _)| *known == own).map(|(_, group)| *group);
+        let group = match known {
+            Some(group) => group,
+            None => Some(answer(area)?).filter(|there| there != here).map(|there| {
+                groups.iter().position(|(_, known)| *known == there).unwrap_or_else(|| {
+                    groups.push((Vec::new(), there));
+                    groups.len() - 1
+                })
+            }),
+        };
+        group.into_iter().for_each(|group: usize| groups[group].0.push(area));
+        seen.push((own, group));
     }
     Ok(groups)
 }

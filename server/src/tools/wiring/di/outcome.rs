@@ -132,7 +132,7 @@ impl AreaOutcome {
     pub fn all(shop: &Shop<'_>, name: &str, asked: Area, here: &Outcome) -> Result<Vec<Self>> {
         let built = |area| Ok(di(shop).built(name, area).map(|it| (it.type_name, it.class))?);
         let here = (here.type_name.clone(), here.class.clone());
-        let groups = super::elsewhere(asked, &here, built)?.into_iter();
+        let groups = super::elsewhere(shop, name, (asked, &here), built)?.into_iter();
         groups
             .map(|(areas, _)| Ok(Self { outcome: Outcome::of(shop, name, areas[0])?, areas }))
             .collect()

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dependents::{Alias, Dependent, aliases_of, requests};
 use super::outcome::{AreaOutcome, Outcome};
-use super::{FATAL, area_tag, di, names, warnings};
+use super::{DOUBTS, area_tag, di, names, warnings};
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::listing::{labelled, write_losers, write_warnings};
@@ -103,7 +103,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
     };
     Ok(Dependencies {
         areas: AreaOutcome::all(shop, &name, area, &built)?,
-        warnings: warnings(shop, args.area.area, FATAL, &built.places())?,
+        warnings: warnings(shop, args.area.area, DOUBTS, &built.places())?,
         losers: built.losers.clone(),
         results,
         name,

@@ -6,15 +6,16 @@ use magesnap_format::di::Barrier;
 use magesnap_format::records::di::{MentionKind, PLUGINS_BY_METHOD};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::php::Modifiers;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::chains::{Chains, Entered, plugins_of, with_ancestors};
+use super::chains::{Chains, Entered, obstacle, plugins_of, with_ancestors};
 use super::outcome::Outcome;
 use super::plugin_list::Listed;
-use super::{FATAL, catalog, di, elsewhere, names, warnings};
+use super::{DOUBTS, catalog, di, elsewhere, names, warnings};
 use crate::answer::{Page, Paging, clip};
 use crate::tool::{InArea, Tool};
 use crate::{Result, Shop, classes, near};
@@ -102,7 +103,7 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     let built = Outcome::of(shop, &name, area)?;
     let mut here = Chains::of(shop, &name, method, area)?;
     let mut areas = Vec::new();
-    for (group, mut chains) in elsewhere(area, &here, |area| Chains::of(shop, &name, method, area))?
+    for (group, mut chains) in elsewhere(shop, &name, (area, &here), |area| Chains::of(shop, &name, method, area))?
     {
         chains.add_losers(shop, &name, method, group[0])?;
         areas.push(Elsewhere { areas: group, chains });
@@ -124,9 +125,10 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     }
     let mut places = built.places();
     places.extend(plugins.iter().map(|plugin| &plugin.place));
+    places.extend(plugins.iter().filter_map(|plugin| plugin.sorted_at.as_ref()));
     Ok(OfClass {
         page: args.paging.page(here.calls.clone(), 200),
-        warnings: warnings(shop, args.area.area, FATAL, &places)?,
+        warnings: warnings(shop, args.area.area, DOUBTS, &places)?,
         on_subtypes: on_subtypes(shop, &built.class, method, args.area.area)?,
         is_plugin: as_plugin(shop, &name)?,
         method: method.map(|method| clip(method, 200).into_owned()),
@@ -151,7 +153,10 @@ fn why_none(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<String>
             let hint = if near.is_empty() { "" } else { " Similar: " };
             Some(format!("The class has no such method.{hint}{}", near.join(", ")))
         }
-        Err(barrier) => Some(format!("None could run: {barrier}.")),
+        Err(barrier) => {
+            let place = shop.types.method(class, method)?.map(|method| method.place());
+            Some(format!("None could run: {}.", obstacle(barrier, place.as_ref())))
+        }
     })
 }
 
@@ -161,8 +166,12 @@ fn on_subtypes(
     method: Option<&str>,
     area: Option<Area>,
 ) -> Result<Vec<Listed>> {
+    let Some(method) = method else { return Ok(Vec::new()) };
+    if shop.snapshot.get(&PRODUCTION.subtypes, type_key(class))?.is_none() {
+        return Ok(Vec::new());
+    }
     let mut found = Vec::new();
-    for plugin in method.map(|it| Listed::of_method(shop, it)).transpose()?.into_iter().flatten() {
+    for plugin in Listed::of_method(shop, method)? {
         if plugin.off.is_none()
             && plugin.applies_in(area)
             && with_ancestors(shop, &plugin.target)?.iter().skip(1).any(|above| above == class)

@@ -89,7 +89,9 @@ impl OfClass {
         let middle = self.all.partition_point(|call| call.kind != HookKind::After);
         let write_method = |out: &mut Text| {
             let arounds = self.all.iter().filter(|call| call.kind == HookKind::Around).count();
-            let line = format!("{}the method itself", "  ".repeat(arounds));
+            let is_cut_off = self.all.iter().any(|call| call.never_proceeds);
+            let fate = if is_cut_off { ", never reached" } else { "" };
+            let line = format!("{}the method itself{fate}", "  ".repeat(arounds));
             match &self.all[index].method_at {
                 Some(place) => out.fact(line, place),
                 None => out.line(line),

@@ -1,0 +1,80 @@
+//! Plugins whose effect is left to chance.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use magesnap_format::Result;
+use magesnap_format::records::di::{HookKind, Plugin};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
+
+use super::Checks;
+use crate::link::di::relations::Name;
+use crate::link::di::scope::{Declared, Scope};
+use crate::link::dom::LoadOrder;
+
+impl Checks<'_> {
+    /// `inheritPlugins` hands down a parent's disabled plugins only if it has met the parent before.
+    pub(super) fn undecided_plugins(&self, scope: &Scope, findings: &mut Vec<Finding>) {
+        let is_partial = |it: &&Declared| {
+            !it.is_disabled() && it.class.is_some() != it.disabled.is_some()
+        };
+        for (target, config) in scope.types() {
+            let parents = self.relations.find(target).map(|name| self.relations.parents(name));
+            for declared in config.plugins.values().filter(is_partial) {
+                let parents = parents.unwrap_or_default().iter();
+                let inherited = parents.flat_map(|&parent| self.plugins_in(parent, scope.area));
+                let mut namesakes = inherited.filter(|plugin| plugin.name == declared.name);
+                findings.extend(namesakes.find_map(|plugin| plugin.off.as_ref()).map(|off| {
+                    let message = format!(
+                        "the plugin `{}` is disabled above {target}, at {}, so whether it runs \
+                         depends on which class Magento meets first; give both its type and \
+                         disabled=\"false\"",
+                        declared.name, off.place
+                    );
+                    Finding::warning("undecided-plugin", declared.place.clone(), message)
+                }));
+            }
+        }
+    }
+
+    fn plugins_in(&self, name: Name, area: Area) -> Vec<&Plugin> {
+        let setup = self.setups[name].iter().rfind(|(own, _)| [area, Area::Global].contains(own));
+        let interception = setup.and_then(|(_, setup)| setup.interception);
+        interception.into_iter().flat_map(|id| self.plugins.of(id)).collect()
+    }
+
+    /// Ties are common and mostly harmless, but an `around` may skip all that comes after it.
+    pub(super) fn accidental_nesting(&self, findings: &mut Vec<Finding>) -> Result<()> {
+        let rank = |plugin: &Plugin| (plugin.sort_order, plugin.area);
+        let mut pairs = BTreeMap::new();
+        for id in self.plugins.interceptions() {
+            let running = self.plugins.of(id).filter(|plugin| plugin.off.is_none()).collect_vec();
+            for (first, second) in running.into_iter().tuple_combinations() {
+                if rank(first) == rank(second) && first.target == second.target {
+                    pairs.insert((&first.place, &second.place), (first, second));
+                }
+            }
+        }
+        for (first, second) in pairs.into_values() {
+            let hooks = first.hooks.iter().cartesian_product(&second.hooks);
+            let mut shared = hooks.filter(|(a, b)| {
+                a.method == b.method && [a.kind, b.kind].contains(&HookKind::Around)
+            });
+            let Some((hook, _)) = shared.next() else { continue };
+            let module = |plugin: &Plugin| {
+                self.class_of_file(&plugin.place).map(|file| file?.component.as_deref())
+            };
+            let Some((earlier, later)) = module(first)?.zip(module(second)?) else { continue };
+            if !self.context.load_order.is_demanded(earlier, later) {
+                let message = format!(
+                    "the plugins `{}` and `{}` nest on {}::{} with the same sortOrder, so the order \
+                     in which {earlier} and {later} happen to load decides",
+                    first.name, second.name, second.target, hook.method
+                );
+                findings.push(Finding::note(LoadOrder::RULE, second.place.clone(), message));
+            }
+        }
+        Ok(())
+    }
+}
