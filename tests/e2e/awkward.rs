@@ -77,14 +77,17 @@ fn files_are_read_in_their_encoding() {
     assert_eq!(percent(&resaved(&["di.xml"], utf16).serve()), "Été");
     let shop = resaved(&["di.xml"], |text| latin1(&declared(text, "ISO-8859-1")));
     assert_eq!(percent(&shop.serve()), "Été");
-    assert_clean(resaved(&[".php"], |text| latin1(&text.replacen("<?php", "<?php /* Müller */", 1))));
+    assert_clean(resaved(&[".php"], |text| {
+        latin1(&text.replacen("<?php", "<?php /* Müller */", 1))
+    }));
 }
 
 #[test]
 fn xml_may_be_spelled_freely() {
     assert_clean(resaved(&["di.xml", "events.xml"], |text| {
         let text = text.replace(r#"="Kettle"#, r#" = "\Kettle"#).replace(r"\Plugin", "&#92;Plugin");
-        let dead = r#"<!-- <preference for="Kettle\Shipping\Api\CarrierInterface" type="Gone"/> -->"#;
+        let dead =
+            r#"<!-- <preference for="Kettle\Shipping\Api\CarrierInterface" type="Gone"/> -->"#;
         text.replace("</config>", &format!("{dead}</config>")).replace('"', "'").into()
     }));
 }
@@ -128,7 +131,8 @@ fn a_file_that_is_no_sound_xml_is_left_out_and_answers_warn_of_it() {
 
 #[test]
 fn subtypes_are_found_in_any_php() {
-    let (nest, long) = ("[".repeat(30_000) + &"]".repeat(30_000), ["Long".repeat(45).as_str(); 3].join("/"));
+    let (nest, long) =
+        ("[".repeat(30_000) + &"]".repeat(30_000), ["Long".repeat(45).as_str(); 3].join("/"));
     let sketch = format!(
         r"--- Lab_One/Grouped.php
 use Kettle\Shipping\{{Api\CarrierInterface, Model\Carrier\FlatRate as Base,}};
@@ -159,10 +163,14 @@ class B extends \Lab\One\Grouped {{}}"
     let shop = Shop::new();
     draw(&shop, &sketch).write("app/code/Lab/One/Encoded.php", b"<?php\0\0\xff\xfe\x01");
     let server = shop.serve();
-    let found = server.column("find_implementors", json!({ "interfaceName": "CarrierInterface" }), "class");
+    let found =
+        server.column("find_implementors", json!({ "interfaceName": "CarrierInterface" }), "class");
     let mut found: Vec<&str> = found.iter().map(|name| name.rsplit('\\').next().unwrap()).collect();
     found.sort_unstable();
-    let all = ["A", "B", "Band", "Broken", "Bundle", "FlatRate", "Grouped", "Lab_Old", "Modern", "Relative"];
+    let all = [
+        "A", "B", "Band", "Broken", "Bundle", "FlatRate", "Grouped", "Lab_Old", "Modern",
+        "Relative",
+    ];
     assert_eq!(found, all);
     let stats = server.text("stats", json!({}));
     assert!(stats.contains("Broken.php") && stats.contains("Encoded.php"), "{stats}");
@@ -190,8 +198,10 @@ fn a_lone_extension_is_not_blamed_for_what_it_lacks() {
 #[test]
 fn what_lies_around_a_shop_changes_nothing() {
     let mut shop = Shop::new();
-    let stale = fs::read_to_string(shop.root.join(SHIPPING).join("Model/Carrier/FlatRate.php")).unwrap();
-    for folder in ["generated/code", "var/backup", "pub/static", "vendor/magento/magento2-base/lib"] {
+    let stale =
+        fs::read_to_string(shop.root.join(SHIPPING).join("Model/Carrier/FlatRate.php")).unwrap();
+    for folder in ["generated/code", "var/backup", "pub/static", "vendor/magento/magento2-base/lib"]
+    {
         shop.write(&format!("{folder}/Stale.php"), stale.replace("FlatRate", "Stale"));
     }
     shop.write(".git/HEAD", "ref: refs/heads/main\n").write(".gitignore", "/vendor/\n");
@@ -206,7 +216,9 @@ fn what_lies_around_a_shop_changes_nothing() {
 #[test]
 fn links_lead_to_a_package_once_and_never_in_a_circle() {
     let shop = Shop::new();
-    let link = |target: &Path, path: &str| std::os::unix::fs::symlink(target, shop.root.join(path)).unwrap();
+    let link = |target: &Path, path: &str| {
+        std::os::unix::fs::symlink(target, shop.root.join(path)).unwrap()
+    };
     fs::rename(shop.root.join(SHIPPING), shop.beside("checkout")).unwrap();
     link(&shop.beside("checkout"), SHIPPING);
     link(&shop.root, "app/code/Teahouse/Loyalty/roundabout");

@@ -31,6 +31,9 @@ const AREA_READERS = [
     'Magento\Framework\ObjectManager\Config\Reader\Dom',
     'Magento\Framework\Event\Config\Reader',
     'Magento\Framework\App\Route\Config\Reader',
+    'Magento\Backend\Model\Menu\Config\Reader',
+    'Magento\Config\Model\Config\Structure\Reader',
+    'Magento\Csp\Model\Collector\CspWhitelistXml\Reader',
 ];
 
 /** The readers of one scope. Those of modules that are not installed are passed over. */
@@ -47,14 +50,11 @@ const READERS = [
     'Magento\Framework\Mview\Config\Reader',
     'Magento\Framework\Search\Request\Config\FilesystemReader',
     'Magento\Framework\Setup\Declaration\Schema\FileSystem\XmlReader',
-    'Magento\Backend\Model\Menu\Config\Reader',
     'Magento\Catalog\Model\Attribute\Config\Reader',
     'Magento\Catalog\Model\ProductOptions\Config\Reader',
     'Magento\Catalog\Model\ProductTypes\Config\Reader',
-    'Magento\Config\Model\Config\Structure\Reader',
     'Magento\Cron\Model\Config\Reader\Xml',
     'Magento\Cron\Model\Groups\Config\Reader\Xml',
-    'Magento\Csp\Model\Collector\CspWhitelistXml\Reader',
     'Magento\Customer\Model\Address\Config\Reader',
     'Magento\Eav\Model\Entity\Attribute\Config\Reader',
     'Magento\Email\Model\Template\Config\Reader',
@@ -66,6 +66,9 @@ const READERS = [
     'Magento\Webapi\Model\Config\Reader',
     'Magento\Widget\Model\Config\Reader',
 ];
+
+/** What a converter says when it wants the database. By then the files have passed their schema. */
+const NEEDS_DATABASE = '~^Connection "\w+" is not defined|^The default website isn.t defined~';
 
 /** Loads the shop's autoloader, with Magento's base path set to a folder that is removed at exit. */
 function load(string $root): void
@@ -171,7 +174,7 @@ function complaint(Reader $reader, ?string $scope, array $files): ?string
         $copy->read($scope);
         return null;
     } catch (Throwable $error) {
-        return $error->getMessage();
+        return preg_match(NEEDS_DATABASE, $error->getMessage()) ? null : $error->getMessage();
     }
 }
 

@@ -16,9 +16,8 @@ use crate::link::dom::LoadOrder;
 impl Checks<'_> {
     /// `inheritPlugins` hands down a parent's disabled plugins only if it has met the parent before.
     pub(super) fn undecided_plugins(&self, scope: &Scope, findings: &mut Vec<Finding>) {
-        let is_partial = |it: &&Declared| {
-            !it.is_disabled() && it.class.is_some() != it.disabled.is_some()
-        };
+        let is_partial =
+            |it: &&Declared| !it.is_disabled() && it.class.is_some() != it.disabled.is_some();
         for (target, config) in scope.types() {
             let parents = self.relations.find(target).map(|name| self.relations.parents(name));
             for declared in config.plugins.values().filter(is_partial) {

@@ -55,7 +55,9 @@ impl Chains {
         for target in di(shop).targets(&chains.class)?.iter().filter(|it| is_asked(&it.key)) {
             for call in di(shop).calls(&interception, &target.key)? {
                 match target.barrier {
-                    Some(barrier) => chains.losers.push(barred(&call, obstacle(barrier, target.place.as_ref()))),
+                    Some(barrier) => {
+                        chains.losers.push(barred(&call, obstacle(barrier, target.place.as_ref())))
+                    }
                     None => chains.calls.push(Entered::new(call, target)),
                 }
             }

@@ -64,7 +64,8 @@ fn warnings(
 }
 
 /// The rules by which a declaration that an answer shows may not do what it says.
-const DOUBTS: &[&str] = &["missing-class", "class-name-case", "unrelated-preference", "undecided-plugin"];
+const DOUBTS: &[&str] =
+    &["missing-class", "class-name-case", "unrelated-preference", "undecided-plugin"];
 
 /// What `answer` gives in the other areas, where that is not `here`. Areas that agree are joined.
 /// It is asked only about areas in which `name` is set up otherwise.

@@ -103,7 +103,8 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     let built = Outcome::of(shop, &name, area)?;
     let mut here = Chains::of(shop, &name, method, area)?;
     let mut areas = Vec::new();
-    for (group, mut chains) in elsewhere(shop, &name, (area, &here), |area| Chains::of(shop, &name, method, area))?
+    for (group, mut chains) in
+        elsewhere(shop, &name, (area, &here), |area| Chains::of(shop, &name, method, area))?
     {
         chains.add_losers(shop, &name, method, group[0])?;
         areas.push(Elsewhere { areas: group, chains });
