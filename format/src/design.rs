@@ -74,6 +74,10 @@ impl<'a> Design<'a> {
         self.theme().map_or_else(|| self.area.to_string(), Theme::full_name).replace(' ', "%20")
     }
 
+    pub fn is_hyva(&self) -> bool {
+        self.themes.iter().any(|theme| theme.name.starts_with("Hyva/"))
+    }
+
     /// Why some of the theme's ancestors are not known.
     pub fn fault(&self) -> Option<&Finding> {
         self.theme()?.fault.as_ref()

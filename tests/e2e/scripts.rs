@@ -78,6 +78,16 @@ fn an_id_goes_through_map_paths_and_fallback() {
 }
 
 #[test]
+fn a_script_that_map_replaces_loses_its_mixins() {
+    let found = script("Lab_Zeta/js/old");
+    assert_eq!(found["mixins"], json!([]));
+    assert_eq!(
+        column(&found["losers"], "what")[..2],
+        ["mixin Lab_Alpha/js/second", "Lab_Zeta/js/old"]
+    );
+}
+
+#[test]
 fn a_map_for_one_module_counts_for_that_module_alone() {
     let loaders = &script("Lab_Zeta/js/boot")["loaded_by"];
     assert!(column(loaders, "file").contains(&"app/code/Lab/Zeta/view/frontend/web/js/first.js"));
@@ -98,6 +108,7 @@ fn every_way_to_load_a_script_is_found() {
         "define",
     ];
     assert_eq!(column(&loaders, "how"), expected);
+    assert_eq!(loaders[0]["template"], "Lab_Alpha/stepper");
     assert_eq!(loaders[2]["line"], 5);
     assert_eq!(loaders[1]["alias"], "quantity");
 }
@@ -105,11 +116,18 @@ fn every_way_to_load_a_script_is_found() {
 #[test]
 fn a_script_is_found_by_any_of_its_names() {
     let path = "app/code/Lab/Alpha/view/frontend/web/js/panel.js";
-    for name in
-        [path, "Lab_Alpha::js/panel.js", "Lab_Alpha/js/panel", "lab.panel", "alpha js/panel"]
-    {
+    for name in [
+        path,
+        "Lab_Alpha::js/panel.js",
+        "Lab_Alpha/js/panel",
+        "lab.panel",
+        "panel:ready",
+        "alpha js/panel",
+    ] {
         assert_eq!(script(name)["file"], path, "{name}");
     }
+    let in_admin = "app/code/Lab/Zeta/view/adminhtml/web/js/boot.js";
+    assert_eq!(script(in_admin)["file"], in_admin);
     let template = "app/code/Lab/Alpha/view/frontend/web/template/panel.html";
     assert_eq!(script(path)["templates"][0]["source"]["file"], template);
     assert_eq!(column(&script("Lab_Alpha/panel")["loaded_by"], "file"), [path]);

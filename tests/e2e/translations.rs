@@ -81,9 +81,18 @@ fn dictionaries_win_in_the_order_in_which_magento_loads_them() {
 }
 
 #[test]
+fn text_that_is_no_phrase_is_found_where_it_is_written() {
+    let text = server().text("find_translation", json!({"phrase": "Mind the steam"}));
+    assert_holds(&text, &["not marked for translation", "templates/note.phtml:3"]);
+}
+
+#[test]
 fn an_answer_tells_what_takes_no_effect() {
     let text = fixture().text("find_translation", json!({"phrase": "Gesamtsumme"}));
-    assert_holds(&text, &["\"Grand Total\" (as translated for de_DE", "(overridden by app/design"]);
+    assert_holds(
+        &text,
+        &["\"Grand Total\" (as translated for de_DE", "green/", "(overridden by the theme)"],
+    );
     let text = fixture()
         .text("find_translation", json!({"phrase": "Your cart is empty.", "locale": "de_DE"}));
     assert_holds(&text, &["de_DE: no dictionary translates it", "OrderManagement::place: thrown"]);

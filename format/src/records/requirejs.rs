@@ -98,4 +98,7 @@ pub struct Naming {
     /// The component or the property that it is set for.
     #[n(3)]
     pub holder: Option<String>,
+    /// The Knockout template that the same XML gives a component.
+    #[n(4)]
+    pub template: Option<String>,
 }

@@ -95,7 +95,7 @@ fn given_with(design: &Design<'_>, asked: &[String]) -> Result<Vec<(String, bool
     }
     let mut given: Vec<_> =
         handles.into_iter().map(|it| (it.clone(), asked.contains(&it))).collect();
-    if design.themes.iter().any(|theme| theme.name.starts_with("Hyva/")) {
+    if design.is_hyva() {
         let twin = |(name, is_asked): &(String, bool)| (format!("{HYVA_PREFIX}{name}"), *is_asked);
         given.extend(given.iter().map(twin).collect::<Vec<_>>());
     }

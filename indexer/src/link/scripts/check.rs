@@ -122,7 +122,7 @@ impl Judge<'_> {
     fn require(&mut self, id: &str, asker: Option<&str>, at: &Place, outcome: &str) -> Result<()> {
         let finding = self.missing(id, asker)?.map(|file| {
             let area = self.design.area;
-            let message = format!("{id} leads to {file}, which {area} does not have, {outcome}");
+            let message = format!("{file} is asked for, but does not exist for {area}, {outcome}");
             match file.path.ends_with(".js") {
                 true => Finding::error(MISSING_SCRIPT, at.clone(), message),
                 false => Finding::warning(MISSING_TEMPLATE, at.clone(), message),

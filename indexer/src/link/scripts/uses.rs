@@ -26,8 +26,9 @@ pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut namings: BTreeMap<String, Vec<Naming>> = BTreeMap::new();
     for (number, view) in (0_u32..).zip(files.iter().filter(|view| !view.uses.is_empty())) {
         out.put(&NAMING_FILES, number.to_be_bytes(), &view.file.path);
-        for (id, Use { kind, member, line, .. }) in &view.uses {
-            let naming = Naming { kind: *kind, file: number, line: *line, holder: member.clone() };
+        for (position, (id, Use { kind, member, line, .. })) in view.uses.iter().enumerate() {
+            let (holder, template) = (member.clone(), template_beside(&view.uses, position));
+            let naming = Naming { kind: *kind, file: number, line: *line, holder, template };
             namings.entry(id.clone()).or_default().push(naming);
         }
     }
@@ -36,6 +37,16 @@ pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     out.tables.put_only(&SCRIPT_IDS, &Vec::from_iter(ids));
     out.findings.extend(check::findings(shop, &files)?);
     Ok(())
+}
+
+/// The settings of one component follow each other, and have its name as their member.
+fn template_beside(uses: &[(String, Use)], position: usize) -> Option<String> {
+    let own = &uses[position].1;
+    let holder = own.member.as_ref().filter(|_| own.kind == UseKind::Component)?;
+    let neighbours = [position + 1, position.wrapping_sub(1)].map(|position| uses.get(position));
+    let is_template =
+        |it: &&Use| it.kind == UseKind::Template && it.member.as_ref() == Some(holder);
+    neighbours.into_iter().flatten().map(|(_, it)| it).find(is_template).map(|it| it.name.clone())
 }
 
 fn read<'a>(shop: &Shop<'a>, file: FileRef<'a>) -> Result<ViewFile<'a>> {

@@ -73,6 +73,14 @@ impl Detail {
         let mut detail = Self { loaded_by: browser.loaders(&resolution)?, ..Self::default() };
         detail.add_rules(browser, &script.id, &resolution);
         detail.add_mixins(browser, &script.id, &resolution)?;
+        if !resolution.steps.is_empty()
+            && let Some(own) =
+                browser.design.winner(&ViewId::of_url(&format!("{}.js", script.id)))?
+            && own.path != script.place.file
+        {
+            let reason = format!("replaced by {}", resolution.path);
+            detail.losers.push(Loser::new(&script.id, reason, own.place(1)));
+        }
         if let Some(id) = resolution.view_id() {
             detail.add_fallback(browser, &id)?;
         }

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::Browser;
 use crate::Result;
 use crate::answer::Text;
+use crate::tools::wiring::listing::labelled;
 
 #[derive(PartialEq, Eq, Hash, Clone, Serialize)]
 pub struct Loader {
@@ -20,6 +21,8 @@ pub struct Loader {
     how: String,
     /// The id that it uses, unless that is the path.
     alias: Option<String>,
+    /// The Knockout template that it is given there.
+    template: Option<String>,
     #[serde(flatten)]
     place: Place,
 }
@@ -35,6 +38,7 @@ impl<'a> Browser<'a> {
         let loader = |how: String, id: &str, place: Place| Loader {
             how,
             alias: (id != plain_id).then(|| id.to_owned()),
+            template: None,
             place,
         };
 
@@ -60,7 +64,7 @@ impl<'a> Browser<'a> {
                 || leads_there(id, None)
         });
         for &id in &ids {
-            for (Naming { kind, line, holder, .. }, file) in self.namings(id)? {
+            for (Naming { kind, line, holder, template, .. }, file) in self.namings(id)? {
                 let loads = match kind {
                     UseKind::Name | UseKind::Widget => false,
                     UseKind::Asset => id == plain_id,
@@ -70,7 +74,9 @@ impl<'a> Browser<'a> {
                     (Some(holder), Language::Xml) => format!("{kind} of {holder}"),
                     (holder, _) => holder.unwrap_or_else(|| kind.to_string()),
                 };
-                found.extend(loads.then(|| (file, loader(how, id, file.place(line)))));
+                found.extend(
+                    loads.then(|| (file, Loader { template, ..loader(how, id, file.place(line)) })),
+                );
             }
         }
         ids.extend(leads_there(&plain_id, None).then_some(plain_id.as_str()));
@@ -128,6 +134,7 @@ impl Loader {
     pub fn write(&self, out: &mut Text) {
         let alias = self.alias.as_ref().filter(|id| !id.starts_with(TEXT_PLUGIN));
         let alias = alias.map(|id| format!(", as {id}")).unwrap_or_default();
-        out.fact(format_args!("{}{alias}", self.how), &self.place);
+        let template = labelled(", with the template ", self.template.as_deref());
+        out.fact(format_args!("{}{alias}{template}", self.how), &self.place);
     }
 }

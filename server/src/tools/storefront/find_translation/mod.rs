@@ -1,8 +1,11 @@
 //! `find_translation`: from visible text to its phrase, its translations and the code that emits it.
 
+mod phrase;
+mod written;
+
 use itertools::Itertools;
+use magesnap_format::FileRef;
 use magesnap_format::design::{Design, ViewId};
-use magesnap_format::records::dictionary::{Dictionary, Layer, Row};
 use magesnap_format::records::facts::OUTLINE;
 use magesnap_format::records::file::Language;
 use magesnap_format::records::loser::Loser;
@@ -11,6 +14,7 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::phrase::{Phrase, place_of, quoted};
 use super::theme::{InTheme, ThemeNote};
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::phrases::{Catalog, Fit, Match, Site};
@@ -20,7 +24,7 @@ use crate::{Result, Shop, ToolError};
 const DEFAULT_LIMIT: usize = 25;
 /// Beside a phrase that is the text itself, longer ones that hold it are only a hint.
 const MOST_HINTS: usize = 5;
-const LONGEST_QUOTE: usize = 300;
+const MOST_WRITTEN: usize = 15;
 
 pub fn tool() -> Tool {
     let description = "Visible text, translated or with values filled in, to its source phrase, its translations and the code that emits it.";
@@ -48,6 +52,8 @@ pub struct Found {
     phrases: Vec<Phrase>,
     /// Longer phrases that hold the text.
     also: Vec<String>,
+    /// Where the text stands without being a phrase.
+    written_out: Vec<Place>,
     locale: Option<String>,
     #[serde(flatten)]
     theme: ThemeNote,
@@ -67,29 +73,6 @@ struct Emitter {
     place: Place,
 }
 
-#[derive(Serialize)]
-struct Phrase {
-    phrase: String,
-    fit: Fit,
-    /// The locale of the translation that the text fits.
-    seen_in: Option<String>,
-    places: usize,
-    /// The one that wins in each locale.
-    translations: Vec<Translation>,
-    losers: Vec<Loser>,
-}
-
-#[derive(Serialize)]
-struct Translation {
-    locale: String,
-    text: String,
-    layer: Layer,
-    /// Whether another module's row wins on the pages of that module.
-    depends_on_page: bool,
-    #[serde(flatten)]
-    place: Place,
-}
-
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Found> {
     let locale = args.locale.as_deref().map(spelled).transpose()?;
     let chosen = args.theme.choose(shop, |_| Ok(true))?;
@@ -99,13 +82,24 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Found> {
     let hints = matches.extract_if(.., |found| is_whole && found.fit == Fit::Fragment);
     let also = hints.map(|found| found.phrase.to_owned()).collect();
 
-    let emitters = matches.iter().flat_map(|found| emitters(&catalog, found.phrase));
-    let page = args.paging.page(emitters, DEFAULT_LIMIT);
+    let mut all = Vec::new();
+    for found in &matches {
+        let emitters = emitters(&catalog, found.phrase);
+        // A fragment may fit thousands of phrases, whose places are left in their order.
+        let is_close = found.fit <= Fit::Inside;
+        all.extend(if is_close { idle_last(emitters, &chosen.design)? } else { emitters });
+    }
+    let is_literal = |found: &Match<'_>| found.fit <= Fit::Words || found.fit == Fit::Fragment;
+    let written_out = match matches.iter().any(is_literal) {
+        true => Vec::new(),
+        false => written::places(shop, args.phrase.trim())?,
+    };
+    let page = args.paging.page(all, DEFAULT_LIMIT);
     let page = page.try_map(|emitter| emitter.described(&chosen.design))?;
     matches.retain(|found| page.results.iter().any(|emitter| emitter.phrase == found.phrase));
     let phrase = |found| Phrase::new(&catalog, found, &chosen.design, locale.as_deref());
     let phrases = matches.iter().map(phrase).collect();
-    Ok(Found { page, phrases, also, locale, theme: chosen.note })
+    Ok(Found { page, phrases, also, written_out, locale, theme: chosen.note })
 }
 
 /// `de-de` as Magento spells it.
@@ -135,8 +129,28 @@ fn emitters(catalog: &Catalog, phrase: &str) -> Vec<Emitter> {
     }
 }
 
-fn place_of((dictionary, row): (&Dictionary, &Row)) -> Place {
-    Place::new(&dictionary.file, row.line)
+fn idle_last(emitters: Vec<Emitter>, design: &Design<'_>) -> Result<Vec<Emitter>> {
+    let (mut live, mut idle) = (Vec::new(), Vec::new());
+    for emitter in emitters {
+        match design.snapshot.file(&emitter.place.file)? {
+            Some(file) if why_idle(file, design)?.is_some() => idle.push(emitter),
+            _ => live.push(emitter),
+        }
+    }
+    live.append(&mut idle);
+    Ok(live)
+}
+
+fn why_idle(file: FileRef<'_>, design: &Design<'_>) -> Result<Option<String>> {
+    let components = design.snapshot.components()?;
+    let component = file.class.component.as_deref().and_then(|name| components.named(name));
+    if component.is_some_and(|component| !component.enabled) {
+        return Ok(Some(Loser::MODULE_OFF.to_owned()));
+    }
+    let Some(id) = ViewId::of_file(components, &file) else { return Ok(None) };
+    let files = design.resolve(&id, None)?;
+    let is_shadowed = files.iter().skip(1).any(|other| other.path == file.path);
+    Ok(is_shadowed.then(|| format!("{} by the theme", Loser::OVERRIDDEN)))
 }
 
 impl Emitter {
@@ -146,17 +160,7 @@ impl Emitter {
             let mut around = file.facts(&OUTLINE)?.into_iter();
             self.symbol = around.rfind(|it| it.lines.contains(self.place.line)).map(|it| it.name);
         }
-        let components = design.snapshot.components()?;
-        let component = file.class.component.as_deref().and_then(|name| components.named(name));
-        if component.is_some_and(|component| !component.enabled) {
-            self.idle = Some(Loser::MODULE_OFF.to_owned());
-        } else if let Some(id) = ViewId::of_file(components, &file)
-            && let [winner, shadowed @ ..] = &design.resolve(&id, None)?[..]
-            && shadowed.iter().any(|other| other.path == file.path)
-        {
-            self.idle = Some(format!("{} by {}", Loser::OVERRIDDEN, winner.path));
-        }
-        Ok(self)
+        Ok(Self { idle: why_idle(file, design)?, ..self })
     }
 
     fn write(&self, out: &mut Text) {
@@ -177,108 +181,20 @@ impl Emitter {
     }
 }
 
-impl Phrase {
-    fn new(
-        catalog: &Catalog,
-        found: &Match<'_>,
-        design: &Design<'_>,
-        locale: Option<&str>,
-    ) -> Self {
-        let (mut translations, mut losers) = (Vec::new(), Vec::new());
-        let rows =
-            catalog.rows(found.phrase).filter(|(it, _)| locale.is_none_or(|l| l == it.locale));
-        for (locale, rows) in &rows.chunk_by(|(dictionary, _)| &dictionary.locale) {
-            let mut rows = rows.sorted_by_key(|(it, _)| strength(it, design)).collect_vec();
-            let winner = rows.pop_if(|(dictionary, _)| strength(dictionary, design).is_some());
-            rows.retain(|(_, row)| winner.is_none_or(|(_, winner)| winner.text != row.text));
-            translations.extend(winner.map(|(dictionary, row)| {
-                Translation {
-                    locale: locale.clone(),
-                    text: row.text.clone(),
-                    layer: dictionary.layer,
-                    depends_on_page: dictionary.layer == Layer::Module
-                        && rows
-                            .iter()
-                            .any(|(it, _)| it.layer == Layer::Module && it.file != dictionary.file),
-                    place: place_of((dictionary, row)),
-                }
-            }));
-            losers.extend(rows.into_iter().map(|(dictionary, row)| {
-                let reason = match (dictionary.layer, strength(dictionary, design)) {
-                    (_, Some(_)) => Loser::OVERRIDDEN.to_owned(),
-                    (Layer::Theme, None) => format!("only in the theme {}", dictionary.component),
-                    (_, None) => Loser::MODULE_OFF.to_owned(),
-                };
-                let what = format!("{locale}: {}", quoted(&row.text));
-                Loser::new(what, reason, place_of((dictionary, row)))
-            }));
-        }
-        Self {
-            phrase: found.phrase.to_owned(),
-            fit: found.fit,
-            seen_in: found.translation.map(|(dictionary, _)| dictionary.locale.clone()),
-            places: catalog.sites(found.phrase).len(),
-            translations,
-            losers,
-        }
-    }
-
-    fn write(&self, locale: Option<&str>, out: &mut Text) {
-        let fit = match self.fit {
-            Fit::Exact => None,
-            Fit::Words => Some("the same words"),
-            Fit::Filled => Some("with values filled in"),
-            Fit::Inside => Some("a part of the text"),
-            Fit::Fragment => Some("holds the text"),
-            Fit::Similar => Some("only similar"),
-        };
-        let seen_in = self.seen_in.as_ref().map(|locale| format!("as translated for {locale}"));
-        let places = counted(self.places, "place");
-        let remarks = seen_in.as_deref().into_iter().chain(fit).chain([&*places]).join(", ");
-        out.heading(format_args!("{} ({remarks})", quoted(&self.phrase)));
-        out.nested(|out| {
-            for Translation { locale, text, layer, depends_on_page, place } in &self.translations {
-                let unless =
-                    if *depends_on_page { "; the page's own module comes first" } else { "" };
-                out.fact(format_args!("{locale}: {} ({layer}{unless})", quoted(text)), place);
-            }
-            if let Some(locale) = locale.filter(|_| self.translations.is_empty()) {
-                out.line(format_args!("{locale}: no dictionary translates it"));
-            }
-            out.some(&self.losers, 6, |out, Loser { what, reason, place }| {
-                out.fact(format_args!("not in effect: {what} ({reason})"), place);
-            });
-        });
-    }
-}
-
-/// Higher for a dictionary that is loaded later, and nothing for one that the design never loads.
-/// Those of one layer are stored in their order.
-fn strength(dictionary: &Dictionary, design: &Design<'_>) -> Option<(Layer, usize)> {
-    let mut oldest_first = design.themes.iter().rev();
-    match dictionary.layer {
-        Layer::Unused => None,
-        Layer::Theme => Some((
-            Layer::Theme,
-            oldest_first.position(|it| it.full_name() == dictionary.component)?,
-        )),
-        layer => Some((layer, 0)),
-    }
-}
-
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", clip(text, LONGEST_QUOTE))
-}
-
 impl Answer for Found {
     fn render(&self, out: &mut Text) {
+        out.some(&self.written_out, MOST_WRITTEN, |out, place| {
+            out.fact("Written out, and not marked for translation", place);
+        });
         if self.page.total == 0 {
             let locales = self.locale.as_ref().map_or("any locale", String::as_str);
-            out.line(format_args!(
-                "No phrase in the code, and no translation for {locales}, fits that text. It may be \
-                 written out in a template (grep with include=*), or lie in the database: content, \
-                 an attribute's label, a setting or an inline translation."
-            ));
+            if self.written_out.is_empty() {
+                out.line(format_args!(
+                    "No phrase, template or script, and no translation for {locales}, has that text. \
+                     It may lie in the database: content, an attribute's label, a setting or an \
+                     inline translation. For strings in PHP: grep."
+                ));
+            }
             return;
         }
         out.within(out.room() * 5 / 6, |out| {
@@ -298,7 +214,7 @@ impl Answer for Found {
             out.line(format_args!("Also in {count}: {}", { shown }.join(", ")));
         }
         self.theme.write(out);
-        if self.phrases.iter().any(|phrase| !phrase.translations.is_empty()) {
+        if self.phrases.iter().any(Phrase::is_translated) {
             out.line("An inline translation in the database comes before every dictionary.");
         }
     }

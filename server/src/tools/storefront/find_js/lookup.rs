@@ -1,0 +1,137 @@
+//! From a query to the scripts that it may mean.
+
+use magesnap_format::design::Design;
+use magesnap_format::records::facts::{Index, WORDS};
+use magesnap_format::records::requirejs::{EVERY_MODULE, RequireConfig, SCRIPT_IDS};
+use magesnap_format::records::script::{CONFIG_FILE, UseKind};
+use magesnap_format::requirejs::{TEXT_PLUGIN, template_id};
+use magesnap_format::{FileRef, Scope};
+
+use super::Browser;
+use super::configuration::Configuration;
+use super::script::Script;
+use crate::tools::storefront::theme::ThemeNote;
+use crate::tools::wiring::listing::{Fit, Found, Query};
+use crate::{Result, Shop, paths};
+
+/// The file that the query names by its path, or by the end of that.
+pub fn named_file<'a>(shop: &Shop<'a>, name: &str) -> Option<FileRef<'a>> {
+    let is_path = name.contains('/') && (name.ends_with(".js") || name.ends_with(".html"));
+    is_path.then(|| paths::find_file(shop, name).ok()).flatten()
+}
+
+/// An exact name in any design comes before words in the first.
+pub(super) fn look_up(
+    browsers: &[(Browser<'_>, ThemeNote)],
+    query: &Query,
+) -> Result<(usize, Found)> {
+    let mut found = Found::default();
+    for (position, (browser, _)) in browsers.iter().enumerate() {
+        if query.text == CONFIG_FILE || query.text == "requirejs-config" {
+            found.add(Fit::Exact, Configuration::new(&browser.config));
+            return Ok((position, found));
+        }
+        if let Some(script) = browser.exact(&query.text)? {
+            found.add(Fit::Exact, script.in_detail(browser)?);
+            return Ok((position, found));
+        }
+    }
+    for search in [Browser::search_ids, Browser::search_code] {
+        for (position, (browser, _)) in browsers.iter().enumerate() {
+            search(browser, query, &mut found)?;
+            if !found.is_empty() {
+                return Ok((position, found));
+            }
+        }
+    }
+    Ok((0, found))
+}
+
+impl Browser<'_> {
+    fn exact(&self, name: &str) -> Result<Option<Script>> {
+        let spelled = name.replace("::", "/");
+        let mut ids = vec![spelled.clone(), spelled.trim_end_matches(".js").to_owned()];
+        if spelled.contains('/') {
+            ids.extend([template_id(&spelled), format!("{TEXT_PLUGIN}{spelled}")]);
+        }
+        if let Some(file) = named_file(self.shop, name) {
+            ids.splice(..0, self.id_of(file)?);
+        }
+        for id in &ids {
+            if let Some(script) = Script::of(self, id)? {
+                return Ok(Some(script));
+            }
+        }
+        for (naming, file) in self.namings(name)? {
+            if matches!(naming.kind, UseKind::Name | UseKind::Widget) {
+                let id = self.id_of(file)?.unwrap_or_else(|| name.to_owned());
+                return Ok(Some(Script::at(self, &id, file.place(naming.line))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Ids that end with the query come first, and of those the ones that have mixins.
+    fn search_ids(&self, query: &Query, found: &mut Found) -> Result<()> {
+        let ids = self.shop.cached(|| Ok(Ids(self.shop.snapshot.only(&SCRIPT_IDS)?)))?;
+        let aliases = self.config.map.get(EVERY_MODULE).into_iter().flat_map(|map| map.keys());
+        let words = Query::new(query.text.trim_end_matches(".js"), None);
+        let mut scripts = Vec::new();
+        for id in ids.0.iter().chain(aliases).chain(self.config.paths.keys()) {
+            match words.fit(id) {
+                Some(_) => scripts.extend(Script::of(self, id)?),
+                None => found.miss(id),
+            }
+        }
+        let ending = format!("/{}", words.text);
+        scripts.sort_by_key(|script| (!script.id.ends_with(&ending), script.mixin_count == 0));
+        let mut seen = foldhash::HashSet::default();
+        scripts.retain(|script| seen.insert(script.id.clone()));
+        let is_alone = scripts.len() == 1;
+        for script in scripts {
+            found.add(Fit::Name, if is_alone { script.in_detail(self)? } else { script });
+        }
+        Ok(())
+    }
+
+    /// The scripts that hold a name such as that of an event. A missing id is explained instead.
+    fn search_code(&self, Query { text, .. }: &Query, found: &mut Found) -> Result<()> {
+        if text.contains('/') || !self.namings(text)?.is_empty() {
+            return Ok(());
+        }
+        for file in self.design.snapshot.files_with(Index::Text, text, Scope::Production)? {
+            let mut words = file.facts(&WORDS)?.into_iter();
+            if let Some(word) = words.find(|word| word.text.eq_ignore_ascii_case(text))
+                && let Some(id) = self.id_of(file)?
+                && self.design.draws_on(file)?
+            {
+                found.add(Fit::Text, Script::at(self, &id, file.place(word.line)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn explain_absence(&self, name: &str, found: &mut Found) -> Result<()> {
+        found.losers.extend(self.config.idle.get(name).into_iter().flatten().cloned());
+        for design in Design::all(self.shop.snapshot)? {
+            if let Some(id) = RequireConfig::of(&design)?.resolve(name, None).view_id()
+                && design.winner(&id)?.is_some()
+            {
+                let remedy = design.theme().map_or_else(
+                    || format!("area={}", design.area),
+                    |theme| format!("theme={}", theme.name),
+                );
+                found.notes.push(format!("It exists with {remedy}."));
+            }
+        }
+        let resolution = self.config.resolve(name, None);
+        let is_named = !resolution.steps.is_empty() || !self.namings(name)?.is_empty();
+        if let Some(id) = resolution.view_id().filter(|_| is_named && found.notes.is_empty()) {
+            let tried = self.design.candidates(&id, None)?.join(", ");
+            found.notes.push(format!("It is asked for, but {id} is missing. Tried: {tried}"));
+        }
+        Ok(())
+    }
+}
+
+struct Ids(Vec<String>);
