@@ -7,6 +7,7 @@
 
 pub mod answer;
 pub mod classes;
+pub mod diff;
 pub mod environment;
 mod error;
 pub mod graph;

@@ -12,6 +12,7 @@ mod damage;
 mod declarations;
 mod describe;
 mod di;
+mod diff;
 mod emails;
 mod entry_points;
 mod http;

@@ -53,6 +53,8 @@ pub enum Snapshot {
         #[arg(long)]
         json: bool,
     },
+    /// Report what changes in the running shop from one snapshot to another
+    Diff(super::diff::Diff),
     /// Check every byte of a snapshot against its checksums
     Verify {
         /// An archive or a snapshot's folder
@@ -102,6 +104,7 @@ impl Snapshot {
                     print(info)
                 };
             }
+            Self::Diff(command) => return command.run(),
             Self::Verify { path } => {
                 return print(format_args!("Snapshot {} is whole.", verify(&path)?.id()));
             }

@@ -19,7 +19,7 @@ const PREFACE: &str = "\
 - Every tool takes `format`: `text`, or `json` for one object with `total` and `results`.
 - A tool marked *lists* takes `limit` and `offset`. One marked *draws* also takes `format=mermaid`.
 - `--tools core` lists only those marked *core*, and `magento_batch` reaches the rest.
-- With several snapshots, every tool takes `snapshot`.
+- With several snapshots, every tool takes `snapshot`, and [`magento_diff`](diff.md) compares two.
 - Class names may be full, short or partial, in any case. A parameter in **bold** is required.";
 
 #[derive(clap::Args)]

@@ -72,12 +72,9 @@ pub struct Service {
 
 impl Service {
     pub fn new(mounts: Vec<Mount>, options: Options) -> Self {
-        Self {
-            options,
-            mounts: mounts.into_iter().map(Arc::new).collect(),
-            tools: crate::tools::all(),
-            builder: None,
-        }
+        let mut tools = crate::tools::all();
+        tools.extend((mounts.len() > 1).then(crate::tools::text::diff::tool));
+        Self { options, mounts: mounts.into_iter().map(Arc::new).collect(), tools, builder: None }
     }
 
     /// Serves the one snapshot at `dir`, which must be there.

@@ -1,6 +1,7 @@
 //! Tools that find and show code as it is written.
 
 mod batch;
+pub mod diff;
 pub mod find_class;
 pub mod find_method;
 mod grep;

@@ -1,0 +1,41 @@
+//! The findings of `magesnap check` that the old shop did not have.
+
+use std::hash::Hash;
+
+use itertools::Itertools;
+use magesnap_format::Result;
+use magesnap_format::records::finding::{self, Finding};
+
+use super::{Action, Change, Kind, Severity, Side};
+
+pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
+    let (mut before, mut after) = (old.snapshot.findings()?, new.snapshot.findings()?);
+    cancel(&mut before, &mut after, |it| (it.place.file.clone(), gist(it)));
+    cancel(&mut before, &mut after, gist);
+    let change = |Finding { severity, place, rule, message }| {
+        let severity = match severity {
+            finding::Severity::Error => Severity::High,
+            finding::Severity::Warning if new.owns(&place.file) => Severity::Medium,
+            _ => Severity::Low,
+        };
+        let change = Change::new(Kind::Finding, Action::Added, rule, place);
+        Change { severity, details: vec![message], ..change }
+    };
+    Ok(after.into_iter().map(change).collect())
+}
+
+/// Without the line numbers that its message may cite.
+fn gist(finding: &Finding) -> (String, String) {
+    (finding.rule.clone(), finding.message.replace(|c: char| c.is_ascii_digit(), ""))
+}
+
+/// Removes from both lists the findings that pair up by `key`.
+fn cancel<K: Eq + Hash>(old: &mut Vec<Finding>, new: &mut Vec<Finding>, key: fn(&Finding) -> K) {
+    let (in_old, in_new) = (old.iter().counts_by(key), new.iter().counts_by(key));
+    for (findings, mut unpaired) in [(old, in_new), (new, in_old)] {
+        findings.retain(|finding| {
+            let partners = unpaired.get_mut(&key(finding)).filter(|count| **count > 0);
+            partners.map(|count| *count -= 1).is_none()
+        });
+    }
+}

@@ -1,0 +1,34 @@
+//! `diff`: what changes in effect between two of the served snapshots.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::answer::Paging;
+use crate::diff::{self, Report};
+use crate::tool::Tool;
+use crate::{Result, Shop};
+
+/// Only a server with several snapshots offers it.
+pub fn tool() -> Tool {
+    let description = "What changes in the running shop between two snapshots, and which customisations an upgrade puts at risk.";
+    Tool::new("diff", description, run)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    /// A snapshot's name. The default is the first.
+    old: Option<String>,
+    /// The default is the last.
+    new: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+fn run(shop: &Shop<'_>, args: Args) -> Result<Report> {
+    let service = shop.service;
+    let last = service.mounts.last().map(|mount| mount.name.as_str());
+    let (old, new) =
+        (service.served(args.old.as_deref())?, service.served(args.new.as_deref().or(last))?);
+    let changes = diff::compare(&old.snapshot, &new.snapshot)?.page.results;
+    Ok(Report { page: args.paging.page(changes, 500) })
+}
