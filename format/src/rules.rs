@@ -89,9 +89,11 @@ pub const RULES: &[Rule] = &[
 
     // Storefront
     rule("theme-ancestry", Warning, "A theme's parent is not installed, or its ancestors form a circle"),
-    rule("orphaned-override", Error, "A theme overrides a template or layout file that does not exist"),
+    rule("orphaned-override", Error, "A theme overrides a layout file, template or email that does not exist"),
     rule("layout-cycle", Warning, "The `<update>` entries of some handles form a circle"),
     rule("ignored-layout-instruction", Warning, "Magento passes over an instruction where it stands"),
+    rule("missing-template", Error, "A block's template exists in no theme that reads the layout file"),
+    rule("unknown-layout-element", Warning, "A reference or move names an element that no layout declares"),
 
     // Scripts, translations and emails
     rule("missing-script", Error, "A component, dependency or mixin leads to no file"),

@@ -161,6 +161,9 @@ pub struct Instruction {
     /// moves may stand at the top.
     #[n(7)]
     pub is_lost_in_page_layout: bool,
+    /// The name of the `<htmlContent>` that holds it. A later file's blocks for that name replace it.
+    #[n(8)]
+    pub content: Option<String>,
 }
 
 impl Instruction {

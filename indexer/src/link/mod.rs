@@ -48,4 +48,5 @@ pub const STAGES: &[Stage] = &[
     scripts::USES,
     emails::STAGE,
     dispatches::STAGE,
+    views::CHECKS,
 ];

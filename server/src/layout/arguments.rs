@@ -40,7 +40,8 @@ impl MergedArgument {
     }
 }
 
-/// An empty item has no value to lay over an earlier one, whereas an empty argument has.
+/// An empty item has no value to lay over an earlier one, and nor has an object that only adds
+/// an `<updater>`. An empty string argument has.
 fn lay_over(merged: &mut Vec<MergedArgument>, later: &Argument, file: &LayoutFile, is_top: bool) {
     let position = merged.iter().position(|known| known.name == later.name).unwrap_or_else(|| {
         merged.push(MergedArgument {
@@ -54,7 +55,7 @@ fn lay_over(merged: &mut Vec<MergedArgument>, later: &Argument, file: &LayoutFil
         merged.len() - 1
     });
     let known = &mut merged[position];
-    let has_value = is_top || !later.value.is_empty();
+    let has_value = is_top && later.kind == ArgumentKind::String || !later.value.is_empty();
     if known.kind != later.kind || has_value && known.value != later.value {
         let what = if known.value.is_empty() { known.kind.as_str() } else { &known.value };
         let place = std::mem::replace(&mut known.place, file.place(later.line));

@@ -74,7 +74,7 @@ impl Tree<'_> {
             name: name.to_owned(),
             tag: declared.tag,
             parent: node.parent.map(|parent| self.name(parent).to_owned()),
-            alias: (node.alias != name).then(|| node.alias.clone()),
+            alias: (node.parent.is_some() && node.alias != name).then(|| node.alias.clone()),
             class: text("class").map(|class| class.trim_start_matches('\\').to_owned()),
             template: node.template(),
             html: text("htmlTag").map(|tag| {

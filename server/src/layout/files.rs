@@ -32,9 +32,10 @@ pub struct PageFiles {
 }
 
 impl PageFiles {
-    /// The page of `asked`, which has `default` too unless all of them are fragments.
+    /// The page of `asked`, which has `default` too unless they are fragments or a page layout.
     pub fn load(design: &Design<'_>, asked: &[String]) -> Result<Self> {
-        let given = given_with(design, asked)?;
+        let is_frame = is_page_layout(design, asked)?;
+        let given = if is_frame { Vec::new() } else { given_with(design, asked)? };
         let mut merge = Merge::new(design, None);
         let mut own: HashSet<String> = asked.iter().cloned().collect();
         for (handle, is_asked) in given {
@@ -46,6 +47,9 @@ impl PageFiles {
         let page_layout = merge.page_layout.filter(|(name, _)| !name.is_empty());
         if let Some((name, _)) = &page_layout {
             frame.add(name, 0)?;
+        } else if is_frame {
+            asked.iter().try_for_each(|name| frame.add(name, 0))?;
+            own.extend(frame.handles.iter().cloned());
         }
 
         let mut embedded = HashMap::default();
@@ -66,10 +70,23 @@ impl PageFiles {
         })
     }
 
+    pub fn reads(&self, file: &LayoutFile) -> bool {
+        let mut all = self.frame.iter().chain(&self.files).chain(self.embedded.values().flatten());
+        all.any(|read| read.path == file.path)
+    }
+
     /// Whether the file is there because of the handles that were asked for.
     pub fn is_own(&self, file: &LayoutFile) -> bool {
         file.folder == Folder::UiComponent || self.own.contains(&file.handle)
     }
+}
+
+fn is_page_layout(design: &Design<'_>, asked: &[String]) -> Result<bool> {
+    let [name] = asked else { return Ok(false) };
+    // A handle lists its `layout` files first.
+    let first = design.handle(name)?.and_then(|handle| handle.files.first().copied());
+    let first = first.map(|id| design.snapshot.layout_file(id)).transpose()?;
+    Ok(first.is_some_and(|file| file.folder == Folder::PageLayout))
 }
 
 /// The handles that a page with `asked` is given, each with whether it was asked for.

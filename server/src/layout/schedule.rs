@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
-use magesnap_format::records::layout::{Folder, LayoutFile, Tag};
+use magesnap_format::records::layout::{Folder, Instruction, LayoutFile, Tag};
 use magesnap_format::records::loser::Loser;
 
 use super::{PageFiles, Step};
@@ -32,21 +32,26 @@ impl<'a> Schedule<'a> {
     pub fn read(page: &'a PageFiles) -> Self {
         let mut schedule = Self::default();
         for file in &page.frame {
-            schedule.read_file(page, file, true);
+            schedule.read_file(page, file, &|instruction| instruction.is_lost_in_page_layout);
         }
         for file in &page.files {
-            schedule.read_file(page, file, false);
+            schedule.read_file(page, file, &|_| false);
         }
         schedule
     }
 
-    fn read_file(&mut self, page: &'a PageFiles, file: &'a LayoutFile, is_frame: bool) {
+    fn read_file(
+        &mut self,
+        page: &'a PageFiles,
+        file: &'a LayoutFile,
+        is_skipped: &dyn Fn(&Instruction) -> bool,
+    ) {
         let mut names: Vec<String> = Vec::with_capacity(file.instructions.len());
         for instruction in &file.instructions {
             let step = Step { file, instruction };
             let mut name = instruction.name.clone();
             match instruction.tag {
-                _ if is_frame && instruction.is_lost_in_page_layout => {}
+                _ if is_skipped(instruction) => {}
                 Tag::Move => {
                     let earlier = self.moves.insert(name.clone(), step);
                     self.undo(&name, "a move", earlier, step);
@@ -63,11 +68,20 @@ impl<'a> Schedule<'a> {
             }
             // The blocks of a UI component do not bring further components.
             if instruction.tag == Tag::UiComponent && file.folder != Folder::UiComponent {
-                for inner in page.embedded.get(&name).into_iter().flatten() {
-                    self.read_file(page, inner, false);
-                }
+                self.read_embedded(page, &name);
             }
             names.push(name);
+        }
+    }
+
+    fn read_embedded(&mut self, page: &'a PageFiles, component: &str) {
+        let files = page.embedded.get(component).map_or(&[][..], Vec::as_slice);
+        for (position, file) in files.iter().enumerate() {
+            let is_replaced = |instruction: &Instruction| {
+                let mut later = files[position + 1..].iter().flat_map(|it| &it.instructions);
+                later.any(|other| other.content == instruction.content)
+            };
+            self.read_file(page, file, &is_replaced);
         }
     }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::loser::{INVALID_VALUE, Loser};
 
 use super::schedule::Schedule;
 use super::{PageFiles, Remark, Side, Step};
@@ -176,6 +176,8 @@ impl<'a> Tree<'a> {
         if self.child(parent, &alias).is_some() {
             let reason =
                 format!("{} already has a child with the alias {alias}", self.name(parent));
+            let message = format!("{reason}, so Magento throws on adding {}", self.name(id));
+            self.warnings.push(Finding::warning(INVALID_VALUE, step.place(), message));
             return self.detach(id, reason, step);
         }
         self.nodes[parent].children.push(id);

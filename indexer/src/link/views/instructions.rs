@@ -13,8 +13,14 @@ const IGNORED_INSTRUCTION: &str = "ignored-layout-instruction";
 pub fn read(root: &Element, file: &mut LayoutFile) {
     if file.folder == Folder::UiComponent {
         let contents = root.descendants().filter(|element| element.name == "htmlContent");
-        for block in contents.flat_map(|content| content.children_named("block")) {
-            read_instruction(block, None, false, file);
+        for content in contents {
+            let first = file.instructions.len();
+            for block in content.children_named("block") {
+                read_instruction(block, None, false, file);
+            }
+            for instruction in &mut file.instructions[first..] {
+                instruction.content = content.attribute("name").map(str::to_owned);
+            }
         }
         return;
     }
@@ -80,6 +86,7 @@ fn read_instruction(element: &Element, parent: Option<u32>, is_lost: bool, file:
         arguments: parts("arguments").next().map(arguments).unwrap_or_default(),
         actions: parts("action").map(action).collect(),
         is_lost_in_page_layout: is_lost,
+        content: None,
     });
     if !matches!(tag, Tag::Move | Tag::UiComponent) {
         for child in &element.children {
@@ -104,8 +111,10 @@ fn arguments(holder: &Element) -> Vec<Argument> {
         if !["argument", "item", "param"].contains(&element.name.as_str()) {
             continue;
         }
-        let kind = element.attribute("xsi:type").and_then(ArgumentKind::parse);
-        let kind = kind.unwrap_or(ArgumentKind::String);
+        let kind = match element.attribute("xsi:type").unwrap_or_default() {
+            "serviceUrl" => ArgumentKind::Url,
+            kind => ArgumentKind::parse(kind).unwrap_or(ArgumentKind::String),
+        };
         let value = match kind {
             ArgumentKind::Url => element.attribute("path"),
             ArgumentKind::Helper => element.attribute("helper"),

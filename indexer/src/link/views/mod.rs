@@ -1,5 +1,6 @@
 //! Themes, layout and UI components.
 
+mod check;
 mod collect;
 mod handles;
 mod index;
@@ -16,6 +17,7 @@ use self::collect::Sources;
 use super::{Linked, Shop, Stage};
 
 pub const THEMES: Stage = themes::STAGE;
+pub const CHECKS: Stage = check::STAGE;
 
 /// It reads neither PHP nor templates, so only an edit of the XML itself links it again.
 pub const LAYOUT: Stage = Stage {

@@ -50,6 +50,7 @@ struct Template {
 
 #[derive(Serialize)]
 struct Detail {
+    is_in_theme: bool,
     /// In the theme if that is the shop's own, and otherwise in a `<theme>` that inherits from it.
     override_at: String,
     blocks: Vec<TemplateUse>,
@@ -128,7 +129,9 @@ fn detail(design: &Design<'_>, id: &ViewId) -> Result<Detail> {
     let own_theme = design.theme().filter(|theme| theme.own);
     let components = snapshot.components()?;
     let module = id.module.as_ref().and_then(|name| components.named(name));
+    let component = design.winner(id)?.and_then(|file| file.file.class.component.as_ref());
     Ok(Detail {
+        is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
         override_at: own_theme.map_or("<theme>/", |it| &it.folder).to_owned() + &id.in_theme(),
         blocks,
         mentions: snapshot.template_mentions(id)?,
@@ -170,15 +173,17 @@ fn ids_of<'a>(shop: &Shop<'a>, files: impl Iterator<Item = FileRef<'a>>) -> Resu
     Ok(files.filter_map(|file| ViewId::of_file(components, &file)).unique().collect())
 }
 
-/// By the words of the id, the shortest first, and otherwise by content.
+/// By the words of the id, a whole file name and short paths first, and otherwise by content.
 fn search(found: &mut Found, shop: &Shop<'_>, design: &Design<'_>, query: &Query) -> Result<()> {
     let present = |ids: Vec<ViewId>| -> Result<Vec<ViewId>> {
         let ids = ids.into_iter().map(|id| Ok(design.winner(&id)?.map(|_| id)));
         ids.filter_map(Result::transpose).collect()
     };
+    let ending = format!("/{}", query.text);
+    let rank = |id: &&ViewId| (!format!("/{}", id.path).ends_with(&ending), id.kind, id.path.len());
     let all = all_ids(shop)?;
     let fitting = all.0.iter().filter(|id| query.fit(&id.to_string()).is_some());
-    let mut ids = present(fitting.sorted_by_key(|id| (id.kind, id.path.len())).cloned().collect())?;
+    let mut ids = present(fitting.sorted_by_cached_key(rank).cloned().collect())?;
     if ids.is_empty() {
         let ranked = search::files_like(shop, &query.text, &KINDS, Some(design.area))?;
         ids = present(ids_of(shop, ranked.into_iter().take(RANKED))?)?;
@@ -197,12 +202,16 @@ impl Entry for Template {
     }
 
     fn detail(&self, out: &mut Text) {
-        let Some(Detail { override_at, blocks, mentions, module_enabled }) = &self.detail else {
+        let Some(Detail { is_in_theme, override_at, blocks, mentions, module_enabled }) =
+            &self.detail
+        else {
             return;
         };
         self.shadows.iter().for_each(|place| out.fact("shadows", place));
         if *override_at != self.place.file {
-            out.line(format_args!("To override it, copy it to {override_at}"));
+            let opening =
+                if *is_in_theme { "To override it" } else { "No theme overrides it. To do so" };
+            out.line(format_args!("{opening}, copy it to {override_at}"));
         }
         if !module_enabled {
             out.line("Its module is off, which does not matter to the fallback.");

@@ -5,6 +5,7 @@ pub mod find_js;
 pub mod find_layout;
 pub mod find_template;
 pub mod find_translation;
+pub mod find_ui_component;
 mod outline;
 pub mod theme;
 
@@ -18,5 +19,6 @@ pub fn tools() -> Vec<Tool> {
         find_block::tool(),
         find_js::tool(),
         find_translation::tool(),
+        find_ui_component::tool(),
     ]
 }

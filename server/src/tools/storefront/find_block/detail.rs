@@ -60,8 +60,7 @@ impl Detail {
             let Remark { what, place } = removed.or_else(|| node.detached.clone())?;
             Some(Remark { what: if cause == id { what } else { format!("{name}: {what}") }, place })
         });
-        let is_read = |path: &str| page.frame.iter().chain(&page.files).any(|it| it.path == path);
-        let others = statements.of(name)?.into_iter().filter(|it| !is_read(&it.file.path));
+        let others = statements.of(name)?.into_iter().filter(|it| !page.reads(&it.file));
         let elsewhere = others.filter_map(|it| {
             Some(Remark {
                 what: format!("{}: {}", it.file.handle, it.change()?),

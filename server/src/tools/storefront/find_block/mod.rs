@@ -6,6 +6,7 @@ mod detail;
 use itertools::Itertools;
 use magesnap_format::design::Design;
 use magesnap_format::records::layout::{ELEMENTS, Tag};
+use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -57,29 +58,23 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     let mut found = Found::default();
     let names = fitting_names(shop, &query, &mut found)?;
     let choices = args.theme.choices(shop)?;
-    let mut hits: Vec<_> =
+    let mut by_area: Vec<_> =
         choices.iter().map(|it| declarations(&it.design, &names)).try_collect()?;
-    let best =
-        hits.iter().position_min_by_key(|hits| hits.first().map_or((1, Fit::Text), |it| (0, it.0)));
-    let best = best.unwrap_or(0);
-    for (other, hits) in
-        choices.iter().zip(&hits).enumerate().filter(|it| it.0 != best).map(|it| it.1)
-    {
-        if !hits.is_empty() {
-            let (count, area) = (counted(hits.len(), "declaration"), other.design.area);
-            found.notes.push(format!("With area={area}: {count}."));
-        }
+    let best_fit = |hits: &&Vec<(Fit, _)>| (hits.is_empty(), hits.first().map(|(fit, _)| *fit));
+    let best = by_area.iter().position_min_by_key(best_fit).unwrap_or(0);
+    let (chosen, mut hits) = (&choices[best], std::mem::take(&mut by_area[best]));
+    for (other, hits) in choices.iter().zip(&by_area).filter(|(_, hits)| !hits.is_empty()) {
+        let (area, count) = (other.design.area, counted(hits.len(), "declaration"));
+        found.notes.push(format!("With area={area}: {count}."));
     }
 
-    let (chosen, mut hits) = (&choices[best], hits.swap_remove(best));
     let design = &chosen.design;
     let page = args.handle.as_deref().map(|given| {
         PageFiles::load(design, &given.split(',').map(|it| it.trim().to_owned()).collect_vec())
     });
     let page = page.transpose()?;
     if let Some(page) = &page {
-        let files = || page.frame.iter().chain(&page.files);
-        hits.retain(|(_, it)| files().any(|file| file.path == it.file.path));
+        hits.retain(|(_, declaration)| page.reads(&declaration.file));
     }
     if let [(fit, _)] = &mut hits[..] {
         *fit = Fit::Exact;
@@ -89,6 +84,11 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
         let mut block = Block::new(declaration);
         if *fit == Fit::Exact && position < DETAILED {
             block.detail = Detail::new(shop, design, &mut statements, declaration, page.as_ref())?;
+            if block.detail.is_none() {
+                let reason = format!("{} by a later declaration", Loser::OVERRIDDEN);
+                found.losers.push(Loser::new(block.name, reason, block.place));
+                continue;
+            }
         }
         found.add(*fit, block);
     }

@@ -5,6 +5,7 @@ mod page;
 mod text;
 
 use magesnap_format::design::Design;
+use magesnap_format::records::route::ACTIONS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use self::page::PageLayout;
 use super::theme::{InTheme, Themed};
 use crate::answer::{Answer, Diagram, Paging, Text};
 use crate::tool::Tool;
-use crate::tools::wiring::listing::{Listing, Query};
+use crate::tools::wiring::listing::{Listing, Query, labelled};
 use crate::{Result, Shop, ToolError, routing};
 
 /// A page has a handful.
@@ -90,6 +91,13 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Layout>> {
         Layout::Handles(Box::new(found.into_listing("layout handle", &query, paging)?))
     };
     Ok(Themed { answer, note: chosen.note })
+}
+
+/// The route of the action whose page has `handle`, with its click path in the admin.
+pub(super) fn opened_by(design: &Design<'_>, handle: &str) -> Result<Option<String>> {
+    let actions = design.snapshot.scan(&ACTIONS, format!("{} ", design.area))?;
+    let action = actions.into_iter().find(|action| action.handle == handle);
+    Ok(action.map(|action| action.route + &labelled(", under ", action.menu.as_deref())))
 }
 
 impl Answer for Layout {

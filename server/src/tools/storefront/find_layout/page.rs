@@ -1,6 +1,7 @@
 //! The answer for a page.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use magesnap_format::design::Design;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Folder, HANDLES};
@@ -22,6 +23,8 @@ pub struct PageLayout {
     /// All that the page merges, but for its page layout.
     pub handles: Vec<String>,
     pub page_layout: Option<Remark>,
+    /// The URL and the click path that open the page.
+    pub opened_by: Option<String>,
     /// In the order of the page.
     pub tree: Vec<Row>,
     /// The elements that the page loses, and those below them.
@@ -80,7 +83,7 @@ impl PageLayout {
         for name in &asked {
             let handle = design.handle(name)?.unwrap_or_default();
             files.extend(handle.files);
-            losers.extend(handle.losers);
+            losers.extend(handle.losers.into_iter().filter(|_| focus.is_none()));
             included_by.extend(handle.included_by);
         }
         let files = paging.page(files, 200).try_map(|id| {
@@ -104,11 +107,12 @@ impl PageLayout {
         }
         let stray =
             |step: &Step<'_>| Remark { what: step.instruction.name.clone(), place: step.place() };
-        let own_files = page.files.iter().filter(|file| page.is_own(file));
+        let own_files = page.frame.iter().chain(&page.files).filter(|file| page.is_own(file));
         Ok(Self {
             page: files,
             handles: page.handles.clone(),
             page_layout: page.page_layout.clone().map(|(what, place)| Remark { what, place }),
+            opened_by: super::opened_by(design, asked.first().map_or("", String::as_str))?,
             tree: kept,
             lost,
             strays: tree.strays.iter().filter(|step| page.is_own(step.file)).map(stray).collect(),
@@ -117,7 +121,7 @@ impl PageLayout {
             included_by,
             variants,
             warnings: [&page.warnings[..], &tree.warnings].concat(),
-            merged: own_files.map(|file| file.path.clone()).collect(),
+            merged: own_files.map(|file| file.path.clone()).unique().collect(),
             focus: focus.map(str::to_owned),
             asked,
         })

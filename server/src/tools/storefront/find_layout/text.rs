@@ -9,8 +9,8 @@ use crate::layout::{Element, Remark};
 use crate::tools::storefront::outline::{Legend, Outline};
 use crate::tools::wiring::listing::{write_losers, write_warnings};
 
-/// Kept for the lines after the tree.
-const CLOSING_ROOM: usize = 700;
+/// Kept for the line after the tree that says how to see more.
+const HINT_ROOM: usize = 100;
 const LISTED: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -25,7 +25,10 @@ enum Detail {
 pub fn write(layout: &PageLayout, out: &mut Text) {
     write_warnings(&layout.warnings, out);
     write_opening(layout, out);
-    let room = out.room().saturating_sub(CLOSING_ROOM);
+    let mut closing = Text::new(out.room() / 5);
+    write_closing(layout, &mut closing);
+    let closing_room = closing.finish().0.len() + HINT_ROOM;
+    let room = out.room().saturating_sub(closing_room);
     let draft = |detail| {
         // A focus cites few of the files, so it lists no others.
         let mut legend = Legend::new(layout.merged.iter().filter(|_| layout.focus.is_none()));
@@ -42,7 +45,7 @@ pub fn write(layout: &PageLayout, out: &mut Text) {
     out.within(room * 2 / 3, |out| {
         legend.write(if layout.focus.is_none() { layout.merged.len() } else { 0 }, out);
     });
-    if outline.write(out.room().saturating_sub(CLOSING_ROOM), out) {
+    if outline.write(out.room().saturating_sub(closing_room), out) {
         out.line("[+N] counts folded elements; query=NAME opens one, with classes and arguments.");
     } else if detail < Detail::Arguments {
         out.line("For arguments pass query=NAME, or ask find_block.");
@@ -58,6 +61,7 @@ fn write_opening(layout: &PageLayout, out: &mut Text) {
     if let Some(Remark { what, place }) = page_layout {
         out.fact(format_args!("Page layout: {what}"), place);
     }
+    layout.opened_by.iter().for_each(|route| out.line(format_args!("Opened by: {route}")));
     let hidden = tree.iter().filter(|row| !row.is_shown).count();
     match focus {
         Some(focus) if tree.is_empty() && lost.is_empty() => out.line(format_args!(

@@ -1,0 +1,103 @@
+//! A tree of components as text, in as much detail as fits.
+
+use itertools::Itertools;
+
+use super::Hit;
+use super::component::{Component, Setting};
+use crate::answer::{Text, clip};
+use crate::tools::storefront::outline::{Legend, Outline};
+use crate::tools::wiring::listing::{Entry, labelled};
+
+/// What a component's one line shows.
+const TELLING: [&str; 7] =
+    ["label", "formElement", "component", "class", "sortOrder", "componentDisabled", "visible"];
+/// A larger tree is easier to take in with one line for each component.
+const FULL_SIZE: usize = 4000;
+const CLOSING_ROOM: usize = 300;
+
+impl Entry for Hit {
+    fn summary(&self, out: &mut Text) {
+        let Component { name, kind, place, .. } = &self.component;
+        let within = (!self.path.is_empty()).then(|| self.path.join(" > "));
+        let kind = kind.as_deref().unwrap_or("jsLayout");
+        out.fact(format_args!("{name} ({kind}{})", labelled(" in ", within.as_deref())), place);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        if let Some(room) = out.room().checked_div(self.share) {
+            out.within(room, |out| self.write_tree(out));
+        }
+    }
+}
+
+impl Hit {
+    fn write_tree(&self, out: &mut Text) {
+        self.context.iter().for_each(|remark| out.fact(&remark.what, &remark.place));
+        let draft = |has_settings| {
+            let (mut outline, mut legend) = (Outline::default(), Legend::new(&self.files));
+            push_settings(&mut outline, &self.component, 0, &mut legend);
+            if !self.component.children.is_empty() {
+                outline.push(0, "children:");
+            }
+            for child in &self.component.children {
+                push_component(&mut outline, child, 1, has_settings, &mut legend);
+            }
+            (outline, legend)
+        };
+        let room = out.room().saturating_sub(CLOSING_ROOM);
+        let full = Some(draft(true))
+            .filter(|(outline, legend)| outline.size() + legend.size() <= room.min(FULL_SIZE));
+        let is_full = full.is_some();
+        let (outline, legend) = full.unwrap_or_else(|| draft(false));
+        out.within(room / 2, |out| legend.write(self.files.len(), out));
+        let is_folded = outline.write(out.room().saturating_sub(CLOSING_ROOM), out);
+        if is_folded || !is_full {
+            out.line(format_args!("For a part with all its settings: name={}.PART", self.owner));
+        }
+    }
+}
+
+fn push_component(
+    outline: &mut Outline,
+    component: &Component,
+    depth: usize,
+    has_settings: bool,
+    legend: &mut Legend,
+) {
+    let Component { name, kind, place, settings, children } = component;
+    let kind = kind.as_ref().filter(|kind| *kind != name).map(|kind| format!(" ({kind})"));
+    let telling = TELLING.iter().filter(|_| !has_settings).filter_map(|key| component.setting(key));
+    let telling = telling.map(|Setting { key, value, .. }| match key.as_str() {
+        "label" => format!(" \"{}\"", clip(value, 60)),
+        "formElement" | "component" | "class" => format!(" {value}"),
+        _ => format!(" {key}={value}"),
+    });
+    let mut row = format!("{name}{}{}", kind.unwrap_or_default(), telling.format(""));
+    row += &format!(" @ {}", legend.cite(place));
+    let changes = settings.iter().map(|setting| &setting.place);
+    for change in
+        changes.filter(|it| !has_settings && it.file != place.file).unique_by(|it| &it.file)
+    {
+        row += &format!("; changed {}", legend.cite(change));
+    }
+    outline.push(depth, row);
+    if has_settings {
+        push_settings(outline, component, depth + 1, legend);
+    }
+    children
+        .iter()
+        .for_each(|child| push_component(outline, child, depth + 1, has_settings, legend));
+}
+
+fn push_settings(outline: &mut Outline, component: &Component, depth: usize, legend: &mut Legend) {
+    if !component.settings.is_empty() {
+        outline.push(depth, "settings:");
+    }
+    for Setting { key, value, place, overridden } in &component.settings {
+        let mut row = format!("{key} = {} @ {}", clip(value, 200), legend.cite(place));
+        if let Some(loser) = overridden.last() {
+            row += &format!("; was {} @ {}", clip(&loser.what, 100), legend.cite(&loser.place));
+        }
+        outline.push(depth + 1, row);
+    }
+}
