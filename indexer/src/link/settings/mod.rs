@@ -6,6 +6,7 @@
 mod defaults;
 mod form;
 mod includes;
+mod position;
 mod structure;
 
 use std::collections::{BTreeMap, BTreeSet};
