@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use crate::Result;
 use crate::records::code::{Body, Call, CallKind, Code, Value, ValueId};
-use crate::records::php::Expression;
+use crate::records::php::{Expression, Parameter};
 use crate::types::Types;
 
 /// Stands for a part that only the running shop knows.
@@ -205,7 +205,12 @@ impl<'a> Strings<'a> {
         }
         let declared = lineage.iter().find_map(|owner| owner.property(name));
         if let Some(property) = declared.filter(|_| !is_constructed) {
-            found.extend(property.parameter.as_deref().and_then(self.injected));
+            if let Some(parameter) = &property.parameter {
+                let constructor = self.types.method(class, "__construct")?;
+                let mut parameters = constructor.iter().flat_map(|method| &method.parameters);
+                let default = parameters.find(|it| it.name == *parameter).and_then(quoted_default);
+                found.extend((self.injected)(parameter).or(default));
+            }
             if let Some(default) = &property.default {
                 found.extend(scalar(&self.types.evaluate(default, class)?));
             }
@@ -224,10 +229,7 @@ impl<'a> Strings<'a> {
         let class = code.class_of(body).unwrap_or_default();
         let Some(method) = self.types.method(class, &body.name)? else { return Ok(gap()) };
         let Some(parameter) = method.parameters.get(position) else { return Ok(gap()) };
-        let default = || {
-            let quoted = parameter.default.as_deref()?.strip_prefix('\'')?.strip_suffix('\'');
-            quoted.map(str::to_owned)
-        };
+        let default = || quoted_default(parameter);
         if context.caller.is_some() {
             return Ok(default().map_or_else(gap, |text| vec![text]));
         }
@@ -337,6 +339,10 @@ impl<'a> Strings<'a> {
             _ => Ok(gap()),
         }
     }
+}
+
+fn quoted_default(parameter: &Parameter) -> Option<String> {
+    Some(parameter.default.as_deref()?.strip_prefix('\'')?.strip_suffix('\'')?.to_owned())
 }
 
 fn gap() -> Vec<String> {

@@ -19,13 +19,21 @@ pub struct Object {
     pub built_as: Option<String>,
     /// Made by `new`, so no preference or plugin applies.
     pub is_new: bool,
+    /// Named by an argument in `di.xml`.
+    pub is_injected: bool,
     /// How many arrays deep it lies: 1 for `Item[]`.
     pub(super) lists: u8,
 }
 
 impl Object {
     pub fn of(class: &str) -> Self {
-        Self { class: class.to_owned(), built_as: None, is_new: false, lists: 0 }
+        Self {
+            class: class.to_owned(),
+            built_as: None,
+            is_new: false,
+            is_injected: false,
+            lists: 0,
+        }
     }
 
     pub(super) fn this(context: Context<'_>) -> Option<Self> {

@@ -113,9 +113,10 @@ impl<'a> Wiring<'a> {
 
     fn objects(self, value: &Value) -> Result<Vec<Object>> {
         match value {
-            Value::Object { instance, .. } => {
-                Ok(vec![self.built(instance.trim_start_matches('\\'))?])
-            }
+            Value::Object { instance, .. } => Ok(vec![Object {
+                is_injected: true,
+                ..self.built(instance.trim_start_matches('\\'))?
+            }]),
             Value::Array(items) => {
                 let members =
                     union(items.iter().map(|Argument { value, .. }| self.objects(value)))?;

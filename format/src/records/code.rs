@@ -284,6 +284,12 @@ impl Code {
         self.text(body.class)
     }
 
+    /// The values that stand for parameters, in whichever body.
+    pub fn parameters(&self) -> impl Iterator<Item = ValueId> {
+        let values = (1..).map(ValueId).zip(&self.values);
+        values.filter(|(_, value)| matches!(value, Value::Parameter(_))).map(|(id, _)| id)
+    }
+
     /// The position of a method's body. An abstract method has none.
     pub fn position_of(&self, class: &str, method: &str) -> Option<usize> {
         self.bodies.iter().position(|body| {

@@ -28,8 +28,15 @@ impl Tree {
                 index += 1;
             });
         }
-        let size = |index| self.line(index, |_| false).chars().count() + 1;
-        let is_shown = self.select(out.room().saturating_sub(CLOSING), size);
+        let size = |index, is_shown: &[bool]| {
+            self.line(index, |other| is_shown.get(other) == Some(&true)).chars().count() + 1
+        };
+        let mut is_shown = self.select(usize::MAX, |_| 0);
+        let sizes = (0..self.nodes.len()).filter(|it| is_shown[*it]).map(|it| size(it, &is_shown));
+        let closing = if self.extent.calls_followed > 0 { CLOSING } else { 0 };
+        if sizes.sum::<usize>() + closing > out.room() {
+            is_shown = self.select(out.room().saturating_sub(CLOSING), |index| size(index, &[]));
+        }
         let shown = (0..self.nodes.len()).filter(|index| is_shown[*index]).collect_vec();
         shown.iter().for_each(|index| self.write_node(*index, |other| is_shown[other], out));
 
@@ -99,11 +106,19 @@ impl Tree {
             self.children(index).filter(|(_, it)| matches!(it.kind, Kind::Plugin | Kind::Observer));
         let wired = wired.collect_vec();
         let mut remarks = Vec::from_iter(node.note.clone());
-        remarks.extend(node.virtual_type.as_deref().map(|it| format!("as {}", short_name(it))));
+        let is_new = |name: &&String| {
+            node.parent.is_none_or(|it| self.nodes[it].virtual_type.as_ref() != Some(*name))
+        };
+        remarks.extend(
+            node.virtual_type.as_ref().filter(is_new).map(|it| format!("as {}", short_name(it))),
+        );
         if !wired.iter().all(|(index, _)| is_shown(*index)) {
             let mut names = wired.iter().map(|(_, it)| match (it.hook, &it.name, &it.class) {
                 (Some(hook), Some(name), _) => format!("{hook} {name}"),
-                (.., Some(class)) => short_name(class).to_owned(),
+                (.., Some(class)) => match &it.note {
+                    Some(note) => format!("{} ({note})", short_name(class)),
+                    None => short_name(class).to_owned(),
+                },
                 _ => it.label(),
             });
             let what = if node.kind == Kind::Event { "observers" } else { "plugins" };

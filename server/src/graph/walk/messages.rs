@@ -67,6 +67,10 @@ impl Walk<'_> {
         for (_, value) in call.arguments.iter().flat_map(|array| context.code.items(*array)) {
             classes.extend(self.receivers.of(context, value)?.into_iter().map(|it| it.class));
         }
+        // What is handed over may have passed through methods that do not say what they return.
+        for parameter in context.code.parameters() {
+            classes.extend(self.receivers.of(context, parameter)?.into_iter().map(|it| it.class));
+        }
         for class in classes {
             for above in self.shop.types.lineage(&class)? {
                 let events = named_for(&above.name);

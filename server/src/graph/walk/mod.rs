@@ -221,7 +221,7 @@ impl<'a> Walk<'a> {
         }
         let Some(member) = member else {
             // A magic method, one of PHP's own classes, or the `create` of a generated factory.
-            self.add(Node { is_accessor: node.note.is_none(), ..node });
+            self.add(Node { is_accessor: matches!(origin, Origin::Call(..)), ..node });
             return Ok(());
         };
         node.place = member.place();

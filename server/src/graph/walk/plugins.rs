@@ -1,9 +1,13 @@
 //! The plugins around a method that a walk has reached.
 
+use indexmap::IndexMap;
+use itertools::Itertools;
+use magesnap_format::di::Call;
 use magesnap_format::receivers::Object;
 use magesnap_format::records::di::{HookKind, SETUPS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
+use magesnap_format::records::place::Place;
 use magesnap_format::types::Member;
 
 use super::{Frame, Origin, Walk, cost};
@@ -17,15 +21,8 @@ const FIRST_AFTER: usize = usize::MAX / 2;
 impl Walk<'_> {
     /// Adds the plugins of a node, and tells whether the method itself still runs.
     pub(super) fn wrap(&mut self, index: usize, object: &Object, member: &Member) -> Result<bool> {
-        let chain_in = |area| Ok(self.di.chain(&object.class, &member.name, area)?);
-        let (chain, differs_in) =
-            (chain_in(self.area)?, self.areas_differing(&object.class, chain_in)?);
-        let node = &mut self.nodes[index];
-        node.differs_in = Area::ALL
-            .iter()
-            .copied()
-            .filter(|it| differs_in.contains(it) || node.differs_in.contains(it))
-            .collect();
+        let chain = self.di.chain(&object.class, &member.name, self.area)?;
+        self.note_other_areas(index, &object.class, &member.name, &chain)?;
 
         let mut stopped: Option<(u32, String)> = None;
         for (turn, step) in chain.into_iter().enumerate() {
@@ -68,6 +65,33 @@ impl Walk<'_> {
             }
         }
         Ok(stopped.is_none())
+    }
+
+    /// Notes the plugins that only other areas have, and the areas that lack some of `chain`.
+    fn note_other_areas(
+        &mut self,
+        index: usize,
+        class: &str,
+        method: &str,
+        chain: &[Call],
+    ) -> Result<()> {
+        let has = |chain: &[Call], name: &str| chain.iter().any(|it| it.plugin.name == name);
+        let mut elsewhere: IndexMap<String, (Place, Vec<Area>)> = IndexMap::new();
+        let node = &mut self.nodes[index];
+        for (area, _) in self.shop.snapshot.get(&SETUPS, class)?.unwrap_or_default() {
+            let other = self.di.chain(class, method, area)?;
+            let lacks_some = chain.iter().any(|it| !has(&other, &it.plugin.name));
+            if lacks_some && self.area == Area::Global && !node.differs_in.contains(&area) {
+                node.differs_in.push(area);
+            }
+            for Call { plugin, .. } in other.into_iter().filter(|it| !has(chain, &it.plugin.name)) {
+                elsewhere.entry(plugin.name).or_insert((plugin.place, Vec::new())).1.push(area);
+            }
+        }
+        node.losers.extend(elsewhere.into_iter().map(|(name, (place, areas))| {
+            Loser::new(name, format!("runs in {}", areas.iter().dedup().join(", ")), place)
+        }));
+        Ok(())
     }
 
     /// For a walk in the global scope, the areas in which `outcome` is another for a name.

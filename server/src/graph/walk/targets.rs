@@ -55,7 +55,11 @@ impl Walk<'_> {
             Some((members, what)) => (members, Some(what)),
             None => (built, None),
         };
-        Ok(Targets { objects, list, differs_in })
+        Ok(Targets {
+            objects,
+            differs_in: if list.is_some() { Vec::new() } else { differs_in },
+            list,
+        })
     }
 
     /// The objects of the list that the call goes through, if it does, and a word for them.
@@ -73,7 +77,7 @@ impl Walk<'_> {
             .map(|it| self.is_open(it, &call.name))
             .process_results(|mut all| all.all(|it| it))?;
         if is_element(context, call) {
-            let is_injected = hinted.iter().any(|it| it.built_as.is_some());
+            let is_injected = hinted.iter().any(|it| it.is_injected);
             let pool = if is_injected {
                 declared.to_vec()
             } else {

@@ -110,12 +110,20 @@ pub fn find(shop: &Shop<'_>, class: &str, method: Option<&str>) -> Result<Vec<Te
     Ok(found)
 }
 
-/// `Acme\Cart\Test\Unit\Model\ItemTest` and `Acme\Cart\Model\ItemTest` test `Acme\Cart\Model\Item`.
+/// `Acme\Cart\Model\Item` is tested by an `ItemTest` of `Acme\Cart` that lies in `Model` or in no
+/// folder, if those that only sort tests are left out.
 fn is_test_of(test: &str, class: &str) -> bool {
-    let parts = test.strip_suffix("Test").unwrap_or(test).split('\\');
-    parts
-        .filter(|part| !matches!(*part, "Test" | "Tests" | "Unit" | "Integration" | "Api"))
-        .eq(class.split('\\').filter(|part| *part != "Api"))
+    fn parts(name: &str) -> Vec<&str> {
+        let sorts_tests =
+            |part: &&str| matches!(*part, "Test" | "Tests" | "Unit" | "Integration" | "Api");
+        name.split('\\').filter(|part| !sorts_tests(part)).collect()
+    }
+    match (&parts(test.strip_suffix("Test").unwrap_or(test))[..], &parts(class)[..]) {
+        ([vendor, module, name], [own_vendor, own_module, .., own]) => {
+            (vendor, module, name) == (own_vendor, own_module, own)
+        }
+        (test, class) => test == class,
+    }
 }
 
 impl Test {
