@@ -17,7 +17,6 @@ mod di;
 mod diff;
 mod dispatches;
 mod emails;
-mod emails;
 mod entry_points;
 mod flows;
 mod http;
