@@ -192,7 +192,7 @@ impl Snapshot {
         self.gather(scope, |segment| segment.files_with(index, name))
     }
 
-    /// The files that hold any name that starts with `prefix`, each once for every such name.
+    /// The files that hold any name that starts with `prefix`, each once.
     pub fn files_with_prefix(
         &self,
         index: Index,
@@ -200,12 +200,9 @@ impl Snapshot {
         scope: Scope,
     ) -> Result<Vec<FileRef<'_>>> {
         self.gather(scope, |segment| {
-            let numbers = segment.blob(Role::FACTS)?.scan(&NAME_INDEX, index.key(prefix))?;
-            numbers
-                .into_iter()
-                .flatten()
-                .map(|n| segment.file_number(n))
-                .collect::<Result<Vec<_>>>()
+            let lists = segment.blob(Role::FACTS)?.scan(&NAME_INDEX, index.key(prefix))?;
+            let numbers = std::collections::BTreeSet::from_iter(lists.into_iter().flatten());
+            numbers.into_iter().map(|it| segment.file_number(it)).collect::<Result<Vec<_>>>()
         })
     }
 

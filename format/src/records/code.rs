@@ -329,6 +329,20 @@ impl Code {
     }
 }
 
+impl Body {
+    /// The classes that it calls, takes constants of or names, each with the line. A string counts
+    /// whatever it holds.
+    pub fn classes_named<'a>(&'a self, code: &'a Code) -> impl Iterator<Item = (&'a str, u32)> {
+        let receivers = self.calls.iter().map(|call| (call.receiver, call.line));
+        let mentioned = self.mentions.iter().map(|mention| match code[mention.value] {
+            Value::Constant(class, _) => (class, mention.line),
+            _ => (mention.value, mention.line),
+        });
+        let named = receivers.chain(mentioned);
+        named.filter_map(|(value, line)| Some((code.text(value)?.trim_start_matches('\\'), line)))
+    }
+}
+
 impl Call {
     pub fn argument(&self, position: usize) -> ValueId {
         self.arguments.get(position).copied().unwrap_or_default()

@@ -175,9 +175,10 @@ impl Text {
         };
         let needs: Vec<usize> = parts.iter().map(need).collect();
         for (position, part) in parts.iter().enumerate() {
-            // Sharing anew each time passes on what a part has left of its share.
-            let share = needs[position].min(largest_share(&needs[position..], self.room()));
-            self.within(share + RESERVE, |out| write(out, part));
+            // A part may use all that the later ones have no claim to, and passes on what it leaves.
+            let fair = largest_share(&needs[position..], self.room().saturating_sub(RESERVE));
+            let claimed: usize = needs[position + 1..].iter().map(|need| fair.min(*need)).sum();
+            self.within(self.room() - claimed, |out| write(out, part));
         }
     }
 

@@ -48,6 +48,24 @@ pub fn likely_callers<'a>(
     Ok((files, is_common))
 }
 
+/// The calls of a method, and whether some may be missing. If more than `most_files` call one of
+/// that name, only those that name the class are read.
+pub fn callers_of(
+    shop: &Shop<'_>,
+    class: &str,
+    method: &str,
+    most_files: usize,
+) -> Result<(Vec<Site>, bool)> {
+    let mut files = callers::files_calling(shop, Some(class), method)?;
+    let is_common = files.len() > most_files;
+    if is_common {
+        let naming = files_naming(shop, class)?;
+        files.retain(|file| naming.contains(file.path.as_str()));
+    }
+    let is_it = |name: &str| name.eq_ignore_ascii_case(method);
+    Ok((callers::in_files(shop, &files, Some(class), is_it)?, is_common))
+}
+
 /// The paths of the files that declare, inject or name `class`, or a type that is built as it.
 pub fn files_naming<'a>(shop: &Shop<'a>, class: &str) -> Result<HashSet<&'a str>> {
     let own = shop.types.class(class)?.map(|it| shop.snapshot.file(&it.file)).transpose()?;

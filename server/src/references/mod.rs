@@ -27,6 +27,8 @@ pub use self::xml::XmlUse;
 use crate::answer::{Paging, Text};
 use crate::{Result, Shop};
 
+const MOST_PATHS_BELOW: usize = 12;
+
 /// All that names one word, outside tests. The shop's own files come first.
 #[derive(Default)]
 pub struct Uses<'a> {
@@ -81,19 +83,26 @@ impl<'a> Uses<'a> {
     }
 }
 
-/// Every reference to `name`, whatever it stands for, by the kind of file that holds it.
+/// Every reference to `name`, whatever it stands for, by the kind of file that holds it. The start of
+/// a path stands for the paths below it too.
 pub fn to(shop: &Shop<'_>, name: &str, paging: Paging) -> Result<Groups> {
     const CODE: Group = Group::new(0, "code", "Named in PHP");
     const XML: Group = Group::new(1, "xml", "Named in XML");
     const SCRIPTS: Group = Group::new(2, "script", "Quoted in scripts and HTML");
     const HOLDERS: Group = Group::new(3, "declaration", "Held by");
 
-    let uses = Uses::of(shop, name)?;
-    let all = (uses.sites().map(|site| (CODE, site.reference(site.describe()))))
-        .chain(uses.xml.iter().map(|found| (XML, found.reference())))
-        .chain(scripts::quoting(shop, name)?.into_iter().map(|found| (SCRIPTS, found)))
-        .chain(uses.declarations.iter().map(|found| (HOLDERS, found.reference())));
-    Groups::new(shop, all.collect(), paging)
+    let below = shop.snapshot.names(Index::Text, &format!("{name}/"), Scope::Production)?;
+    let mut all = Vec::new();
+    for path in [name].into_iter().chain(below.into_iter().take(MOST_PATHS_BELOW)) {
+        let uses = Uses::of(shop, path)?;
+        let found = (uses.sites().map(|site| (CODE, site.reference(site.describe()))))
+            .chain(uses.xml.iter().map(|found| (XML, found.reference())))
+            .chain(scripts::quoting(shop, path)?.into_iter().map(|found| (SCRIPTS, found)))
+            .chain(uses.declarations.iter().map(|found| (HOLDERS, found.reference())));
+        let mark = if path == name { String::new() } else { format!(" ({path})") };
+        all.extend(found.map(|(group, it)| (group, Reference { usage: it.usage + &mark, ..it })));
+    }
+    Groups::new(shop, all, paging)
 }
 
 /// Reads the files in parallel, and joins what they give in their order.

@@ -177,6 +177,10 @@ fn select<'a>(
 }
 
 fn step(element: &Element) -> Step {
-    let id = IDENTIFIERS.iter().find_map(|attribute| element.attribute(attribute));
-    Step { tag: element.name.clone(), id: id.map(str::to_owned) }
+    Step { tag: element.name.clone(), id: identifier(element).map(str::to_owned) }
+}
+
+/// What tells an element from its neighbours.
+pub fn identifier(element: &Element) -> Option<&str> {
+    IDENTIFIERS.iter().find_map(|attribute| element.attribute(attribute))
 }

@@ -81,30 +81,11 @@ fn ask(shop: &Shop<'_>, mut query: Query) -> Result<Box<dyn AnyAnswer>> {
 
 impl Answer for Batch {
     fn render(&self, out: &mut Text) {
-        // Short answers keep their whole length, and the long ones split what is left.
-        let parts = &self.0.results;
-        let mut needs: Vec<(usize, usize)> =
-            parts.iter().map(|part| part.length(out.room())).zip(0..).collect();
-        needs.sort();
-        let (mut shares, mut room) = (vec![0; parts.len()], out.room());
-        for (rank, (need, index)) in needs.into_iter().enumerate() {
-            shares[index] = need.min(room / (parts.len() - rank));
-            room -= shares[index];
-        }
-        for (part, share) in parts.iter().zip(shares) {
-            out.within(share, |out| part.write(out));
-        }
+        out.shared(&self.0.results, |out, part| part.write(out));
     }
 }
 
 impl Part {
-    /// The budget that the part needs in order not to be cut.
-    fn length(&self, budget: usize) -> usize {
-        let mut out = Text::new(budget);
-        self.write(&mut out);
-        budget - out.room() + 1
-    }
-
     fn write(&self, out: &mut Text) {
         out.heading(format_args!("## {}", self.tool));
         match &self.outcome {

@@ -50,15 +50,7 @@ struct Attribute {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
     let code = args.code.trim();
     let uses = Uses::of(shop, code)?;
-    let mut steps: Vec<Step> = Vec::new();
-    for site in uses.sites() {
-        for step in SetupReader::new(shop, site, code).steps()? {
-            if !steps.contains(&step) {
-                steps.push(step);
-            }
-        }
-    }
-    steps.sort_by(|a, b| (a.action, &a.entity).cmp(&(b.action, &b.entity)));
+    let steps = steps(shop, &uses, code)?;
     let mut extension_attributes =
         shop.snapshot.get(&EXTENSION_ATTRIBUTES, code)?.unwrap_or_default();
     let listed = uses.xml.iter().filter(|found| LISTING_FILES.contains(&found.file.name()));
@@ -85,6 +77,24 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
         other_entities: others.into_iter().map(|step| step.entity).unique().collect(),
         tables,
     })
+}
+
+fn steps(shop: &Shop<'_>, uses: &Uses<'_>, code: &str) -> Result<Vec<Step>> {
+    let mut steps: Vec<Step> = Vec::new();
+    for site in uses.sites() {
+        for step in SetupReader::new(shop, site, code).steps()? {
+            if !steps.contains(&step) {
+                steps.push(step);
+            }
+        }
+    }
+    steps.sort_by(|a, b| (a.action, &a.entity).cmp(&(b.action, &b.entity)));
+    Ok(steps)
+}
+
+/// Whether setup code adds or changes an attribute of that code.
+pub fn is_set_up(shop: &Shop<'_>, code: &str) -> Result<bool> {
+    Ok(!steps(shop, &Uses::of(shop, code)?, code)?.is_empty())
 }
 
 fn unknown(shop: &Shop<'_>, code: &str) -> Result<ToolError> {

@@ -3,7 +3,6 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::di::Di;
-use magesnap_format::records::code::Value;
 use magesnap_format::records::component::Component;
 use magesnap_format::records::dispatch::SITES;
 use magesnap_format::records::facts::{CODE, Index, SYMBOLS, XML};
@@ -156,14 +155,8 @@ impl Module<'_, '_> {
             .filter_map(|it| it.method("__construct"))
             .flat_map(|it| &it.parameters);
         let injected = parameters.filter_map(|it| Some((it.line, it.class()?)));
-        let written = code.bodies.iter().flat_map(|body| {
-            let receivers = body.calls.iter().map(|call| (call.line, call.receiver));
-            receivers.chain(body.mentions.iter().map(|mention| (mention.line, mention.value)))
-        });
-        let written = written.filter_map(|(line, id)| match code[id] {
-            Value::Constant(class, _) => Some((line, code.text(class)?)),
-            _ => Some((line, code.text(id)?.trim_start_matches('\\'))),
-        });
+        let written = code.bodies.iter().flat_map(|body| body.classes_named(&code));
+        let written = written.map(|(name, line)| (line, name));
         let names = injected
             .chain(written)
             .filter(|(_, it)| self.owns_name(it) || it.starts_with(id_prefix));

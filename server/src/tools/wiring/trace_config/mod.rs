@@ -1,6 +1,9 @@
 //! `trace_config`: a setting's field in the admin, its default and its saved values.
 
+mod readers;
 mod trace;
+
+use std::sync::Arc;
 
 use magesnap_format::records::setting::{
     IDLE_SETTINGS, SAVED_ROLE, SAVED_VALUES, SETTINGS, SETTINGS_ROLE, Setting,
@@ -81,14 +84,19 @@ fn plain_path(given: &str) -> String {
     Vec::from_iter(variable.split("__").skip(scope_steps)).join("/").to_ascii_lowercase()
 }
 
-fn search(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<(Fit, Setting)>> {
-    let all = shop.cached(|| {
+/// Every setting that is declared or saved, decoded once.
+pub fn all(shop: &Shop<'_>) -> Result<Arc<Vec<Setting>>> {
+    shop.cached(|| {
         let mut settings = shop.snapshot.scan(&SETTINGS, "")?;
         let declared = shop.snapshot.keys(&SETTINGS)?;
         let saved = shop.snapshot.keys(&SAVED_VALUES)?.into_iter();
         settings.extend(saved.filter(|path| declared.binary_search(path).is_err()).map(undeclared));
         Ok(settings)
-    })?;
+    })
+}
+
+fn search(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<(Fit, Setting)>> {
+    let all = all(shop)?;
     let fitting = |fit: fn(&Query, &Setting) -> Option<Fit>| -> Vec<_> {
         all.iter().filter_map(|setting| Some((fit(query, setting)?, setting.clone()))).collect()
     };

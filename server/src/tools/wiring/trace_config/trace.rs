@@ -10,6 +10,7 @@ use magesnap_format::records::setting::{
 use serde::Serialize;
 
 use super::FORM;
+use super::readers::Readers;
 use crate::answer::{Text, clip, counted};
 use crate::tools::wiring::listing::{Entry, labelled, write_losers};
 use crate::{Result, Shop};
@@ -38,6 +39,8 @@ struct Detail {
     /// The exports that the snapshot has.
     environments: Vec<String>,
     losers: Vec<Loser>,
+    #[serde(flatten)]
+    code: Readers,
 }
 
 impl Trace {
@@ -50,7 +53,7 @@ impl Trace {
         Ok(Self {
             default: default.and_then(|default| default.value.clone()),
             place: place.unwrap_or_default(),
-            detail: in_detail.then(|| Detail::of(shop, &path, &defaults)).transpose()?,
+            detail: in_detail.then(|| Detail::of(shop, &path, &defaults, &fields)).transpose()?,
             path,
             defaults,
             fields,
@@ -84,13 +87,19 @@ impl Trace {
 }
 
 impl Detail {
-    fn of(shop: &Shop<'_>, path: &str, defaults: &[DefaultValue]) -> Result<Self> {
+    fn of(
+        shop: &Shop<'_>,
+        path: &str,
+        defaults: &[DefaultValue],
+        fields: &[Field],
+    ) -> Result<Self> {
         let overridden = defaults.iter().flat_map(|default| default.losers.iter().cloned());
         let idle = shop.snapshot.get(&IDLE_SETTINGS, path)?.unwrap_or_default();
         Ok(Self {
             sensitive_at: shop.snapshot.get(&SENSITIVE, path)?,
             environments: shop.snapshot.only(&ENVIRONMENTS)?,
             losers: overridden.chain(idle).collect(),
+            code: Readers::of(shop, path, fields)?,
         })
     }
 }
@@ -129,6 +138,7 @@ impl Entry for Trace {
         for (position, field) in self.fields.iter().enumerate() {
             write_field(field, position == 0, out);
         }
+        detail.code.write(out);
         write_losers(&detail.losers, out);
         if detail.environments.is_empty() {
             out.line("The database's value is unknown: .magesnap/config-data/ has no export.");
