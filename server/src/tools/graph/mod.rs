@@ -1,16 +1,21 @@
 //! Tools that follow calls, events and data through the code.
 
+mod analyze_diff;
 pub mod calls;
 mod data;
+mod error_parser;
+mod explain;
 pub mod flows;
 pub mod impact;
 mod quality;
+mod questions;
 
 use crate::tool::Tool;
 
 #[rustfmt::skip]
 pub fn tools() -> Vec<Tool> {
     vec![
+        explain::tool(),
         calls::find_callers::tool(),
         calls::trace_call_chain::tool(),
         calls::find_event_dispatchers::tool(),
@@ -24,6 +29,8 @@ pub fn tools() -> Vec<Tool> {
         data::trace_data_flow::tool(),
         data::find_table_usage::tool(),
         data::find_attribute::tool(),
+        error_parser::tool(),
+        analyze_diff::tool(),
         quality::complexity::tool(),
         quality::ast_search::tool(),
         quality::find_null_risks::tool(),

@@ -1,0 +1,277 @@
+//! `analyze_diff`: the symbols and wiring that a diff changes, what they reach, and the risk.
+
+mod edits;
+mod git;
+mod php;
+pub mod unified;
+mod wiring;
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use magesnap_format::FileRef;
+use magesnap_format::records::finding::{Finding, Severity};
+use magesnap_format::records::place::Place;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::edits::Edits;
+use self::git::Changes;
+use self::php::Changed;
+use self::unified::FileDiff;
+use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError, paths};
+
+/// Finding what a method reaches takes many lookups, so a large diff gets it for the gravest.
+const MOST_FOLLOWED: usize = 25;
+const MOST_FILES: usize = 2000;
+
+pub fn tool() -> Tool {
+    let description = "Symbols and wiring changed by a commit, the staged files or a given unified diff: what they reach, and the risk.";
+    Tool::new("analyze_diff", description, run)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Args {
+    /// A commit, or a range such as `main...HEAD`. It needs a server with `--root`.
+    commit_hash: Option<String>,
+    /// Without a commit or a diff: the staged changes (the default), or else the unstaged ones.
+    staged: Option<bool>,
+    /// A unified diff, with paths from the shop's root. Git is not run then.
+    diff: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+struct Analysis {
+    /// The riskiest first.
+    #[serde(flatten)]
+    page: Page<Change>,
+    risk: Risk,
+    files: usize,
+    /// What `magesnap check` says of the changed files, if the snapshot has the changes.
+    findings: Vec<Finding>,
+    notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Risk {
+    Low,
+    Medium,
+    High,
+}
+
+/// The mildest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Added,
+    Changed,
+    Signature,
+    Removed,
+}
+
+#[derive(Serialize)]
+struct Change {
+    name: String,
+    action: Action,
+    risk: Risk,
+    reasons: Vec<String>,
+    reaches: Vec<String>,
+    #[serde(flatten)]
+    place: Place,
+}
+
+impl Change {
+    fn new(name: String, action: Action, place: Place) -> Self {
+        let name = clip(&name, 300).into_owned();
+        Self { name, action, risk: Risk::Low, reasons: Vec::new(), reaches: Vec::new(), place }
+    }
+
+    fn risk(&mut self, risk: Risk, reason: impl Into<String>) {
+        self.risk = self.risk.max(risk);
+        self.reasons.push(reason.into());
+    }
+
+    /// Adds `label a, b and 3 more`, and gives the number of names.
+    fn reaches(
+        &mut self,
+        label: &str,
+        names: impl IntoIterator<Item = String>,
+        most: usize,
+    ) -> usize {
+        let names = names.into_iter().unique().collect_vec();
+        let more = names.len().saturating_sub(most);
+        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        if !names.is_empty() {
+            self.reaches.push(format!("{label} {}{more}", names.iter().take(most).join(", ")));
+        }
+        names.len()
+    }
+}
+
+fn run(shop: &Shop<'_>, args: Args) -> Result<Analysis> {
+    let text = diff_text(shop, &args)?;
+    let diffs = unified::read(&text);
+    if diffs.is_empty() && args.diff.is_some() {
+        return Err(ToolError::invalid(
+            "`diff` must be a unified diff, with `--- a/path` and `+++ b/path` lines.",
+        ));
+    }
+    if diffs.len() > MOST_FILES || text.len() > git::LARGEST_DIFF {
+        return Err(ToolError::invalid(format!(
+            "The diff is too large; give at most {MOST_FILES} files at a time."
+        )));
+    }
+    let (mut changed, mut applied, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    for diff in &diffs {
+        shop.check_time()?;
+        let file = file_of(shop, diff)?;
+        let edits = Edits::of(diff, &file.map(FileRef::text).transpose()?.unwrap_or_default());
+        if let Some(file) = file.filter(|file| !edits.fit && !file.masked) {
+            notes.push(format!(
+                "The snapshot has another version of {}, so symbols may be off.",
+                file.path
+            ));
+        }
+        applied.extend(file.filter(|_| edits.is_applied).map(|file| &file.file.path));
+        changed.extend(changes_in(shop, diff, file, &edits)?);
+    }
+    changed.sort_by_key(|it| Reverse(it.change.action));
+    let mut targets =
+        changed.iter_mut().filter_map(|it| Some((it.target.as_ref()?, &mut it.change)));
+    for ((class, method), change) in targets.by_ref().take(MOST_FOLLOWED) {
+        php::add_reach(shop, class, method, change)?;
+    }
+    let unfollowed = targets.count();
+    notes.extend((unfollowed > 0).then(|| {
+        format!("Not followed to their callers: {}.", counted(unfollowed, "more method"))
+    }));
+
+    let mut findings = if applied.is_empty() { Vec::new() } else { shop.snapshot.findings()? };
+    findings.retain(|it| it.severity != Severity::Note && applied.contains(&&it.place.file));
+    let changes = changed.into_iter().map(|it| it.change);
+    let changes = changes.sorted_by_key(|it| (Reverse(it.risk), it.place.clone())).collect_vec();
+    let has_error = findings.iter().any(|it| it.severity == Severity::Error);
+    let risk = if has_error { Risk::High } else { changes.first().map_or(Risk::Low, |it| it.risk) };
+    Ok(Analysis { page: args.paging.page(changes, 60), risk, files: diffs.len(), findings, notes })
+}
+
+fn diff_text(shop: &Shop<'_>, args: &Args) -> Result<String> {
+    let changes = match (&args.diff, &args.commit_hash) {
+        (Some(_), Some(_)) => {
+            return Err(ToolError::invalid("Give `diff` or `commitHash`, not both."));
+        }
+        (Some(diff), None) => return Ok(diff.clone()),
+        (None, Some(revision)) => Changes::Revision(revision.trim()),
+        (None, None) if args.staged == Some(false) => Changes::Unstaged,
+        (None, None) => Changes::Staged,
+    };
+    let no_root =
+        "This server has no checkout to ask (--root). Pass the output of `git diff` as `diff`.";
+    git::diff(shop.served.root.as_deref().ok_or_else(|| ToolError::invalid(no_root))?, &changes)
+}
+
+/// The repository may hold the shop in a folder, so the path may be longer than the shop's own.
+fn file_of<'a>(shop: &Shop<'a>, diff: &FileDiff<'_>) -> Result<Option<FileRef<'a>>> {
+    for path in diff.new_path.iter().chain(&diff.old_path) {
+        let tails = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+        for tail in [path.as_str()].into_iter().chain(tails.filter(|it| it.contains('/')).take(8)) {
+            if let Some(file) = shop.snapshot.file(tail)? {
+                return Ok(Some(file));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn changes_in(
+    shop: &Shop<'_>,
+    diff: &FileDiff<'_>,
+    file: Option<FileRef<'_>>,
+    edits: &Edits<'_>,
+) -> Result<Vec<Changed>> {
+    let path = file.map_or(diff.path(), |file| &file.file.path);
+    let is_test = file.map_or(path.contains("/Test/"), |file| file.class.development);
+    let plain = |changes: Vec<Change>| {
+        changes.into_iter().map(|change| Changed { change, target: None }).collect()
+    };
+    let mut found: Vec<Changed> = match path.rsplit('.').next() {
+        _ if is_test => Vec::new(),
+        _ if path.ends_with("app/etc/config.php") => {
+            plain(wiring::in_settings(shop, path, &edits.all)?)
+        }
+        Some("php") => php::changes(path, file, &edits.all)?,
+        Some("xml") => plain(wiring::in_xml(path, file, &edits.all)?),
+        _ => Vec::new(),
+    };
+    let whole = |name: &str, action| {
+        let place = Place::new(path, edits.all.first().map_or(1, |edit| edit.line));
+        Changed { change: Change::new(name.to_owned(), action, place), target: None }
+    };
+    let noun = file.map_or("file", |file| file.class.kind.as_str());
+    match (&diff.old_path, &diff.new_path) {
+        (Some(old), Some(new)) if old != new && diff.hunks.is_empty() => {
+            let mut moved = whole(&format!("{noun}, moved from {old}"), Action::Changed);
+            moved.change.risk(Risk::Medium, "Magento finds classes and views by their paths");
+            found.push(moved);
+        }
+        _ if !found.is_empty() => {}
+        (None, _) => found.push(whole(noun, Action::Added)),
+        (_, None) => found.push(whole(noun, Action::Removed)),
+        _ if edits.all.is_empty() && !diff.hunks.is_empty() => {
+            found.push(whole("comments", Action::Changed))
+        }
+        _ => found.push(whole(noun, Action::Changed)),
+    }
+    if let Some(Changed { change, .. }) = found.first_mut() {
+        if paths::is_within(path, "vendor") && file.is_none_or(|file| !file.class.own) {
+            change.risk(Risk::High, "Composer overwrites files in vendor/");
+        }
+        if path.contains("/Setup/Patch/") && diff.old_path.is_some() && !edits.all.is_empty() {
+            change.risk(Risk::Medium, "a patch that has been applied does not run again");
+        }
+    }
+    Ok(found)
+}
+
+impl Answer for Analysis {
+    fn render(&self, out: &mut Text) {
+        if self.files == 0 {
+            return out.line("Git shows no changes there. staged=false takes the unstaged ones.");
+        }
+        let word = |risk| match risk {
+            Risk::Low => "low",
+            Risk::Medium => "medium",
+            Risk::High => "high",
+        };
+        let (changes, files) = (counted(self.page.total, "change"), counted(self.files, "file"));
+        out.line(format_args!("Risk: {}. {changes} in {files}.", word(self.risk)));
+        out.some(&self.findings, 5, |out, it| {
+            out.fact(format_args!("{}: {}", it.severity, it.message), &it.place)
+        });
+        out.some(&self.notes, 5, |out, note| out.line(note));
+        out.page(&self.page, |out, change| {
+            let action = match change.action {
+                Action::Added => "added",
+                Action::Changed => "changed",
+                Action::Signature => "new signature of",
+                Action::Removed => "removed",
+            };
+            out.fact(
+                format_args!("[{}] {action} {}", word(change.risk), change.name),
+                &change.place,
+            );
+            out.nested(|out| {
+                if !change.reasons.is_empty() {
+                    out.line(format_args!("risk: {}", change.reasons.join("; ")));
+                }
+                change.reaches.iter().for_each(|line| out.line(line));
+            });
+        });
+    }
+}

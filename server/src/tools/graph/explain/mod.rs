@@ -1,0 +1,161 @@
+//! `explain`: works out what a name is, and gives what the other tools know of it.
+
+mod kinds;
+mod recognise;
+mod spellings;
+mod ways_in;
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::kinds::{GUESSES, KINDS, Kind, REFERENCES, WAYS_IN};
+use super::questions::{Part, Question};
+use crate::answer::{Answer, AnyAnswer, Page, Paging, Text, clip};
+use crate::tool::Tool;
+use crate::{Result, Shop, ToolError, near, references};
+
+/// A word may be a table, an indexer and an event at once. Later kinds are only named.
+const MOST_PARTS: usize = 5;
+
+pub fn tool() -> Tool {
+    let description = "Start here. Any name (class, method, file, event, URL, table, column, attribute, setting or its label, ACL id, topic, template, block, script, module) or message: what it is and all that touches it.";
+    Tool::new("explain", description, run).core()
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    /// A name as code, a URL, the admin or an error spells it. With `offset` the answer is the rest
+    /// of the places that name it.
+    name: String,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+struct Explanation {
+    /// The answers of other tools.
+    #[serde(flatten)]
+    page: Page<Part>,
+    meanings: Vec<Meaning>,
+    /// The calls that go deeper.
+    deeper: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Meaning {
+    #[serde(rename = "kind")]
+    noun: &'static str,
+    /// As the tools take it.
+    name: String,
+    #[serde(skip)]
+    row: &'static Kind,
+}
+
+fn run(shop: &Shop<'_>, args: Args) -> Result<Explanation> {
+    let meanings = meanings_of(shop, &args.name)?;
+    let (mut parts, mut deeper) = (Vec::new(), Vec::new());
+    // Each kind's first call comes before any kind's second.
+    let rows = |list: fn(&Kind) -> &'static [&'static str]| {
+        let rows = meanings
+            .iter()
+            .flat_map(|it| list(it.row).iter().map(|row| (*row, &*it.name)).enumerate());
+        rows.sorted_by_key(|(rank, _)| *rank).map(|(_, row)| row).unique()
+    };
+    let is_paging = args.paging.offset.is_some_and(|offset| offset > 0);
+    for (row, name) in rows(|kind| kind.parts).filter(|(row, _)| !is_paging || *row == REFERENCES) {
+        let own = |answer: Box<dyn AnyAnswer>| Part { question: row.to_owned(), answer };
+        if row == REFERENCES {
+            let answer = references::to(shop, name, args.paging)?;
+            parts.extend((!answer.is_empty()).then(|| own(Box::new(answer))));
+        } else if let (WAYS_IN, Some((class, method))) = (row, name.split_once("::")) {
+            parts.extend(ways_in::of(shop, class, method)?.map(|answer| own(Box::new(answer))));
+        } else if parts.len() < MOST_PARTS {
+            parts.extend(question(row, name).ask(shop)?);
+        } else {
+            deeper.push(question(row, name).to_string());
+        }
+    }
+    if parts.is_empty() {
+        return Err(unknown(shop, &args.name)?);
+    }
+    deeper.extend(rows(|kind| kind.deeper).map(|(row, name)| question(row, name).to_string()));
+    deeper.retain(|call| parts.iter().all(|part| part.question != *call));
+    Ok(Explanation {
+        page: Page::whole(parts),
+        deeper: deeper.into_iter().unique().collect(),
+        meanings,
+    })
+}
+
+/// All that the text is the exact name of, else the first guess, else the same for a name in it.
+fn meanings_of(shop: &Shop<'_>, given: &str) -> Result<Vec<Meaning>> {
+    let text = spellings::plain(given);
+    if text.is_empty() {
+        return Err(ToolError::invalid(
+            "`name` is empty. Give a class, a path, a table or any other name.",
+        ));
+    }
+    let (last_resort, guesses) = GUESSES.split_last().expect("there are guesses");
+    for name in [text].into_iter().chain(spellings::names_in(text)) {
+        let name = spellings::meant_by(shop, name)?;
+        let mut found = recognised(shop, &name, KINDS).collect::<Result<Vec<_>>>()?;
+        if found.is_empty() {
+            found.extend(recognised(shop, &name, guesses).next().transpose()?);
+        }
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    recognised(shop, text, std::slice::from_ref(last_resort)).collect()
+}
+
+fn recognised(
+    shop: &Shop<'_>,
+    name: &str,
+    kinds: &'static [Kind],
+) -> impl Iterator<Item = Result<Meaning>> {
+    kinds.iter().filter_map(move |row| {
+        let name = (row.recognise)(shop, name).transpose()?;
+        Some(name.map(|name| Meaning { noun: row.noun, name, row }))
+    })
+}
+
+/// The row is split before the name goes in, so whatever the name holds stays one value.
+fn question(row: &'static str, name: &str) -> Question {
+    let (class, method) = name.rsplit_once("::").unwrap_or((name, ""));
+    let mut words = row.split(' ');
+    let tool = words.next().unwrap_or_default();
+    let args = words.filter_map(|word| word.split_once('=')).map(|(key, value)| match value {
+        "{}" => (key, name),
+        "{class}" => (key, class),
+        "{method}" => (key, method),
+        fixed => (key, fixed),
+    });
+    Question::new(tool, &args.collect_vec())
+}
+
+/// The error for a name that is nothing, with the classes and the other names that are closest.
+fn unknown(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
+    let name = spellings::plain(given);
+    let mut near = near::matches(name, recognise::known_names(shop)?);
+    if recognise::may_be_class(name)
+        && let ToolError::Unknown { near: classes, .. } = crate::classes::unknown(shop, name)
+    {
+        near.extend(classes.into_iter().take(3));
+    }
+    Ok(ToolError::Unknown { kind: "name", name: name.to_owned(), near })
+}
+
+impl Answer for Explanation {
+    fn render(&self, out: &mut Text) {
+        for (name, meanings) in &self.meanings.iter().chunk_by(|meaning| &meaning.name) {
+            let nouns = meanings.map(|meaning| meaning.noun).join(", ");
+            out.line(format_args!("{}: {nouns}.", clip(name, 150)));
+        }
+        if !self.deeper.is_empty() {
+            out.line(format_args!("Deeper: {}", self.deeper.join("; ")));
+        }
+        out.shared(&self.page.results, |out, part| part.write(out));
+    }
+}

@@ -1,0 +1,357 @@
+//! Whether a name is of a kind. Each test is cheap for names that are not, since all of them run.
+
+use itertools::Itertools;
+use magesnap_format::records::admin::{ACL, MENU};
+use magesnap_format::records::component::{Component, ComponentKind};
+use magesnap_format::records::cron::CRON_JOBS;
+use magesnap_format::records::declaration::EXTENSION_ATTRIBUTES;
+use magesnap_format::records::di::ALIASES;
+use magesnap_format::records::dispatch::DISPATCHES;
+use magesnap_format::records::event::EVENTS;
+use magesnap_format::records::facts::{Index, SYMBOLS};
+use magesnap_format::records::file::Language;
+use magesnap_format::records::graphql::{GRAPHQL_TYPES, GraphQlType};
+use magesnap_format::records::hierarchy::type_key;
+use magesnap_format::records::phrase::PhraseKind;
+use magesnap_format::records::queue::TOPICS;
+use magesnap_format::records::requirejs::SCRIPT_IDS;
+use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
+use magesnap_format::records::setting::{IDLE_SETTINGS, SAVED_VALUES, SETTINGS};
+use magesnap_format::{FileRef, Record, Scope, Table};
+
+use super::spellings::{self, if_known};
+use crate::graph::methods;
+use crate::phrases::{Catalog, Fit};
+use crate::tools::graph::data::find_attribute;
+use crate::tools::graph::error_parser;
+use crate::tools::wiring::trace_config;
+use crate::{Result, Shop, classes, routing};
+
+const DEPLOYMENT_CONFIG: &str = r"Magento\Framework\App\DeploymentConfig";
+const OPERATION_TYPES: [&str; 2] = ["Query", "Mutation"];
+
+type Recognised = Result<Option<String>>;
+
+fn when(is_it: bool, name: &str) -> Recognised {
+    Ok(is_it.then(|| name.to_owned()))
+}
+
+fn is_word(name: &str) -> bool {
+    !name.contains(char::is_whitespace)
+}
+
+fn has<V: Record>(shop: &Shop<'_>, table: &Table<V>, key: &str) -> Result<bool> {
+    Ok(shop.snapshot.get(table, key)?.is_some())
+}
+
+fn holding<'a>(shop: &Shop<'a>, index: Index, name: &str) -> Result<Vec<FileRef<'a>>> {
+    Ok(shop.snapshot.files_with(index, name, Scope::Production)?)
+}
+
+pub fn key_of<V: Record>(shop: &Shop<'_>, table: &Table<V>, name: &str) -> Recognised {
+    when(has(shop, table, name)?, name)
+}
+
+/// For a table whose keys are a design and a name, which is also that of its files.
+pub fn in_design<V>(shop: &Shop<'_>, table: &Table<V>, given: &str) -> Recognised {
+    let file = given
+        .strip_suffix(".xml")
+        .filter(|path| path.contains("/view/") || path.contains("layout/"));
+    let name = file.and_then(|path| path.rsplit('/').next()).unwrap_or(given);
+    let is_it = |key: &&str| key.rsplit_once(' ').is_some_and(|(_, own)| own == name);
+    when(is_word(name) && shop.snapshot.keys(table)?.iter().any(is_it), name)
+}
+
+pub fn module(shop: &Shop<'_>, name: &str) -> Recognised {
+    Ok(named(shop, name)?.filter(|it| it.kind == ComponentKind::Module).map(|it| it.name.clone()))
+}
+
+pub fn component(shop: &Shop<'_>, name: &str) -> Recognised {
+    Ok(named(shop, name)?.filter(|it| it.kind != ComponentKind::Module).map(|it| it.name.clone()))
+}
+
+/// By its name, its namespace, its package or its folder.
+fn named<'a>(shop: &Shop<'a>, name: &str) -> Result<Option<&'a Component>> {
+    let spelled = name.trim_matches('\\').replace('\\', "_");
+    let mut components = shop.snapshot.components()?.all.iter();
+    let named = components.find(|it| {
+        it.name.eq_ignore_ascii_case(&spelled)
+            || it.package.as_deref() == Some(name)
+            || it.name.split_once('/').is_some_and(|(_, theme)| theme == name && name.contains('/'))
+            || it.path == name.trim_end_matches('/')
+    });
+    Ok(named)
+}
+
+/// Class names ignore case, but `quote` and `customer/account` were hardly typed for classes.
+pub fn may_be_class(name: &str) -> bool {
+    is_word(name) && (name.contains('\\') || name.starts_with(char::is_uppercase))
+}
+
+pub fn class(shop: &Shop<'_>, name: &str) -> Recognised {
+    if !may_be_class(name) {
+        return Ok(None);
+    }
+    let class = classes::candidates(&shop.types, name)?.into_iter().exactly_one().ok();
+    class.map_or_else(
+        || Ok(shop.snapshot.get(&ALIASES, type_key(&classes::normalized(name)))?),
+        |it| Ok(Some(it)),
+    )
+}
+
+pub fn some_classes(shop: &Shop<'_>, name: &str) -> Recognised {
+    when(may_be_class(name) && !classes::candidates(&shop.types, name)?.is_empty(), name)
+}
+
+/// With its class, or alone if only one class declares it.
+pub fn method(shop: &Shop<'_>, name: &str) -> Recognised {
+    let (class, method) = classes::split_method(name);
+    let class = match class {
+        _ if !is_word(name) => None,
+        Some(class) if classes::candidates(&shop.types, class)?.is_empty() => None,
+        Some(class) => if_known(methods::class_with(shop, class, method))?,
+        None => match holding(shop, Index::Method, method)?[..] {
+            [file] if method.contains(char::is_uppercase) => {
+                let types = file.facts(&SYMBOLS)?.types.into_iter();
+                types
+                    .filter(|it| it.methods.iter().any(|it| it.name == method))
+                    .map(|it| it.name)
+                    .next()
+            }
+            _ => None,
+        },
+    };
+    let Some(class) = class else { return Ok(None) };
+    match shop.types.method(&class, method)? {
+        Some(member) => Ok(Some(format!("{class}::{}", member.name))),
+        None if accessor(shop, method)?.is_some() => Ok(None),
+        None => Err(methods::unknown_method(shop, &class, method)),
+    }
+}
+
+pub fn some_methods(shop: &Shop<'_>, name: &str) -> Recognised {
+    let (class, method) = classes::split_method(name);
+    let is_class_known = class.map(|it| classes::candidates(&shop.types, it)).transpose()?;
+    when(
+        is_class_known.is_none_or(|all| all.len() > 1)
+            && !holding(shop, Index::Method, method)?.is_empty(),
+        name,
+    )
+}
+
+/// A name with a hump is surely code, whatever else it is.
+pub fn common_method(shop: &Shop<'_>, name: &str) -> Recognised {
+    let is_camel = name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
+    let name = name.trim_end_matches("()");
+    when(is_camel && holding(shop, Index::Method, name)?.len() > 1, name)
+}
+
+/// A magic getter or setter, or a key that one is called for.
+pub fn accessor(shop: &Shop<'_>, name: &str) -> Recognised {
+    let (_, name) = classes::split_method(name);
+    let field =
+        name.strip_prefix("get").or(name.strip_prefix("set")).unwrap_or(name).replace('_', "");
+    let is_called = |prefix| {
+        Ok::<_, crate::ToolError>(
+            !holding(shop, Index::Call, &format!("{prefix}{field}"))?.is_empty(),
+        )
+    };
+    when(!field.is_empty() && (is_called("get")? || is_called("set")?), name)
+}
+
+pub fn file(shop: &Shop<'_>, name: &str) -> Recognised {
+    Ok(spellings::file(shop, name)?.map(|file| file.path.clone()))
+}
+
+pub fn template(shop: &Shop<'_>, name: &str) -> Recognised {
+    let is_template = name.ends_with(".phtml") || name.ends_with(".html");
+    when(
+        is_template
+            && is_word(name)
+            && (name.contains("::") || spellings::file(shop, name)?.is_some()),
+        name,
+    )
+}
+
+pub fn script(shop: &Shop<'_>, name: &str) -> Recognised {
+    let id = name.trim_end_matches(".js");
+    let is_id = name.contains('/') && shop.snapshot.only(&SCRIPT_IDS)?.iter().any(|it| it == id);
+    when(is_id || (id != name && spellings::file(shop, name)?.is_some()), name)
+}
+
+pub fn event(shop: &Shop<'_>, name: &str) -> Recognised {
+    let key = name.to_lowercase();
+    when(has(shop, &EVENTS, &key)? || (!key.contains('*') && has(shop, &DISPATCHES, &key)?), name)
+}
+
+pub fn api_route(shop: &Shop<'_>, name: &str) -> Recognised {
+    let (verb, url) = routing::split_verb(name);
+    when(
+        url.contains('/') && is_word(url) && !routing::api_routes(shop, url, verb)?.is_empty(),
+        name,
+    )
+}
+
+pub fn page(shop: &Shop<'_>, name: &str) -> Recognised {
+    let dispatches = if name.contains('/') && is_word(name) {
+        routing::dispatches(shop, name, None)?
+    } else {
+        Vec::new()
+    };
+    when(dispatches.iter().any(|dispatch| dispatch.action.is_some()), name)
+}
+
+pub fn setting(shop: &Shop<'_>, name: &str) -> Recognised {
+    let is_known = has(shop, &SETTINGS, name)?
+        || has(shop, &SAVED_VALUES, name)?
+        || has(shop, &IDLE_SETTINGS, name)?;
+    when(is_known || name.starts_with("CONFIG__"), name)
+}
+
+pub fn settings_group(shop: &Shop<'_>, name: &str) -> Recognised {
+    let below = shop.snapshot.linked(SETTINGS.role)?.rows(&SETTINGS, format!("{name}/"))?;
+    when(name.contains('/') && !below.is_empty(), name)
+}
+
+/// `table.column`.
+pub fn column(shop: &Shop<'_>, name: &str) -> Recognised {
+    let Some((table, column)) = name.split_once('.') else { return Ok(None) };
+    when(shop.snapshot.get(&DB_TABLES, table)?.is_some_and(|it| it.column(column).is_some()), name)
+}
+
+pub fn attribute(shop: &Shop<'_>, name: &str) -> Recognised {
+    when(has(shop, &EXTENSION_ATTRIBUTES, name)? || find_attribute::is_set_up(shop, name)?, name)
+}
+
+/// A field of `Query` or `Mutation`, with or without that type.
+pub fn operation(shop: &Shop<'_>, name: &str) -> Recognised {
+    for owner in OPERATION_TYPES {
+        let field = name.strip_prefix(owner).and_then(|it| it.strip_prefix('.')).unwrap_or(name);
+        if has_field(shop, owner, field)? {
+            return Ok(Some(format!("{owner}.{field}")));
+        }
+    }
+    Ok(None)
+}
+
+pub fn graphql(shop: &Shop<'_>, name: &str) -> Recognised {
+    let is_it = match name.split_once('.') {
+        Some((owner, field)) => !OPERATION_TYPES.contains(&owner) && has_field(shop, owner, field)?,
+        None => graphql_type(shop, name)?.is_some_and(|it| it.name == name),
+    };
+    when(is_it, name)
+}
+
+fn graphql_type(shop: &Shop<'_>, name: &str) -> Result<Option<GraphQlType>> {
+    Ok(shop.snapshot.get(&GRAPHQL_TYPES, name)?)
+}
+
+fn has_field(shop: &Shop<'_>, owner: &str, field: &str) -> Result<bool> {
+    Ok(graphql_type(shop, owner)?.is_some_and(|it| it.fields.iter().any(|it| it.name == field)))
+}
+
+pub fn error(_: &Shop<'_>, text: &str) -> Recognised {
+    when(!is_word(text) && error_parser::recognises(text), text)
+}
+
+/// The last step of a click path, or all of a label.
+fn last_label(text: &str) -> &str {
+    text.rsplit('>').next().unwrap_or(text).trim()
+}
+
+pub fn label(shop: &Shop<'_>, text: &str) -> Recognised {
+    let settings = trace_config::all(shop)?;
+    let mut labels = settings.iter().flat_map(|it| &it.fields).filter_map(|it| it.label.as_deref());
+    when(!is_code(text) && labels.any(|label| label.eq_ignore_ascii_case(last_label(text))), text)
+}
+
+pub fn title(shop: &Shop<'_>, text: &str) -> Recognised {
+    let label = last_label(text);
+    let items = if is_code(text) { Vec::new() } else { shop.snapshot.scan(&MENU, "")? };
+    when(items.iter().any(|item| last_label(&item.click_path).eq_ignore_ascii_case(label)), label)
+}
+
+fn is_code(text: &str) -> bool {
+    is_word(text)
+        && !(text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphabetic))
+}
+
+/// A phrase that PHP may throw or report.
+pub fn message(shop: &Shop<'_>, text: &str) -> Recognised {
+    if is_word(text) {
+        return Ok(None);
+    }
+    let catalog = Catalog::of(shop)?;
+    let found =
+        catalog.find(text, None).into_iter().filter(|it| it.fit <= Fit::Inside).collect_vec();
+    let mut sites = found.iter().flat_map(|it| catalog.sites(it.phrase));
+    let is_sentence = text.split_whitespace().count() > 3;
+    when(
+        sites.any(|it| {
+            it.is_thrown
+                || it.kind == PhraseKind::Untranslated
+                || (is_sentence && it.kind == PhraseKind::Php)
+        }),
+        text,
+    )
+}
+
+pub fn visible_text(shop: &Shop<'_>, text: &str) -> Recognised {
+    when(
+        !is_code(text)
+            && Catalog::of(shop)?.find(text, None).iter().any(|it| it.fit <= Fit::Inside),
+        text,
+    )
+}
+
+/// The key, or else the nearest one above it, that mostly classes with the deployment configuration name.
+pub fn deployment_key(shop: &Shop<'_>, name: &str) -> Recognised {
+    let above = name.rmatch_indices('/').map(|(slash, _)| &name[..slash]);
+    for key in [name].into_iter().chain(above.filter(|key| key.contains('/')).take(3)) {
+        let mut files = naming(shop, key)?;
+        files.retain(|file| file.class.language == Language::Php);
+        if !files.is_empty() {
+            let readers = holding(shop, Index::Injects, DEPLOYMENT_CONFIG)?;
+            let is_reader = |file: &&FileRef<'_>| {
+                file.path.contains("ConfigOptionsList")
+                    || readers.iter().any(|it| it.path == file.path)
+            };
+            return when(2 * files.iter().filter(is_reader).count() > files.len(), key);
+        }
+    }
+    Ok(None)
+}
+
+pub fn mentioned(shop: &Shop<'_>, name: &str) -> Recognised {
+    when(!naming(shop, name)?.is_empty(), name)
+}
+
+/// The files that have the name, or a path below it.
+fn naming<'a>(shop: &Shop<'a>, name: &str) -> Result<Vec<FileRef<'a>>> {
+    let below =
+        shop.snapshot.files_with_prefix(Index::Text, &format!("{name}/"), Scope::Production)?;
+    Ok([holding(shop, Index::Text, name)?, below].concat())
+}
+
+/// One word that is nothing is more likely a slip, for which near names help most.
+pub fn words(_: &Shop<'_>, text: &str) -> Recognised {
+    when(!is_word(text) || text.chars().all(char::is_lowercase), text)
+}
+
+/// The names, other than classes, that a slip may have meant.
+pub fn known_names<'a>(shop: &Shop<'a>) -> Result<Vec<&'a str>> {
+    let snapshot = shop.snapshot;
+    let modules = snapshot.components()?.modules().map(|module| module.name.as_str()).collect();
+    let lists = [
+        modules,
+        snapshot.keys(&EVENTS)?,
+        snapshot.keys(&DISPATCHES)?,
+        snapshot.keys(&DB_TABLES)?,
+        snapshot.keys(&COLUMN_TABLES)?,
+        snapshot.keys(&SETTINGS)?,
+        snapshot.keys(&ACL)?,
+        snapshot.keys(&TOPICS)?,
+        snapshot.keys(&CRON_JOBS)?,
+    ];
+    Ok(lists.concat())
+}

@@ -1,0 +1,149 @@
+//! How a method comes to run: its callers and theirs, up to routes, events and plugins, and across
+//! message queues.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+use magesnap_format::records::di::{HookKind, MentionKind, hook_key};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::place::Place;
+use serde::Serialize;
+
+use crate::answer::{Answer, Text, counted};
+use crate::graph::callers::Match;
+use crate::graph::{methods, queue, reach};
+use crate::tools::wiring::di::di;
+use crate::{Result, Shop};
+
+const MOST_STEPS: usize = 24;
+/// A method with more callers than this is a way in for too much to follow.
+const MOST_CALLERS: usize = 5;
+const MOST_ENTRY_POINTS: usize = 3;
+const MOST_FILES: usize = 40;
+
+/// The first step is the method itself.
+#[derive(Serialize)]
+pub struct WaysIn {
+    steps: Vec<Step>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    class: String,
+    method: String,
+    /// The position of the step that it leads to.
+    leads_to: Option<usize>,
+    /// How it does, unless that is by a plain call.
+    by: Option<String>,
+    notes: Vec<String>,
+    #[serde(flatten)]
+    place: Place,
+}
+
+/// There are none if nothing beyond the direct callers is known.
+pub fn of(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<WaysIn>> {
+    let mut steps = vec![Step::new(class, method, None, Place::default())];
+    let mut seen = HashSet::from_iter([(class.to_owned(), method.to_owned())]);
+    let mut next = 0;
+    while let Some(step) = steps.get(next) {
+        shop.check_time()?;
+        let (mut notes, mut earlier) = (Vec::new(), Vec::new());
+        step.add_wiring(shop, &mut notes, &mut earlier)?;
+        earlier.extend(step.callers(shop)?);
+        earlier.retain(|it| !seen.contains(&(it.class.clone(), it.method.clone())));
+        if earlier.len() > MOST_CALLERS || steps.len() + earlier.len() > MOST_STEPS {
+            notes.push(format!("{} not followed", counted(earlier.len(), "caller")));
+            earlier.clear();
+        }
+        seen.extend(earlier.iter().map(|it| (it.class.clone(), it.method.clone())));
+        steps[next].notes = notes;
+        steps.extend(earlier.into_iter().map(|step| Step { leads_to: Some(next), ..step }));
+        next += 1;
+    }
+    let says_more =
+        |step: &Step| step.leads_to != Some(0) || step.by.is_some() || !step.notes.is_empty();
+    Ok(steps[1..].iter().any(says_more).then_some(WaysIn { steps }))
+}
+
+impl Step {
+    fn new(class: &str, method: &str, by: Option<String>, place: Place) -> Self {
+        let (class, method) = (class.to_owned(), method.to_owned());
+        Self { class, method, leads_to: None, by, notes: Vec::new(), place }
+    }
+
+    /// What the configuration says of the method, and who publishes to a topic that it handles.
+    fn add_wiring(
+        &self,
+        shop: &Shop<'_>,
+        notes: &mut Vec<String>,
+        earlier: &mut Vec<Self>,
+    ) -> Result<()> {
+        let Self { class, method, .. } = self;
+        let chain = di(shop).chain(class, method, Area::Global)?;
+        if let Some(call) = chain.iter().find(|call| call.hook.never_proceeds) {
+            notes
+                .push(format!("its body never runs, since {} does not proceed", call.plugin.class));
+        }
+        if let Some(wrapped) =
+            HookKind::ALL.iter().find_map(|kind| method.strip_prefix(kind.as_str()))
+        {
+            let mentions = di(shop).declarations(class)?.mentions;
+            let targets =
+                mentions.iter().filter(|it| it.kind == MentionKind::Plugin).map(|it| &it.owner);
+            let wrapped = hook_key(wrapped);
+            notes.extend(targets.unique().map(|target| format!("a plugin on {target}::{wrapped}")));
+        }
+        let mut entries = methods::entry_points(shop, class)?;
+        entries.retain(|entry| entry.method.eq_ignore_ascii_case(method));
+        let mut names = entries.iter().map(methods::describe).unique().collect_vec();
+        if names.len() > MOST_ENTRY_POINTS {
+            let more = names.split_off(MOST_ENTRY_POINTS).len();
+            names.push(format!("{more} more"));
+        }
+        notes.extend((!names.is_empty()).then(|| format!("runs for {}", names.join(", "))));
+        for topic in entries.iter().filter(|it| it.kind == Subject::Topic).take(MOST_ENTRY_POINTS) {
+            earlier.extend(queue::publications(shop, &topic.name)?.into_iter().filter_map(|it| {
+                Some(Self::new(
+                    &it.class?,
+                    &it.method,
+                    Some("through the queue".to_owned()),
+                    it.place,
+                ))
+            }));
+        }
+        Ok(())
+    }
+
+    /// A member of a pool is called only through its interface, so such calls count if there are no others.
+    fn callers(&self, shop: &Shop<'_>) -> Result<Vec<Self>> {
+        let (mut sites, _) = reach::callers_of(shop, &self.class, &self.method, MOST_FILES)?;
+        sites.retain(|site| {
+            !site.module_off && [Match::Resolved, Match::Supertype].contains(&site.certainty)
+        });
+        let is_sure = sites.iter().any(|site| site.certainty == Match::Resolved);
+        let sites = sites.into_iter().filter(|site| !is_sure || site.certainty == Match::Resolved);
+        let by = (!is_sure).then(|| "perhaps, through a supertype".to_owned());
+        let steps =
+            sites.filter_map(|it| Some(Self::new(&it.class?, &it.method, by.clone(), it.place)));
+        Ok(steps.unique_by(|step| (step.class.clone(), step.method.clone())).collect())
+    }
+}
+
+impl WaysIn {
+    fn write_before(&self, position: usize, out: &mut Text) {
+        for (own, step) in
+            self.steps.iter().enumerate().filter(|(_, it)| it.leads_to == Some(position))
+        {
+            let remarks = step.by.iter().chain(&step.notes).map(|it| format!("; {it}")).join("");
+            out.fact(methods::label(Some(&step.class), &step.method) + &remarks, &step.place);
+            out.nested(|out| self.write_before(own, out));
+        }
+    }
+}
+
+impl Answer for WaysIn {
+    fn render(&self, out: &mut Text) {
+        out.line("Each line calls the one that it is indented under. Run explain on one to go on.");
+        self.write_before(0, out);
+    }
+}

@@ -1,0 +1,287 @@
+//! Names followed through PHP and XML: tables, keys, attributes, settings, and risky code.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::support::{Server, Shop, assert_holds, config};
+
+const SCHEMA: &str = r#"<?xml version="1.0"?>
+<schema xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
+    <table name="voucher">
+        <column xsi:type="int" name="voucher_id"/>
+        <column xsi:type="int" name="times_spent"/>
+    </table>
+    <table name="voucher_log">
+        <column xsi:type="int" name="times_spent"/>
+    </table>
+</schema>
+"#;
+
+const RESOURCE: &str = r#"<?php
+namespace Acme\Voucher\Model;
+class VoucherResource {
+    const TABLE = 'voucher';
+    protected function _construct() { $this->_init(self::TABLE, 'voucher_id'); }
+    public function reset() {
+        $this->getConnection()->update($this->getMainTable(), ['times_spent' => 0]);
+    }
+}
+"#;
+
+const VOUCHER: &str = r#"<?php
+namespace Acme\Voucher\Model;
+class Voucher extends \Magento\Framework\Model\AbstractModel {
+    protected function _construct() { $this->_init(VoucherResource::class); }
+    public function owner(): ?Voucher { return null; }
+    public function same(): Voucher { return $this; }
+}
+"#;
+
+const REPORT: &str = r#"<?php
+namespace Acme\Voucher\Model;
+class Report {
+    const SOURCE = VoucherResource::TABLE;
+    public function rows($db) {
+        // $this->getTable('voucher') is only a comment.
+        $table = $this->getTable(self::SOURCE);
+        return $db->select()->from(['v' => $table])->where('v.times_spent > ?', 0);
+    }
+    public function purge($db) { $db->query('DELETE FROM voucher WHERE 1'); }
+    public function log($db) { $db->insert($this->getTable('voucher_log'), ['times_spent' => 1]); }
+    public function event() { return ['voucher' => $this]; }
+}
+"#;
+
+const SPENDER: &str = r#"<?php
+namespace Acme\Voucher\Model;
+class Spender {
+    const KEY = 'times_spent';
+    public function spend(Voucher $voucher, \Kettle\Catalog\Model\Product $product, $unknown) {
+        $voucher->setTimesSpent($voucher->getData(self::KEY) + 1);
+        $product->setTimesSpent(1);
+        $unknown->addData(['times_spent' => 2]);
+    }
+    public function risky(Voucher $voucher, Report $report) {
+        $voucher->same()->getId();
+        $voucher->owner()->getId();
+        $voucher->getCustomer()->getId();
+        if ($voucher->getStore()) { $voucher->getStore()->getId(); }
+        $voucher->setNote(null);
+        $report->setNote(null);
+    }
+}
+"#;
+
+const SETTINGS: &str = r#"<?php
+namespace Acme\Voucher\Model;
+class Settings {
+    const PREFIX = 'voucher/general/';
+    const LIMIT = self::PREFIX . 'limit';
+    public function limit() { return $this->config->getValue(self::LIMIT); }
+    public function title() { return $this->field('title'); }
+    private function field($name) { return $this->config->getValue(self::PREFIX . $name); }
+}
+"#;
+
+const LIMITER: &str = r#"<?php
+namespace Acme\Voucher\Model;
+class Limiter {
+    public function check(Settings $settings) { return $settings->limit() > 0; }
+}
+"#;
+
+const PATCH: &str = r#"<?php
+namespace Acme\Voucher\Setup\Patch\Data;
+class AddColour {
+    const CODE = 'leaf_colour';
+    const STORE = 0;
+    public function apply($setup) {
+        $type = $setup->getEntityTypeId('catalog_product');
+        $setup->addAttribute($type, self::CODE, ['label' => 'Colour', 'global' => self::STORE, 'required' => false]);
+        foreach (['leaf_colour', 'leaf_size'] as $code) {
+            $setup->updateAttribute('catalog_product', $code, 'is_visible', 0);
+        }
+    }
+    public function getDefaultEntities() {
+        return [
+            'garden' => ['attributes' => ['leaf_colour' => ['type' => 'varchar']]],
+            'harvest' => ['attributes' => ['leaf_colour' => ['type' => 'int']]],
+        ];
+    }
+}
+"#;
+
+/// The fixture with a module that has a table, a model, settings and an attribute.
+pub fn vouchers() -> &'static Server {
+    static SERVER: LazyLock<Server> = LazyLock::new(|| {
+        let shop = Shop::new();
+        let defaults = "<default><voucher><general><limit>3</limit><title>Gift</title></general></voucher></default>";
+        let di = r#"<type name="Acme\Voucher\Model\Report"><arguments>
+            <argument name="mainTable" xsi:type="const">Acme\Voucher\Model\VoucherResource::TABLE</argument>
+            </arguments></type>"#;
+        let layout = r#"<page><body><block name="voucher.hint" ifconfig="voucher/general/limit"/></body></page>"#;
+        shop.add_module(
+            "Acme_Voucher",
+            &[
+                ("etc/db_schema.xml", SCHEMA),
+                ("etc/config.xml", &config(defaults)),
+                ("etc/di.xml", &config(di)),
+                (
+                    "etc/catalog_attributes.xml",
+                    &config(r#"<group name="quote_item"><attribute name="leaf_colour"/></group>"#),
+                ),
+                ("view/frontend/layout/default.xml", layout),
+                (
+                    "view/frontend/web/js/left.js",
+                    "// 'times_spent'\nvar spent = row['times_spent'];\n",
+                ),
+                ("Model/VoucherResource.php", RESOURCE),
+                ("Model/Voucher.php", VOUCHER),
+                ("Model/Report.php", REPORT),
+                ("Model/Spender.php", SPENDER),
+                ("Model/Settings.php", SETTINGS),
+                ("Model/Limiter.php", LIMITER),
+                ("Setup/Patch/Data/AddColour.php", PATCH),
+            ],
+        );
+        shop.serve()
+    });
+    &SERVER
+}
+
+/// Each result as `role file:line`, without the file's folders.
+fn roles(tool: &str, arguments: serde_json::Value) -> Vec<String> {
+    let answer = vouchers().json(tool, arguments);
+    let row = |it: &serde_json::Value| {
+        let name = it["file"].as_str().unwrap().rsplit('/').next().unwrap();
+        format!("{} {name}:{}", it["role"].as_str().unwrap(), it["line"])
+    };
+    answer["results"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn a_table_leads_to_its_classes_queries_and_xml() {
+    let expected = [
+        "class VoucherResource.php:5",
+        "class Voucher.php:4",
+        "write VoucherResource.php:7",
+        "write Report.php:10",
+        "read Report.php:7",
+        "xml db_schema.xml:3",
+        "xml di.xml:4",
+        "declaration VoucherResource.php:4",
+        "other Report.php:12",
+        "other Report.php:4",
+    ];
+    assert_eq!(roles("find_table_usage", json!({"tableName": "voucher"})), expected);
+    let error = vouchers().error("find_table_usage", json!({"tableName": "vuocher"}));
+    assert_holds(&error, &["Unknown table", "voucher"]);
+}
+
+#[test]
+fn a_column_has_the_writers_of_its_own_table() {
+    let expected = [
+        "write Spender.php:6",
+        "write VoucherResource.php:7",
+        "read Report.php:8",
+        "read Spender.php:6",
+        "storage db_schema.xml:5",
+        "storage db_schema.xml:8",
+        "possible_write Report.php:11",
+        "possible_write Spender.php:8",
+        "xml left.js:2",
+        "other Spender.php:4",
+    ];
+    assert_eq!(roles("trace_data_flow", json!({"attributeKey": "voucher.times_spent"})), expected);
+}
+
+#[test]
+fn a_model_narrows_a_key_that_is_given_as_its_accessor() {
+    let arguments =
+        json!({"attributeKey": "setTimesSpent()", "modelClass": r"Catalog\Model\Product"});
+    let text = vouchers().text("trace_data_flow", arguments);
+    assert_holds(
+        &text,
+        &["1 writer and 0 readers", "Left out: 2 calls", "on Product", "Spender.php:7"],
+    );
+}
+
+#[test]
+fn a_later_page_goes_on_in_its_group() {
+    let text = vouchers()
+        .text("find_table_usage", json!({"tableName": "voucher", "offset": 2, "limit": 1}));
+    assert_holds(&text, &["Writes (2):", "VoucherResource::reset", "1 more; pass offset=3"]);
+}
+
+#[test]
+fn an_attribute_has_its_options_and_changes() {
+    let text = vouchers().text("find_attribute", json!({"code": "leaf_colour"}));
+    assert_holds(
+        &text,
+        &[
+            "added to catalog_product by AddColour::apply",
+            "label: Colour; global: AddColour::STORE; required: false",
+            "added to garden",
+            "type: varchar",
+            "added to harvest",
+            "type: int",
+            "changed on catalog_product",
+            "is_visible: 0",
+            "group quote_item",
+            "The database may hold more",
+        ],
+    );
+    let narrowed = json!({"code": "leaf_colour", "entity": "harvest"});
+    assert_eq!(vouchers().column("find_attribute", narrowed, "entity"), ["harvest"]);
+    assert_holds(
+        &vouchers().error("find_attribute", json!({"code": "leaf_color"})),
+        &["leaf_colour"],
+    );
+}
+
+#[test]
+fn a_setting_has_its_getter_and_its_other_readers() {
+    let text = vouchers().text("trace_config", json!({"configPath": "voucher/general/limit"}));
+    assert_holds(
+        &text,
+        &[r"read through Acme\Voucher\Model\Settings::limit", "Limiter::check", "(ifconfig)"],
+    );
+    let text = vouchers().text("trace_config", json!({"configPath": "voucher/general/title"}));
+    assert_holds(&text, &["Settings::title: field(), by joining its parts", "Settings.php:7"]);
+}
+
+#[test]
+fn chains_that_may_meet_null_come_first() {
+    let arguments = json!({"pattern": "unchecked-method-chain", "path": "app/code/Acme/Voucher/Model/Spender.php"});
+    assert_eq!(
+        vouchers().column("ast_search", arguments, "first"),
+        ["owner", "getCustomer", "same"]
+    );
+    let text = vouchers().text("find_null_risks", json!({"firstMethod": "owner"}));
+    assert_holds(&text, &["1 unguarded chain", "Voucher::owner is declared to return null"]);
+    let counted = vouchers().json("enrich", json!({}))["results"][0]["unguarded_chains"].clone();
+    assert_eq!(counted, vouchers().json("find_null_risks", json!({"limit": 1}))["total"]);
+}
+
+#[test]
+fn only_a_data_object_keeps_a_null() {
+    assert_eq!(vouchers().column("find_dataobject_issues", json!({}), "line"), ["15"]);
+    assert_holds(
+        &vouchers().error("find_dataobject_issues", json!({"path": "app/nothing"})),
+        &["No PHP"],
+    );
+}
+
+#[test]
+fn complexity_ranks_the_files_of_a_module() {
+    let answer = vouchers().json("complexity", json!({"module": "Acme_*", "threshold": 4}));
+    assert_eq!((&answer["total"], &answer["results"][0]["functions"]), (&json!(1), &json!(4)));
+    let text =
+        vouchers().text("complexity", json!({"path": "app/code/Acme/Voucher/Model/Spender.php"}));
+    assert_holds(&text, &["3 in 2 functions", "risky 2 (line 10), spend 1 (line 5)"]);
+    assert_holds(
+        &vouchers().error("complexity", json!({"module": "Acme_Vuocher"})),
+        &["Acme_Voucher"],
+    );
+}
