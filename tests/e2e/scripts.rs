@@ -122,7 +122,7 @@ fn a_script_is_found_by_any_of_its_names() {
         "Lab_Alpha/js/panel",
         "lab.panel",
         "panel:ready",
-        "alpha js/panel",
+        "alpha js/panel mixins",
     ] {
         assert_eq!(script(name)["file"], path, "{name}");
     }

@@ -14,6 +14,9 @@ use crate::tools::storefront::theme::ThemeNote;
 use crate::tools::wiring::listing::{Fit, Found, Query};
 use crate::{Result, Shop, paths};
 
+/// These say what is wanted, as in "minicart mixins", and are no part of an id.
+const KIND_WORDS: [&str; 4] = ["mixins", "script", "javascript", "knockout"];
+
 /// The file that the query names by its path, or by the end of that.
 pub fn named_file<'a>(shop: &Shop<'a>, name: &str) -> Option<FileRef<'a>> {
     let is_path = name.contains('/') && (name.ends_with(".js") || name.ends_with(".html"));
@@ -75,7 +78,11 @@ impl Browser<'_> {
     fn search_ids(&self, query: &Query, found: &mut Found) -> Result<()> {
         let ids = self.shop.cached(|| Ok(Ids(self.shop.snapshot.only(&SCRIPT_IDS)?)))?;
         let aliases = self.config.map.get(EVERY_MODULE).into_iter().flat_map(|map| map.keys());
-        let words = Query::new(query.text.trim_end_matches(".js"), None);
+        let mut words = Vec::from_iter(query.text.trim_end_matches(".js").split_whitespace());
+        if words.len() > 1 {
+            words.retain(|word| !KIND_WORDS.contains(&word.to_lowercase().as_str()));
+        }
+        let words = Query::new(&words.join(" "), None);
         let mut scripts = Vec::new();
         for id in ids.0.iter().chain(aliases).chain(self.config.paths.keys()) {
             match words.fit(id) {
