@@ -105,6 +105,24 @@ fn a_subclass_may_disable_a_plugin_and_a_new_declaration_resets_its_order() {
 }
 
 #[test]
+fn a_disabled_plugin_is_not_handed_down_on_the_way_from_a_virtual_type() {
+    let sketch = r#"--- Lab_One/Basket.php
+class Basket extends \Kettle\Checkout\Model\Cart {}
+--- Lab_One/etc/di.xml
+<virtualType name="hamper" type="Lab\One\Basket"/>
+<type name="Kettle\Checkout\Model\Cart"><plugin name="member_discount" disabled="true"/></type>
+<type name="Lab\One\Basket"><plugin name="member_discount" type="Teahouse\Loyalty\Plugin\MemberDiscount"/></type>"#;
+    let shop = Shop::new();
+    draw(&shop, sketch);
+    let server = shop.serve();
+    for area in ["global", "frontend"] {
+        assert_eq!(chain(&server, "Basket", "getSubtotal", area), ["after member_discount"]);
+    }
+    let text = server.text("find_plugin", json!({ "targetClass": "Basket" }));
+    assert_holds(&text, &["Warning: ", "which class Magento meets first"]);
+}
+
+#[test]
 fn each_plugin_that_cannot_run_has_its_reason() {
     let cases = [
         ("Pot", "rinse", "not public"),
@@ -140,6 +158,7 @@ fn a_preference_for_a_plugin_overrides_its_methods_and_adds_none() {
     assert_holds(&text, &[r"Stubborn::aroundBrew", "never calls $proceed", "Extra/Stubborn.php:4"]);
     let text = lab().text("find_plugin", json!({ "targetClass": "Pot::brew", "area": "global" }));
     assert!(!text.contains("never calls"), "{text}");
+    assert_holds(&text, &["It differs elsewhere: ", "webapi_rest adds rest_only"]);
 }
 
 #[test]

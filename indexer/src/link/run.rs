@@ -2,6 +2,7 @@
 
 use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::records::finding::FINDINGS_TABLE;
+use magesnap_format::rules::Rule;
 use magesnap_format::types::Types;
 use magesnap_format::{FileRef, Result, Role, Scope, Snapshot, Store, Table};
 use rayon::prelude::*;
@@ -70,6 +71,9 @@ fn entry_of(draft: &Snapshot, role: Role) -> Option<&LinkedEntry> {
 
 impl Linked {
     pub fn store(mut self, role: Role, inputs: String, store: &Store) -> Result<LinkedEntry> {
+        for finding in &self.findings {
+            debug_assert!(Rule::named(&finding.rule).is_some(), "RULES lacks {}", finding.rule);
+        }
         self.findings.sort();
         self.findings.dedup();
         self.tables.put_only(&Table::new(role, FINDINGS_TABLE), &self.findings);

@@ -134,15 +134,13 @@ impl Reader<'_> {
             }
         }
         if let Some(lost) = scope.types.insert(name.text.clone(), config) {
-            self.findings.extend(lost.places.into_iter().map(|place| {
-                let message = format!(
-                    "Magento drops this declaration of {owner}: the <{}> of that name at {} does \
-                     not merge with it, but takes its place",
-                    node.name,
-                    node.place()
-                );
-                Finding::warning("dropped-declaration", place, message)
-            }));
+            let message = format!(
+                "this <{}> does not merge with the declaration of {owner} at {}, so Magento drops \
+                 that one",
+                node.name,
+                itertools::join(lost.places, " and ")
+            );
+            self.findings.push(Finding::warning("dropped-declaration", node.place(), message));
         }
         Ok(())
     }

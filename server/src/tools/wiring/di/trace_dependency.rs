@@ -30,6 +30,7 @@ pub fn tool() -> Tool {
 pub struct Args {
     /// A class, interface or virtual type.
     pub class_name: String,
+    /// `resolve` gives the constructor, and `dependents` those who inject the class. By default both.
     #[serde(default)]
     pub direction: Direction,
     #[serde(flatten)]

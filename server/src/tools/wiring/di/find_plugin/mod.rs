@@ -30,6 +30,7 @@ pub fn tool() -> Tool {
 pub struct Args {
     /// A class, interface or virtual type, or `Class::method`. Without it, plugins of any class.
     pub target_class: Option<String>,
+    /// Without it, all methods.
     pub target_method: Option<String>,
     #[serde(flatten)]
     pub area: InArea,

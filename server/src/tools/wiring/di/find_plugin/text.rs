@@ -113,9 +113,21 @@ impl OfClass {
                 out.within(share, |out| self.write_difference(other, out));
             }
         } else if !self.areas.is_empty() {
-            let areas = self.areas.iter().flat_map(|other| &other.areas).sorted().join(", ");
-            out.line(format_args!("It differs in: {areas}"));
+            let outline = |Elsewhere { areas, chains }: &Elsewhere| {
+                let new = chains.calls.iter().filter(|call| !self.is_known(call));
+                let new = new.map(|call| &call.name).unique().join(", ");
+                let added = labelled(" adds ", Some(&*new).filter(|new| !new.is_empty()));
+                format!("{}{added}", areas.iter().join(", "))
+            };
+            out.line(format_args!(
+                "It differs elsewhere: {}",
+                self.areas.iter().map(outline).join("; ")
+            ));
         }
+    }
+
+    fn is_known(&self, call: &Entered) -> bool {
+        self.all.iter().any(|known| known.is_like(call))
     }
 
     /// Positions count among all of a method's plugins in those areas.
@@ -125,14 +137,13 @@ impl OfClass {
         let (areas, total) = (areas.iter().join(", "), chains.calls.len());
         out.line(format_args!("In {areas}{class}, {total} in all:"));
         out.nested(|out| {
-            let is_known = |call: &Entered| self.all.iter().any(|known| known.is_like(call));
             for chain in chains.calls.chunk_by(|a, b| a.method == b.method) {
-                for (position, call) in (1..).zip(chain).filter(|(_, call)| !is_known(call)) {
+                for (position, call) in (1..).zip(chain).filter(|(_, call)| !self.is_known(call)) {
                     call.write(position, self.method.is_some(), out);
                     out.nested(|out| out.fact("declared", &call.place));
                 }
                 let here = self.all.iter().filter(|it| it.method == chain[0].method);
-                let shared = chain.iter().filter(|call| is_known(call));
+                let shared = chain.iter().filter(|call| self.is_known(call));
                 if !here.map(|it| &it.code).eq(shared.map(|it| &it.code)) {
                     let order =
                         chain.iter().map(|it| format!("{} {}", it.kind, it.name)).join(", ");
