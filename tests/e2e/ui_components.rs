@@ -173,3 +173,22 @@ fn a_js_layout_is_merged_across_modules() {
     );
     assert_holds(&text("till.root"), &["till @", "address @", "gate @"]);
 }
+
+#[test]
+fn a_fieldset_leads_to_the_converter_that_may_drop_a_new_field() {
+    let shop = Shop::new();
+    draw(
+        &shop,
+        r#"--- Lab_One/etc/fieldset.xml
+<scope id="global"><fieldset id="lab_address"><field name="gate"><aspect name="to_order"/></field></fieldset></scope>
+--- Lab_One/Model/Converter.php
+class Converter {
+    public function convert($to) { $this->helper->populateWithArray($to, $this->copy->get('lab_address')); }
+}"#,
+    );
+    let text = shop.serve().text("find_fieldset", json!({"fieldset": "lab_address"}));
+    assert_holds(
+        &text,
+        &["gate", "Converter::convert, whose populateWithArray drops", "Converter.php:4"],
+    );
+}

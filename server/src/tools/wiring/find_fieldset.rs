@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::listing::{Entry, Fit, Found, Listing, Query, write_losers};
 use crate::answer::{Paging, Text, counted};
+use crate::references::{Reference, Site, Uses};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError};
 
@@ -49,6 +50,9 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             Fit::Exact
         });
         if !fieldset.rules.is_empty() {
+            if name.fit(&fieldset.id) == Some(Fit::Exact) {
+                found.notes.extend(users(shop, &fieldset.id)?);
+            }
             found.add(fit, fieldset);
         } else if name.fit(&fieldset.id) == Some(Fit::Exact) {
             found.notes.push(format!("{} has only the aspects {all_aspects}.", fieldset.id));
@@ -57,6 +61,21 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         }
     }
     found.into_listing("fieldset", if name.text.is_empty() { &aspect } else { &name }, args.paging)
+}
+
+/// A sentence for each method that names the fieldset, since a rule does nothing by itself.
+fn users(shop: &Shop<'_>, id: &str) -> Result<Vec<String>> {
+    let describe = |site: Site<'_>| {
+        let Reference { symbol, place, .. } = site.reference(String::new());
+        let populates = site.body.calls.iter().any(|call| call.name == "populateWithArray");
+        let caveat = if populates {
+            ", whose populateWithArray drops a key that has no real setter and is no custom attribute"
+        } else {
+            ""
+        };
+        format!("Used by {}{caveat} @ {place}", symbol.as_deref().unwrap_or("a script"))
+    };
+    Ok(Uses::of(shop, id)?.sites().map(describe).unique().collect())
 }
 
 impl Entry for Fieldset {
