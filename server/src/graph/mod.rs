@@ -3,6 +3,7 @@
 //! No edge is stored. A question resolves the calls that it meets, up to a stated bound.
 
 pub mod callers;
+pub mod carriers;
 pub mod entries;
 pub mod methods;
 mod outline;

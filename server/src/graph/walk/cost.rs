@@ -7,6 +7,7 @@ use magesnap_format::types::Member;
 use crate::{Result, Shop};
 
 pub const PLUGIN: u32 = 14;
+/// The framework's own observers cost nothing: they are how it runs a model's `afterSave`.
 pub const OBSERVER: u32 = 12;
 pub const CONSUMER: u32 = 4;
 pub const REPEATED: u32 = 16;

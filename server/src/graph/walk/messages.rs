@@ -107,7 +107,7 @@ impl Walk<'_> {
         }
         let repeated = !self.is_first_visit(format!("event {name}"), node.hops);
         let losers = scope.filter(|_| !repeated).map(|it| it.losers.clone()).unwrap_or_default();
-        let (hops, cost) = (node.hops, node.cost + cost::OBSERVER);
+        let (hops, cost) = (node.hops, node.cost);
         let index = self.add(Node {
             kind: Kind::Event,
             name: Some(name.to_owned()),

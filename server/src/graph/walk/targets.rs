@@ -12,7 +12,7 @@ use magesnap_format::strings::Context;
 
 use super::Walk;
 use crate::Result;
-use crate::graph::entries::carriers;
+use crate::graph::carriers::carriers;
 use crate::graph::methods;
 
 /// A type with more implementations than this says nothing about which one runs.

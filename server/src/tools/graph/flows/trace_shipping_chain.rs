@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
-use crate::graph::entries::{self, Carrier};
+use crate::graph::carriers::{Carrier, carriers};
 use crate::graph::tree::{Focus, Node};
 use crate::graph::walk::Walk;
 use crate::tool::{InArea, Tool};
@@ -82,7 +82,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
         walk.start_at(class, method, place)?;
         Ok(walk.finish(0, Focus::Wiring, Paging::default())?.nodes)
     };
-    let all = entries::carriers(shop)?;
+    let all = carriers(shop)?;
     let asked = args.carrier.unwrap_or_default().trim().to_lowercase();
     let is_asked =
         |it: &&Carrier| it.code.contains(&asked) || it.class.to_lowercase().contains(&asked);
