@@ -6,6 +6,7 @@ mod build;
 mod cli;
 mod describe;
 mod embed;
+mod feedback;
 mod files;
 mod link;
 mod net;

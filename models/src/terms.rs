@@ -13,6 +13,9 @@ use crate::words::{identifiers, squeezed, words};
 pub struct Term(pub u32);
 
 impl Term {
+    /// Stands for no text. A file has it if it declares an interface or a class marked `@api`.
+    pub const CONTRACT: Self = Self(0);
+
     /// One word, or several run together: `credit memos`, `CreditMemo` and `creditmemo` are equal.
     pub fn word(text: &str) -> Self {
         Self::hash(b'w', Stemmer::create(Algorithm::English).stem(&squeezed(text)).as_bytes())
@@ -21,6 +24,12 @@ impl Term {
     /// The whole name of a class, method or file, which is not stemmed.
     pub fn name(text: &str) -> Self {
         Self::hash(b'n', squeezed(text).as_bytes())
+    }
+
+    /// Each three words in a row, which is enough to tell one message from another.
+    pub fn phrases(words: &[Self]) -> impl Iterator<Item = Self> {
+        let bytes = |words: &[Self; 3]| words.map(|word| word.0.to_le_bytes());
+        words.array_windows().map(move |words| Self::hash(b'p', bytes(words).as_flattened()))
     }
 
     /// FNV-1a, which unlike the hashers of maps will never change.

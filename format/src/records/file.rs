@@ -38,6 +38,11 @@ impl File {
         self.path.rsplit('/').next().unwrap_or(&self.path)
     }
 
+    /// Whether it is of a package that is no Magento component, such as Symfony's.
+    pub fn is_plain_library(&self) -> bool {
+        !self.class.own && self.class.component.is_none() && self.path.starts_with("vendor/")
+    }
+
     /// Whether this is the content that was indexed.
     pub fn was(&self, content: &[u8]) -> bool {
         blake3::hash(content) == self.hash

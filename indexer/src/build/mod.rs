@@ -30,6 +30,7 @@ use self::source::Source;
 use self::stamps::StampCache;
 use crate::describe::Descriptions;
 use crate::embed::{Embedder, ModelOptions};
+use crate::feedback::Feedback;
 use crate::link::{self, Linked};
 use crate::walk::{self, Tree, WalkOptions};
 
@@ -45,6 +46,8 @@ pub struct BuildOptions {
     pub threads: Option<NonZero<usize>>,
     /// `None` builds without vectors.
     pub model: Option<ModelOptions>,
+    /// A server's log, from which search learns.
+    pub feedback: Option<PathBuf>,
     /// Reuse nothing.
     pub force: bool,
     pub walk: WalkOptions,
@@ -87,6 +90,7 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     let walked_at = SystemTime::now();
     let walk_options = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
     let mut tree = pool.install(|| walk::walk(&options.root, &walk_options))?;
+    let feedback = options.feedback.as_deref().map(Feedback::read).transpose()?;
     let store = Store::lock(&options.output)?;
     let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
 
@@ -136,6 +140,7 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
         progress.enter("asking Magento");
         manifest.linked.push(link::native::judge(command, root, &draft, &store)?);
     }
+    manifest.linked.extend(feedback.map(|feedback| feedback.store(&draft, &store)).transpose()?);
 
     progress.enter("publishing");
     progress.check_stop()?;

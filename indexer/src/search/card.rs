@@ -11,27 +11,15 @@ use magesnap_models::words::words;
 use super::Document;
 use super::zones::zones;
 
-const MOST_WORDS: usize = 44;
-const MOST_SUMMARY_WORDS: usize = 24;
+/// Cards of twice the length take about a quarter more tokens, and rank no better.
+const MOST_WORDS: usize = 20;
+const MOST_SENTENCE_WORDS: usize = 12;
 
 /// Words of paths and method names that tell no file from another.
+#[rustfmt::skip]
 const FILLERS: &[&str] = &[
-    "app",
-    "code",
-    "construct",
-    "etc",
-    "execute",
-    "get",
-    "js",
-    "lib",
-    "magento",
-    "model",
-    "module",
-    "set",
-    "src",
-    "vendor",
-    "view",
-    "web",
+    "app", "code", "construct", "etc", "execute", "get", "js", "lib", "magento", "model", "module",
+    "set", "src", "vendor", "view", "web",
 ];
 
 /// The words of the path, the class comment, and the new words in names and labels.
@@ -48,22 +36,22 @@ pub fn card(document: &Document<'_>) -> Option<String> {
     for section in &document.facts.outline {
         card.add_new_words(&section.name);
     }
-    zones(document.text, document.file.class.language, &mut |field, text| {
-        if field == Field::Messages {
-            card.add_new_words(text);
-        }
-    });
+    if card.words.len() < MOST_WORDS {
+        zones(document.text, document.file.class.language, &mut |field, text| {
+            if field == Field::Messages {
+                card.add_new_words(text);
+            }
+        });
+    }
     Some(card.text)
 }
 
 fn deserves_vector(document: &Document<'_>) -> bool {
     let class = &document.file.class;
-    let is_foreign_library =
-        !class.own && class.component.is_none() && document.file.path.starts_with("vendor/");
     let is_boilerplate = matches!(document.file.name(), "registration.php" | "module.xml");
     let is_data = matches!(class.language, Language::Csv | Language::Json | Language::Style)
         || class.kind == FileKind::Settings;
-    !(document.text.is_empty() || is_foreign_library || is_boilerplate || is_data)
+    !(document.text.is_empty() || document.file.is_plain_library() || is_boilerplate || is_data)
 }
 
 #[derive(Default)]
@@ -86,7 +74,7 @@ impl Card {
     }
 
     fn add_sentence(&mut self, text: &str) {
-        words(text).take(MOST_SUMMARY_WORDS).for_each(|word| self.push(word.to_lowercase()));
+        words(text).take(MOST_SENTENCE_WORDS).for_each(|word| self.push(word.to_lowercase()));
     }
 
     fn add_new_words(&mut self, text: &str) {

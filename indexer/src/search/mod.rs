@@ -1,6 +1,7 @@
-//! Turns the files of a segment into what ranked search reads: terms and vectors.
+//! Turns the files of a segment into what ranked search reads: terms, links and vectors.
 
 mod card;
+mod links;
 mod terms;
 mod vectors;
 mod zones;

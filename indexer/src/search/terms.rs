@@ -3,13 +3,16 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use magesnap_format::Tables;
-use magesnap_format::records::php::short_name;
+use magesnap_format::records::file::Language;
+use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
+use magesnap_format::search::links;
 use magesnap_format::search::postings::{self, FIELDS, Field, FileTerms};
 use magesnap_models::words::words;
 use magesnap_models::{Analyzer, Term, Terms};
 use rayon::prelude::*;
 
 use super::Document;
+use super::links::links_of;
 use super::zones::zones;
 
 /// Neighbouring files share their identifiers, which one analyser then stems only once.
@@ -21,7 +24,9 @@ pub fn terms(documents: &[Document<'_>]) -> Tables {
         let mut counter = Counter::default();
         documents.iter().map(move |document| counter.count(document))
     });
-    postings::write(&files.collect::<Vec<_>>())
+    let mut tables = postings::write(&files.collect::<Vec<_>>());
+    tables.merge(links::write(&documents.par_iter().map(links_of).collect::<Vec<_>>()));
+    tables
 }
 
 #[derive(Default)]
@@ -37,8 +42,19 @@ impl Counter {
         self.add_place(document);
         self.add_symbols(document);
         self.add(Field::Comments, document.description.unwrap_or_default());
-        zones(document.text, document.file.class.language, &mut |field, text| {
-            self.add(field, text)
+        let class = &document.file.class;
+        // A message should lead to the code that raises it, not to its translations and tests.
+        let has_phrases = class.language != Language::Csv && !class.development;
+        zones(document.text, class.language, &mut |field, text| {
+            self.add_words(field, text);
+            // Tests are seldom searched, and their identifiers would take a tenth of all the room.
+            if !class.development {
+                self.add_compounds(field);
+            }
+            if field == Field::Messages && has_phrases {
+                Term::phrases(&self.terms.words)
+                    .for_each(|phrase| increment(&mut self.counts, field, phrase));
+            }
         });
         FileTerms {
             counts: self.counts.drain().collect(),
@@ -58,6 +74,12 @@ impl Counter {
     fn add_symbols(&mut self, document: &Document<'_>) {
         for declared in &document.facts.symbols.types {
             self.add_term(Field::Name, Term::name(short_name(&declared.name)));
+            if declared.kind == TypeKind::Interface || declared.modifiers.has(Modifiers::API) {
+                self.add_term(Field::Symbols, Term::CONTRACT);
+            }
+            for constant in declared.constants.iter().filter(|it| it.name.contains('_')) {
+                self.add_term(Field::Symbols, Term::name(&constant.name));
+            }
         }
         for section in &document.facts.outline {
             let name = section.name.rsplit("::").next().unwrap_or_default();
@@ -80,13 +102,21 @@ impl Counter {
     }
 
     fn add(&mut self, field: Field, text: &str) {
+        self.add_words(field, text);
+        self.add_compounds(field);
+    }
+
+    fn add_words(&mut self, field: Field, text: &str) {
         self.terms.clear();
         self.analyzer.analyze(text, &mut self.terms);
         let length = &mut self.lengths[field as usize];
         *length = length.saturating_add(self.terms.words.len().try_into().unwrap_or(u16::MAX));
-        for term in self.terms.words.iter().chain(&self.terms.compounds) {
-            increment(&mut self.counts, field, *term);
-        }
+        self.terms.words.iter().for_each(|term| increment(&mut self.counts, field, *term));
+    }
+
+    /// Those of the text that was last analysed.
+    fn add_compounds(&mut self, field: Field) {
+        self.terms.compounds.iter().for_each(|term| increment(&mut self.counts, field, *term));
     }
 
     fn add_term(&mut self, field: Field, term: Term) {

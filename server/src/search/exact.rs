@@ -1,14 +1,17 @@
-//! Finds the files that a query names, if it is the name of a class, a method or a file.
+//! Finds the files that a query names: by a class, a method, a constant or a file.
 
 use magesnap_format::records::file::File;
 use magesnap_format::search::postings::{Field, Posting};
 use magesnap_models::Term;
-use magesnap_models::words::squeezed;
+use magesnap_models::words::{squeezed, words};
 
-use super::Matches;
 use super::filter::Shard;
 use super::query::Query;
+use super::{Address, Matches};
 use crate::{Result, Shop};
+
+/// A stack trace names dozens of files, and the first few matter.
+const MOST_NAMES: usize = 8;
 
 /// A file that is more exactly named comes first, whatever its score.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,10 +40,30 @@ impl<'a> Name<'a> {
         Some(Self { qualifiers, last })
     }
 
+    /// The names in a sentence. One plain word is not taken for a name.
+    fn within(sentence: &'a str) -> impl Iterator<Item = Self> {
+        let parts =
+            sentence.split(|letter: char| letter.is_whitespace() || "`'\"(),".contains(letter));
+        let parts = parts.map(|part| part.trim_end_matches('.'));
+        parts.filter(|part| words(part).nth(1).is_some()).filter_map(Self::parse)
+    }
+
+    /// The files that have the name at all, each with how exactly.
+    fn bearers(&self, shards: &[Shard<'_>]) -> Result<Vec<(Address, Exactness)>> {
+        let mut bearers = Vec::new();
+        for (position, shard) in shards.iter().enumerate() {
+            for posting in shard.segment.terms()?.postings(Term::name(self.last).0) {
+                let exactness = self.exactness(shard.file(posting.file)?.file, &posting);
+                bearers.push(((position, posting.file as usize), exactness));
+            }
+        }
+        Ok(bearers)
+    }
+
     fn exactness(&self, file: &File, posting: &Posting) -> Exactness {
         let is_file = posting.counts[Field::Name as usize] > 0;
         let is_method = !is_file || posting.counts[Field::Symbols as usize] > 1;
-        let is_as_typed = file.name().starts_with(self.last)
+        let is_as_typed = is_file && file.name().starts_with(self.last)
             || is_method && !self.last.starts_with(char::is_uppercase);
         if self.qualifiers.is_empty() {
             return if is_as_typed { Exactness::AsTyped } else { Exactness::Loose };
@@ -68,18 +91,34 @@ pub fn mark(
     query: &Query,
     matches: &mut Matches,
 ) -> Result<()> {
-    let Some(name) = Name::parse(&query.text) else { return Ok(()) };
+    let Some(name) = Name::parse(&query.text) else {
+        return mark_named(shards, query, matches);
+    };
+    for ((shard, file), exactness) in name.bearers(shards)? {
+        matches[shard][file].exactness = exactness;
+    }
     let class = query.text.split("::").next().filter(|class| class.contains('\\'));
     let declared = class.map(|class| shop.types.entry(class)).transpose()?.flatten();
     for (shard, matches) in shards.iter().zip(matches) {
-        for posting in shard.segment.terms()?.postings(Term::name(name.last).0) {
-            let file = shard.file(posting.file)?;
-            matches[file.number as usize].exactness = name.exactness(&file, &posting);
-        }
         if let Some(declared) = &declared
             && let Some(file) = shard.segment.file(&declared.file)?
         {
             matches[file.number as usize].exactness = Exactness::Declares;
+        }
+    }
+    Ok(())
+}
+
+/// A name inside a sentence is only a signal, which is weaker the more files share the name.
+fn mark_named(shards: &[Shard<'_>], query: &Query, matches: &mut Matches) -> Result<()> {
+    for name in Name::within(&query.text).take(MOST_NAMES) {
+        let mut bearers = name.bearers(shards)?;
+        let least = if name.qualifiers.is_empty() { Exactness::AsTyped } else { Exactness::Loose };
+        bearers.retain(|(_, exactness)| *exactness >= least);
+        let strength = (bearers.len() as f32).sqrt().recip();
+        for ((shard, file), _) in bearers {
+            let named = &mut matches[shard][file].named;
+            *named = named.max(strength);
         }
     }
     Ok(())

@@ -1,18 +1,22 @@
 //! Ranked search: the files that a few words, a message or a name most likely mean.
 //!
-//! Words and meaning each propose candidates among the files that pass the filter, and
-//! [`ranking`] orders them.
+//! Words and meaning each propose [`candidates`] among the files that pass the filter, and
+//! [`ranking`] orders them by their [`signals`].
 
+mod candidates;
 mod exact;
 mod excerpt;
 mod filter;
 mod meaning;
+mod neighbours;
 mod query;
 mod ranking;
+mod signals;
 mod synonyms;
 mod words;
 
 use magesnap_format::records::file::{Area, FileKind};
+use magesnap_format::search::feedback::Event;
 use magesnap_format::{FileRef, Role};
 use magesnap_models::ANALYZER_VERSION;
 
@@ -63,37 +67,40 @@ pub fn search<'a>(shop: &Shop<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
              rebuild it with this version's `magesnap index`.",
         ));
     }
-    let mut query = Query::new(request.query)?;
-    if request.expand {
-        query.expand();
-    }
+    let mut query = Query::new(request)?;
     let shards = request.filter.shards(shop)?;
     let has_vectors = shards.iter().any(|shard| shard.segment.has(Role::VECTORS));
 
     // The model runs on a thread of its own, and at first takes as long to load as the terms do.
+    let (served, text) = (shop.served, query.text.clone());
     let (vector, matches) = std::thread::scope(|scope| {
-        let (served, text) = (shop.served, query.text.as_str());
-        let vector = has_vectors.then(|| scope.spawn(move || meaning::embed(served, text)));
-        let matches = words::find(&shards, &mut query.terms);
+        let vector = has_vectors.then(|| scope.spawn(|| meaning::embed(served, &text)));
+        let matches = words::find(&shards, &mut query);
         let vector =
             vector.map(|thread| thread.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
         (vector.transpose(), matches)
     });
-    let mut matches = matches?;
+    let (vector, mut matches) = (vector?, matches?);
     let searched = shards.iter().map(Shard::count).sum();
     exact::mark(shop, &shards, &query, &mut matches)?;
     let shards =
         if request.precise { words::with_every_word(shards, &query, &matches) } else { shards };
-    if let Some(vector) = vector? {
-        meaning::compare(&shards, &vector, shop.service.options.vector_search, &mut matches)?;
+    if let Some(vector) = &vector {
+        meaning::compare(&shards, vector, shop.service.options.vector_search, &mut matches)?;
     }
+    let candidates = candidates::choose(&shards, &query, vector.as_ref(), &matches)?;
     Ok(Ranking {
-        files: ranking::rank(shop, &shards, &query, &matches)?,
+        files: ranking::rank(shop, &query, candidates)?,
         searched,
         unknown_words: query.unknown_words(),
         used_vectors: has_vectors,
         query,
     })
+}
+
+/// Adds to the log what `magesnap index --feedback` learns from. The query is never in it.
+pub fn log(event: Event) {
+    tracing::info!("{event}");
 }
 
 impl Ranking<'_> {
@@ -106,14 +113,29 @@ impl Ranking<'_> {
 /// What is known of how one file fits the query.
 #[derive(Debug, Clone, Copy, Default)]
 struct Match {
-    /// BM25F.
+    /// BM25F, as a share of the most that the query could score.
     words: f32,
+    /// The share of the query's phrases that the file's messages hold.
+    phrases: f32,
+    /// Up to one, if a name inside the query is the file's or that of one of its methods.
+    named: f32,
     /// The terms that the file holds.
     terms: query::TermSet,
     /// The cosine, if the file has a vector and it was compared.
     meaning: Option<f32>,
     exactness: exact::Exactness,
+    /// Whether the file declares an interface or a class marked `@api`.
+    is_contract: bool,
+}
+
+impl Match {
+    fn is_named(&self) -> bool {
+        self.exactness > exact::Exactness::None || self.named > 0.0
+    }
 }
 
 /// By shard, and then by file number.
 type Matches = Vec<Vec<Match>>;
+
+/// A place in [`Matches`].
+type Address = (usize, usize);

@@ -1,10 +1,11 @@
 //! A query as terms.
 
 use itertools::Itertools;
+use magesnap_format::records::file::Area;
 use magesnap_models::Term;
 use magesnap_models::words::{identifiers, words};
 
-use super::synonyms;
+use super::{Request, synonyms};
 use crate::answer::clip;
 use crate::{Result, ToolError};
 
@@ -22,6 +23,14 @@ const STOP_WORDS: &[&str] = &[
     "with", "would", "you", "your",
 ];
 
+/// English that only says that something is amiss. These count for little, and are matched as
+/// written: `fixed` is a kind of discount.
+#[rustfmt::skip]
+const COMPLAINTS: &[&str] = &[
+    "broken", "bug", "correctly", "fix", "fixes", "improves", "incorrect", "incorrectly", "issue",
+    "issues", "problem", "properly", "unexpected", "unexpectedly", "wrong",
+];
+
 /// A bit for each of a query's terms, by position.
 pub type TermSet = u64;
 
@@ -29,14 +38,20 @@ pub struct Query {
     pub text: String,
     /// Each once, and no more than a [`TermSet`] holds.
     pub terms: Vec<QueryTerm>,
+    /// Each three words in a row, stop words among them.
+    pub phrases: Vec<Term>,
+    /// Whether a synonym is enough to find a file. Otherwise it only helps one that a word finds.
+    pub is_expanded: bool,
+    /// Whether the words or the filter ask for the admin area.
+    pub is_about_admin: bool,
 }
 
 pub struct QueryTerm {
     pub term: Term,
     pub text: String,
     pub origin: Origin,
-    /// The inverse document frequency. It is zero until it is counted, and if no file has the term.
-    pub rarity: f32,
+    /// Its share of the whole query. It is zero until it is weighed, and if no file has the term.
+    pub weight: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,28 +65,23 @@ pub enum Origin {
     Synonym(usize),
 }
 
-impl QueryTerm {
-    pub fn weight(&self) -> f32 {
-        let share = match self.origin {
-            Origin::Word => 1.0,
-            Origin::Compound => 1.0,
-            Origin::Join => 0.3,
-            Origin::Synonym(_) => 0.5,
-        };
-        share * self.rarity
-    }
-}
-
 impl Query {
-    pub fn new(text: &str) -> Result<Self> {
-        let text = clip(text.trim(), LONGEST_QUERY);
+    pub fn new(request: &Request<'_>) -> Result<Self> {
+        let text = clip(request.query.trim(), LONGEST_QUERY);
         let all: Vec<&str> = words(&text).collect();
         if all.is_empty() {
             return Err(ToolError::invalid(
                 "`query` holds no word. magento_grep finds punctuation and patterns.",
             ));
         }
-        let mut query = Self { text: text.to_string(), terms: Vec::new() };
+        let spoken = all.iter().filter(|word| word.len() > 1).map(|word| Term::word(word));
+        let mut query = Self {
+            text: text.to_string(),
+            terms: Vec::new(),
+            phrases: Term::phrases(&spoken.collect_vec()).unique().collect(),
+            is_expanded: request.expand,
+            is_about_admin: false,
+        };
         let has_subject = all.iter().any(|word| is_telling(word));
         for word in all.iter().filter(|word| !has_subject || is_telling(word)) {
             query.add(word, Origin::Word);
@@ -84,27 +94,62 @@ impl Query {
                 query.add(&[*first, second].concat(), Origin::Join);
             }
         }
+        for position in 0..query.terms.len() {
+            for synonym in synonyms::of(query.terms[position].term) {
+                query.add(synonym, Origin::Synonym(position));
+            }
+        }
+        query.is_about_admin =
+            request.filter.area == Some(Area::Adminhtml) || query.mentions(&["admin"]);
         Ok(query)
     }
 
-    pub fn expand(&mut self) {
-        for position in 0..self.terms.len() {
-            for synonym in synonyms::of(self.terms[position].term) {
-                self.add(synonym, Origin::Synonym(position));
-            }
+    /// Shares out the weight, by what `worth` gives for each term.
+    pub fn weigh(&mut self, worth: impl Fn(Term) -> f32) {
+        for term in &mut self.terms {
+            let trust = match term.origin {
+                Origin::Word if is_among(&term.text, COMPLAINTS) => 0.15,
+                Origin::Word | Origin::Compound => 1.0,
+                Origin::Join => 0.2,
+                Origin::Synonym(_) if self.is_expanded => 0.7,
+                Origin::Synonym(_) => 0.3,
+            };
+            term.weight = trust * worth(term.term);
         }
+        let whole = self.weight_of(self.finding_terms()).max(f32::MIN_POSITIVE);
+        self.terms.iter_mut().for_each(|term| term.weight = (term.weight / whole).min(1.0));
+    }
+
+    /// The terms of which one is enough to make a file a hit.
+    pub fn finding_terms(&self) -> TermSet {
+        self.terms_where(|_, origin| self.is_expanded || !matches!(origin, Origin::Synonym(_)))
+    }
+
+    /// `is_wanted` is given each term's position and origin.
+    pub fn terms_where(&self, is_wanted: impl Fn(usize, Origin) -> bool) -> TermSet {
+        let terms = self.terms.iter().enumerate();
+        terms.filter(|(at, term)| is_wanted(*at, term.origin)).map(|(at, _)| 1 << at).sum()
+    }
+
+    /// Whether the query holds one of `words`, or a synonym of one.
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.holds(Term::word(word)))
+    }
+
+    fn holds(&self, term: Term) -> bool {
+        self.terms.iter().any(|known| known.term == term)
     }
 
     pub fn unknown_words(&self) -> Vec<String> {
         let words = self.terms.iter().filter(|term| term.origin == Origin::Word);
-        words.filter(|term| term.rarity == 0.0).map(|term| term.text.clone()).collect()
+        words.filter(|term| term.weight == 0.0).map(|term| term.text.clone()).collect()
     }
 
     /// The summed weight of some of the terms.
     pub fn weight_of(&self, mut set: TermSet) -> f32 {
         let mut sum = 0.0;
         while let Some(term) = self.terms.get(set.trailing_zeros() as usize) {
-            sum += term.weight();
+            sum += term.weight;
             set &= set - 1;
         }
         sum
@@ -112,14 +157,17 @@ impl Query {
 
     fn add(&mut self, text: &str, origin: Origin) {
         let term = Term::word(text);
-        let is_new = self.terms.iter().all(|known| known.term != term);
-        if is_new && self.terms.len() < TermSet::BITS as usize {
-            self.terms.push(QueryTerm { term, text: text.to_owned(), origin, rarity: 0.0 });
+        if !self.holds(term) && self.terms.len() < TermSet::BITS as usize {
+            self.terms.push(QueryTerm { term, text: text.to_owned(), origin, weight: 0.0 });
         }
     }
 }
 
 /// The index has no words of one letter.
 fn is_telling(word: &str) -> bool {
-    word.len() > 1 && !STOP_WORDS.iter().any(|stop| stop.eq_ignore_ascii_case(word))
+    word.len() > 1 && !is_among(word, STOP_WORDS)
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }

@@ -1,6 +1,8 @@
-//! Scores files by the query's words, with BM25F.
+//! Scores files by the query's words, with BM25F, and by its phrases.
 
-use magesnap_format::search::postings::{FIELDS, Posting, Postings, TermIndex};
+use itertools::Itertools;
+use magesnap_format::search::postings::{FIELDS, Field, Posting, TermIndex};
+use magesnap_models::Term;
 use rayon::prelude::*;
 
 use super::filter::Shard;
@@ -10,50 +12,74 @@ use crate::Result;
 
 /// For each field, what one occurrence counts for, and how much a long field lessens that.
 const FIELD_WEIGHTS: [(f32, f32); FIELDS] = [
-    (4.0, 0.5),  // Name
-    (2.0, 0.5),  // Path
-    (2.0, 0.6),  // Symbols
-    (1.5, 0.7),  // Comments
-    (1.5, 0.7),  // Messages
-    (0.7, 0.75), // Code
+    (4.0, 0.5), // Name
+    (6.5, 0.5), // Path
+    (3.0, 0.9), // Symbols
+    (1.5, 0.9), // Comments
+    (1.5, 0.7), // Messages
+    (0.5, 0.6), // Code
 ];
 /// BM25's `k1`: the count at which a term has half of its greatest score.
-const SATURATION: f32 = 2.0;
+const SATURATION: f32 = 4.0;
+/// In code a rare word is as often an accident of phrasing as the subject, so the inverse document
+/// frequency is raised to this power.
+const RARITY_POWER: f32 = 0.67;
+/// So many files of each segment tell in which fields a term is usually found.
+const SAMPLE: usize = 64;
 
-/// Also counts the rarity of each term. The statistics ignore the filter, so that a filter does
-/// not change the order of what it lets through.
-pub fn find(shards: &[Shard<'_>], terms: &mut [QueryTerm]) -> Result<Matches> {
+/// Also weighs the query's terms. The statistics are those of whole segments, whatever the filter.
+pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
     let indexes = shards.par_iter().map(|shard| shard.segment.terms());
     let indexes: Vec<TermIndex<'_>> = indexes.collect::<Result<_, _>>()?;
     let files = shards.iter().map(|shard| shard.passes.len()).sum::<usize>() as f32;
-    for term in terms.iter_mut() {
-        let lists = indexes.iter().map(|index| index.postings(term.term.0));
-        let holders = lists.map(|list| list.remaining() as f32).sum::<f32>();
-        if holders > 0.0 {
-            term.rarity = ((files - holders + 0.5) / (holders + 0.5)).ln_1p();
-        }
-    }
+    query.weigh(|term| worth(term, &indexes, files));
     let averages = average_lengths(&indexes);
     let score = |(shard, index): (&Shard<'_>, &TermIndex<'_>)| {
         let mut matches = vec![Match::default(); shard.passes.len()];
-        for (position, term) in terms.iter().enumerate() {
-            add_term(index.postings(term.term.0), position, term, index, &averages, &mut matches);
+        for (position, term) in query.terms.iter().enumerate() {
+            add_term(position, term, index, &averages, &mut matches);
+        }
+        for posting in query.phrases.iter().flat_map(|phrase| index.postings(phrase.0)) {
+            if let Some(found) = matches.get_mut(posting.file as usize) {
+                found.phrases += 1.0 / query.phrases.len() as f32;
+            }
+        }
+        for posting in index.postings(Term::CONTRACT.0) {
+            if let Some(found) = matches.get_mut(posting.file as usize) {
+                found.is_contract = true;
+            }
         }
         matches
     };
     Ok(shards.par_iter().zip(&indexes).map(score).collect())
 }
 
+/// A term tells more the rarer it is, and the more it is a word of code rather than of prose.
+fn worth(term: Term, indexes: &[TermIndex<'_>], files: f32) -> f32 {
+    let lists = indexes.iter().map(|index| index.postings(term.0));
+    let holders = lists.clone().map(|list| list.remaining()).sum::<u32>() as f32;
+    if holders == 0.0 {
+        return 0.0;
+    }
+    let (mut sampled, mut in_code) = (0.0, 0.0);
+    for Posting { mut counts, .. } in lists.flat_map(|list| list.take(SAMPLE)) {
+        counts[Field::Comments as usize] = 0;
+        counts[Field::Messages as usize] = 0;
+        sampled += 1.0;
+        in_code += f32::from(counts != [0; FIELDS]);
+    }
+    let rarity = ((files - holders + 0.5) / (holders + 0.5)).ln_1p();
+    rarity.powf(RARITY_POWER) * ((in_code + 1.0) / (sampled + 1.0) + 0.05).sqrt()
+}
+
 fn add_term(
-    postings: Postings<'_>,
     position: usize,
     term: &QueryTerm,
     index: &TermIndex<'_>,
     averages: &[f32; FIELDS],
     matches: &mut [Match],
 ) {
-    let weight = term.weight();
-    for Posting { file, counts } in postings {
+    for Posting { file, counts } in index.postings(term.term.0) {
         let Some(found) = matches.get_mut(file as usize) else { return };
         let lengths = index.lengths_of(file);
         let mut count = 0.0;
@@ -62,7 +88,7 @@ fn add_term(
             let length = f32::from(lengths[field]) / averages[field];
             count += field_weight * f32::from(counts[field]) / (1.0 - damping + damping * length);
         }
-        found.words += weight * count / (count + SATURATION);
+        found.words += term.weight * count / (count + SATURATION);
         found.terms |= 1 << position;
     }
 }
@@ -83,13 +109,12 @@ pub fn with_every_word<'a>(
     query: &Query,
     matches: &Matches,
 ) -> Vec<Shard<'a>> {
-    let terms = || query.terms.iter().enumerate();
-    let spellings = |word: usize| -> TermSet {
-        let same = terms().filter(|(at, term)| *at == word || term.origin == Origin::Synonym(word));
-        same.map(|(at, _)| 1 << at).sum()
+    let spellings = |word| {
+        let same = query.terms_where(|at, origin| at == word || origin == Origin::Synonym(word));
+        same & query.finding_terms()
     };
-    let words = terms().filter(|(_, term)| term.origin == Origin::Word);
-    let needed: Vec<TermSet> = words.map(|(word, _)| spellings(word)).collect();
+    let words = query.terms.iter().positions(|term| term.origin == Origin::Word);
+    let needed: Vec<TermSet> = words.map(spellings).collect();
     for (shard, matches) in shards.iter_mut().zip(matches) {
         for (passes, found) in shard.passes.iter_mut().zip(matches) {
             *passes &= needed.iter().all(|word| found.terms & word != 0);

@@ -3,12 +3,13 @@
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::{OUTLINE, Section};
 use magesnap_format::records::place::Lines;
+use magesnap_format::search::feedback::Event;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Text, clip};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes, paths};
+use crate::{Result, Shop, ToolError, classes, paths, search};
 
 /// No answer holds more lines, even as JSON.
 const MAX_LINES: usize = 5000;
@@ -62,6 +63,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
             file.path
         )));
     }
+    search::log(Event::Read(file.path.clone()));
     let (text, outline) = (file.text()?, file.facts(&OUTLINE)?);
     let total_lines = text.lines().count();
     let (start, end) = (args.start_line.unwrap_or(1).max(1), args.end_line.unwrap_or(usize::MAX));

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::place::{Lines, Place};
+use magesnap_format::search::feedback::Event;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,7 @@ struct Args {
     query: String,
     /// Names or patterns of modules or themes, such as `Acme_*,Magento_Tax`.
     module_filter: Option<String>,
+    /// Modules or themes to leave out, in the same form.
     exclude_module_filter: Option<String>,
     /// Also look for Magento's words for the same things, such as quote for cart.
     expand: Option<bool>,
@@ -76,6 +78,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Hits> {
     };
     let ranking = search::search(shop, &request)?;
     let Page { total, results, offset } = args.paging.page(ranking.files.iter().copied(), 10);
+    search::log(Event::Hits(results.iter().map(|file| file.path.clone()).collect()));
     let results =
         results.into_par_iter().map(|file| Hit::of(file, &ranking)).collect::<Result<_>>()?;
     Ok(Hits {
