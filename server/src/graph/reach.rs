@@ -5,6 +5,8 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use magesnap_format::di::Di;
+use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::entry_point::EntryPoint;
 use magesnap_format::records::facts::Index;
 use magesnap_format::{FileRef, Scope};
@@ -49,7 +51,7 @@ pub fn likely_callers<'a>(
 }
 
 /// The calls of a method, and whether some may be missing. If more than `most_files` call one of
-/// that name, only those that name the class are read.
+/// that name, only those that name the class or are given it are read.
 pub fn callers_of(
     shop: &Shop<'_>,
     class: &str,
@@ -59,11 +61,24 @@ pub fn callers_of(
     let mut files = callers::files_calling(shop, Some(class), method)?;
     let is_common = files.len() > most_files;
     if is_common {
-        let naming = files_naming(shop, class)?;
-        files.retain(|file| naming.contains(file.path.as_str()));
+        let (naming, given) = (files_naming(shop, class)?, files_given(shop, class)?);
+        files.retain(|file| naming.contains(file.path.as_str()) || given.contains(&file.path));
     }
     let is_it = |name: &str| name.eq_ignore_ascii_case(method);
     Ok((callers::in_files(shop, &files, Some(class), is_it)?, is_common))
+}
+
+/// The paths of the classes that `di.xml` gives `class` as an argument, as it does a pool.
+fn files_given(shop: &Shop<'_>, class: &str) -> Result<Vec<String>> {
+    let di = Di::new(shop.snapshot, &shop.types);
+    let mut paths = Vec::new();
+    for mention in di.declarations(class)?.mentions {
+        if mention.kind == MentionKind::Object {
+            let owner = di.built(&mention.owner, mention.area)?.class;
+            paths.extend(shop.types.entry(&owner)?.map(|entry| entry.file));
+        }
+    }
+    Ok(paths)
 }
 
 /// The paths of the files that declare, inject or name `class`, or a type that is built as it.

@@ -11,6 +11,7 @@ use magesnap_format::records::queue::{CONSUMERS, TOPICS};
 use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
 use magesnap_format::records::ui_component::UI_COMPONENTS;
 
+use super::guess;
 use super::recognise::{self as is, in_design, key_of};
 use crate::{Result, Shop};
 
@@ -79,7 +80,7 @@ pub const KINDS: &[Kind] = &[
     kind("cache type", |shop, name| key_of(shop, &CACHE_TYPES, name), &["find_config query={} configType=cache", REFERENCES], &[]),
     kind("method of several classes", is::common_method, &["find_method methodName={}", "find_callers methodName={}"], &["find_plugin targetMethod={}"]),
     kind("file", is::file, &["read path={}"], &["validate_config path={}"]),
-    kind("error", is::error, &["error_parser error={}"], &[]),
+    kind("error", guess::error, &["error_parser error={}"], &[]),
 ];
 
 /// The first that fits counts, where none of the [`KINDS`] does. The last is for any words.
@@ -87,13 +88,13 @@ pub const KINDS: &[Kind] = &[
 pub const GUESSES: &[Kind] = &[
     kind("several classes have this name", is::some_classes, &["find_class className={}"], &[]),
     kind("method", is::some_methods, &["find_method methodName={}", "find_callers methodName={}"], &["find_plugin targetMethod={}"]),
-    kind("label of a setting", is::label, &["trace_config keyword={}"], &["find_translation phrase={}"]),
-    kind("title in the admin", is::title, &["find_config query={}"], &["find_translation phrase={}"]),
-    kind("message", is::message, &["error_parser error={}"], &["find_translation phrase={}"]),
-    kind("visible text", is::visible_text, &["find_translation phrase={}"], &[]),
+    kind("label of a setting", guess::label, &["trace_config keyword={}"], &["find_translation phrase={}"]),
+    kind("title in the admin", guess::title, &["find_config query={}"], &["find_translation phrase={}"]),
+    kind("message", guess::message, &["error_parser error={}"], &["find_translation phrase={}"]),
+    kind("visible text", guess::visible_text, &["find_translation phrase={}"], &[]),
     kind("group of settings", is::settings_group, &["trace_config configPath={}"], &[]),
-    kind("key of the deployment configuration (env.php)", is::deployment_key, &[REFERENCES], &[]),
+    kind("key of the deployment configuration (env.php)", guess::deployment_key, &[REFERENCES], &[]),
     kind("key of a model", is::accessor, &["trace_data_flow attributeKey={}"], &[]),
-    kind("a name that code uses, but no configuration declares", is::mentioned, &[REFERENCES], &["grep pattern={} include=*"]),
-    kind("no name, so these are files with its words", is::words, &["search query={}"], &[]),
+    kind("a name that code uses, but no configuration declares", guess::mentioned, &[REFERENCES], &["grep pattern={} include=*"]),
+    kind("no name, so these are files with its words", guess::words, &["search query={}"], &[]),
 ];

@@ -1,5 +1,6 @@
 //! `explain`: works out what a name is, and gives what the other tools know of it.
 
+mod guess;
 mod kinds;
 mod recognise;
 mod spellings;
@@ -138,7 +139,7 @@ fn question(row: &'static str, name: &str) -> Question {
 /// The error for a name that is nothing, with the classes and the other names that are closest.
 fn unknown(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
     let name = spellings::plain(given);
-    let mut near = near::matches(name, recognise::known_names(shop)?);
+    let mut near = near::matches(name, guess::known_names(shop)?);
     if recognise::may_be_class(name)
         && let ToolError::Unknown { near: classes, .. } = crate::classes::unknown(shop, name)
     {

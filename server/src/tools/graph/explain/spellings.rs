@@ -67,12 +67,8 @@ pub fn file<'a>(shop: &Shop<'a>, path: &str) -> Result<Option<FileRef<'a>>> {
     if !has_extension || path.contains("::") || path.contains(char::is_whitespace) {
         return Ok(None);
     }
-    if_known(paths::find_file(shop, path))
-}
-
-/// A lookup's refusal only means that the name is of another kind.
-pub fn if_known<T>(lookup: Result<T>) -> Result<Option<T>> {
-    match lookup {
+    // A refusal only means that the name is of another kind.
+    match paths::find_file(shop, path) {
         Err(error @ (ToolError::Snapshot(_) | ToolError::TimedOut)) => Err(error),
         other => Ok(other.ok()),
     }

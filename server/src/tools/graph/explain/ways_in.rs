@@ -50,6 +50,9 @@ pub fn of(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<WaysIn>> 
         let (mut notes, mut earlier) = (Vec::new(), Vec::new());
         step.add_wiring(shop, &mut notes, &mut earlier)?;
         earlier.extend(step.callers(shop)?);
+        if earlier.is_empty() && notes.is_empty() {
+            notes.push("no caller or configuration was found for it".to_owned());
+        }
         earlier.retain(|it| !seen.contains(&(it.class.clone(), it.method.clone())));
         if earlier.len() > MOST_CALLERS || steps.len() + earlier.len() > MOST_STEPS {
             notes.push(format!("{} not followed", counted(earlier.len(), "caller")));

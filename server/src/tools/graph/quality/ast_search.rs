@@ -16,6 +16,7 @@ pub fn tool() -> Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Args {
+    /// A null that is set on a `DataObject`, or an unguarded `->a()->b()`.
     pattern: Pattern,
     #[serde(flatten)]
     selection: find_dataobject_issues::Args,
