@@ -42,7 +42,8 @@ struct Step {
 
 /// There are none if nothing beyond the direct callers is known.
 pub fn of(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<WaysIn>> {
-    let mut steps = vec![Step::new(class, method, None, Place::default())];
+    let Some(member) = shop.types.method(class, method)? else { return Ok(None) };
+    let mut steps = vec![Step::new(class, method, None, member.place())];
     let mut seen = HashSet::from_iter([(class.to_owned(), method.to_owned())]);
     let mut next = 0;
     while let Some(step) = steps.get(next) {
