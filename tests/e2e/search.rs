@@ -175,6 +175,9 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
     add("Plain", "// assam");
     shop.write("app/code/Acme/Pot/view/frontend/web/a.less", ".darjeeling {}");
     shop.write("app/code/Acme/Pot/view/frontend/web/b.html", "<darjeeling/>");
+    for name in ["c.html", "c.js"] {
+        shop.write(&format!("app/code/Acme/Pot/view/frontend/web/{name}"), "chai");
+    }
     let server = shop.serve();
     for (query, winner, loser) in [
         ("matcha is too hot", "Ordered", "Jumbled"),
@@ -184,6 +187,8 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         ("assam", "Plain", "Api"),
         ("darjeeling", "b.html", "a.less"),
         ("darjeeling in less", "a.less", "b.html"),
+        ("chai markup", "c.html", "c.js"),
+        ("chai in JavaScript", "c.js", "c.html"),
         ("matcha fails in Pot/Ordered.php:7", "Ordered", "Jumbled"),
     ] {
         assert_holds(&paths(&server, json!({ "query": query })).join(" "), &[winner, loser]);

@@ -7,6 +7,7 @@ mod candidates;
 mod exact;
 mod excerpt;
 mod filter;
+mod intent;
 mod meaning;
 mod neighbours;
 mod query;

@@ -100,7 +100,7 @@ impl Query {
             }
         }
         query.is_about_admin =
-            request.filter.area == Some(Area::Adminhtml) || query.mentions(&["admin"]);
+            request.filter.area == Some(Area::Adminhtml) || query.holds(Term::word("admin"));
         Ok(query)
     }
 
@@ -131,9 +131,10 @@ impl Query {
         terms.filter(|(at, term)| is_wanted(*at, term.origin)).map(|(at, _)| 1 << at).sum()
     }
 
-    /// Whether the query holds one of `words`, or a synonym of one.
-    pub fn mentions(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.holds(Term::word(word)))
+    /// Whether one of `words` is among the query's own, in any form. Synonyms do not count.
+    pub fn says(&self, words: &[&str]) -> bool {
+        let own = || self.terms.iter().filter(|known| !matches!(known.origin, Origin::Synonym(_)));
+        words.iter().copied().map(Term::word).any(|term| own().any(|known| known.term == term))
     }
 
     fn holds(&self, term: Term) -> bool {

@@ -6,23 +6,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use magesnap_format::records::file::{Area, FileKind};
+use magesnap_format::records::file::Area;
 use magesnap_format::search::feedback::READS;
 
 use super::Match;
 use super::candidates::Candidate;
+use super::intent::Intent;
 use super::query::Query;
 use crate::{Result, Shop};
 
 /// A file that was read this often has all that feedback can give.
 const MOST_READS: u32 = 3;
-/// Files that are seldom meant, each kind with the words that do ask for it.
-const PERIPHERAL_KINDS: [(FileKind, &[&str]); 3] = [
-    (FileKind::Style, &["css", "less", "style"]),
-    (FileKind::Translation, &["translation"]),
-    (FileKind::Package, &["composer", "registration"]),
-];
-
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Signals {
     words: f32,
@@ -31,6 +25,8 @@ pub struct Signals {
     phrases: f32,
     named: f32,
     meaning: f32,
+    /// One for a file of a kind that the query asks for, such as a template.
+    intent: f32,
     /// Grows with the number of files that it uses. Those that tie much together decide much.
     reach: f32,
     /// Grows with its length.
@@ -67,19 +63,20 @@ impl Signals {
     }
 
     pub fn score(&self) -> f32 {
-        16.5 * self.words
-            + 3.2 * self.coverage
-            + 10.0 * self.phrases
-            + 4.3 * self.named
-            + 13.0 * self.meaning
-            + 0.8 * self.reach
-            + 0.6 * self.size
-            - 3.0 * self.unasked_admin
-            - 2.5 * self.periphery
-            - 1.4 * self.contract
+        13.0 * self.words
+            + 4.4 * self.coverage
+            + 9.0 * self.phrases
+            + 3.4 * self.named
+            + 11.0 * self.meaning
+            + 3.0 * self.intent
+            + 0.35 * self.reach
+            + 0.65 * self.size
+            - 2.5 * self.unasked_admin
+            - 3.5 * self.periphery
+            - 0.9 * self.contract
             + 1.0 * self.feedback
-            + 6.5 * self.support
-            - 2.3 * self.rivalry
+            + 5.2 * self.support
+            - 1.4 * self.rivalry
     }
 }
 
@@ -88,7 +85,7 @@ pub struct Survey<'a> {
     query: &'a Query,
     /// The cosine of a file that has no vector, which should neither gain nor lose by that.
     usual_meaning: f32,
-    unasked_kinds: Vec<FileKind>,
+    intent: Intent,
     reads: Arc<Reads>,
 }
 
@@ -97,7 +94,6 @@ struct Reads(BTreeMap<String, u32>);
 impl<'a> Survey<'a> {
     pub fn new(shop: &Shop<'_>, query: &'a Query, candidates: &[Candidate<'_>]) -> Result<Self> {
         let cosines = candidates.iter().filter_map(|it| it.found.meaning).collect_vec();
-        let unasked = PERIPHERAL_KINDS.iter().filter(|(_, words)| !query.mentions(words));
         let reads = shop.cached(|| match shop.snapshot.require(READS.role.0) {
             Ok(()) => Ok(Reads(shop.snapshot.only(&READS)?)),
             Err(_) => Ok(Reads(BTreeMap::new())),
@@ -105,7 +101,7 @@ impl<'a> Survey<'a> {
         Ok(Self {
             query,
             usual_meaning: cosines.iter().sum::<f32>() / cosines.len().max(1) as f32,
-            unasked_kinds: unasked.map(|(kind, _)| *kind).collect(),
+            intent: Intent::of(query),
             reads,
         })
     }
@@ -118,9 +114,8 @@ impl<'a> Survey<'a> {
             meaning: found.meaning.unwrap_or(self.usual_meaning),
             size: (file.size as f32).clamp(300.0, 100_000.0).ln(),
             unasked_admin: f32::from(is_admin && !self.query.is_about_admin),
-            periphery: f32::from(
-                file.is_plain_library() || self.unasked_kinds.contains(&class.kind),
-            ),
+            periphery: f32::from(self.intent.is_peripheral(file)),
+            intent: f32::from(self.intent.requests(file)),
             feedback: (reads as f32 / MOST_READS as f32).sqrt(),
             ..Signals::at_a_glance(self.query, found, uses)
         }
