@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use magesnap_tests::Client;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tar::EntryType;
 
@@ -162,4 +164,27 @@ fn pack<'a>(archive: &Path, entries: impl Iterator<Item = &'a Entry>) {
         builder.append(&header, bytes.as_slice()).unwrap();
     }
     builder.finish().unwrap();
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    /// Whatever a manifest claims of sizes, roles and counts, a reader answers or refuses.
+    #[test]
+    fn no_value_in_a_manifest_makes_a_reader_panic(
+        place in any::<prop::sample::Index>(),
+        value in prop::sample::select(&["0", "1", "18446744073709551615", "\"\"", "\"text\"", "null", "[]"][..]),
+    ) {
+        let shop = served_copy();
+        let path = shop.snapshot.join("manifest.json");
+        let mut manifest = fs::read_to_string(&path).unwrap();
+        let values = regex::Regex::new(r#": (\d+|"[^"]*")"#).unwrap();
+        let values = Vec::from_iter(values.captures_iter(&manifest).map(|found| found.get(1).unwrap().range()));
+        manifest.replace_range(place.get(&values).clone(), value);
+        fs::write(&path, manifest).unwrap();
+        for line in ["snapshot info snapshot", "snapshot verify snapshot", "search points", "stats"] {
+            let outcome = shop.run(&Vec::from_iter(line.split(' ')));
+            prop_assert!(matches!(outcome.code, Some(0 | 1)) && !outcome.err.contains("panicked"), "{outcome:#?}");
+        }
+    }
 }
