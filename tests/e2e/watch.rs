@@ -1,6 +1,7 @@
 //! `magesnap watch` and `query --fresh`.
 
-use std::fs;
+use std::time::Duration;
+use std::{fs, thread};
 
 use crate::running::{EVENTS, Running, eventually, published_observers};
 use crate::support::{Shop, assert_holds, config, copy_tree};
@@ -61,6 +62,21 @@ fn a_linked_package_is_watched_where_it_lies() {
     eventually(|| published_observers(&shop).contains("from_outside"));
     fs::remove_file(&link).unwrap();
     eventually(|| !published_observers(&shop).contains("from_outside"));
+}
+
+#[test]
+fn a_switch_of_branches_is_one_build() {
+    let shop = Shop::new();
+    let watch = watch(&shop, &[]);
+    watch.says("Indexed");
+
+    shop.write(".git/index.lock", "").edit(EVENTS, "award_points", "grant_points");
+    thread::sleep(Duration::from_secs(1));
+    shop.add_module("Teahouse_Fresh", &[("etc/events.xml", &observer("in_a_new_module"))]);
+    shop.remove(".git/index.lock");
+    watch.says("Indexed");
+    let observers = published_observers(&shop);
+    assert!(observers.contains("grant_points") && observers.contains("in_a_new_module"));
 }
 
 #[test]
