@@ -34,7 +34,7 @@ struct QueryModel {
 }
 
 pub fn embed(served: &Served, query: &str) -> Result<Quantized> {
-    let model = served.cached(|| QueryModel::load(&served.snapshot))?;
+    let model = served.model_cache.get(|| QueryModel::load(&served.snapshot))?;
     let mut session = model.session.lock().unwrap_or_else(PoisonError::into_inner);
     let vector = model.encoder.embed(&mut *session, &format!("{}{query}", model.prefix));
     Ok(Quantized::new(&vector.map_err(unusable)?))

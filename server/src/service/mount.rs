@@ -29,9 +29,16 @@ pub struct Served {
     /// The shop's files, if the server was told where they are.
     pub root: Option<PathBuf>,
     manifest_bytes: Vec<u8>,
-    cache: Mutex<HashMap<TypeId, Arc<CacheSlot>>>,
+    cache: Cache,
+    /// For what depends on the model alone, and passes to the next snapshot with the same one.
+    /// Loading it anew would slow a search after each swap, and scatter its weights over the heap.
+    pub(crate) model_cache: Arc<Cache>,
     types: Mutex<Arc<Remembered>>,
 }
+
+/// Values that are costly to make, by their types.
+#[derive(Default)]
+pub(crate) struct Cache(Mutex<HashMap<TypeId, Arc<CacheSlot>>>);
 
 type CacheSlot = Mutex<Option<Arc<dyn Any + Send + Sync>>>;
 
@@ -76,13 +83,15 @@ impl Mount {
 
     fn read(&self, manifest_bytes: Vec<u8>) -> magesnap_format::Result<Arc<Served>> {
         let manifest = Manifest::parse(&manifest_bytes, &self.dir.join(MANIFEST_FILE))?;
+        let alike = self.served().filter(|old| old.snapshot.manifest().model == manifest.model);
         let snapshot = Snapshot::new(&self.dir, manifest);
         Ok(Arc::new(Served {
             types: Mutex::default(),
             snapshot,
             root: self.root.clone(),
             manifest_bytes,
-            cache: Mutex::default(),
+            cache: Cache::default(),
+            model_cache: alike.map(|old| Arc::clone(&old.model_cache)).unwrap_or_default(),
         }))
     }
 }
@@ -125,13 +134,22 @@ impl Served {
         Arc::clone(&types)
     }
 
-    /// Each type has a lock of its own, so that making one value does not hold up the others.
     pub(crate) fn cached<T: Send + Sync + 'static>(
         &self,
         make: impl FnOnce() -> crate::Result<T>,
     ) -> crate::Result<Arc<T>> {
+        self.cache.get(make)
+    }
+}
+
+impl Cache {
+    /// Each type has a lock of its own, so that making one value does not hold up the others.
+    pub(crate) fn get<T: Send + Sync + 'static>(
+        &self,
+        make: impl FnOnce() -> crate::Result<T>,
+    ) -> crate::Result<Arc<T>> {
         let slot = {
-            let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut cache = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(cache.entry(TypeId::of::<T>()).or_default())
         };
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
