@@ -27,6 +27,7 @@ mod store;
 pub mod strings;
 mod table;
 pub mod text;
+pub mod trace;
 pub mod types;
 mod words;
 

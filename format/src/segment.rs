@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::blob::LazyBlob;
 use crate::manifest::SegmentEntry;
-use crate::records::facts::{Index, NAME_INDEX};
+use crate::records::facts::NAME_INDEX;
 use crate::records::file::{FILES, File};
 use crate::records::place::Place;
 use crate::{Blob, Error, Record, Result, Role, Table};
@@ -56,8 +56,8 @@ impl Segment {
         Ok(FileRef::new(self, number, file.ok_or_else(|| FILES.unreadable("no such file"))?))
     }
 
-    pub(crate) fn files_with(&self, index: Index, name: &str) -> Result<Vec<FileRef<'_>>> {
-        let numbers = self.blob(Role::FACTS)?.get(&NAME_INDEX, index.key(name))?;
+    pub(crate) fn files_with(&self, key: &[u8]) -> Result<Vec<FileRef<'_>>> {
+        let numbers = self.blob(Role::FACTS)?.get(&NAME_INDEX, key)?;
         numbers.into_iter().flatten().map(|number| self.file_number(number)).collect()
     }
 

@@ -10,6 +10,7 @@ use crate::records::component::{COMPONENTS, Components};
 use crate::records::facts::{Index, NAME_INDEX};
 use crate::records::file::{SKIPPED, Skipped};
 use crate::records::finding::{FINDINGS_TABLE, Finding};
+use crate::trace::{Question, Trace};
 use crate::{Blob, Error, FileRef, Manifest, Record, Result, Role, Segment, Table};
 
 pub struct Snapshot {
@@ -18,6 +19,7 @@ pub struct Snapshot {
     segments: Vec<Arc<Segment>>,
     linked: Vec<LazyBlob>,
     components: std::sync::OnceLock<Components>,
+    trace: Option<Trace>,
 }
 
 /// Which files a question is about.
@@ -51,6 +53,22 @@ impl Snapshot {
         Self::sharing(&self.dir, manifest, &self.segments)
     }
 
+    /// The same snapshot, which notes what it is asked.
+    pub fn traced(&self) -> Self {
+        Self { trace: Some(Trace::new(self.linked.len())), ..self.successor(self.manifest.clone()) }
+    }
+
+    /// Takes the notes of a [`Self::traced`] snapshot, sorted.
+    pub fn questions(&self) -> Vec<Question> {
+        self.trace.as_ref().map(|trace| trace.questions(self)).unwrap_or_default()
+    }
+
+    fn note(&self, question: impl FnOnce() -> Question) {
+        if let Some(trace) = &self.trace {
+            trace.note(question());
+        }
+    }
+
     fn sharing(dir: &Path, manifest: Manifest, known: &[Arc<Segment>]) -> Self {
         let dir: Arc<Path> = dir.into();
         let segment = |entry: &crate::manifest::SegmentEntry| match known
@@ -68,6 +86,7 @@ impl Snapshot {
                 .map(|linked| LazyBlob::new(&dir, &linked.blob))
                 .collect(),
             components: Default::default(),
+            trace: None,
             dir,
             manifest,
         }
@@ -118,8 +137,10 @@ impl Snapshot {
 /// Facts that span files.
 impl Snapshot {
     pub fn linked(&self, role: Role) -> Result<&Blob> {
-        let blob = self.linked.iter().find(|blob| blob.entry.is(role));
-        blob.ok_or_else(|| Error::MissingCapability(role.0.to_owned()))?.get()
+        let position = self.linked.iter().position(|blob| blob.entry.is(role));
+        let position = position.ok_or_else(|| Error::MissingCapability(role.0.to_owned()))?;
+        self.trace.iter().for_each(|trace| trace.note_linked(position));
+        self.linked[position].get()
     }
 
     pub fn get<V: Record>(&self, table: &Table<V>, key: impl AsRef<[u8]>) -> Result<Option<V>> {
@@ -169,6 +190,7 @@ impl Snapshot {
 /// Files, whichever segment holds them.
 impl Snapshot {
     pub fn segments(&self, scope: Scope) -> Vec<&Segment> {
+        self.note(|| Question::Everything);
         self.segments.iter().map(Arc::as_ref).filter(|segment| scope.holds(segment)).collect()
     }
 
@@ -189,7 +211,14 @@ impl Snapshot {
 
     /// The files that hold `name` in the way that `index` stands for.
     pub fn files_with(&self, index: Index, name: &str, scope: Scope) -> Result<Vec<FileRef<'_>>> {
-        self.gather(scope, |segment| segment.files_with(index, name))
+        self.files_with_key(&index.key(name), scope)
+    }
+
+    /// The same, by [`Index::key`].
+    pub fn files_with_key(&self, key: &[u8], scope: Scope) -> Result<Vec<FileRef<'_>>> {
+        self.note(|| Question::Name(key.to_owned()));
+        let segments = self.segments.par_iter().filter(|segment| scope.holds(segment));
+        Ok(segments.map(|segment| segment.files_with(key)).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The files that hold any name that starts with `prefix`, each once.
@@ -218,6 +247,7 @@ impl Snapshot {
     }
 
     pub fn file(&self, path: &str) -> Result<Option<FileRef<'_>>> {
+        self.note(|| Question::File(path.to_owned()));
         // A tier's segments do not overlap, so each tier has one that could hold the path.
         for tier in self.segments.chunk_by(|a, b| a.entry.tier == b.entry.tier) {
             let after = tier.partition_point(|segment| segment.entry.first_path.as_str() <= path);

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use magesnap_format::manifest::{BlobEntry, LinkedEntry, ModelEntry, SegmentEntry, Tier};
-use magesnap_format::{Manifest, Result, Role, Segment, Store, archive};
+use magesnap_format::trace::{self, Question};
+use magesnap_format::{Manifest, Result, Role, Segment, Snapshot, Store, archive};
 
 /// Everything here is only a cache: what is damaged or missing is made again.
 #[derive(Default)]
 pub struct Earlier {
     segments: Vec<(PathBuf, Segment)>,
-    manifests: Vec<(PathBuf, Manifest)>,
+    snapshots: Vec<Snapshot>,
 }
 
 impl Earlier {
@@ -30,7 +31,7 @@ impl Earlier {
 
     fn add(&mut self, dir: &Path, manifest: Manifest) {
         self.add_segments(dir, manifest.segments.clone());
-        self.manifests.push((dir.to_owned(), manifest));
+        self.snapshots.push(Snapshot::new(dir, manifest));
     }
 
     fn add_segments(&mut self, dir: &Path, entries: Vec<SegmentEntry>) {
@@ -39,15 +40,22 @@ impl Earlier {
     }
 
     pub fn model(&self) -> Option<&ModelEntry> {
-        self.manifests.iter().find_map(|(_, manifest)| manifest.model.as_ref())
+        self.snapshots.iter().find_map(|snapshot| snapshot.manifest().model.as_ref())
     }
 
-    /// A linked blob that was made from the same inputs, now sound in `store`.
-    pub fn linked(&self, role: Role, inputs: &str, store: &Store) -> Result<Option<LinkedEntry>> {
-        for (dir, manifest) in &self.manifests {
-            let entry = manifest.linked.iter().find(|e| e.blob.is(role) && e.inputs == inputs);
-            if let Some(entry) = entry
-                && store.adopt(dir, &entry.blob)?
+    /// A linked blob whose inputs are as they were, now sound in `store`. `inputs` gives today's
+    /// digest for the questions that were asked to make it.
+    pub fn linked(
+        &self,
+        role: Role,
+        store: &Store,
+        inputs: impl Fn(&[Question]) -> Result<String>,
+    ) -> Result<Option<LinkedEntry>> {
+        for snapshot in &self.snapshots {
+            if let Some(entry) = snapshot.manifest().linked.iter().find(|entry| entry.blob.is(role))
+                && let Ok(questions) = trace::read(snapshot, role)
+                && inputs(&questions)? == entry.inputs
+                && store.adopt(snapshot.dir(), &entry.blob)?
             {
                 return Ok(Some(entry.clone()));
             }

@@ -4,6 +4,7 @@ use magesnap_format::records::file::FileClass;
 
 pub type ContentHash = [u8; 32];
 
+#[derive(Clone)]
 pub struct Inputs(blake3::Hasher);
 
 impl Inputs {

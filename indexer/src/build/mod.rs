@@ -214,11 +214,8 @@ fn store_tree(tree: Tree, store: &Store) -> Result<LinkedEntry> {
     linked.count("modules", tree.components.modules().count());
     linked.count("enabled_modules", tree.components.enabled_modules().count());
     linked.count("skipped_files", tree.skipped.iter().filter(|skipped| !skipped.by_rule).count());
-    // The other stages rest on the components, and on where files may lie unseen.
-    let mut inputs = Inputs::new(&[]);
-    inputs.add(&tree.components);
-    tree.skipped.iter().for_each(|skipped| inputs.add(&skipped.path));
-    Ok(linked.store(Role::SHOP, inputs.finish(), store)?)
+    // Every build walks, so this blob has no inputs by which to be reused.
+    Ok(linked.store(Role::SHOP, String::new(), store)?)
 }
 
 fn summed_up(mut manifest: Manifest) -> Manifest {

@@ -29,7 +29,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     for template in merged.root.select("template").map(read) {
         out.findings.extend(missing_file(shop, &template, &designs)?);
         out.put(&EMAIL_TEMPLATES, &template.id, &template);
-        out.count("email templates", 1);
+        out.count("email_templates", 1);
     }
     let mut idle: BTreeMap<String, Vec<Loser>> = BTreeMap::new();
     for node in merged.switched_off("template") {

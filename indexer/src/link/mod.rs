@@ -1,7 +1,7 @@
 //! Magento's rules: the facts that span files.
 //!
-//! Each [`Stage`] reads the segments and writes one blob. It runs again only when something that it
-//! has declared as its input changes.
+//! Each [`Stage`] reads the segments and writes one blob. It runs again only when a file that it
+//! declared, or something that it looked up in the snapshot, has changed.
 
 mod declarations;
 mod di;

@@ -3,6 +3,7 @@
 use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::records::finding::FINDINGS_TABLE;
 use magesnap_format::rules::Rule;
+use magesnap_format::trace::{self, Question};
 use magesnap_format::types::Types;
 use magesnap_format::{FileRef, Result, Role, Scope, Snapshot, Store, Table};
 use rayon::prelude::*;
@@ -26,11 +27,9 @@ pub fn link(
 
         let mut files = draft.files(Scope::All)?;
         files.par_sort_by(|a, b| a.path.cmp(&b.path));
-        let types = Types::new(&draft, Scope::Production);
         let entries = ready.into_par_iter().map(|stage| {
             let files = files.iter().copied().filter(|file| (stage.reads)(file)).collect();
-            let components = draft.components()?;
-            run(&Shop { snapshot: &draft, components, types: &types, stage, files }, earlier, store)
+            run(stage, &draft, files, earlier, store)
         });
         let mut manifest = draft.manifest().clone();
         manifest.linked.extend(entries.collect::<Result<Vec<_>>>()?);
@@ -39,30 +38,54 @@ pub fn link(
     Ok(draft)
 }
 
-fn run(shop: &Shop<'_>, earlier: &Earlier, store: &Store) -> Result<LinkedEntry> {
-    let role = shop.stage.role;
-    let inputs = inputs(shop.stage, shop.snapshot, shop.files());
-    if let Some(entry) = earlier.linked(role, &inputs, store)? {
+fn run(
+    stage: &Stage,
+    draft: &Snapshot,
+    files: Vec<FileRef<'_>>,
+    earlier: &Earlier,
+    store: &Store,
+) -> Result<LinkedEntry> {
+    let role = stage.role;
+    let mut declared = Inputs::new(&[env!("MAGESNAP_LINKER"), crate::scan::FINGERPRINT, role.0]);
+    declared.add(&draft.manifest().magento_version);
+    add_files(&mut declared, &files);
+    let inputs = |questions: &[Question]| with_answers(declared.clone(), draft, questions);
+    if let Some(entry) = earlier.linked(role, store, inputs)? {
         return Ok(entry);
     }
+
     let started = std::time::Instant::now();
+    let snapshot = &draft.traced();
+    let (components, types) = (snapshot.components()?, &Types::new(snapshot, Scope::Production));
     let mut linked = Linked::default();
-    (shop.stage.link)(shop, &mut linked)?;
-    let entry = linked.store(role, inputs, store)?;
-    tracing::debug!("linked {} in {:.0?}, {} bytes", role.0, started.elapsed(), entry.blob.size);
+    (stage.link)(&Shop { snapshot, components, types, stage, files }, &mut linked)?;
+    let questions = snapshot.questions();
+    trace::write(&mut linked.tables, role, &questions);
+    let entry = linked.store(role, inputs(&questions)?, store)?;
+    let (time, size, asked) = (started.elapsed(), entry.blob.size, questions.len());
+    tracing::debug!("linked {} in {time:.0?}: {size} bytes, {asked} questions", role.0);
     Ok(entry)
 }
 
-fn inputs(stage: &Stage, draft: &Snapshot, files: &[FileRef<'_>]) -> String {
-    let mut inputs =
-        Inputs::new(&[env!("MAGESNAP_LINKER"), crate::scan::FINGERPRINT, stage.role.0]);
-    for entry in stage.after.iter().chain([&Role::SHOP]).filter_map(|role| entry_of(draft, *role)) {
-        inputs.add(&entry.inputs);
+/// The digest of `inputs`, and of what `draft` answers to each question.
+fn with_answers(mut inputs: Inputs, draft: &Snapshot, questions: &[Question]) -> Result<String> {
+    for question in questions {
+        match question {
+            Question::Linked(role) => {
+                let entry = draft.manifest().linked.iter().find(|entry| entry.blob.role == *role);
+                inputs.add(entry.map(|entry| &entry.blob.sha256));
+            }
+            Question::File(path) => add_files(&mut inputs, draft.file(path)?.as_slice()),
+            Question::Name(key) => add_files(&mut inputs, &draft.files_with_key(key, Scope::All)?),
+            Question::Everything => add_files(&mut inputs, &draft.files(Scope::All)?),
+        }
     }
-    for file in files {
-        inputs.add_file(&file.path, &file.class, &file.hash);
-    }
-    inputs.finish()
+    Ok(inputs.finish())
+}
+
+fn add_files(inputs: &mut Inputs, files: &[FileRef<'_>]) {
+    inputs.add(files.len());
+    files.iter().for_each(|file| inputs.add_file(&file.path, &file.class, &file.hash));
 }
 
 fn entry_of(draft: &Snapshot, role: Role) -> Option<&LinkedEntry> {

@@ -13,16 +13,16 @@ use magesnap_format::{FileRef, Record, Result, Role, Snapshot, Table, Tables};
 pub struct Stage {
     /// The blob that it writes.
     pub role: Role,
-    /// The files whose text or facts it reads, or whose presence it tests.
+    /// The files that it is handed. What it looks up in the snapshot is noted as it runs.
     pub reads: fn(&File) -> bool,
-    /// The stages whose blobs it reads. Their inputs count as its own.
+    /// The stages whose blobs it reads.
     pub after: &'static [Role],
     pub link: fn(&Shop<'_>, &mut Linked) -> Result<()>,
 }
 
-/// The shop, as far as a stage has declared that it reads it.
+/// The shop, as one stage sees it.
 pub struct Shop<'a> {
-    /// For the tables of the stages in [`Stage::after`], and for indexes over the declared files.
+    /// For the tables of the stages in [`Stage::after`], the name index, and single files.
     pub snapshot: &'a Snapshot,
     pub components: &'a Components,
     pub(super) types: &'a Types<'a>,

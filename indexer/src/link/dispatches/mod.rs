@@ -13,7 +13,6 @@ use magesnap_format::records::dispatch::{
 use magesnap_format::records::entry_point;
 use magesnap_format::records::event::EVENTS;
 use magesnap_format::records::facts::{CODE, Index};
-use magesnap_format::records::file::Language;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::{Result, Scope};
 use rayon::prelude::*;
@@ -22,14 +21,8 @@ use self::site::Site;
 use super::dom::References;
 use super::{Linked, Shop, Stage, TYPES};
 
-pub const STAGE: Stage = Stage {
-    role: ROLE,
-    reads: |file| {
-        matches!(file.class.language, Language::Php | Language::Template) && !file.class.development
-    },
-    after: &[TYPES, DI, entry_point::ROLE],
-    link,
-};
+pub const STAGE: Stage =
+    Stage { role: ROLE, reads: |_| false, after: &[TYPES, DI, entry_point::ROLE], link };
 
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let found = each_call(shop, "dispatch", |site| site.dispatches())?;
@@ -41,7 +34,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         by_site.entry(key).or_default().push((dispatch.event.clone(), dispatch.objects.clone()));
         by_event.entry(dispatch.event.clone()).or_default().push(dispatch);
     }
-    out.count("dispatched events", by_event.len());
+    out.count("dispatched_events", by_event.len());
     out.put_all(&DISPATCHES, &by_event);
     out.put_all(&SITES, &by_site);
     if References::new(shop).is_whole_shop() {

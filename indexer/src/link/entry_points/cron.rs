@@ -35,7 +35,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     }
     lay_defaults_over(linker, &mut jobs)?;
 
-    linker.out.count("cron jobs", jobs.len());
+    linker.out.count("cron_jobs", jobs.len());
     let mut by_name: BTreeMap<String, Vec<CronJob>> = BTreeMap::new();
     for ((name, _), job) in jobs {
         check(linker, &job)?;

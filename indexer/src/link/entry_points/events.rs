@@ -43,7 +43,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
             events.entry(name).or_default().insert(area, declarations);
         }
     }
-    linker.out.count("observed events", events.len());
+    linker.out.count("observed_events", events.len());
     for (name, mut areas) in events {
         let global = areas.remove(&Area::Global).unwrap_or_default();
         let mut scopes = vec![outcome(Area::Global, global.clone())];

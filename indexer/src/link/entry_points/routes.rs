@@ -126,7 +126,7 @@ pub fn link_actions(linker: &mut Linker<'_>, routes: &[Route], menu: &[MenuItem]
         }
     }
     actions.values().for_each(|action| enter(linker, action));
-    linker.out.count("controller actions", actions.len());
+    linker.out.count("controller_actions", actions.len());
     linker.out.put_all(&ACTIONS, &actions);
     Ok(())
 }

@@ -51,7 +51,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
             place: route.place.clone(),
         })?;
     }
-    linker.out.count("API routes", by_url.values().flatten().count());
+    linker.out.count("api_routes", by_url.values().flatten().count());
     linker.out.put_all(&API_ROUTES, &by_url);
     Ok(())
 }

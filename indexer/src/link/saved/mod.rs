@@ -63,7 +63,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
             environments.push(environment.to_owned());
         }
     }
-    out.count("saved settings", values.len());
+    out.count("saved_settings", values.len());
     let mut by_path: BTreeMap<String, Vec<SavedValue>> = BTreeMap::new();
     values.into_iter().for_each(|(path, value)| by_path.entry(path).or_default().push(value));
     out.put_all(&SAVED_VALUES, &by_path);

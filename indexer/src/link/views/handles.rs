@@ -47,7 +47,7 @@ pub fn link(sources: &Sources<'_>, designs: &[Design<'_>], out: &mut Linked) {
             names.insert(name);
         }
     }
-    out.count("layout handles", names.len());
+    out.count("layout_handles", names.len());
 }
 
 /// A finding for each `<update>` of `file` that leads back to the file's own handle.

@@ -54,7 +54,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
         }
     }
     copy_interface_fields(&mut types);
-    linker.out.count("GraphQL types", types.len());
+    linker.out.count("graphql_types", types.len());
     linker.out.put_all(&GRAPHQL_FIELD_OWNERS, &owners);
     types.iter().for_each(|(name, stitched)| linker.out.put(&GRAPHQL_TYPES, name, stitched));
     Ok(())
