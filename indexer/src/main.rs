@@ -12,6 +12,7 @@ mod link;
 mod net;
 mod scan;
 mod search;
+mod ui;
 mod walk;
 mod watch;
 

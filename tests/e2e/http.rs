@@ -28,7 +28,7 @@ impl Replica {
     }
 
     pub fn connect(&self) -> Connection {
-        Connection(BufReader::new(TcpStream::connect(&self.address).unwrap()))
+        Connection::to(&self.address)
     }
 
     fn status_with(&self, headers: &str) -> u16 {
@@ -37,6 +37,10 @@ impl Replica {
 }
 
 impl Connection {
+    pub fn to(address: &str) -> Self {
+        Self(BufReader::new(TcpStream::connect(address).unwrap()))
+    }
+
     pub fn call(&mut self, tool: &str, arguments: &Value) -> String {
         let call = json!({ "name": format!("magento_{tool}"), "arguments": arguments });
         let result = self.request("tools/call", call);
@@ -56,19 +60,19 @@ impl Connection {
     }
 
     /// The server may answer and close before all is sent.
-    fn send(&mut self, text: &str) {
+    pub fn send(&mut self, text: &str) {
         self.0.get_mut().write_all(text.as_bytes()).ok();
     }
 
     /// The status, the head in lower case, and the body.
-    fn receive(&mut self) -> (u16, String, String) {
+    pub fn receive(&mut self) -> (u16, String, String) {
         let mut head = String::new();
         while !head.ends_with("\r\n\r\n") {
             assert_ne!(self.0.read_line(&mut head).unwrap(), 0, "the server hung up: {head}");
         }
         let head = head.to_lowercase();
-        let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
-        let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
+        let length = head.lines().find_map(|line| line.strip_prefix("content-length:"));
+        let mut body = vec![0; length.map_or(0, |length| length.trim().parse().unwrap())];
         self.0.read_exact(&mut body).unwrap();
         (head[9..12].parse().unwrap(), head, String::from_utf8(body).unwrap())
     }

@@ -6,6 +6,7 @@
 
 mod archives;
 mod awkward;
+mod browser;
 mod build;
 mod call_chains;
 mod callers;
@@ -49,5 +50,6 @@ mod support;
 mod templates;
 mod text_tools;
 mod translations;
+mod ui;
 mod ui_components;
 mod watch;

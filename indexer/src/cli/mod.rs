@@ -13,6 +13,7 @@ mod root;
 mod settings;
 mod snapshot;
 mod tools;
+mod ui;
 mod validate;
 mod watch;
 
@@ -58,6 +59,8 @@ enum Command {
     Check(check::Check),
     /// Show what a snapshot holds, and which files had problems
     Stats(query::Stats),
+    /// Browse snapshots on a local page
+    Ui(ui::Ui),
     /// Score search against queries whose answers you know
     Validate(validate::Validate),
     /// Print the vector of a query
@@ -91,6 +94,7 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Tools(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Stats(command) => command.run(),
+        Command::Ui(command) => command.run(),
         Command::Validate(command) => command.run(),
         Command::Embed(command) => command.run(),
         Command::Describe(command) => command.run(),

@@ -4,6 +4,9 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
+/// Opens the detail of something that stays, but in another position.
+pub const REORDERED: &str = "now in another turn: ";
+
 #[derive(Debug, Clone, Serialize)]
 pub struct Change {
     pub kind: Kind,
@@ -95,6 +98,12 @@ impl Change {
     pub(super) fn in_areas(self, areas: impl ExactSizeIterator<Item = Area>) -> Self {
         let is_everywhere = areas.len() == Area::ALL.len();
         Self { scopes: areas.filter(|_| !is_everywhere).map(|it| it.to_string()).collect(), ..self }
+    }
+
+    /// Whether it only takes something away, so that its place is in the old snapshot.
+    pub fn is_cited_from_old(&self) -> bool {
+        let has = |start| self.details.iter().any(|line| line.starts_with(start));
+        self.kind != Kind::UpgradeRisk && has("- ") && !has("+ ") && !has(REORDERED)
     }
 
     pub(super) fn rank(&self) -> impl Ord {

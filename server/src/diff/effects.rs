@@ -8,6 +8,7 @@ use magesnap_format::Result;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 
+use super::change::REORDERED;
 use super::{Action, Change, Kind, Side};
 
 /// One thing that holds of a subject, such as `runs Acme\Cart::add`, and where it is declared.
@@ -87,7 +88,7 @@ impl Delta {
 
         let marked =
             |mark, parts: &[Part]| texts(parts).into_iter().map(move |it| format!("{mark} {it}"));
-        let reordered = moved.iter().map(|(text, _)| format!("now in another turn: {text}"));
+        let reordered = moved.iter().map(|(text, _)| format!("{REORDERED}{text}"));
         let (_, place) = come.first().or(moved.first().copied()).or(gone.first())?;
         Some(Self {
             action: match (old.is_empty(), new.is_empty()) {

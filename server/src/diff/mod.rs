@@ -48,7 +48,7 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Report> {
     let found = COMPARISONS.par_iter().map(|compare| compare(&old, &new));
     let mut changes = found.collect::<Result<Vec<_>>>()?.concat();
     for change in changes.iter_mut().filter(|change| change.kind != Kind::Module) {
-        let side = if change.action == Action::Removed { &old } else { &new };
+        let side = if change.is_cited_from_old() { &old } else { &new };
         change.module = side.holder(&change.place.file).map(|it| it.name.clone());
     }
     changes.sort_by(|a, b| a.rank().cmp(&b.rank()));

@@ -1,5 +1,6 @@
 //! The tools over the served snapshots: all that the server does, whatever carries the calls.
 
+mod arguments;
 mod mount;
 mod reply;
 mod staleness;
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+pub use self::arguments::mounts;
 pub use self::mount::{Mount, Served};
 pub use self::reply::{Format, Reply};
 pub use self::staleness::is_stale;
