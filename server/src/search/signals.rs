@@ -84,7 +84,7 @@ impl Signals {
 pub struct Survey<'a> {
     query: &'a Query,
     /// The cosine of a file that has no vector, which should neither gain nor lose by that.
-    usual_meaning: f32,
+    usual_meaning: Option<f32>,
     intent: Intent,
     reads: Arc<Reads>,
 }
@@ -100,7 +100,8 @@ impl<'a> Survey<'a> {
         })?;
         Ok(Self {
             query,
-            usual_meaning: cosines.iter().sum::<f32>() / cosines.len().max(1) as f32,
+            usual_meaning: (!cosines.is_empty())
+                .then(|| cosines.iter().sum::<f32>() / cosines.len() as f32),
             intent: Intent::of(query),
             reads,
         })
@@ -111,7 +112,8 @@ impl<'a> Survey<'a> {
         let is_admin = class.area == Some(Area::Adminhtml);
         let reads = self.reads.0.get(&file.path).map_or(0, |reads| MOST_READS.min(*reads));
         Signals {
-            meaning: found.meaning.unwrap_or(self.usual_meaning),
+            // Without any vectors the words count again, or the priors would outweigh them.
+            meaning: found.meaning.or(self.usual_meaning).unwrap_or(found.words),
             size: (file.size as f32).clamp(300.0, 100_000.0).ln(),
             unasked_admin: f32::from(is_admin && !self.query.is_about_admin),
             periphery: f32::from(self.intent.is_peripheral(file)),
