@@ -1,20 +1,4 @@
-//! `magesnap`: reads a shop, applies Magento's rules, and writes its snapshot.
-//!
-//! Only the command line may call the server's library. The pipeline knows nothing of tools.
-
-mod build;
-mod cli;
-mod describe;
-mod embed;
-mod feedback;
-mod files;
-mod link;
-mod net;
-mod scan;
-mod search;
-mod ui;
-mod walk;
-mod watch;
+//! The `magesnap` program: its allocator, and the library's command line.
 
 /// Parsing makes millions of small allocations on many threads, at which the system's allocator
 /// is slow, and musl's very slow.
@@ -30,5 +14,5 @@ fn main() -> std::process::ExitCode {
     };
     // SAFETY: the four functions belong together, and tree-sitter has allocated nothing yet.
     unsafe { tree_sitter::set_allocator(Some(allocator)) };
-    cli::run()
+    magesnap::run()
 }

@@ -1,9 +1,9 @@
 //! Tools that follow calls, events and data through the code.
 
-mod analyze_diff;
+pub mod analyze_diff;
 pub mod calls;
 mod data;
-mod error_parser;
+pub mod error_parser;
 mod explain;
 pub mod flows;
 pub mod impact;
