@@ -1,4 +1,5 @@
 <?php
+
 /**
  * Has Magento's own readers and schemas judge the configuration of the shop in the current folder.
  *
@@ -76,7 +77,8 @@ function load(string $root): void
     $setting = "$root/app/etc/vendor_path.php";
     $autoload = $root . '/' . (is_file($setting) ? require $setting : 'vendor') . '/autoload.php';
     if (!is_file($autoload)) {
-        file_put_contents('php://stderr', "There is no $autoload. PHP must start in a shop that Composer has installed.\n");
+        $advice = 'PHP must start in a shop that Composer has installed.';
+        file_put_contents('php://stderr', "There is no $autoload. $advice\n");
         exit(1);
     }
     define('BP', sys_get_temp_dir() . '/magesnap-' . bin2hex(random_bytes(8)));
@@ -202,7 +204,8 @@ function namedFile(string $complaint): ?string
 /** The first line that says what is wrong. */
 function gist(string $complaint): string
 {
-    $lines = preg_grep('~^\s*$|^Invalid Document|\.xml"?( is invalid)?:$~', explode("\n", $complaint), PREG_GREP_INVERT);
+    $preamble = '~^\s*$|^Invalid Document|\.xml"?( is invalid)?:$~';
+    $lines = preg_grep($preamble, explode("\n", $complaint), PREG_GREP_INVERT);
     return trim(reset($lines) ?: $complaint);
 }
 
