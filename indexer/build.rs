@@ -2,15 +2,21 @@
 //! nobody has to remember to raise a version number.
 
 use std::path::Path;
-use std::{fs, io};
+use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    for (name, folder) in
-        [("SCANNER", "src/scan"), ("DOCUMENTS", "src/search"), ("LINKER", "src/link")]
-    {
-        println!("cargo::rerun-if-changed={folder}");
+    let format = env::var("DEP_MAGESNAP_FORMAT_SOURCE").map_err(io::Error::other)?;
+    let stages: [(&str, &[&str]); 3] = [
+        ("SCANNER", &["src/scan", &format!("{format}/records")]),
+        ("DOCUMENTS", &["src/search", "src/build/segment.rs", &format]),
+        ("LINKER", &["src/link", &format]),
+    ];
+    for (name, paths) in stages {
         let mut source = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
-        gather(Path::new(folder), &mut source)?;
+        for path in paths {
+            println!("cargo::rerun-if-changed={path}");
+            gather(Path::new(path), &mut source)?;
+        }
         println!("cargo::rustc-env=MAGESNAP_{name}={:016x}", fnv(&source));
     }
     Ok(())

@@ -58,6 +58,9 @@ pub struct SegmentEntry {
     pub inputs: String,
     /// A digest of the scanner, without which single files' facts cannot be reused.
     pub scanner: String,
+    /// A digest of the heads of its types, which an edit inside a class leaves as it is.
+    #[serde(default)]
+    pub type_heads: String,
     /// The model, engine and settings that made the vectors, if the segment has any.
     pub embedder: Option<String>,
     pub blobs: Vec<BlobEntry>,

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use crate::blob::LazyBlob;
 use crate::records::component::{COMPONENTS, Components};
-use crate::records::facts::{Index, NAME_INDEX};
+use crate::records::facts::{Index, NAME_INDEX, SYMBOLS};
+use crate::records::hierarchy::TypeHead;
 use crate::records::file::{SKIPPED, Skipped};
 use crate::records::finding::{FINDINGS_TABLE, Finding};
 use crate::trace::{Question, Trace};
@@ -219,6 +220,17 @@ impl Snapshot {
         self.note(|| Question::Name(key.to_owned()));
         let segments = self.segments.par_iter().filter(|segment| scope.holds(segment));
         Ok(segments.map(|segment| segment.files_with(key)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Those of tests and development packages, or those of all else.
+    pub fn type_heads(&self, development: bool) -> Result<Vec<TypeHead>> {
+        self.note(|| Question::TypeHeads { development });
+        let segments = self.segments.par_iter();
+        let heads = segments.filter(|it| it.entry.tier.is_development() == development).map(|it| {
+            let files = it.files()?.filter(|file| TypeHead::may_be_in(file));
+            files.map(|file| Ok(TypeHead::all(&file, &file.facts(&SYMBOLS)?))).collect()
+        });
+        Ok(heads.collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten().flatten().collect())
     }
 
     /// The files that hold any name that starts with `prefix`, each once.

@@ -21,8 +21,14 @@ pub enum Question {
     /// The files under this key of the name index.
     #[n(2)]
     Name(#[n(0)] Vec<u8>),
-    /// Something that may rest on any file.
+    /// The heads of the types in tests, or in all else.
     #[n(3)]
+    TypeHeads {
+        #[n(0)]
+        development: bool,
+    },
+    /// Something that may rest on any file.
+    #[n(4)]
     Everything,
 }
 

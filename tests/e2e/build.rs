@@ -39,6 +39,16 @@ fn an_unchanged_shop_writes_nothing_anew() {
 }
 
 #[test]
+fn an_edit_inside_a_class_relinks_only_what_looked_at_it() {
+    let shop = Shop::new();
+    let plugin = "app/code/Teahouse/Loyalty/Plugin/FreeShipping.php";
+    shop.index().edit(plugin, "aroundCollectRates", "afterCollectRates");
+    let log = shop.run(&["index", "--no-vectors", "--log-level", "debug"]).succeeds().err;
+    assert_holds(&log, &["linked di "]);
+    assert!(!log.contains("linked types") && !log.contains("linked layout"), "{log}");
+}
+
+#[test]
 fn an_archive_from_elsewhere_is_a_base() {
     let (ci, laptop) = (Shop::new(), Shop::new());
     let archive = ci.beside("shop.tar.zst");

@@ -2,7 +2,8 @@
 
 use minicbor::{Decode, Encode};
 
-use super::php::{Modifiers, TypeKind};
+use super::file::{File, FileKind, Language};
+use super::php::{Modifiers, Symbols, Type, TypeKind};
 use crate::{Role, Table};
 
 /// The tables of one set of types. Every key is a name in lower case, as PHP ignores their case.
@@ -47,6 +48,40 @@ pub struct TypeEntry {
     pub line: u32,
     #[n(6)]
     pub modifiers: Modifiers,
+}
+
+/// What a type says before its members, which is all that a hierarchy rests on.
+#[derive(Debug, Encode)]
+pub struct TypeHead {
+    #[n(0)]
+    pub entry: TypeEntry,
+    #[n(1)]
+    pub traits: Vec<String>,
+    #[n(2)]
+    pub is_in_component: bool,
+}
+
+impl TypeHead {
+    pub fn all(file: &File, symbols: &Symbols) -> Vec<Self> {
+        let head = |declared: &Type| Self {
+            entry: TypeEntry {
+                name: declared.name.clone(),
+                kind: declared.kind,
+                file: file.path.clone(),
+                parent: declared.parent.clone(),
+                interfaces: declared.interfaces.clone(),
+                line: declared.lines.start,
+                modifiers: declared.modifiers,
+            },
+            traits: declared.traits.clone(),
+            is_in_component: file.class.component.is_some(),
+        };
+        symbols.types.iter().filter(|_| Self::may_be_in(file)).map(head).collect()
+    }
+
+    pub fn may_be_in(file: &File) -> bool {
+        file.class.language == Language::Php && file.class.kind != FileKind::Settings
+    }
 }
 
 /// The key of a class name as a user or an XML file may write it.

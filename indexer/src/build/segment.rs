@@ -9,6 +9,7 @@ use magesnap_format::manifest::SegmentEntry;
 use magesnap_format::records::facts::{Facts, NAME_INDEX};
 use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass};
 use magesnap_format::records::measure::{MEASURES, Measure};
+use magesnap_format::records::hierarchy::TypeHead;
 use magesnap_format::{Role, Segment, Store, Tables};
 use rayon::prelude::*;
 
@@ -73,6 +74,7 @@ impl SegmentMaker<'_> {
                 self.descriptions,
             ),
             scanner: scan::FINGERPRINT.to_owned(),
+            type_heads: type_heads(&documents),
             embedder: None,
             blobs: Vec::new(),
         };
@@ -159,6 +161,13 @@ fn inputs<'a>(
         inputs.add_file(path, class, hash);
         inputs.add(descriptions.of(hash));
     }
+    inputs.finish()
+}
+
+fn type_heads(documents: &[Document<'_>]) -> String {
+    let mut inputs = Inputs::new(&[]);
+    let heads = documents.iter().flat_map(|it| TypeHead::all(it.file, &it.facts.symbols));
+    heads.for_each(|head| inputs.add(head));
     inputs.finish()
 }
 

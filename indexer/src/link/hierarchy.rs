@@ -4,22 +4,20 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use magesnap_format::records::facts::SYMBOLS;
-use magesnap_format::records::file::{File, FileKind, Language};
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::hierarchy::{self, Hierarchy, TypeEntry, type_key};
+use magesnap_format::records::hierarchy::{self, Hierarchy, TypeEntry, TypeHead, type_key};
 use magesnap_format::records::php::short_name;
-use magesnap_format::{FileRef, Result};
+use magesnap_format::records::place::Place;
 use rayon::prelude::*;
 
-use super::{Linked, Shop, Stage};
+use super::{Linked, Stage};
 
 pub const PRODUCTION: Stage = Stage {
     role: hierarchy::PRODUCTION.role,
-    reads: |file| declares_types(file) && !file.class.development,
+    reads: |_| false,
     after: &[],
     link: |shop, out| {
-        let declared = link(shop, &hierarchy::PRODUCTION, out)?;
+        let declared = link(shop.snapshot.type_heads(false)?, &hierarchy::PRODUCTION, out);
         out.count("types", declared.len());
         out.findings.extend(cycles(&declared));
         Ok(())
@@ -28,32 +26,30 @@ pub const PRODUCTION: Stage = Stage {
 
 pub const DEVELOPMENT: Stage = Stage {
     role: hierarchy::DEVELOPMENT.role,
-    reads: |file| declares_types(file) && file.class.development,
+    reads: |_| false,
     after: &[],
-    link: |shop, out| link(shop, &hierarchy::DEVELOPMENT, out).map(drop),
+    link: |shop, out| { link(shop.snapshot.type_heads(true)?, &hierarchy::DEVELOPMENT, out); Ok(()) },
 };
 
-fn declares_types(file: &File) -> bool {
-    file.class.language == Language::Php && file.class.kind != FileKind::Settings
-}
-
-struct Declared<'a> {
+struct Declared {
     key: String,
     entry: TypeEntry,
     traits: Vec<String>,
-    file: FileRef<'a>,
+    is_in_component: bool,
 }
 
-impl Declared<'_> {
+impl Declared {
+    fn of(TypeHead { entry, traits, is_in_component }: TypeHead) -> Self {
+        Self { key: type_key(&entry.name), entry, traits, is_in_component }
+    }
+
     fn supertypes(&self) -> impl Iterator<Item = &String> {
         self.entry.parent.iter().chain(&self.entry.interfaces).chain(&self.traits)
     }
 }
 
-fn link<'a>(shop: &Shop<'a>, tables: &Hierarchy, out: &mut Linked) -> Result<Vec<Declared<'a>>> {
-    let in_files =
-        shop.files().par_iter().map(|&file| declared_in(file)).collect::<Result<Vec<_>>>()?;
-    let mut declared: Vec<Declared> = in_files.into_iter().flatten().collect();
+fn link(heads: Vec<TypeHead>, tables: &Hierarchy, out: &mut Linked) -> Vec<Declared> {
+    let mut declared = heads.into_iter().map(Declared::of).collect_vec();
     declared.par_sort_by(|a, b| a.key.cmp(&b.key).then_with(|| precedence(a).cmp(&precedence(b))));
     declared.dedup_by(|later, kept| later.key == kept.key);
 
@@ -68,38 +64,20 @@ fn link<'a>(shop: &Shop<'a>, tables: &Hierarchy, out: &mut Linked) -> Result<Vec
     }
     short_names.iter().for_each(|(key, names)| out.put(&tables.short_names, key, names));
     subtypes.iter().for_each(|(key, names)| out.put(&tables.subtypes, key, names));
-    Ok(declared)
-}
-
-fn declared_in(file: FileRef<'_>) -> Result<Vec<Declared<'_>>> {
-    let types = file.facts(&SYMBOLS)?.types.into_iter().map(|declared| Declared {
-        key: type_key(&declared.name),
-        entry: TypeEntry {
-            name: declared.name,
-            kind: declared.kind,
-            file: file.path.clone(),
-            parent: declared.parent,
-            interfaces: declared.interfaces,
-            line: declared.lines.start,
-            modifiers: declared.modifiers,
-        },
-        traits: declared.traits,
-        file,
-    });
-    Ok(types.collect())
+    declared
 }
 
 /// Of several declarations of a name, an autoloader finds one whose path spells the name. Among
 /// those, a file of a registered component beats a stray copy.
-fn precedence(declared: &Declared<'_>) -> impl Ord {
-    let folders = declared.file.path.trim_end_matches(".php").rsplit('/');
+fn precedence(declared: &Declared) -> impl Ord {
+    let folders = declared.entry.file.trim_end_matches(".php").rsplit('/');
     let words = declared.entry.name.rsplit(['\\', '_']);
     let spelled = folders.zip(words).take_while(|(folder, word)| folder == word).count();
-    (spelled == 0, declared.file.class.component.is_none(), Reverse(spelled))
+    (spelled == 0, !declared.is_in_component, Reverse(spelled), &declared.entry.file)
 }
 
 /// A depth-first search with its own stack, since inheritance may be arbitrarily deep.
-fn cycles(declared: &[Declared<'_>]) -> Vec<Finding> {
+fn cycles(declared: &[Declared]) -> Vec<Finding> {
     let position: HashMap<&str, usize> = declared.iter().map(|one| &*one.key).zip(0..).collect();
     let above = |index: usize| {
         declared[index].supertypes().filter_map(|name| position.get(&*type_key(name)).copied())
@@ -117,7 +95,7 @@ fn cycles(declared: &[Declared<'_>]) -> Vec<Finding> {
             } else if let Some(first) = path.iter().position(|(index, _)| *index == next) {
                 let members = path[first..].iter().map(|(index, _)| *index).chain([next]);
                 let names = members.map(|index| &declared[index].entry.name).join(" > ");
-                let place = declared[next].file.place(declared[next].entry.line);
+                let place = Place::new(&declared[next].entry.file, declared[next].entry.line);
                 let message =
                     format!("PHP cannot load types that inherit from themselves: {names}");
                 findings.push(Finding::error("inheritance-cycle", place, message));

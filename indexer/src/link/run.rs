@@ -77,6 +77,11 @@ fn with_answers(mut inputs: Inputs, draft: &Snapshot, questions: &[Question]) ->
             }
             Question::File(path) => add_files(&mut inputs, draft.file(path)?.as_slice()),
             Question::Name(key) => add_files(&mut inputs, &draft.files_with_key(key, Scope::All)?),
+            Question::TypeHeads { development } => {
+                let segments = draft.manifest().segments.iter();
+                let segments = segments.filter(|it| it.tier.is_development() == *development);
+                segments.for_each(|segment| inputs.add(&segment.type_heads));
+            }
             Question::Everything => add_files(&mut inputs, &draft.files(Scope::All)?),
         }
     }
