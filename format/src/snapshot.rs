@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use crate::blob::LazyBlob;
 use crate::records::component::{COMPONENTS, Components};
 use crate::records::facts::{Index, NAME_INDEX, SYMBOLS};
-use crate::records::hierarchy::TypeHead;
 use crate::records::file::{SKIPPED, Skipped};
 use crate::records::finding::{FINDINGS_TABLE, Finding};
+use crate::records::hierarchy::TypeHead;
 use crate::trace::{Question, Trace};
 use crate::{Blob, Error, FileRef, Manifest, Record, Result, Role, Segment, Table};
 

@@ -108,7 +108,7 @@ fn the_keyboard_leads_from_a_search_to_a_line_of_source() {
         &browser.value("document.querySelector('.around').innerText"),
         &["free_shipping", "collectRates()"],
     );
-    browser.follow("FreeShipping.php:");
+    browser.follow("line 17");
     arrives("#L17");
     assert_holds(
         &browser.value("document.querySelector(':target').innerText"),

@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use magesnap_format::manifest::SegmentEntry;
 use magesnap_format::records::facts::{Facts, NAME_INDEX};
 use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass};
-use magesnap_format::records::measure::{MEASURES, Measure};
 use magesnap_format::records::hierarchy::TypeHead;
+use magesnap_format::records::measure::{MEASURES, Measure};
 use magesnap_format::{Role, Segment, Store, Tables};
 use rayon::prelude::*;
 

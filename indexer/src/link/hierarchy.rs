@@ -28,7 +28,10 @@ pub const DEVELOPMENT: Stage = Stage {
     role: hierarchy::DEVELOPMENT.role,
     reads: |_| false,
     after: &[],
-    link: |shop, out| { link(shop.snapshot.type_heads(true)?, &hierarchy::DEVELOPMENT, out); Ok(()) },
+    link: |shop, out| {
+        link(shop.snapshot.type_heads(true)?, &hierarchy::DEVELOPMENT, out);
+        Ok(())
+    },
 };
 
 struct Declared {

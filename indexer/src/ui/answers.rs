@@ -12,12 +12,12 @@ use regex::Regex;
 use super::visit::Visit;
 
 /// A person scrolls where an agent would ask again.
-const BUDGET: usize = 60_000;
+const BUDGET: usize = 100_000;
 /// Deeper lines are drawn at this depth.
 const DEEPEST: usize = 60;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let place = r"@ (?:line |(?<file>\S+):)(?<line>\d+)|(?<alias>#\d+):(?<at>\d+)";
+    let place = r"@ (?<file>[^\s@]+(?: [^\s@]+)*?):(?<line>\d+)|(?<alias>#\d+):(?<at>\d+)";
     let others = r"offset=(?<offset>\d+)|(?<word>[\w\\/](?:[\w\\/.:-]*\w)?)";
     Regex::new(&format!("{place}|{others}")).expect("the pattern is valid")
 });
@@ -29,14 +29,14 @@ pub fn outline(
     tool: &str,
     arguments: &[(&str, &str)],
 ) -> Markup {
-    let mut text = Text::new(BUDGET);
+    let mut text = Text::new(BUDGET).repeating_files();
     answer.write_text(&mut text);
     let text = text.finish().0;
     let indented = |line| {
         let words = str::trim_start_matches(line, ' ');
         ((line.len() - words.len()).min(DEEPEST), words)
     };
-    let mut reader = Reader { visit, tool, arguments, file: "", aliases: HashMap::default() };
+    let mut reader = Reader { visit, tool, arguments, file: None, aliases: HashMap::default() };
     html! { div.answer { (reader.list(&mut text.lines().map(indented).peekable(), 0, false)) } }
 }
 
@@ -44,8 +44,8 @@ struct Reader<'a> {
     visit: &'a Visit<'a>,
     tool: &'a str,
     arguments: &'a [(&'a str, &'a str)],
-    /// The file that `line N` means.
-    file: &'a str,
+    /// The file that a numbered line of source is from.
+    file: Option<&'a str>,
     /// The files that an answer has numbered, as `#1`.
     aliases: HashMap<&'a str, &'a str>,
 }
@@ -75,10 +75,10 @@ impl<'a> Reader<'a> {
 
     fn line(&mut self, line: &'a str, numbered: bool) -> Markup {
         let number = line.split_once(if numbered { ' ' } else { '\t' });
-        if let Some((number, code)) =
-            number.and_then(|(number, code)| Some((number.parse().ok()?, code)))
+        if let Some(((number, code), file)) = number.zip(self.file)
+            && let Ok(number) = number.parse()
         {
-            let address = self.visit.links.to_line(&Place::new(self.file, number));
+            let address = self.visit.links.to_line(&Place::new(file, number));
             return html! { p.code { a.number href=(address) { (number) } (code) } };
         }
         if let Some(heading) = line.strip_prefix("## ") {
@@ -105,9 +105,8 @@ impl<'a> Reader<'a> {
 
     fn link(&mut self, token: &regex::Captures<'a>) -> Option<Markup> {
         let (links, part) = (self.visit.links, |name| token.name(name).map(|it| it.as_str()));
-        if let Some(line) = part("line") {
-            self.file = part("file").unwrap_or(self.file);
-            let file = self.aliases.get(self.file).unwrap_or(&self.file);
+        if let Some((file, line)) = part("file").zip(part("line")) {
+            let file = self.file.insert(self.aliases.get(file).unwrap_or(&file));
             return Some(links.place(&Place::new(*file, line.parse().ok()?)));
         }
         if let Some((alias, line)) = part("alias").zip(part("at")) {
@@ -126,7 +125,7 @@ impl<'a> Reader<'a> {
         if address.starts_with("/file/") {
             address = links.to_line(&Place::new(name, line));
             // An answer that opens a line with a path goes on to cite its lines.
-            self.file = if token.get_match().start() == 0 { name } else { self.file };
+            self.file = (token.get_match().start() == 0).then_some(name).or(self.file);
         }
         Some(html! { a href=(address) { (word) } })
     }

@@ -39,10 +39,18 @@ impl Links<'_> {
         format!("{}#L{line}", self.to(&format!("file/{file}"), parameters))
     }
 
-    /// The file's name and the line, with the whole path on hover.
+    /// The file's name and the line, with the whole path on hover. Every module has a `di.xml`, so
+    /// such a file comes with the module's folder.
     pub fn place(self, place: &Place) -> Markup {
         let name = place.file.rsplit('/').next().unwrap_or_default();
-        html! { a.place href=(self.to_line(place)) title=(place) { (name) ":" (place.line) } }
+        let above = ["/etc/", "/view/"].iter().find_map(|folder| place.file.split_once(folder));
+        let module = above.and_then(|(above, _)| above.rsplit('/').next());
+        html! {
+            a.place href=(self.to_line(place)) title=(place) {
+                @if let Some(module) = module { (module) " › " }
+                (name) ":" (place.line)
+            }
+        }
     }
 
     pub fn hidden_field(self) -> Markup {

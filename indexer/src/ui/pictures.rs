@@ -33,8 +33,8 @@ struct Cited {
 }
 
 impl Cited {
-    fn link(&self, visit: &Visit<'_>) -> Markup {
-        visit.links.place(&Place::new(&self.file, self.line))
+    fn place(&self) -> Place {
+        Place::new(&self.file, self.line)
     }
 }
 
@@ -78,7 +78,7 @@ fn chain_level<'a>(
             p {
                 span.tag { (step.kind) } " " (step.name) " "
                 a href=(visit.links.to(&format!("class/{}", step.class), &[])) title=(step.class) { (short_name(&step.class)) }
-                " " (step.code.link(visit))
+                " " a.place href=(visit.links.to_line(&step.code.place())) { "line " (step.code.line) }
                 @if step.never_proceeds { " " span.tag.high { "never proceeds" } }
             }
         }
@@ -89,7 +89,7 @@ fn chain_level<'a>(
         @if let Some(step) = steps.next_if(is("around")).filter(|_| depth < DEEPEST) {
             div.box.around { (label(step)) (chain_level(visit, first, steps, depth + 1)) }
         } @else {
-            div.box.method { p { (first.method) "() " @if let Some(at) = &first.method_at { (at.link(visit)) } } }
+            div.box.method { p { (first.method) "() " @if let Some(at) = &first.method_at { (visit.links.place(&at.place())) } } }
         }
         @while let Some(step) = steps.next_if(is("after")) { div.box.after { (label(step)) } }
     }
@@ -121,7 +121,7 @@ fn layout_level<'a>(
         @while let Some(element) = elements.next_if(|element| element.depth >= depth) {
             @let style = if element.kind == "container" { "container" } else { "block" };
             @let address = visit.links.to("tool/find_block", &[("query", &element.name)]);
-            @let label = html! { a href=(address) { (element.name) } " " (element.place.link(visit)) };
+            @let label = html! { a href=(address) title=(element.place.place()) { (element.name) } };
             @if elements.peek().is_some_and(|next| next.depth > element.depth) {
                 details.box.(style) open[depth < OPEN_LEVELS] {
                     summary { (label) }

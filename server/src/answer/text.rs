@@ -22,6 +22,7 @@ pub struct Text {
     depth: usize,
     cited: IndexSet<String>,
     last_cited: Option<usize>,
+    repeats_files: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +36,22 @@ enum State {
 
 impl Text {
     pub fn new(budget: usize) -> Self {
-        let (buffer, cited) = Default::default();
-        Self { buffer, length: 0, budget, state: State::Open, depth: 0, cited, last_cited: None }
+        let (buffer, cited, last_cited, repeats_files) = Default::default();
+        Self {
+            buffer,
+            length: 0,
+            budget,
+            state: State::Open,
+            depth: 0,
+            cited,
+            last_cited,
+            repeats_files,
+        }
+    }
+
+    /// Gives each fact its whole place, for a reader that turns places into links.
+    pub fn repeating_files(self) -> Self {
+        Self { repeats_files: true, ..self }
     }
 
     /// One line. Line breaks and other controls in it become spaces, so that the shop's text
@@ -59,7 +74,8 @@ impl Text {
     pub fn fact(&mut self, fact: impl Display, place: &Place) {
         let fact = fact.to_string();
         let fact = clip(&fact, LONGEST_LINE * 2 / 3);
-        if self.last_cited.is_some_and(|last| self.cited[last] == place.file) {
+        if !self.repeats_files && self.last_cited.is_some_and(|last| self.cited[last] == place.file)
+        {
             self.line(format_args!("{fact} @ line {}", place.line));
         } else {
             self.line(format_args!("{fact} @ {place}"));
