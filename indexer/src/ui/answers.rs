@@ -106,8 +106,10 @@ impl<'a> Reader<'a> {
     fn link(&mut self, token: &regex::Captures<'a>) -> Option<Markup> {
         let (links, part) = (self.visit.links, |name| token.name(name).map(|it| it.as_str()));
         if let Some((file, line)) = part("file").zip(part("line")) {
-            let file = self.file.insert(self.aliases.get(file).unwrap_or(&file));
-            return Some(links.place(&Place::new(*file, line.parse().ok()?)));
+            let file = *self.aliases.get(file).unwrap_or(&file);
+            let place = Place::new(file, line.parse().ok()?);
+            let is_repeated = self.file.replace(file) == Some(file);
+            return Some(if is_repeated { links.line(&place) } else { links.place(&place) });
         }
         if let Some((alias, line)) = part("alias").zip(part("at")) {
             return Some(links.place(&Place::new(*self.aliases.get(alias)?, line.parse().ok()?)));

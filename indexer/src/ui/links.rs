@@ -53,6 +53,11 @@ impl Links<'_> {
         }
     }
 
+    /// A place whose file the reader knows already.
+    pub fn line(self, place: &Place) -> Markup {
+        html! { a.place href=(self.to_line(place)) title=(place) { "line " (place.line) } }
+    }
+
     pub fn hidden_field(self) -> Markup {
         html! { @if let Some(name) = self.snapshot { input type="hidden" name="snapshot" value=(name); } }
     }

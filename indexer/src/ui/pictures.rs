@@ -78,7 +78,7 @@ fn chain_level<'a>(
             p {
                 span.tag { (step.kind) } " " (step.name) " "
                 a href=(visit.links.to(&format!("class/{}", step.class), &[])) title=(step.class) { (short_name(&step.class)) }
-                " " a.place href=(visit.links.to_line(&step.code.place())) { "line " (step.code.line) }
+                " " (visit.links.line(&step.code.place()))
                 @if step.never_proceeds { " " span.tag.high { "never proceeds" } }
             }
         }
