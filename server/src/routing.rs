@@ -4,7 +4,7 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::route::{ACTIONS, Action, ROUTES, Route, action_key};
 use magesnap_format::records::webapi::{API_ROUTES, ApiRoute};
 
-use crate::{Result, Shop};
+use crate::{Result, Shop, near};
 
 const DEFAULT_PART: &str = "index";
 const ADMIN_PREFIX: &str = "admin";
@@ -78,8 +78,7 @@ fn dispatch_in(
 pub fn api_routes(shop: &Shop<'_>, url: &str, verb: Option<&str>) -> Result<Vec<ApiRoute>> {
     let (named_verb, url) = split_verb(url);
     let verb = verb.or(named_verb);
-    let parts: Vec<&str> = path_parts(url).collect();
-    let parts = &parts[parts.iter().position(|part| is_version(part)).unwrap_or(0)..];
+    let parts = &from_version(url);
     let spelled = format!("/{}", parts.join("/"));
     let mut urls = shop.snapshot.keys(&API_ROUTES)?;
     urls.retain(|declared| fits(declared, parts));
@@ -95,6 +94,38 @@ pub fn api_routes(shop: &Shop<'_>, url: &str, verb: Option<&str>) -> Result<Vec<
         }
     }
     Ok(found)
+}
+
+/// The declared URLs that a request without a route may have meant. Each is compared with the
+/// request's values in place of its parameters.
+pub fn near_api_urls(shop: &Shop<'_>, request: &str) -> Result<Vec<String>> {
+    let given = from_version(split_verb(request).1);
+    let filled = |declared: &str| {
+        let parts = path_parts(declared).enumerate().map(|(position, part)| {
+            given.get(position).filter(|_| part.starts_with(':')).map_or(part, |value| *value)
+        });
+        Vec::from_iter(parts).join("/")
+    };
+    let declared = shop.snapshot.keys(&API_ROUTES)?;
+    let all = Vec::from_iter(declared.into_iter().map(|url| (filled(url), url)));
+    let near = near::matches(&given.join("/"), all.iter().map(|(filled, _)| filled));
+    let declared_as = |near: &String| all.iter().find(|(filled, _)| filled == near);
+    Ok(near.iter().filter_map(declared_as).map(|(_, url)| (*url).to_owned()).collect())
+}
+
+pub fn is_api_url(url: &str) -> bool {
+    path_parts(url).any(is_version)
+}
+
+/// Whether it is written as a browser shows it, and so is no class, setting or handle.
+pub fn is_address(text: &str) -> bool {
+    text.starts_with('/') || text.contains("://")
+}
+
+/// Without the `rest` and the store code that come before the version.
+fn from_version(url: &str) -> Vec<&str> {
+    let mut parts: Vec<&str> = path_parts(url).collect();
+    parts.split_off(parts.iter().position(|part| is_version(part)).unwrap_or(0))
 }
 
 /// Splits the HTTP method off `POST /V1/orders`.

@@ -23,6 +23,8 @@ pub const NAMINGS: Table<Vec<Naming>> = Table::new(USES_ROLE, "namings");
 pub const NAMING_FILES: Table<String> = Table::new(USES_ROLE, "naming_files");
 /// The id of every script and Knockout template, in whichever area or theme it lies.
 pub const SCRIPT_IDS: Table<Vec<String>> = Table::new(USES_ROLE, "script_ids");
+/// The paths of the scripts and templates that spell a URL which may be one of the REST API.
+pub const URL_FILES: Table<Vec<String>> = Table::new(USES_ROLE, "url_files");
 
 /// The key in [`RequireConfig::map`] that counts for every module.
 pub const EVERY_MODULE: &str = "*";

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use magesnap_format::design::ViewId;
 use magesnap_format::records::facts::{USES, XML};
-use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, SCRIPT_IDS};
+use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, SCRIPT_IDS, URL_FILES};
 use magesnap_format::records::script::{Use, UseKind};
 use magesnap_format::{FileRef, Result};
 use rayon::prelude::*;
@@ -18,6 +18,7 @@ pub struct ViewFile<'a> {
     pub id: Option<String>,
     /// Each with the id that it asks for.
     pub uses: Vec<(String, Use)>,
+    has_url: bool,
 }
 
 pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
@@ -35,6 +36,8 @@ pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     out.put_all(&NAMINGS, &namings);
     let ids: BTreeSet<String> = files.iter().filter_map(|view| view.id.clone()).collect();
     out.tables.put_only(&SCRIPT_IDS, &Vec::from_iter(ids));
+    let with_urls = files.iter().filter(|view| view.has_url).map(|view| view.file.path.clone());
+    out.tables.put_only(&URL_FILES, &Vec::from_iter(with_urls));
     out.findings.extend(check::findings(shop, &files)?);
     Ok(())
 }
@@ -55,7 +58,8 @@ fn read<'a>(shop: &Shop<'a>, file: FileRef<'a>) -> Result<ViewFile<'a>> {
         Some(root) => xml::uses(&root),
         None => file.facts(&USES)?,
     };
+    let has_url = uses.iter().any(|found| found.kind == UseKind::Url);
     uses.retain(|found| !matches!(found.kind, UseKind::Call | UseKind::Url | UseKind::Verb));
     let uses = uses.into_iter().map(|found| (found.asked_id(id.as_deref()), found)).collect();
-    Ok(ViewFile { file, id, uses })
+    Ok(ViewFile { file, id, uses, has_url })
 }

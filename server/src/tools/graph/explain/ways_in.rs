@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::answer::{Answer, Text, counted};
 use crate::graph::callers::Match;
 use crate::graph::{methods, queue, reach};
+use crate::tools::storefront::find_js::senders;
 use crate::tools::wiring::di::di;
 use crate::{Result, Shop};
 
@@ -25,6 +26,8 @@ const MOST_FILES: usize = 40;
 #[derive(Serialize)]
 pub struct WaysIn {
     steps: Vec<Step>,
+    /// Whether a method has so common a name that only some files were read for its callers.
+    is_partial: bool,
 }
 
 #[derive(Serialize)]
@@ -45,12 +48,14 @@ pub fn of(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<WaysIn>> 
     let Some(member) = shop.types.method(class, method)? else { return Ok(None) };
     let mut steps = vec![Step::new(class, method, None, member.place())];
     let mut seen = HashSet::from_iter([(class.to_owned(), method.to_owned())]);
-    let mut next = 0;
+    let (mut next, mut is_partial) = (0, false);
     while let Some(step) = steps.get(next) {
         shop.check_time()?;
         let (mut notes, mut earlier) = (Vec::new(), Vec::new());
         step.add_wiring(shop, &mut notes, &mut earlier)?;
-        earlier.extend(step.callers(shop)?);
+        let (callers, is_narrowed) = step.callers(shop)?;
+        earlier.extend(callers);
+        is_partial |= is_narrowed;
         if earlier.is_empty() && notes.is_empty() {
             notes.push("no caller or configuration was found for it".to_owned());
         }
@@ -60,13 +65,13 @@ pub fn of(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<WaysIn>> 
             earlier.clear();
         }
         seen.extend(earlier.iter().map(|it| (it.class.clone(), it.method.clone())));
-        steps[next].notes = notes;
+        steps[next].notes = notes.into_iter().unique().collect();
         steps.extend(earlier.into_iter().map(|step| Step { leads_to: Some(next), ..step }));
         next += 1;
     }
     let says_more =
         |step: &Step| step.leads_to != Some(0) || step.by.is_some() || !step.notes.is_empty();
-    Ok(steps[1..].iter().any(says_more).then_some(WaysIn { steps }))
+    Ok(steps[1..].iter().any(says_more).then_some(WaysIn { steps, is_partial }))
 }
 
 impl Step {
@@ -105,6 +110,10 @@ impl Step {
             names.push(format!("{more} more"));
         }
         notes.extend((!names.is_empty()).then(|| format!("runs for {}", names.join(", "))));
+        for route in entries.iter().filter(|it| it.kind == Subject::Api) {
+            let scripts = senders::of(shop, &route.name)?.into_iter();
+            notes.extend(scripts.map(|script| format!("called by the script {}", script.id)));
+        }
         for topic in entries.iter().filter(|it| it.kind == Subject::Topic).take(MOST_ENTRY_POINTS) {
             earlier.extend(queue::publications(shop, &topic.name)?.into_iter().filter_map(|it| {
                 Some(Self::new(
@@ -119,8 +128,9 @@ impl Step {
     }
 
     /// A member of a pool is called only through its interface, so such calls count if there are no others.
-    fn callers(&self, shop: &Shop<'_>) -> Result<Vec<Self>> {
-        let (mut sites, _) = reach::callers_of(shop, &self.class, &self.method, MOST_FILES)?;
+    fn callers(&self, shop: &Shop<'_>) -> Result<(Vec<Self>, bool)> {
+        let (mut sites, is_narrowed) =
+            reach::callers_of(shop, &self.class, &self.method, MOST_FILES)?;
         sites.retain(|site| {
             !site.module_off && [Match::Resolved, Match::Supertype].contains(&site.certainty)
         });
@@ -129,7 +139,10 @@ impl Step {
         let by = (!is_sure).then(|| "perhaps, through a supertype".to_owned());
         let steps =
             sites.filter_map(|it| Some(Self::new(&it.class?, &it.method, by.clone(), it.place)));
-        Ok(steps.unique_by(|step| (step.class.clone(), step.method.clone())).collect())
+        Ok((
+            steps.unique_by(|step| (step.class.clone(), step.method.clone())).collect(),
+            is_narrowed,
+        ))
     }
 }
 
@@ -148,6 +161,12 @@ impl WaysIn {
 impl Answer for WaysIn {
     fn render(&self, out: &mut Text) {
         out.line("Each line calls the one that it is indented under. Run explain on one to go on.");
+        if self.is_partial {
+            out.line(format_args!(
+                "A name that over {MOST_FILES} files call was sought only where its class is named or \
+                 injected; find_callers reads them all."
+            ));
+        }
         self.write_before(0, out);
     }
 }

@@ -12,6 +12,7 @@ use crate::graph::methods;
 use crate::graph::tree::{Focus, Tree};
 use crate::graph::walk::Walk;
 use crate::tool::{InArea, Tool};
+use crate::tools::storefront::find_js::senders::{self, Sender};
 use crate::tools::text::read::Excerpt;
 use crate::tools::wiring::listing::Entry;
 use crate::{Result, Shop, ToolError, classes, routing};
@@ -49,6 +50,7 @@ struct Traced {
     /// The implementation, and then its plugins.
     runs: Option<Tree>,
     body: Option<Excerpt>,
+    scripts: Vec<Sender>,
 }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
@@ -61,11 +63,9 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
         (None, None) => return Err(ToolError::invalid("Pass `url` or `interfaceName`.")),
     };
     if let Some(url) = args.url.as_ref().filter(|_| routes.is_empty()) {
-        return Err(ToolError::unknown(
-            "API route",
-            routing::split_verb(url).1,
-            shop.snapshot.keys(&API_ROUTES)?,
-        ));
+        let (name, near) =
+            (routing::split_verb(url).1.to_owned(), routing::near_api_urls(shop, url)?);
+        return Err(ToolError::Unknown { kind: "API route", name, near });
     }
     let all = routes.iter().map(|it| format!("{} ({})", it.name(), it.method)).join(", ");
     routes.retain(|it| {
@@ -80,7 +80,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
         if is_traced {
             Traced::new(shop, route, area)
         } else {
-            Ok(Traced { route, runs: None, body: None })
+            Ok(Traced { route, runs: None, body: None, scripts: Vec::new() })
         }
     };
     Ok(ApiTraces(page.try_map(traced)?))
@@ -112,13 +112,14 @@ impl Traced {
                 member.lines.end as usize,
             ));
         }
-        Ok(Self { route, runs: Some(runs), body })
+        Ok(Self { scripts: senders::of(shop, &route.name())?, route, runs: Some(runs), body })
     }
 
     fn write(&self, out: &mut Text) {
         self.route.summary(out);
         let Some(runs) = &self.runs else { return };
         out.line(format_args!("needs {}", self.route.resources.join(" and ")));
+        self.scripts.iter().for_each(|script| script.write(out));
         let plugins = runs.nodes.len().saturating_sub(1);
         out.line(format_args!(
             "runs {}, with {}:",

@@ -12,7 +12,7 @@ use super::configuration::Configuration;
 use super::script::Script;
 use crate::tools::storefront::theme::ThemeNote;
 use crate::tools::wiring::listing::{Fit, Found, Query};
-use crate::{Result, Shop, paths};
+use crate::{Result, Shop, paths, routing};
 
 /// These say what is wanted, as in "minicart mixins", and are no part of an id.
 const KIND_WORDS: [&str; 4] = ["mixins", "script", "javascript", "knockout"];
@@ -39,7 +39,7 @@ pub(super) fn look_up(
             return Ok((position, found));
         }
     }
-    for search in [Browser::search_ids, Browser::search_code] {
+    for search in [Browser::search_routes, Browser::search_ids, Browser::search_code] {
         for (position, (browser, _)) in browsers.iter().enumerate() {
             search(browser, query, &mut found)?;
             if !found.is_empty() {
@@ -72,6 +72,14 @@ impl Browser<'_> {
             }
         }
         Ok(None)
+    }
+
+    fn search_routes(&self, query: &Query, found: &mut Found) -> Result<()> {
+        let routes = routes_at(self.shop, &query.text)?;
+        if !routes.is_empty() {
+            self.senders_to(&routes)?.into_iter().for_each(|it| found.add(Fit::Exact, it));
+        }
+        Ok(())
     }
 
     /// Ids that end with the query come first, and of those the ones that have mixins.
@@ -120,6 +128,9 @@ impl Browser<'_> {
 
     pub(super) fn explain_absence(&self, name: &str, found: &mut Found) -> Result<()> {
         found.losers.extend(self.config.idle.get(name).into_iter().flatten().cloned());
+        for route in routes_at(self.shop, name)? {
+            found.notes.push(format!("No script spells the URL of {route}; one may compute it."));
+        }
         for design in Design::all(self.shop.snapshot)? {
             if let Some(id) = RequireConfig::of(&design)?.resolve(name, None).view_id()
                 && design.winner(&id)?.is_some()
@@ -139,6 +150,19 @@ impl Browser<'_> {
         }
         Ok(())
     }
+}
+
+/// The REST routes of a URL, which scripts mostly spell without its version.
+fn routes_at(shop: &Shop<'_>, request: &str) -> Result<Vec<String>> {
+    let (verb, url) = routing::split_verb(request);
+    if !url.contains('/') {
+        return Ok(Vec::new());
+    }
+    let mut routes = routing::api_routes(shop, url, verb)?;
+    if routes.is_empty() && url.starts_with('/') {
+        routes = routing::api_routes(shop, &format!("/V1{url}"), verb)?;
+    }
+    Ok(routes.iter().map(|route| route.name()).collect())
 }
 
 struct Ids(Vec<String>);

@@ -6,6 +6,7 @@ mod loaders;
 mod lookup;
 mod requests;
 mod script;
+pub mod senders;
 
 use magesnap_format::FileRef;
 use magesnap_format::design::{Design, ViewId};
@@ -28,7 +29,7 @@ pub fn tool() -> Tool {
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Args {
-    /// An id, an alias, a Knockout template, a jQuery widget, a file, words of an id, or a string in a script.
+    /// An id, an alias, a Knockout template, a jQuery widget, a file, words of an id, a REST URL, or a string in a script.
     /// `requirejs-config.js` gives the merged configuration.
     pub query: String,
     #[serde(flatten)]

@@ -20,15 +20,15 @@ const VERSION: &str = "/V1";
 #[derive(Serialize)]
 pub struct Request {
     /// The route as it is declared, or the URL as it is written if no route fits.
-    url: String,
-    verb: Option<String>,
+    pub url: String,
+    pub verb: Option<String>,
     /// `Class::method`.
     service: Option<String>,
     implementation: Option<Implementation>,
     /// The function of another script that builds the URL.
-    through: Option<String>,
+    pub through: Option<String>,
     #[serde(flatten)]
-    place: Place,
+    pub place: Place,
 }
 
 struct Url {

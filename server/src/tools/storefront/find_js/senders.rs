@@ -1,0 +1,107 @@
+//! From a REST route to the scripts that call it.
+
+use itertools::Itertools;
+use magesnap_format::FileRef;
+use magesnap_format::records::facts::USES;
+use magesnap_format::records::place::Place;
+use magesnap_format::records::requirejs::{RequireConfig, URL_FILES};
+use serde::Serialize;
+
+use super::Browser;
+use crate::answer::Text;
+use crate::tools::storefront::theme::{Chosen, InTheme};
+use crate::tools::wiring::listing::{Entry, labelled};
+use crate::{Result, Shop};
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Sender {
+    /// The script's id, or the path of a template.
+    pub id: String,
+    /// Such as `POST /V1/orders`.
+    route: String,
+    /// The function of another script that builds the URL.
+    through: Option<String>,
+    /// Where the URL is spelled.
+    #[serde(flatten)]
+    place: Place,
+}
+
+struct AllSenders(Vec<Sender>);
+
+/// The scripts of the shop's storefront and admin themes that call `route`, given with its verb.
+pub fn of(shop: &Shop<'_>, route: &str) -> Result<Vec<Sender>> {
+    let all = shop.cached(|| in_shop_themes(shop))?;
+    Ok(all.0.iter().filter(|sender| sender.route == route).cloned().collect())
+}
+
+fn in_shop_themes<'a>(shop: &'a Shop<'a>) -> Result<AllSenders> {
+    let mut all = Vec::new();
+    for Chosen { design, .. } in InTheme::default().choices(shop)? {
+        all.extend(Browser { shop, config: RequireConfig::of(&design)?, design }.senders()?);
+    }
+    Ok(AllSenders(all.into_iter().unique().collect()))
+}
+
+impl<'a> Browser<'a> {
+    pub(super) fn senders_to(&self, routes: &[String]) -> Result<Vec<Sender>> {
+        Ok(self.senders()?.into_iter().filter(|sender| routes.contains(&sender.route)).collect())
+    }
+
+    fn senders(&self) -> Result<Vec<Sender>> {
+        let mut senders = Vec::new();
+        for file in self.near_urls()? {
+            let id = self.id_of(file)?.unwrap_or_else(|| file.path.clone());
+            for request in self.requests(file, &file.facts(&USES)?, &id)? {
+                let Some(verb) = request.verb else { continue };
+                senders.push(Sender {
+                    id: id.clone(),
+                    route: format!("{verb} {}", request.url),
+                    through: request.through,
+                    place: request.place,
+                });
+            }
+        }
+        // A script that builds a URL for others does not send it.
+        let built = senders.iter().filter(|it| it.through.is_some());
+        let built = built.map(|it| it.place.clone()).collect_vec();
+        senders.retain(|it| it.through.is_some() || !built.contains(&it.place));
+        Ok(senders)
+    }
+
+    /// The files in use that spell a URL, and those that load one of them.
+    fn near_urls(&self) -> Result<Vec<FileRef<'a>>> {
+        let (snapshot, mut files) = (self.design.snapshot, Vec::new());
+        for path in snapshot.only(&URL_FILES)? {
+            let Some(file) = snapshot.file(&path)? else { continue };
+            files.push(file);
+            if let Some(id) = self.id_of(file)? {
+                files.extend(self.namings(&id)?.into_iter().map(|(_, loader)| loader));
+            }
+        }
+        let mut used = Vec::new();
+        for file in files.into_iter().unique_by(|file| &file.file.path) {
+            let winner = self.id_of(file)?.map(|id| self.file(&id, None)).transpose()?.flatten();
+            if self.design.draws_on(file)? && winner.is_none_or(|it| it.path == file.path) {
+                used.push(file);
+            }
+        }
+        Ok(used)
+    }
+}
+
+impl Sender {
+    /// For an answer that has named the route already.
+    pub fn write(&self, out: &mut Text) {
+        out.fact(format_args!("called by the script {}{}", self.id, self.builder()), &self.place);
+    }
+
+    fn builder(&self) -> String {
+        labelled(", with the URL from ", self.through.as_deref())
+    }
+}
+
+impl Entry for Sender {
+    fn summary(&self, out: &mut Text) {
+        out.fact(format_args!("{} calls {}{}", self.id, self.route, self.builder()), &self.place);
+    }
+}
