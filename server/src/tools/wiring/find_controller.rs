@@ -16,7 +16,8 @@ use crate::tool::{InArea, Tool};
 use crate::{Result, Shop};
 
 const LISTED_SIBLINGS: usize = 25;
-const BEYOND_ROUTES: &str = "URL rewrites, CMS pages and custom routers can serve other URLs.";
+const BEYOND_ROUTES: &str = "URL rewrites, CMS pages and custom routers can serve other URLs. The \
+                             first two lie in the database, in url_rewrite and cms_page.";
 
 pub fn tool() -> Tool {
     let description =
@@ -96,6 +97,9 @@ fn explain_or_list(
         let elsewhere =
             routing::dispatches(shop, &query.text, None)?.into_iter().filter_map(|it| it.action);
         found.notes.extend(elsewhere.map(|it| format!("In {} it leads to {}.", it.area, it.class)));
+    }
+    let is_page = routing::is_address(&query.text) || query.text.ends_with(".html");
+    if is_whole_route || (is_page && found.is_empty()) {
         found.notes.push(BEYOND_ROUTES.to_owned());
     }
     Ok(())

@@ -9,6 +9,7 @@ use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Language;
 use magesnap_format::records::phrase::PhraseKind;
 use magesnap_format::records::queue::TOPICS;
+use magesnap_format::records::requirejs::SCRIPT_IDS;
 use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
 use magesnap_format::records::setting::SETTINGS;
 use magesnap_format::{FileRef, Scope};
@@ -16,8 +17,9 @@ use magesnap_format::{FileRef, Scope};
 use super::recognise::{Recognised, holding, is_word, when};
 use crate::phrases::{Catalog, Fit};
 use crate::tools::graph::error_parser;
+use crate::tools::wiring::di::catalog;
 use crate::tools::wiring::trace_config;
-use crate::{Result, Shop};
+use crate::{Result, Shop, near, routing};
 
 const DEPLOYMENT_CONFIG: &str = r"Magento\Framework\App\DeploymentConfig";
 
@@ -91,6 +93,34 @@ pub fn deployment_key(shop: &Shop<'_>, name: &str) -> Recognised {
         }
     }
     Ok(None)
+}
+
+pub fn plugin(shop: &Shop<'_>, name: &str) -> Recognised {
+    when(is_word(name) && catalog::plugins(shop)?.0.iter().any(|it| it.name == name), name)
+}
+
+/// A plain word such as `default` ends many ids, and was hardly typed for those.
+pub fn script(shop: &Shop<'_>, name: &str) -> Recognised {
+    let (may_be, ending) = (is_word(name) && name.contains(['-', '/']), format!("/{name}"));
+    when(may_be && shop.snapshot.only(&SCRIPT_IDS)?.iter().any(|id| id.ends_with(&ending)), name)
+}
+
+/// `catalog/seo/title` may start with a front name and still be a slip for a setting.
+pub fn url(shop: &Shop<'_>, name: &str) -> Recognised {
+    if !is_word(name) || !name.contains('/') || routing::is_api_url(name) {
+        return Ok(None);
+    }
+    let is_url = routing::is_address(name)
+        || (!routing::dispatches(shop, name, None)?.is_empty()
+            && near::matches(name, shop.snapshot.keys(&SETTINGS)?).is_empty());
+    when(is_url, name)
+}
+
+/// What it gives has no character that means something in a regex.
+pub fn selector(_: &Shop<'_>, text: &str) -> Recognised {
+    let name = text.trim_start_matches(['.', '#']);
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    when(is_plain && !name.is_empty() && (name != text || name.contains('-')), name)
 }
 
 pub fn mentioned(shop: &Shop<'_>, name: &str) -> Recognised {

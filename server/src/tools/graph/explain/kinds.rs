@@ -3,12 +3,12 @@
 use magesnap_format::records::admin::{ACL, MENU};
 use magesnap_format::records::command::COMMANDS;
 use magesnap_format::records::cron::CRON_JOBS;
-use magesnap_format::records::declaration::{CACHE_TYPES, FIELDSETS, WIDGETS};
+use magesnap_format::records::declaration::{CACHE_TYPES, FIELDSETS, PRODUCT_TYPES, WIDGETS};
 use magesnap_format::records::email::EMAIL_TEMPLATES;
 use magesnap_format::records::indexer::INDEXERS;
 use magesnap_format::records::layout::{ELEMENTS, HANDLES};
 use magesnap_format::records::queue::{CONSUMERS, TOPICS};
-use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
+use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES, KEY_TABLES};
 use magesnap_format::records::ui_component::UI_COMPONENTS;
 
 use super::guess;
@@ -56,9 +56,10 @@ pub const KINDS: &[Kind] = &[
     kind("script", is::script, &["find_js query={}"], &[]),
     kind("event", is::event, &["find_event_flow eventName={}"], &["trace_flow entryPoint={} entryType=event depth=deep"]),
     kind("web API route", is::api_route, &["trace_api url={}", "find_api query={}"], &["trace_flow entryPoint={} depth=deep"]),
-    kind("page", is::page, &["find_controller route={}", "trace_flow entryPoint={} entryType=route"], &["find_layout handle={}", "trace_flow entryPoint={} depth=deep"]),
+    kind("page", is::page, &["find_controller route={}", "trace_flow entryPoint={} entryType=route", REFERENCES], &["find_layout handle={}", "trace_flow entryPoint={} depth=deep"]),
     kind("setting", is::setting, &["trace_config configPath={}"], &[]),
     kind("table", |shop, name| key_of(shop, &DB_TABLES, name), &["find_db_schema tableName={}", "find_table_usage tableName={}"], &["find_trigger tableName={}"]),
+    kind("key or index of a table", |shop, name| key_of(shop, &KEY_TABLES, name), &["find_db_schema tableName={}"], &[]),
     kind("column", is::column, &["trace_data_flow attributeKey={}"], &[]),
     kind("attribute", is::attribute, &["find_attribute code={}", "trace_data_flow attributeKey={}"], &[]),
     kind("column", |shop, name| key_of(shop, &COLUMN_TABLES, name), &["trace_data_flow attributeKey={}"], &[]),
@@ -76,6 +77,11 @@ pub const KINDS: &[Kind] = &[
     kind("block or container", |shop, name| key_of(shop, &ELEMENTS, name), &["find_block query={}", REFERENCES], &[]),
     kind("email", |shop, name| key_of(shop, &EMAIL_TEMPLATES, name), &["find_config query={} configType=email", REFERENCES], &[]),
     kind("fieldset", |shop, name| key_of(shop, &FIELDSETS, name), &["find_fieldset fieldset={}", REFERENCES], &[]),
+    kind("payment method", |shop, name| is::model_in(shop, "payment", name), &["trace_config configPath=payment/{}/", REFERENCES],
+        &[r"trace_call_chain className=Magento\Payment\Model\MethodList methodName=getAvailableMethods"]),
+    kind("carrier", |shop, name| is::model_in(shop, "carriers", name), &["trace_config configPath=carriers/{}/", "trace_shipping_chain carrier={}", REFERENCES], &[]),
+    kind("product type", |shop, name| key_of(shop, &PRODUCT_TYPES, name), &["find_config query={} configType=product_type", REFERENCES], &[]),
+    kind("totals collector", is::total, &["find_config query={} configType=total"], &["find_config query=* configType=total"]),
     kind("widget", |shop, name| key_of(shop, &WIDGETS, name), &["find_config query={} configType=widget"], &[]),
     kind("cache type", |shop, name| key_of(shop, &CACHE_TYPES, name), &["find_config query={} configType=cache", REFERENCES], &[]),
     kind("method of several classes", is::common_method, &["find_method methodName={}", "find_callers methodName={}"], &["find_plugin targetMethod={}"]),
@@ -95,6 +101,10 @@ pub const GUESSES: &[Kind] = &[
     kind("group of settings", is::settings_group, &["trace_config configPath={}"], &[]),
     kind("key of the deployment configuration (env.php)", guess::deployment_key, &[REFERENCES], &[]),
     kind("key of a model", is::accessor, &["trace_data_flow attributeKey={}"], &[]),
-    kind("a name that code uses, but no configuration declares", guess::mentioned, &[REFERENCES], &["grep pattern={} include=*"]),
+    kind("name of a plugin", guess::plugin, &["find_config query={} configType=di", REFERENCES], &[]),
+    kind("end of a script's id", guess::script, &["find_js query={}", REFERENCES], &[]),
+    kind("a name in code or XML", guess::mentioned, &[REFERENCES], &["grep pattern={} include=*"]),
+    kind("URL without an action", guess::url, &["find_controller route={}"], &[]),
+    kind("perhaps a CSS class or id", guess::selector, &["grep pattern={} include=*.{phtml,html,xml,js,less,css} context=0"], &[]),
     kind("no name, so these are files with its words", guess::words, &["search query={}"], &[]),
 ];

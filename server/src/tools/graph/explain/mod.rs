@@ -14,7 +14,7 @@ use self::kinds::{GUESSES, KINDS, Kind, REFERENCES, WAYS_IN};
 use super::questions::{Part, Question};
 use crate::answer::{Answer, AnyAnswer, Page, Paging, Text, clip};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, near, references};
+use crate::{Result, Shop, ToolError, near, references, routing};
 
 /// A word may be a table, an indexer and an event at once. Later kinds are only named.
 const MOST_PARTS: usize = 5;
@@ -128,18 +128,21 @@ fn question(row: &'static str, name: &str) -> Question {
     let mut words = row.split(' ');
     let tool = words.next().unwrap_or_default();
     let args = words.filter_map(|word| word.split_once('=')).map(|(key, value)| match value {
-        "{}" => (key, name),
-        "{class}" => (key, class),
-        "{method}" => (key, method),
-        fixed => (key, fixed),
+        "{class}" => (key, class.to_owned()),
+        "{method}" => (key, method.to_owned()),
+        other => (key, other.replace("{}", name)),
     });
-    Question::new(tool, &args.collect_vec())
+    let args = args.collect_vec();
+    Question::new(tool, &args.iter().map(|(key, value)| (*key, value.as_str())).collect_vec())
 }
 
 /// The error for a name that is nothing, with the classes and the other names that are closest.
 fn unknown(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
     let name = spellings::plain(given);
     let mut near = near::matches(name, guess::known_names(shop)?);
+    if routing::is_api_url(name) {
+        near.extend(routing::near_api_urls(shop, name)?);
+    }
     if recognise::may_be_class(name)
         && let ToolError::Unknown { near: classes, .. } = crate::classes::unknown(shop, name)
     {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::records::component::{Component, ComponentKind};
-use magesnap_format::records::declaration::EXTENSION_ATTRIBUTES;
+use magesnap_format::records::declaration::{EXTENSION_ATTRIBUTES, TOTALS};
 use magesnap_format::records::di::ALIASES;
 use magesnap_format::records::dispatch::DISPATCHES;
 use magesnap_format::records::event::EVENTS;
@@ -197,6 +197,16 @@ pub fn setting(shop: &Shop<'_>, name: &str) -> Recognised {
 pub fn settings_group(shop: &Shop<'_>, name: &str) -> Recognised {
     let below = shop.snapshot.linked(SETTINGS.role)?.rows(&SETTINGS, format!("{name}/"))?;
     when(name.contains('/') && !below.is_empty(), name)
+}
+
+/// The code of a payment method or a carrier, whose class the setting `section/code/model` names.
+pub fn model_in(shop: &Shop<'_>, section: &str, name: &str) -> Recognised {
+    when(has(shop, &SETTINGS, &format!("{section}/{name}/model"))?, name)
+}
+
+pub fn total(shop: &Shop<'_>, name: &str) -> Recognised {
+    let sections = shop.cached(|| Ok(shop.snapshot.scan(&TOTALS, "")?))?;
+    when(sections.iter().flatten().any(|total| total.name == name), name)
 }
 
 /// `table.column`.

@@ -28,8 +28,9 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     // The quote's totals come before those of the documents that are made from it.
     for totals in sections.iter().rev() {
         for (at, total) in totals.iter().enumerate() {
-            let by_class =
-                || query.fit_with(&total.name, total.class.iter().chain([&total.section]));
+            let kind = if total.section == "quote" { "cart totals" } else { "totals" };
+            let texts = [total.class.as_deref().unwrap_or_default(), &total.section, kind];
+            let by_class = || query.fit_with(&total.name, texts);
             let is_listed = total.section == query.text;
             let Some(fit) = is_listed.then_some(Fit::Name).or_else(by_class) else {
                 found.miss(&total.name);
