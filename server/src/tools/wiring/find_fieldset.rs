@@ -6,6 +6,7 @@ use magesnap_format::records::entry_point::Subject;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::fieldset_tables;
 use super::listing::{Entry, Fit, Found, Listing, Query, write_losers};
 use crate::answer::{Paging, Text, counted};
 use crate::references::{Reference, Site, Uses};
@@ -41,6 +42,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     else {
         return Err(ToolError::unknown("aspect", &aspect.text, aspects()));
     };
+    let mut fitting = Vec::new();
     for mut fieldset in fieldsets {
         let all_aspects = fieldset.rules.iter().map(|rule| &rule.aspect).unique().join(", ");
         fieldset.rules.retain(|rule| aspect.fit(&rule.aspect) == Some(best));
@@ -50,15 +52,20 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             Fit::Exact
         });
         if !fieldset.rules.is_empty() {
-            if name.fit(&fieldset.id) == Some(Fit::Exact) {
-                found.notes.extend(users(shop, &fieldset.id)?);
-            }
-            found.add(fit, fieldset);
+            fitting.push((fit, fieldset));
         } else if name.fit(&fieldset.id) == Some(Fit::Exact) {
             found.notes.push(format!("{} has only the aspects {all_aspects}.", fieldset.id));
         } else {
             found.miss(&fieldset.id);
         }
+    }
+    let is_alone = fitting.len() == 1;
+    for (fit, fieldset) in fitting {
+        if is_alone || name.fit(&fieldset.id) == Some(Fit::Exact) {
+            found.notes.extend(users(shop, &fieldset.id)?);
+            found.notes.extend(fieldset_tables::notes(shop, &fieldset)?);
+        }
+        found.add(fit, fieldset);
     }
     found.into_listing("fieldset", if name.text.is_empty() { &aspect } else { &name }, args.paging)
 }

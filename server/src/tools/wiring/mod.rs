@@ -1,6 +1,7 @@
 //! Tools over Magento's merged configuration.
 
 pub mod di;
+mod fieldset_tables;
 pub mod find_api;
 pub mod find_config;
 pub mod find_controller;

@@ -6,7 +6,8 @@ use magesnap_format::records::schema::{ABSENT_TABLES, DB_TABLES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::queries::{self, READS, WRITES};
+use super::queries::{self, NAMES, READS, WRITES};
+use super::relays;
 use super::table_classes::{self, Part, TableClass};
 use crate::answer::{Answer, Paging, Text, counted};
 use crate::references::{Group, Groups, Reference, Site, Spelling, Uses, XmlUse};
@@ -70,6 +71,9 @@ pub(super) fn usages(shop: &Shop<'_>, table: &str) -> Result<(Usages, Vec<TableC
         if queries.is_empty() && !is_column && table_classes::resource_at(site).is_none() {
             found.push((OTHERS, site.reference(site.describe())));
         }
+        if queries.iter().any(|(group, _)| *group == NAMES) {
+            found.extend(relays::of(shop, site)?);
+        }
         found.extend(queries.into_iter().map(|(group, usage)| (group, site.reference(usage))));
     }
     found.extend(
@@ -120,6 +124,9 @@ impl Answer for TableUsage {
             counted(writes, "write"),
             counted(reads, "read")
         ));
+        if groups.count(NAMES) > 0 {
+            out.line("There may be more where a name that is looked up goes to another class.");
+        }
         if !self.declared {
             out.line("No db_schema.xml of an enabled module declares it.");
         }

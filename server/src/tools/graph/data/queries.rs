@@ -1,6 +1,6 @@
 //! What a query does with a table, from the method of Magento's database adapter that is given it.
 
-use magesnap_format::records::code::{Call, Usage};
+use magesnap_format::records::code::{Call, Usage, ValueId};
 use magesnap_format::strings::{Context, Strings};
 
 use crate::references::{Group, Site, Spelling};
@@ -59,14 +59,30 @@ pub fn at(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<(Group, String)>> {
 
 /// What the body does with the name of a table that `lookup` returns.
 pub fn after(shop: &Shop<'_>, site: Site<'_>, lookup: &Call) -> Result<Vec<(Group, String)>> {
-    let (mut found, mut lookups) = (Vec::new(), vec![lookup]);
+    let queries = site.result_of(lookup).map(|name| taking(shop, site, name)).transpose()?;
+    let describe =
+        |(group, call): (Group, &Call)| (group, format!("{}() for {}()", lookup.name, call.name));
+    let mut found = Vec::from_iter(queries.into_iter().flatten().map(describe));
+    if found.is_empty() {
+        found.push((NAMES, format!("{}()", lookup.name)));
+    }
+    Ok(found)
+}
+
+/// The queries of the site's body that are given `name`, which is that of a table.
+pub fn taking<'a>(
+    shop: &Shop<'_>,
+    site: Site<'a>,
+    name: ValueId,
+) -> Result<Vec<(Group, &'a Call)>> {
+    let (mut found, mut names) = (Vec::new(), vec![name]);
     for _ in 0..MAX_WRAPPERS {
-        for value in std::mem::take(&mut lookups).into_iter().filter_map(|it| site.result_of(it)) {
+        for value in std::mem::take(&mut names) {
             let site = Site { value, ..site };
             for call in site.takers(value) {
                 let group = match operation(site, call) {
                     _ if gives_name(call) => {
-                        lookups.push(call);
+                        names.extend(site.result_of(call));
                         continue;
                     }
                     None if RAW.contains(&call.name.as_str()) => raw(shop, site, call)?,
@@ -74,12 +90,9 @@ pub fn after(shop: &Shop<'_>, site: Site<'_>, lookup: &Call) -> Result<Vec<(Grou
                     None => continue,
                     Some(group) => group,
                 };
-                found.push((group, format!("{}() for {}()", lookup.name, call.name)));
+                found.push((group, call));
             }
         }
-    }
-    if found.is_empty() {
-        found.push((NAMES, format!("{}()", lookup.name)));
     }
     Ok(found)
 }
