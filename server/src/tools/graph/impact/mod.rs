@@ -4,3 +4,4 @@ mod class;
 pub mod find_test;
 pub mod impact_analysis;
 mod module;
+mod storefront;

@@ -17,6 +17,7 @@ use magesnap_format::{FileRef, Scope};
 
 use super::class::at;
 use super::impact_analysis::Found;
+use super::storefront;
 use crate::answer::{clip, counted};
 use crate::graph::methods;
 use crate::references::Group;
@@ -59,6 +60,7 @@ pub fn impact(shop: &Shop<'_>, component: &Component) -> Result<Found> {
     module.add_mentions(&mut found)?;
     module.add_declarations(&mut found)?;
     module.add_observers(&mut found)?;
+    storefront::add(shop, component, &mut found)?;
     Ok(found)
 }
 

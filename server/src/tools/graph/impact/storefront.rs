@@ -1,0 +1,47 @@
+//! What the pages lose with a module: its scripts, its mixins, and the themes' copies of its files.
+
+use itertools::Itertools;
+use magesnap_format::Scope;
+use magesnap_format::design::Design;
+use magesnap_format::records::component::{Component, ComponentKind};
+use magesnap_format::records::place::Place;
+use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, RequireConfig};
+use magesnap_format::requirejs::TEXT_PLUGIN;
+
+use super::class::at;
+use super::impact_analysis::Found;
+use crate::references::{Group, Reference};
+use crate::{Result, Shop};
+
+const LOADERS: Group =
+    Group::new(8, "script", "Places elsewhere that load its scripts or Knockout templates");
+const MIXINS: Group = Group::new(9, "mixin", "Its mixins, which stop being applied");
+const THEME_FILES: Group = Group::new(10, "theme_file", "Files that themes have for it");
+
+pub fn add(shop: &Shop<'_>, module: &Component, found: &mut Found) -> Result<()> {
+    let (snapshot, folder, prefix) = (shop.snapshot, module.join(""), format!("{}/", module.name));
+    let is_own = |id: &str| id.trim_start_matches(TEXT_PLUGIN).starts_with(&prefix);
+    for id in snapshot.keys(&NAMINGS)?.into_iter().filter(|id| is_own(id)) {
+        for naming in snapshot.get(&NAMINGS, id)?.unwrap_or_default() {
+            let path = snapshot.get(&NAMING_FILES, naming.file.to_be_bytes())?;
+            if let Some(path) = path.filter(|path| !path.starts_with(&folder)) {
+                let usage = format!("{} {}", naming.kind, id.trim_start_matches(TEXT_PLUGIN));
+                found.add(LOADERS, [at(shop, &Place::new(path, naming.line), None, usage)?]);
+            }
+        }
+    }
+    for design in Design::all(snapshot)? {
+        let config = RequireConfig::of(&design)?;
+        for target in config.mixins.keys().filter(|target| !is_own(target)) {
+            let own = config.mixins_of(target).filter(|it| it.place.file.starts_with(&folder));
+            let usage = |id| format!("{id} on {target}");
+            found.add(MIXINS, own.map(|it| Reference::at(&it.place, usage(&it.id))).collect_vec());
+        }
+    }
+    for theme in snapshot.components()?.all.iter().filter(|it| it.kind == ComponentKind::Theme) {
+        let files = snapshot.files_under(&theme.join(&prefix), Scope::Production)?;
+        let files = files.into_iter().map(|file| Reference::at(&file.place(1), theme.name.clone()));
+        found.add(THEME_FILES, files);
+    }
+    Ok(())
+}
