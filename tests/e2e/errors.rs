@@ -169,7 +169,7 @@ Stack trace:
         &fixture().text("error_parser", json!({"error": trace})),
         &[
             r#""There is no product with the SKU "%1".""#,
-            "ProductRepository::get, which is on the trace",
+            "ProductRepository::get, whose class is on the trace",
             "isset",
             "Frames",
             "Cart::getSubtotal",

@@ -29,6 +29,7 @@ mod init;
 mod interruptions;
 mod laptop;
 mod layout;
+mod links;
 mod models;
 mod odd_clients;
 mod plugin_order;

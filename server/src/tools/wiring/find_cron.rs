@@ -3,6 +3,7 @@
 use magesnap_format::records::cron::{CRON_JOBS, CronJob};
 use magesnap_format::records::entry_point::{ROLE, Subject};
 use magesnap_format::records::file::Area;
+use magesnap_format::records::setting::{SAVED_VALUES, SETTINGS};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,8 @@ struct Job {
     #[serde(flatten)]
     job: CronJob,
     implementation: Option<Implementation>,
+    /// Whether neither `crontab.xml`, a default nor a saved value says when it runs.
+    is_unscheduled: bool,
 }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
@@ -50,9 +53,21 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             }
             _ => None,
         };
-        found.add(fit, Job { job, implementation });
+        let is_unscheduled = job.schedule.is_none() && !has_value(shop, &schedule_path(&job))?;
+        found.add(fit, Job { job, implementation, is_unscheduled });
     }
     found.into_listing("cron job", &query, args.paging)
+}
+
+/// The setting that comes before the job's `<schedule>`.
+fn schedule_path(CronJob { name, group, config_path, .. }: &CronJob) -> String {
+    let own = || format!("crontab/{group}/jobs/{name}/schedule/cron_expr");
+    config_path.as_ref().map_or_else(own, |path| path.trim().to_owned())
+}
+
+fn has_value(shop: &Shop<'_>, path: &str) -> Result<bool> {
+    Ok(shop.snapshot.get(&SETTINGS, path)?.is_some_and(|it| !it.defaults.is_empty())
+        || shop.snapshot.get(&SAVED_VALUES, path)?.is_some())
 }
 
 impl Entry for Job {
@@ -72,14 +87,19 @@ impl Entry for Job {
     }
 
     fn detail(&self, out: &mut Text) {
-        let CronJob { name, group, config_path, place, scheduled_at, losers, .. } = &self.job;
+        let CronJob { place, scheduled_at, losers, .. } = &self.job;
         if let Some(scheduled_at) = scheduled_at.as_ref().filter(|at| at.file != place.file) {
             out.fact("schedule", scheduled_at);
         }
         self.implementation.iter().for_each(|implementation| implementation.write(out));
-        let own_path = || format!("crontab/{group}/jobs/{name}/schedule/cron_expr");
-        let path = config_path.clone().unwrap_or_else(own_path);
-        out.line(format_args!("A value saved for {} comes first; see trace_config.", path.trim()));
+        let path = schedule_path(&self.job);
+        if self.is_unscheduled {
+            out.line(format_args!(
+                "It never runs until a value is saved for {path}; see trace_config."
+            ));
+        } else {
+            out.line(format_args!("A value saved for {path} comes first; see trace_config."));
+        }
         write_losers(losers, out);
     }
 }

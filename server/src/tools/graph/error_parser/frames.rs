@@ -126,12 +126,23 @@ pub fn at(shop: &Shop<'_>, place: Place) -> Result<Located> {
 }
 
 fn plugins(shop: &Shop<'_>, class: &str, method: &str, area: Area) -> Result<String> {
-    let chain = Di::new(shop.snapshot, &shop.types).chain(class, method, area)?;
+    let di = Di::new(shop.snapshot, &shop.types);
+    let chain = di.chain(class, method, area)?;
+    // No request runs in the global scope, so there the trace did not tell the area.
+    let mut further = String::new();
+    for &other in Area::ALL.iter().filter(|_| area == Area::Global) {
+        let names = di.chain(class, method, other)?.into_iter().map(|it| it.plugin.name);
+        let added = names.filter(|name| chain.iter().all(|it| it.plugin.name != *name));
+        let added = added.unique().join(", ");
+        further.extend((!added.is_empty()).then(|| format!("; in {other} also {added}")));
+    }
     let names =
         chain.iter().map(|it| format!("{} {} ({})", it.hook.kind, it.plugin.name, it.plugin.class));
     Ok(match names.collect_vec().join(", ") {
-        names if names.is_empty() => format!("generated interceptor, with no plugin in {area}"),
-        names => format!("generated interceptor; plugins in {area}: {names}"),
+        names if names.is_empty() => {
+            format!("generated interceptor, with no plugin in {area}{further}")
+        }
+        names => format!("generated interceptor; plugins in {area}: {names}{further}"),
     })
 }
 

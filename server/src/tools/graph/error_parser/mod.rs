@@ -175,7 +175,7 @@ impl Parsed {
                 previous.clone_from(phrase);
             }
             let verb = if *thrown { "thrown by" } else { "in" };
-            let mark = if *on_trace { ", which is on the trace" } else { "" };
+            let mark = if *on_trace { ", whose class is on the trace" } else { "" };
             out.nested(|out| {
                 at.place
                     .iter()
@@ -185,5 +185,10 @@ impl Parsed {
                 }
             });
         });
+        if self.sources.len() > 1 && self.frames.is_empty() {
+            out.line(
+                "explain Class::method shows how each is reached, and if a plugin cuts it off.",
+            );
+        }
     }
 }

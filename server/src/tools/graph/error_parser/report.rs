@@ -25,6 +25,10 @@ static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"([^ \t'\x22`(\[]+\.(?:php|phtml))(?:\(|:| on line | line )([0-9]{1,7})")
 });
 
+/// `setup:upgrade` gives no trace, but names the patch.
+static PATCH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"Unable to apply (?:data )?patch ([A-Za-z0-9_\\]+)"));
+
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
 }
@@ -81,7 +85,8 @@ pub fn read(text: &str) -> Report {
     let mut frames = Vec::new();
     if entries.is_empty() {
         let named = calls(&message).filter(|(class, _)| class.contains('\\'));
-        frames.extend(named.map(|call| Frame { call: Some(call), location: None }));
+        let patch = PATCH.captures(&message).map(|it| (it[1].to_owned(), "apply".to_owned()));
+        frames.extend(named.chain(patch).map(|call| Frame { call: Some(call), location: None }));
     } else {
         let mut location = locations.last().cloned();
         for (call, called_at) in entries {

@@ -65,7 +65,7 @@ struct Emitter {
     /// Nothing for a phrase that only dictionaries have, whose place is that of a row.
     kind: Option<PhraseKind>,
     is_thrown: bool,
-    /// The method or function around it.
+    /// The method, function or XML element around it.
     symbol: Option<String>,
     /// Why the line takes no effect.
     idle: Option<String>,
@@ -90,10 +90,11 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Found> {
         all.extend(if is_close { idle_last(emitters, &chosen.design)? } else { emitters });
     }
     let is_literal = |found: &Match<'_>| found.fit <= Fit::Words || found.fit == Fit::Fragment;
-    let written_out = match matches.iter().any(is_literal) {
+    let mut written_out = match matches.iter().any(is_literal) {
         true => Vec::new(),
         false => written::places(shop, args.phrase.trim())?,
     };
+    written_out.retain(|place| all.iter().all(|emitter| emitter.place != *place));
     let page = args.paging.page(all, DEFAULT_LIMIT);
     let page = page.try_map(|emitter| emitter.described(&chosen.design))?;
     matches.retain(|found| page.results.iter().any(|emitter| emitter.phrase == found.phrase));
@@ -156,7 +157,7 @@ fn why_idle(file: FileRef<'_>, design: &Design<'_>) -> Result<Option<String>> {
 impl Emitter {
     fn described(mut self, design: &Design<'_>) -> Result<Self> {
         let Some(file) = design.snapshot.file(&self.place.file)? else { return Ok(self) };
-        if matches!(file.class.language, Language::Php | Language::JavaScript) {
+        if matches!(file.class.language, Language::Php | Language::JavaScript | Language::Xml) {
             let mut around = file.facts(&OUTLINE)?.into_iter();
             self.symbol = around.rfind(|it| it.lines.contains(self.place.line)).map(|it| it.name);
         }

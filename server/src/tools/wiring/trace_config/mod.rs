@@ -5,6 +5,8 @@ mod trace;
 
 use std::sync::Arc;
 
+use magesnap_format::Scope;
+use magesnap_format::records::facts::Index;
 use magesnap_format::records::setting::{
     IDLE_SETTINGS, SAVED_ROLE, SAVED_VALUES, SETTINGS, SETTINGS_ROLE, Setting,
 };
@@ -47,7 +49,17 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     }
     let is_path = !path.is_empty() && is_known(shop, &path)?;
     let query = Query::new(&if is_path { path } else { format!("{path} {keyword}") }, None);
-    find(shop, &query)?.into_listing("setting", &query, args.paging)
+    let mut found = find(shop, &query)?;
+    // Code may read and save a path that no file declares, as it does a cron job's schedule.
+    if found.is_empty()
+        && found.losers.is_empty()
+        && query.text.matches('/').count() >= 2
+        && !shop.snapshot.files_with(Index::Text, &query.text, Scope::Production)?.is_empty()
+    {
+        found.add(Fit::Exact, Trace::of(shop, undeclared(&query.text), true)?);
+        found.notes.push("No config.xml or system.xml declares it, but code names it.".to_owned());
+    }
+    found.into_listing("setting", &query, args.paging)
 }
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
