@@ -82,7 +82,7 @@ fn codes_and_fragments_are_recognised() {
 fn a_job_without_a_schedule_leads_to_the_code_that_saves_one() {
     assert_holds(&explain("pot_rinse"), &["never runs until a value is saved for pot/rinse/when"]);
     let setting = server().text("trace_config", json!({"configPath": "pot/rinse/when"}));
-    assert_holds(&setting, &["Store::schedule", "No config.xml or system.xml declares it"]);
+    assert_holds(&setting, &["declared by no enabled module\n", "Store::schedule"]);
 }
 
 #[test]
@@ -121,4 +121,18 @@ fn a_page_has_its_ui_components_and_its_scripts() {
         &server().text("trace_flow", json!({"entryPoint": "checkout/cart/add", "depth": "deep"})),
         &["UI components: pot_listing", "Kettle_Checkout/js/quantity (mixins: Lab_Pot/js/fill-pot"],
     );
+}
+
+#[test]
+fn a_misspelt_event_is_told_from_an_unobserved_one() {
+    let observers = |event| server().text("find_observer", json!({"eventName": event}));
+    assert_holds(&observers("checkout_order_save_after"), &["but it is dispatched"]);
+    assert_holds(&observers("checkout_order_save_aftr"), &["no dispatch spells it"]);
+}
+
+#[test]
+fn a_method_is_suggested_as_it_is_declared() {
+    for tool in ["find_method", "find_callers"] {
+        assert_holds(&server().error(tool, json!({"methodName": "potTabel"})), &["potTable"]);
+    }
 }

@@ -1,14 +1,16 @@
 //! Methods as people name them, and the names under which the configuration reaches a class.
 
 use itertools::Itertools;
+use magesnap_format::Scope;
 use magesnap_format::di::Di;
 use magesnap_format::records::entry_point::EntryPoint;
+use magesnap_format::records::facts::{Index, SYMBOLS};
 use magesnap_format::records::file::{Area, File};
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
 use magesnap_format::types::Class;
 
 use crate::tools::wiring::di::dependents::aliases_of;
-use crate::{Result, Shop, ToolError, classes};
+use crate::{Result, Shop, ToolError, classes, near};
 
 /// The class or virtual type that `given` means. Of several, it is the one that has `method`.
 pub fn class_with(shop: &Shop<'_>, given: &str, method: &str) -> Result<String> {
@@ -36,6 +38,23 @@ pub fn unknown_method(shop: &Shop<'_>, class: &str, method: &str) -> ToolError {
         }
         Err(error) => error.into(),
     }
+}
+
+/// The error for a name that no class has a method of. The index knows names only in lower case,
+/// so a declaration gives the spelling of each suggestion.
+pub fn unknown_anywhere(shop: &Shop<'_>, name: &str) -> Result<ToolError> {
+    let first_letter = name.get(..1).unwrap_or_default();
+    let known = shop.snapshot.names(Index::Method, first_letter, Scope::Production)?;
+    let mut near = near::matches(name, known);
+    for suggestion in &mut near {
+        let files = shop.snapshot.files_with(Index::Method, suggestion, Scope::Production)?;
+        let Some(file) = files.first() else { continue };
+        let mut declared = file.facts(&SYMBOLS)?.types.into_iter().flat_map(|it| it.methods);
+        if let Some(method) = declared.find(|it| it.name.eq_ignore_ascii_case(suggestion)) {
+            *suggestion = method.name;
+        }
+    }
+    Ok(ToolError::Unknown { kind: "method", name: name.to_owned(), near })
 }
 
 /// `class`, and each preference and virtual type that leads to it in some area.

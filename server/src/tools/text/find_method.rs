@@ -127,12 +127,7 @@ fn anywhere(shop: &Shop<'_>, name: &str) -> Result<Vec<Definition>> {
         files = shop.snapshot.files_with(Index::Method, name, Scope::Development)?;
     }
     if files.is_empty() {
-        let first_letter = name.get(..1).unwrap_or_default();
-        return Err(ToolError::unknown(
-            "method",
-            name,
-            shop.snapshot.names(Index::Method, first_letter, Scope::Production)?,
-        ));
+        return Err(crate::graph::methods::unknown_anywhere(shop, name)?);
     }
     let mut definitions = Vec::new();
     for file in files {

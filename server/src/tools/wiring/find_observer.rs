@@ -1,6 +1,7 @@
 //! `find_observer`: what a dispatch of an event calls.
 
 use itertools::Itertools;
+use magesnap_format::records::dispatch::DISPATCHES;
 use magesnap_format::records::entry_point::{ROLE, Subject};
 use magesnap_format::records::event::{EVENTS, Event, EventScope, Observer};
 use magesnap_format::records::file::Area;
@@ -45,6 +46,8 @@ pub struct Observers {
     areas: Vec<AreaObservers>,
     /// For a name that no `events.xml` has, the observed events that it may mean.
     similar: Option<Vec<String>>,
+    /// Whether some code dispatches exactly that name.
+    is_dispatched: bool,
     warnings: Vec<Finding>,
     #[serde(skip)]
     is_area_asked: bool,
@@ -73,6 +76,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Observers> {
         losers,
         areas: event.iter().flat_map(|event| other_areas(event, area)).collect(),
         similar: event.is_none().then(|| similar_events(shop, &query)).transpose()?,
+        is_dispatched: shop.snapshot.get(&DISPATCHES, query.text.to_lowercase())?.is_some(),
         warnings: shop.snapshot.rejected_files(ROLE, &["events.xml"], query.area)?,
         is_area_asked: query.area.is_some(),
         all,
@@ -145,10 +149,12 @@ impl Answer for Observers {
 
 impl Observers {
     fn write_unobserved(&self, similar: &[String], out: &mut Text) {
-        out.line(format_args!(
-            "No events.xml names `{}`. find_event_dispatchers tells whether it is dispatched.",
-            self.event
-        ));
+        let remark = if self.is_dispatched {
+            "but it is dispatched; find_event_flow tells where"
+        } else {
+            "and no dispatch spells it; find_event_dispatchers also tries computed names"
+        };
+        out.line(format_args!("No events.xml names `{}`, {remark}.", self.event));
         if !similar.is_empty() {
             out.line("Observed events that it may mean:");
             out.nested(|out| out.some(similar, LISTED_EVENTS, |out, name| out.line(name)));

@@ -17,7 +17,7 @@ use crate::graph::callers::{self, Match, Site};
 use crate::graph::methods;
 use crate::references::xml;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes};
+use crate::{Result, Shop, classes};
 
 const DEFAULT_LIMIT: usize = 60;
 const LISTED_RECEIVERS: usize = 6;
@@ -117,12 +117,7 @@ fn check_exists(shop: &Shop<'_>, class: Option<&str>, name: &str) -> Result<()> 
         if !shop.snapshot.files_with(Index::Method, name, Scope::All)?.is_empty() {
             return Ok(());
         }
-        let known = shop.snapshot.names(
-            Index::Method,
-            name.get(..1).unwrap_or_default(),
-            Scope::Production,
-        )?;
-        return Err(ToolError::unknown("method", name, known));
+        return Err(methods::unknown_anywhere(shop, name)?);
     };
     let is_magic = ["get", "set", "has", "uns"].iter().any(|verb| name.starts_with(verb));
     if name == "__construct" || is_magic && shop.types.method(class, "__call")?.is_some() {

@@ -57,7 +57,6 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         && !shop.snapshot.files_with(Index::Text, &query.text, Scope::Production)?.is_empty()
     {
         found.add(Fit::Exact, Trace::of(shop, undeclared(&query.text), true)?);
-        found.notes.push("No config.xml or system.xml declares it, but code names it.".to_owned());
     }
     found.into_listing("setting", &query, args.paging)
 }

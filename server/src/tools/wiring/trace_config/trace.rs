@@ -118,7 +118,9 @@ impl Entry for Trace {
         let saved =
             Some(counted(self.saved.len(), "saved value")).filter(|_| !self.saved.is_empty());
         let saved = labelled(", ", saved.as_deref());
-        out.fact(format_args!("{}{label}: {default}{saved}", self.path), &self.place);
+        let fact = format!("{}{label}: {default}{saved}", self.path);
+        // A path that only code names has no place of its own.
+        if self.place.file.is_empty() { out.line(fact) } else { out.fact(fact, &self.place) }
     }
 
     fn detail(&self, out: &mut Text) {
