@@ -108,7 +108,7 @@ fn append(
 /// Reads no further than the manifest.
 pub fn manifest(archive: &Path) -> Result<Manifest> {
     let mut tar = open(archive)?;
-    let mut entries = tar.entries().map_err(broken(archive))?;
+    let mut entries = entries(archive, &mut tar)?;
     Ok(read_manifest(archive, &mut entries)?.0)
 }
 
@@ -146,7 +146,7 @@ struct Contents {
 fn read(archive: &Path, store: Option<&Store>) -> Result<Contents> {
     let refuse = |cause: String| Error::BadArchive { path: archive.to_owned(), cause };
     let mut tar = open(archive)?;
-    let mut entries = tar.entries().map_err(broken(archive))?;
+    let mut entries = entries(archive, &mut tar)?;
     let (manifest, manifest_bytes) = read_manifest(archive, &mut entries)?;
     let mut awaited: BTreeMap<String, Vec<&BlobEntry>> = BTreeMap::new();
     for blob in manifest.blobs() {
@@ -217,6 +217,12 @@ fn open(archive: &Path) -> Result<tar::Archive<Source>> {
     }))
 }
 
+/// Raw, since the `tar` crate would otherwise read a long name or a pax header into memory, whatever
+/// its size. Our names are short.
+fn entries<'a>(archive: &Path, tar: &'a mut tar::Archive<Source>) -> Result<Entries<'a>> {
+    Ok(tar.entries().map_err(broken(archive))?.raw(true))
+}
+
 fn read_manifest(archive: &Path, entries: &mut Entries<'_>) -> Result<(Manifest, Vec<u8>)> {
     match next_file(archive, entries)? {
         Some((name, mut entry)) if name == MANIFEST_FILE && entry.size() <= MAX_MANIFEST_SIZE => {
@@ -231,7 +237,7 @@ fn read_manifest(archive: &Path, entries: &mut Entries<'_>) -> Result<(Manifest,
     }
 }
 
-/// The next plain file. The two folders that `tar` itself would list are passed over.
+/// The next plain file. What `tar` itself would add, two folders and pax headers, is passed over.
 fn next_file<'a>(archive: &Path, entries: &mut Entries<'a>) -> Result<Option<(String, Entry<'a>)>> {
     for entry in entries {
         let entry = entry.map_err(broken(archive))?;
@@ -240,8 +246,9 @@ fn next_file<'a>(archive: &Path, entries: &mut Entries<'a>) -> Result<Option<(St
         match entry.header().entry_type() {
             EntryType::Regular => return Ok(Some((name.to_owned(), entry))),
             EntryType::Directory if ["", ".", BLOBS_DIR].contains(&name.trim_end_matches('/')) => {}
+            EntryType::XHeader => {}
             _ => {
-                let cause = format!("the entry {name:?} is a link or a folder, not a plain file");
+                let cause = format!("the entry {name:?} is not a plain file");
                 return Err(Error::BadArchive { path: archive.to_owned(), cause });
             }
         }

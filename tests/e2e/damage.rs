@@ -142,6 +142,20 @@ fn an_archive_holds_its_manifests_blobs_and_nothing_else() {
     assert!(published_observers(&shop).contains("grant_points"));
 }
 
+/// Either can claim any size, so neither may be read into memory.
+#[test]
+fn long_names_are_refused_and_pax_headers_passed_over() {
+    let shop = with_update("later.tar");
+    let entries = unpack(&shop.beside("later.tar"));
+    let load_after = |kind, bytes: &[u8]| {
+        let header = ("extension".to_owned(), kind, bytes.to_vec());
+        pack(&shop.beside("extended.tar"), [&header].into_iter().chain(&entries));
+        shop.run(&["snapshot", "load", "extended.tar"])
+    };
+    load_after(EntryType::GNULongName, b"manifest.json\0").fails_naming("not a plain file");
+    load_after(EntryType::XHeader, b"14 path=other\n").succeeds();
+}
+
 fn unpack(archive: &Path) -> Vec<Entry> {
     let mut archive = tar::Archive::new(fs::File::open(archive).unwrap());
     let entries = archive.entries().unwrap().map(Result::unwrap).map(|mut entry| {
