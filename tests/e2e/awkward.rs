@@ -226,3 +226,27 @@ fn links_lead_to_a_package_once_and_never_in_a_circle() {
     link(Path::new("../../nowhere"), "vendor/kettle/module-gone");
     assert_clean(shop);
 }
+
+/// A reader that looked along the whole run from each blank would take minutes.
+#[test]
+fn long_runs_of_blanks_are_read_once() {
+    let (spaces, lines) = (" ".repeat(200_000), "\n".repeat(200_000));
+    let pot = format!(
+        "<?php namespace Lab\\Tea; class Pot {{
+            /** @return Cup|{spaces}Mug poured */ function pour() {{}}
+            function serve() {{ $this->pour()->lift(); }}
+        }}
+        class Mug {{ function lift() {{}} }}"
+    );
+    let test = format!(
+        "<?php class PotTest {{
+            function testPour() {{ echo <<<END{lines}text\n  END; new \\Lab\\Tea\\Pot(); }}
+        }}"
+    );
+    let shop = Shop::new();
+    shop.add_module("Lab_Tea", &[("Pot.php", &pot), ("Test/Unit/PotTest.php", &test)]);
+    let server = shop.serve();
+    let callers = server.text("find_callers", json!({ "methodName": "Mug::lift" }));
+    assert_holds(&callers, &["Pot::serve"]);
+    assert_holds(&server.text("find_test", json!({ "className": r"Lab\Tea\Pot" })), &["PotTest"]);
+}

@@ -127,8 +127,10 @@ fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, u8)> {
 /// Splits a tag after its type, which may have spaces inside brackets and around `|`.
 fn split_type(text: &str) -> (&str, &str) {
     let mut spaces = outside_brackets(text).filter(|(_, byte)| byte.is_ascii_whitespace());
+    // Only the first space of a run looks ahead, or a long run would take quadratic time.
     let ends_type = |&(at, _): &(usize, u8)| {
-        !text[..at].trim_end().ends_with('|') && !text[at..].trim_start().starts_with('|')
+        !text[..at].ends_with(|c: char| c == '|' || c.is_ascii_whitespace())
+            && !text[at..].trim_ascii_start().starts_with('|')
     };
     let (written, rest) = text.split_at(spaces.find(ends_type).map_or(text.len(), |(at, _)| at));
     (written, rest.trim_start())

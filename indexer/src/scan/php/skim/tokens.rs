@@ -70,7 +70,8 @@ fn heredoc(inner: &[u8]) -> usize {
     let label = &inner[run(inner, |byte| b" \t'\"".contains(byte))..];
     let label = &label[..run(label, is_word)];
     let mut ends = memchr::memchr_iter(b'\n', inner).filter_map(|newline| {
-        let after = inner[newline..].trim_ascii_start().strip_prefix(label)?;
+        let line = &inner[newline + 1..];
+        let after = line[run(line, |byte| b" \t".contains(byte))..].strip_prefix(label)?;
         (!after.first().is_some_and(is_word)).then(|| inner.len() - after.len())
     });
     ends.next().unwrap_or(inner.len())
