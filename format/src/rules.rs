@@ -1,6 +1,7 @@
 //! Every rule that a [`Finding`](crate::records::finding::Finding) may name.
 //!
-//! A new rule takes a row here, a row in `docs/check.md` and a case in `tests/e2e/rules.txt`.
+//! A new rule takes a row here, a row in `docs/check.md` and a case in
+//! `tests/e2e/commands/rules.txt`.
 
 use crate::records::finding::Severity::{self, Error, Warning};
 

@@ -1,0 +1,10 @@
+//! The subcommands that check a shop, set it up, follow it and show it.
+
+mod check;
+mod describe;
+mod init;
+mod laptop;
+mod rules;
+mod settings;
+mod ui;
+mod watch;

@@ -1,0 +1,145 @@
+//! `magesnap watch` and `query --fresh`.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use crate::support::running::{EVENTS, Running, eventually, published_observers};
+use crate::support::{Shop, assert_holds, config, copy_tree};
+
+fn watch(shop: &Shop, flags: &[&str]) -> Running {
+    Running::start(shop.command("magesnap").args(["watch", "--no-vectors"]).args(flags))
+}
+
+fn observer(name: &str) -> String {
+    let observer = format!(r#"<observer name="{name}" instance="Teahouse\Any"/>"#);
+    config(&format!(r#"<event name="checkout_order_placed">{observer}</event>"#))
+}
+
+fn follows_every_kind_of_change(flags: &[&str]) {
+    let shop = Shop::new();
+    let watch = watch(&shop, flags);
+    let shows = |name| published_observers(&shop).contains(name);
+    watch.says("Indexed");
+
+    shop.edit(EVENTS, "award_points", "grant_points");
+    eventually(|| shows("grant_points"));
+    shop.add_module("Teahouse_Fresh", &[("etc/events.xml", &observer("in_a_new_module"))]);
+    eventually(|| shows("in_a_new_module"));
+
+    // As a switch of branches does.
+    shop.remove("app/code/Teahouse/Fresh/etc/events.xml");
+    fs::rename(shop.root.join("app/code/Teahouse/Loyalty/etc"), shop.beside("old")).unwrap();
+    copy_tree(&shop.beside("old"), &shop.root.join("app/code/Teahouse/Loyalty/etc"));
+    eventually(|| !shows("in_a_new_module") && shows("grant_points"));
+    shop.edit(EVENTS, "grant_points", "in_a_replaced_folder");
+    eventually(|| shows("in_a_replaced_folder"));
+
+    shop.write(".magesnapignore", EVENTS);
+    eventually(|| !shows("in_a_replaced_folder"));
+}
+
+#[test]
+fn file_events_bring_every_kind_of_change() {
+    follows_every_kind_of_change(&[]);
+}
+
+#[test]
+fn polling_brings_every_kind_of_change() {
+    follows_every_kind_of_change(&["--poll"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_package_is_watched_where_it_lies() {
+    let shop = Shop::new();
+    let (link, package) = (shop.root.join("app/code/Teahouse/Loyalty"), shop.beside("loyalty"));
+    fs::rename(&link, &package).unwrap();
+    std::os::unix::fs::symlink(&package, &link).unwrap();
+    let watch = watch(&shop, &[]);
+    watch.says("Indexed");
+
+    fs::write(package.join("etc/events.xml"), observer("from_outside")).unwrap();
+    eventually(|| published_observers(&shop).contains("from_outside"));
+    fs::remove_file(&link).unwrap();
+    eventually(|| !published_observers(&shop).contains("from_outside"));
+}
+
+#[test]
+fn a_switch_of_branches_is_one_build() {
+    let shop = Shop::new();
+    let watch = watch(&shop, &[]);
+    watch.says("Indexed");
+
+    shop.write(".git/index.lock", "").edit(EVENTS, "award_points", "grant_points");
+    thread::sleep(Duration::from_secs(1));
+    shop.add_module("Teahouse_Fresh", &[("etc/events.xml", &observer("in_a_new_module"))]);
+    shop.remove(".git/index.lock");
+    watch.says("Indexed");
+    let observers = published_observers(&shop);
+    assert!(observers.contains("grant_points") && observers.contains("in_a_new_module"));
+}
+
+#[test]
+fn a_failed_update_keeps_the_snapshot_and_the_watch() {
+    let shop = Shop::new();
+    let watch = watch(&shop, &[]);
+    watch.says("Indexed");
+
+    shop.write(".magesnapignore", "[z-a]");
+    assert_holds(&watch.says("The update failed"), &[".magesnapignore"]);
+    assert_holds(&published_observers(&shop), &["award_points"]);
+    shop.edit(EVENTS, "award_points", "grant_points").remove(".magesnapignore");
+    eventually(|| published_observers(&shop).contains("grant_points"));
+}
+
+#[test]
+fn a_second_watch_takes_over_when_the_first_ends() {
+    let shop = Shop::new();
+    let first = watch(&shop, &[]);
+    first.says("Indexed");
+    let second = watch(&shop, &[]);
+    second.says("Another magesnap");
+
+    drop(first);
+    shop.edit(EVENTS, "award_points", "grant_points");
+    second.says("Watching");
+    eventually(|| published_observers(&shop).contains("grant_points"));
+}
+
+#[test]
+fn what_is_no_shop_is_not_watched() {
+    let shop = Shop::empty();
+    shop.run(&["watch"]).fails_naming("no Magento component");
+    assert!(!shop.snapshot.exists());
+}
+
+#[test]
+fn a_fresh_query_sees_the_edit_just_saved() {
+    let shop = Shop::new();
+    shop.index().edit(EVENTS, "award_points", "grant_points");
+    assert_holds(&published_observers(&shop), &["award_points"]);
+
+    let question = ["query", "find_observer", "eventName=checkout_order_placed", "--fresh"];
+    assert_holds(&shop.run(&question).succeeds().out, &["grant_points"]);
+    assert_holds(&shop.run(&["stats"]).succeeds().out, &["Model: none"]);
+}
+
+#[test]
+fn a_fresh_query_waits_for_another_writer() {
+    let shop = Shop::new();
+    shop.index().edit(EVENTS, "award_points", "grant_points");
+    let lock = fs::File::create(shop.snapshot.join(".lock")).unwrap();
+    lock.lock().unwrap();
+    shop.run(&["index", "--no-vectors"]).fails_naming("another magesnap is writing");
+
+    let query = Running::start(shop.command("magesnap").args([
+        "search",
+        "tea",
+        "--fresh",
+        "--log-level=debug",
+    ]));
+    query.says("waiting");
+    lock.unlock().unwrap();
+    assert!(query.wait().success());
+    assert_holds(&published_observers(&shop), &["grant_points"]);
+}

@@ -1,0 +1,191 @@
+//! From entry points to what they run.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::support::sketch::serve;
+use crate::support::{Server, assert_holds, fixture};
+
+const ENTRIES: &str = r#"
+--- Lab_Tea/Resolver.php
+use Magento\Framework\Bulk\BulkManagementInterface;
+use Magento\Framework\MessageQueue\PublisherInterface;
+class Resolver {
+    const TOPIC = 'tea.ordered';
+    public function __construct(private PublisherInterface $publisher, private BulkManagementInterface $bulk) {}
+    public function resolve() { $this->announce(); }
+    private function announce() { $this->publisher->publish(self::TOPIC, 'green'); }
+    public function inBulk() { $this->bulk->scheduleBulk('id', [$this->operation()], ''); }
+    private function operation() { return ['topic_name' => self::TOPIC]; }
+}
+--- Lab_Tea/Brewer.php
+class Brewer {
+    public function __construct(private \Kettle\Checkout\Model\Cart $cart) {}
+    public function process(string $sku) { $this->cart->addProduct($sku); }
+    public function collect() {}
+}
+--- Lab_Tea/etc/schema.graphqls
+type Mutation { orderTea: String @resolver(class: "Lab\\Tea\\Resolver") }
+--- Lab_Tea/etc/communication.xml
+<topic name="tea.ordered" request="string"><handler name="brew" type="Lab\Tea\Brewer" method="process"/></topic>
+--- Lab_Tea/etc/queue.xml
+<broker topic="tea.ordered" exchange="magento-db" type="db"><queue name="teas" consumer="teaBrewer"/></broker>
+--- Lab_Tea/etc/sales.xml
+<section name="quote"><group name="totals">
+    <item name="last" instance="Lab\Tea\Brewer" sort_order="20"/>
+    <item name="first" instance="Lab\Tea\Brewer" sort_order="10"/>
+</group></section>
+--- Lab_Tea/etc/fieldset.xml
+<scope id="global"><fieldset id="tea_address">
+    <field name="shipping_note"><aspect name="to_order"/></field>
+</fieldset></scope>
+"#;
+
+static SERVER: LazyLock<Server> = LazyLock::new(|| serve(ENTRIES));
+
+#[test]
+fn each_kind_of_entry_point_is_told_by_its_name() {
+    let cases = [
+        (
+            "https://shop.example/checkout/cart/add/id/3",
+            "route checkout/cart/add, in frontend",
+            r"Cart\Add::execute",
+        ),
+        (
+            "GET /rest/default/V1/products/sencha",
+            "api GET /V1/products/:sku, in webapi_rest",
+            "ProductRepository::get",
+        ),
+        ("mutation orderTea", "graphql Mutation.orderTea, in graphql", "Resolver::resolve"),
+        ("checkout_order_placed", "event checkout_order_placed", "observer ReduceStock"),
+        (
+            "loyalty_expire_points",
+            "cron loyalty_expire_points, in crontab",
+            "ExpirePoints::execute",
+        ),
+        ("teaBrewer", "consumer teaBrewer", "Brewer::process"),
+        ("Cart::getSubtotal", "method Kettle", "plugin member_discount"),
+    ];
+    for (entry, opening, handler) in cases {
+        assert_holds(
+            &SERVER.text("trace_flow", json!({ "entryPoint": entry })),
+            &[opening, handler],
+        );
+    }
+    let text = SERVER.error("trace_flow", json!({ "entryPoint": "loyalty_expire_point" }));
+    assert_holds(&text, &["Did you mean: loyalty_expire_points"]);
+    SERVER.error(
+        "trace_flow",
+        json!({ "entryPoint": "loyalty_expire_points", "entryType": "event" }),
+    );
+}
+
+#[test]
+fn a_deep_flow_crosses_a_queue() {
+    let text = SERVER.text("trace_flow", json!({ "entryPoint": "orderTea", "depth": "deep" }));
+    let steps = [
+        "announce",
+        "topic tea.ordered [asynchronous]",
+        "consumer teaBrewer: Brewer::process",
+        "Cart::addProduct",
+        "event checkout_cart_product_added",
+    ];
+    assert_holds(&text, &steps);
+    assert!(!text.contains("isSalable"), "{text}");
+    let text = SERVER.text("trace_flow", json!({ "entryPoint": "tea.ordered" }));
+    let ends = [
+        r"Published by Lab\Tea\Resolver::announce",
+        r"bulk operation by Lab\Tea\Resolver::inBulk",
+        "queue teas on the db connection",
+    ];
+    assert_holds(&text, &ends);
+    let diagram = SERVER.text(
+        "trace_flow",
+        json!({ "entryPoint": "orderTea", "depth": "deep", "format": "mermaid" }),
+    );
+    assert_holds(&diagram, &["graphql Mutation.orderTea", "topic tea.ordered"]);
+}
+
+#[test]
+fn a_deep_route_shows_the_templates_that_win() {
+    let asked = json!({ "entryPoint": "checkout/cart", "depth": "deep" });
+    let text = fixture().text("trace_flow", asked.clone());
+    assert_holds(
+        &text,
+        &[
+            "Layout handle checkout_cart_index",
+            "green/Kettle_Checkout/templates/cart/summary.phtml",
+        ],
+    );
+    assert_eq!(fixture().json("trace_flow", asked)["layout"]["handle"], "checkout_cart_index");
+}
+
+#[test]
+fn a_request_leads_to_the_body_that_serves_it() {
+    let text = fixture().text("trace_api", json!({ "url": "/rest/V1/products/sencha" }));
+    assert_holds(
+        &text,
+        &[
+            "GET /V1/products/:sku",
+            "needs anonymous",
+            "ProductRepository::get",
+            "There is no product",
+        ],
+    );
+    let asked = json!({ "interfaceName": "ProductRepository", "method": "save" });
+    assert_eq!(fixture().column("trace_api", asked, "verb"), ["POST"]);
+    assert_holds(
+        &fixture().error("trace_api", json!({ "url": "/V1/products", "method": "PUT" })),
+        &["POST /V1/products"],
+    );
+    assert_holds(&fixture().error("trace_api", json!({})), &["Pass `url`"]);
+}
+
+#[test]
+fn the_shipping_chain_runs_from_carriers_to_fieldsets() {
+    let text = SERVER.text("trace_shipping_chain", json!({}));
+    assert_holds(
+        &text,
+        &[
+            "flatrate (on)",
+            "plugin free_shipping",
+            "1. first (10)",
+            "2. last (20)",
+            "tea_address: to_order",
+        ],
+    );
+    assert_eq!(
+        SERVER.column("trace_shipping_chain", json!({ "carrier": "Flat" }), "code"),
+        ["flatrate"]
+    );
+    assert_holds(
+        &SERVER.error("trace_shipping_chain", json!({ "carrier": "flatrat3" })),
+        &["Did you mean: flatrate"],
+    );
+}
+
+#[test]
+fn a_profile_finds_storage_in_loops() {
+    let asked = json!({ "subsystem": "POST /V1/carts/mine/order", "threshold": 3 });
+    let text = fixture().text("performance_profile", asked);
+    let spots = [
+        "nothing was timed",
+        "inside loops",
+        "ProductRepository::get",
+        "ProductRepository::save",
+        "with plugins",
+        "checkout_order_placed: 2 observers",
+        "Complex methods",
+        "aroundCollectRates: 3",
+    ];
+    assert_holds(&text, &spots);
+    assert_holds(
+        &fixture().error("performance_profile", json!({ "subsystem": "cart_add" })),
+        &["The shop lacks"],
+    );
+    assert_holds(
+        &fixture().error("performance_profile", json!({ "subsystem": "tea" })),
+        &["checkout_totals"],
+    );
+}

@@ -1,0 +1,131 @@
+//! What a change touches, and the tests that would notice.
+
+use serde_json::json;
+
+use crate::support::sketch::draw;
+use crate::support::{Shop, assert_holds, fixture};
+
+#[test]
+fn a_class_is_followed_up_to_its_entry_points() {
+    let text = fixture().text("impact_analysis", json!({ "className": "PointsBalance" }));
+    let parts = [
+        "Entry points",
+        "cron loyalty_expire_points (crontab), 1 call away",
+        "Injected into (4)",
+        "AwardPoints::execute: earn",
+        "PointsBalanceTest: its own test",
+    ];
+    assert_holds(&text, &parts);
+    let text = fixture().text("impact_analysis", json!({ "className": r"Model\Cart" }));
+    let parts = [
+        "route checkout/cart/add",
+        "MemberDiscount: after getSubtotal",
+        "Called from",
+        "Named in XML",
+        "(module off)",
+    ];
+    assert_holds(&text, &parts);
+    let text = fixture().text("impact_analysis", json!({ "className": "CartSummary" }));
+    assert_holds(
+        &text,
+        &[
+            "Called from",
+            "summary.phtml",
+            "Templates that it draws",
+            "Kettle_Checkout::cart/summary.phtml",
+        ],
+    );
+    let roles =
+        fixture().column("impact_analysis", json!({ "className": "CarrierInterface" }), "role");
+    assert!(
+        ["entry_point", "subtype", "plugin", "injector", "caller", "xml"]
+            .iter()
+            .all(|it| roles.contains(&it.to_string())),
+        "{roles:?}"
+    );
+}
+
+#[test]
+fn a_module_tells_what_goes_with_it() {
+    let shop = Shop::new();
+    draw(
+        &shop,
+        r#"
+--- Lab_Post/Pigeon.php
+class Pigeon implements \Kettle\Shipping\Api\CarrierInterface {
+    public function collectRates(float $subtotal): float {}
+    public function fly(\Magento\Framework\Event\ManagerInterface $events) { $events->dispatch('pigeon_flown'); }
+}
+--- Lab_Post/etc/di.xml
+<preference for="Kettle\Shipping\Api\CarrierInterface" type="Lab\Post\Pigeon"/>
+--- Lab_Post/etc/db_schema.xml
+<table name="loft"><column name="id" xsi:type="int"/></table>
+--- Lab_Race/Racer.php
+class Racer extends \Lab\Post\Pigeon { public function __construct(\Lab\Post\PigeonFactory $rivals) {} public function execute() {} }
+--- Lab_Race/etc/module.xml
+<module name="Lab_Race"><sequence><module name="Lab_Post"/></sequence></module>
+--- Lab_Race/etc/events.xml
+<event name="pigeon_flown"><observer name="race" instance="Lab\Race\Racer"/></event>
+--- Lab_Race/etc/di.xml
+<virtualType name="Dove" type="Lab\Post\Pigeon"/>"#,
+    );
+    let server = shop.serve();
+    assert_holds(
+        &server.text("impact_analysis", json!({ "className": "lab_post" })),
+        &[
+            "touches 1 other module: Lab_Race",
+            "Lab_Race: sequence",
+            r"Lab\Race\Racer builds on Lab\Post\Pigeon",
+            r"CarrierInterface falls back to Kettle\Shipping\Model\Carrier\FlatRate",
+            "1 table: loft",
+            "Lab/Race/etc/di.xml:3",
+            r"Lab\Post\PigeonFactory",
+            "Racer: pigeon_flown",
+        ],
+    );
+    assert_holds(
+        &server.error("impact_analysis", json!({ "className": "Lab_Pots" })),
+        &["Did you mean: Lab_Post"],
+    );
+}
+
+#[test]
+fn tests_that_run_a_class_come_apart_from_those_that_mock_it() {
+    let shop = Shop::new();
+    draw(
+        &shop,
+        r#"
+--- Lab_Tea/Test/Unit/StubbingTest.php
+use Teahouse\Loyalty\Model\PointsBalance;
+class StubbingTest {
+    public function testStub() { $this->createMock(PointsBalance::class)->method('reset'); }
+}
+--- Lab_Tea/Test/Integration/ExpiryTest.php
+class ExpiryTest {
+    public function setUp() { $this->points = $this->manager->create(\Teahouse\Loyalty\Model\PointsBalance::class); }
+    public function testExpiry() { $this->points->reset(); }
+}"#,
+    );
+    let server = shop.serve();
+    let text = server.text("find_test", json!({ "className": "PointsBalance" }));
+    assert_holds(
+        &text,
+        &[
+            "by 2 tests",
+            "PointsBalanceTest: its own",
+            "ExpiryTest: builds it",
+            "Only mocking it",
+            "StubbingTest",
+        ],
+    );
+    let asked = json!({ "className": "PointsBalance", "methodName": "reset" });
+    assert_eq!(
+        server.column("find_test", asked.clone(), "methods"),
+        [r#"["testExpiry"]"#, r#"["testStub"]"#]
+    );
+    assert_eq!(server.column("find_test", asked, "exercises"), ["true", "false"]);
+    assert_holds(
+        &server.text("find_test", json!({ "className": "FlatRate" })),
+        &["No test was found"],
+    );
+}

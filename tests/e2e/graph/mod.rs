@@ -1,0 +1,12 @@
+//! The tools that follow calls, events and names through the code.
+
+mod analyze_diff;
+mod call_chains;
+mod callers;
+mod dispatches;
+mod error_parser;
+mod explain;
+mod flows;
+mod impact;
+mod links;
+mod references;

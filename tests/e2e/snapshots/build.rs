@@ -1,0 +1,151 @@
+//! A snapshot depends on the shop's content alone, however it came to be built.
+
+use std::fs;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::support::{Shop, assert_holds, config, manifest};
+
+const BALANCE: &str = "app/code/Teahouse/Loyalty/Model/PointsBalance.php";
+
+fn manifest_of_a_full_build(shop: &Shop, flags: &[&str]) -> String {
+    let output = shop.beside("full");
+    shop.run(&[&["index", "--force", "-o", output.to_str().unwrap()], flags].concat()).succeeds();
+    manifest(&output)
+}
+
+#[test]
+fn the_path_and_the_thread_count_leave_no_trace() {
+    let (one, other) = (Shop::new(), Shop::new());
+    one.run(&["index", "--threads", "1"]).succeeds();
+    other.run(&["index", "--threads", "3"]).succeeds();
+    assert_eq!(manifest(&one.snapshot), manifest(&other.snapshot));
+    assert_holds(&manifest(&one.snapshot), &["all-MiniLM-L6-v2", r#""role": "vectors""#]);
+}
+
+#[test]
+fn an_unchanged_shop_writes_nothing_anew() {
+    let shop = Shop::new();
+    let before = manifest(&shop.index().snapshot);
+    assert_holds(&shop.run(&["index", "--no-vectors"]).succeeds().err, &["(0 written anew)"]);
+    assert_eq!(manifest(&shop.snapshot), before);
+}
+
+#[test]
+fn an_edit_inside_a_class_relinks_only_what_looked_at_it() {
+    let shop = Shop::new();
+    let plugin = "app/code/Teahouse/Loyalty/Plugin/FreeShipping.php";
+    shop.index().edit(plugin, "aroundCollectRates", "afterCollectRates");
+    let log = shop.run(&["index", "--no-vectors", "--log-level", "debug"]).succeeds().err;
+    assert_holds(&log, &["linked di "]);
+    assert!(!log.contains("linked types") && !log.contains("linked layout"), "{log}");
+}
+
+#[test]
+fn an_archive_from_elsewhere_is_a_base() {
+    let (ci, laptop) = (Shop::new(), Shop::new());
+    let archive = ci.beside("shop.tar.zst");
+    let archive = archive.to_str().unwrap();
+    ci.run(&["snapshot", "save", archive]).succeeds();
+    assert_holds(&laptop.run(&["index", "--base", archive]).succeeds().err, &["(0 written anew)"]);
+
+    laptop.edit(BALANCE, "class PointsBalance", "final class PointsBalance");
+    laptop.run(&["snapshot", "load", archive, "--update"]).succeeds();
+    assert_eq!(manifest(&laptop.snapshot), manifest_of_a_full_build(&laptop, &[]));
+}
+
+#[test]
+fn a_damaged_blob_is_made_again() {
+    let shop = Shop::new();
+    let before = manifest(&shop.index().snapshot);
+    for blob in fs::read_dir(shop.snapshot.join("blobs")).unwrap().step_by(3) {
+        let path = blob.unwrap().path();
+        let mut bytes = fs::read(&path).unwrap();
+        *bytes.last_mut().unwrap() ^= 1;
+        fs::write(path, bytes).unwrap();
+    }
+    assert_eq!(manifest(&shop.index().snapshot), before);
+    shop.run(&["snapshot", "verify", shop.snapshot.to_str().unwrap()]).succeeds();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_low_limit_on_open_files_is_raised() {
+    let shop = Shop::new();
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", r#"ulimit -Sn 8 && exec "$0" "$@""#]);
+    command.arg(magesnap_tests::binary("magesnap")).args(["query", "stats", "--snapshot"]);
+    let outcome = crate::support::Outcome::of(command.arg(&shop.index().snapshot));
+    assert_holds(&outcome.succeeds().out, &["Snapshot "]);
+}
+
+#[test]
+fn what_is_no_shop_is_refused_and_leaves_no_folder() {
+    let shop = Shop::empty();
+    shop.run(&["index", "--no-vectors", "nowhere"]).fails_naming("nowhere");
+    shop.write("index.php", "<?php").run(&["index"]).fails_naming("no Magento component");
+    assert!(!shop.snapshot.exists());
+}
+
+/// One change of each kind that some link stage rests on.
+const CHANGES: &[fn(&Shop) -> &Shop] = &[
+    |shop| shop.edit(BALANCE, "<?php", "<?php\n\n// Everything moves down.\n"),
+    |shop| shop.edit(BALANCE, "class PointsBalance", "final class PointsBalance"),
+    |shop| shop.remove("app/code/Teahouse/Loyalty/Observer/AwardPoints.php"),
+    |shop| {
+        shop.edit("app/code/Teahouse/Loyalty/Plugin/FreeShipping.php", " function a", " function x")
+    },
+    |shop| {
+        shop.edit(
+            "vendor/kettle/module-checkout/Controller/Cart/Add.php",
+            "class Add",
+            "abstract class Add",
+        )
+    },
+    |shop| {
+        shop.edit(
+            "vendor/kettle/module-checkout/Model/TotalsCalculator.php",
+            "public function",
+            "final public function",
+        )
+    },
+    |shop| shop.edit("app/etc/config.php", "'Teahouse_GiftWrap' => 0", "'Teahouse_GiftWrap' => 1"),
+    |shop| shop.write("app/code/Teahouse/Loyalty/etc/di.xml", config("")),
+    |shop| shop.write("app/code/Teahouse/Loyalty/etc/events.xml", "<config"),
+    |shop| shop.remove("app/design/frontend/Teahouse/green/Kettle_Checkout"),
+    |shop| shop.write("app/code/Teahouse/Loyalty/i18n/fr_FR.csv", "Points,Des points\n"),
+    |shop| {
+        shop.write(
+            "app/code/Teahouse/Loyalty/Model/Tier.php",
+            "<?php namespace Teahouse\\Loyalty\\Model; class Tier extends PointsBalance {}",
+        )
+    },
+    |shop| shop.add_module("Teahouse_Samples", &[]),
+];
+
+#[test]
+fn an_update_after_each_change_equals_a_full_build() {
+    let shop = Shop::new();
+    shop.index();
+    for (number, change) in CHANGES.iter().enumerate() {
+        let updated = manifest(&change(&shop).index().snapshot);
+        assert_eq!(updated, manifest_of_a_full_build(&shop, &["--no-vectors"]), "change {number}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 4, max_shrink_iters: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn updates_in_any_order_equal_a_full_build(
+        changes in prop::sample::subsequence(CHANGES.to_vec(), 2..6).prop_shuffle(),
+    ) {
+        let shop = Shop::new();
+        for change in changes {
+            change(shop.index());
+        }
+        let updated = manifest(&shop.index().snapshot);
+        prop_assert_eq!(updated, manifest_of_a_full_build(&shop, &["--no-vectors"]));
+    }
+}

@@ -1,0 +1,4 @@
+//! The tools that find and read files.
+
+mod search;
+mod text_tools;

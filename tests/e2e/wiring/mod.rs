@@ -1,0 +1,8 @@
+//! The tools that give what Magento makes of the files in `etc/`.
+
+mod declarations;
+mod di;
+mod entry_points;
+mod plugin_order;
+mod schema;
+mod store_config;

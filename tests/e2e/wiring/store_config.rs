@@ -1,0 +1,159 @@
+//! Store configuration: defaults, the admin's form, saved values and exports.
+
+use serde_json::{Value, json};
+
+use crate::support::rivals::{results, rivals, rows, with_rivals};
+use crate::support::{Shop, assert_holds, config};
+
+fn setting(path: &str) -> Value {
+    rivals().json("trace_config", json!({"configPath": path}))["results"][0].clone()
+}
+
+#[test]
+fn defaults_are_read_as_magento_reads_them() {
+    let cases = [
+        ("minutes", Some("4")),
+        ("kept", Some("first")),
+        ("blanked", None),
+        ("commented", Some("first")),
+        ("zero", Some("0")),
+        ("nothing", None),
+        ("padded", Some(" a b ")),
+        ("split", Some("after")),
+        ("quoted", Some("<i>warm</i>")),
+        ("entity", Some("milk & sugar")),
+    ];
+    for (name, default) in cases {
+        let path = format!("tea/brew/{name}");
+        let setting = setting(&path);
+        assert_eq!((&setting["path"], &setting["default"]), (&json!(path), &json!(default)));
+    }
+    assert_eq!(
+        results("trace_config", json!({"configPath": "tea/twice"}), &["path"]),
+        ["tea/twice/found"]
+    );
+}
+
+#[test]
+fn cron_groups_become_defaults() {
+    let shop = with_rivals();
+    let system =
+        config("<default><system><cron><old><size>1</size></old></cron></system></default>");
+    shop.add_module("Acme_System", &[("etc/config.xml", &system)]);
+    let answer = shop.serve().json("trace_config", json!({"configPath": "system/cron"}));
+    assert_eq!(
+        rows(&answer["results"], &["path", "default"]),
+        ["system/cron/tea/schedule_ahead_for 7"]
+    );
+}
+
+#[test]
+fn a_field_has_its_click_path_scopes_and_conditions() {
+    assert_holds(
+        &rivals()
+            .text("trace_config", json!({"configPath": "CONFIG__DEFAULT__TEA__BREW__MINUTES"})),
+        &[
+            "tea/brew/minutes (Minutes to Steep): default \"4\"",
+            "default for website north: \"5\"",
+            "Stores > Configuration > Kitchen > Tea > Brewing > Minutes to Steep (text; default, website scopes)",
+            "shown if tea/brew/kept = 1",
+            "3 (overridden)",
+        ],
+    );
+}
+
+#[test]
+fn includes_and_extends_bring_their_fields() {
+    assert_eq!(
+        rows(&setting("tea/supplier/name")["fields"], &["id", "click_path"]),
+        [
+            "tea/brew/supplier/name Kitchen > Tea > Brewing > Supplier > Supplier Name",
+            "tea/iced/supplier/name Kitchen > Tea > Iced > Supplier > Supplier Name",
+        ]
+    );
+    assert_eq!(setting("tea/iced/minutes")["fields"][0]["depends"][0], "tea/iced/kept = 1");
+}
+
+#[test]
+fn a_setting_is_found_by_its_labels() {
+    for keyword in ["supplier name", "Stores > Configuration > Kitchen > Iced > Supplier Name"] {
+        assert_eq!(
+            results("trace_config", json!({"keyword": keyword}), &["path"])[0],
+            "tea/supplier/name"
+        );
+    }
+    let ask = |path| json!({"configPath": path});
+    assert_holds(&rivals().error("trace_config", ask("tea/brew/minuets")), &["tea/brew/minutes"]);
+    assert_holds(&rivals().text("trace_config", ask("tea/brew/warmth")), &["module off"]);
+    assert_holds(&rivals().error("trace_config", json!({})), &["configPath", "keyword"]);
+}
+
+#[test]
+fn config_php_wins_over_an_export_and_names_its_scopes() {
+    let shop = Shop::new();
+    let saved = "'scopes' => ['stores' => ['german' => ['store_id' => '2']]],
+        'system' => array('stores' => ['german' => ['carriers' => ['flatrate' => ['price' => 6]]]]),
+        'modules'";
+    shop.edit("app/etc/config.php", "'modules'", saved)
+        .write(".magesnap/config-data/live.csv", "stores,2,carriers/flatrate/price,7\n")
+        .write(".magector/config-data/staging.json", "[]");
+    assert_holds(
+        &shop.serve().text("trace_config", json!({"configPath": "carriers/flatrate/price"})),
+        &[
+            "config.php, store view german: \"6\", which locks the field",
+            "live, store view german: \"7\", but config.php wins",
+            "not saved in: staging",
+        ],
+    );
+}
+
+#[test]
+fn a_space_after_each_comma_is_no_part_of_a_value() {
+    let shop = Shop::new();
+    shop.write(".magesnap/config-data/typed.csv", "path, value\na/b/c, 4.90\n");
+    let answer = shop.serve().json("trace_config", json!({"configPath": "a/b/c"}));
+    assert_eq!(rows(&answer["results"][0]["saved"], &["value"]), ["4.90"]);
+}
+
+#[test]
+fn exports_are_read_as_people_save_them() {
+    let row = r#"{"scope":"stores","scope_id":"1","path":"a/b/c","value":"Grüße, \"x\"\ny"}"#;
+    let quoted = "\"Grüße, \"\"x\"\"\ny\"";
+    let exports = [
+        (
+            "mysql.tsv",
+            "config_id\tscope\tscope_id\tpath\tvalue\n7\tstores\t1\ta/b/c\tGrüße, \"x\"\\ny\n"
+                .to_owned(),
+        ),
+        ("bare.tsv", "stores\t1\ta/b/c\tGrüße, \"x\"\\ny\n".to_owned()),
+        ("sheet.txt", format!("scope\tscope_id\tpath\tvalue\r\nstores\t1\ta/b/c\t{quoted}\r\n")),
+        (
+            "excel.csv",
+            format!(
+                "\u{feff}sep=;\r\nScope;Scope ID;Path;Value\r\n;;;\r\nstores;1;a/b/c;{quoted}\r\n"
+            ),
+        ),
+        (
+            "magerun.csv",
+            format!(
+                "Settings of the shop\n\nPath,Scope,Scope-ID,Value\na/b/c,stores,1,{quoted}\n1 row"
+            ),
+        ),
+        ("admin.csv", format!("\"7\",\"stores\",\"1\",\"a/b/c\",{quoted},\"2024-01-01\"\n")),
+        ("outfile.csv", "\"stores\",1,\"a/b/c\",\"Grüße, \\\"x\\\"\\\ny\"\n".to_owned()),
+        ("array.json", format!("[{row}]")),
+        ("lines.json", format!("{}\n{row}\n", row.replace("a/b/c", "d/e/f"))),
+        ("wrapped.json", format!(r#"[{{"type":"header"}},{{"type":"table","data":[{row}]}}]"#)),
+    ];
+    let shop = Shop::new();
+    for (name, text) in &exports {
+        shop.write(&format!(".magesnap/config-data/{name}"), text);
+    }
+    let answer = shop.serve().json("trace_config", json!({"configPath": "a/b/c"}));
+    let mut expected = exports
+        .map(|(name, _)| format!("{} stores 1 Grüße, \"x\"\ny", name.split('.').next().unwrap()));
+    expected.sort();
+    let fields = ["environment", "scope", "scope_code", "value"];
+    assert_eq!(rows(&answer["results"][0]["saved"], &fields), expected);
+    assert_eq!(answer["warnings"], json!([]));
+}
