@@ -1,5 +1,7 @@
 //! The bytes of a magesnap snapshot: records, blobs, the manifest, archives and their verification.
 //!
+//! Readers that both programs need, such as [`types`] and [`receivers`], live here too.
+//!
 //! This crate knows nothing of Magento's merge rules, of parsers or of MCP. Its items are the
 //! internals of the two binaries, and may change in any release.
 
@@ -8,6 +10,7 @@
 pub mod archive;
 mod blob;
 pub mod builtin;
+pub mod context;
 pub mod design;
 pub mod di;
 mod digest;

@@ -2,10 +2,11 @@
 
 use super::{Object, Question, union};
 use crate::Result;
+use crate::context::Context;
 use crate::generated::{Generated, Generator};
 use crate::records::code::{Call, Value};
 use crate::records::php::Expression;
-use crate::strings::{Context, Strings};
+use crate::strings::Strings;
 
 const OBJECT_MANAGER: &str = r"Magento\Framework\ObjectManagerInterface";
 const STATIC_OBJECT_MANAGER: &str = r"Magento\Framework\App\ObjectManager";

@@ -3,9 +3,9 @@
 use super::Question;
 use crate::Result;
 use crate::builtin::Builtin;
+use crate::context::Context;
 use crate::generated::{Generated, Generator};
 use crate::records::php::classes_in;
-use crate::strings::Context;
 use crate::types::Types;
 
 /// A value that may be more things than this is as good as unknown.

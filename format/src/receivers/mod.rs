@@ -10,10 +10,10 @@ mod wiring;
 
 use std::cell::Cell;
 
+use crate::context::Context;
 use crate::records::code::{Call, CallKind, Value, ValueId};
 use crate::records::file::Area;
 use crate::records::php::TypeKind;
-use crate::strings::Context;
 use crate::types::Types;
 use crate::{Result, Snapshot};
 pub use hints::Object;

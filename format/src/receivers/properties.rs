@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Object, Question, union};
 use crate::Result;
+use crate::context::Context;
 use crate::records::php::{Modifiers, Property};
-use crate::strings::Context;
 use crate::types::Class;
 
 impl Question<'_> {

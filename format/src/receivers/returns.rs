@@ -2,8 +2,9 @@
 
 use super::{Object, Question, union};
 use crate::Result;
+use crate::context::Context;
 use crate::records::code::{Call, CallKind, Value};
-use crate::strings::{Context, Strings};
+use crate::strings::Strings;
 use crate::types::Member;
 
 const SCALARS: [&str; 7] = ["bool", "false", "float", "int", "null", "string", "void"];

@@ -1,6 +1,7 @@
 //! What only the configuration tells of a value.
 
 use super::{Object, union};
+use crate::context::Context;
 use crate::design::ViewId;
 use crate::di::Di;
 use crate::generated::{Generated, Generator};
@@ -8,7 +9,6 @@ use crate::records::di::{Argument, Value};
 use crate::records::dispatch::DISPATCHES;
 use crate::records::entry_point::Subject;
 use crate::records::file::Area;
-use crate::strings::Context;
 use crate::types::Types;
 use crate::{Result, Snapshot};
 

@@ -1,6 +1,7 @@
 //! The calls of a method, told apart by the class that each is made on.
 
 use itertools::Itertools;
+use magesnap_format::context::Context;
 use magesnap_format::di::Di;
 use magesnap_format::receivers::{Object, Receivers};
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Value};
@@ -8,7 +9,6 @@ use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::file::{Area, Language};
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::Context;
 use magesnap_format::{FileRef, Scope};
 use serde::Serialize;
 

@@ -1,12 +1,13 @@
 //! Which code publishes to which topic, and what then consumes it.
 
 use itertools::Itertools;
+use magesnap_format::context::Context;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Body, Call, Code, Value};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{CONSUMERS, Consumer, Handler, TOPICS, Topic};
-use magesnap_format::strings::{Context, Strings};
+use magesnap_format::strings::Strings;
 use serde::Serialize;
 
 use crate::references::Uses;

@@ -1,10 +1,10 @@
 //! How many of the shop's method calls have a known receiver.
 
 use magesnap_format::Scope;
+use magesnap_format::context::Context;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::{Area, Language};
-use magesnap_format::strings::Context;
 use serde::Serialize;
 
 use crate::references::each;

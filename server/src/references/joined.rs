@@ -3,10 +3,11 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
+use magesnap_format::context::Context;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Language;
-use magesnap_format::strings::{Context, GAP, Strings};
+use magesnap_format::strings::{GAP, Strings};
 use magesnap_format::{FileRef, Scope};
 
 use super::php::{Hit, PhpFile, Site, Spelling};

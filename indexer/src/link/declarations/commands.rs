@@ -1,6 +1,7 @@
 //! The commands of `bin/magento`, from the three places that `Console\Cli` takes them from.
 
 use magesnap_format::Result;
+use magesnap_format::context::Context;
 use magesnap_format::di::Di;
 use magesnap_format::records::code::{CallKind, Value as Symbolic};
 use magesnap_format::records::command::{COMMANDS, Command};
@@ -9,7 +10,7 @@ use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::{Context, Strings};
+use magesnap_format::strings::Strings;
 use magesnap_format::types::Types;
 
 use super::{injected_items, item_class};

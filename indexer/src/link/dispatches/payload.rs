@@ -1,10 +1,11 @@
 //! What a dispatch hands to the observers.
 
 use magesnap_format::Result;
+use magesnap_format::context::Context;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Value, ValueId};
 use magesnap_format::records::dispatch::PayloadKey;
-use magesnap_format::strings::{Context, Strings};
+use magesnap_format::strings::Strings;
 use magesnap_format::types::Types;
 
 /// How many of the object's own methods are followed to find the array.

@@ -1,5 +1,6 @@
 //! The events that one call dispatches.
 
+use magesnap_format::context::Context;
 use magesnap_format::di::Di;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Body, Call, Code, Value, ValueId};
@@ -7,7 +8,7 @@ use magesnap_format::records::di;
 use magesnap_format::records::dispatch::{Dispatch, PayloadKey};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::{Context, GAP, Strings};
+use magesnap_format::strings::{GAP, Strings};
 use magesnap_format::{FileRef, Result};
 
 use super::{each_call, payload, subjects};

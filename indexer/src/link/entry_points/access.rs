@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use magesnap_format::Result;
+use magesnap_format::context::Context;
 use magesnap_format::records::code::CallKind;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::{Context, GAP, Strings};
+use magesnap_format::strings::{GAP, Strings};
 use magesnap_format::types::Types;
 
 const METHOD: &str = "_isAllowed";

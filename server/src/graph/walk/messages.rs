@@ -1,12 +1,13 @@
 //! From a dispatch to its observers, and from a publication to its consumers.
 
 use itertools::Itertools;
+use magesnap_format::context::Context;
 use magesnap_format::records::code::Call;
 use magesnap_format::records::dispatch::{SITES, site_key};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{Consumer, Handler, Topic};
-use magesnap_format::strings::{Context, GAP};
+use magesnap_format::strings::GAP;
 
 use super::{Origin, Walk, cost};
 use crate::Result;

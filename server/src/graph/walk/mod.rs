@@ -13,11 +13,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::{HashMap, HashSet};
+use magesnap_format::context::Context;
 use magesnap_format::di::Di;
 use magesnap_format::receivers::{Object, Receivers};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::Context;
 use magesnap_format::types::Member;
 
 use super::tree::{Extent, Focus, Node, Tree};

@@ -2,13 +2,13 @@
 //! collectors, the carriers, or whatever implements a type that has no preference.
 
 use itertools::Itertools;
+use magesnap_format::context::Context;
 use magesnap_format::receivers::Object;
 use magesnap_format::records::code::{Call, CallKind, Value};
 use magesnap_format::records::declaration::TOTALS;
 use magesnap_format::records::di;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind};
-use magesnap_format::strings::Context;
 
 use super::Walk;
 use crate::Result;

@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use magesnap_format::context::Context;
 use magesnap_format::records::code::{Call, Usage, Value, ValueId};
 use magesnap_format::records::php::short_name;
-use magesnap_format::strings::{Context, GAP, Strings};
+use magesnap_format::strings::{GAP, Strings};
 use serde::Serialize;
 
 use crate::answer::clip;

@@ -1,7 +1,8 @@
 //! What a query does with a table, from the method of Magento's database adapter that is given it.
 
+use magesnap_format::context::Context;
 use magesnap_format::records::code::{Call, Usage, ValueId};
-use magesnap_format::strings::{Context, Strings};
+use magesnap_format::strings::Strings;
 
 use crate::references::{Group, Site, Spelling};
 use crate::{Result, Shop};

@@ -1,12 +1,12 @@
 //! `trace_data_flow`: who writes and reads a key of a model, and where it is stored and copied.
 
 use itertools::Itertools;
+use magesnap_format::context::Context;
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Usage};
 use magesnap_format::records::declaration::{EXTENSION_ATTRIBUTES, FIELDSETS};
 use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
-use magesnap_format::strings::Context;
 use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 use schemars::JsonSchema;

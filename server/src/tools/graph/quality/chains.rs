@@ -1,12 +1,12 @@
 //! Unguarded `->a()->b()` chains, and whether `a` may give something that is no object.
 
 use magesnap_format::FileRef;
+use magesnap_format::context::Context;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Call, Code, Value, ValueId};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
-use magesnap_format::strings::Context;
 use magesnap_format::types::Member;
 use serde::Serialize;
 

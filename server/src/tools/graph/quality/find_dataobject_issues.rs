@@ -1,12 +1,12 @@
 //! `find_dataobject_issues`: nulls that are stored in a `DataObject` as if that removed the key.
 
 use magesnap_format::FileRef;
+use magesnap_format::context::Context;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::Call;
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
-use magesnap_format::strings::Context;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,11 +1,12 @@
 //! The class that a block is built from, and the file that it draws with.
 
+use magesnap_format::context::Context;
 use magesnap_format::design::{Design, ViewId};
 use magesnap_format::di::Di;
 use magesnap_format::layouts::DEFAULT_BLOCK;
 use magesnap_format::records::di::Value;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::{Context, Strings};
+use magesnap_format::strings::Strings;
 use serde::Serialize;
 
 use crate::answer::Text;

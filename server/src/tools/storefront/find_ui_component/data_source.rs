@@ -1,12 +1,13 @@
 //! From a grid's or form's data source to its provider, collection and table.
 
+use magesnap_format::context::Context;
 use magesnap_format::di::{Built, Di};
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::schema::DB_TABLES;
-use magesnap_format::strings::{Context, Strings};
+use magesnap_format::strings::Strings;
 
 use super::component::Component;
 use crate::layout::Remark;
