@@ -5,48 +5,60 @@ use crate::Result;
 use crate::records::php::{ArrayItem, Expression};
 
 /// Constants that refer to one another further than this are taken for a cycle.
-const MAX_CONSTANT_DEPTH: u32 = 32;
+const MAX_DEPTH: u32 = 32;
+/// Depth alone is no bound: arrays of constants that are such arrays multiply at each level.
+const MAX_STEPS: u32 = 50_000;
 
 impl Types<'_> {
     /// The value of `class::name`, inherited or not, computed as far as it can be.
     pub fn constant(&self, class: &str, name: &str) -> Result<Option<Expression>> {
-        self.constant_at(class, name, 0)
+        self.as_declared(class, name)?.map(|value| self.evaluate(&value, class)).transpose()
     }
 
     /// Follows the class constants in `expression` and joins its strings. `static` means `class`.
     /// What cannot be computed stays as it is.
     pub fn evaluate(&self, expression: &Expression, class: &str) -> Result<Expression> {
-        self.evaluate_at(expression, class, 0)
+        let mut evaluation = Evaluation { types: self, steps_left: MAX_STEPS };
+        let value = evaluation.of(expression, class, 0)?;
+        Ok(if evaluation.steps_left == 0 { expression.clone() } else { value })
     }
 
-    fn constant_at(&self, class: &str, name: &str, depth: u32) -> Result<Option<Expression>> {
+    fn as_declared(&self, class: &str, name: &str) -> Result<Option<Expression>> {
         if name.eq_ignore_ascii_case("class") {
             return Ok(Some(Expression::String(class.trim_start_matches('\\').to_owned())));
         }
-        if depth > MAX_CONSTANT_DEPTH {
-            return Ok(None);
-        }
-        let lineage = self.lineage(class)?;
-        let constant = lineage.iter().find_map(|owner| owner.constant(name));
-        constant.map(|constant| self.evaluate_at(&constant.value, class, depth + 1)).transpose()
+        let lineage = self.shared_lineage(class)?;
+        Ok(lineage.iter().find_map(|owner| Some(owner.constant(name)?.value.clone())))
     }
+}
 
-    fn evaluate_at(&self, expression: &Expression, class: &str, depth: u32) -> Result<Expression> {
-        // Each operand counts twice, which keeps a cycle that branches from growing for long.
-        let operand = |expression| self.evaluate_at(expression, class, depth + 1);
+struct Evaluation<'a> {
+    types: &'a Types<'a>,
+    steps_left: u32,
+}
+
+impl Evaluation<'_> {
+    fn of(&mut self, expression: &Expression, class: &str, depth: u32) -> Result<Expression> {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        let types = self.types;
+        let may_follow = self.steps_left > 0 && depth <= MAX_DEPTH;
+        let mut inner =
+            |expression: &Expression, class: &str| self.of(expression, class, depth + 1);
         Ok(match expression {
-            Expression::ClassConstant { class: owner, name } => {
+            Expression::ClassConstant { class: owner, name } if may_follow => {
                 let owner = if owner == "static" { class } else { owner };
-                self.constant_at(owner, name, depth)?.unwrap_or_else(|| expression.clone())
+                match types.as_declared(owner, name)? {
+                    Some(value) => inner(&value, owner)?,
+                    None => expression.clone(),
+                }
             }
             Expression::Binary { operator, left, right } => {
-                Expression::fold(operator, operand(left)?, operand(right)?)
+                Expression::fold(operator, inner(left, class)?, inner(right, class)?)
             }
             Expression::Array(items) => {
                 let item = |item: &ArrayItem| {
-                    let at = |expression| self.evaluate_at(expression, class, depth + 4);
-                    let key = item.key.as_ref().map(at).transpose()?;
-                    Ok(ArrayItem { key, value: at(&item.value)?, line: item.line })
+                    let key = item.key.as_ref().map(|key| inner(key, class)).transpose()?;
+                    Ok(ArrayItem { key, value: inner(&item.value, class)?, line: item.line })
                 };
                 Expression::Array(items.iter().map(item).collect::<Result<_>>()?)
             }

@@ -121,6 +121,26 @@ class Basket extends \Kettle\Checkout\Model\Cart {}
 }
 
 #[test]
+fn constants_that_multiply_are_left_uncomputed() {
+    let sixty = |name: &str| format!("self::{name}, ").repeat(60);
+    let levels = (0..7).map(|n| format!("const L{n} = [{}];", sixty(&format!("L{}", n + 1))));
+    let given = ["L0", "L6", "LOOP"].map(|name| {
+        format!(r#"<argument name="{name}" xsi:type="const">Lab\One\Urn::{name}</argument>"#)
+    });
+    let server = serve(&format!(
+        r#"--- Lab_One/Urn.php
+class Urn {{ {} const L7 = 'tea'; const LOOP = [{}]; }}
+--- Lab_One/etc/di.xml
+<type name="Lab\One\Urn"><arguments>{}</arguments></type>"#,
+        String::from_iter(levels),
+        sixty("LOOP"),
+        given.concat(),
+    ));
+    let teas = |name| argument(&server, "Urn", "global", name).matches("tea").count();
+    assert_eq!(["L0", "L6", "LOOP"].map(teas), [0, 60, 0]);
+}
+
+#[test]
 fn each_plugin_that_cannot_run_has_its_reason() {
     let cases = [
         ("Pot", "rinse", "not public"),
