@@ -171,10 +171,3 @@ fn contract(kind: Subject, method: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
-
-/// PHP's `(int)` of an attribute such as `sortOrder`, which is 0 if it is missing.
-pub fn sort_order(text: Option<&str>) -> i64 {
-    let text = text.unwrap_or_default().trim_start();
-    let is_part = |&(at, c): &(usize, char)| c.is_ascii_digit() || at == 0 && "+-".contains(c);
-    text[..text.char_indices().take_while(is_part).count()].parse().unwrap_or(0)
-}

@@ -13,6 +13,7 @@ mod entry_points;
 mod hierarchy;
 mod linker;
 pub mod native;
+mod numbers;
 mod run;
 mod saved;
 mod schema;

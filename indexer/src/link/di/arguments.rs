@@ -7,8 +7,9 @@ use magesnap_format::records::loser::Loser;
 use super::config::Config;
 use super::relations::{MAX_DEPTH, Name, Relations};
 use super::release::Release;
-use super::value::{item, php_int};
+use super::value::item;
 use crate::link::Linked;
+use crate::link::numbers::php_int;
 
 /// The number of a list of arguments. The default is the empty list.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

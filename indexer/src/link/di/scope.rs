@@ -9,8 +9,8 @@ use magesnap_format::records::loser::{INVALID_VALUE, Loser};
 use magesnap_format::records::place::Place;
 
 use super::Context;
-use super::value::php_int;
 use crate::link::dom::{MISREAD_VALUE, Node, Value};
+use crate::link::numbers::php_int;
 
 /// `app/etc`, the modules' global files, or their files of one area. Keys are names as written, so
 /// `\A` and `A` are two entries, which are laid over one another later.

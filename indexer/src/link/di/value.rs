@@ -10,6 +10,7 @@ use magesnap_format::records::place::Place;
 use super::constants;
 use super::scope::Reader;
 use crate::link::dom::{MISREAD_VALUE, Node};
+use crate::link::numbers::is_numeric;
 
 impl Reader<'_> {
     /// An argument or an item, unless Magento would throw for it.
@@ -103,16 +104,4 @@ fn losers(node: &Node) -> Vec<Loser> {
         )])
     });
     of_other_types.chain(node.content.losers()).collect()
-}
-
-/// PHP's `(int)`, which reads as much of a number as the text starts with.
-pub fn php_int(text: &str) -> i64 {
-    let text = text.trim_start();
-    let length = text.bytes().take(64).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
-    let parse = |end| text[..end].parse().ok().or(text[..end].parse().ok().map(|n: f64| n as i64));
-    (1..=length).rev().find_map(parse).unwrap_or(0)
-}
-
-fn is_numeric(text: &str) -> bool {
-    text.parse::<f64>().is_ok() && text.contains(|c: char| c.is_ascii_digit())
 }

@@ -11,7 +11,7 @@ use magesnap_format::records::loser::Loser;
 
 use super::Linker;
 use crate::link::dom::{ConfigType, Id, Node};
-use crate::link::linker::sort_order;
+use crate::link::numbers::php_int;
 
 pub const FILES: ConfigType =
     ConfigType::new("acl.xml", &[("/config/acl/resources(/resource)+", Id::One("id"))]);
@@ -44,7 +44,7 @@ fn read_children(
     resources: &mut Resources,
 ) -> Vec<String> {
     let mut nodes: Vec<&Node> = parent.select("resource").collect();
-    nodes.sort_by_key(|node| sort_order(node.attribute("sortOrder")));
+    nodes.sort_by_key(|node| node.attribute("sortOrder").map_or(0, php_int));
     let mut ids = Vec::new();
     for node in nodes {
         if let Some(switch) = node.value("disabled").filter(|switch| switch.text == "true") {

@@ -14,7 +14,7 @@ use magesnap_format::records::route::Route;
 
 use super::Linker;
 use crate::link::dom::{ConfigType, Id, Node, Value};
-use crate::link::linker::sort_order;
+use crate::link::numbers::php_int;
 
 pub const FILES: ConfigType =
     ConfigType::new("menu.xml", &[("/config/menu/.+", Id::Never)]).with_areas();
@@ -135,7 +135,8 @@ fn add_children(shown: &mut [MenuItem], items: &Items<'_>) {
     for item in shown.iter() {
         let Some(parent) = item.parent.clone() else { continue };
         let siblings = slots.entry(parent).or_default();
-        let wanted = sort_order(items.get(item.id.as_str()).and_then(|it| it.get("sortOrder")));
+        let wanted =
+            items.get(item.id.as_str()).and_then(|it| it.get("sortOrder")).map_or(0, php_int);
         let free = (i128::from(wanted)..).find(|slot| !siblings.contains_key(slot));
         siblings.extend(free.map(|slot| (slot, item.id.clone())));
     }
