@@ -39,6 +39,15 @@ pub fn is_within(path: &str, place: &str) -> bool {
         || path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// What is left of `path` as its folders are dropped from the front, one by one.
+pub fn tails(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[slash + 1..])
+}
+
 /// The file at `place`, or those in that folder, sorted by path.
 pub fn files_within<'a>(shop: &Shop<'a>, place: &str, scope: Scope) -> Result<Vec<FileRef<'a>>> {
     let mut files = shop.snapshot.files_under(place, scope)?;
@@ -53,9 +62,7 @@ pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
     let path = normalized(&clip(given, LONGEST_PATH))?;
     // Only an absolute path can hold more than the shop's own folders.
     let is_absolute = given.starts_with(['/', '\\']) || given.get(1..2) == Some(":");
-    let tails =
-        path.match_indices('/').map(|(slash, _)| &path[slash + 1..]).filter(|_| is_absolute);
-    for tail in std::iter::once(path.as_str()).chain(tails) {
+    for tail in std::iter::once(path.as_str()).chain(tails(&path).filter(|_| is_absolute)) {
         if let Some(file) = shop.snapshot.file(tail)? {
             return Ok(file);
         }
@@ -71,7 +78,7 @@ pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
     match files.iter().filter(|file| file.path.ends_with(&ending)).collect::<Vec<_>>()[..] {
         [file] => Ok(*file),
         [] => {
-            let name = path.rsplit('/').next().unwrap_or_default();
+            let name = file_name(&path);
             let folder = &path[..path.len() - name.len()];
             let related =
                 files.iter().filter(|file| file.name() == name || file.path.starts_with(folder));

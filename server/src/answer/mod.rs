@@ -4,7 +4,9 @@ mod diagram;
 mod text;
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +98,16 @@ pub fn clip(text: &str, chars: usize) -> Cow<'_, str> {
     match (starts.next(), starts.next()) {
         (Some(cut), Some(_)) => format!("{}…", &text[..cut]).into(),
         _ => text.into(),
+    }
+}
+
+/// The first `most` of `names`, and a count of the others: `a, b and 3 more`.
+pub fn abridged(names: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut names = names.into_iter().fuse();
+    let named = names.by_ref().take(most).join(", ");
+    match names.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
     }
 }
 

@@ -139,6 +139,14 @@ impl Text {
         }
     }
 
+    /// Says how to get the rest of a page whose results were all written in some other way.
+    pub fn close_page<T>(&mut self, page: &Page<T>) {
+        let next = page.offset.saturating_add(page.results.len());
+        if next < page.total {
+            self.close(format_args!("... {} more; pass offset={next}", page.total - next));
+        }
+    }
+
     /// Writes whole items while they fit, and gives their number. The first may be cut.
     pub fn while_room<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) -> usize {
         if self.state != State::Open {

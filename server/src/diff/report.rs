@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Action, Change, Kind, Severity};
-use crate::answer::{Answer, Page, Text, clip, counted};
+use crate::answer::{Answer, Page, Text, abridged, clip, counted};
 
 const SHOWN_DETAILS: usize = 14;
 const LONGEST_DETAIL: usize = 240;
@@ -88,16 +88,12 @@ impl<'a> Entry<'a> {
     /// The entry on one line, with each piece of the shop's text passed through `quote`.
     pub fn line(&self, quote: impl Fn(&str) -> String) -> String {
         let first = &self.0[0];
-        let subjects = self.0.iter().map(|it| &it.subject).dedup().collect_vec();
+        let subjects = self.0.iter().map(|it| &it.subject).dedup();
         let mut line = self.heading();
         if let (None, Some(module)) = (self.single(), &first.module) {
             line += &format!(" in {}", quote(module));
         }
-        line +=
-            &format!(": {}", subjects.iter().take(NAMED_IN_A_FOLD).map(|it| quote(it)).join(", "));
-        if subjects.len() > NAMED_IN_A_FOLD {
-            line += &format!(" and {} more", subjects.len() - NAMED_IN_A_FOLD);
-        }
+        line += &format!(": {}", abridged(subjects.map(|it| quote(it)), NAMED_IN_A_FOLD));
         if self.single().is_some() && !first.scopes.is_empty() {
             line += &format!(" in {}", first.scopes.iter().map(|it| quote(it)).join(", "));
         }
@@ -125,10 +121,7 @@ impl Answer for Report {
         if sections.iter().flat_map(|(_, entries)| entries).any(|entry| entry.single().is_none()) {
             out.line("The format json lists each change of a folded line.");
         }
-        let next = self.page.offset + self.page.results.len();
-        if next < self.page.total {
-            out.close(format_args!("... {} more; pass offset={next}", self.page.total - next));
-        }
+        out.close_page(&self.page);
     }
 }
 

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::di::footprint::Footprint;
 use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_warnings};
-use crate::answer::{Paging, Text, counted};
+use crate::answer::{Paging, Text, abridged, counted};
 use crate::tool::Tool;
 use crate::{Result, Shop};
 
@@ -267,10 +267,6 @@ fn write_modules(
 ) {
     for (kind, label) in DependencyKind::ALL.iter().zip(labels) {
         let Some(names) = modules.get(kind) else { continue };
-        let more = match names.len().saturating_sub(LISTED_MODULES) {
-            0 => String::new(),
-            count => format!(" and {count} more"),
-        };
-        out.line(format_args!("{label}: {}{more}", names.iter().take(LISTED_MODULES).join(", ")));
+        out.line(format_args!("{label}: {}", abridged(names, LISTED_MODULES)));
     }
 }

@@ -19,7 +19,8 @@ use self::edits::Edits;
 use self::git::Changes;
 use self::php::Changed;
 use self::unified::FileDiff;
-use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use crate::answer::{Answer, Page, Paging, Text, abridged, clip, counted};
+use crate::paths::tails;
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError, paths};
 
@@ -105,10 +106,8 @@ impl Change {
         most: usize,
     ) -> usize {
         let names = names.into_iter().unique().collect_vec();
-        let more = names.len().saturating_sub(most);
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
         if !names.is_empty() {
-            self.reaches.push(format!("{label} {}{more}", names.iter().take(most).join(", ")));
+            self.reaches.push(format!("{label} {}", abridged(&names, most)));
         }
         names.len()
     }
@@ -179,7 +178,7 @@ fn diff_text(shop: &Shop<'_>, args: &Args) -> Result<String> {
 /// The repository may hold the shop in a folder, so the path may be longer than the shop's own.
 fn file_of<'a>(shop: &Shop<'a>, diff: &FileDiff<'_>) -> Result<Option<FileRef<'a>>> {
     for path in diff.new_path.iter().chain(&diff.old_path) {
-        let tails = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+        let tails = tails(path);
         for tail in [path.as_str()].into_iter().chain(tails.filter(|it| it.contains('/')).take(8)) {
             if let Some(file) = shop.snapshot.file(tail)? {
                 return Ok(Some(file));

@@ -12,6 +12,7 @@ use regex::Regex;
 use super::edits::Edit;
 use super::unified::Sign;
 use super::{Action, Change, Risk};
+use crate::paths::file_name;
 use crate::references::xml::identifier;
 use crate::{Result, Shop};
 
@@ -41,7 +42,7 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn in_xml(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Result<Vec<Change>> {
     let root = file.map(|file| file.facts(&XML)).transpose()?.flatten().unwrap_or_default();
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = file_name(path);
     let mut found: Vec<(Element, Change)> = Vec::new();
     for edit in edits.iter().filter(|edit| !edit.text.trim_start().starts_with("</")) {
         let mut above = enclosing(&root, edit);

@@ -12,7 +12,7 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
+use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, counted};
 use crate::graph::callers::{self, Match, Site};
 use crate::graph::methods;
 use crate::references::xml;
@@ -210,13 +210,8 @@ impl Caller {
         let off = if *module_off { " (module off)" } else { "" };
         out.fact(format_args!("{}{on}{off}", self.label()), place);
         if !self.entry_points.is_empty() {
-            let names = self.entry_points.iter().map(methods::describe).unique().collect_vec();
-            let more = names.len().saturating_sub(LISTED_ENTRY_POINTS);
-            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            out.line(format_args!(
-                "  started by {}{more}",
-                names.iter().take(LISTED_ENTRY_POINTS).join(", ")
-            ));
+            let names = self.entry_points.iter().map(methods::describe).unique();
+            out.line(format_args!("  started by {}", abridged(names, LISTED_ENTRY_POINTS)));
         }
     }
 }

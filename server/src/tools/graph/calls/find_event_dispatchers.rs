@@ -7,7 +7,7 @@ use magesnap_format::strings::GAP;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, clip, counted};
+use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted};
 use crate::graph::methods;
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError};
@@ -106,10 +106,7 @@ impl Dispatcher {
         let mut fact =
             class.as_ref().map_or_else(|| self.label(), |class| format!("{class}::{method}"));
         if !objects.is_empty() {
-            fact += &format!(" for {}", objects.iter().take(LISTED_OBJECTS).join(", "));
-        }
-        if objects.len() > LISTED_OBJECTS {
-            fact += &format!(" and {} more", objects.len() - LISTED_OBJECTS);
+            fact += &format!(" for {}", abridged(objects, LISTED_OBJECTS));
         }
         fact.extend(
             through.as_deref().map(|it| format!(", through {}", methods::label(Some(it), ""))),

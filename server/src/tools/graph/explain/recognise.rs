@@ -16,6 +16,7 @@ use magesnap_format::{FileRef, Record, Scope, Table};
 
 use super::spellings;
 use crate::graph::methods;
+use crate::paths::file_name;
 use crate::tools::graph::data::find_attribute;
 use crate::{Result, Shop, classes, routing};
 
@@ -48,7 +49,7 @@ pub fn in_design<V>(shop: &Shop<'_>, table: &Table<V>, given: &str) -> Recognise
     let file = given
         .strip_suffix(".xml")
         .filter(|path| path.contains("/view/") || path.contains("layout/"));
-    let name = file.and_then(|path| path.rsplit('/').next()).unwrap_or(given);
+    let name = file.map_or(given, file_name);
     let is_it = |key: &&str| key.rsplit_once(' ').is_some_and(|(_, own)| own == name);
     when(is_word(name) && shop.snapshot.keys(table)?.iter().any(is_it), name)
 }

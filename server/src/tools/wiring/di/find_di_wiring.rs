@@ -162,17 +162,14 @@ impl Answer for Wiring {
 
 impl Wiring {
     fn write_arguments(&self, out: &mut Text) {
-        let Page { total, results, offset } = &self.page;
+        let Page { total, results, .. } = &self.page;
         if *total == 0 {
             return out
                 .line("No di.xml arguments; trace_dependency shows what the constructor gets.");
         }
         out.line(format_args!("{} from di.xml:", counted(*total, "argument")));
         out.nested(|out| write_all(results, out));
-        let next = offset.saturating_add(results.len());
-        if next < *total {
-            out.close(format_args!("... {} more; pass offset={next}", total - next));
-        }
+        out.close_page(&self.page);
     }
 }
 

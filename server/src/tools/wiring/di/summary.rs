@@ -7,7 +7,7 @@ use magesnap_format::records::place::Place;
 
 use super::chains::plugins_of;
 use super::{area_tag, di};
-use crate::answer::counted;
+use crate::answer::{abridged, counted};
 use crate::{Result, Shop};
 
 const NAMED: usize = 3;
@@ -53,11 +53,7 @@ pub fn phrases(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
 
 fn some(label: &str, names: impl Iterator<Item = String>) -> Option<String> {
     let names = names.unique().collect_vec();
-    let more = match names.len().saturating_sub(NAMED) {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    (!names.is_empty()).then(|| format!("{label} {}{more}", names.iter().take(NAMED).join(", ")))
+    (!names.is_empty()).then(|| format!("{label} {}", abridged(&names, NAMED)))
 }
 
 /// If `name` is a virtual type in some area, a sentence on its base, and its declaration.

@@ -13,6 +13,7 @@ use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 
 use super::{Case, Diagnosis, LISTED_FACTS, REFRESH};
+use crate::paths::file_name;
 use crate::references::xml;
 use crate::tools::wiring::di::di;
 use crate::{Result, Shop, ToolError, classes};
@@ -100,7 +101,7 @@ fn why_missing(shop: &Shop<'_>, name: &str) -> Result<Diagnosis> {
             let cause =
                 format!("The class is spelled {}, and the autoloader heeds case.", entry.name);
             Diagnosis::new(cause, "Spell it so wherever it is named.")
-        } else if entry.file.rsplit('/').next() != Some(&expected) {
+        } else if file_name(&entry.file) != expected {
             let cause =
                 format!("{name} is declared in a file that the autoloader does not look for.");
             Diagnosis::new(
