@@ -6,19 +6,19 @@
 #![doc(hidden)]
 
 pub mod answer;
-pub mod classes;
+mod classes;
 pub mod diff;
 pub mod environment;
 mod error;
-pub mod graph;
+mod graph;
 pub mod http;
-pub mod layout;
+mod layout;
 pub mod logging;
 pub mod mcp;
 pub mod near;
 pub mod paths;
-pub mod phrases;
-pub mod references;
+mod phrases;
+mod references;
 pub mod routing;
 pub mod search;
 pub mod service;

@@ -1,7 +1,5 @@
 //! Modules, themes, language packs and libraries.
 
-use std::collections::BTreeSet;
-
 use minicbor::{Decode, Encode};
 
 use super::place::Place;
@@ -36,16 +34,6 @@ impl Components {
 
     pub fn by_folder(&self) -> ByFolder<'_> {
         ByFolder(self.all.iter().map(|component| (component.path.as_str(), component)).collect())
-    }
-
-    /// Whether `sequence` makes the module `later` load after `earlier`, directly or not.
-    pub fn is_sequenced_after(&self, later: &str, earlier: &str) -> bool {
-        let (mut pending, mut seen) = (vec![later], BTreeSet::new());
-        while let Some(name) = pending.pop() {
-            let sequence = self.named(name).into_iter().flat_map(Component::sequence);
-            pending.extend(sequence.map(|entry| entry.on.as_str()).filter(|on| seen.insert(*on)));
-        }
-        seen.contains(earlier)
     }
 }
 

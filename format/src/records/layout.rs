@@ -94,11 +94,6 @@ impl LayoutFile {
     pub fn place(&self, line: u32) -> Place {
         Place::new(&self.path, line)
     }
-
-    /// The instruction that holds `instruction`.
-    pub fn parent_of(&self, instruction: &Instruction) -> Option<&Instruction> {
-        self.instructions.get(instruction.parent? as usize)
-    }
 }
 
 /// A name on a line of the file.

@@ -9,7 +9,7 @@ use magesnap_format::records::place::Place;
 
 use crate::Result;
 
-pub const DEFAULT_HANDLE: &str = "default";
+const DEFAULT_HANDLE: &str = "default";
 
 /// Controllers add `<handle>_<key>_<value>` for these keys, beside the handle itself.
 const VARIANT_KEYS: [&str; 5] = ["_type_", "_id_", "_sku_", "_selectable_", "_displaymode_"];

@@ -16,7 +16,7 @@ use magesnap_format::records::place::Place;
 
 pub use self::arguments::MergedArgument;
 pub use self::element::{Element, Remark};
-pub use self::files::{DEFAULT_HANDLE, PageFiles};
+pub use self::files::PageFiles;
 pub use self::statements::{Statement, Statements};
 pub use self::structure::{Node, NodeId, Tree};
 

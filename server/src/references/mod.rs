@@ -19,7 +19,7 @@ use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use self::declarations::{Declaration, Holder};
+pub use self::declarations::Declaration;
 pub use self::groups::{Group, Groups};
 use self::php::PhpFile;
 pub use self::php::{Site, Spelling};

@@ -27,8 +27,6 @@ pub struct XmlUse<'a> {
     pub attribute: Option<String>,
     /// The class that it names, or whose method it names.
     pub class: Option<String>,
-    /// The method or constant that it names.
-    pub member: Option<String>,
     through: Option<String>,
 }
 
@@ -42,11 +40,6 @@ impl XmlUse<'_> {
     /// The element's own tag.
     pub fn tag(&self) -> &str {
         self.trail.last().map_or("", |step| &step.tag)
-    }
-
-    /// What identifies the nearest element with that tag, from this one upwards.
-    pub fn id_of(&self, tag: &str) -> Option<&str> {
-        self.trail.iter().rfind(|step| step.tag == tag)?.id.as_deref()
     }
 
     /// Such as `type Cart > argument mainTable`, or `route /V1/carts > resource (ref)`.
@@ -75,18 +68,10 @@ pub fn naming_class<'a>(shop: &Shop<'a>, class: &str) -> Result<Vec<XmlUse<'a>>>
     let index = if class.contains('\\') { Index::Class } else { Index::Text };
     let files = xml_files(shop, names.iter().map(|name| (index, name.as_str())))?;
     each(&files, |file| {
-        select(file, |found, elements, name| {
-            let (named, member) = match name {
-                Name::Class(named, member) => (named, member),
-                Name::Word(named) => (named, None),
-            };
+        select(file, |found, _, name| {
+            let (Name::Class(named, _) | Name::Word(named)) = name;
             let is_it = names.iter().any(|it| it.eq_ignore_ascii_case(named));
-            let method = || elements.last()?.attribute("method");
-            Ok(is_it.then(|| XmlUse {
-                class: Some(named.to_owned()),
-                member: member.or_else(method).map(str::to_owned),
-                ..found()
-            }))
+            Ok(is_it.then(|| XmlUse { class: Some(named.to_owned()), ..found() }))
         })
     })
 }
@@ -106,11 +91,9 @@ pub fn naming_method<'a>(shop: &Shop<'a>, method: &str) -> Result<Vec<XmlUse<'a>
                 }
                 _ => return Ok(None),
             };
-            Ok(member.eq_ignore_ascii_case(method).then(|| XmlUse {
-                class: class.map(str::to_owned),
-                member: Some(member.to_owned()),
-                ..found()
-            }))
+            Ok(member
+                .eq_ignore_ascii_case(method)
+                .then(|| XmlUse { class: class.map(str::to_owned), ..found() }))
         })
     })
 }
@@ -164,7 +147,6 @@ fn select<'a>(
                 trail: elements[1..].iter().map(|element| step(element)).collect(),
                 attribute: attribute.map(str::to_owned),
                 class: None,
-                member: None,
                 through: None,
             };
             if let Some(found) = choose(&found, &elements, name)? {
