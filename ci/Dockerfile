@@ -8,7 +8,7 @@
 # `--build-context magesnap=...` takes this stage's place.
 FROM scratch AS magesnap
 
-FROM docker.io/library/rust:1.95-alpine AS compile
+FROM rust:1.95-alpine AS compile
 RUN apk add --no-cache musl-dev
 RUN --mount=type=bind,from=magesnap,target=/source \
     --mount=type=cache,target=/usr/local/cargo/registry \
@@ -21,7 +21,7 @@ RUN --mount=type=bind,from=magesnap,target=/source \
 FROM scratch AS programs
 COPY --from=compile /magesnap /magesnap-server /
 
-FROM docker.io/library/alpine:3 AS index
+FROM alpine:3 AS index
 COPY --from=programs /magesnap /usr/local/bin/
 # Shops that share a builder each want a cache of their own.
 ARG CACHE=magesnap
