@@ -4,15 +4,11 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use crate::support::sketch::draw;
-use crate::support::{Server, Shop, assert_holds};
+use crate::support::sketch::serve;
+use crate::support::{Server, assert_holds};
 
 fn server() -> &'static Server {
-    static SERVER: LazyLock<Server> = LazyLock::new(|| {
-        let shop = Shop::new();
-        draw(&shop, include_str!("links.txt"));
-        shop.serve()
-    });
+    static SERVER: LazyLock<Server> = LazyLock::new(|| serve(include_str!("links.txt")));
     &SERVER
 }
 
