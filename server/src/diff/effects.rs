@@ -1,6 +1,7 @@
 //! Most subjects are compared alike: each snapshot is put into words, and the words are compared.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -109,9 +110,14 @@ impl Delta {
 
 /// The positions in `new` of the fewest items that must move to turn `old` into it.
 pub fn moved(old: &[String], new: &[String]) -> Vec<usize> {
+    differences(old, new).into_iter().flat_map(|(_, come)| come).collect()
+}
+
+/// Each run of `old` that gave way, with the run of `new` that took its place.
+pub fn differences(old: &[String], new: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
     let steps = similar::capture_diff_slices(similar::Algorithm::Myers, old, new);
     let others = steps.iter().filter(|step| step.tag() != similar::DiffTag::Equal);
-    others.flat_map(|step| step.new_range()).collect()
+    others.map(|step| (step.old_range(), step.new_range())).collect()
 }
 
 /// `label value`, if there is a value.

@@ -6,9 +6,8 @@ mod overrides;
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::place::Place;
-use similar::{ChangeTag, TextDiff};
 
-use super::{Action, Change, Kind, Severity, Side};
+use super::{Action, Change, Kind, Severity, Side, effects};
 use crate::answer::counted;
 
 const SHOWN_LINES: usize = 12;
@@ -61,12 +60,15 @@ impl Risks<'_> {
         if marks(old).eq(marks(new)) {
             return;
         }
-        let [old, new] = [old, new]
-            .map(|text| text.lines().map(str::trim).filter(|line| !line.is_empty()).collect_vec());
-        let diff = TextDiff::from_slices(&old, &new);
-        let differing = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal);
-        let mut lines =
-            differing.map(|line| format!("{} {}", line.tag(), line.value())).collect_vec();
+        let [old, new] = [old, new].map(|text| {
+            let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+            lines.map(str::to_owned).collect_vec()
+        });
+        let mut lines = Vec::new();
+        for (gone, come) in effects::differences(&old, &new) {
+            lines.extend(old[gone].iter().map(|line| format!("- {line}")));
+            lines.extend(new[come].iter().map(|line| format!("+ {line}")));
+        }
         if lines.len() > SHOWN_LINES {
             let more = counted(lines.split_off(SHOWN_LINES).len(), "more line");
             lines.push(format!("and {more}"));
