@@ -1,6 +1,7 @@
 //! The tools over the served snapshots: all that the server does, whatever carries the calls.
 
 mod arguments;
+mod memory;
 mod mount;
 mod reply;
 mod staleness;
@@ -143,6 +144,7 @@ impl Service {
                 "This call hit a fault in magesnap; the server's log has the place. Other calls still work.",
             ),
         };
+        memory::note_call(started.elapsed());
         tracing::info!(tool = ?clip(tool, 80), ms = started.elapsed().as_millis(), failed = reply.is_error, "call");
         reply
     }

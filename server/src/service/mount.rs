@@ -119,6 +119,7 @@ pub(super) fn follow(mount: &Arc<Mount>) {
             // Trying a damaged snapshot again means hashing its new blobs again, so that waits longer.
             std::thread::sleep(POLL_INTERVAL * if fault.is_some() { 4 } else { 1 });
             last_fault = fault;
+            super::memory::release_if_due();
         }
     });
 }
