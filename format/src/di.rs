@@ -120,8 +120,7 @@ impl<'a> Di<'a> {
 
     pub fn setup(&self, name: &str, area: Area) -> Result<Setup> {
         let setups = self.snapshot.get(&SETUPS, name)?.unwrap_or_default();
-        let setup = setups.into_iter().rfind(|(own, _)| [area, Area::Global].contains(own));
-        Ok(setup.map(|(_, setup)| setup).unwrap_or_default())
+        Ok(Setup::in_area(&setups, area).cloned().unwrap_or_default())
     }
 
     pub fn declarations(&self, name: &str) -> Result<Declarations> {

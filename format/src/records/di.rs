@@ -53,6 +53,13 @@ pub struct Setup {
     pub not_shared: Option<Place>,
 }
 
+impl Setup {
+    /// The one that holds in `area`, of a row of [`SETUPS`].
+    pub fn in_area(setups: &[(Area, Self)], area: Area) -> Option<&Self> {
+        setups.iter().rfind(|(own, _)| [area, Area::Global].contains(own)).map(|(_, setup)| setup)
+    }
+}
+
 /// One preference, or one virtual type's base.
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Redirect {

@@ -25,12 +25,9 @@ pub fn for_each_setup(
         (old.snapshot.keys(&SETUPS)?, new.snapshot.keys(&SETUPS)?, Setup::default());
     for name in before.into_iter().merge(after).dedup() {
         let both = [old.snapshot.get(&SETUPS, name)?, new.snapshot.get(&SETUPS, name)?];
+        let both = both.map(Option::unwrap_or_default);
         for &area in Area::ALL {
-            let setups = both.each_ref().map(|setups| {
-                let own =
-                    setups.iter().flatten().rfind(|(own, _)| [area, Area::Global].contains(own));
-                own.map_or(&none, |(_, setup)| setup)
-            });
+            let setups = both.each_ref().map(|row| Setup::in_area(row, area).unwrap_or(&none));
             visit(name, area, setups)?;
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_format::Result;
-use magesnap_format::records::di::{HookKind, Plugin};
+use magesnap_format::records::di::{HookKind, Plugin, Setup};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 
@@ -38,8 +38,7 @@ impl Checks<'_> {
     }
 
     fn plugins_in(&self, name: Name, area: Area) -> Vec<&Plugin> {
-        let setup = self.setups[name].iter().rfind(|(own, _)| [area, Area::Global].contains(own));
-        let interception = setup.and_then(|(_, setup)| setup.interception);
+        let interception = Setup::in_area(&self.setups[name], area).and_then(|it| it.interception);
         interception.into_iter().flat_map(|id| self.plugins.of(id)).collect()
     }
 
