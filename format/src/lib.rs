@@ -40,4 +40,4 @@ pub use manifest::Manifest;
 pub use segment::{FileRef, Segment};
 pub use snapshot::{Scope, Snapshot};
 pub use store::Store;
-pub use table::{Record, Role, Table, Tables};
+pub use table::{Record, Role, Table, Tables, encode};

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{self, DCtx};
 
-use crate::{Blob, Record, Result, Role, Table, Tables};
+use crate::{Blob, Record, Result, Role, Table, Tables, encode};
 
 /// The sample of each packed table, by the table's name.
 const SAMPLES: Table<[u8]> = Table::new(Role::FACTS, "samples");
@@ -26,7 +26,6 @@ pub(crate) fn write<'a, V: Record + Default + PartialEq + 'a>(
     table: &Table<V>,
     values: impl Iterator<Item = &'a V>,
 ) {
-    let encode = |value| minicbor::to_vec(value).expect("encoding into memory cannot fail");
     let filled = (0_u32..).zip(values).filter(|(_, value)| **value != V::default());
     let rows: Vec<_> = filled.map(|(number, value)| (number, encode(value))).collect();
     if rows.is_empty() {

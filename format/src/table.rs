@@ -32,6 +32,10 @@ pub trait Record: minicbor::Encode<()> + for<'b> minicbor::Decode<'b, ()> {}
 
 impl<T: minicbor::Encode<()> + for<'b> minicbor::Decode<'b, ()>> Record for T {}
 
+pub fn encode(value: impl minicbor::Encode<()>) -> Vec<u8> {
+    minicbor::to_vec(value).expect("encoding into memory cannot fail")
+}
+
 /// A named table of `V`: a [`Record`], or `[u8]` for bytes that are read in place.
 #[derive(Debug)]
 pub struct Table<V: ?Sized> {
@@ -64,8 +68,7 @@ pub struct Tables(BTreeMap<&'static str, Rows>);
 
 impl Tables {
     pub fn put<V: Record>(&mut self, table: &Table<V>, key: impl AsRef<[u8]>, value: &V) {
-        let bytes = minicbor::to_vec(value).expect("encoding into memory cannot fail");
-        self.push(table.name, key.as_ref(), bytes);
+        self.push(table.name, key.as_ref(), encode(value));
     }
 
     /// Fills a table that holds a single value.

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashSet;
 use minicbor::{Decode, Encode};
 
-use crate::{Result, Role, Snapshot, Table, Tables};
+use crate::{Result, Role, Snapshot, Table, Tables, encode};
 
 const ZSTD_LEVEL: i32 = 3;
 
@@ -71,8 +71,7 @@ fn table(role: Role) -> Table<[u8]> {
 
 /// Keeps a stage's questions in its blob. They are mostly paths, which compress well.
 pub fn write(tables: &mut Tables, role: Role, questions: &[Question]) {
-    let bytes = minicbor::to_vec(questions).expect("encoding into memory cannot fail");
-    let packed = zstd::bulk::compress(&bytes, ZSTD_LEVEL);
+    let packed = zstd::bulk::compress(&encode(questions), ZSTD_LEVEL);
     tables.put_bytes(&table(role), "", packed.expect("compressing into memory cannot fail"));
 }
 

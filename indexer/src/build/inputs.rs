@@ -17,7 +17,7 @@ impl Inputs {
 
     /// CBOR states each value's length, so two lists of values never give the same bytes.
     pub fn add(&mut self, value: impl minicbor::Encode<()>) {
-        self.0.update(&minicbor::to_vec(value).expect("encoding into memory cannot fail"));
+        self.0.update(&magesnap_format::encode(value));
     }
 
     pub fn add_file(&mut self, path: &str, class: &FileClass, hash: &ContentHash) {
