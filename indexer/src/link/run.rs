@@ -11,13 +11,16 @@ use rayon::prelude::*;
 use super::{Linked, Shop, Stage};
 use crate::build::{Earlier, Inputs};
 
-/// Gives `draft` with a blob for each of `stages`.
+/// Gives `start` with a blob for each of `stages`.
 pub fn link(
-    mut draft: Snapshot,
+    start: Snapshot,
     stages: &[Stage],
     earlier: &Earlier,
     store: &Store,
 ) -> Result<Snapshot> {
+    let mut files = start.files(Scope::All)?;
+    files.par_sort_by(|a, b| a.path.cmp(&b.path));
+    let mut draft = start.successor(start.manifest().clone());
     let mut waiting: Vec<&Stage> = stages.iter().collect();
     while !waiting.is_empty() {
         let is_done = |role: &Role| entry_of(&draft, *role).is_some();
@@ -25,8 +28,6 @@ pub fn link(
             waiting.extract_if(.., |stage| stage.after.iter().all(is_done)).collect();
         assert!(!ready.is_empty(), "link stages wait for one another");
 
-        let mut files = draft.files(Scope::All)?;
-        files.par_sort_by(|a, b| a.path.cmp(&b.path));
         let entries = ready.into_par_iter().map(|stage| {
             let files = files.iter().copied().filter(|file| (stage.reads)(file)).collect();
             run(stage, &draft, files, earlier, store)
