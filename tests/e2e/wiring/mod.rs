@@ -3,6 +3,7 @@
 mod declarations;
 mod di;
 mod entry_points;
+mod php_rules;
 mod plugin_order;
 mod schema;
 mod store_config;

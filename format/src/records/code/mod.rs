@@ -60,8 +60,7 @@ pub struct Body {
     pub returns: ValueId,
     #[n(7)]
     pub assignments: Vec<Assignment>,
-    /// The positions of the parameters that it never names. An `around` plugin that lists 1 here
-    /// does not proceed.
+    /// The positions of the parameters whose variables it never names.
     #[n(8)]
     pub unused_parameters: Vec<u32>,
 }

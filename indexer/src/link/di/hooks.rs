@@ -16,6 +16,9 @@ use super::plugins::Plugins;
 use super::relations::Relations;
 use crate::link::{Linked, Shop};
 
+/// The functions by which a body gets at an argument without naming its variable.
+const UNNAMED_ACCESS: [&str; 4] = ["func_get_args", "func_get_arg", "compact", "get_defined_vars"];
+
 pub struct Hooks<'a> {
     shop: &'a Shop<'a>,
     by_class: HashMap<String, Vec<Hook>>,
@@ -60,16 +63,13 @@ impl<'a> Hooks<'a> {
         }))
     }
 
-    /// Goes by the text, so any mention of the callable counts as a use of it.
+    /// Whether the body has no way to the callable, which is its second argument. Any use of the
+    /// variable counts, since it may be handed on.
     fn never_proceeds(&self, method: &Member) -> Result<bool> {
-        let Some(file) = self.shop.snapshot.file(&method.owner.file)? else { return Ok(false) };
-        let text = file.text()?;
-        let lines = (1..).zip(text.lines()).filter(|(line, _)| method.lines.contains(*line));
-        let source = lines.map(|(_, line)| line).join("\n");
-        let is_named_once = |name: &str| source.matches(&format!("${name}")).count() == 1;
-        let is_hidden = source.contains("func_get_arg")
-            || method.parameters.iter().take(2).any(|parameter| parameter.variadic);
-        Ok(!is_hidden && method.parameters.get(1).is_none_or(|it| is_named_once(&it.name)))
+        let Some((_, body)) = self.shop.types().body(method)? else { return Ok(false) };
+        let takes_all = body.calls.iter().any(|call| UNNAMED_ACCESS.contains(&call.name.as_str()));
+        let holder = (0..).zip(&method.parameters).find(|(at, it)| *at == 1 || it.variadic);
+        Ok(!takes_all && holder.is_none_or(|(at, _)| body.unused_parameters.contains(&at)))
     }
 }
 

@@ -157,7 +157,6 @@ impl<'t> Reader<'t> {
         };
         self.body(node, name, |reader| {
             let variables: HashSet<_> = block.descendants().filter_map(Node::variable).collect();
-            let takes_all = block.text().contains("func_get_arg");
             for (position, parameter) in (0..).zip(members::parameter_nodes(node)) {
                 let Some(name) = members::parameter_name(parameter) else { continue };
                 if let Some(default) = parameter.field(Field::Default) {
@@ -165,7 +164,7 @@ impl<'t> Reader<'t> {
                 }
                 let value = reader.pool.add(Value::Parameter(position));
                 reader.frame.locals.set(name, value);
-                if !variables.contains(name) && !takes_all {
+                if !variables.contains(name) {
                     reader.frame.body.unused_parameters.push(position);
                 }
             }

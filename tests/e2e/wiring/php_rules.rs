@@ -1,0 +1,39 @@
+//! Wiring that hangs on what PHP makes of a class: a plugin's body, and a constant's expression.
+
+use serde_json::json;
+
+use crate::support::sketch::serve;
+
+#[test]
+fn only_code_counts_as_a_use_of_proceed() {
+    let cases = [
+        ("($pot, $proceed) { /* return $proceed(); */ }", true),
+        ("($pot, $proceed) { return '$proceed' . $proceeds; }", true),
+        ("($pot) { // no func_get_args()\n}", true),
+        ("(...$all) {}", true),
+        ("($pot, $proceed) { return $proceed(); }", false),
+        ("($pot, $next) { return function () use ($next) { return $next(); }; }", false),
+        ("($pot, $proceed) { return $this->run(compact('proceed')); }", false),
+        ("($pot) { return func_get_args()[1](); }", false),
+        ("(...$all) { return $all[1](); }", false),
+    ];
+    let each = |write: &dyn Fn(usize, &str) -> String| -> String {
+        cases.iter().enumerate().map(|(number, (source, _))| write(number, source)).collect()
+    };
+    let server = serve(&format!(
+        r#"--- Lab_One/Pot.php
+class Pot {{ {} }}
+--- Lab_One/Cosy.php
+class Cosy {{ {} }}
+--- Lab_One/etc/di.xml
+<type name="Lab\One\Pot"><plugin name="cosy" type="Lab\One\Cosy"/></type>"#,
+        each(&|number, _| format!("function brew{number}() {{}}\n")),
+        each(&|number, source| format!("function aroundBrew{number}{source}\n")),
+    ));
+    for (number, (source, never_proceeds)) in cases.into_iter().enumerate() {
+        let question =
+            json!({ "targetClass": r"Lab\One\Pot", "targetMethod": format!("brew{number}") });
+        let answer = server.column("find_plugin", question, "never_proceeds");
+        assert_eq!(answer, [never_proceeds.to_string()], "{source}");
+    }
+}
