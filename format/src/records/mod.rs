@@ -15,6 +15,7 @@ pub mod dispatch;
 pub mod email;
 pub mod entry_point;
 pub mod event;
+mod expression;
 pub mod facts;
 pub mod file;
 pub mod finding;

@@ -105,14 +105,8 @@ fn add_expression<'a>(expression: &'a Expression, names: &mut Vec<(Index, &'a st
         Expression::ClassConstant { class, name } => {
             names.extend([(Index::Class, class.as_str()), (Index::Constant, name)]);
         }
-        Expression::Binary { left, right, .. } => {
-            [left, right].into_iter().for_each(|operand| add_expression(operand, names));
-        }
-        Expression::Array(items) if items.len() <= LONGEST_LIST => {
-            let parts = items.iter().flat_map(|item| item.key.iter().chain([&item.value]));
-            parts.for_each(|part| add_expression(part, names));
-        }
-        _ => {}
+        Expression::Array(items) if items.len() > LONGEST_LIST => {}
+        other => other.parts().into_iter().for_each(|part| add_expression(part, names)),
     }
 }
 

@@ -5,6 +5,7 @@
 
 use minicbor::{Decode, Encode};
 
+pub use super::expression::{ArrayItem, Expression};
 use super::place::Lines;
 use crate::words::word_enum;
 
@@ -215,55 +216,4 @@ pub struct Constant {
     pub line: u32,
     #[n(2)]
     pub value: Expression,
-}
-
-/// A value that PHP can compute without running code.
-#[derive(Debug, Clone, PartialEq, Encode, Decode)]
-pub enum Expression {
-    #[n(0)]
-    Null,
-    #[n(1)]
-    Bool(#[n(0)] bool),
-    #[n(2)]
-    Int(#[n(0)] i64),
-    #[n(3)]
-    Float(#[n(0)] f64),
-    /// `Foo::class` is stored as the string that it gives.
-    #[n(4)]
-    String(#[n(0)] String),
-    #[n(5)]
-    Array(#[n(0)] Vec<ArrayItem>),
-    /// `class::NAME`. `self` and `parent` are replaced by the class that they mean; `static` stays.
-    #[n(6)]
-    ClassConstant {
-        #[n(0)]
-        class: String,
-        #[n(1)]
-        name: String,
-    },
-    /// A global constant, such as `PHP_EOL`.
-    #[n(7)]
-    Constant(#[n(0)] String),
-    #[n(8)]
-    Binary {
-        #[n(0)]
-        operator: String,
-        #[n(1)]
-        left: Box<Expression>,
-        #[n(2)]
-        right: Box<Expression>,
-    },
-    /// Anything else, as written and cut short if it is long.
-    #[n(9)]
-    Unknown(#[n(0)] String),
-}
-
-#[derive(Debug, Clone, PartialEq, Encode, Decode)]
-pub struct ArrayItem {
-    #[n(0)]
-    pub key: Option<Expression>,
-    #[n(1)]
-    pub value: Expression,
-    #[n(2)]
-    pub line: u32,
 }

@@ -2,7 +2,7 @@
 
 use super::Types;
 use crate::Result;
-use crate::records::php::{ArrayItem, Expression};
+use crate::records::php::Expression;
 
 /// Constants that refer to one another further than this are taken for a cycle.
 const MAX_DEPTH: u32 = 32;
@@ -15,7 +15,7 @@ impl Types<'_> {
         self.as_declared(class, name)?.map(|value| self.evaluate(&value, class)).transpose()
     }
 
-    /// Follows the class constants in `expression` and joins its strings. `static` means `class`.
+    /// Follows the class constants in `expression` and computes its operations. `static` means `class`.
     /// What cannot be computed stays as it is.
     pub fn evaluate(&self, expression: &Expression, class: &str) -> Result<Expression> {
         let mut evaluation = Evaluation { types: self, steps_left: MAX_STEPS };
@@ -52,56 +52,7 @@ impl Evaluation<'_> {
                     None => expression.clone(),
                 }
             }
-            Expression::Binary { operator, left, right } => {
-                Expression::fold(operator, inner(left, class)?, inner(right, class)?)
-            }
-            Expression::Array(items) => {
-                let item = |item: &ArrayItem| {
-                    let key = item.key.as_ref().map(|key| inner(key, class)).transpose()?;
-                    Ok(ArrayItem { key, value: inner(&item.value, class)?, line: item.line })
-                };
-                Expression::Array(items.iter().map(item).collect::<Result<_>>()?)
-            }
-            other => other.clone(),
+            other => other.try_map_parts(|part| inner(part, class))?,
         })
-    }
-}
-
-impl Expression {
-    /// What PHP's `(string)` gives for a scalar.
-    pub fn to_text(&self) -> Option<String> {
-        match self {
-            Self::Null | Self::Bool(false) => Some(String::new()),
-            Self::Bool(true) => Some("1".to_owned()),
-            Self::Int(number) => Some(number.to_string()),
-            Self::Float(number) => Some(number.to_string()),
-            Self::String(text) => Some(text.clone()),
-            _ => None,
-        }
-    }
-
-    /// `left operator right`, computed if the operands allow it.
-    pub fn fold(operator: &str, left: Self, right: Self) -> Self {
-        let folded = match (operator, &left, &right) {
-            (".", ..) => left.to_text().zip(right.to_text()).map(|(a, b)| Self::String(a + &b)),
-            (_, &Self::Int(a), &Self::Int(b)) => match operator {
-                "+" => a.checked_add(b),
-                "-" => a.checked_sub(b),
-                "*" => a.checked_mul(b),
-                "/" if a.checked_rem(b) == Some(0) => a.checked_div(b),
-                "**" => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
-                "<<" => u32::try_from(b).ok().and_then(|b| a.checked_shl(b)),
-                ">>" => u32::try_from(b).ok().and_then(|b| a.checked_shr(b)),
-                "%" => a.checked_rem(b),
-                "^" => Some(a ^ b),
-                "|" => Some(a | b),
-                "&" => Some(a & b),
-                _ => None,
-            }
-            .map(Self::Int),
-            _ => None,
-        };
-        let operator = operator.to_owned();
-        folded.unwrap_or_else(|| Self::Binary { operator, left: left.into(), right: right.into() })
     }
 }

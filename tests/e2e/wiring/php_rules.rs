@@ -37,3 +37,43 @@ class Cosy {{ {} }}
         assert_eq!(answer, [never_proceeds.to_string()], "{source}");
     }
 }
+
+#[test]
+fn a_constant_argument_has_the_value_that_php_computes() {
+    let cases = [
+        ("self::NONE ?: 'spare'", json!("spare")),
+        ("self::SIZE ?: 'spare'", json!(6)),
+        ("self::SIZE > 4 ? 'big' : 'small'", json!("big")),
+        ("PHP_EOL === 'x' ? 'odd' : 'usual'", json!("usual")),
+        ("null ?? self::SIZE", json!(6)),
+        ("!self::NONE", json!(true)),
+        ("self::SIZE && self::NONE", json!(false)),
+        ("self::SIZE || DEFINED_ELSEWHERE", json!(true)),
+        ("15 & ~self::SIZE", json!(9)),
+        ("-self::SIZE", json!(-6)),
+        ("self::SIZE / 4", json!(1.5)),
+        ("['on' => !self::SIZE]", json!({ "on": false })),
+        ("DEFINED_ELSEWHERE ?: 'spare'", json!(null)),
+        ("self::SIZE / 0", json!(null)),
+    ];
+    let (mut constants, mut parameters, mut arguments) = <(String, String, String)>::default();
+    for (number, (source, _)) in cases.iter().enumerate() {
+        constants += &format!("const C{number} = {source};\n");
+        parameters += &format!("$c{number}, ");
+        arguments += &format!(
+            r#"<argument name="c{number}" xsi:type="const">Lab\One\Pot::C{number}</argument>"#
+        );
+    }
+    let server = serve(&format!(
+        r#"--- Lab_One/Pot.php
+class Pot {{ const NONE = ''; const SIZE = 6; {constants} function __construct({parameters}) {{}} }}
+--- Lab_One/etc/di.xml
+<type name="Lab\One\Pot"><arguments>{arguments}</arguments></type>"#
+    ));
+    let answer = server.json("find_di_wiring", json!({ "className": r"Lab\One\Pot" }));
+    for (number, (source, value)) in cases.into_iter().enumerate() {
+        let argument = &answer["results"][number];
+        assert_eq!(argument["name"], format!("c{number}"));
+        assert_eq!(argument["value"], value, "{source}");
+    }
+}

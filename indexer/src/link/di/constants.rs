@@ -1,5 +1,7 @@
 //! The values of the constants that `const` and `init_parameter` arguments name.
 
+use std::convert::Infallible;
+
 use indexmap::IndexMap;
 use magesnap_format::Result;
 use magesnap_format::builtin::Builtin;
@@ -22,7 +24,7 @@ pub fn value(context: &Context<'_>, name: &str, place: &Place) -> Result<Option<
         return Ok(None);
     }
     if let Some(expression) = types.constant(class, constant)? {
-        return Ok(Some(convert(with_builtins(expression), place)));
+        return Ok(Some(convert(with_builtins(&expression), place)));
     }
     if Builtin::named(class).is_some() {
         return Ok(Some(convert(builtin(name), place)));
@@ -35,17 +37,18 @@ fn builtin(name: &str) -> Expression {
     let mut rows = include_str!("php_constants.txt").lines();
     let json = rows.find_map(|row| row.strip_prefix(name)?.strip_prefix(' ')).unwrap_or_default();
     let text = serde_json::from_str(json).map(Expression::String);
-    text.or(json.parse().map(Expression::Int)).unwrap_or(Expression::Unknown(name.to_owned()))
+    text.or(json.parse().map(Expression::Int)).unwrap_or(Expression::Unknown)
 }
 
-fn with_builtins(expression: Expression) -> Expression {
+/// Fills in PHP's own constants, which are all that the shop's classes leave open.
+fn with_builtins(expression: &Expression) -> Expression {
     match expression {
-        Expression::Constant(name) => builtin(name.trim_start_matches('\\')),
+        Expression::Constant(name) => builtin(name),
         Expression::ClassConstant { class, name } => builtin(&format!("{class}::{name}")),
-        Expression::Binary { operator, left, right } => {
-            Expression::fold(&operator, with_builtins(*left), with_builtins(*right))
+        other => {
+            let Ok(filled) = other.try_map_parts(|part| Ok::<_, Infallible>(with_builtins(part)));
+            filled
         }
-        other => other,
     }
 }
 
@@ -64,11 +67,11 @@ fn convert(expression: Expression, place: &Place) -> Value {
 fn array(items: Vec<ArrayItem>, place: &Place) -> Option<Value> {
     let (mut converted, mut next_index) = (IndexMap::new(), 0_i64);
     for ArrayItem { key, value, .. } in items {
-        let key = with_builtins(key.unwrap_or(Expression::Int(next_index))).to_text()?;
+        let key = key.unwrap_or(Expression::Int(next_index)).to_text()?;
         if let Ok(index) = key.parse::<i64>() {
             next_index = next_index.max(index.saturating_add(1));
         }
-        converted.insert(key.clone(), item(&key, convert(with_builtins(value), place), place));
+        converted.insert(key.clone(), item(&key, convert(value, place), place));
     }
     Some(Value::Array(converted.into_values().collect()))
 }

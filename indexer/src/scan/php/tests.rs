@@ -87,7 +87,7 @@ fn literals_have_the_values_that_php_gives_them() {
         ("-1_000", Expression::Int(-1000)),
         ("017", Expression::Int(15)),
         ("0.5", Expression::Float(0.5)),
-        ("\"$x\"", Expression::Unknown("\"$x\"".to_owned())),
+        ("\"$x\"", Expression::Unknown),
         (
             "array(\n'a' => TRUE)",
             Expression::Array(vec![ArrayItem {

@@ -10,7 +10,7 @@ use super::syntax::{Field, Kind, Node};
 const MAX_EXCERPT: usize = 80;
 
 pub fn constant(node: Node<'_>, names: &Names) -> Expression {
-    known(node.unwrapped(), names).unwrap_or_else(|| Expression::Unknown(excerpt(node)))
+    known(node.unwrapped(), names).unwrap_or(Expression::Unknown)
 }
 
 fn known(node: Node<'_>, names: &Names) -> Option<Expression> {
@@ -41,14 +41,14 @@ fn known(node: Node<'_>, names: &Names) -> Option<Expression> {
             (class, name) => Expression::ClassConstant { class, name: name.to_owned() },
         },
         Kind::Binary => {
-            Expression::fold(node.operator(), operand(Field::Left)?, operand(Field::Right)?)
+            Expression::binary(node.operator(), operand(Field::Left)?, operand(Field::Right)?)
         }
-        Kind::Unary => match (node.operator(), operand(Field::Operand)?) {
-            ("-", Expression::Int(number)) => Expression::Int(number.checked_neg()?),
-            ("-", Expression::Float(number)) => Expression::Float(-number),
-            ("+", number @ (Expression::Int(_) | Expression::Float(_))) => number,
-            _ => return None,
-        },
+        Kind::Unary => Expression::unary(node.operator(), operand(Field::Operand)?),
+        Kind::Conditional => Expression::conditional(
+            operand(Field::Condition)?,
+            operand(Field::Body),
+            operand(Field::Alternative)?,
+        ),
         _ => return None,
     })
 }
