@@ -1,4 +1,4 @@
-//! `magesnap tools`: the tool reference, from the table that the server serves.
+//! `magesnap tools`: the tool reference, from the tools that are served.
 
 use std::fmt;
 use std::process::ExitCode;
@@ -9,7 +9,7 @@ use magesnap_server::service::{Options, Service};
 use magesnap_server::tool::{PREFIX, Parameter, Tool};
 use magesnap_server::tools::GROUPS;
 
-use super::print;
+use super::{mcp, print};
 
 const PREFACE: &str = "\
 # Tools
@@ -21,6 +21,7 @@ const PREFACE: &str = "\
 - `--tools core` lists only those marked *core*, and `magento_batch` reaches the rest.
 - With several snapshots, every tool takes `snapshot`, and [`magento_diff`](diff.md) compares two.
 - Class names may be full, short or partial, in any case. A parameter in **bold** is required.";
+const ADDED_TITLE: &str = "Only in `magesnap mcp`";
 
 #[derive(clap::Args)]
 pub struct Tools {
@@ -31,10 +32,13 @@ pub struct Tools {
 impl Tools {
     pub fn run(self) -> Result<ExitCode> {
         if let Some(name) = self.tool {
-            return print(Entry(Service::new(Vec::new(), Options::default()).tool(&name)?));
+            let mut service = Service::new(Vec::new(), Options::default());
+            service.tools.extend(mcp::added_tools());
+            return print(Entry(service.tool(&name)?));
         }
-        let groups = GROUPS.iter().map(|(title, tools)| {
-            format!("## {title}\n\n{}", tools().iter().map(Entry).format("\n\n"))
+        let served = GROUPS.iter().map(|(title, tools)| (*title, tools()));
+        let groups = served.chain([(ADDED_TITLE, mcp::added_tools())]).map(|(title, tools)| {
+            format!("## {title}\n\n{}", tools.iter().map(Entry).format("\n\n"))
         });
         print(format_args!("{PREFACE}\n\n{}", groups.format("\n\n")))
     }

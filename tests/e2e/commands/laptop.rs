@@ -120,6 +120,17 @@ fn only_two_tools_write_and_no_batch_reaches_them() {
 }
 
 #[test]
+fn the_reference_has_every_tool_that_it_lists() {
+    let shop = Shop::empty();
+    let listing = mcp(&shop, &["--no-vectors"]).request("tools/list", json!({})).unwrap();
+    let reference = shop.run(&["tools"]).succeeds().out;
+    for tool in listing["tools"].as_array().unwrap() {
+        assert_holds(&reference, &[&format!("### `{}`", tool["name"].as_str().unwrap())]);
+    }
+    assert_holds(&shop.run(&["tools", "index"]).succeeds().out, &["start, status, stop"]);
+}
+
+#[test]
 fn it_finds_the_shop_from_a_folder_inside() {
     let shop = Shop::new();
     shop.write("magesnap.toml", "no-vectors = true\nignore = ['events.xml']");

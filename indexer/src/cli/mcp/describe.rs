@@ -4,29 +4,34 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use magesnap_server::ToolError;
 use magesnap_server::answer::{Answer, Page, Text, counted};
 use magesnap_server::tool::Tool;
+use magesnap_server::{Result, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::build::BuildOptions;
 use crate::describe::{Api, DescribeOptions, FILE, Plan, Tally};
 
-pub fn tool(options: DescribeOptions, shop: BuildOptions) -> Tool {
+pub fn tool(run: impl Fn(Args) -> Result<Described> + Send + Sync + 'static) -> Tool {
     let description = "Sends changed di.xml files to Anthropic's paid API, for descriptions that \
                        help search. Only when the user asks.";
+    Tool::writing("describe", description, run)
+}
+
+/// What answers the tool's calls. It runs one job at a time.
+pub fn runner(options: DescribeOptions, shop: BuildOptions) -> impl Fn(Args) -> Result<Described> {
     let job = Mutex::default();
-    Tool::writing("describe", description, move |args| {
+    move |args| {
         let mut job = job.lock().unwrap_or_else(PoisonError::into_inner);
         let news = run(&mut job, &options, &shop, args);
         let news = news.map_err(|error| ToolError::invalid(format!("{error:#}")))?;
         Ok(Described(Page::whole(vec![news])))
-    })
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Args {
+pub struct Args {
     /// Also the files that have a description.
     #[serde(default)]
     force: bool,
@@ -39,7 +44,7 @@ struct Job {
 }
 
 #[derive(Serialize)]
-struct Described(Page<News>);
+pub struct Described(Page<News>);
 
 #[derive(Serialize)]
 #[serde(tag = "state", rename_all = "snake_case")]

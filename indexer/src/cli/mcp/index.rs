@@ -1,7 +1,6 @@
 //! The tool `index`: starts, stops and reports the updates of `magesnap mcp`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use magesnap_server::answer::{Answer, Page, Text, clip, counted};
 use magesnap_server::service::Mount;
@@ -13,16 +12,16 @@ use serde::{Deserialize, Serialize};
 use super::UPDATE_PATIENCE;
 use crate::watch::{Board, Status};
 
-pub fn tool(board: Arc<Board>, mount: Arc<Mount>) -> Tool {
+pub fn tool(run: impl Fn(Args) -> Result<Standing> + Send + Sync + 'static) -> Tool {
     let description = "Updates the snapshot, or shows how it stands. Saved edits get in unasked.";
-    Tool::writing("index", description, move |args| run(&board, &mount, args))
+    Tool::writing("index", description, run)
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Args {
+pub struct Args {
     /// A file or folder in the shop. Every update covers the whole shop, and redoes what changed.
     path: Option<String>,
-    /// By default `start`.
+    /// By default `start`, which also retries vectors that failed or were stopped.
     action: Option<Action>,
 }
 
@@ -35,7 +34,7 @@ enum Action {
 }
 
 #[derive(Serialize)]
-struct Standing(Page<Index>);
+pub struct Standing(Page<Index>);
 
 #[derive(Serialize)]
 struct Index {
@@ -46,7 +45,7 @@ struct Index {
     status: Status,
 }
 
-fn run(board: &Board, mount: &Mount, args: Args) -> Result<Standing> {
+pub fn run(board: &Board, mount: &Mount, args: Args) -> Result<Standing> {
     if let (Some(path), Some(root)) = (&args.path, &mount.root)
         && !lies_in(root, path)
     {

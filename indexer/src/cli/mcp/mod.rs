@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use magesnap_server::service::{Builder, Mount, Options, Service};
+use magesnap_server::tool::Tool;
 use magesnap_server::{ToolError, mcp};
 
 use super::root;
@@ -50,15 +51,22 @@ impl Mcp {
         mount.current().ok();
         let mut service = Service::new(vec![mount], self.answers);
         let mount = Arc::clone(&service.mounts[0]);
-        service.tools.push(index::tool(Arc::clone(&board), Arc::clone(&mount)));
-        service.tools.push(describe::tool(self.describe, options.clone()));
-        service.builder = Some(Box::new(Builds(Arc::clone(&board))));
+        let (its_board, its_mount) = (Arc::clone(&board), Arc::clone(&mount));
+        service.tools.push(index::tool(move |args| index::run(&its_board, &its_mount, args)));
+        service.tools.push(describe::tool(describe::runner(self.describe, options.clone())));
+        service.builder = Some(Box::new(Builds(board)));
         service.keep_fresh();
         thread::spawn(move || keep(&keeper, &mount));
 
         mcp::serve_stdio(mcp::Handler(Arc::new(service)))?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// The tools that this command adds, for their descriptions. They have no shop to act on.
+pub fn added_tools() -> Vec<Tool> {
+    let refusal = || ToolError::invalid("Only `magesnap mcp` runs this tool.");
+    vec![index::tool(move |_| Err(refusal())), describe::tool(move |_| Err(refusal()))]
 }
 
 /// The client shows an answer to its user, but seldom the reason that a server ended. So even a
