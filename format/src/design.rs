@@ -188,7 +188,7 @@ impl ViewId {
         if let Some(path) = file.path.strip_prefix(LIBRARY) {
             return Some(Self::parse(ViewKind::Static, path));
         }
-        let component = components.named(file.class.component.as_deref()?)?;
+        let component = components.of_file(file)?;
         let inner = file.path.strip_prefix(&component.join(""))?;
         let (module, inner) = match (component.kind, inner.split_once('/')?) {
             (ComponentKind::Module, ("view", rest)) => {

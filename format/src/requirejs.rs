@@ -127,8 +127,7 @@ impl Design<'_> {
     /// enabled module or one of the design's themes, and no theme overrides it.
     pub fn draws_on(&self, file: FileRef<'_>) -> Result<bool> {
         let components = self.snapshot.components()?;
-        let component = file.class.component.as_deref().and_then(|name| components.named(name));
-        let is_in_reach = component.is_none_or(|component| match component.kind {
+        let is_in_reach = components.of_file(&file).is_none_or(|component| match component.kind {
             ComponentKind::Theme => self.themes.iter().any(|it| it.full_name() == component.name),
             _ => component.enabled,
         });

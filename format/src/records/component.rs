@@ -1,7 +1,10 @@
 //! Modules, themes, language packs and libraries.
 
+use std::sync::OnceLock;
+
 use minicbor::{Decode, Encode};
 
+use super::file::File;
 use super::place::Place;
 use crate::words::word_enum;
 use crate::{Role, Table};
@@ -9,16 +12,23 @@ use crate::{Role, Table};
 /// Every component: the enabled modules in load order, then the rest by kind and name.
 pub const COMPONENTS: Table<Components> = Table::new(Role::SHOP, "components");
 
-#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+#[derive(Debug, Clone, Default, Encode, Decode)]
 pub struct Components {
     #[n(0)]
     pub all: Vec<Component>,
     /// Without `app/etc/config.php` every module counts as enabled, in a computed order.
     #[n(1)]
     pub order_is_assumed: bool,
+    /// Made at the first lookup, after which `all` must not change.
+    #[cbor(skip)]
+    positions: OnceLock<foldhash::HashMap<String, usize>>,
 }
 
 impl Components {
+    pub fn new(all: Vec<Component>, order_is_assumed: bool) -> Self {
+        Self { all, order_is_assumed, positions: OnceLock::new() }
+    }
+
     pub fn modules(&self) -> impl Iterator<Item = &Component> {
         self.all.iter().filter(|component| component.kind == ComponentKind::Module)
     }
@@ -29,7 +39,18 @@ impl Components {
     }
 
     pub fn named(&self, name: &str) -> Option<&Component> {
-        self.all.iter().find(|component| component.name == name)
+        // Going backwards lets the first of two namesakes stay.
+        let numbered = || self.all.iter().enumerate().rev().map(|(at, it)| (it.name.clone(), at));
+        self.all.get(*self.positions.get_or_init(|| numbered().collect()).get(name)?)
+    }
+
+    /// The innermost component that holds `file`.
+    pub fn of_file(&self, file: &File) -> Option<&Component> {
+        self.named(file.class.component.as_deref()?)
+    }
+
+    pub fn is_enabled(&self, name: &str) -> bool {
+        self.named(name).is_some_and(|component| component.enabled)
     }
 
     pub fn by_folder(&self) -> ByFolder<'_> {

@@ -37,7 +37,7 @@ pub fn arrange(root: &Path, found: Vec<Component>, findings: &mut Vec<Finding>) 
         findings.extend(broken_sequences(&modules));
     }
     modules.extend(others);
-    Components { all: modules, order_is_assumed: switches.is_none() }
+    Components::new(modules, switches.is_none())
 }
 
 fn read_switches(root: &Path, findings: &mut Vec<Finding>) -> Option<IndexMap<String, Switch>> {

@@ -40,7 +40,7 @@ pub fn link(linker: &mut Linker<'_>, views: &[View]) -> Result<()> {
         files.extend(shop.snapshot.files_with(Index::Call, call, Scope::Production)?);
     }
     files.retain(|file| {
-        let module = file.class.component.as_deref().and_then(|it| shop.components.named(it));
+        let module = shop.components.of_file(file);
         shop.file(&file.path).is_some() && module.is_none_or(|module| module.enabled)
     });
     let strings = Strings::new(shop.types());

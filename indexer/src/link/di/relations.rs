@@ -1,5 +1,6 @@
 //! Numbers every name, and finds the types that each class inherits its configuration from.
 
+use foldhash::HashSet;
 use indexmap::IndexSet;
 use magesnap_format::builtin::Builtin;
 use magesnap_format::generated::{Generated, Generator};
@@ -112,8 +113,9 @@ impl Relations {
     fn add_stringable(&self, shop: &Shop<'_>, headers: &mut [Header]) -> Result<()> {
         let scope = magesnap_format::Scope::Production;
         let files = shop.snapshot.files_with(Index::Method, "__toString", scope)?;
+        let paths: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
         for (entry, header) in self.entries.iter().zip(headers) {
-            if files.iter().any(|file| file.path == entry.file)
+            if paths.contains(entry.file.as_str())
                 && shop.types().method(&entry.name, "__toString")?.is_some()
             {
                 header.interfaces.extend(self.find(STRINGABLE));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use magesnap_format::Result;
 use magesnap_format::di::Di;
 use magesnap_format::records::code::CallKind;
@@ -62,8 +63,8 @@ pub fn by_name(
         events.retain(|_, subjects| subjects.iter().any(|it| it.is_concrete));
     }
     let named = events.into_iter().map(|(event, subjects)| {
-        let is_topmost =
-            |it: &&&Subject| subjects.iter().all(|s| it.above.as_ref() != Some(&s.name));
+        let names: HashSet<&String> = subjects.iter().map(|it| &it.name).collect();
+        let is_topmost = |it: &&&Subject| it.above.as_ref().is_none_or(|up| !names.contains(up));
         let objects = subjects.iter().filter(is_topmost).map(|it| it.name.clone()).collect();
         Named { event, objects, class: subjects[0].class.clone() }
     });
@@ -82,13 +83,12 @@ fn subjects(types: &Types<'_>, di: Di<'_>, top: &str) -> Result<Vec<Subject>> {
         let above = class.and_then(|class| class.parent.clone());
         found.push(Subject { class: name.clone(), name, above, is_concrete });
     }
+    let mut seen: HashSet<String> = found.iter().map(|it| it.name.clone()).collect();
     let mut next = 0;
     while let Some(Subject { name, class, .. }) = found.get(next) {
         let (base, class) = (name.clone(), class.clone());
         for mention in di.declarations(&base)?.mentions {
-            if mention.kind == MentionKind::VirtualType
-                && found.iter().all(|it| it.name != mention.owner)
-            {
+            if mention.kind == MentionKind::VirtualType && seen.insert(mention.owner.clone()) {
                 let (class, above) = (class.clone(), Some(base.clone()));
                 found.push(Subject { name: mention.owner, class, above, is_concrete: true });
             }

@@ -1,13 +1,13 @@
 //! Tells an order of modules that `<sequence>` demands from one that only happens to be so.
 
-use foldhash::{HashMap, HashSet};
-use magesnap_format::records::component::{Component, Components, DependencyKind};
+use foldhash::HashSet;
+use magesnap_format::records::component::Components;
 use magesnap_format::records::finding::Finding;
 
 use super::Origin;
 
 pub struct LoadOrder<'a> {
-    modules: HashMap<&'a str, &'a Component>,
+    components: &'a Components,
 }
 
 impl<'a> LoadOrder<'a> {
@@ -15,7 +15,7 @@ impl<'a> LoadOrder<'a> {
     pub const RULE: &'static str = "accidental-order";
 
     pub fn new(components: &'a Components) -> Self {
-        Self { modules: components.modules().map(|module| (&*module.name, module)).collect() }
+        Self { components }
     }
 
     /// A finding if `winner` overrides `loser` only because its module happens to load later.
@@ -30,7 +30,7 @@ impl<'a> LoadOrder<'a> {
         if self.is_demanded(earlier, later) {
             return None;
         }
-        let is_own = |name| self.modules.get(name).is_some_and(|module| module.own);
+        let is_own = |name| self.components.named(name).is_some_and(|module| module.own);
         let (here, there) =
             if is_own(earlier) && !is_own(later) { (loser, winner) } else { (winner, loser) };
         let message = format!(
@@ -48,8 +48,7 @@ impl<'a> LoadOrder<'a> {
             if name == earlier {
                 return true;
             }
-            let dependencies = self.modules.get(name).into_iter().flat_map(|m| &m.dependencies);
-            let before = dependencies.filter(|other| other.kind == DependencyKind::Sequence);
+            let before = self.components.named(name).into_iter().flat_map(|it| it.sequence());
             pending.extend(before.map(|other| other.on.as_str()).filter(|name| seen.insert(*name)));
         }
         false

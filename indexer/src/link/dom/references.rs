@@ -32,7 +32,7 @@ const FRAMEWORK: &str = "magento/framework";
 fn link_aliases(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut targets: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for file in shop.files() {
-        let module = file.class.component.as_deref().and_then(|name| shop.components.named(name));
+        let module = shop.components.of_file(file);
         if !module.map_or(file.path.starts_with(super::APP_ETC), |module| module.enabled) {
             continue;
         }

@@ -94,7 +94,7 @@ impl Judge<'_> {
     /// A mixin may well wait for a module that the shop does not have.
     fn is_meant_to_exist(&self, target: &str) -> bool {
         let module = ViewId::of_url(target).module;
-        module.is_none_or(|name| self.shop.components.named(&name).is_some_and(|it| it.enabled))
+        module.is_none_or(|name| self.shop.components.is_enabled(&name))
     }
 
     fn file(&mut self, view: &ViewFile<'_>) -> Result<()> {

@@ -86,7 +86,7 @@ fn is_shown(linker: &Linker<'_>, element: &Element<'_>, scope: ConfigScope) -> b
         ConfigScope::Website => "showInWebsite",
         ConfigScope::Store => "showInStore",
     };
-    let is_on = |name| linker.shop.components.named(name).is_some_and(|module| module.enabled);
+    let is_on = |name| linker.shop.components.is_enabled(name);
     // A lone extension does not have the sections and groups that it adds to.
     let unstated = !linker.references.is_whole_shop() && !element.is_field();
     element.text(switch).map_or(unstated, |value| value != "0")

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use magesnap_format::design::Design;
-use magesnap_format::records::component::{Component, ComponentKind};
+use magesnap_format::records::component::{Component, ComponentKind, Components};
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
@@ -57,9 +57,7 @@ pub struct Sources<'a>(Vec<Source<'a>>);
 
 impl<'a> Sources<'a> {
     pub fn read(shop: &Shop<'a>) -> Result<Self> {
-        let components: foldhash::HashMap<&str, &Component> =
-            shop.components.all.iter().map(|it| (it.name.as_str(), it)).collect();
-        let read = |file: &FileRef<'a>| Source::read(*file, &components).transpose();
+        let read = |file: &FileRef<'a>| Source::read(*file, shop.components).transpose();
         let mut sources = shop.files().par_iter().filter_map(read).collect::<Result<Vec<_>>>()?;
         sources.sort_by_key(|source| (source.position, source.area.is_some()));
         for (id, source) in (0..).zip(&mut sources) {
@@ -127,11 +125,8 @@ impl<'s> Collected<'s> {
 }
 
 impl<'a> Source<'a> {
-    fn read(
-        file: FileRef<'a>,
-        components: &foldhash::HashMap<&str, &'a Component>,
-    ) -> Result<Option<Self>> {
-        let component = file.class.component.as_deref().and_then(|name| components.get(name));
+    fn read(file: FileRef<'a>, components: &'a Components) -> Result<Option<Self>> {
+        let component = components.of_file(&file);
         let Some(location) = component.and_then(|it| Location::of(&file.file.path, it)) else {
             return Ok(None);
         };
@@ -155,7 +150,7 @@ impl<'a> Source<'a> {
             None => drop(dom::read(file, &mut layout.faults)?),
         }
         let root = root.filter(|_| folder == Folder::UiComponent);
-        let position = components.get(module).and_then(|module| module.position);
+        let position = components.named(module).and_then(|module| module.position);
         Ok(Some(Self { id: 0, layout, root, area, layer, position }))
     }
 

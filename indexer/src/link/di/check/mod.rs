@@ -34,8 +34,8 @@ impl Checks<'_> {
     pub fn run(&self, out: &mut Linked) -> Result<()> {
         self.unloadable_types(out)?;
         let findings = &mut out.findings;
+        self.missing_classes(findings)?;
         for scope in self.scopes {
-            self.missing_classes(scope, findings)?;
             self.unknown_types(scope, findings)?;
             self.cycles(scope, findings);
             self.unrelated_preferences(scope, findings)?;

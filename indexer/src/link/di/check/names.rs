@@ -1,5 +1,6 @@
 //! Names that lead nowhere, or in a circle.
 
+use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::di::{Mention, MentionKind, Redirect};
@@ -13,8 +14,10 @@ use crate::link::di::relations::{MAX_DEPTH, Name};
 use crate::link::di::scope::Scope;
 
 impl Checks<'_> {
-    pub(super) fn missing_classes(&self, scope: &Scope, findings: &mut Vec<Finding>) -> Result<()> {
-        for (name, mention) in mentions(scope) {
+    pub(super) fn missing_classes(&self, findings: &mut Vec<Finding>) -> Result<()> {
+        let all = self.scopes.iter().flat_map(mentions).collect_vec();
+        let used: HashSet<&str> = all.iter().map(|(name, _)| *name).collect();
+        for (name, mention) in &all {
             let (owner, member) = (&mention.owner, mention.member.as_deref().unwrap_or_default());
             let subject = match mention.kind {
                 MentionKind::Preference => format!("the preference for {owner}"),
@@ -27,7 +30,7 @@ impl Checks<'_> {
             if let Some(mut finding) =
                 references.missing_class(name, mention.place.clone(), &subject)?
             {
-                if !self.is_reached(&mention)? {
+                if !self.is_reached(mention, &used)? {
                     finding.severity = Severity::Warning;
                 }
                 findings.push(finding);
@@ -36,14 +39,15 @@ impl Checks<'_> {
         Ok(())
     }
 
-    /// Whether Magento would use the name when it builds the mention's owner.
-    fn is_reached(&self, mention: &Mention) -> Result<bool> {
+    /// Whether Magento would use the name when it builds the mention's owner. `used` has all
+    /// names that any `di.xml` mentions.
+    fn is_reached(&self, mention: &Mention, used: &HashSet<&str>) -> Result<bool> {
         let Mention { kind, owner, area, .. } = mention;
         let member = mention.member.as_deref().unwrap_or_default();
         let owner_exists = !self.context.references.is_missing(self.real_class(owner, *area))?;
         Ok(match kind {
-            MentionKind::Preference => owner_exists || self.is_used(owner),
-            MentionKind::VirtualType => self.is_used(owner),
+            MentionKind::Preference => owner_exists || used.contains(owner.as_str()),
+            MentionKind::VirtualType => used.contains(owner.as_str()),
             MentionKind::Plugin => {
                 owner_exists && self.plugins.running().any(|plugin| plugin.place == mention.place)
             }
@@ -52,10 +56,6 @@ impl Checks<'_> {
                 owner_exists && self.takes(owner, argument, *area)?
             }
         })
-    }
-
-    fn is_used(&self, name: &str) -> bool {
-        self.scopes.iter().any(|scope| mentions(scope).iter().any(|(used, _)| *used == name))
     }
 
     pub(super) fn unknown_types(&self, scope: &Scope, findings: &mut Vec<Finding>) -> Result<()> {

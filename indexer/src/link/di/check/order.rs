@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::di::{HookKind, Plugin, Setup};
@@ -44,17 +45,7 @@ impl Checks<'_> {
 
     /// Ties are common and mostly harmless, but an `around` may skip all that comes after it.
     pub(super) fn accidental_nesting(&self, findings: &mut Vec<Finding>) -> Result<()> {
-        let rank = |plugin: &Plugin| (plugin.sort_order, plugin.area);
-        let mut pairs = BTreeMap::new();
-        for id in self.plugins.interceptions() {
-            let running = self.plugins.of(id).filter(|plugin| plugin.off.is_none()).collect_vec();
-            for (first, second) in running.into_iter().tuple_combinations() {
-                if rank(first) == rank(second) && first.target == second.target {
-                    pairs.insert((&first.place, &second.place), (first, second));
-                }
-            }
-        }
-        for (first, second) in pairs.into_values() {
+        for (first, second) in self.tied_pairs() {
             let hooks = first.hooks.iter().cartesian_product(&second.hooks);
             let mut shared = hooks.filter(|(a, b)| {
                 a.method == b.method && [a.kind, b.kind].contains(&HookKind::Around)
@@ -74,5 +65,26 @@ impl Checks<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The running plugins of one type that only the order of modules puts before one another.
+    fn tied_pairs(&self) -> impl Iterator<Item = (&Plugin, &Plugin)> {
+        fn rank(plugin: &Plugin) -> (i64, Area, &str) {
+            (plugin.sort_order, plugin.area, &plugin.target)
+        }
+        // Thousands of classes inherit the same tie, whose pairs are made once.
+        let (mut seen, mut pairs) = (HashSet::default(), BTreeMap::new());
+        for id in self.plugins.interceptions() {
+            let running = self.plugins.of(id).filter(|plugin| plugin.off.is_none());
+            let running = running.sorted_by_key(|&plugin| rank(plugin)).collect_vec();
+            for tie in running.chunk_by(|a, b| rank(a) == rank(b)) {
+                if seen.insert(tie.iter().copied().map(std::ptr::from_ref).collect_vec()) {
+                    for (first, second) in tie.iter().copied().tuple_combinations() {
+                        pairs.insert((&first.place, &second.place), (first, second));
+                    }
+                }
+            }
+        }
+        pairs.into_values()
     }
 }

@@ -1,6 +1,7 @@
 //! Types that PHP cannot load, because something that they extend, implement or use is missing.
 
 use magesnap_format::Result;
+use magesnap_format::records::component::ComponentKind;
 use magesnap_format::records::di::UNLOADABLE;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::hierarchy::{DEVELOPMENT, PRODUCTION, type_key};
@@ -27,13 +28,8 @@ impl Checks<'_> {
                 heirs.chain([name.clone()]).for_each(|name| out.put(&UNLOADABLE, name, missing));
                 // Libraries ship such classes for the packages that they only suggest.
                 let component = class.file_class.component.as_deref();
-                if self
-                    .context
-                    .shop
-                    .components
-                    .modules()
-                    .any(|module| Some(&*module.name) == component)
-                {
+                let component = component.and_then(|name| self.context.shop.components.named(name));
+                if component.is_some_and(|it| it.kind == ComponentKind::Module) {
                     let message = format!("PHP cannot load {name}, since {missing} does not exist");
                     out.findings.push(Finding::warning("missing-ancestor", class.place(), message));
                 }

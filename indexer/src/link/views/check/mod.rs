@@ -57,7 +57,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     if references.is_whole_shop() {
         names::check_references(shop, &active, out)?;
     }
-    let templates = templates::Templates::new(shop, references.is_whole_shop())?;
+    let templates = templates::Templates::new(shop, references.is_whole_shop());
     templates.check_layout(&active, out)?;
     templates.check_overrides(&designs, out)
 }

@@ -1,6 +1,6 @@
 //! The classes and the elements that layout and UI components name.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use magesnap_format::Result;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Argument, ArgumentKind, ELEMENTS, Instruction, Tag};
@@ -12,6 +12,8 @@ use crate::link::dom::References;
 use crate::link::{Linked, Shop};
 
 const UNKNOWN_ELEMENT: &str = "unknown-layout-element";
+/// `ScheduledStructure\Helper` makes a name with this for each element that has none.
+const ANONYMOUS_BLOCK: &str = "schedule_block";
 
 pub fn check_classes(
     references: &References<'_>,
@@ -61,19 +63,13 @@ pub fn check_ui_classes(
 /// referring to what an optional module declares is usual.
 pub fn check_references(shop: &Shop<'_>, active: &[Active<'_>], out: &mut Linked) -> Result<()> {
     let instructions = active.iter().flat_map(|active| &active.file.instructions);
-    let declared: HashSet<&str> =
-        instructions.filter(|it| it.tag.declares()).map(|it| it.name.as_str()).collect();
-    let is_declared = |name: &str| -> Result<bool> {
-        if declared.contains(name) || name.contains("schedule_block") {
-            return Ok(true);
+    let declarations = instructions.filter(|it| it.tag.declares());
+    let mut known: HashMap<String, bool> = declarations.map(|it| (it.name.clone(), true)).collect();
+    let mut is_declared = |name: &str| -> Result<bool> {
+        if !known.contains_key(name) {
+            known.insert(name.to_owned(), is_declared_anywhere(shop, name)?);
         }
-        for id in shop.snapshot.get(&ELEMENTS, name)?.unwrap_or_default().files {
-            let file = shop.snapshot.layout_file(id)?;
-            if file.instructions.iter().any(|it| it.tag.declares() && it.name == name) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok(known[name])
     };
     for Active { file, designs } in active {
         // A theme's missing ancestor may declare anything.
@@ -97,6 +93,19 @@ pub fn check_references(shop: &Shop<'_>, active: &[Active<'_>], out: &mut Linked
         }
     }
     Ok(())
+}
+
+fn is_declared_anywhere(shop: &Shop<'_>, name: &str) -> Result<bool> {
+    if name.contains(ANONYMOUS_BLOCK) {
+        return Ok(true);
+    }
+    for id in shop.snapshot.get(&ELEMENTS, name)?.unwrap_or_default().files {
+        let file = shop.snapshot.layout_file(id)?;
+        if file.instructions.iter().any(|it| it.tag.declares() && it.name == name) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn unknown(instruction: &Instruction, place: Place) -> Finding {

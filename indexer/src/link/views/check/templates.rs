@@ -2,7 +2,7 @@
 
 use magesnap_format::design::{Design, ViewId, ViewKind};
 use magesnap_format::records::facts::Index;
-use magesnap_format::records::file::{FileKind, Language, SKIPPED};
+use magesnap_format::records::file::{FileKind, Language};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Instruction, Tag};
 use magesnap_format::{FileRef, Result, Scope};
@@ -16,13 +16,11 @@ const MISSING_TEMPLATE: &str = "missing-template";
 pub struct Templates<'a> {
     shop: &'a Shop<'a>,
     is_whole_shop: bool,
-    /// The files and folders that the walk left out.
-    skipped: Vec<&'a str>,
 }
 
 impl<'a> Templates<'a> {
-    pub fn new(shop: &'a Shop<'a>, is_whole_shop: bool) -> Result<Self> {
-        Ok(Self { shop, is_whole_shop, skipped: shop.snapshot.keys(&SKIPPED)? })
+    pub fn new(shop: &'a Shop<'a>, is_whole_shop: bool) -> Self {
+        Self { shop, is_whole_shop }
     }
 
     /// A template is missing only if it is so in every theme that reads the file.
@@ -64,9 +62,8 @@ impl<'a> Templates<'a> {
     /// Whether the shop proves that there is no such file.
     fn is_missing(&self, design: &Design<'_>, id: &ViewId) -> Result<bool> {
         let paths = design.candidates(id, None)?;
-        let is_skipped = |path: &String| self.skipped.iter().any(|it| path.starts_with(it));
         Ok(!paths.iter().any(|path| self.shop.file(path).is_some())
-            && !paths.iter().any(is_skipped)
+            && design.left_out(id)?.is_none()
             && design.fault().is_none()
             && (self.is_whole_shop || self.has_module(id)))
     }
