@@ -82,6 +82,11 @@ pub fn classes_in(hint: &str) -> impl Iterator<Item = &str> {
     hint.split(['?', '|', '&', '(', ')']).filter(is_class)
 }
 
+/// The first of `hints` that names a class, or else the very first.
+pub fn best_hint<H: AsRef<str>>(hints: impl IntoIterator<Item = H>) -> Option<H> {
+    hints.into_iter().min_by_key(|hint| classes_in(hint.as_ref()).next().is_none())
+}
+
 word_enum! {
     TypeKind {
         0 Class = "class",
@@ -172,12 +177,9 @@ pub struct Parameter {
 impl Parameter {
     /// The declared type, unless only the documented one names a class.
     pub fn best_hint(&self) -> Option<&str> {
-        let hints = self.hint.iter().chain(&self.documented_hint).map(String::as_str);
-        hints.min_by_key(|hint| classes_in(hint).next().is_none())
+        best_hint(self.hint.iter().chain(&self.documented_hint).map(String::as_str))
     }
-}
 
-impl Parameter {
     /// The one class that the hint names, which is what the object manager injects.
     pub fn class(&self) -> Option<&str> {
         const KEYWORDS: &str = "array bool callable false float int iterable mixed object parent \

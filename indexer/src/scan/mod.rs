@@ -1,12 +1,13 @@
 //! One file's text to its facts, in one parse. Nothing here looks at any other file.
 
-mod budget;
 mod decode;
 mod markup;
 mod outline;
+mod parser;
 pub mod php;
 mod phrases;
 mod script;
+pub mod text;
 pub mod xml;
 
 use magesnap_format::records::facts::Facts;
@@ -14,6 +15,7 @@ use magesnap_format::records::file::{Diagnostic, File, FileKind, Language};
 use magesnap_format::records::script::CONFIG_FILE;
 
 pub use decode::{decode, first_undecodable_line};
+pub use script::SYNTAX_ERROR as SCRIPT_SYNTAX_ERROR;
 
 /// Changes whenever the code in this folder does.
 pub const FINGERPRINT: &str = env!("MAGESNAP_SCANNER");

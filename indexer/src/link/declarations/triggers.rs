@@ -14,6 +14,7 @@ use regex::Regex;
 
 use crate::link::Linker;
 use crate::link::schema::names;
+use crate::scan::text::regex;
 
 const EVENTS: [&str; 3] = ["INSERT", "UPDATE", "DELETE"];
 const CREATE: &str = "createTrigger";
@@ -24,8 +25,7 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     let name = "`?([A-Za-z0-9_*$]+)`?";
     let head =
         r"CREATE\s+(?:OR\s+REPLACE\s+)?(?:DEFINER\S*\s+)?TRIGGER\s+(?:IF\s+NOT\s+EXISTS\s+)?";
-    Regex::new(&format!(r"(?i){head}{name}\s+(BEFORE|AFTER|\*)\s+([A-Z*]+)\s+ON\s+{name}"))
-        .expect("the pattern is valid")
+    regex(&format!(r"(?i){head}{name}\s+(BEFORE|AFTER|\*)\s+([A-Z*]+)\s+ON\s+{name}"))
 });
 
 pub fn link(linker: &mut Linker<'_>, views: &[View]) -> Result<()> {

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::export::{Cell, Column, Export, LineStarts, Row, Stray, Unreadable, is_path, scope};
+use super::export::{Cell, Column, Export, Row, Stray, Unreadable, is_path, scope};
+use crate::scan::text::LineIndex;
 
 const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 /// How many lines of titles may come before the first row.
@@ -46,7 +47,7 @@ pub fn read(text: &str) -> Result<Export, Unreadable> {
     if text.trim().is_empty() {
         return Ok(export);
     }
-    let lines = LineStarts::of(text);
+    let lines = LineIndex::of(text);
     let layout = Layout::find(text).filter(|layout| layout.columns.contains(&Column::Value));
     let layout = layout.ok_or_else(|| Unreadable {
         line: 1,

@@ -115,16 +115,3 @@ pub fn is_path(text: &str) -> bool {
     };
     text.contains('/') && text.split('/').all(is_step)
 }
-
-/// Finds the lines of offsets.
-pub struct LineStarts(Vec<usize>);
-
-impl LineStarts {
-    pub fn of(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
-    }
-
-    pub fn line(&self, offset: usize) -> u32 {
-        self.0.partition_point(|&end| end < offset) as u32 + 1
-    }
-}

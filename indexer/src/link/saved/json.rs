@@ -7,11 +7,12 @@ use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseError;
 
-use super::export::{Cell, Column, Export, LineStarts, Row, Stray, Unreadable};
+use super::export::{Cell, Column, Export, Row, Stray, Unreadable};
+use crate::scan::text::LineIndex;
 
 pub fn read(text: &str) -> Result<Export, Unreadable> {
     let export = Export { is_json: true, ..Export::default() };
-    let mut reader = Reader { text, lines: LineStarts::of(text), export };
+    let mut reader = Reader { text, lines: LineIndex::of(text), export };
     if let Err(error) = reader.document(0..text.len()) {
         let mut start = 0;
         let mut lines = text.split_inclusive('\n').map(|line| {
@@ -33,7 +34,7 @@ pub fn read(text: &str) -> Result<Export, Unreadable> {
 
 struct Reader<'t> {
     text: &'t str,
-    lines: LineStarts,
+    lines: LineIndex,
     export: Export,
 }
 

@@ -11,6 +11,7 @@ use magesnap_format::{FileRef, Result};
 
 use super::merge::Merger;
 use crate::link::{Linked, Shop};
+use crate::scan::SCRIPT_SYNTAX_ERROR;
 
 const INVALID: &str = "invalid-requirejs-config";
 const COMPUTED: &str = "computed-requirejs-config";
@@ -65,7 +66,7 @@ fn merge(files: &[FileRef<'_>]) -> Result<RequireConfig> {
 }
 
 fn faults(file: FileRef<'_>, configuration: &Configuration) -> Vec<Finding> {
-    if let Some(fault) = file.diagnostics.iter().find(|it| it.message.contains("syntax")) {
+    if let Some(fault) = file.diagnostics.iter().find(|it| it.message == SCRIPT_SYNTAX_ERROR) {
         let message = "a syntax error; Magento joins all of these files into one script, so the \
                        browser gets no RequireJS configuration at all";
         return vec![Finding::error(INVALID, file.place(fault.line), message)];

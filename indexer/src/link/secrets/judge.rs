@@ -7,17 +7,17 @@ use magesnap_format::types::Types;
 use magesnap_format::{Result, Scope, Snapshot};
 use regex::Regex;
 
-use super::pattern;
 use crate::link::settings::HANDLING;
+use crate::scan::text::regex;
 
 /// What `Encryption\Encryptor` writes: the key's number, the cipher's number, and Base64.
 pub static CIPHERTEXT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b\d+:\d:(?:[A-Za-z0-9+/:]|\\/){16,}=*"));
+    LazyLock::new(|| regex(r"\b\d+:\d:(?:[A-Za-z0-9+/:]|\\/){16,}=*"));
 
 /// A private key, a URL with a password, a signed token, a secret inside structured text, or other
 /// rows of an export that two stray quotes have made a part of the value.
 static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"PRIVATE KEY|://[^/\s:@]*:[^/\s@]+@|://[0-9a-f]{20,}@|\beyJ[\w-]{8,}\.[\w-]{8,}\.",
         r"|\n[^\n]*\d[\t,;]\w+/\w+/[\w/]+[\t,;]",
         r"|\b[sr]k_(?:live|test)_\w{8}|hooks\.slack\.com",
@@ -27,7 +27,7 @@ static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The words in a path's last step that tell of a secret.
 static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"(?i:passw(?:or)?d|passphrase|passcode|secret|token|credential|signature|licen[cs]e|private",
         r"|webhook|hmac|(?:api|access|auth|app|client|merchant|sign|crypt)key)",
         r"|(?:^|[_.-])(?i:keys?|pass|pwd?|salt|dsn|auth|pin|cert|certificate|serial|hash)\d*(?:$|[_.-])",

@@ -14,8 +14,9 @@ use regex::{Captures, Regex};
 
 use self::judge::Judge;
 pub use self::sensitive::STAGE;
-use super::saved::export::{self, Export, LineStarts, Unreadable};
+use super::saved::export::{self, Export, Unreadable};
 use crate::scan::php::{Leaf, returned_leaves};
+use crate::scan::text::{LineIndex, regex};
 
 /// Opens a line that stands for text which was left out, and that says why.
 pub const WITHHELD: &str = "// magesnap withholds this text: ";
@@ -24,17 +25,13 @@ pub const WITHHELD: &str = "// magesnap withholds this text: ";
 const NAME_SECTIONS: [&str; 4] = ["modules", "scopes", "themes", "i18n"];
 
 static MODULE_LINE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"^\s*['"][A-Z]\w*_\w+['"]\s*=>\s*(?:[01]|true|false),?\s*$"#));
+    LazyLock::new(|| regex(r#"^\s*['"][A-Z]\w*_\w+['"]\s*=>\s*(?:[01]|true|false),?\s*$"#));
 /// An array item that has been commented out.
 static COMMENTED_ITEM: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         r#"(?m)((?:^|\s)(?://|#|/?\*)[^\n]*?=>[ \t]*)(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")"#,
     )
 });
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 /// Bytes of the text, and what replaces them.
 type Edit = (Range<usize>, String);
@@ -74,7 +71,7 @@ impl<'a> Masker<'a> {
             let source = &text[leaf.bytes.clone()];
             let is_secret = self.is_secret(&leaf, source)?;
             if leaf.path.is_empty() || builds_array(source) || is_secret && is_variable(source) {
-                return not_plain(LineStarts::of(text).line(leaf.bytes.start));
+                return not_plain(LineIndex::of(text).line(leaf.bytes.start));
             }
             if is_secret {
                 edits.push((leaf.bytes, format!("'{MASK}'{}", line_breaks(source))));

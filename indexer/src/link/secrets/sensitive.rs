@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use crate::link::{Linked, Shop, Stage};
+use crate::scan::text::regex;
 
 pub const STAGE: Stage = Stage {
     role: SENSITIVE.role,
@@ -27,7 +28,7 @@ const LISTS: [(&str, &str); 2] = [
     (r"Magento\Config\Model\Config\Export\ExcludeList", "configs"),
 ];
 
-static ITEM: LazyLock<Regex> = LazyLock::new(|| super::pattern(r#"name\s*=\s*["'](\w+/[\w/]+)"#));
+static ITEM: LazyLock<Regex> = LazyLock::new(|| regex(r#"name\s*=\s*["'](\w+/[\w/]+)"#));
 
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let lists = shop.files().par_iter().map(|&file| listed(file)).collect::<Result<Vec<_>>>()?;

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use magesnap_format::records::script::{Use, UseKind, holds_template, is_id};
 use regex::Regex;
 
-use super::{Source, regex};
+use super::Source;
+use crate::scan::text::regex;
 
 /// Each ends with the brace that opens the object.
 static OPENINGS: LazyLock<Regex> = LazyLock::new(|| {

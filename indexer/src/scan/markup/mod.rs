@@ -14,6 +14,7 @@ use magesnap_format::records::script::{Use, UseKind, is_id};
 use regex::{Captures, Regex};
 
 use super::script::unescape;
+use super::text::{LineIndex, regex};
 
 pub use directives::scan_email;
 
@@ -92,16 +93,16 @@ fn without_comments(text: &str) -> std::borrow::Cow<'_, str> {
 
 struct Source<'t> {
     text: &'t str,
-    line_ends: Vec<usize>,
+    lines: LineIndex,
 }
 
 impl<'t> Source<'t> {
     fn new(text: &'t str) -> Self {
-        Self { text, line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+        Self { text, lines: LineIndex::of(text) }
     }
 
     fn line(&self, offset: usize) -> u32 {
-        self.line_ends.partition_point(|end| *end < offset) as u32 + 1
+        self.lines.line(offset)
     }
 
     /// The text and line of each match's last group.
@@ -113,8 +114,4 @@ impl<'t> Source<'t> {
 
 fn last_group<'t>(found: &Captures<'t>) -> regex::Match<'t> {
     found.iter().flatten().last().expect("the whole match is a group")
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }

@@ -4,6 +4,7 @@ use magesnap_format::records::php::{Method, Modifiers, Parameter};
 use magesnap_format::records::place::Lines;
 
 use super::names::{Names, builtin};
+use crate::scan::text::clipped;
 
 const MAX_SUMMARY: usize = 200;
 const MAX_TYPE_DEPTH: u32 = 8;
@@ -22,12 +23,7 @@ impl<'t> Doc<'t> {
     pub fn summary(self) -> String {
         let is_prose = |line: &&str| !line.is_empty() && !line.starts_with(['@', '{']);
         let prose = self.lines().skip_while(|line| line.is_empty()).take_while(is_prose);
-        let mut summary = prose.collect::<Vec<_>>().join(" ");
-        if summary.len() > MAX_SUMMARY {
-            summary.truncate(summary.floor_char_boundary(MAX_SUMMARY));
-            summary.push('…');
-        }
-        summary
+        clipped(prose.collect::<Vec<_>>().join(" "), MAX_SUMMARY)
     }
 
     /// What follows each `tag`, with the number of its line in the comment, counted from 0.

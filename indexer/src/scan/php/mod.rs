@@ -7,20 +7,19 @@ mod literal;
 mod members;
 mod names;
 mod properties;
+mod returned;
 mod skim;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod values;
 
-use std::ops::Range;
-
 use magesnap_format::records::facts::{Facts, Section};
 use magesnap_format::records::file::Diagnostic;
-use magesnap_format::records::php::{Expression, Symbols, short_name};
+use magesnap_format::records::php::{Symbols, short_name};
 
-use names::Names;
-use syntax::{Kind, Node, Tree};
+pub use returned::{Leaf, returned_leaves, returned_value};
+use syntax::Tree;
 
 /// Fills `facts` with what parsed, and tells what did not.
 pub fn scan(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
@@ -45,65 +44,6 @@ pub fn skim(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
     facts.code = skim::code(&tokens, &symbols, &names);
     facts.symbols = symbols;
     tree.diagnostics
-}
-
-/// The value of the file's top-level `return`, as in `app/etc/config.php`.
-pub fn returned_value(text: &str) -> Option<Expression> {
-    let tree = Tree::parse(text);
-    let (value, names) = returned(tree.root())?;
-    Some(values::constant(value, &names))
-}
-
-/// A value inside a returned array that is no array, boolean or null.
-#[derive(Debug, PartialEq)]
-pub struct Leaf {
-    /// The keys that lead to it. An item without a key has its position.
-    pub path: Vec<String>,
-    /// Its source, with the quotes of a string.
-    pub bytes: Range<usize>,
-}
-
-/// The leaves of the file's top-level `return`, in the file's order. A file that did not parse
-/// gives `None`, since some of its values could be missing.
-pub fn returned_leaves(text: &str) -> Option<Vec<Leaf>> {
-    let tree = Tree::parse(text);
-    let (value, names) = returned(tree.root()).filter(|_| tree.diagnostics.is_empty())?;
-    let mut leaves = Vec::new();
-    collect_leaves(value, &names, &mut Vec::new(), &mut leaves);
-    Some(leaves)
-}
-
-fn returned(root: Node<'_>) -> Option<(Node<'_>, Names)> {
-    let mut names = Names::default();
-    for statement in root.children() {
-        match statement.kind() {
-            Kind::Namespace => names = Names::in_namespace(statement),
-            Kind::Import => names.import(statement),
-            Kind::Return => return Some((statement.first()?, names)),
-            _ => {}
-        }
-    }
-    None
-}
-
-fn collect_leaves(node: Node<'_>, names: &Names, path: &mut Vec<String>, leaves: &mut Vec<Leaf>) {
-    let node = node.unwrapped();
-    match node.kind() {
-        Kind::Array => {
-            for (position, (key, value)) in node.array_items().enumerate() {
-                path.push(match key {
-                    Some(key) => {
-                        values::constant(key, names).to_text().unwrap_or_else(|| key.text().into())
-                    }
-                    None => position.to_string(),
-                });
-                collect_leaves(value, names, path, leaves);
-                path.pop();
-            }
-        }
-        Kind::Null | Kind::Boolean => {}
-        _ => leaves.push(Leaf { path: path.clone(), bytes: node.bytes() }),
-    }
 }
 
 fn outline(symbols: &Symbols) -> Vec<Section> {

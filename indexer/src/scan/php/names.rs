@@ -1,6 +1,7 @@
 //! Resolves class names and type hints against a file's namespace and imports.
 
 use foldhash::HashMap;
+use magesnap_format::records::php::short_name;
 
 use super::syntax::{Field, Kind, Node};
 
@@ -33,8 +34,7 @@ impl Names {
         }
         for clause in clauses.filter(|clause| is_class(*clause)) {
             let Some(name) = clause.child(Kind::Name).map(Node::text) else { continue };
-            let last = name.rsplit('\\').next().unwrap_or(name);
-            let alias = clause.field(Field::Alias).map_or(last, Node::text);
+            let alias = clause.field(Field::Alias).map_or(short_name(name), Node::text);
             let full = join(prefix, name).trim_start_matches('\\').to_owned();
             self.imports.insert(alias.to_ascii_lowercase(), full);
         }

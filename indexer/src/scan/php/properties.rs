@@ -1,6 +1,6 @@
 //! Reads the properties of a type, and what its constructor puts in them.
 
-use magesnap_format::records::php::{Parameter, Property, Type, classes_in};
+use magesnap_format::records::php::{Parameter, Property, Type, best_hint};
 
 use super::doc::Doc;
 use super::names::Names;
@@ -51,12 +51,11 @@ fn property(
         assigned.and_then(|assigned| assigned.hint.clone()),
         doc.variables("@var", names).next().map(|(_, hint)| hint),
     ];
-    let mut hints = hints.into_iter().flatten();
     Some(Property {
         name: name.to_owned(),
         modifiers: members::modifiers(declaration, doc),
         line: element.line(),
-        hint: hints.clone().find(|hint| classes_in(hint).next().is_some()).or_else(|| hints.next()),
+        hint: best_hint(hints.into_iter().flatten()),
         default: element.field(Field::Default).map(|value| values::constant(value, names)),
         parameter: assigned.and_then(|assigned| assigned.parameter.clone()),
     })
@@ -70,7 +69,7 @@ fn assignments(constructor: Node<'_>, parameters: &[Parameter], names: &Names) -
         let (Some(name), Some(value)) = (name, assignment.field(Field::Right)) else { continue };
         let (passed, created) = source(value, parameters, names);
         let hints = passed.and_then(Parameter::best_hint).map(str::to_owned).into_iter();
-        let hint = hints.chain(created).min_by_key(|hint| classes_in(hint).next().is_none());
+        let hint = best_hint(hints.chain(created));
         let parameter = passed.or_else(|| list_within(value, parameters)).map(|p| p.name.clone());
         if (hint.is_some() || parameter.is_some()) && found.iter().all(|known| known.name != name) {
             let (name, line) = (name.to_owned(), assignment.line());

@@ -1,6 +1,6 @@
 //! Declarations, read from small sources.
 
-use magesnap_format::records::php::{ArrayItem, Modifiers, Type};
+use magesnap_format::records::php::{ArrayItem, Expression, Modifiers, Type};
 use proptest::prelude::*;
 
 use super::*;

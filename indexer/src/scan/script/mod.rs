@@ -11,7 +11,7 @@ use magesnap_format::records::file::Diagnostic;
 use super::markup;
 use syntax::Tree;
 
-pub use syntax::unescape;
+pub use syntax::{SYNTAX_ERROR, unescape};
 
 /// A longer script is a library, unless it speaks to Magento.
 const LONGEST_COMPONENT: usize = 80 << 10;

@@ -6,15 +6,13 @@ use magesnap_format::records::file::Diagnostic;
 use magesnap_format::records::place::Lines;
 use tree_sitter::Parser;
 
-use crate::scan::budget;
+use crate::scan::parser;
+
+pub const SYNTAX_ERROR: &str =
+    "JavaScript syntax error; the code around it may be missing from answers";
 
 thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new({
-        let mut parser = Parser::new();
-        let language = tree_sitter_javascript::LANGUAGE.into();
-        parser.set_language(&language).expect("the grammar is built for this tree-sitter");
-        parser
-    });
+    static PARSER: RefCell<Parser> = RefCell::new(parser::new(&tree_sitter_javascript::LANGUAGE.into()));
 }
 
 pub struct Tree<'t> {
@@ -24,7 +22,7 @@ pub struct Tree<'t> {
 
 impl<'t> Tree<'t> {
     pub fn parse(text: &'t str) -> Self {
-        Self { text, parsed: PARSER.with_borrow_mut(|parser| budget::parse(parser, text)) }
+        Self { text, parsed: PARSER.with_borrow_mut(|it| parser::parse(it, text)) }
     }
 
     pub fn root(&self) -> Option<Node<'_>> {
@@ -42,8 +40,7 @@ impl<'t> Tree<'t> {
         while let Some(child) = node.children(&mut cursor).find(|child| child.has_error()) {
             node = child;
         }
-        let message = "JavaScript syntax error; the code around it may be missing from answers";
-        Some(Diagnostic { line: root.beside(node).line(), message: message.to_owned() })
+        Some(Diagnostic { line: root.beside(node).line(), message: SYNTAX_ERROR.to_owned() })
     }
 }
 

@@ -12,6 +12,8 @@ use magesnap_format::records::loser::INVALID_GRAPHQL;
 use magesnap_format::records::place::Place;
 use regex::bytes::Regex;
 
+use crate::scan::text::LineIndex;
+
 const KEYWORD: &str = "(?:type|interface|union|enum|input)";
 const NAME: &str = "[_A-Za-z][_0-9A-Za-z]+";
 
@@ -37,7 +39,7 @@ pub struct Schema {
 }
 
 pub fn schema(path: &str, text: &str) -> Schema {
-    let source = Source { path, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() };
+    let source = Source { path, lines: LineIndex::of(text) };
     let cuts: Vec<_> = DEFINITION.find_iter(text.as_bytes()).map(|cut| cut.range()).collect();
     let tree = Parser::new(&standard_graphql(text, &cuts)).parse();
     let mut schema = Schema::default();
@@ -93,13 +95,12 @@ fn standard_graphql(text: &str, cuts: &[Range<usize>]) -> String {
 
 struct Source<'a> {
     path: &'a str,
-    /// The offset of each line break.
-    breaks: Vec<usize>,
+    lines: LineIndex,
 }
 
 impl Source<'_> {
     fn place(&self, offset: usize) -> Place {
-        Place::new(self.path, self.breaks.partition_point(|&at| at < offset) as u32 + 1)
+        Place::new(self.path, self.lines.line(offset))
     }
 
     fn place_of(&self, node: &SyntaxNode) -> Option<Place> {

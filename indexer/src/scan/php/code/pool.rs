@@ -4,6 +4,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use magesnap_format::records::code::{Body, Code, Value, ValueId};
 
+use crate::scan::text::clipped;
+
 const MAX_ALTERNATIVES: usize = 12;
 const MAX_PARTS: usize = 24;
 const MAX_TEXT: usize = 1000;
@@ -23,12 +25,8 @@ impl Pool {
         self.0.get_index((id.0 as usize).wrapping_sub(1)).unwrap_or(&Value::Unknown)
     }
 
-    pub fn text(&mut self, mut text: String) -> ValueId {
-        if text.len() > MAX_TEXT {
-            text.truncate(text.floor_char_boundary(MAX_TEXT));
-            text.push('…');
-        }
-        self.add(Value::Text(text))
+    pub fn text(&mut self, text: String) -> ValueId {
+        self.add(Value::Text(clipped(text, MAX_TEXT)))
     }
 
     pub fn either(&mut self, values: impl IntoIterator<Item = ValueId>) -> ValueId {

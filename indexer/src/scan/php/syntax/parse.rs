@@ -8,7 +8,7 @@ use tree_sitter::{Language, Parser, TreeCursor};
 
 use super::kinds::Grammar;
 use super::{Entry, Field, Kind, Tree};
-use crate::scan::budget;
+use crate::scan::parser;
 
 /// Each call of a chain and each `.` nests one level. Only tables of data go further.
 const MAX_DEPTH: usize = 500;
@@ -17,11 +17,7 @@ static LANGUAGE: LazyLock<Language> = LazyLock::new(|| tree_sitter_php::LANGUAGE
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(&LANGUAGE));
 
 thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new({
-        let mut parser = Parser::new();
-        parser.set_language(&LANGUAGE).expect("the grammar is built for this tree-sitter");
-        parser
-    });
+    static PARSER: RefCell<Parser> = RefCell::new(parser::new(&LANGUAGE));
 }
 
 impl<'t> Tree<'t> {
@@ -30,7 +26,7 @@ impl<'t> Tree<'t> {
             Entry { kind: Kind::Other, field: Field::Other, start: 0, end: 0, line: 1, after: 1 };
         let mut tree =
             Self { text, entries: vec![root], comments: Vec::new(), diagnostics: Vec::new() };
-        let Some(parsed) = PARSER.with_borrow_mut(|parser| budget::parse(parser, text)) else {
+        let Some(parsed) = PARSER.with_borrow_mut(|it| parser::parse(it, text)) else {
             tree.report(1, "the PHP is too tangled to parse; only its text is indexed");
             return tree;
         };

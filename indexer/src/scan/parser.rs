@@ -2,7 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
+
+pub fn new(language: &Language) -> Parser {
+    let mut parser = Parser::new();
+    parser.set_language(language).expect("the grammar is built for this tree-sitter");
+    parser
+}
 
 /// Gives up after a number of steps, which unlike a time is the same on every machine. tree-sitter
 /// reports every hundredth step, and sound code takes a few steps a byte at most.
