@@ -86,7 +86,7 @@ fn prefixes(id: &str) -> impl Iterator<Item = &str> {
 impl ViewId {
     /// The id under which RequireJS loads a script or, through `text!`, a template.
     pub fn requirejs_id(&self) -> Option<String> {
-        let module = self.module.as_ref().map(|module| format!("{module}/")).unwrap_or_default();
+        let module = self.module_folder();
         match self.path.rsplit_once('.').filter(|_| self.kind == ViewKind::Static)? {
             (path, "js") => Some(format!("{module}{path}")),
             (_, "html") => Some(format!("{TEXT_PLUGIN}{module}{}", self.path)),

@@ -7,6 +7,16 @@ use crate::records::finding::Severity::{self, Error, Warning};
 
 /// The one rule whose findings come from Magento itself.
 pub const MAGENTO_REJECTS: &str = "magento-rejects";
+/// The rule for a value that Magento reads otherwise than it is written.
+pub const MISREAD_VALUE: &str = "misread-value";
+/// The rule for a file that is not well-formed XML.
+pub const INVALID_XML: &str = "invalid-xml";
+/// The rule for a file that `Config\Dom` cannot merge into the files before it.
+pub const UNMERGEABLE_XML: &str = "unmergeable-xml";
+/// The rule for a `schema.graphqls` with a syntax error.
+pub const INVALID_GRAPHQL: &str = "invalid-graphql";
+/// The rule for a value that makes Magento's reader throw. The rest of its file is used.
+pub const INVALID_VALUE: &str = "invalid-value";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rule {
@@ -40,11 +50,11 @@ pub const RULES: &[Rule] = &[
     rule("unreadable-config", Warning, "`config.php` does not return a plain array"),
 
     // Any configuration file
-    rule("invalid-xml", Error, "A file is not well-formed XML"),
-    rule("unmergeable-xml", Error, "Magento cannot merge a file into those before it"),
-    rule("invalid-value", Error, "A value or element makes Magento's reader throw"),
+    rule(INVALID_XML, Error, "A file is not well-formed XML"),
+    rule(UNMERGEABLE_XML, Error, "Magento cannot merge a file into those before it"),
+    rule(INVALID_VALUE, Error, "A value or element makes Magento's reader throw"),
     rule(MAGENTO_REJECTS, Error, "Magento's own reader or schema rejects a file; only with `--php`"),
-    rule("misread-value", Warning, "Magento reads a value otherwise than it is written"),
+    rule(MISREAD_VALUE, Warning, "Magento reads a value otherwise than it is written"),
     rule("accidental-order", Warning, "A result hangs on an order of modules that no `sequence` demands"),
     rule("missing-class", Error, "The configuration names a class that does not exist"),
     rule("missing-method", Error, "The configuration names a method that is missing or not public"),
@@ -72,7 +82,7 @@ pub const RULES: &[Rule] = &[
     rule("event-never-dispatched", Warning, "An observer waits for an event that no code is found to dispatch"),
     rule("unreachable-route", Error, "A route has another's front name, or a router that its area does not read"),
     rule("invalid-schedule", Error, "A cron schedule does not have five fields"),
-    rule("invalid-graphql", Error, "A `schema.graphqls` has a syntax error"),
+    rule(INVALID_GRAPHQL, Error, "A `schema.graphqls` has a syntax error"),
     rule("ignored-graphql-type", Warning, "Magento's schema reader passes over a type"),
     rule("duplicate-acl", Error, "An ACL resource is declared under two parents"),
     rule("undeclared-acl", Error, "Something asks for an ACL resource that no `acl.xml` declares"),

@@ -70,7 +70,12 @@ impl Subject {
 
     /// The blob that has its records, its entry points and its names that are switched off.
     pub fn role(self) -> Role {
-        if self == Self::Command || self >= Self::Indexer { DECLARED } else { ROLE }
+        use Subject::*;
+        match self {
+            Event | Route | Api | GraphQl | Cron | Consumer | Topic | Acl | Menu => ROLE,
+            Command | Indexer | Fieldset | Total | ExtensionAttribute | Widget | ProductType
+            | Cache | Section | Settings => DECLARED,
+        }
     }
 }
 

@@ -3,9 +3,11 @@
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
+use super::file::Area;
 use super::place::Place;
-use crate::Role;
+use crate::rules::{INVALID_GRAPHQL, INVALID_VALUE, INVALID_XML, UNMERGEABLE_XML};
 use crate::words::word_enum;
+use crate::{Result, Role, Snapshot};
 
 /// Every linked blob may hold its stage's findings in a table of this name.
 pub const FINDINGS_TABLE: &str = "findings";
@@ -49,5 +51,27 @@ word_enum! {
         /// Magento carries on, but probably not as the author meant.
         1 Warning = "warning",
         2 Note = "note",
+    }
+}
+
+impl Snapshot {
+    /// Why the stage of `role` left out files whose names end in one of `names`. An answer that
+    /// rests on such files gives these first. With an `area`, other areas' files do not count.
+    pub fn rejected_files(
+        &self,
+        role: Role,
+        names: &[&str],
+        area: Option<Area>,
+    ) -> Result<Vec<Finding>> {
+        let mut findings = self.findings_of(role)?;
+        findings.retain(|finding| {
+            let path = &finding.place.file;
+            let own_area = path.rsplit('/').nth(1).and_then(Area::parse);
+            [INVALID_XML, UNMERGEABLE_XML, INVALID_GRAPHQL, INVALID_VALUE]
+                .contains(&finding.rule.as_str())
+                && names.iter().any(|name| path.ends_with(name))
+                && area.zip(own_area).is_none_or(|(asked, own)| asked == own)
+        });
+        Ok(findings)
     }
 }

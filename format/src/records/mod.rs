@@ -37,6 +37,7 @@ pub mod script;
 pub mod setting;
 pub mod sql;
 pub mod theme;
+pub mod tree;
 pub mod ui_component;
 pub mod webapi;
 pub mod xml;

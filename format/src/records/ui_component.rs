@@ -6,6 +6,7 @@ use super::finding::Finding;
 use super::layout::{FileId, ROLE};
 use super::loser::Loser;
 use super::place::Place;
+use super::tree;
 use crate::Table;
 
 /// By [`design_key`](super::layout::design_key).
@@ -83,12 +84,7 @@ impl UiNode {
 
     /// This node and all below it, in order.
     pub fn descendants(&self) -> impl Iterator<Item = &UiNode> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || {
-            let node = pending.pop()?;
-            pending.extend(node.children.iter().rev());
-            Some(node)
-        })
+        tree::descendants(self, |node| &node.children)
     }
 }
 

@@ -3,6 +3,7 @@
 use minicbor::{Decode, Encode};
 
 use super::place::Lines;
+use super::tree;
 
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Element {
@@ -52,11 +53,6 @@ impl Element {
 
     /// This element and all below it, in the file's order.
     pub fn descendants(&self) -> impl Iterator<Item = &Element> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || {
-            let element = pending.pop()?;
-            pending.extend(element.children.iter().rev());
-            Some(element)
-        })
+        tree::descendants(self, |element| &element.children)
     }
 }

@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::{INVALID_VALUE, Loser};
+use magesnap_format::records::loser::Loser;
+use magesnap_format::rules::INVALID_VALUE;
 
 use super::schedule::Schedule;
 use super::{PageFiles, Remark, Side, Step};

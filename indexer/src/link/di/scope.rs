@@ -5,11 +5,12 @@ use magesnap_format::Result;
 use magesnap_format::records::di::{Argument, Redirect};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::{INVALID_VALUE, Loser};
+use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_format::rules::{INVALID_VALUE, MISREAD_VALUE};
 
 use super::Context;
-use crate::link::dom::{MISREAD_VALUE, Node, Value};
+use crate::link::dom::{Node, Value};
 use crate::link::numbers::php_int;
 
 /// `app/etc`, the modules' global files, or their files of one area. Keys are names as written, so

@@ -6,10 +6,11 @@ use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_format::rules::MISREAD_VALUE;
 
 use super::constants;
 use super::scope::Reader;
-use crate::link::dom::{MISREAD_VALUE, Node};
+use crate::link::dom::Node;
 use crate::link::numbers::is_numeric;
 
 impl Reader<'_> {

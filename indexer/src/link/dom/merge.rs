@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::UNMERGEABLE_XML;
+use magesnap_format::rules::{MISREAD_VALUE, UNMERGEABLE_XML};
 use regex::RegexSet;
 
 use super::{ConfigType, Id, Node, text};
@@ -179,7 +179,7 @@ fn zero_id(node: &Node, later: &Node, id: Option<Id>) -> Option<Finding> {
             "Magento takes {attribute}=\"0\" for no {attribute} at all, so this overwrites \"{lost}\" at {}",
             node.place()
         );
-        Finding::warning(text::MISREAD_VALUE, later.place(), message)
+        Finding::warning(MISREAD_VALUE, later.place(), message)
     })
 }
 

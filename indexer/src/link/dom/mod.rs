@@ -30,13 +30,12 @@ use magesnap_format::records::component::Component;
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::{Area, File};
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::INVALID_XML;
+use magesnap_format::rules::INVALID_XML;
 use magesnap_format::{FileRef, Result};
 
 pub use node::{Node, Origin, Value};
 pub use order::LoadOrder;
 pub use references::{ALIASES, REFERENCES, References};
-pub use text::MISREAD_VALUE;
 
 use super::{Linked, Shop};
 

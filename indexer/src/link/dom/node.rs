@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_format::records::tree;
 use magesnap_format::records::xml::{Element, Piece};
 
 use super::merge::ChildIndex;
@@ -186,12 +187,7 @@ impl Node {
 
     /// This element and all below it, in order.
     pub fn descendants(&self) -> impl Iterator<Item = &Node> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || {
-            let node = pending.pop()?;
-            pending.extend(node.children.iter().rev());
-            Some(node)
-        })
+        tree::descendants(self, |node| &node.children)
     }
 
     /// This declaration as answers list it, if its attribute `disabled` is true.

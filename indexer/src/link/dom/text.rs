@@ -2,13 +2,12 @@
 
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::xml::Piece;
+use magesnap_format::rules::MISREAD_VALUE;
 
 use super::Node;
 
 /// What PHP's `trim` removes.
 pub const PHP_BLANKS: [char; 6] = [' ', '\t', '\n', '\r', '\0', '\x0b'];
-/// The rule for a value that Magento reads otherwise than it is written.
-pub const MISREAD_VALUE: &str = "misread-value";
 
 impl Node {
     /// The text as `Config\Converter\Dom\Flat` reads it: the first CDATA section or the first run of

@@ -10,6 +10,7 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_format::rules::MISREAD_VALUE;
 
 use super::Linker;
 use crate::link::dom::{ConfigType, Id, Merged, Node};
@@ -99,7 +100,7 @@ fn read_observer(linker: &mut Linker<'_>, node: &Node, area: Area) -> Declared {
     let at = |spelling: &str| switch.filter(|value| value.text == spelling).map(|it| it.place());
     if let Some(place) = at("1") {
         let message = format!("the observer `{name}` still runs: only disabled=\"true\" stops one");
-        linker.report(Finding::warning("misread-value", place, message));
+        linker.report(Finding::warning(MISREAD_VALUE, place, message));
     }
     let place = node.value("instance").map_or_else(|| node.place(), |class| class.place());
     let observer = Observer { name, class: node.class("instance").map(str::to_owned), area, place };
@@ -117,7 +118,7 @@ fn lay_over(linker: &mut Linker<'_>, mut global: Declarations, own: Declarations
         };
         if let Some((off, on)) = earlier.disabled_at.as_ref().zip(later.enabled_at) {
             let message = format!("the observer `{name}` stays off: an area cannot undo {off}");
-            linker.report(Finding::warning("misread-value", on, message));
+            linker.report(Finding::warning(MISREAD_VALUE, on, message));
         }
         if later.observer.class.is_some() && later.observer.class != earlier.observer.class {
             let replaced = std::mem::replace(&mut earlier.observer, later.observer);

@@ -7,8 +7,7 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::{Mixin, RequireConfig, Rule};
 use magesnap_format::records::script::{Data, Literal};
-
-use crate::link::dom::MISREAD_VALUE;
+use magesnap_format::rules::MISREAD_VALUE;
 
 pub struct Merger<'a> {
     pub config: &'a mut RequireConfig,

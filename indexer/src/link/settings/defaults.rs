@@ -4,12 +4,13 @@ use indexmap::IndexMap;
 use magesnap_format::Result;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::{INVALID_VALUE, Loser};
+use magesnap_format::records::loser::Loser;
 use magesnap_format::records::setting::{ConfigScope, DefaultValue};
+use magesnap_format::rules::{INVALID_VALUE, MISREAD_VALUE};
 
 use super::Settings;
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, MISREAD_VALUE, Node};
+use crate::link::dom::{ConfigType, Id, Node};
 
 pub const FILES: ConfigType = ConfigType::new("config.xml", &[]);
 pub const CRON_GROUPS: ConfigType =

@@ -2,7 +2,7 @@
 
 use magesnap_format::Result;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::INVALID_VALUE;
+use magesnap_format::rules::INVALID_VALUE;
 
 use crate::link::Shop;
 use crate::link::dom::{self, Node};

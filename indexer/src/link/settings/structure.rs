@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::INVALID_VALUE;
+use magesnap_format::rules::INVALID_VALUE;
 
 use crate::link::dom::{Node, Value};
 

@@ -4,8 +4,8 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{
     Action, Argument, ArgumentKind, Asset, Folder, Instruction, LayoutFile, Named, Tag,
 };
-use magesnap_format::records::loser::INVALID_VALUE;
 use magesnap_format::records::xml::Element;
+use magesnap_format::rules::INVALID_VALUE;
 
 const IGNORED_INSTRUCTION: &str = "ignored-layout-instruction";
 

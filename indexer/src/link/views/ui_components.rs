@@ -7,11 +7,11 @@ use magesnap_format::Result;
 use magesnap_format::design::Design;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{FileId, Folder, design_key};
-use magesnap_format::records::loser::INVALID_VALUE;
 use magesnap_format::records::ui_component::{
     Origin, UI_COMPONENTS, UI_PARTS, UI_TREES, UI_TYPES, UiComponent, UiNode, UiSetting, UiTree,
 };
 use magesnap_format::records::xml::Element;
+use magesnap_format::rules::INVALID_VALUE;
 
 use super::collect::{Collected, Source, Sources};
 use crate::link::{Linked, Shop};

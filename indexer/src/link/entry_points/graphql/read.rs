@@ -8,8 +8,8 @@ use apollo_parser::cst::CstNode;
 use apollo_parser::{Parser, SyntaxKind as Kind, SyntaxNode};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::graphql::{GraphQlArgument, GraphQlField, GraphQlKind, GraphQlType};
-use magesnap_format::records::loser::INVALID_GRAPHQL;
 use magesnap_format::records::place::Place;
+use magesnap_format::rules::INVALID_GRAPHQL;
 use regex::bytes::Regex;
 
 use crate::scan::text::LineIndex;
