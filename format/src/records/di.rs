@@ -92,6 +92,22 @@ pub struct Argument {
     pub owner: Option<String>,
 }
 
+impl Argument {
+    /// One that overrides nothing, and has neither a constant nor an owner.
+    pub fn new(name: &str, value: Value, place: &Place) -> Self {
+        let (name, place) = (name.to_owned(), place.clone());
+        Self { name, value, place, constant: None, overridden: Vec::new(), owner: None }
+    }
+
+    /// The value of the one called `name`, if that is a string.
+    pub fn text_among<'a>(arguments: &'a [Self], name: &str) -> Option<&'a str> {
+        match &arguments.iter().find(|argument| argument.name == name)?.value {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub enum Value {
     #[n(0)]

@@ -5,15 +5,14 @@ use magesnap_format::records::di::{ARGUMENTS, Argument, Id, Value};
 use magesnap_format::records::loser::Loser;
 
 use super::config::Config;
-use super::relations::{MAX_DEPTH, Name, Relations};
+use super::relations::{MAX_DEPTH, NameId, Relations};
 use super::release::Release;
-use super::value::item;
 use crate::link::Linked;
 use crate::link::numbers::php_int;
 
 /// The number of a list of arguments. The default is the empty list.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Set(usize);
+pub struct List(usize);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {
@@ -30,22 +29,22 @@ pub struct Arguments<'a> {
     relations: &'a Relations,
     release: &'a Release,
     arguments: Vec<Argument>,
-    sets: Vec<Vec<Id>>,
-    results: HashMap<(Operation, Set, Set), Set>,
+    lists: Vec<Vec<Id>>,
+    results: HashMap<(Operation, List, List), List>,
     is_used: Vec<bool>,
 }
 
 impl<'a> Arguments<'a> {
     pub fn new(relations: &'a Relations, release: &'a Release) -> Self {
         let (arguments, is_used) = Default::default();
-        let (sets, results) = (vec![Vec::new()], HashMap::default());
-        Self { relations, release, arguments, sets, results, is_used }
+        let (lists, results) = (vec![Vec::new()], HashMap::default());
+        Self { relations, release, arguments, lists, results, is_used }
     }
 
     /// Lays a later scope's arguments for a type over the earlier ones. Arrays do not merge here.
-    pub fn extend<'b>(&mut self, earlier: Set, later: impl Iterator<Item = &'b Argument>) -> Set {
+    pub fn extend<'b>(&mut self, earlier: List, later: impl Iterator<Item = &'b Argument>) -> List {
         let ids = later.map(|argument| self.add(argument.clone())).collect();
-        let later = self.add_set(ids);
+        let later = self.add_list(ids);
         self.apply(Operation::Replace, earlier, later)
     }
 
@@ -53,9 +52,9 @@ impl<'a> Arguments<'a> {
     pub fn inherit(&mut self, config: &Config) -> Vec<Vec<Id>> {
         let mut collected = vec![None; self.relations.len()];
         let of_name = |name| {
-            let set = self.collect(name, config, &mut collected, 0);
-            self.sets[set.0].iter().for_each(|&id| self.is_used[id as usize] = true);
-            self.sets[set.0].clone()
+            let list = self.collect(name, config, &mut collected, 0);
+            self.lists[list.0].iter().for_each(|&id| self.is_used[id as usize] = true);
+            self.lists[list.0].clone()
         };
         (0..config.len()).map(of_name).collect()
     }
@@ -70,41 +69,45 @@ impl<'a> Arguments<'a> {
 
     fn collect(
         &mut self,
-        name: Name,
+        name: NameId,
         config: &Config,
-        done: &mut [Option<Set>],
+        done: &mut [Option<List>],
         depth: u32,
-    ) -> Set {
+    ) -> List {
         if done[name].is_some() || depth > MAX_DEPTH {
             return done[name].unwrap_or_default();
         }
-        done[name] = Some(Set::default());
+        done[name] = Some(List::default());
         let base = config.base(name);
         let sources = if base.is_some() { base.as_slice() } else { self.relations.parents(name) };
-        let mut set = Set::default();
+        let mut list = List::default();
         for &source in sources {
             let inherited = self.collect(source, config, done, depth + 1);
-            if inherited != Set::default() {
-                set = self.apply(Operation::Replace, set, inherited);
-                set = self.sorted(set);
+            if inherited != List::default() {
+                list = self.apply(Operation::Replace, list, inherited);
+                list = self.sorted(list);
             }
         }
         if let Some(own) = config.own(name).filter(|own| own.is_typed) {
-            let has_inherited = set != Set::default();
-            set = self.apply(Operation::Merge, set, own.arguments);
-            set = if has_inherited { self.sorted(set) } else { set };
+            let has_inherited = list != List::default();
+            list = self.apply(Operation::Merge, list, own.arguments);
+            list = if has_inherited { self.sorted(list) } else { list };
         }
-        done[name] = Some(set);
-        set
+        done[name] = Some(list);
+        list
     }
 
-    fn sorted(&mut self, set: Set) -> Set {
-        if self.release.sorts_inherited_items { self.apply(Operation::Sort, set, set) } else { set }
+    fn sorted(&mut self, list: List) -> List {
+        if self.release.sorts_inherited_items {
+            self.apply(Operation::Sort, list, list)
+        } else {
+            list
+        }
     }
 
-    fn apply(&mut self, operation: Operation, earlier: Set, later: Set) -> Set {
-        if earlier == Set::default() || later == Set::default() {
-            return Set(earlier.0.max(later.0));
+    fn apply(&mut self, operation: Operation, earlier: List, later: List) -> List {
+        if earlier == List::default() || later == List::default() {
+            return if earlier == List::default() { later } else { earlier };
         }
         if let Some(&result) = self.results.get(&(operation, earlier, later)) {
             return result;
@@ -114,19 +117,19 @@ impl<'a> Arguments<'a> {
             Operation::Merge => self.combine(earlier, later, merged),
             Operation::Sort => self.sort(earlier),
         };
-        let result = if ids == self.sets[earlier.0] { earlier } else { self.add_set(ids) };
+        let result = if ids == self.lists[earlier.0] { earlier } else { self.add_list(ids) };
         self.results.insert((operation, earlier, later), result);
         result
     }
 
     fn combine(
         &mut self,
-        earlier: Set,
-        later: Set,
+        earlier: List,
+        later: List,
         join: fn(&Argument, &Argument) -> Argument,
     ) -> Vec<Id> {
-        let mut ids = self.sets[earlier.0].clone();
-        for id in self.sets[later.0].clone() {
+        let mut ids = self.lists[earlier.0].clone();
+        for id in self.lists[later.0].clone() {
             match ids.iter().position(|&known| self.get(known).name == self.get(id).name) {
                 Some(at) if ids[at] == id => {}
                 Some(at) => ids[at] = self.add(join(self.get(ids[at]), self.get(id))),
@@ -138,8 +141,8 @@ impl<'a> Arguments<'a> {
 
     /// Mirrors `ObjectManager\Helper\SortItems`. The very last item of all decides whether it sorts
     /// the items of every array, and then it drops the arguments that have no items.
-    fn sort(&mut self, set: Set) -> Vec<Id> {
-        let mut ids = self.sets[set.0].clone();
+    fn sort(&mut self, list: List) -> Vec<Id> {
+        let mut ids = self.lists[list.0].clone();
         let items = |id| items(self.get(id)).unwrap_or_default();
         let last_item = ids.iter().rev().find_map(|&id| items(id).pop());
         if last_item.as_ref().and_then(sort_order).is_none() {
@@ -171,12 +174,12 @@ impl<'a> Arguments<'a> {
         self.arguments.len() as Id - 1
     }
 
-    fn add_set(&mut self, ids: Vec<Id>) -> Set {
+    fn add_list(&mut self, ids: Vec<Id>) -> List {
         if ids.is_empty() {
-            return Set::default();
+            return List::default();
         }
-        self.sets.push(ids);
-        Set(self.sets.len() - 1)
+        self.lists.push(ids);
+        List(self.lists.len() - 1)
     }
 }
 
@@ -213,13 +216,13 @@ fn merged(earlier: &Argument, later: &Argument) -> Argument {
     Argument {
         overridden,
         owner: later.owner.clone(),
-        ..item(&later.name, Value::Array(all), &later.place)
+        ..Argument::new(&later.name, Value::Array(all), &later.place)
     }
 }
 
 /// The entries of the PHP array that holds the value, as one holds an object too.
 fn items(argument: &Argument) -> Option<Vec<Argument>> {
-    let entry = |name, value| item(name, value, &argument.place);
+    let entry = |name, value| Argument::new(name, value, &argument.place);
     match argument.value.clone() {
         Value::Array(items) => Some(items),
         Value::InitParameter(name) => Some(vec![entry("argument", *name)]),

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use magesnap_format::records::di::{Redirect, Setup};
 use magesnap_format::records::place::Place;
 
-use super::arguments::{Arguments, Set};
-use super::plugins::{PluginList, overlay};
-use super::relations::{MAX_DEPTH, Name, Relations};
+use super::arguments::{Arguments, List};
+use super::inheritance::{PluginList, overlay};
+use super::relations::{MAX_DEPTH, NameId, Relations};
 use super::scope::{Scope, overriding};
 
 /// What is declared for each name in one area, before any inheritance.
@@ -15,17 +15,17 @@ use super::scope::{Scope, overriding};
 pub struct Config {
     own: Vec<Option<Rc<Own>>>,
     /// In the order of their declarations.
-    pub virtual_types: Vec<Name>,
+    pub virtual_types: Vec<NameId>,
 }
 
 #[derive(Clone, Default)]
 pub struct Own {
-    pub preference: Option<(Name, Redirect)>,
-    pub base: Option<(Name, Redirect)>,
+    pub preference: Option<(NameId, Redirect)>,
+    pub base: Option<(NameId, Redirect)>,
     pub not_shared: Option<Place>,
     /// Whether it has a `<type>` or a `<virtualType>`, with or without arguments.
     pub is_typed: bool,
-    pub arguments: Set,
+    pub arguments: List,
     pub plugins: PluginList,
 }
 
@@ -41,7 +41,7 @@ impl Config {
         arguments: &mut Arguments<'_>,
     ) -> Self {
         let number = |name: &str| relations.find(name).expect("every configured name has a number");
-        let redirect = |slot: &mut Option<(Name, Redirect)>, later: &Redirect| {
+        let redirect = |slot: &mut Option<(NameId, Redirect)>, later: &Redirect| {
             let earlier = slot.as_ref().map(|(_, earlier)| earlier);
             *slot = Some((number(&later.to), overriding(earlier, later)));
         };
@@ -71,32 +71,32 @@ impl Config {
         self.own.len()
     }
 
-    pub fn own(&self, name: Name) -> Option<&Own> {
+    pub fn own(&self, name: NameId) -> Option<&Own> {
         self.own[name].as_deref()
     }
 
-    pub fn preference(&self, name: Name) -> Option<Name> {
+    pub fn preference(&self, name: NameId) -> Option<NameId> {
         Some(self.own(name)?.preference.as_ref()?.0)
     }
 
-    pub fn base(&self, name: Name) -> Option<Name> {
+    pub fn base(&self, name: NameId) -> Option<NameId> {
         Some(self.own(name)?.base.as_ref()?.0)
     }
 
     /// Where the virtual types end. In a cycle that is any of its members.
-    pub fn real_class(&self, name: Name) -> Name {
+    pub fn real_class(&self, name: NameId) -> NameId {
         let bases = std::iter::successors(Some(name), |&name| self.base(name));
         bases.take(MAX_DEPTH as usize).last().unwrap_or(name)
     }
 
     /// Where the preferences end, and after them the virtual types.
-    pub fn built_class(&self, name: Name) -> Name {
+    pub fn built_class(&self, name: NameId) -> NameId {
         let preferred = std::iter::successors(Some(name), |&name| self.preference(name));
         self.real_class(preferred.take(MAX_DEPTH as usize).last().unwrap_or(name))
     }
 
     /// The part of a name's setup that is not inherited.
-    pub fn own_setup(&self, name: Name) -> Setup {
+    pub fn own_setup(&self, name: NameId) -> Setup {
         let Some(own) = self.own(name) else { return Setup::default() };
         Setup {
             preference: own.preference.clone().map(|(_, redirect)| redirect),
@@ -106,7 +106,7 @@ impl Config {
         }
     }
 
-    fn own_mut(&mut self, name: Name) -> &mut Own {
+    fn own_mut(&mut self, name: NameId) -> &mut Own {
         Rc::make_mut(self.own[name].get_or_insert_default())
     }
 }

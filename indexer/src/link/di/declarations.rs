@@ -128,7 +128,7 @@ fn add_switched_off<'a>(
             .idle_arguments
             .extend(arguments.map(|argument| off(&argument.name, &argument.place)));
         for plugin in config.plugins.values().filter(|plugin| plugin.class.is_some()) {
-            declarations.idle_plugins.push(plugins.add_idle(plugin, Loser::MODULE_OFF)?);
+            declarations.idle_plugins.push(plugins.add_idle(plugin)?);
         }
     }
     Ok(())

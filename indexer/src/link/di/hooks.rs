@@ -1,20 +1,13 @@
-//! Where plugins meet PHP: the methods that a plugin class has, and those that they aim at.
-
-use std::collections::BTreeSet;
+//! The methods of a plugin class that Magento takes for plugin methods.
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use magesnap_format::records::di::{Hook, HookKind, Setup, TARGETS, hook_key};
-use magesnap_format::records::file::Area;
+use magesnap_format::Result;
+use magesnap_format::records::di::{Hook, HookKind, hook_key};
 use magesnap_format::records::php::{Parameter, short_name};
 use magesnap_format::types::Member;
-use magesnap_format::{Result, di};
-use rayon::prelude::*;
 
-use super::Context;
-use super::plugins::Plugins;
-use super::relations::Relations;
-use crate::link::{Linked, Shop};
+use crate::link::Shop;
 
 /// The functions by which a body gets at an argument without naming its variable.
 const UNNAMED_ACCESS: [&str; 4] = ["func_get_args", "func_get_arg", "compact", "get_defined_vars"];
@@ -84,29 +77,4 @@ fn parameter(parameter: &Parameter) -> String {
     let hint = parameter.hint.iter().flat_map(|hint| hint.split('|')).map(short_name).join("|");
     let dots = if parameter.variadic { "..." } else { "" };
     format!("{hint} {dots}${}", parameter.name).trim_start().to_owned()
-}
-
-/// Notes for each class whether its interceptor overrides the methods that its plugins aim at.
-pub fn write_targets(
-    context: &Context<'_>,
-    relations: &Relations,
-    setups: &[Vec<(Area, Setup)>],
-    plugins: &Plugins<'_>,
-    out: &mut Linked,
-) -> Result<()> {
-    let aims = setups.iter().enumerate().filter_map(|(name, setups)| {
-        let as_class = setups.iter().filter(|(_, setup)| setup.base.is_none());
-        let interceptions = as_class.filter_map(|(_, setup)| setup.interception);
-        let keys: BTreeSet<&str> = interceptions.flat_map(|id| plugins.methods_of(id)).collect();
-        (!keys.is_empty()).then(|| (relations.name(name), keys))
-    });
-    let (types, excluded) = (context.shop.types(), &context.release.unintercepted);
-    let rows = aims.collect_vec().into_par_iter().map(|(class, keys)| {
-        let targets = keys.into_iter().map(|key| di::target(types, excluded, class, key));
-        Ok((class, targets.collect::<Result<Vec<_>>>()?))
-    });
-    for (class, targets) in rows.collect::<Result<Vec<_>>>()? {
-        out.put(&TARGETS, class, &targets);
-    }
-    Ok(())
 }

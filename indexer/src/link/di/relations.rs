@@ -18,21 +18,21 @@ pub const MAX_DEPTH: u32 = 200;
 const STRINGABLE: &str = "Stringable";
 
 /// A name's number.
-pub type Name = usize;
+pub type NameId = usize;
 
 pub struct Relations {
     names: IndexSet<String, foldhash::fast::RandomState>,
     /// The first names are those of the declared types.
     entries: Vec<TypeEntry>,
-    parents: Vec<Vec<Name>>,
+    parents: Vec<Vec<NameId>>,
 }
 
 /// What a type directly extends and implements.
 #[derive(Default)]
 struct Header {
     is_class: bool,
-    parent: Option<Name>,
-    interfaces: Vec<Name>,
+    parent: Option<NameId>,
+    interfaces: Vec<NameId>,
 }
 
 impl Relations {
@@ -64,25 +64,25 @@ impl Relations {
         self.names.len()
     }
 
-    pub fn name(&self, name: Name) -> &str {
+    pub fn name(&self, name: NameId) -> &str {
         &self.names[name]
     }
 
-    pub fn find(&self, name: &str) -> Option<Name> {
+    pub fn find(&self, name: &str) -> Option<NameId> {
         self.names.get_index_of(name)
     }
 
-    pub fn entry(&self, name: Name) -> Option<&TypeEntry> {
+    pub fn entry(&self, name: NameId) -> Option<&TypeEntry> {
         self.entries.get(name)
     }
 
     /// Mirrors `Relations\Runtime`: the parent class, and then the interfaces that the parent lacks.
     /// An interface inherits nothing.
-    pub fn parents(&self, name: Name) -> &[Name] {
+    pub fn parents(&self, name: NameId) -> &[NameId] {
         &self.parents[name]
     }
 
-    fn header(&mut self, name: Name, types: &Types<'_>) -> Result<Header> {
+    fn header(&mut self, name: NameId, types: &Types<'_>) -> Result<Header> {
         let (is_class, parent, interfaces) = if let Some(entry) = self.entry(name) {
             let is_class = matches!(entry.kind, TypeKind::Class | TypeKind::Enum);
             (is_class, entry.parent.clone(), entry.interfaces.clone())
@@ -100,7 +100,7 @@ impl Relations {
     }
 
     /// PHP code may spell a type in any case, but reflection gives the declared spelling.
-    fn number(&mut self, name: String, types: &Types<'_>) -> Result<Name> {
+    fn number(&mut self, name: String, types: &Types<'_>) -> Result<NameId> {
         if let Some(number) = self.find(&name).filter(|&number| number < self.entries.len()) {
             return Ok(number);
         }
@@ -152,7 +152,11 @@ fn generated_header(
 }
 
 /// Mirrors `Code\Reader\ClassReader::getParents`.
-fn parents(name: Name, headers: &[Header], implemented: &mut [Option<Vec<Name>>]) -> Vec<Name> {
+fn parents(
+    name: NameId,
+    headers: &[Header],
+    implemented: &mut [Option<Vec<NameId>>],
+) -> Vec<NameId> {
     let header = &headers[name];
     if !header.is_class {
         return Vec::new();
@@ -169,11 +173,11 @@ fn parents(name: Name, headers: &[Header], implemented: &mut [Option<Vec<Name>>]
 /// PHP's `class_implements`, whose order decides ties: those of the parent, those that the type
 /// names, and then for each of these its own in reverse.
 fn interfaces(
-    name: Name,
+    name: NameId,
     headers: &[Header],
-    implemented: &mut [Option<Vec<Name>>],
+    implemented: &mut [Option<Vec<NameId>>],
     depth: u32,
-) -> Vec<Name> {
+) -> Vec<NameId> {
     if implemented[name].is_some() || depth > MAX_DEPTH {
         return implemented[name].clone().unwrap_or_default();
     }

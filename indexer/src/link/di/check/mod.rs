@@ -7,17 +7,16 @@ mod plugins;
 mod unloadable;
 
 use magesnap_format::Result;
-use magesnap_format::records::di::Setup;
-use magesnap_format::records::file::Area;
-use magesnap_format::records::finding::Finding;
+use magesnap_format::records::file::{Area, FileClass};
+use magesnap_format::records::place::Place;
 
-use super::Context;
+pub use self::order::accidental_overrides;
 use super::config::Config;
 use super::plugins::Plugins;
 use super::relations::Relations;
 use super::scope::Scope;
+use super::{Context, Setups};
 use crate::link::Linked;
-use crate::link::dom::{Node, Value};
 
 pub struct Checks<'a> {
     pub context: &'a Context<'a>,
@@ -26,7 +25,7 @@ pub struct Checks<'a> {
     /// In the order of [`Area::ALL`].
     pub configs: &'a [Config],
     /// By name.
-    pub setups: &'a [Vec<(Area, Setup)>],
+    pub setups: &'a [Setups],
     pub plugins: &'a Plugins<'a>,
 }
 
@@ -57,32 +56,8 @@ impl Checks<'_> {
         let real = self.relations.find(name).map(|name| self.config(area).real_class(name));
         real.map_or(name, |real| self.relations.name(real))
     }
-}
 
-/// The values in one merged file that won only by the accident of module order.
-pub fn accidental_overrides(context: &Context<'_>, root: &Node) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut check = |subject: &dyn Fn() -> String, value: Option<&Value>| {
-        let Some(value) = value else { return };
-        let bare = |text: &str| text.trim().trim_start_matches('\\').to_owned();
-        let rivals = value.replaced.iter().filter(|(text, _)| bare(text) != bare(&value.text));
-        findings.extend(rivals.filter_map(|(_, loser)| {
-            context.load_order.accidental_override(&subject(), loser, &value.origin)
-        }));
-    };
-    for top in &root.children {
-        let owner = top.class("name").or(top.class("for")).unwrap_or_default();
-        check(&|| format!("the {} for {owner}", top.name), top.value("type"));
-        for node in top.descendants().skip(1) {
-            let name = node.attribute("name").unwrap_or_default();
-            let subject = || format!("the {} `{name}` of {owner}", node.name);
-            if node.name == "plugin" {
-                check(&subject, node.value("type"));
-                check(&subject, node.value("disabled"));
-            } else {
-                check(&subject, Some(&node.content));
-            }
-        }
+    fn file_class(&self, place: &Place) -> Result<Option<&FileClass>> {
+        Ok(self.context.shop.snapshot.file(&place.file)?.map(|file| &file.file.class))
     }
-    findings
 }

@@ -10,7 +10,7 @@ use magesnap_format::records::php::TypeKind;
 use super::Checks;
 use crate::link::di::config::Config;
 use crate::link::di::declarations::mentions;
-use crate::link::di::relations::{MAX_DEPTH, Name};
+use crate::link::di::relations::{MAX_DEPTH, NameId};
 use crate::link::di::scope::Scope;
 
 impl Checks<'_> {
@@ -78,7 +78,7 @@ impl Checks<'_> {
     pub(super) fn cycles(&self, scope: &Scope, findings: &mut Vec<Finding>) {
         let config = self.config(scope.area);
         let mut check =
-            |rule, name, redirect: &Redirect, next: fn(&Config, Name) -> Option<Name>| {
+            |rule, name, redirect: &Redirect, next: fn(&Config, NameId) -> Option<NameId>| {
                 let Some(start) = self.relations.find(name) else { return };
                 let path = std::iter::successors(next(config, start), |&name| next(config, name));
                 let path =

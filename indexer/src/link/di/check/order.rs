@@ -1,4 +1,4 @@
-//! Plugins whose effect is left to chance.
+//! Plugins and values whose effect is left to chance.
 
 use std::collections::BTreeMap;
 
@@ -10,15 +10,16 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 
 use super::Checks;
-use crate::link::di::relations::Name;
-use crate::link::di::scope::{Declared, Scope};
-use crate::link::dom::LoadOrder;
+use crate::link::di::Context;
+use crate::link::di::relations::NameId;
+use crate::link::di::scope::{DeclaredPlugin, Scope};
+use crate::link::dom::{LoadOrder, Node, Value};
 
 impl Checks<'_> {
     /// `inheritPlugins` hands down a parent's disabled plugins only if it has met the parent before.
     pub(super) fn undecided_plugins(&self, scope: &Scope, findings: &mut Vec<Finding>) {
         let is_partial =
-            |it: &&Declared| !it.is_disabled() && it.class.is_some() != it.disabled.is_some();
+            |it: &&DeclaredPlugin| !it.is_disabled() && it.class.is_some() != it.disabled.is_some();
         for (target, config) in scope.types() {
             let parents = self.relations.find(target).map(|name| self.relations.parents(name));
             for declared in config.plugins.values().filter(is_partial) {
@@ -38,7 +39,7 @@ impl Checks<'_> {
         }
     }
 
-    fn plugins_in(&self, name: Name, area: Area) -> Vec<&Plugin> {
+    fn plugins_in(&self, name: NameId, area: Area) -> Vec<&Plugin> {
         let interception = Setup::in_area(&self.setups[name], area).and_then(|it| it.interception);
         interception.into_iter().flat_map(|id| self.plugins.of(id)).collect()
     }
@@ -52,7 +53,7 @@ impl Checks<'_> {
             });
             let Some((hook, _)) = shared.next() else { continue };
             let module = |plugin: &Plugin| {
-                self.class_of_file(&plugin.place).map(|file| file?.component.as_deref())
+                self.file_class(&plugin.place).map(|file| file?.component.as_deref())
             };
             let Some((earlier, later)) = module(first)?.zip(module(second)?) else { continue };
             if !self.context.load_order.is_demanded(earlier, later) {
@@ -87,4 +88,32 @@ impl Checks<'_> {
         }
         pairs.into_values()
     }
+}
+
+/// The values in one merged file that won only by the accident of module order.
+pub fn accidental_overrides(context: &Context<'_>, root: &Node) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut check = |subject: &dyn Fn() -> String, value: Option<&Value>| {
+        let Some(value) = value else { return };
+        let bare = |text: &str| text.trim().trim_start_matches('\\').to_owned();
+        let rivals = value.replaced.iter().filter(|(text, _)| bare(text) != bare(&value.text));
+        findings.extend(rivals.filter_map(|(_, loser)| {
+            context.load_order.accidental_override(&subject(), loser, &value.origin)
+        }));
+    };
+    for top in &root.children {
+        let owner = top.class("name").or(top.class("for")).unwrap_or_default();
+        check(&|| format!("the {} for {owner}", top.name), top.value("type"));
+        for node in top.descendants().skip(1) {
+            let name = node.attribute("name").unwrap_or_default();
+            let subject = || format!("the {} `{name}` of {owner}", node.name);
+            if node.name == "plugin" {
+                check(&subject, node.value("type"));
+                check(&subject, node.value("disabled"));
+            } else {
+                check(&subject, Some(&node.content));
+            }
+        }
+    }
+    findings
 }

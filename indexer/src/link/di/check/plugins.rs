@@ -6,13 +6,13 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::di::{self, Barrier, NONINTERCEPTABLE};
 use magesnap_format::records::di::{Hook, Plugin};
-use magesnap_format::records::file::{Area, FileClass};
+use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Modifiers;
 use magesnap_format::records::place::Place;
 
 use super::Checks;
-use crate::link::di::scope::{Declared, Scope};
+use crate::link::di::scope::{DeclaredPlugin, Scope};
 
 const NEVER_RUNS: &str = "plugin-never-runs";
 
@@ -35,7 +35,7 @@ impl Checks<'_> {
         }
     }
 
-    fn changes_a_plugin(&self, declared: &Declared) -> bool {
+    fn changes_a_plugin(&self, declared: &DeclaredPlugin) -> bool {
         let setups =
             self.relations.find(&declared.target).map_or(&[][..], |name| &self.setups[name]);
         let applies = |area| [area, declared.area].contains(&Area::Global) || area == declared.area;
@@ -46,8 +46,8 @@ impl Checks<'_> {
         interceptions.flat_map(|id| self.plugins.of(id)).any(|plugin| plugin.name == declared.name)
     }
 
-    fn without_class(&self, declared: &Declared) -> Option<Finding> {
-        let Declared { name, target, place, .. } = declared;
+    fn without_class(&self, declared: &DeclaredPlugin) -> Option<Finding> {
+        let DeclaredPlugin { name, target, place, .. } = declared;
         let fault = format!("{target} has no plugin `{name}` for this declaration to change");
         let rule = "unknown-plugin";
         match self.plugins.running().find(|plugin| plugin.name == *name) {
@@ -117,7 +117,7 @@ impl Checks<'_> {
             if self.context.shop.types().is_a(&entry.name, NONINTERCEPTABLE)? {
                 continue;
             }
-            let is_own = self.class_of_file(&class)?.is_some_and(|file| file.own);
+            let is_own = self.file_class(&class)?.is_some_and(|file| file.own);
             let message = format!(
                 "{} is final, so PHP refuses the interceptor that Magento generates for the plugin `{}` of {}",
                 entry.name, plugin.name, plugin.target
@@ -126,9 +126,5 @@ impl Checks<'_> {
             findings.push(Finding::error("plugin-on-final-class", place, message));
         }
         Ok(())
-    }
-
-    pub(super) fn class_of_file(&self, place: &Place) -> Result<Option<&FileClass>> {
-        Ok(self.context.shop.snapshot.file(&place.file)?.map(|file| &file.file.class))
     }
 }

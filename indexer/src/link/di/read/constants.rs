@@ -5,12 +5,11 @@ use std::convert::Infallible;
 use indexmap::IndexMap;
 use magesnap_format::Result;
 use magesnap_format::builtin::Builtin;
-use magesnap_format::records::di::Value;
+use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::php::{ArrayItem, Expression};
 use magesnap_format::records::place::Place;
 
-use super::Context;
-use super::value::item;
+use crate::link::di::Context;
 
 /// PHP's `constant`, or `None` if the shop proves that there is no such constant.
 pub fn value(context: &Context<'_>, name: &str, place: &Place) -> Result<Option<Value>> {
@@ -71,7 +70,7 @@ fn array(items: Vec<ArrayItem>, place: &Place) -> Option<Value> {
         if let Ok(index) = key.parse::<i64>() {
             next_index = next_index.max(index.saturating_add(1));
         }
-        converted.insert(key.clone(), item(&key, convert(value, place), place));
+        converted.insert(key.clone(), Argument::new(&key, convert(value, place), place));
     }
     Some(Value::Array(converted.into_values().collect()))
 }

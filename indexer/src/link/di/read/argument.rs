@@ -8,14 +8,13 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::rules::MISREAD_VALUE;
 
-use super::constants;
-use super::scope::Reader;
+use super::{Reader, constants};
 use crate::link::dom::Node;
 use crate::link::numbers::is_numeric;
 
 impl Reader<'_> {
     /// An argument or an item, unless Magento would throw for it.
-    pub fn argument(&mut self, node: &Node) -> Result<Option<Argument>> {
+    pub(super) fn argument(&mut self, node: &Node) -> Result<Option<Argument>> {
         let Some((name, kind)) = self.required(node, "name").zip(self.required(node, "xsi:type"))
         else {
             return Ok(None);
@@ -47,7 +46,7 @@ impl Reader<'_> {
         Ok(value.map(|value| Argument {
             constant: constant.map(|name| name.trim_start_matches('\\').to_owned()),
             overridden: losers(node),
-            ..item(&name.text, value, &place)
+            ..Argument::new(&name.text, value, &place)
         }))
     }
 
@@ -87,11 +86,6 @@ impl Reader<'_> {
         let value = constants::value(self.context, name.trim_start_matches('\\'), place)?;
         Ok(value.or_else(|| self.invalid(place.clone(), &format!("there is no constant {name}"))))
     }
-}
-
-pub fn item(name: &str, value: Value, place: &Place) -> Argument {
-    let (name, place) = (name.to_owned(), place.clone());
-    Argument { name, value, place, constant: None, overridden: Vec::new(), owner: None }
 }
 
 fn losers(node: &Node) -> Vec<Loser> {
