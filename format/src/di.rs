@@ -5,7 +5,7 @@ use crate::generated::{Generated, Generator};
 pub use crate::records::di::Barrier;
 use crate::records::di::{
     ARGUMENTS, Argument, DECLARATIONS, Declarations, Hook, INTERCEPTIONS, Id, Interception,
-    MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, TARGETS, Target, UNINTERCEPTED,
+    MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, TARGETS, Target, UNINTERCEPTED, Value,
     hook_key,
 };
 use crate::records::file::Area;
@@ -112,6 +112,15 @@ impl<'a> Di<'a> {
     pub fn arguments(&self, type_name: &str, area: Area) -> Result<Vec<Argument>> {
         let ids = self.setup(type_name, area)?.arguments;
         ids.into_iter().map(|id| self.shared(&ARGUMENTS, id)).collect()
+    }
+
+    /// The items of an array argument of what is built for `name`.
+    pub fn injected_items(&self, name: &str, argument: &str, area: Area) -> Result<Vec<Argument>> {
+        let arguments = self.arguments(&self.built(name, area)?.type_name, area)?;
+        Ok(match arguments.into_iter().find(|it| it.name == argument).map(|it| it.value) {
+            Some(Value::Array(items)) => items,
+            _ => Vec::new(),
+        })
     }
 
     pub fn plugin(&self, id: Id) -> Result<Plugin> {

@@ -11,6 +11,7 @@ use magesnap_format::records::hierarchy::type_key;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::schema::{ABSENT_TABLES, DB_TABLES};
+use magesnap_format::records::webapi::{ANONYMOUS, CUSTOMER};
 
 use crate::link::dom::{ConfigType, LoadOrder, Merged, Node, Origin, References, Value};
 use crate::link::{Linked, Shop};
@@ -78,20 +79,34 @@ impl<'a> Linker<'a> {
         Ok(())
     }
 
+    /// The `<resources>` of a web API route or an extension attribute, each noted as its guard.
+    pub fn resources_of(&mut self, node: &Node, kind: Subject, name: &str) -> Vec<String> {
+        let mut ids = Vec::new();
+        for resource in node.select("resources/resource").filter_map(|it| it.value("ref")) {
+            if ![ANONYMOUS, CUSTOMER].contains(&resource.text.as_str()) {
+                self.guard(&resource.text, kind, name, resource.place());
+            }
+            ids.push(resource.text.clone());
+        }
+        ids
+    }
+
+    /// Notes that the ACL resource decides who may use the thing called `name`.
     pub fn guard(&mut self, resource: &str, kind: Subject, name: &str, place: Place) {
         let guarded = Guarded { kind, name: name.to_owned(), place };
         self.guarded.entry(resource.to_owned()).or_default().push(guarded);
     }
 
-    pub fn switch_off(&mut self, subject: Subject, name: &str, loser: Loser) {
+    /// Notes why the thing called `name` takes no effect at all.
+    pub fn note_off(&mut self, subject: Subject, name: &str, loser: Loser) {
         self.switched_off.entry(subject.key(name)).or_default().push(loser);
     }
 
     /// Notes the elements at `path` in disabled modules, each under its attribute `id`.
-    pub fn switch_off_modules(&mut self, subject: Subject, merged: &Merged, path: &str, id: &str) {
+    pub fn note_modules_off(&mut self, subject: Subject, merged: &Merged, path: &str, id: &str) {
         for node in merged.switched_off(path) {
             if let Some(name) = node.attribute(id) {
-                self.switch_off(subject, name, node.module_off(name));
+                self.note_off(subject, name, node.module_off(name));
             }
         }
     }

@@ -261,6 +261,12 @@ impl Code {
 }
 
 impl Body {
+    /// Whether it calls the method that it overrides.
+    pub fn calls_parent(&self) -> bool {
+        let is_namesake = |call: &Call| call.name.eq_ignore_ascii_case(&self.name);
+        self.calls.iter().any(|call| call.kind == CallKind::Parent && is_namesake(call))
+    }
+
     /// The classes that it calls, takes constants of or names, each with the line. A string counts
     /// whatever it holds.
     pub fn classes_named<'a>(&'a self, code: &'a Code) -> impl Iterator<Item = (&'a str, u32)> {

@@ -3,9 +3,9 @@
 use magesnap_format::Result;
 use magesnap_format::context::Context;
 use magesnap_format::di::Di;
-use magesnap_format::records::code::{CallKind, Value as Symbolic};
+use magesnap_format::records::code::{Body, Call, CallKind, Value};
 use magesnap_format::records::command::{COMMANDS, Command};
-use magesnap_format::records::di::Value;
+use magesnap_format::records::di::Argument;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::Area;
@@ -13,7 +13,7 @@ use magesnap_format::records::place::Place;
 use magesnap_format::strings::Strings;
 use magesnap_format::types::Types;
 
-use super::{injected_items, item_class};
+use super::item_class;
 use crate::link::{Linker, Shop};
 
 /// The file in which a package registers a class that lists commands.
@@ -32,7 +32,8 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     for list in SETUP_LISTS {
         listed.extend(named_by(shop.types(), list)?);
     }
-    let injected = injected_items(shop, INJECTED_LIST, "commands", Area::Global)?;
+    let di = Di::new(shop.snapshot, shop.types());
+    let injected = di.injected_items(INJECTED_LIST, "commands", Area::Global)?;
     listed.extend(
         injected.iter().filter_map(|it| Some((item_class(it)?.to_owned(), it.place.clone()))),
     );
@@ -70,7 +71,7 @@ fn named_by(types: &Types<'_>, list: &str) -> Result<Vec<(String, Place)>> {
     let code = types.code(&list)?;
     let mut commands = Vec::new();
     for mention in code.bodies.iter().flat_map(|body| &body.mentions) {
-        if let Symbolic::Class(class) | Symbolic::Text(class) = &code[mention.value]
+        if let Value::Class(class) | Value::Text(class) = &code[mention.value]
             && class.contains('\\')
             && types.is_a(class, BASE_CLASS)?
         {
@@ -85,59 +86,58 @@ fn read(shop: &Shop<'_>, class: String, place: Place) -> Result<Command> {
     let di = Di::new(shop.snapshot, types);
     let built = di.built(class.strip_suffix(r"\Proxy").unwrap_or(&class), Area::Global)?;
     let arguments = di.arguments(&built.type_name, Area::Global)?;
-    let injected = |name: &str| match &arguments.iter().find(|it| it.name == name)?.value {
-        Value::Text(text) => Some(text.clone()),
-        _ => None,
-    };
+    let injected = |name: &str| Argument::text_among(&arguments, name).map(str::to_owned);
     let strings = Strings::with_arguments(types, &injected);
-    let name = match given(types, &strings, &built.class, "setName")?.or_else(|| injected("name")) {
+    let source = Source { types, strings: &strings, class: &built.class };
+    let name = match source.set_by("setName")?.or_else(|| injected("name")) {
         Some(name) => Some(name),
-        None => default_name(types, &strings, &built.class)?,
+        None => source.default_name()?,
     };
     Ok(Command {
         name: name.unwrap_or_else(|| class.clone()),
-        description: given(types, &strings, &built.class, "setDescription")?,
+        description: source.set_by("setDescription")?,
         class,
         place,
     })
 }
 
-/// What the class passes to a setter of Symfony's while it is built.
-fn given(
-    types: &Types<'_>,
-    strings: &Strings<'_>,
-    class: &str,
-    setter: &str,
-) -> Result<Option<String>> {
-    for owner in types.lineage(class)?.iter().take_while(|owner| owner.name != BASE_CLASS) {
-        let code = types.code(owner)?;
-        for (body, call) in code.calls_of(setter) {
-            if matches!(body.name.as_str(), "configure" | "__construct")
-                && let Some(text) =
-                    strings.known(Context::new(code, body).on(class), call.argument(0))?.pop()
-            {
-                return Ok(Some(text));
-            }
-        }
-    }
-    Ok(None)
+/// The code of one command, up to Symfony's base class.
+struct Source<'a> {
+    types: &'a Types<'a>,
+    strings: &'a Strings<'a>,
+    class: &'a str,
 }
 
-/// The name that is passed to Symfony's constructor, or else `$defaultName`.
-fn default_name(types: &Types<'_>, strings: &Strings<'_>, class: &str) -> Result<Option<String>> {
-    let lineage = types.lineage(class)?;
-    for owner in lineage.iter().take_while(|owner| owner.name != BASE_CLASS) {
-        let code = types.code(owner)?;
-        for (body, call) in code.calls_of("__construct") {
-            if call.kind == CallKind::Parent
-                && let Some(name) =
-                    strings.known(Context::new(code, body).on(class), call.argument(0))?.pop()
-            {
-                return Ok(Some(name));
+impl Source<'_> {
+    /// What the command passes to a setter of Symfony's while it is built.
+    fn set_by(&self, setter: &str) -> Result<Option<String>> {
+        self.passed_to(setter, |body, _| matches!(body.name.as_str(), "configure" | "__construct"))
+    }
+
+    /// The name that is passed to Symfony's constructor, or else `$defaultName`.
+    fn default_name(&self) -> Result<Option<String>> {
+        let passed = self.passed_to("__construct", |_, call| call.kind == CallKind::Parent)?;
+        if passed.is_some() {
+            return Ok(passed);
+        }
+        let lineage = self.types.lineage(self.class)?;
+        let default = lineage.iter().find_map(|it| it.property("defaultName")?.default.as_ref());
+        let default = default.map(|it| self.types.evaluate(it, self.class)).transpose()?;
+        Ok(default.and_then(|name| name.to_text()).filter(|name| !name.is_empty()))
+    }
+
+    /// The first argument of the first call of `method` that `counts` and whose argument is known.
+    fn passed_to(&self, method: &str, counts: fn(&Body, &Call) -> bool) -> Result<Option<String>> {
+        let lineage = self.types.lineage(self.class)?;
+        for owner in lineage.iter().take_while(|owner| owner.name != BASE_CLASS) {
+            let code = self.types.code(owner)?;
+            for (body, call) in code.calls_of(method).filter(|(body, call)| counts(body, call)) {
+                let context = Context::new(code, body).on(self.class);
+                if let Some(text) = self.strings.known(context, call.argument(0))?.pop() {
+                    return Ok(Some(text));
+                }
             }
         }
+        Ok(None)
     }
-    let default = lineage.iter().find_map(|owner| owner.property("defaultName")?.default.as_ref());
-    let default = default.map(|default| types.evaluate(default, class)).transpose()?;
-    Ok(default.and_then(|name| name.to_text()).filter(|name| !name.is_empty()))
 }

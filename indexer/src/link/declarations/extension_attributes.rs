@@ -6,7 +6,6 @@ use magesnap_format::Result;
 use magesnap_format::records::declaration::{EXTENSION_ATTRIBUTES, ExtensionAttribute, Join};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::webapi::{ANONYMOUS, CUSTOMER};
 
 use crate::link::Linker;
 use crate::link::dom::{ConfigType, Id, Node};
@@ -22,7 +21,7 @@ pub const FILES: ConfigType = ConfigType::new(
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     let merged = linker.merge(&FILES, Area::Global)?;
     let path = "extension_attributes/attribute";
-    linker.switch_off_modules(Subject::ExtensionAttribute, &merged, path, "code");
+    linker.note_modules_off(Subject::ExtensionAttribute, &merged, path, "code");
     let mut by_code: BTreeMap<String, Vec<ExtensionAttribute>> = BTreeMap::new();
     for (interface, owner) in merged.root.keyed("extension_attributes", "for") {
         for (code, node) in owner.keyed("attribute", "code") {
@@ -41,12 +40,11 @@ fn read(
     node: &Node,
 ) -> Result<ExtensionAttribute> {
     let subject = format!("the extension attribute `{code}`");
-    let resources = || node.select("resources/resource").filter_map(|it| it.value("ref"));
     let attribute = ExtensionAttribute {
         code: code.to_owned(),
         interface: interface.to_owned(),
         kind: node.class("type").unwrap_or_default().to_owned(),
-        resources: resources().map(|resource| resource.text.clone()).collect(),
+        resources: linker.resources_of(node, Subject::ExtensionAttribute, code),
         join: node.child("join").map(join),
         place: node.place_of("type"),
         losers: linker.overridden(node, "type", &subject),
@@ -55,9 +53,6 @@ fn read(
     let class = attribute.kind.trim_end_matches("[]");
     if class.contains('\\') && !linker.references.is_missing(interface)? {
         linker.check_class(class, &attribute.place, &subject)?;
-    }
-    for resource in resources().filter(|it| ![ANONYMOUS, CUSTOMER].contains(&it.text.as_str())) {
-        linker.guard(&resource.text, Subject::ExtensionAttribute, code, resource.place());
     }
     if let Some(join) = &attribute.join {
         let columns = join.columns.iter().chain([&join.reference_field]).map(String::as_str);

@@ -31,7 +31,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
         let id = node.attribute("id").unwrap_or_default();
         for field in node.select("field") {
             let loser = field.module_off(field.attribute("name").unwrap_or_default());
-            linker.switch_off(Subject::Fieldset, id, loser);
+            linker.note_off(Subject::Fieldset, id, loser);
         }
     }
     linker.out.put_all(&FIELDSETS, &by_id);

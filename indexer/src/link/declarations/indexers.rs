@@ -33,7 +33,7 @@ type Nodes<'a> = IndexMap<&'a str, &'a Node>;
 /// Returns the views.
 pub fn link(linker: &mut Linker<'_>) -> Result<Vec<View>> {
     let merged = linker.merge(&FILES, Area::Global)?;
-    linker.switch_off_modules(Subject::Indexer, &merged, "indexer", "id");
+    linker.note_modules_off(Subject::Indexer, &merged, "indexer", "id");
     let nodes = merged.root.keyed("indexer", "id");
     let order = sorted(linker, &nodes);
     let mut indexers = Vec::new();

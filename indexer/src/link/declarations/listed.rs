@@ -64,7 +64,7 @@ const KINDS: [Kind; 3] = [
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     for Kind { subject: kind, files, table, spelling: [element, id, class], parts } in KINDS {
         let merged = linker.merge(&files, Area::Global)?;
-        linker.switch_off_modules(kind, &merged, element, id);
+        linker.note_modules_off(kind, &merged, element, id);
         for (name, node) in merged.root.keyed(element, id) {
             let subject = format!("the {kind} `{name}`");
             check(linker, node, class, &subject)?;

@@ -10,12 +10,11 @@ mod totals;
 mod triggers;
 
 use magesnap_format::Result;
-use magesnap_format::di::Di;
 use magesnap_format::records::admin::ACL;
 use magesnap_format::records::declaration::DECLARED;
 use magesnap_format::records::di::{Argument, DI, Value};
 use magesnap_format::records::entry_point::{self, Subject};
-use magesnap_format::records::file::{Area, File, FileKind, Language};
+use magesnap_format::records::file::{File, FileKind, Language};
 use magesnap_format::records::schema::SCHEMA;
 use magesnap_format::records::setting::SETTINGS_ROLE;
 
@@ -88,22 +87,7 @@ fn check_settings(linker: &mut Linker<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The items of an array argument of what is built for `name`.
-fn injected_items(
-    shop: &Shop<'_>,
-    name: &str,
-    argument: &str,
-    area: Area,
-) -> Result<Vec<Argument>> {
-    let di = Di::new(shop.snapshot, shop.types());
-    let arguments = di.arguments(&di.built(name, area)?.type_name, area)?;
-    Ok(match arguments.into_iter().find(|it| it.name == argument).map(|it| it.value) {
-        Some(Value::Array(items)) => items,
-        _ => Vec::new(),
-    })
-}
-
-/// The class that an item of such an array names.
+/// The class that an item of an injected array names.
 fn item_class(item: &Argument) -> Option<&str> {
     match &item.value {
         Value::Object { instance: name, .. } | Value::Text(name) => {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use magesnap_format::Result;
+use magesnap_format::di::Di;
 use magesnap_format::records::declaration::{Declaration, Part, SECTIONS};
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 
-use super::{injected_items, item_class};
+use super::item_class;
 use crate::link::Linker;
 use crate::link::dom::{ConfigType, Id};
 
@@ -21,7 +22,7 @@ const EVERY_SECTION: &str = "*";
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     let mut sections = sources(linker)?;
     let merged = linker.merge(&FILES, Area::Frontend)?;
-    linker.switch_off_modules(Subject::Section, &merged, "action/section", "name");
+    linker.note_modules_off(Subject::Section, &merged, "action/section", "name");
     let mut for_all = Vec::new();
     for action in merged.root.select("action") {
         let route = action.attribute("name").unwrap_or_default().to_lowercase();
@@ -44,7 +45,8 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
 
 fn sources(linker: &mut Linker<'_>) -> Result<BTreeMap<String, Declaration>> {
     let mut sections = BTreeMap::new();
-    for item in injected_items(linker.shop, POOL, "sectionSourceMap", Area::Frontend)? {
+    let di = Di::new(linker.shop.snapshot, linker.shop.types());
+    for item in di.injected_items(POOL, "sectionSourceMap", Area::Frontend)? {
         let Some(class) = item_class(&item).map(str::to_owned) else { continue };
         linker.enter(EntryPoint {
             kind: Subject::Section,

@@ -22,7 +22,7 @@ pub const FILES: ConfigType = ConfigType::new(
 /// Mirrors `Sales\Model\Config\Ordered`, whose sort keeps equal items in their order.
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     let merged = linker.merge(&FILES, Area::Global)?;
-    linker.switch_off_modules(Subject::Total, &merged, "section/group/item", "name");
+    linker.note_modules_off(Subject::Total, &merged, "section/group/item", "name");
     for (section, node) in merged.root.keyed("section", "name") {
         let Some(&group) = node.keyed("group", "name").get("totals") else { continue };
         let mut items = group.keyed("item", "name");

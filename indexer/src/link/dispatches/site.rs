@@ -4,7 +4,6 @@ use magesnap_format::context::Context;
 use magesnap_format::di::Di;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Body, Call, Code, Value, ValueId};
-use magesnap_format::records::di;
 use magesnap_format::records::dispatch::{Dispatch, PayloadKey};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
@@ -52,11 +51,7 @@ impl<'a> Site<'a> {
         };
         if is_manager.is_none() {
             found.retain(|it| it.event.starts_with(char::is_alphabetic) && it.event.contains('_'));
-        } else if self
-            .parts()
-            .iter()
-            .any(|id| matches!(self.context.code[*id], Value::Parameter(_)))
-        {
+        } else if self.has_parameter_in_name() {
             let passed_on = self.passed_on()?;
             found.retain(|it| passed_on.is_empty() || it.event.contains(char::is_alphabetic));
             found.extend(passed_on);
@@ -64,6 +59,11 @@ impl<'a> Site<'a> {
         Ok(found)
     }
 
+    fn has_parameter_in_name(self) -> bool {
+        self.parts().iter().any(|id| matches!(self.context.code[*id], Value::Parameter(_)))
+    }
+
+    /// The values that are joined to give the event's name.
     fn parts(self) -> Vec<ValueId> {
         match &self.context.code[self.call.argument(0)] {
             Value::Concat(parts) => parts.clone(),
@@ -133,7 +133,7 @@ impl<'a> Site<'a> {
             let mut found = Vec::new();
             for event in Strings::new(types).of(inner, self.call.argument(0))? {
                 let through = Some(through.clone());
-                let dispatch = Dispatch { through, ..caller.bare(&event, payload.clone()) };
+                let dispatch = Dispatch { through, ..caller.with_payload(&event, payload.clone()) };
                 match dispatch.through.as_deref() {
                     Some(ENTITY_EVENTS) => found.extend(self.for_each_entity(&dispatch)?),
                     _ => found.push(dispatch),
@@ -146,11 +146,7 @@ impl<'a> Site<'a> {
     /// The entity manager names its events after the types that its `MetadataPool` is given.
     fn for_each_entity(self, dispatch: &Dispatch) -> Result<Vec<Dispatch>> {
         let di = Di::new(self.shop.snapshot, self.shop.types());
-        let arguments = di.arguments(METADATA_POOL, Area::Global)?.into_iter();
-        let entities = arguments.filter(|it| it.name == "metadata").flat_map(|it| match it.value {
-            di::Value::Array(items) => items,
-            _ => Vec::new(),
-        });
+        let entities = di.injected_items(METADATA_POOL, "metadata", Area::Global)?.into_iter();
         let for_entity = |entity: String| {
             let prefix = entity.to_lowercase().replace('\\', "_");
             let mut dispatch = dispatch.clone();
@@ -167,10 +163,11 @@ impl<'a> Site<'a> {
     }
 
     fn dispatch(self, event: &str, context: Context<'_>) -> Result<Dispatch> {
-        Ok(self.bare(event, payload::of(self.shop.types(), context, self.call.argument(1))?))
+        Ok(self
+            .with_payload(event, payload::of(self.shop.types(), context, self.call.argument(1))?))
     }
 
-    fn bare(self, event: &str, payload: Vec<PayloadKey>) -> Dispatch {
+    fn with_payload(self, event: &str, payload: Vec<PayloadKey>) -> Dispatch {
         let Context { code, body, .. } = self.context;
         Dispatch {
             event: event.to_lowercase(),

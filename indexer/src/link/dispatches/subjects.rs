@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use magesnap_format::Result;
 use magesnap_format::di::Di;
-use magesnap_format::records::code::CallKind;
-use magesnap_format::records::di::{Argument, MentionKind, Value};
+use magesnap_format::records::di::{Argument, MentionKind};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::strings::{GAP, Strings};
@@ -48,7 +47,7 @@ pub fn by_name(
             continue;
         }
         let arguments = di.arguments(&subject.name, Area::Global)?;
-        let injected = |parameter: &str| text_of(&arguments, parameter);
+        let injected = |name: &str| Some(Argument::text_among(&arguments, name)?.trim().to_owned());
         for event in names(&subject.class, &Strings::with_arguments(types, &injected))? {
             events.entry(event.to_lowercase()).or_default().push(subject);
         }
@@ -104,20 +103,9 @@ fn runs(types: &Types<'_>, class: &str, top: &str, method: &str) -> Result<bool>
         if member.owner.name == top {
             break;
         }
-        let calls = types.body(&member)?.map_or(&[][..], |(_, body)| &body.calls);
-        if !calls
-            .iter()
-            .any(|it| it.kind == CallKind::Parent && it.name.eq_ignore_ascii_case(method))
-        {
+        if !types.body(&member)?.is_some_and(|(_, body)| body.calls_parent()) {
             return Ok(false);
         }
     }
     Ok(true)
-}
-
-fn text_of(arguments: &[Argument], name: &str) -> Option<String> {
-    match &arguments.iter().find(|argument| argument.name == name)?.value {
-        Value::Text(text) => Some(text.trim().to_owned()),
-        _ => None,
-    }
 }

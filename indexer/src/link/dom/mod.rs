@@ -18,6 +18,7 @@
 //! A file that Magento would reject is left out and becomes a finding, which the server gets from
 //! `Snapshot::rejected_files`.
 
+mod aliases;
 mod merge;
 mod node;
 mod order;
@@ -33,9 +34,10 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::rules::INVALID_XML;
 use magesnap_format::{FileRef, Result};
 
+pub use aliases::ALIASES;
 pub use node::{Node, Origin, Value};
 pub use order::LoadOrder;
-pub use references::{ALIASES, REFERENCES, References};
+pub use references::{REFERENCES, References};
 
 use super::{Linked, Shop};
 

@@ -1,58 +1,21 @@
 //! Checks that the classes and methods which XML names exist.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use magesnap_format::builtin::Builtin;
 use magesnap_format::generated::{Generated, Generator};
 use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
-use magesnap_format::{Result, Role, Table};
+use magesnap_format::{Result, Role};
 
-use super::{AppEtc, ConfigType};
-use crate::link::{Linked, Shop, Stage, TYPES};
+use super::aliases::{ALIASES, STANDS_FOR};
+use crate::link::{Shop, TYPES};
 
 /// What a stage must come after to use [`References`] and `Shop::types`.
 pub const REFERENCES: &[Role] = &[TYPES, ALIASES.role];
 
-/// Notes the virtual types and preferences, so that other stages need not wait for all of DI.
-pub const ALIASES: Stage = Stage {
-    role: TARGETS.role,
-    reads: |file| DI_FILES.reads(file),
-    after: &[],
-    link: link_aliases,
-};
-
-/// What a name stands for in any area.
-const TARGETS: Table<Vec<String>> = Table::new(Role("aliases"), "aliases");
-const DI_FILES: ConfigType =
-    ConfigType::new("di.xml", &[]).with_areas().with_app_etc(AppEtc::Apart);
 const FRAMEWORK: &str = "magento/framework";
-
-fn link_aliases(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
-    let mut targets: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for file in shop.files() {
-        let module = shop.components.of_file(file);
-        if !module.map_or(file.path.starts_with(super::APP_ETC), |module| module.enabled) {
-            continue;
-        }
-        for element in shop.xml(&file.path)?.iter().flat_map(|root| &root.children) {
-            let class = |name| Some(element.attribute(name)?.trim_start_matches('\\').to_owned());
-            let name = match element.name.as_str() {
-                "virtualType" => class("name"),
-                "preference" => class("for"),
-                _ => None,
-            };
-            if let Some((name, target)) = name.zip(class("type")) {
-                targets.entry(name).or_default().insert(target);
-            }
-        }
-    }
-    for (name, targets) in targets {
-        out.put(&TARGETS, name, &Vec::from_iter(targets));
-    }
-    Ok(())
-}
 
 /// Each check gives a finding only where the shop proves the fault:
 /// `out.findings.extend(references.missing_class(class, place, "the observer")?)`.
@@ -81,7 +44,7 @@ impl<'a> References<'a> {
         subject: &str,
     ) -> Result<Option<Finding>> {
         let name = name.trim_start_matches('\\');
-        if self.shop.snapshot.get(&TARGETS, name)?.is_some() {
+        if self.shop.snapshot.get(&STANDS_FOR, name)?.is_some() {
             return Ok(None);
         }
         if let Some(entry) = self.shop.types().entry(name)? {
@@ -114,7 +77,7 @@ impl<'a> References<'a> {
         let class = class.trim_start_matches('\\');
         let (mut pending, mut seen) = (vec![class.to_owned()], BTreeSet::new());
         while let Some(name) = pending.pop() {
-            let targets = self.shop.snapshot.get(&TARGETS, &name)?;
+            let targets = self.shop.snapshot.get(&STANDS_FOR, &name)?;
             let is_virtual = targets.is_some() && self.shop.types().entry(&name)?.is_none();
             if !is_virtual && self.may_have_method(&name, method)? {
                 return Ok(None);
@@ -136,8 +99,8 @@ impl<'a> References<'a> {
     ) -> Result<Option<Finding>> {
         let types = self.shop.types();
         let is_wrong = types.entry(interface)?.is_some()
-            && self.shop.snapshot.get(&TARGETS, class)?.is_none()
-            && self.is_whole(class)?
+            && self.shop.snapshot.get(&STANDS_FOR, class)?.is_none()
+            && self.knows_lineage(class)?
             && !types.is_a(class, interface)?;
         Ok(is_wrong.then(|| {
             let message = format!(
@@ -169,7 +132,7 @@ impl<'a> References<'a> {
     }
 
     /// Whether the shop declares `class` and all above it, so that all its members are known.
-    pub fn is_whole(&self, class: &str) -> Result<bool> {
+    pub fn knows_lineage(&self, class: &str) -> Result<bool> {
         let lineage = self.shop.types().lineage(class)?;
         let is_known =
             |name: &String| lineage.iter().any(|above| above.name.eq_ignore_ascii_case(name));
@@ -188,7 +151,7 @@ impl<'a> References<'a> {
             }
             _ => class.to_owned(),
         };
-        Ok(!self.is_whole(&class)?
+        Ok(!self.knows_lineage(&class)?
             || types.method(&class, method)?.is_some_and(|found| found.modifiers.is_public())
             || types.method(&class, "__call")?.is_some())
     }

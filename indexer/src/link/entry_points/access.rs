@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::context::Context;
-use magesnap_format::records::code::CallKind;
 use magesnap_format::records::place::Place;
 use magesnap_format::strings::{GAP, Strings};
 use magesnap_format::types::Types;
@@ -28,15 +27,12 @@ impl Access {
         overrides.retain(|method| method.owner.name != BASE_CLASS);
         let (mut asked, mut reaches_base) = (BTreeSet::new(), true);
         for method in &overrides {
-            let code = types.code(&method.owner)?;
-            let Some(position) = code.position_of(&method.owner.name, METHOD) else { continue };
-            let body = &code.bodies[position];
+            let Some((code, body)) = types.body(method)? else { continue };
             for call in body.calls.iter().filter(|call| call.name == "isAllowed") {
                 let context = Context::new(code, body).on(class);
                 asked.extend(Strings::new(types).of(context, call.argument(0))?);
             }
-            reaches_base =
-                body.calls.iter().any(|it| it.kind == CallKind::Parent && it.name == METHOD);
+            reaches_base = body.calls_parent();
             if !reaches_base {
                 break;
             }

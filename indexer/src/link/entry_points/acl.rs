@@ -26,7 +26,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     }
     for node in merged.disabled.iter().flat_map(Node::descendants) {
         if let Some(id) = node.attribute("id").filter(|id| !resources.contains_key(*id)) {
-            linker.switch_off(Subject::Acl, id, node.module_off(id));
+            linker.note_off(Subject::Acl, id, node.module_off(id));
         }
     }
     check_duplicates(linker, &resources);
@@ -49,17 +49,12 @@ fn read_children(
     for node in nodes {
         if let Some(switch) = node.value("disabled").filter(|switch| switch.text == "true") {
             for id in node.descendants().filter_map(|below| below.attribute("id")) {
-                linker.switch_off(
-                    Subject::Acl,
-                    id,
-                    Loser::new(id, Loser::DISABLED, switch.place()),
-                );
+                linker.note_off(Subject::Acl, id, Loser::new(id, Loser::DISABLED, switch.place()));
             }
             continue;
         }
         let id = node.attribute("id").unwrap_or_default();
-        let title = node.value("title");
-        let label = title.map_or(id, |title| &title.text);
+        let label = node.attribute("title").unwrap_or(id);
         let click_path = match above {
             // A role's form starts below the root, `Magento_Backend::admin`.
             Some((_, "")) => label.to_owned(),
@@ -68,11 +63,11 @@ fn read_children(
         };
         let resource = AclResource {
             id: id.to_owned(),
-            title: title.map(|title| title.text.clone()),
+            title: node.string("title"),
             parent: above.map(|(id, _)| id.to_owned()),
             children: read_children(linker, node, Some((id, &click_path)), resources),
             click_path,
-            place: title.map_or_else(|| node.place(), |title| title.place()),
+            place: node.place_of("title"),
         };
         resources.entry(id.to_owned()).or_default().push(resource);
         ids.push(id.to_owned());

@@ -25,7 +25,7 @@ type Jobs = BTreeMap<(String, String), CronJob>;
 /// Mirrors `Cron\Model\Config\Data`.
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     let merged = linker.merge(&FILES, Area::Global)?;
-    linker.switch_off_modules(Subject::Cron, &merged, "group/job", "name");
+    linker.note_modules_off(Subject::Cron, &merged, "group/job", "name");
     let mut jobs = Jobs::new();
     for group in merged.root.select("group") {
         for node in group.select("job") {
@@ -58,10 +58,10 @@ fn read_job(linker: &mut Linker<'_>, node: &Node, group: &str) -> CronJob {
         name: name.to_owned(),
         group: group.to_owned(),
         class: node.class("instance").map(str::to_owned),
-        method: node.attribute("method").map(str::to_owned),
+        method: node.string("method"),
         schedule: schedule.map(|schedule| schedule.text.clone()),
         config_path: content("config_path").map(|path| path.text.clone()),
-        place: node.value("instance").map_or_else(|| node.place(), |class| class.place()),
+        place: node.place_of("instance"),
         scheduled_at: schedule.map(|schedule| schedule.place()),
         losers,
     }

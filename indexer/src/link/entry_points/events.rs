@@ -102,7 +102,7 @@ fn read_observer(linker: &mut Linker<'_>, node: &Node, area: Area) -> Declared {
         let message = format!("the observer `{name}` still runs: only disabled=\"true\" stops one");
         linker.report(Finding::warning(MISREAD_VALUE, place, message));
     }
-    let place = node.value("instance").map_or_else(|| node.place(), |class| class.place());
+    let place = node.place_of("instance");
     let observer = Observer { name, class: node.class("instance").map(str::to_owned), area, place };
     Declared { observer, disabled_at: at("true"), enabled_at: at("false") }
 }

@@ -44,7 +44,7 @@ type Items<'a> = IndexMap<&'a str, Commands<'a>>;
 /// Mirrors `Backend\Model\Menu\Builder`. Returns the items that show.
 pub fn link(linker: &mut Linker<'_>, routes: &[Route]) -> Result<Vec<MenuItem>> {
     let merged = linker.merge(&FILES, Area::Adminhtml)?;
-    linker.switch_off_modules(Subject::Menu, &merged, "menu/add", "id");
+    linker.note_modules_off(Subject::Menu, &merged, "menu/add", "id");
     let mut items = Items::new();
     for node in merged.root.select("menu/*") {
         let commands = items.entry(node.attribute("id").unwrap_or_default()).or_default();
@@ -61,7 +61,7 @@ pub fn link(linker: &mut Linker<'_>, routes: &[Route]) -> Result<Vec<MenuItem>> 
         let line = line_of(commands, &items);
         let click_path = line.iter().rev().filter_map(|item| item.get("title")).join(CLICK);
         if let Some(loser) = line.iter().find_map(|item| hidden(linker, item, &click_path)) {
-            linker.switch_off(Subject::Menu, id, loser);
+            linker.note_off(Subject::Menu, id, loser);
             continue;
         }
         if let Some(resource) = commands.value("resource") {

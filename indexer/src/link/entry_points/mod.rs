@@ -2,6 +2,7 @@
 
 mod access;
 mod acl;
+mod actions;
 mod cron;
 mod events;
 mod graphql;
@@ -47,9 +48,9 @@ fn reads(file: &File) -> bool {
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut linker = Linker::new(shop, out);
     events::link(&mut linker)?;
-    let routes = routes::read(&mut linker)?;
+    let routes = routes::link(&mut linker)?;
     let menu = menu::link(&mut linker, &routes)?;
-    routes::link_actions(&mut linker, &routes, &menu)?;
+    actions::link(&mut linker, &routes, &menu)?;
     webapi::link(&mut linker)?;
     graphql::link(&mut linker)?;
     cron::link(&mut linker)?;

@@ -86,7 +86,7 @@ impl Queues {
     /// Mirrors `Communication\Config\Reader\XmlReader\Converter`.
     fn read_topics(&mut self, linker: &mut Linker<'_>) -> Result<()> {
         let merged = linker.merge(&COMMUNICATION, Area::Global)?;
-        linker.switch_off_modules(Subject::Topic, &merged, "topic", "name");
+        linker.note_modules_off(Subject::Topic, &merged, "topic", "name");
         for node in merged.root.select("topic") {
             let topic = self.topic(node.attribute("name").unwrap_or_default(), node);
             topic.request = node.class("request").or(node.class("schema")).map(str::to_owned);
@@ -156,7 +156,7 @@ impl Queues {
     /// Mirrors `Consumer\Config\Xml\Converter`.
     fn read_consumers(&mut self, linker: &mut Linker<'_>) -> Result<()> {
         let merged = linker.merge(&CONSUMER_FILES, Area::Global)?;
-        linker.switch_off_modules(Subject::Consumer, &merged, "consumer", "name");
+        linker.note_modules_off(Subject::Consumer, &merged, "consumer", "name");
         for node in merged.root.select("consumer") {
             let name = node.string("name").unwrap_or_default();
             let consumer = Consumer {

@@ -1,26 +1,17 @@
-//! `routes.xml`, and the action class that the router picks for each URL.
-
-use std::collections::btree_map::{BTreeMap, Entry};
-use std::sync::Arc;
+//! `routes.xml`: the front names of each area, and the modules that serve each.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use magesnap_format::Result;
-use magesnap_format::records::admin::MenuItem;
-use magesnap_format::records::component::Component;
-use magesnap_format::records::entry_point::{EntryPoint, Subject};
+use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
-use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
-use magesnap_format::records::route::{
-    ACTIONS, Action, ROUTES, Route, RouteModule, action_key, is_reserved_word,
-};
-use magesnap_format::types::Class;
+use magesnap_format::records::route::{ROUTES, Route, RouteModule};
 
 use super::Linker;
-use super::access::Access;
 use crate::link::dom::{ConfigType, Id, Node};
+
+pub const UNREACHABLE: &str = "unreachable-route";
 
 pub const FILES: ConfigType = ConfigType::new(
     "routes.xml",
@@ -34,13 +25,12 @@ pub const FILES: ConfigType = ConfigType::new(
 
 /// The one router that `App\Route\Config` reads in each area.
 const ROUTERS: [(Area, &str); 2] = [(Area::Frontend, "standard"), (Area::Adminhtml, "admin")];
-const ACTION_INTERFACE: &str = r"Magento\Framework\App\ActionInterface";
 
-pub fn read(linker: &mut Linker<'_>) -> Result<Vec<Route>> {
+pub fn link(linker: &mut Linker<'_>) -> Result<Vec<Route>> {
     let mut routes = Vec::new();
     for (area, router_id) in ROUTERS {
         let merged = linker.merge(&FILES, area)?;
-        linker.switch_off_modules(Subject::Route, &merged, "router/route", "frontName");
+        linker.note_modules_off(Subject::Route, &merged, "router/route", "frontName");
         let mut by_id = IndexMap::new();
         for router in merged.root.select("router") {
             if router.attribute("id") == Some(router_id) {
@@ -48,7 +38,7 @@ pub fn read(linker: &mut Linker<'_>) -> Result<Vec<Route>> {
                 by_id = read.map(|route| (route.id.clone(), route)).collect();
             } else if let Some(route) = router.child("route") {
                 let message = format!("Magento reads only the router `{router_id}` in {area}");
-                linker.report(Finding::warning("unreachable-route", route.place(), message));
+                linker.report(Finding::warning(UNREACHABLE, route.place(), message));
             }
         }
         routes.extend(by_id.into_values());
@@ -63,7 +53,7 @@ fn read_route(linker: &mut Linker<'_>, node: &Node, area: Area) -> Route {
         losers: linker.overridden(node, "frontName", &format!("the front name of `{id}`")),
         id,
         area,
-        front_name: node.attribute("frontName").map(str::to_owned),
+        front_name: node.string("frontName"),
         modules: sort_modules(node),
         place: node.place(),
     }
@@ -83,152 +73,4 @@ fn sort_modules(route: &Node) -> Vec<RouteModule> {
         sorted.insert(position, RouteModule { name, place: node.place() });
     }
     sorted.into_iter().unique_by(|module| module.name.clone()).collect()
-}
-
-/// Mirrors `App\Router\Base::matchAction`: of the first route with a front name, the first module
-/// that has the action wins.
-pub fn link_actions(linker: &mut Linker<'_>, routes: &[Route], menu: &[MenuItem]) -> Result<()> {
-    let mut actions: BTreeMap<String, Action> = BTreeMap::new();
-    let mut owners = BTreeMap::new();
-    for route in routes {
-        let Some(front_name) = &route.front_name else { continue };
-        let owner: &Route = owners.entry((route.area, front_name)).or_insert(route);
-        if owner.id != route.id {
-            let message = format!(
-                "the route `{}` is never reached: `{}` at {} has the front name `{front_name}` first",
-                route.id, owner.id, owner.place
-            );
-            linker.report(Finding::error("unreachable-route", route.place.clone(), message));
-            continue;
-        }
-        for module in &route.modules {
-            let module = linker.shop.components.named(&module.name).filter(|module| module.enabled);
-            let Some(module) = module else { continue };
-            for (key, action) in actions_of(linker, route, front_name, module)? {
-                match actions.entry(key) {
-                    Entry::Vacant(vacant) => drop(vacant.insert(action)),
-                    Entry::Occupied(winner) => {
-                        let reason = "its module comes later in the route";
-                        winner.into_mut().losers.push(Loser::new(
-                            action.class,
-                            reason,
-                            action.place,
-                        ));
-                    }
-                }
-            }
-        }
-    }
-    for item in menu {
-        if let Some(action) = item.route.as_deref().and_then(|url| actions.get_mut(&admin_key(url)))
-        {
-            action.menu.get_or_insert_with(|| item.click_path.clone());
-        }
-    }
-    actions.values().for_each(|action| enter(linker, action));
-    linker.out.count("controller_actions", actions.len());
-    linker.out.put_all(&ACTIONS, &actions);
-    Ok(())
-}
-
-fn admin_key(url: &str) -> String {
-    let mut parts = url.split('/').filter(|part| !part.is_empty());
-    let [front_name, path, action] = [(); 3].map(|()| parts.next().unwrap_or("index"));
-    action_key(Area::Adminhtml, front_name, path, action)
-}
-
-fn enter(linker: &mut Linker<'_>, action: &Action) {
-    if let Some(resource) = &action.resource {
-        linker.guard(resource, Subject::Route, &action.route, action.place.clone());
-    }
-    linker.enter_unchecked(EntryPoint {
-        kind: Subject::Route,
-        name: action.route.clone(),
-        area: action.area,
-        class: action.class.clone(),
-        method: "execute".to_owned(),
-        place: action.place.clone(),
-    });
-}
-
-/// Mirrors `Module\Dir\Reader::getActionFiles` and `App\Router\ActionList`, which go by file names.
-fn actions_of(
-    linker: &Linker<'_>,
-    route: &Route,
-    front_name: &str,
-    module: &Component,
-) -> Result<Vec<(String, Action)>> {
-    let types = linker.shop.types();
-    let controllers = module.join("Controller/");
-    let area_folder = if route.area == Area::Adminhtml { "adminhtml/" } else { "" };
-    let mut actions = Vec::new();
-    for file in linker.shop.files_under(&controllers) {
-        let Some(stem) = file.path[controllers.len()..].strip_suffix(".php") else { continue };
-        let lower = stem.to_ascii_lowercase();
-        let parts = lower.strip_prefix(area_folder).and_then(|rest| rest.rsplit_once('/'));
-        let Some((path, name)) = parts else { continue };
-        // The router turns each `_` into a folder, and refuses a path that holds `adminhtml`.
-        if lower.contains('_') || path.split('/').next().is_some_and(|it| it.contains("adminhtml"))
-        {
-            continue;
-        }
-        let class = format!("{}/Controller/{stem}", module.name).replace(['_', '/'], "\\");
-        let lineage = types.lineage(&class)?;
-        if !is_action(&lineage) {
-            continue;
-        }
-        let name =
-            name.strip_suffix("action").filter(|word| is_reserved_word(word)).unwrap_or(name);
-        let path = path.replace('/', "_");
-        let Access { resource, decided_at } = match route.area {
-            Area::Adminhtml => Access::of(types, &class)?,
-            _ => Access::default(),
-        };
-        let action = Action {
-            route: format!("{front_name}/{path}/{name}"),
-            area: route.area,
-            class,
-            module: module.name.clone(),
-            place: lineage.first().map_or_else(|| file.place(1), |class| class.place()),
-            handle: format!("{}_{path}_{name}", route.id).to_ascii_lowercase(),
-            verbs: lineage
-                .iter()
-                .flat_map(|it| &it.interfaces)
-                .filter_map(|it| verb(it))
-                .unique()
-                .collect(),
-            resource,
-            access_decided_at: decided_at,
-            menu: None,
-            losers: Vec::new(),
-        };
-        actions.push((action_key(route.area, front_name, &path, name), action));
-    }
-    Ok(actions)
-}
-
-/// Whether the first of `lineage` can be instantiated and is an action. A supertype that the shop
-/// lacks, as a lone extension lacks Magento's, gets the benefit of the doubt.
-fn is_action(lineage: &[Arc<Class>]) -> bool {
-    let Some(class) = lineage.first() else { return false };
-    let is_known = |name: &str| lineage.iter().any(|above| above.name.eq_ignore_ascii_case(name));
-    let constructor = lineage.iter().find_map(|class| class.method("__construct"));
-    let implements = |class: &Arc<Class>| {
-        class.parent.as_deref().is_some_and(|parent| !is_known(parent))
-            || class.interfaces.iter().any(|name| {
-                name.eq_ignore_ascii_case(ACTION_INTERFACE)
-                    || !is_known(name) && verb(name).is_some()
-            })
-    };
-    class.kind == TypeKind::Class
-        && !class.modifiers.has(Modifiers::ABSTRACT)
-        && constructor.is_none_or(|constructor| constructor.modifiers.is_public())
-        && lineage.iter().any(implements)
-}
-
-/// The `POST` of `HttpPostActionInterface`.
-fn verb(interface: &str) -> Option<String> {
-    let verb = short_name(interface).strip_prefix("Http")?.strip_suffix("ActionInterface")?;
-    // `HttpGetActionInterface` extends the one for HEAD, which says nothing more.
-    (verb != "Head").then(|| verb.to_ascii_uppercase())
 }

@@ -7,7 +7,7 @@ use magesnap_format::Result;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
-use magesnap_format::records::webapi::{ANONYMOUS, API_ROUTES, ApiParameter, ApiRoute, CUSTOMER};
+use magesnap_format::records::webapi::{API_ROUTES, ApiParameter, ApiRoute};
 
 use super::Linker;
 use crate::link::dom::{ConfigType, Id, Node};
@@ -38,7 +38,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     }
     for node in merged.switched_off("route") {
         if let Some((verb, url)) = node.attribute("method").zip(node.attribute("url")) {
-            linker.switch_off(Subject::Api, url.trim(), node.module_off(format!("{verb} {url}")));
+            linker.note_off(Subject::Api, url.trim(), node.module_off(format!("{verb} {url}")));
         }
     }
     for route in by_url.values().flatten() {
@@ -58,13 +58,12 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
 
 fn read_route(linker: &mut Linker<'_>, node: &Node) -> Option<ApiRoute> {
     let service = node.child("service")?;
-    let resources = || node.select("resources/resource").filter_map(|it| it.value("ref"));
     let mut route = ApiRoute {
         url: node.attribute("url")?.trim().to_owned(),
         verb: node.attribute("method")?.to_owned(),
         class: service.class("class")?.to_owned(),
         method: service.attribute("method")?.to_owned(),
-        resources: resources().map(|resource| resource.text.clone()).unique().collect(),
+        resources: Vec::new(),
         parameters: node.select("data/parameter").filter_map(read_parameter).collect(),
         place: service.value("class")?.place(),
         losers: Vec::new(),
@@ -73,9 +72,7 @@ fn read_route(linker: &mut Linker<'_>, node: &Node) -> Option<ApiRoute> {
     for attribute in ["class", "method"] {
         route.losers.extend(linker.overridden(service, attribute, &name));
     }
-    for resource in resources().filter(|it| ![ANONYMOUS, CUSTOMER].contains(&it.text.as_str())) {
-        linker.guard(&resource.text, Subject::Api, &name, resource.place());
-    }
+    route.resources = linker.resources_of(node, Subject::Api, &name).into_iter().unique().collect();
     Some(route)
 }
 

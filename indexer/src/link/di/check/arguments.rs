@@ -39,7 +39,7 @@ impl Checks<'_> {
             let constructor = types.method(class, "__construct")?;
             let mut parameters = constructor.iter().flat_map(|method| &method.parameters);
             Ok(parameters.any(|known| known.name == parameter)
-                || constructor.is_none() && !self.context.references.is_whole(class)?)
+                || constructor.is_none() && !self.context.references.knows_lineage(class)?)
         };
         let class = self.real_class(owner, area);
         if has_it(class)? {

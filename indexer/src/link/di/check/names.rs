@@ -111,7 +111,7 @@ impl Checks<'_> {
             let class = self.relations.name(self.config(scope.area).built_class(number));
             let Some(wanted) = types.entry(name)? else { continue };
             if !self.inherits(class, name)
-                && self.context.references.is_whole(class)?
+                && self.context.references.knows_lineage(class)?
                 && !types.is_a(class, name)?
             {
                 let verb = if wanted.kind == TypeKind::Interface { "implement" } else { "extend" };

@@ -28,7 +28,8 @@ pub fn value(context: &Context<'_>, name: &str, place: &Place) -> Result<Option<
     if Builtin::named(class).is_some() {
         return Ok(Some(convert(builtin(name), place)));
     }
-    let is_proved = context.references.is_missing(class)? || context.references.is_whole(class)?;
+    let is_proved =
+        context.references.is_missing(class)? || context.references.knows_lineage(class)?;
     Ok((!is_proved).then_some(Value::Unknown))
 }
 

@@ -35,7 +35,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     let mut types = Types::new();
     for ((is_enabled, _), schema) in files.iter().zip(schemas) {
         if !is_enabled {
-            schema.types.iter().for_each(|declared| switch_off(linker, declared));
+            schema.types.iter().for_each(|declared| note_off(linker, declared));
             continue;
         }
         linker.out.findings.extend(schema.findings);
@@ -60,13 +60,13 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     Ok(())
 }
 
-fn switch_off(linker: &mut Linker<'_>, declared: &GraphQlType) {
+fn note_off(linker: &mut Linker<'_>, declared: &GraphQlType) {
     let types = declared.places.iter().map(|place| (declared.name.clone(), place));
     let fields =
         declared.fields.iter().map(|it| (format!("{}.{}", declared.name, it.name), &it.place));
     for (name, place) in types.chain(fields) {
         let loser = Loser::new(&name, Loser::MODULE_OFF, place.clone());
-        linker.switch_off(Subject::GraphQl, &name, loser);
+        linker.note_off(Subject::GraphQl, &name, loser);
     }
 }
 
