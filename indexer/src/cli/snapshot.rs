@@ -18,38 +18,14 @@ use crate::build::BuildOptions;
 #[derive(clap::Subcommand)]
 pub enum Snapshot {
     /// Index the shop and pack its snapshot into one file
-    Save {
-        /// The archive: .tar.zst, .tar.gz, .tgz or .tar
-        file: PathBuf,
-        /// The shop [default: $MAGENTO_ROOT, else the current folder]
-        root: Option<PathBuf>,
-        /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
-        #[arg(long, value_name = "DIR")]
-        snapshot: Option<PathBuf>,
-        /// Pack the snapshot as it is
-        #[arg(long)]
-        no_index: bool,
-        #[command(flatten)]
-        flags: BuildFlags,
-    },
+    Save(Save),
     /// Verify an archive and unpack it
-    Load {
-        file: PathBuf,
-        /// The shop [default: $MAGENTO_ROOT, else the current folder]
-        root: Option<PathBuf>,
-        /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
-        #[arg(short, long, value_name = "DIR")]
-        output: Option<PathBuf>,
-        /// Then index what differs in the shop, with vectors if the archive has them
-        #[arg(long)]
-        update: bool,
-        #[command(flatten)]
-        flags: BuildFlags,
-    },
+    Load(Load),
     /// Describe a snapshot from its manifest alone
     Info {
         /// An archive or a snapshot's folder
         path: PathBuf,
+        /// Answer in JSON
         #[arg(long)]
         json: bool,
     },
@@ -62,55 +38,95 @@ pub enum Snapshot {
     },
 }
 
+#[derive(clap::Args)]
+pub struct Save {
+    /// The archive: .tar.zst, .tar.gz, .tgz or .tar
+    file: PathBuf,
+
+    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    root: Option<PathBuf>,
+
+    /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
+    #[arg(long, value_name = "DIR")]
+    snapshot: Option<PathBuf>,
+
+    /// Pack the snapshot as it is
+    #[arg(long)]
+    no_index: bool,
+
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+#[derive(clap::Args)]
+pub struct Load {
+    /// The archive
+    file: PathBuf,
+
+    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    root: Option<PathBuf>,
+
+    /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+
+    /// Then index what differs in the shop, with vectors if the archive has them
+    #[arg(long)]
+    update: bool,
+
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
 impl Snapshot {
     pub fn run(self) -> Result<ExitCode> {
         match self {
-            Self::Save { file, root, snapshot, no_index, flags } => {
-                let options = flags.options(root, snapshot);
-                // A bad name must not surface only after a long build.
-                Compression::from_name(&file)?;
-                if !no_index {
-                    build_and_report(&options)?;
-                }
-                let id = archive::save(&options.output, &file)?.id();
-                inform(format_args!(
-                    "Saved snapshot {id} as {} ({})",
-                    file.display(),
-                    megabytes(file.metadata()?.len())
-                ));
-            }
-            Self::Load { file, root, output, update, flags } => {
-                let options = flags.options(root, output);
-                let manifest = archive::manifest(&file)?;
-                if update {
-                    let model = options.model.clone().filter(|_| manifest.model.is_some());
-                    build_and_report(&BuildOptions { base: Some(file), model, ..options })?;
-                } else {
-                    archive::load(&file, &Store::lock(&options.output)?)?;
-                    inform(format_args!(
-                        "Loaded snapshot {} into {}",
-                        manifest.id(),
-                        options.output.display()
-                    ));
-                }
-            }
-            Self::Info { path, json } => {
-                let manifest =
-                    if path.is_dir() { Manifest::read(&path)? } else { archive::manifest(&path)? };
-                let info = Info::of(&manifest);
-                return if json {
-                    print(serde_json::to_string_pretty(&info)?)
-                } else {
-                    print(info)
-                };
-            }
-            Self::Diff(command) => return command.run(),
+            Self::Save(command) => command.run(),
+            Self::Load(command) => command.run(),
+            Self::Info { path, json } => info(&path, json),
+            Self::Diff(command) => command.run(),
             Self::Verify { path } => {
-                return print(format_args!("Snapshot {} is whole.", verify(&path)?.id()));
+                print(format_args!("Snapshot {} is whole.", verify(&path)?.id()))
             }
+        }
+    }
+}
+
+impl Save {
+    fn run(self) -> Result<ExitCode> {
+        let (file, options) = (self.file, self.flags.options(self.root, self.snapshot));
+        // A bad name must not surface only after a long build.
+        Compression::from_name(&file)?;
+        if !self.no_index {
+            build_and_report(&options)?;
+        }
+        let id = archive::save(&options.output, &file)?.id();
+        let size = megabytes(file.metadata()?.len());
+        inform(format_args!("Saved snapshot {id} as {} ({size})", file.display()));
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Load {
+    fn run(self) -> Result<ExitCode> {
+        let (file, options) = (self.file, self.flags.options(self.root, self.output));
+        let manifest = archive::manifest(&file)?;
+        if self.update {
+            let model = options.model.clone().filter(|_| manifest.model.is_some());
+            build_and_report(&BuildOptions { base: Some(file), model, ..options })?;
+        } else {
+            archive::load(&file, &Store::lock(&options.output)?)?;
+            let (id, output) = (manifest.id(), options.output.display());
+            inform(format_args!("Loaded snapshot {id} into {output}"));
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn info(path: &Path, as_json: bool) -> Result<ExitCode> {
+    let manifest = if path.is_dir() { Manifest::read(path)? } else { archive::manifest(path)? };
+    let info = Info::of(&manifest);
+    if as_json { print(serde_json::to_string_pretty(&info)?) } else { print(info) }
 }
 
 fn verify(path: &Path) -> Result<Manifest> {

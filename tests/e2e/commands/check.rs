@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::sketch::draw;
-use crate::support::{Shop, assert_holds, config};
+use crate::support::{Shop, assert_holds, config, manifest};
 
 const OWN: &str = "app/code/Lab/One/etc/di.xml";
 const FOREIGN: &str = "vendor/kettle/module-shipping/etc/frontend/di.xml";
@@ -53,12 +53,11 @@ fn strict_counts_warnings_and_skip_drops_rules() {
 #[test]
 fn a_root_is_checked_as_it_is_now_and_its_snapshot_stays() {
     let shop = shop("", "");
-    let manifest = || std::fs::read(shop.snapshot.join("manifest.json")).unwrap();
     shop.run(&["check", "shop"]).succeeds();
     shop.index().write(OWN, config(MISSING));
-    let before = manifest();
+    let before = manifest(&shop.snapshot);
     assert_eq!(shop.run(&["check", "shop"]).code, Some(1));
-    assert_eq!(manifest(), before);
+    assert_eq!(manifest(&shop.snapshot), before);
     shop.run(&["check"]).succeeds();
 }
 

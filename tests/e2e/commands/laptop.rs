@@ -6,7 +6,7 @@ use magesnap_tests::Client;
 use serde_json::{Value, json};
 
 use crate::support::running::{EVENTS, eventually, observers};
-use crate::support::{Shop, assert_holds};
+use crate::support::{Shop, assert_holds, manifest};
 
 fn mcp(shop: &Shop, flags: &[&str]) -> Client {
     Client::connect(shop.command("magesnap").arg("mcp").args(flags)).unwrap()
@@ -64,8 +64,7 @@ fn vectors_come_after_and_equal_those_of_a_plain_build() {
     });
 
     shop.run(&["index", "-o", "plain"]).succeeds();
-    let manifest = |name| fs::read_to_string(shop.beside(name).join("manifest.json")).unwrap();
-    assert_eq!(manifest("snapshot"), manifest("plain"));
+    assert_eq!(manifest(&shop.snapshot), manifest(&shop.beside("plain")));
 }
 
 #[test]
