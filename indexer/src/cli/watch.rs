@@ -27,7 +27,7 @@ pub struct WatchFlags {
     #[arg(short, long, visible_alias = "snapshot", value_name = "DIR")]
     output: Option<PathBuf>,
 
-    /// Look for changes every few seconds, where file events do not arrive, as on some bind mounts
+    /// Look for changes about once a second, where file events do not arrive, as on some bind mounts
     #[arg(long, env = "MAGESNAP_POLL", value_parser = BoolishValueParser::new())]
     poll: bool,
 
