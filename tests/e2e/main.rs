@@ -5,6 +5,7 @@
 #![cfg(test)]
 
 mod commands;
+mod frozen;
 mod graph;
 mod server;
 mod snapshots;
