@@ -1,8 +1,8 @@
 //! Names that a mistyped name may have meant.
 
-const SUGGESTIONS: usize = 5;
+pub(crate) const SUGGESTIONS: usize = 5;
 /// No real name is longer, and comparing takes time with the square of the length.
-const LONGEST: usize = 300;
+pub(crate) const LONGEST: usize = 300;
 
 /// The few of `known` that are closest to `name`: first by spelling, then those that contain it.
 pub fn matches<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Vec<String> {

@@ -1,4 +1,4 @@
-//! Paths and patterns as people type them.
+//! Paths and patterns as people type them, and the folders that are meant if they type none.
 
 use std::env;
 use std::path::{Path, PathBuf};

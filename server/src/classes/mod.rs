@@ -1,10 +1,14 @@
-//! Class names as people type them, and signatures as they read best.
+//! Class names as people type them.
+
+mod signature;
 
 use itertools::Itertools;
 use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
-use magesnap_format::records::php::{Method, Modifiers, Parameter, short_name};
+use magesnap_format::records::php::short_name;
 use magesnap_format::types::Types;
 
+pub use self::signature::signature;
+use crate::answer::clip;
 use crate::{Result, Shop, ToolError, near};
 
 /// The full name of the one class that `given` means.
@@ -68,25 +72,24 @@ pub fn sources_of_generated(name: &str) -> Vec<String> {
 /// The error for a name that fits no class, with the classes whose names are closest.
 pub fn unknown(shop: &Shop<'_>, given: &str) -> ToolError {
     let name = normalized(given);
-    let near = || -> Result<Vec<String>> {
-        let short_names =
-            near::matches(short_name(&name), shop.snapshot.keys(&PRODUCTION.short_names)?);
-        let mut full: Vec<String> = short_names
-            .iter()
-            .map(|short| shop.types.with_short_name(short))
-            .flatten_ok()
-            .try_collect()?;
-        if name.contains('\\') {
-            full.sort_by_cached_key(|other| {
-                strsim::osa_distance(&type_key(other), &type_key(&crate::answer::clip(&name, 300)))
-            });
-        }
-        Ok(full.into_iter().take(5).collect())
-    };
-    near().map_or_else(
-        |error| error,
-        |near| ToolError::Unknown { kind: "class", name: name.clone(), near },
-    )
+    match nearest(shop, &name) {
+        Ok(near) => ToolError::Unknown { kind: "class", name, near },
+        Err(error) => error,
+    }
+}
+
+/// The classes with a similar short name. A namespace, if one was given, orders them.
+fn nearest(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
+    let mut classes = Vec::new();
+    for short in near::matches(short_name(name), shop.snapshot.keys(&PRODUCTION.short_names)?) {
+        classes.extend(shop.types.with_short_name(&short)?);
+    }
+    if name.contains('\\') {
+        let key = type_key(&clip(name, near::LONGEST));
+        classes.sort_by_cached_key(|class| strsim::osa_distance(&type_key(class), &key));
+    }
+    classes.truncate(near::SUGGESTIONS);
+    Ok(classes)
 }
 
 /// Splits `Cart::addItem()` into its class, if it has one, and its method.
@@ -96,38 +99,4 @@ pub fn split_method(given: &str) -> (Option<&str>, &str) {
     parts.map_or((None, given), |(class, method)| {
         (Some(class).filter(|class| !class.is_empty()), method)
     })
-}
-
-/// Such as `protected static total(Item $item, $round = true): float`. Class names are short.
-pub fn signature(method: &Method) -> String {
-    let keywords = [
-        (Modifiers::FINAL, "final "),
-        (Modifiers::ABSTRACT, "abstract "),
-        (Modifiers::PROTECTED, "protected "),
-        (Modifiers::PRIVATE, "private "),
-        (Modifiers::STATIC, "static "),
-    ];
-    let keywords = keywords
-        .iter()
-        .filter(|(flag, _)| method.modifiers.has(*flag))
-        .map(|(_, word)| word)
-        .join("");
-    let parameters = method.parameters.iter().map(parameter).join(", ");
-    let returns = method.returns.as_ref().or(method.documented_returns.as_ref());
-    let returns = returns.map(|hint| format!(": {}", short_hint(hint))).unwrap_or_default();
-    format!("{keywords}{}({parameters}){returns}", method.name)
-}
-
-fn parameter(parameter: &Parameter) -> String {
-    let hint = parameter.hint.as_ref().map(|hint| short_hint(hint) + " ").unwrap_or_default();
-    let dots = if parameter.variadic { "..." } else { "" };
-    let default = parameter.default.as_ref().map(|value| format!(" = {value}")).unwrap_or_default();
-    format!("{hint}{dots}${}{default}", parameter.name)
-}
-
-/// A type hint without namespaces.
-pub fn short_hint(hint: &str) -> String {
-    hint.split_inclusive(|c: char| !(c.is_alphanumeric() || c == '_' || c == '\\'))
-        .map(short_name)
-        .collect()
 }
