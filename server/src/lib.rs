@@ -13,6 +13,7 @@ mod error;
 mod graph;
 pub mod http;
 mod layout;
+mod listing;
 pub mod logging;
 pub mod mcp;
 pub mod near;

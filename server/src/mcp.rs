@@ -88,12 +88,8 @@ impl ServerHandler for Handler {
             _ => Reply::error(ToolError::TimedOut.to_string()),
         };
         let content = vec![ContentBlock::text(reply.text)];
-        Ok(if reply.is_error {
-            CallToolResult::error(content)
-        } else {
-            CallToolResult::success(content)
-        }
-        .into())
+        let result = if reply.is_error { CallToolResult::error } else { CallToolResult::success };
+        Ok(result(content).into())
     }
 }
 

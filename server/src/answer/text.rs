@@ -21,6 +21,7 @@ pub struct Text {
     state: State,
     depth: usize,
     cited: IndexSet<String>,
+    /// The position in `cited` of the file that `@ line N` would mean.
     last_cited: Option<usize>,
     repeats_files: bool,
 }
@@ -36,16 +37,15 @@ enum State {
 
 impl Text {
     pub fn new(budget: usize) -> Self {
-        let (buffer, cited, last_cited, repeats_files) = Default::default();
         Self {
-            buffer,
+            buffer: String::new(),
             length: 0,
             budget,
             state: State::Open,
             depth: 0,
-            cited,
-            last_cited,
-            repeats_files,
+            cited: IndexSet::new(),
+            last_cited: None,
+            repeats_files: false,
         }
     }
 
@@ -73,6 +73,7 @@ impl Text {
     /// One fact with its place. The file is left out when it is that of the fact before.
     pub fn fact(&mut self, fact: impl Display, place: &Place) {
         let fact = fact.to_string();
+        // The place must survive the clipping of the line.
         let fact = clip(&fact, LONGEST_LINE * 2 / 3);
         if !self.repeats_files && self.last_cited.is_some_and(|last| self.cited[last] == place.file)
         {
@@ -80,6 +81,14 @@ impl Text {
         } else {
             self.line(format_args!("{fact} @ {place}"));
             self.cite(&place.file);
+        }
+    }
+
+    /// A fact if it has a place, and otherwise a plain line.
+    pub fn fact_or_line(&mut self, fact: impl Display, place: Option<&Place>) {
+        match place {
+            Some(place) => self.fact(fact, place),
+            None => self.line(fact),
         }
     }
 
@@ -101,28 +110,6 @@ impl Text {
         self.depth += 1;
         write(self);
         self.depth -= 1;
-    }
-
-    /// A heading with its items below it, or nothing if there are none.
-    pub fn section<T>(
-        &mut self,
-        heading: impl Display,
-        items: impl IntoIterator<Item = T>,
-        mut write: impl FnMut(&mut Self, T),
-    ) {
-        let mut items = items.into_iter().peekable();
-        if items.peek().is_some() {
-            self.line(heading);
-            self.nested(|out| items.for_each(|item| write(out, item)));
-        }
-    }
-
-    /// The first `most` of `items`, and a count of the others.
-    pub fn some<T>(&mut self, items: &[T], most: usize, mut write: impl FnMut(&mut Self, &T)) {
-        items.iter().take(most).for_each(|item| write(self, item));
-        if items.len() > most {
-            self.line(format_args!("... and {} more", items.len() - most));
-        }
     }
 
     /// As many whole results as fit, and then how to get the rest.
@@ -153,12 +140,14 @@ impl Text {
             return 0;
         }
         for (written, item) in items.iter().enumerate() {
-            let before = (self.buffer.len(), self.length);
+            let (bytes, length) = (self.buffer.len(), self.length);
             write(self, item);
             if self.state != State::Open {
                 if written > 0 {
-                    self.buffer.truncate(before.0);
-                    (self.length, self.state, self.last_cited) = (before.1, State::Full, None);
+                    self.buffer.truncate(bytes);
+                    self.length = length;
+                    self.state = State::Full;
+                    self.last_cited = None;
                 }
                 return written.max(1);
             }
@@ -269,7 +258,7 @@ mod tests {
             for _ in 0..4 {
                 out.within(share, |out| out.page(&Page::whole(lines.clone()), |out, line| out.line(line)));
             }
-            lines.iter().for_each(|line| out.line(line));
+            out.lines(lines);
             prop_assert!(out.finish().0.chars().count() <= budget);
         }
     }

@@ -3,20 +3,14 @@
 //! Only outcomes are compared, never the places or the text that they came from, so moving a
 //! declaration or reformatting a file changes nothing.
 
-mod arguments;
 mod change;
 mod effects;
-mod entry_points;
-mod findings;
-mod inherited;
 mod markdown;
-mod modules;
-mod plugins;
 mod report;
 mod risks;
-mod schema;
-mod storefront;
+mod subjects;
 
+use magesnap_format::design::Design;
 use magesnap_format::di::Di;
 use magesnap_format::records::component::{ByFolder, Component};
 use magesnap_format::records::file::Area;
@@ -31,14 +25,14 @@ use crate::answer::Page;
 type Comparison = fn(&Side<'_>, &Side<'_>) -> Result<Vec<Change>>;
 
 const COMPARISONS: &[Comparison] = &[
-    plugins::compare,
-    arguments::compare,
-    modules::compare,
-    modules::compare_order,
-    entry_points::compare,
-    schema::compare,
-    storefront::compare,
-    findings::compare,
+    subjects::plugins::compare,
+    subjects::arguments::compare,
+    subjects::modules::compare,
+    subjects::modules::compare_order,
+    subjects::entry_points::compare,
+    subjects::schema::compare,
+    subjects::storefront::compare,
+    subjects::findings::compare,
     risks::find,
 ];
 
@@ -86,6 +80,16 @@ impl<'a> Side<'a> {
             Some(entry) => self.holder(&entry.file).is_none_or(|component| component.enabled),
             None => self.di().setup(name, area)?.base.is_some(),
         })
+    }
+
+    /// Each design that both shops have, as this one and as the other has it.
+    fn shared_designs<'b>(&self, other: &Side<'b>) -> Result<Vec<(Design<'a>, Design<'b>)>> {
+        let mut others = Design::all(other.snapshot)?;
+        let paired = Design::all(self.snapshot)?.into_iter().filter_map(|design| {
+            let position = others.iter().position(|other| other.key() == design.key())?;
+            Some((design, others.swap_remove(position)))
+        });
+        Ok(paired.collect())
     }
 
     /// Blobs are named by their content, so an equal name spares a comparison.

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::subjects::modules::switches;
 use super::{Action, Change, Kind, Severity};
-use crate::answer::{Answer, Page, Text, abridged, clip, counted};
+use crate::answer::{Answer, Page, Text, abridged, bracketed, clip, counted};
 
 const SHOWN_DETAILS: usize = 14;
 const LONGEST_DETAIL: usize = 240;
@@ -38,31 +39,28 @@ impl Report {
 
     /// The entries of each severity that has any.
     pub fn sections(&self) -> Vec<(Severity, Vec<Entry<'_>>)> {
-        let changes = &self.page.results;
-        let is_whole = |module: &String| {
-            let is_it = |it: &&Change| it.kind == Kind::Module && it.subject == *module;
-            changes
-                .iter()
-                .filter(is_it)
-                .any(|it| it.details.iter().any(|line| line.ends_with("abled")))
-        };
-        let longest = |it: &Change| match (it.severity, it.action) {
-            (_, Action::Removed) if it.module.as_ref().is_some_and(is_whole) => {
-                LONGEST_RUN_OF_A_MODULE
-            }
-            (Severity::High, _) => usize::MAX,
-            _ if it.kind == Kind::UpgradeRisk => usize::MAX,
-            _ => LONGEST_RUN,
-        };
         let likeness = |it: &Change| (it.kind, it.action, it.note, it.module.clone());
-        let sections = changes.chunk_by(|a, b| a.severity == b.severity).map(|section| {
+        let sections = self.page.results.chunk_by(|a, b| a.severity == b.severity).map(|section| {
             let runs = section.chunk_by(|a, b| likeness(a) == likeness(b));
             let parts = runs.flat_map(|run| {
-                run.chunks(if run.len() > longest(&run[0]) { run.len() } else { 1 })
+                let is_folded = run.len() > self.longest_run_like(&run[0]);
+                run.chunks(if is_folded { run.len() } else { 1 })
             });
             (section[0].severity, parts.map(Entry).collect())
         });
         sections.collect()
+    }
+
+    /// What is serious is never folded, unless it only follows from the loss of its module.
+    fn longest_run_like(&self, change: &Change) -> usize {
+        let is_switched = |module: &String| self.page.results.iter().any(|it| switches(it, module));
+        if change.action == Action::Removed && change.module.as_ref().is_some_and(is_switched) {
+            LONGEST_RUN_OF_A_MODULE
+        } else if change.severity == Severity::High || change.kind == Kind::UpgradeRisk {
+            usize::MAX
+        } else {
+            LONGEST_RUN
+        }
     }
 }
 
@@ -77,7 +75,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Such as `table removed` or `13 tables removed`. It holds no text of the shop.
-    pub fn heading(&self) -> String {
+    fn heading(&self) -> String {
         let Change { kind, action, .. } = &self.0[0];
         let noun = self
             .single()
@@ -97,7 +95,7 @@ impl<'a> Entry<'a> {
         if self.single().is_some() && !first.scopes.is_empty() {
             line += &format!(" in {}", first.scopes.iter().map(|it| quote(it)).join(", "));
         }
-        line + &first.note.map(|note| format!(" ({note})")).unwrap_or_default()
+        line + &bracketed(first.note)
     }
 
     /// Bounded, and each on one line.
@@ -127,9 +125,6 @@ impl Answer for Report {
 
 fn write_entry(entry: &Entry<'_>, out: &mut Text) {
     let line = entry.line(str::to_owned);
-    match entry.single() {
-        Some(change) => out.fact(line, &change.place),
-        None => out.line(line),
-    }
-    out.nested(|out| entry.details().iter().for_each(|detail| out.line(detail)));
+    out.fact_or_line(line, entry.single().map(|change| &change.place));
+    out.nested(|out| out.lines(entry.details()));
 }

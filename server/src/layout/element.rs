@@ -11,7 +11,7 @@ use super::{MergedArgument, Node, NodeId, Step, Tree};
 /// A reference can change only the attributes that the first instruction for the name has set up.
 const BLOCK_ATTRIBUTES: &[&str] = &["class", "template", "display", "group", "ttl"];
 const CONTAINER_ATTRIBUTES: &[&str] = &["htmlTag", "htmlId", "htmlClass", "display", "label"];
-/// Only a declaration's count.
+/// They count on a declaration, and not on a reference.
 const CONDITIONS: [&str; 3] = ["ifconfig", "aclResource", "visibilityCondition"];
 
 #[derive(Debug, Clone, Serialize)]

@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 use magesnap_format::design::Design;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Folder, LayoutFile, Tag};
-use magesnap_format::records::place::Place;
 
+use super::Remark;
 use crate::Result;
 
 const DEFAULT_HANDLE: &str = "default";
@@ -20,7 +20,8 @@ const MAX_UPDATE_DEPTH: usize = 100;
 pub struct PageFiles {
     /// Every handle that has files, in the order in which the merge reaches it.
     pub handles: Vec<String>,
-    pub page_layout: Option<(String, Place)>,
+    /// Its name, and the last file that gives one.
+    pub page_layout: Option<Remark>,
     /// The files of the page layout, which are read first.
     pub frame: Vec<LayoutFile>,
     pub files: Vec<LayoutFile>,
@@ -44,9 +45,9 @@ impl PageFiles {
             own.extend(merge.handles.iter().skip(before).filter(|_| is_asked).cloned());
         }
         let mut frame = Merge::new(design, Some(Folder::PageLayout));
-        let page_layout = merge.page_layout.filter(|(name, _)| !name.is_empty());
-        if let Some((name, _)) = &page_layout {
-            frame.add(name, 0)?;
+        let page_layout = merge.page_layout.filter(|layout| !layout.what.is_empty());
+        if let Some(layout) = &page_layout {
+            frame.add(&layout.what, 0)?;
         } else if is_frame {
             asked.iter().try_for_each(|name| frame.add(name, 0))?;
             own.extend(frame.handles.iter().cloned());
@@ -125,7 +126,7 @@ struct Merge<'a> {
     only: Option<Folder>,
     handles: IndexSet<String>,
     files: Vec<LayoutFile>,
-    page_layout: Option<(String, Place)>,
+    page_layout: Option<Remark>,
     warnings: Vec<Finding>,
 }
 
@@ -152,7 +153,8 @@ impl<'a> Merge<'a> {
                 self.add(&update.name, depth + 1)?;
             }
             if let Some(layout) = &file.page_layout {
-                self.page_layout = Some((layout.name.clone(), file.place(layout.line)));
+                self.page_layout =
+                    Some(Remark { what: layout.name.clone(), place: file.place(layout.line) });
             }
             self.warnings.extend(file.faults.iter().cloned());
             if self.files.iter().all(|earlier| earlier.digest != file.digest) {

@@ -24,30 +24,31 @@ pub(super) fn parameters<A: JsonSchema>() -> Vec<Parameter> {
 }
 
 fn fields(object: &Value) -> Vec<Parameter> {
+    let required = || object["required"].as_array().into_iter().flatten();
     let parameter = |(name, schema): (&String, &Value)| {
-        let forms = forms(schema);
-        let words = |keys: &[&str]| -> Vec<String> {
-            let values = forms.iter().flat_map(|form| keys.iter().map(move |key| &form[key]));
-            let values = values.flat_map(|value| {
-                value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
-            });
-            values.filter_map(Value::as_str).map(str::to_owned).collect()
-        };
+        let json_type = words(schema, &["type"]).into_iter().find(|word| word != "null");
         Parameter {
             name: name.clone(),
-            json_type: words(&["type"])
-                .into_iter()
-                .find(|word| word != "null")
-                .unwrap_or("string".into()),
-            choices: words(&["enum", "const"]),
-            required: object["required"]
-                .as_array()
-                .is_some_and(|names| names.iter().any(|n| n == name)),
+            json_type: json_type.unwrap_or_else(|| "string".to_owned()),
+            choices: words(schema, &["enum", "const"]),
+            required: required().any(|other| other == name),
             description: schema["description"].as_str().unwrap_or_default().replace('\n', " "),
             item_fields: fields(&schema["items"]),
         }
     };
     object["properties"].as_object().into_iter().flatten().map(parameter).collect()
+}
+
+/// The strings under `keys` in any form of `schema`, be they alone or in a list.
+fn words(schema: &Value, keys: &[&str]) -> Vec<String> {
+    let mut words = Vec::new();
+    for form in forms(schema) {
+        for value in keys.iter().map(|key| &form[key]) {
+            let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            words.extend(values.iter().filter_map(Value::as_str).map(str::to_owned));
+        }
+    }
+    words
 }
 
 /// A schema, and the alternatives that an `Option` or a documented enum nests in it.
@@ -60,14 +61,13 @@ fn forms(schema: &Value) -> Vec<&Value> {
 impl Parameter {
     /// A string that the server itself adds to every tool.
     pub(crate) fn choice(name: &str, choices: Vec<String>) -> Self {
-        let (description, item_fields) = Default::default();
         Self {
             name: name.to_owned(),
             json_type: "string".to_owned(),
             choices,
             required: false,
-            description,
-            item_fields,
+            description: String::new(),
+            item_fields: Vec::new(),
         }
     }
 

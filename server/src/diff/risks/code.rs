@@ -76,13 +76,8 @@ impl Risks<'_> {
         let mut lines = Vec::new();
         for duty in self.new.types.methods(above)?.into_iter().filter(is_abstract) {
             let is_new = self.old.types.method(above, &duty.name)?.is_none();
-            if is_new
-                && self
-                    .new
-                    .types
-                    .method(&class.name, &duty.name)?
-                    .is_some_and(|it| is_abstract(&it))
-            {
+            let nearest = self.new.types.method(&class.name, &duty.name)?;
+            if is_new && nearest.as_ref().is_some_and(is_abstract) {
                 lines.push(format!("+ {}", signature(&duty)));
             }
         }
@@ -99,13 +94,7 @@ impl Risks<'_> {
             let setups = new.snapshot.get(&SETUPS, name)?.unwrap_or_default();
             let preferences = setups.into_iter().filter_map(|(_, setup)| setup.preference);
             for preference in preferences.filter(|it| new.owns(&it.place.file)) {
-                let global = old.di().setup(name, Area::Global)?.preference;
-                let mut earlier = global.iter().flat_map(|it| {
-                    let losers = it.overridden.iter().map(|loser| (&loser.what, &loser.place));
-                    losers.chain([(&it.to, &it.place)])
-                });
-                let replaced = earlier.rfind(|(_, place)| !old.owns(&place.file));
-                let replaced = replaced.map_or(name, |(class, _)| class);
+                let replaced = &displaced_class(old, name)?;
                 let Some(was) = old.types.class(replaced)?.filter(|it| !it.file_class.own) else {
                     continue;
                 };
@@ -117,9 +106,9 @@ impl Risks<'_> {
                 match new.types.class(replaced)? {
                     None => self.report_gone(&own),
                     Some(is) if !new.types.is_a(&preference.to, replaced)? => {
-                        let texts =
-                            (source(old, &was.file, was.lines)?, source(new, &is.file, is.lines)?);
-                        self.compare_text(&own, Severity::Medium, &texts.0, &texts.1);
+                        let before = source(old, &was.file, was.lines)?;
+                        let after = source(new, &is.file, is.lines)?;
+                        self.compare_text(&own, &before, &after);
                     }
                     Some(_) => {}
                 }
@@ -165,11 +154,22 @@ impl Risks<'_> {
             (Some(was), Some(is)) => {
                 let before = source(old, &was.owner.file, was.lines)?;
                 let after = source(new, &is.owner.file, is.lines)?;
-                self.compare_text(own, Severity::Medium, &before, &after);
+                self.compare_text(own, &before, &after);
             }
         }
         Ok(())
     }
+}
+
+/// What `name` would build if the shop had no preference of its own for it.
+fn displaced_class(side: &Side<'_>, name: &str) -> Result<String> {
+    let Some(winner) = side.di().setup(name, Area::Global)?.preference else {
+        return Ok(name.to_owned());
+    };
+    let losers = winner.overridden.into_iter().map(|loser| (loser.what, loser.place));
+    let foreign =
+        losers.chain([(winner.to, winner.place)]).rfind(|(_, place)| !side.owns(&place.file));
+    Ok(foreign.map_or_else(|| name.to_owned(), |(class, _)| class))
 }
 
 /// What PHP holds an override or a caller to.

@@ -55,7 +55,7 @@ impl Risks<'_> {
     }
 
     /// Reports the lines that differ, if the texts differ in more than white space.
-    fn compare_text(&mut self, own: &Customisation, severity: Severity, old: &str, new: &str) {
+    fn compare_text(&mut self, own: &Customisation, old: &str, new: &str) {
         let marks = |text| str::chars(text).filter(|c| !c.is_whitespace());
         if marks(old).eq(marks(new)) {
             return;
@@ -73,6 +73,6 @@ impl Risks<'_> {
             let more = counted(lines.split_off(SHOWN_LINES).len(), "more line");
             lines.push(format!("and {more}"));
         }
-        self.report(own, severity, "its target's code changed", lines);
+        self.report(own, Severity::Medium, "its target's code changed", lines);
     }
 }

@@ -5,13 +5,11 @@ use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_format::{FileRef, Result, Scope};
 
 use super::{Customisation, Risks};
-use crate::diff::Severity;
-use crate::diff::storefront::shared_designs;
 
 impl Risks<'_> {
     pub(super) fn of_theme_overrides(&mut self) -> Result<()> {
         let snapshot = self.new.snapshot;
-        for (is, was) in shared_designs(self.new, self.old)? {
+        for (is, was) in self.new.shared_designs(self.old)? {
             let Some(theme) = is.theme().filter(|theme| theme.own) else { continue };
             for file in snapshot.files_under(&theme.folder, Scope::Production)? {
                 let original = |design| match ViewId::of_file(snapshot.components()?, &file) {
@@ -32,7 +30,7 @@ impl Risks<'_> {
 
     pub(super) fn of_mixins(&mut self) -> Result<()> {
         let new = self.new;
-        for (is, was) in shared_designs(new, self.old)? {
+        for (is, was) in new.shared_designs(self.old)? {
             let config = RequireConfig::of(&is)?;
             for target in config.mixins.keys() {
                 let id = ViewId::of_url(&format!("{target}.js"));
@@ -59,7 +57,7 @@ impl Risks<'_> {
         match new {
             None => self.report_gone(own),
             Some(new) if new.hash == old.hash => {}
-            Some(new) => self.compare_text(own, Severity::Medium, &old.text()?, &new.text()?),
+            Some(new) => self.compare_text(own, &old.text()?, &new.text()?),
         }
         Ok(())
     }

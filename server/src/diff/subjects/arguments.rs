@@ -1,42 +1,49 @@
 //! Constructor arguments that get other values.
 
-use std::collections::hash_map::Entry;
-
-use foldhash::HashMap;
 use itertools::Itertools;
 use magesnap_format::Result;
-use magesnap_format::records::di::{Argument, Id, Value};
+use magesnap_format::records::di::{Argument, Id, Setup, Value};
 use magesnap_format::records::file::Area;
 
-use super::effects::{Delta, Part};
-use super::inherited::{self, Member, Spread};
-use super::{Change, Kind, Side};
+use super::inherited::{self, Inherited, Member, Sides};
+use crate::diff::effects::{Delta, Part};
+use crate::diff::{Change, Kind, Side};
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
-    let mut known: HashMap<[Vec<Id>; 2], Vec<Member>> = HashMap::default();
-    let mut spread = Spread::default();
-    inherited::for_each_setup(old, new, |name, area, setups| {
-        let members = match known.entry(setups.map(|setup| setup.arguments.clone())) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(differing_arguments([old, new], name, area)?),
-        };
-        members.iter().try_for_each(|member| spread.add([old, new], name, area, member))
-    })?;
-    Ok(spread.changes(Kind::Argument))
+    inherited::compare::<Arguments>(old, new)
 }
 
-fn differing_arguments(sides: [&Side<'_>; 2], name: &str, area: Area) -> Result<Vec<Member>> {
-    let both = [sides[0].di().arguments(name, area)?, sides[1].di().arguments(name, area)?];
-    let member = |name: &String| {
-        let found = both.each_ref().map(|arguments| arguments.iter().find(|it| it.name == *name));
-        let [before, after] = found.map(|it| it.map(|it| leaves(it, "")).unwrap_or_default());
-        Some(Member {
-            name: format!("${name}"),
-            delta: Delta::between(&before, &after)?,
-            declared_for: found.iter().flatten().filter_map(|it| it.owner.clone()).collect(),
-        })
-    };
-    Ok(both.iter().flatten().map(|argument| &argument.name).unique().filter_map(member).collect())
+struct Arguments;
+
+impl Inherited for Arguments {
+    const KIND: Kind = Kind::Argument;
+
+    type Key = Vec<Id>;
+
+    fn key(setup: &Setup) -> Self::Key {
+        setup.arguments.clone()
+    }
+
+    fn differing(sides: Sides<'_>, name: &str, area: Area) -> Result<Vec<Member>> {
+        let both = [sides[0].di().arguments(name, area)?, sides[1].di().arguments(name, area)?];
+        let member = |name: &String| {
+            let found =
+                both.each_ref().map(|arguments| arguments.iter().find(|it| it.name == *name));
+            let [before, after] = found.map(|it| it.map(|it| leaves(it, "")).unwrap_or_default());
+            Some(Member {
+                name: format!("${name}"),
+                delta: Delta::between(&before, &after)?,
+                declared_for: found.iter().flatten().filter_map(|it| it.owner.clone()).collect(),
+            })
+        };
+        Ok(both
+            .iter()
+            .flatten()
+            .map(|argument| &argument.name)
+            .unique()
+            .filter_map(member)
+            .collect())
+    }
 }
 
 /// Each value that is no array, after the keys that lead to it. The XML reader bounds the depth.

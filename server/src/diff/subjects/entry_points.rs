@@ -14,8 +14,8 @@ use magesnap_format::records::setting::{SETTINGS, SETTINGS_ROLE};
 use magesnap_format::records::webapi::{ANONYMOUS, API_ROUTES};
 use magesnap_format::{Result, Role};
 
-use super::effects::{self, Describe, Effects, labelled, listed};
-use super::{Action, Change, Kind, Severity, Side};
+use crate::diff::effects::{self, Describe, Effects, labelled, listed};
+use crate::diff::{Action, Change, Kind, Severity, Side};
 
 const SUBJECTS: &[(Kind, Role, Describe)] = &[
     (Kind::Preference, DI, preferences),

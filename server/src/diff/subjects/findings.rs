@@ -6,10 +6,11 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::finding::{self, Finding};
 
-use super::{Action, Change, Kind, Severity, Side};
+use crate::diff::{Action, Change, Kind, Severity, Side};
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     let (mut before, mut after) = (old.snapshot.findings()?, new.snapshot.findings()?);
+    // Pairing within each file first leaves the finding that is new, and not its twin elsewhere.
     cancel(&mut before, &mut after, |it| (it.place.file.clone(), gist(it)));
     cancel(&mut before, &mut after, gist);
     let change = |Finding { severity, place, rule, message }| {
@@ -33,9 +34,12 @@ fn gist(finding: &Finding) -> (String, String) {
 fn cancel<K: Eq + Hash>(old: &mut Vec<Finding>, new: &mut Vec<Finding>, key: fn(&Finding) -> K) {
     let (in_old, in_new) = (old.iter().counts_by(key), new.iter().counts_by(key));
     for (findings, mut unpaired) in [(old, in_new), (new, in_old)] {
-        findings.retain(|finding| {
-            let partners = unpaired.get_mut(&key(finding)).filter(|count| **count > 0);
-            partners.map(|count| *count -= 1).is_none()
+        findings.retain(|finding| match unpaired.get_mut(&key(finding)) {
+            Some(partners @ 1..) => {
+                *partners -= 1;
+                false
+            }
+            _ => true,
         });
     }
 }

@@ -1,37 +1,68 @@
 //! Plugins and arguments are inherited, so one declaration may change thousands of types alike.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::di::{DI, SETUPS, Setup};
 use magesnap_format::records::file::Area;
+use magesnap_format::records::place::Place;
 
-use super::effects::Delta;
-use super::{Action, Change, Kind, Severity, Side};
 use crate::answer::counted;
+use crate::diff::effects::Delta;
+use crate::diff::{Action, Change, Kind, Severity, Side};
 
-/// Visits each configured name in each area, with what the old and the new shop hold for it.
-pub fn for_each_setup(
-    old: &Side<'_>,
-    new: &Side<'_>,
-    mut visit: impl FnMut(&str, Area, [&Setup; 2]) -> Result<()>,
-) -> Result<()> {
-    if old.shares(new, DI) {
-        return Ok(());
+/// The old shop and the new one.
+pub type Sides<'a> = [&'a Side<'a>; 2];
+
+/// One of the things that types inherit.
+pub trait Inherited {
+    const KIND: Kind;
+
+    /// Types with equal keys have equal members, which are compared once for all of them.
+    type Key: Eq + Hash;
+
+    fn key(setup: &Setup) -> Self::Key;
+
+    fn differing(sides: Sides<'_>, name: &str, area: Area) -> Result<Vec<Member>>;
+
+    /// Whether a member that differs has any effect on this type.
+    fn matters(_sides: Sides<'_>, _name: &str, _member: &Member) -> Result<bool> {
+        Ok(true)
     }
-    let (before, after, none) =
-        (old.snapshot.keys(&SETUPS)?, new.snapshot.keys(&SETUPS)?, Setup::default());
-    for name in before.into_iter().merge(after).dedup() {
-        let both = [old.snapshot.get(&SETUPS, name)?, new.snapshot.get(&SETUPS, name)?];
-        let both = both.map(Option::unwrap_or_default);
+}
+
+/// Compares each configured name in each area.
+pub fn compare<T: Inherited>(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
+    if old.shares(new, DI) {
+        return Ok(Vec::new());
+    }
+    let (sides, none) = ([old, new], Setup::default());
+    let mut known: HashMap<[T::Key; 2], Vec<Member>> = HashMap::default();
+    let mut spread = Spread::default();
+    let names = old.snapshot.keys(&SETUPS)?.into_iter().merge(new.snapshot.keys(&SETUPS)?);
+    for name in names.dedup() {
+        let rows = [old.snapshot.get(&SETUPS, name)?, new.snapshot.get(&SETUPS, name)?];
+        let rows = rows.map(Option::unwrap_or_default);
         for &area in Area::ALL {
-            let setups = both.each_ref().map(|row| Setup::in_area(row, area).unwrap_or(&none));
-            visit(name, area, setups)?;
+            let keys =
+                rows.each_ref().map(|row| T::key(Setup::in_area(row, area).unwrap_or(&none)));
+            let members = match known.entry(keys) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert(T::differing(sides, name, area)?),
+            };
+            for member in members {
+                if T::matters(sides, name, member)? {
+                    spread.add(sides, name, area, member)?;
+                }
+            }
         }
     }
-    Ok(())
+    Ok(spread.changes(T::KIND))
 }
 
 /// A member of a type that differs: the chain of a method, or an argument.
@@ -44,33 +75,41 @@ pub struct Member {
 
 /// Gathers the types and areas in which a member differs in the same way.
 #[derive(Default)]
-pub struct Spread(IndexMap<(String, Vec<String>, String), Reach>);
+struct Spread(IndexMap<Difference, Reach>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct Difference {
+    member: String,
+    details: Vec<String>,
+    place: Place,
+}
 
 struct Reach {
     delta: Delta,
-    /// Those for which it was declared sort first.
+    /// Each with whether it only inherits the difference, so that the others sort first.
     types: BTreeSet<(bool, String)>,
     areas: BTreeSet<Area>,
 }
 
 impl Spread {
     /// A type that comes or goes does so with all that it inherits, which is no news.
-    pub fn add(
-        &mut self,
-        sides: [&Side<'_>; 2],
-        name: &str,
-        area: Area,
-        member: &Member,
-    ) -> Result<()> {
+    fn add(&mut self, sides: Sides<'_>, name: &str, area: Area, member: &Member) -> Result<()> {
         let is_inherited = member.declared_for.iter().all(|declared| declared != name);
         let is_in_both = sides[0].has_type(name, area)? && sides[1].has_type(name, area)?;
         if is_inherited && !is_in_both {
             return Ok(());
         }
-        let Member { name: member_name, delta, .. } = member;
-        let key = (member_name.clone(), delta.details.clone(), delta.place.to_string());
-        let (types, areas) = Default::default();
-        let reach = self.0.entry(key).or_insert(Reach { delta: delta.clone(), types, areas });
+        let delta = &member.delta;
+        let difference = Difference {
+            member: member.name.clone(),
+            details: delta.details.clone(),
+            place: delta.place.clone(),
+        };
+        let reach = self.0.entry(difference).or_insert_with(|| Reach {
+            delta: delta.clone(),
+            types: BTreeSet::new(),
+            areas: BTreeSet::new(),
+        });
         reach.types.insert((is_inherited, name.to_owned()));
         reach.areas.insert(area);
         if is_in_both {
@@ -79,8 +118,8 @@ impl Spread {
         Ok(())
     }
 
-    pub fn changes(self, kind: Kind) -> Vec<Change> {
-        let change = |((member, ..), reach): ((String, _, _), Reach)| {
+    fn changes(self, kind: Kind) -> Vec<Change> {
+        let change = |(Difference { member, .. }, reach): (Difference, Reach)| {
             let (_, first) = reach.types.first()?;
             let mut change = reach.delta.change(kind, format_args!("{first}::{member}"));
             if change.action != Action::Changed {

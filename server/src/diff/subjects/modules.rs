@@ -4,16 +4,19 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::component::Component;
 
-use super::effects::{self, Effects, labelled};
-use super::{Action, Change, Kind, Severity, Side};
+use crate::diff::effects::{self, Effects, labelled};
+use crate::diff::{Action, Change, Kind, Severity, Side};
+
+const ENABLED: &str = "enabled";
+const DISABLED: &str = "disabled";
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     let rate = |change: Change| {
         let came =
             |part: &str| change.details.iter().any(|line| line.strip_prefix("+ ") == Some(part));
         let note = match change.action {
-            Action::Changed if came("enabled") => "switched on",
-            Action::Changed if came("disabled") => "switched off",
+            Action::Changed if came(ENABLED) => "switched on",
+            Action::Changed if came(DISABLED) => "switched off",
             Action::Changed => "another version",
             _ => return Change { severity: Severity::Medium, ..change },
         };
@@ -22,10 +25,16 @@ pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     Ok(effects::compare(Kind::Module, describe, old, new)?.into_iter().map(rate).collect())
 }
 
+/// Whether the change is that `module` comes, goes or is switched, and not only upgraded or moved.
+pub fn switches(change: &Change, module: &str) -> bool {
+    let is_state = |line: &String| line.ends_with(ENABLED) || line.ends_with(DISABLED);
+    change.kind == Kind::Module && change.subject == module && change.details.iter().any(is_state)
+}
+
 fn describe(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<()> {
     for component in &side.snapshot.components()?.all {
         let Component { name, registered_at, switched_at, version, enabled, .. } = component;
-        let state = if *enabled { "enabled" } else { "disabled" };
+        let state = if *enabled { ENABLED } else { DISABLED };
         effects.add(name, switched_at.as_ref().unwrap_or(registered_at), [Some(state.to_owned())]);
         effects.add(name, registered_at, [labelled("version", version.as_ref())]);
     }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::schema::{Column, DB_TABLES, DbTable, IndexKind, SCHEMA};
 
-use super::effects::{self, Describe, Effects, labelled};
-use super::{Action, Change, Kind, Severity, Side};
+use crate::diff::effects::{self, Describe, Effects, labelled};
+use crate::diff::{Action, Change, Kind, Severity, Side};
 
 /// Within a row, each type holds every value of those before it.
 const WIDENINGS: [&[&str]; 4] = [

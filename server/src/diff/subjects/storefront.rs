@@ -7,8 +7,8 @@ use magesnap_format::records::component::ComponentKind;
 use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_format::{FileRef, Result, Scope};
 
-use super::effects::{self, Effects};
-use super::{Change, Kind, Severity, Side};
+use crate::diff::effects::{self, Effects};
+use crate::diff::{Change, Kind, Severity, Side};
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     let mut ids = contested_ids(old, new)?;
@@ -21,25 +21,11 @@ pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     Ok(changes.into_iter().map(|change| Change { severity: Severity::Medium, ..change }).collect())
 }
 
-/// Each design that both shops have, as the first and as the second has it.
-pub fn shared_designs<'a, 'b>(
-    side: &Side<'a>,
-    other: &Side<'b>,
-) -> Result<Vec<(Design<'a>, Design<'b>)>> {
-    let mut others = Design::all(other.snapshot)?;
-    let paired = Design::all(side.snapshot)?.into_iter().filter_map(|design| {
-        let position = others.iter().position(|other| other.key() == design.key())?;
-        Some((design, others.swap_remove(position)))
-    });
-    Ok(paired.collect())
-}
-
 /// A winner changes only through a file that comes or goes, or through a theme's ancestry.
 fn contested_ids(side: &Side<'_>, other: &Side<'_>) -> Result<Vec<ViewId>> {
     let ancestry =
         |design: &Design<'_>| design.themes.iter().map(|it| it.name.clone()).collect_vec();
-    let is_rearranged =
-        shared_designs(side, other)?.iter().any(|(a, b)| ancestry(a) != ancestry(b));
+    let is_rearranged = side.shared_designs(other)?.iter().any(|(a, b)| ancestry(a) != ancestry(b));
     let others = other.snapshot.files(Scope::Production)?;
     let others: HashSet<&str> = others.iter().map(|file| file.path.as_str()).collect();
     let is_contested = |file: &FileRef<'_>| {
@@ -57,7 +43,7 @@ fn contested_ids(side: &Side<'_>, other: &Side<'_>) -> Result<Vec<ViewId>> {
 }
 
 fn winners(ids: &[ViewId], side: &Side<'_>, other: &Side<'_>, effects: &mut Effects) -> Result<()> {
-    for (design, other) in shared_designs(side, other)? {
+    for (design, other) in side.shared_designs(other)? {
         for id in ids {
             let Some(winner) = design.winner(id)? else { continue };
             if other.winner(id)?.is_none() {
@@ -75,7 +61,7 @@ fn winners(ids: &[ViewId], side: &Side<'_>, other: &Side<'_>, effects: &mut Effe
 }
 
 fn mixins(side: &Side<'_>, other: &Side<'_>, effects: &mut Effects) -> Result<()> {
-    for (design, _) in shared_designs(side, other)? {
+    for (design, _) in side.shared_designs(other)? {
         let config = RequireConfig::of(&design)?;
         for target in config.mixins.keys() {
             let parts =

@@ -1,5 +1,7 @@
 //! `find_template`: the file that wins a template's fallback, and who draws with it.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use magesnap_format::design::{Design, ViewId, ViewKind, is_module_name};
 use magesnap_format::layouts::TemplateMention;
@@ -10,11 +12,12 @@ use magesnap_format::{FileRef, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::fallback;
 use super::theme::{InTheme, Themed};
-use crate::answer::{Paging, Text};
+use crate::answer::{Paging, Text, bracketed, labelled};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::tools::wiring::listing::{Entry, Fit, Found, Listing, Query, labelled};
-use crate::{Result, Shop, search};
+use crate::{Result, Shop};
 
 const KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
 const LISTED_USES: usize = 20;
@@ -26,15 +29,15 @@ pub fn tool() -> Tool {
     Tool::new("find_template", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// `Vendor_Module::path` of a template, email or static file, a Knockout template's name, a
     /// file's path, or words.
-    pub query: String,
+    query: String,
     #[serde(flatten)]
-    pub theme: InTheme,
+    theme: InTheme,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
@@ -51,14 +54,13 @@ struct Template {
 #[derive(Serialize)]
 struct Detail {
     is_in_theme: bool,
-    /// In the theme if that is the shop's own, and otherwise in a `<theme>` that inherits from it.
     override_at: String,
     blocks: Vec<TemplateUse>,
     mentions: Vec<TemplateMention>,
     module_enabled: bool,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
     let named = ids_named(shop, &query.text)?;
     let has = |design: &Design<'_>| Ok(first_present(design, &named)?.is_some());
@@ -74,7 +76,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
         add(&mut found, design, id, Fit::Exact)?;
     } else if let Some(id) = named.first().filter(|_| query.text.contains("::")) {
         explain_absence(&mut found, design, id)?;
-        all_ids(shop)?.0.iter().for_each(|id| found.miss(&id.to_string()));
+        found.miss_all(&all_ids(shop)?.0);
     } else {
         search(&mut found, shop, design, &query)?;
     }
@@ -126,13 +128,12 @@ fn detail(design: &Design<'_>, id: &ViewId) -> Result<Detail> {
             blocks.push(used);
         }
     }
-    let own_theme = design.theme().filter(|theme| theme.own);
     let components = snapshot.components()?;
     let module = id.module.as_ref().and_then(|name| components.named(name));
     let component = design.winner(id)?.and_then(|file| file.file.class.component.as_ref());
     Ok(Detail {
         is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
-        override_at: own_theme.map_or("<theme>/", |it| &it.folder).to_owned() + &id.in_theme(),
+        override_at: fallback::override_path(design, id),
         blocks,
         mentions: snapshot.template_mentions(id)?,
         module_enabled: module.is_none_or(|module| module.enabled),
@@ -140,13 +141,13 @@ fn detail(design: &Design<'_>, id: &ViewId) -> Result<Detail> {
 }
 
 fn explain_absence(found: &mut Found, design: &Design<'_>, id: &ViewId) -> Result<()> {
-    let mut others = Vec::new();
-    for other in Design::all(design.snapshot)? {
-        others.extend(other.winner(id)?.map(|_| other.key()));
-    }
+    let others = fallback::designs_with(design.snapshot, |other| Ok(other.winner(id)?.is_some()))?;
     let is_text = ["phtml", "html", "js", "css", "less"].iter().any(|it| id.path.ends_with(it));
     found.notes.push(if !others.is_empty() {
-        format!("It exists for {}; pass that as `theme` or `area`.", others.join(", "))
+        format!(
+            "It exists for {}; pass that as `theme` or `area`.",
+            others.iter().map(Design::key).join(", ")
+        )
     } else if !is_text || id.path.contains(".min.") {
         "A snapshot holds no images, fonts or minified files, so one may still exist.".to_owned()
     } else {
@@ -160,7 +161,7 @@ fn explain_absence(found: &mut Found, design: &Design<'_>, id: &ViewId) -> Resul
 /// The id of every template in any theme or area.
 struct AllIds(Vec<ViewId>);
 
-fn all_ids(shop: &Shop<'_>) -> Result<std::sync::Arc<AllIds>> {
+fn all_ids(shop: &Shop<'_>) -> Result<Arc<AllIds>> {
     shop.cached(|| {
         let files = shop.snapshot.files(Scope::Production)?.into_iter();
         let ids = ids_of(shop, files.filter(|file| KINDS.contains(&file.class.kind)))?;
@@ -233,8 +234,7 @@ impl Entry for Template {
 fn write_use(used: &TemplateUse, out: &mut Text) {
     let TemplateUse { block, classes, view_models, argument, handle, place, .. } = used;
     let block = if block.is_empty() { "without a name" } else { block };
-    let class =
-        if classes.is_empty() { String::new() } else { format!(" ({})", classes.join(", ")) };
+    let class = bracketed((!classes.is_empty()).then(|| classes.join(", ")));
     let how = argument.as_ref().map_or("drawn by".to_owned(), |path| format!("argument {path} of"));
     let view_models = view_models.iter().map(|(name, class)| format!("; {name}: {class}")).join("");
     out.fact(format_args!("{how} block {block}{class} on {handle}{view_models}"), place);

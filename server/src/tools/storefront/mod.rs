@@ -1,11 +1,13 @@
 //! Tools over themes, layout, templates, scripts and translations.
 
-pub mod find_block;
+pub mod fallback;
+mod find_block;
 pub mod find_js;
 pub mod find_layout;
-pub mod find_template;
-pub mod find_translation;
-pub mod find_ui_component;
+mod find_template;
+mod find_translation;
+mod find_ui_component;
+mod handles;
 mod outline;
 pub mod theme;
 

@@ -26,7 +26,7 @@ impl Legend {
         format!("#{}:{}", self.0.insert_full(place.file.clone()).0 + 1, place.line)
     }
 
-    /// The first `merged` files are those that it was made with.
+    /// The files after the first `merged` get a heading of their own, unless that is 0.
     pub fn write(&self, merged: usize, out: &mut Text) {
         for (position, file) in self.0.iter().enumerate() {
             if position == merged && merged > 0 {
@@ -42,13 +42,18 @@ impl Legend {
     }
 }
 
-/// Rows in the order of a walk, each with its depth.
+/// Rows in the order of a walk.
 #[derive(Default)]
-pub struct Outline(Vec<(usize, String)>);
+pub struct Outline(Vec<Row>);
+
+struct Row {
+    depth: usize,
+    text: String,
+}
 
 impl Outline {
     pub fn push(&mut self, depth: usize, text: impl AsRef<str>) {
-        self.0.push((depth, clip(text.as_ref(), LONGEST_ROW).into_owned()));
+        self.0.push(Row { depth, text: clip(text.as_ref(), LONGEST_ROW).into_owned() });
     }
 
     pub fn push_arguments(&mut self, depth: usize, all: &[MergedArgument], legend: &mut Legend) {
@@ -70,7 +75,7 @@ impl Outline {
     }
 
     pub fn size(&self) -> usize {
-        self.0.iter().map(size).sum()
+        self.0.iter().map(Row::size).sum()
     }
 
     /// Writes what fits in `room`, the upper levels first, and tells whether any is folded away.
@@ -83,7 +88,9 @@ impl Outline {
                 folded[parent] += folded[row] + 1;
             }
         }
-        for (row, (depth, text)) in self.0.iter().enumerate().filter(|(row, _)| is_shown[*row]) {
+        for (row, Row { depth, text }) in
+            self.0.iter().enumerate().filter(|(row, _)| is_shown[*row])
+        {
             let mark = if folded[row] > 0 { format!(" [+{}]", folded[row]) } else { String::new() };
             out.line(format_args!("{:depth$}{text}{mark}", ""));
         }
@@ -91,14 +98,13 @@ impl Outline {
     }
 
     fn parents(&self) -> Vec<Option<usize>> {
-        let mut above: Vec<usize> = Vec::new();
-        let parent = |(row, (depth, _)): (usize, &(usize, String))| {
-            above.retain(|&earlier| self.0[earlier].0 < *depth);
-            let parent = above.last().copied();
+        let (mut parents, mut above) = (Vec::new(), Vec::<usize>::new());
+        for (row, Row { depth, .. }) in self.0.iter().enumerate() {
+            above.retain(|&earlier| self.0[earlier].depth < *depth);
+            parents.push(above.last().copied());
             above.push(row);
-            parent
-        };
-        self.0.iter().enumerate().map(parent).collect()
+        }
+        parents
     }
 
     /// The children of a row are shown all or not at all.
@@ -108,13 +114,13 @@ impl Outline {
         }
         let mut families: BTreeMap<(usize, Option<usize>), Vec<usize>> = BTreeMap::new();
         for (row, parent) in parents.iter().enumerate() {
-            families.entry((self.0[row].0, *parent)).or_default().push(row);
+            families.entry((self.0[row].depth, *parent)).or_default().push(row);
         }
         let has_children = |row: usize| parents.get(row + 1) == Some(&Some(row));
         let mut is_shown = vec![false; self.0.len()];
         for ((_, parent), rows) in families {
             let cost =
-                |&row: &usize| size(&self.0[row]) + FOLD_MARK * usize::from(has_children(row));
+                |&row: &usize| self.0[row].size() + FOLD_MARK * usize::from(has_children(row));
             let cost = rows.iter().map(cost).sum::<usize>().saturating_sub(FOLD_MARK);
             if parent.is_none_or(|parent| is_shown[parent] && cost <= room) {
                 room = room.saturating_sub(cost);
@@ -125,6 +131,8 @@ impl Outline {
     }
 }
 
-fn size((depth, text): &(usize, String)) -> usize {
-    depth + text.len() + 1
+impl Row {
+    fn size(&self) -> usize {
+        self.depth + self.text.len() + 1
+    }
 }

@@ -1,7 +1,7 @@
 //! `batch`: several questions in one round trip.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, AnyAnswer, Page, Text, clip};
 use crate::service::Format;
@@ -42,15 +42,8 @@ struct Part {
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Outcome {
-    Answer(#[serde(serialize_with = "as_json")] Box<dyn AnyAnswer>),
+    Answer(Box<dyn AnyAnswer>),
     Error(String),
-}
-
-fn as_json<S: Serializer>(
-    answer: &impl AsRef<dyn AnyAnswer>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    answer.as_ref().to_json().serialize(serializer)
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Batch> {
@@ -90,9 +83,7 @@ impl Part {
         out.heading(format_args!("## {}", self.tool));
         match &self.outcome {
             Outcome::Answer(answer) => answer.write_text(out),
-            Outcome::Error(error) => {
-                format!("Failed: {error}").lines().for_each(|line| out.line(line))
-            }
+            Outcome::Error(error) => out.lines(format!("Failed: {error}").lines()),
         }
     }
 }

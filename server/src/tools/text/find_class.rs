@@ -9,9 +9,10 @@ use magesnap_format::types::Types;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::tool::Tool;
-use crate::tools::wiring::di::{names::aliases, summary};
+use crate::tools::wiring::di::names::classless;
+use crate::tools::wiring::di::summary;
 use crate::{Result, Shop, classes};
 
 pub fn tool() -> Tool {
@@ -19,28 +20,28 @@ pub fn tool() -> Tool {
     Tool::new("find_class", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A full, short or partial name, in any case.
-    pub class_name: String,
+    class_name: String,
     /// Only classes whose namespace holds this.
-    pub namespace: Option<String>,
+    namespace: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Classes {
+struct Classes {
     #[serde(flatten)]
-    page: Page<Found>,
+    page: Page<Class>,
     /// What to know when the results do not have just the name that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Found {
+struct Class {
     class: String,
     kind: &'static str,
     #[serde(flatten)]
@@ -72,7 +73,7 @@ struct Signature {
     line: u32,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
     let given = classes::normalized(&args.class_name);
     let types = Types::new(shop.snapshot, Scope::All);
     let namespace = type_key(&classes::normalized(args.namespace.as_deref().unwrap_or_default()));
@@ -80,19 +81,19 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
         names.retain(|name| type_key(name).contains(&namespace));
         names
     };
+    let is_spelled_so = |name: &String| type_key(name).ends_with(&type_key(&given));
     let mut names = in_namespace(classes::candidates(&shop.types, &given)?);
     if !names.first().is_some_and(|name| name.eq_ignore_ascii_case(&given)) {
         let virtual_types = in_namespace(virtual_types(shop, &given)?);
         // A virtual type such as `CartFactory` is no generated class.
-        names
-            .retain(|name| virtual_types.is_empty() || type_key(name).ends_with(&type_key(&given)));
+        names.retain(|name| virtual_types.is_empty() || is_spelled_so(name));
         names.extend(virtual_types);
     }
+    // Tests are searched only for a name that nothing else has.
     if names.is_empty() {
         names = in_namespace(classes::candidates(&types, &given)?);
     }
-    let is_generated =
-        names.first().is_some_and(|name| !type_key(name).ends_with(&type_key(&given)));
+    let is_generated = names.first().is_some_and(|name| !is_spelled_so(name));
     let mut note = is_generated.then(|| format!("Magento generates {given} from:"));
     if names.is_empty() {
         names = in_namespace(containing(shop, &given)?);
@@ -104,14 +105,14 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
     let is_single = names.len() == 1;
     let page = args.paging.page(names, 50).try_map(|name| {
         let detail = is_single.then(|| detail(shop, &types, &name)).transpose()?;
-        found(shop, &types, &name, detail)
+        describe(shop, &types, &name, detail)
     })?;
     Ok(Classes { page, note })
 }
 
 fn virtual_types(shop: &Shop<'_>, given: &str) -> Result<Vec<String>> {
     let based = |name: String| Ok(summary::virtual_type(shop, &name)?.map(|_| name));
-    aliases(shop, given)?.into_iter().map(based).flatten_ok().collect()
+    classless(shop, given)?.into_iter().map(based).flatten_ok().collect()
 }
 
 /// The classes whose short names hold `fragment`, the closest first.
@@ -127,13 +128,18 @@ fn containing(shop: &Shop<'_>, fragment: &str) -> Result<Vec<String>> {
         .try_collect()?)
 }
 
-fn found(shop: &Shop<'_>, types: &Types<'_>, name: &str, detail: Option<Detail>) -> Result<Found> {
+fn describe(
+    shop: &Shop<'_>,
+    types: &Types<'_>,
+    name: &str,
+    detail: Option<Detail>,
+) -> Result<Class> {
     let Some(class) = types.class(name)? else {
         let declared = summary::virtual_type(shop, name)?;
         let (summary, place) = declared.ok_or_else(|| classes::unknown(shop, name))?;
         let module = shop.snapshot.file(&place.file)?.and_then(|file| file.class.component.clone());
         let (class, modifiers) = (name.to_owned(), Vec::new());
-        return Ok(Found {
+        return Ok(Class {
             class,
             kind: "virtual type",
             place,
@@ -150,7 +156,7 @@ fn found(shop: &Shop<'_>, types: &Types<'_>, name: &str, detail: Option<Detail>)
         (Modifiers::ABSTRACT, "abstract"),
         (Modifiers::READONLY, "readonly"),
     ];
-    Ok(Found {
+    Ok(Class {
         class: class.name.clone(),
         kind: class.kind.as_str(),
         place: class.place(),
@@ -192,37 +198,34 @@ fn detail(shop: &Shop<'_>, types: &Types<'_>, name: &str) -> Result<Detail> {
 
 impl Answer for Classes {
     fn render(&self, out: &mut Text) {
-        self.note.iter().for_each(|note| out.line(note));
+        out.lines(&self.note);
         if self.page.total > 1 {
             out.line(format_args!(
                 "{}; ask by full name for one's detail.",
                 counted(self.page.total, "type")
             ));
         }
-        out.page(&self.page, |out, found| {
-            let keywords = found.modifiers.iter().chain([&found.kind]).join(" ");
-            out.fact(format_args!("{keywords} {}", found.class), &found.place);
-            if let Some(detail) = &found.detail {
-                found.write_detail(detail, out);
+        out.page(&self.page, |out, class| {
+            let keywords = class.modifiers.iter().chain([&class.kind]).join(" ");
+            out.fact(format_args!("{keywords} {}", class.class), &class.place);
+            if let Some(detail) = &class.detail {
+                class.write_detail(detail, out);
             }
         });
     }
 }
 
-impl Found {
+impl Class {
     fn write_detail(&self, detail: &Detail, out: &mut Text) {
         if !self.summary.is_empty() && self.summary != format!("Class {}", short_name(&self.class))
         {
             out.line(&self.summary);
         }
+        let above = if self.kind == "interface" { "Extends" } else { "Implements" };
         let lists = [
             ("Module", self.module.as_slice(), ""),
             ("Extends", &detail.parents, " > "),
-            (
-                if self.kind == "interface" { "Extends" } else { "Implements" },
-                &detail.interfaces,
-                ", ",
-            ),
+            (above, &detail.interfaces, ", "),
             ("Uses", &detail.traits, ", "),
             ("Wiring", &detail.wiring, "; "),
             ("Constants", &detail.constants, ", "),
@@ -232,11 +235,7 @@ impl Found {
             out.line(format_args!("{label}: {}", names.join(separator)));
         }
         out.section("Methods, by line:", &detail.methods, |out, method| {
-            out.line(format_args!(
-                "{} {}",
-                method.line,
-                crate::answer::clip(&method.signature, 200)
-            ));
+            out.line(format_args!("{} {}", method.line, clip(&method.signature, 200)));
         });
     }
 }

@@ -1,5 +1,6 @@
 //! `find_method`: where a method is defined.
 
+use itertools::Itertools;
 use magesnap_format::Scope;
 use magesnap_format::records::facts::{Index, SYMBOLS};
 use magesnap_format::records::php::{Method, Modifiers};
@@ -7,8 +8,9 @@ use magesnap_format::records::place::{Lines, Place};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::read::Excerpt;
+use super::excerpt::Excerpt;
 use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::graph::methods;
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError, classes};
 
@@ -17,19 +19,19 @@ pub fn tool() -> Tool {
     Tool::new("find_method", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A method or function, or `Class::method`.
-    pub method_name: String,
+    method_name: String,
     /// Only the definitions that this class has, the one that runs first.
-    pub class_name: Option<String>,
+    class_name: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Definitions {
+struct Definitions {
     #[serde(flatten)]
     page: Page<Definition>,
     /// The class that was asked about, if it was one. Later results are then overridden ones.
@@ -55,7 +57,7 @@ struct Definition {
     body: Option<Excerpt>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
     let (owner, name) = classes::split_method(&args.method_name);
     let (class, all) = match args.class_name.as_deref().or(owner) {
         Some(class) => in_class(shop, class, name)?,
@@ -79,26 +81,19 @@ fn in_class(shop: &Shop<'_>, given: &str, name: &str) -> Result<(Option<String>,
         let definitions = reached_from(shop, class, name)?;
         having.extend((!definitions.is_empty()).then_some((class, definitions)));
     }
-    match (having.len(), candidates.first()) {
-        (_, None) => Err(classes::unknown(shop, given)),
-        (0, Some(class)) => {
-            let methods = shop.types.methods(class)?;
-            Err(ToolError::unknown(
-                "method of this class",
-                name,
-                methods.iter().map(|method| &method.name),
-            ))
+    let Some(likeliest) = candidates.first() else { return Err(classes::unknown(shop, given)) };
+    match having.len() {
+        0 => {
+            let known = shop.types.methods(likeliest)?;
+            Err(ToolError::unknown("method of this class", name, known.iter().map(|it| &it.name)))
         }
-        (1, _) => {
-            Ok(having.pop().map(|(class, all)| (Some(class.clone()), all)).unwrap_or_default())
+        1 => {
+            let (class, definitions) = having.remove(0);
+            Ok((Some(class.clone()), definitions))
         }
         _ => {
-            let first = having.into_iter().filter_map(|(_, all)| all.into_iter().next());
-            Ok((
-                None,
-                itertools::Itertools::unique_by(first, |definition| definition.place.clone())
-                    .collect(),
-            ))
+            let running = having.into_iter().filter_map(|(_, all)| all.into_iter().next());
+            Ok((None, running.unique_by(|definition| definition.place.clone()).collect()))
         }
     }
 }
@@ -127,25 +122,17 @@ fn anywhere(shop: &Shop<'_>, name: &str) -> Result<Vec<Definition>> {
         files = shop.snapshot.files_with(Index::Method, name, Scope::Development)?;
     }
     if files.is_empty() {
-        return Err(crate::graph::methods::unknown_anywhere(shop, name)?);
+        return Err(methods::unknown_anywhere(shop, name)?);
     }
     let mut definitions = Vec::new();
     for file in files {
         let symbols = file.facts(&SYMBOLS)?;
-        let methods = symbols
-            .types
-            .iter()
-            .filter_map(|owner| Some((Some(&*owner.name), owner.method(name)?)));
-        let functions = symbols
-            .functions
-            .iter()
-            .filter(|f| f.name.eq_ignore_ascii_case(name))
-            .map(|f| (None, f));
-        definitions.extend(
-            methods
-                .chain(functions)
-                .map(|(owner, method)| Definition::new(owner, method, &file.path)),
-        );
+        for owner in &symbols.types {
+            let method = owner.method(name);
+            definitions.extend(method.map(|it| Definition::new(Some(&owner.name), it, &file.path)));
+        }
+        let functions = symbols.functions.iter().filter(|it| it.name.eq_ignore_ascii_case(name));
+        definitions.extend(functions.map(|it| Definition::new(None, it, &file.path)));
     }
     Ok(definitions)
 }
@@ -176,11 +163,9 @@ impl Definition {
 
 impl Answer for Definitions {
     fn render(&self, out: &mut Text) {
-        let Some((first, overridden)) = self
-            .page
-            .results
-            .split_first()
-            .filter(|(first, _)| first.body.is_some() || (first.magic && self.class.is_some()))
+        let is_meant = |it: &Definition| it.body.is_some() || (it.magic && self.class.is_some());
+        let Some((first, overridden)) =
+            self.page.results.split_first().filter(|(first, _)| is_meant(first))
         else {
             out.line(format_args!(
                 "{}; pass className to see one's body.",

@@ -6,7 +6,7 @@ use magesnap_format::records::file::{File, FileKind, SKIPPED, Skipped};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::paths::{self, Patterns};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError};
@@ -34,7 +34,7 @@ struct Args {
 }
 
 #[derive(Serialize)]
-struct Listing(Page<Entry>);
+struct Files(Page<Entry>);
 
 #[derive(Serialize, Default)]
 struct Entry {
@@ -47,7 +47,7 @@ struct Entry {
     skipped: Option<String>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
     let place = paths::normalized(args.path.as_deref().unwrap_or_default())?;
     let modules =
         args.module.as_deref().map(|patterns| known_modules(shop, patterns)).transpose()?;
@@ -69,23 +69,23 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     if !is_known_place && skipped.is_empty() {
         return Err(ToolError::invalid(format!(
             "Nothing is indexed at `{}`: there is no such path, or it holds no source file of a kind that is read.",
-            crate::answer::clip(&place, 200)
+            clip(&place, 200)
         )));
     }
     let entries =
         files.iter().map(|file| Entry::of(file)).chain(skipped.into_iter().map(Entry::left_out));
-    Ok(Listing(args.paging.page(entries, 200)))
+    Ok(Files(args.paging.page(entries, 200)))
 }
 
+/// Patterns that fit no module are an error, so that a slip does not pass for an empty answer.
 pub(super) fn known_modules(shop: &Shop<'_>, given: &str) -> Result<Patterns> {
     let patterns = Patterns::new(given)?;
-    let names = || {
-        Ok::<_, ToolError>(shop.snapshot.components()?.all.iter().map(|component| &component.name))
-    };
-    if names()?.any(|name| patterns.matches(name)) {
+    let components = shop.snapshot.components()?;
+    let names = || components.all.iter().map(|component| &component.name);
+    if names().any(|name| patterns.matches(name)) {
         Ok(patterns)
     } else {
-        Err(ToolError::unknown("module", given, names()?))
+        Err(ToolError::unknown("module", given, names()))
     }
 }
 
@@ -105,7 +105,7 @@ impl Entry {
     }
 }
 
-impl Answer for Listing {
+impl Answer for Files {
     fn render(&self, out: &mut Text) {
         let folder =
             common_folder(self.0.results.iter().map(|entry| entry.path.trim_end_matches('/')));

@@ -2,12 +2,13 @@
 
 mod batch;
 pub mod diff;
-pub mod find_class;
-pub mod find_method;
+pub mod excerpt;
+mod find_class;
+mod find_method;
 mod grep;
 mod list_files;
 mod list_snapshots;
-pub mod read;
+mod read;
 mod search;
 mod stats;
 

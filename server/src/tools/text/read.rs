@@ -1,19 +1,14 @@
 //! `read`: a file's lines, from the snapshot.
 
-use magesnap_format::FileRef;
 use magesnap_format::records::facts::{OUTLINE, Section};
-use magesnap_format::records::place::Lines;
 use magesnap_format::search::feedback::Event;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Page, Text, clip};
+use super::excerpt::Excerpt;
+use crate::answer::{Answer, Page, Text};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError, classes, paths, search};
-
-/// No answer holds more lines, even as JSON.
-const MAX_LINES: usize = 5000;
-const LONGEST_SHOWN_LINE: usize = 400;
 
 pub fn tool() -> Tool {
     let description = "Numbered lines of a file, a line range or one method. A long file starts with its outline.";
@@ -45,14 +40,6 @@ struct Part {
     outline: Vec<Section>,
     #[serde(skip)]
     is_whole_file: bool,
-}
-
-/// Some lines of a file, as several tools show them.
-#[derive(Debug, Clone, Serialize)]
-pub struct Excerpt {
-    pub start_line: usize,
-    pub end_line: usize,
-    pub text: String,
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
@@ -96,45 +83,6 @@ fn named_section<'a>(outline: &'a [Section], given: &str) -> Result<&'a Section>
     found.map(|(_, section)| section).ok_or_else(unknown)
 }
 
-impl Excerpt {
-    /// The lines `start` to `end` of `text`, counted from 1, as far as it has them.
-    pub fn new(text: &str, start: usize, end: usize) -> Self {
-        let skipped = start.saturating_sub(1);
-        let lines: Vec<&str> = text.lines().take(end).skip(skipped).take(MAX_LINES).collect();
-        Self { start_line: skipped + 1, end_line: skipped + lines.len(), text: lines.join("\n") }
-    }
-
-    /// A declaration, with the comment and attributes just above it.
-    pub fn with_comment(text: &str, lines: Lines) -> Self {
-        let above: Vec<&str> =
-            text.lines().take((lines.start as usize).saturating_sub(1)).collect();
-        let is_comment = |line: &&&str| {
-            ["/*", "*", "//", "#["].iter().any(|mark| line.trim_start().starts_with(mark))
-        };
-        let comment = above.iter().rev().take_while(is_comment).count();
-        Self::new(text, lines.start as usize - comment, lines.end as usize)
-    }
-
-    pub fn of_declaration(file: FileRef<'_>, lines: Lines) -> Result<Self> {
-        Ok(Self::with_comment(&file.text()?, lines))
-    }
-
-    /// Numbered lines while they fit, and then how to read on.
-    pub fn render(&self, out: &mut Text) {
-        let lines: Vec<(usize, &str)> =
-            (self.start_line..=self.end_line).zip(self.text.split('\n')).collect();
-        let shown = out.while_room(&lines, |out, (number, line)| {
-            out.line(format_args!("{number}\t{}", clip(line, LONGEST_SHOWN_LINE)));
-        });
-        if shown < lines.len() {
-            out.close(format_args!(
-                "... read on with magento_read startLine={}",
-                self.start_line + shown
-            ));
-        }
-    }
-}
-
 impl Answer for Reading {
     fn render(&self, out: &mut Text) {
         for part in &self.0.results {
@@ -149,6 +97,7 @@ impl Answer for Reading {
                 part.write_neighbours(out);
             }
             out.cite(&part.file);
+            // Each line gains a number and a tab.
             if part.is_whole_file && text.len() + 5 * part.total_lines > out.room() {
                 out.within(out.room() / 3, |out| {
                     out.section("Outline:", &part.outline, |out, section| out.line(label(section)));
@@ -163,19 +112,13 @@ impl Part {
     fn write_neighbours(&self, out: &mut Text) {
         let (start, end) = (self.excerpt.start_line as u32, self.excerpt.end_line as u32);
         let sections = || self.outline.iter();
-        let neighbours = [
-            (
-                "in",
-                sections()
-                    .rfind(|section| section.lines.contains(start) && section.lines.contains(end)),
-            ),
-            ("after", sections().rfind(|section| section.lines.end < start)),
-            ("before", sections().find(|section| section.lines.start > end)),
-        ];
-        let named = neighbours
-            .into_iter()
-            .filter_map(|(word, section)| Some(format!("{word} {}", label(section?))));
-        let named: Vec<String> = named.collect();
+        let around = sections().rfind(|it| it.lines.contains(start) && it.lines.contains(end));
+        let previous = sections().rfind(|it| it.lines.end < start);
+        let next = sections().find(|it| it.lines.start > end);
+        let mut named = Vec::new();
+        for (word, section) in [("in", around), ("after", previous), ("before", next)] {
+            named.extend(section.map(|section| format!("{word} {}", label(section))));
+        }
         if !named.is_empty() {
             out.line(format_args!("({})", named.join("; ")));
         }

@@ -1,13 +1,13 @@
 //! From a class that the configuration names to the code that runs, and back.
 
-use magesnap_format::di::Di;
 use magesnap_format::records::entry_point::{ENTRY_POINTS, EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use super::listing::Query;
+use super::di::di;
 use crate::answer::Text;
+use crate::listing::Query;
 use crate::{Result, Shop, classes};
 
 /// The method that the object manager's choice for a class has.
@@ -26,7 +26,7 @@ pub struct Implementation {
 
 impl Implementation {
     pub fn of(shop: &Shop<'_>, named: &str, method: &str, area: Area) -> Result<Option<Self>> {
-        let class = Di::new(shop.snapshot, &shop.types).built(named, area)?.class;
+        let class = di(shop).built(named, area)?.class;
         Ok(shop.types.method(&class, method)?.map(|member| Self {
             is_replacement: class != named,
             class,

@@ -1,19 +1,11 @@
 //! Tools over Magento's merged configuration.
 
+mod data;
 pub mod di;
-mod fieldset_tables;
-pub mod find_api;
-pub mod find_config;
-pub mod find_controller;
-pub mod find_cron;
-pub mod find_db_schema;
-pub mod find_fieldset;
-pub mod find_graphql;
-pub mod find_observer;
-pub mod find_trigger;
+pub mod entry_points;
+mod find_config;
 pub mod handlers;
-pub mod listing;
-pub mod module_structure;
+mod module_structure;
 pub mod trace_config;
 pub mod validate_config;
 
@@ -30,14 +22,14 @@ pub fn tools() -> Vec<Tool> {
         di::trace_dependency::tool(),
         di::find_implementors::tool(),
         validate_config::tool(),
-        find_observer::tool(),
-        find_controller::tool(),
-        find_api::tool(),
-        find_graphql::tool(),
-        find_cron::tool(),
-        find_db_schema::tool(),
-        find_trigger::tool(),
-        find_fieldset::tool(),
+        entry_points::find_observer::tool(),
+        entry_points::find_controller::tool(),
+        entry_points::find_api::tool(),
+        entry_points::find_graphql::tool(),
+        entry_points::find_cron::tool(),
+        data::find_db_schema::tool(),
+        data::find_trigger::tool(),
+        data::find_fieldset::tool(),
         trace_config::tool(),
     ]
 }

@@ -15,21 +15,21 @@ pub fn tool() -> Tool {
     Tool::new("validate_config", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// A file, a folder or a module; `.` is everything. Without it: the shop's own code, and the
     /// errors of its dependencies.
-    pub path: Option<String>,
+    path: Option<String>,
     /// `native` is what Magento's own readers said, if the index was built with `--php`.
     #[serde(default)]
-    pub engine: Engine,
+    engine: Engine,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Engine {
+enum Engine {
     #[default]
     Auto,
     Native,
@@ -37,7 +37,7 @@ pub enum Engine {
 }
 
 #[derive(Serialize)]
-pub struct Validation {
+struct Validation {
     #[serde(flatten)]
     page: Page<Reported>,
     /// The counts of the results, in words.
@@ -45,6 +45,7 @@ pub struct Validation {
     engines: Vec<&'static str>,
     /// The warnings and notes about dependencies that were left out.
     hidden: usize,
+    /// Whether the errors of dependencies get a heading of their own.
     #[serde(skip)]
     is_divided: bool,
 }
@@ -58,7 +59,7 @@ pub struct Reported {
 }
 
 impl Reported {
-    /// The shop's own first, and then the most serious.
+    /// The shop's own first, and otherwise in the order given.
     pub fn all(snapshot: &Snapshot, findings: Vec<Finding>) -> magesnap_format::Result<Vec<Self>> {
         let by_folder = snapshot.components()?.by_folder();
         let mut all = Vec::new();
@@ -87,7 +88,7 @@ impl Reported {
     }
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Validation> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Validation> {
     let has_native = shop.snapshot.require(NATIVE.0).is_ok();
     if args.engine == Engine::Native && !has_native {
         return Err(ToolError::invalid(
@@ -140,11 +141,11 @@ fn place(shop: &Shop<'_>, given: &str) -> Result<String> {
 impl Answer for Validation {
     fn render(&self, out: &mut Text) {
         out.line(format_args!("{} (engine: {}).", self.summary, self.engines.join(" and ")));
-        let mut is_own = self.is_divided;
+        let mut needs_heading = self.is_divided;
         out.page(&self.page, |out, Reported { finding, own }| {
-            if is_own && !own {
+            if needs_heading && !own {
                 out.heading("Errors in dependencies:");
-                is_own = false;
+                needs_heading = false;
             }
             let Finding { severity, rule, message, place } = finding;
             out.fact(format_args!("{severity} {rule}: {message}"), place);

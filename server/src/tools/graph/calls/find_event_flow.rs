@@ -10,7 +10,7 @@ use super::find_event_dispatchers::{Dispatcher, unknown_event, write_none};
 use crate::answer::{Answer, Diagram, Paging, Text, counted};
 use crate::graph::methods;
 use crate::tool::{InArea, Tool};
-use crate::tools::wiring::find_observer::{self, Observers};
+use crate::tools::wiring::entry_points::find_observer::{self, Observers};
 use crate::{Result, Shop};
 
 const LISTED_DISPATCHERS: usize = 12;

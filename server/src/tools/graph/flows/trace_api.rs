@@ -11,10 +11,10 @@ use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
 use crate::graph::methods;
 use crate::graph::tree::{Focus, Tree};
 use crate::graph::walk::Walk;
+use crate::listing::Entry;
 use crate::tool::{InArea, Tool};
 use crate::tools::storefront::find_js::senders::{self, Sender};
-use crate::tools::text::read::Excerpt;
-use crate::tools::wiring::listing::Entry;
+use crate::tools::text::excerpt::Excerpt;
 use crate::{Result, Shop, ToolError, classes, routing};
 
 /// More routes than this are only listed.

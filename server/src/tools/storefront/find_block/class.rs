@@ -2,15 +2,16 @@
 
 use magesnap_format::context::Context;
 use magesnap_format::design::{Design, ViewId};
-use magesnap_format::di::Di;
 use magesnap_format::layouts::DEFAULT_BLOCK;
 use magesnap_format::records::di::Value;
+use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_format::strings::Strings;
 use serde::Serialize;
 
 use crate::answer::Text;
 use crate::layout::{Element, Remark};
+use crate::tools::wiring::di::{di, items};
 use crate::{Result, Shop};
 
 #[derive(Serialize)]
@@ -26,17 +27,11 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn of(shop: &Shop<'_>, design: &Design<'_>, element: &Element) -> Result<Self> {
-        let di = Di::new(shop.snapshot, &shop.types);
-        let built = di.built(element.class.as_deref().unwrap_or(DEFAULT_BLOCK), design.area)?;
-        let data =
-            di.arguments(&built.type_name, design.area)?.into_iter().find(|it| it.name == "data");
+        let built =
+            di(shop).built(element.class.as_deref().unwrap_or(DEFAULT_BLOCK), design.area)?;
         let mut template = element.template.clone();
-        if template.is_none()
-            && let Some(Value::Array(items)) = data.map(|data| data.value)
-            && let Some(item) = items.into_iter().find(|item| item.name == "template")
-            && let Value::Text(what) = item.value
-        {
-            template = Some(Remark { what, place: item.place });
+        if template.is_none() {
+            template = configured_template(shop, &built.type_name, design.area)?;
         }
         if template.is_none() {
             template = own_template(shop, &built.class)?;
@@ -69,6 +64,15 @@ impl Drawing {
             None => out.line("no file of this theme or the module has that template"),
         }
     }
+}
+
+/// What `di.xml` puts in the block's `$data`.
+fn configured_template(shop: &Shop<'_>, type_name: &str, area: Area) -> Result<Option<Remark>> {
+    let mut data = items(shop, type_name, "data", area)?.into_iter();
+    Ok(data.find_map(|item| match item.value {
+        Value::Text(what) if item.name == "template" => Some(Remark { what, place: item.place }),
+        _ => None,
+    }))
 }
 
 /// What the nearest class sets while it is built, or has as its `$_template`.

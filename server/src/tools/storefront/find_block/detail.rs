@@ -8,12 +8,15 @@ use serde::Serialize;
 
 use super::class::Drawing;
 use crate::answer::Text;
-use crate::layout::{Element, MergedArgument, PageFiles, Remark, Statement, Statements, Tree};
+use crate::layout::{
+    Element, MergedArgument, NodeId, PageFiles, Remark, Statement, Statements, Tree,
+};
 use crate::tools::storefront::outline::{Legend, Outline};
-use crate::tools::wiring::listing::write_losers;
 use crate::{Result, Shop};
 
 const LISTED: usize = 10;
+/// Kept for the line that says how to see the folded arguments.
+const CLOSING_ROOM: usize = 400;
 /// How many blocks a chain of arguments is followed through.
 const MAX_LEADS: usize = 4;
 
@@ -53,13 +56,6 @@ impl Detail {
         let Some(id) = tree.nodes.get_index_of(name).filter(is_it) else { return Ok(None) };
         let merged = tree.element(id);
 
-        let lost = tree.lost_with(id).and_then(|cause| {
-            let (node, name) = (&tree.nodes[cause], tree.name(cause));
-            let removed =
-                node.removed.map(|it| Remark { what: "removed".into(), place: it.place() });
-            let Remark { what, place } = removed.or_else(|| node.detached.clone())?;
-            Some(Remark { what: if cause == id { what } else { format!("{name}: {what}") }, place })
-        });
         let others = statements.of(name)?.into_iter().filter(|it| !page.reads(&it.file));
         let elsewhere = others.filter_map(|it| {
             Some(Remark {
@@ -76,7 +72,7 @@ impl Detail {
             drawn_with: (merged.tag == Tag::Block)
                 .then(|| Drawing::of(shop, design, &merged))
                 .transpose()?,
-            lost: lost.or_else(|| merged.detached.clone()),
+            lost: why_lost(&tree, id).or_else(|| merged.detached.clone()),
             leads: leads(design, &tree, &merged)?,
             elsewhere: elsewhere.collect(),
             included_by: design.handle(&merged.handle)?.unwrap_or_default().included_by,
@@ -90,19 +86,16 @@ impl Detail {
         let fact = |out: &mut Text, remark: &Remark| out.fact(&remark.what, &remark.place);
         self.lost.iter().for_each(|it| out.fact(format_args!("not drawn: {}", it.what), &it.place));
         self.drawn_with.iter().for_each(|it| it.write(element.class.as_deref(), out));
-        element.html.iter().for_each(|html| out.line(format_args!("draws {html}")));
+        out.list("draws", &element.html);
         if !self.path.is_empty() {
             let alias = element.alias.as_ref().map(|alias| format!(", as {alias}"));
             out.line(format_args!("in {}{}", self.path.join(" > "), alias.unwrap_or_default()));
         }
-        let notes = [
-            ("children:", self.children.join(", ")),
-            ("only if", element.conditions.join(" and ")),
-            ("its handle is pulled in by", self.included_by.iter().take(LISTED).join(", ")),
-        ];
-        for (label, text) in notes.iter().filter(|(_, text)| !text.is_empty()) {
-            out.line(format_args!("{label} {text}"));
+        out.list("children:", &self.children);
+        if !element.conditions.is_empty() {
+            out.line(format_args!("only if {}", element.conditions.join(" and ")));
         }
+        out.list("its handle is pulled in by", self.included_by.iter().take(LISTED));
         if element.hidden {
             out.line("display=false, so neither it nor its children are drawn");
         }
@@ -123,7 +116,7 @@ impl Detail {
                 out.nested(|out| out.some(changes, LISTED, fact));
             }
         }
-        write_losers(&self.losers, out);
+        out.losers(&self.losers);
     }
 
     fn write_arguments(&self, out: &mut Text) {
@@ -133,13 +126,23 @@ impl Detail {
         let (mut outline, mut legend) = (Outline::default(), Legend::default());
         outline.push(0, "arguments:");
         outline.push_arguments(1, &self.merged.arguments, &mut legend);
-        let is_folded = outline.write(out.room().saturating_sub(legend.size() + 400), out);
+        let is_folded = outline.write(out.room().saturating_sub(legend.size() + CLOSING_ROOM), out);
         legend.write(0, out);
         if is_folded {
             let Element { handle, name, .. } = &self.merged;
             out.line(format_args!("For the rest: find_layout handle={handle} query={name}"));
         }
     }
+}
+
+/// The removal or the missing parent, its own or of an element above, that takes it off the page.
+fn why_lost(tree: &Tree<'_>, id: NodeId) -> Option<Remark> {
+    let cause = tree.lost_with(id)?;
+    let node = &tree.nodes[cause];
+    let removed = node.removed.map(|it| Remark { what: "removed".into(), place: it.place() });
+    let Remark { what, place } = removed.or_else(|| node.detached.clone())?;
+    let what = if cause == id { what } else { format!("{}: {what}", tree.name(cause)) };
+    Some(Remark { what, place })
 }
 
 fn leads(design: &Design<'_>, tree: &Tree<'_>, start: &Element) -> Result<Vec<Remark>> {

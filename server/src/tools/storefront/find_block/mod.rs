@@ -5,19 +5,20 @@ mod detail;
 
 use itertools::Itertools;
 use magesnap_format::design::Design;
-use magesnap_format::records::layout::{ELEMENTS, Tag};
+use magesnap_format::records::layout::{ELEMENTS, HANDLES, Tag};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::detail::Detail;
-use super::theme::{InTheme, Themed};
-use crate::answer::{Paging, Text, counted};
+use super::handles::Handles;
+use super::theme::{Chosen, Hits, InTheme, Themed};
+use crate::answer::{Paging, Text, labelled};
 use crate::layout::{PageFiles, Statement, Statements};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::tools::wiring::listing::{Entry, Fit, Found, Listing, Query, labelled};
-use crate::{Result, Shop};
+use crate::{Result, Shop, ToolError, classes};
 
 /// Each costs the merge of a page.
 const DETAILED: usize = 3;
@@ -27,16 +28,16 @@ pub fn tool() -> Tool {
     Tool::new("find_block", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// A name in the layout, a block's or view model's class, a template, or words of those.
-    pub query: String,
+    query: String,
     /// The page to show it on, if several have it.
-    pub handle: Option<String>,
+    handle: Option<String>,
     #[serde(flatten)]
-    pub theme: InTheme,
+    theme: InTheme,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
@@ -53,29 +54,30 @@ struct Block {
     detail: Option<Detail>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
     let mut found = Found::default();
     let names = fitting_names(shop, &query, &mut found)?;
-    let choices = args.theme.choices(shop)?;
-    let mut by_area: Vec<_> =
-        choices.iter().map(|it| declarations(&it.design, &names)).try_collect()?;
-    let best_fit = |hits: &&Vec<(Fit, _)>| (hits.is_empty(), hits.first().map(|(fit, _)| *fit));
-    let best = by_area.iter().position_min_by_key(best_fit).unwrap_or(0);
-    let (chosen, mut hits) = (&choices[best], std::mem::take(&mut by_area[best]));
-    for (other, hits) in choices.iter().zip(&by_area).filter(|(_, hits)| !hits.is_empty()) {
-        let (area, count) = (other.design.area, counted(hits.len(), "declaration"));
-        found.notes.push(format!("With area={area}: {count}."));
+    let mut theme = args.theme;
+    let handles = args.handle.map(|given| Handles::parse(shop, &given, theme.area)).transpose()?;
+    theme.area = handles.as_ref().and_then(|handles| handles.route_area).or(theme.area);
+    let page_in = |design: &Design<'_>| {
+        handles.as_ref().map(|handles| PageFiles::load(design, &handles.names)).transpose()
+    };
+    let mut all = Vec::new();
+    for chosen in choices(shop, &theme, handles.as_ref())? {
+        let mut hits = declarations(&chosen.design, &names)?;
+        if let Some(page) = page_in(&chosen.design)? {
+            hits.retain(|(_, declaration)| page.reads(&declaration.file));
+        }
+        all.push(Hits { chosen, hits });
     }
+    let best_fit =
+        |it: &&Hits<'_, (Fit, _)>| (it.hits.is_empty(), it.hits.first().map(|(fit, _)| *fit));
+    let best = all.iter().position_min_by_key(best_fit).unwrap_or(0);
+    let Hits { chosen, mut hits } = Hits::take(all, best, "declaration", &mut found);
 
-    let design = &chosen.design;
-    let page = args.handle.as_deref().map(|given| {
-        PageFiles::load(design, &given.split(',').map(|it| it.trim().to_owned()).collect_vec())
-    });
-    let page = page.transpose()?;
-    if let Some(page) = &page {
-        hits.retain(|(_, declaration)| page.reads(&declaration.file));
-    }
+    let (design, page) = (&chosen.design, page_in(&chosen.design)?);
     if let [(fit, _)] = &mut hits[..] {
         *fit = Fit::Exact;
     }
@@ -99,7 +101,29 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
         explain_absence(shop, &query, &mut found)?;
     }
     let answer = found.into_listing("block", &query, args.paging)?;
-    Ok(Themed { answer, note: chosen.note.clone() })
+    Ok(Themed { answer, note: chosen.note })
+}
+
+/// The designs to look in. With handles, only those that have such a page.
+fn choices<'a>(
+    shop: &Shop<'a>,
+    theme: &InTheme,
+    handles: Option<&Handles>,
+) -> Result<Vec<Chosen<'a>>> {
+    let choices = theme.choices(shop)?;
+    let Some(handles) = handles else { return Ok(choices) };
+    let (mut with_page, mut known) = (Vec::new(), Vec::new());
+    for chosen in choices {
+        if handles.is_page_in(&chosen.design)? {
+            with_page.push(chosen);
+        } else {
+            known.extend(chosen.design.names_in(&HANDLES)?.into_iter().map(str::to_owned));
+        }
+    }
+    if with_page.is_empty() {
+        return Err(ToolError::unknown("layout handle", &handles.names.join(","), known));
+    }
+    Ok(with_page)
 }
 
 /// The best fit first. A whole class or template leaves out those that only hold its words.
@@ -112,12 +136,12 @@ fn fitting_names(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Ve
     let (mut whole, mut partial) = (Vec::new(), Vec::new());
     for name in shop.snapshot.keys(&ELEMENTS)? {
         let texts = shop.snapshot.get(&ELEMENTS, name)?.unwrap_or_default().texts;
-        match query.fit_with(name, &texts) {
+        match found.weigh(query, name, &texts) {
             Some(fit) if texts.iter().any(is_whole) => {
                 whole.push((fit.min(Fit::Name), name.into()))
             }
             Some(fit) => partial.push((fit, name.to_owned())),
-            None => found.miss(name),
+            None => {}
         }
     }
     let mut names = if whole.is_empty() { partial } else { whole };
@@ -146,9 +170,7 @@ fn explain_absence(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<
             });
         }
     }
-    if query.text.contains('\\')
-        && !crate::classes::candidates(&shop.types, &query.text)?.is_empty()
-    {
+    if query.text.contains('\\') && !classes::candidates(&shop.types, &query.text)?.is_empty() {
         let note = "The class exists, so PHP or a widget may create it; impact_analysis tells.";
         found.notes.push(note.to_owned());
     }

@@ -5,9 +5,9 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::RequireConfig;
 use serde::Serialize;
 
-use super::detail::CONDITIONAL;
+use super::condition;
 use crate::answer::{Text, counted};
-use crate::tools::wiring::listing::Entry;
+use crate::listing::Entry;
 
 #[derive(Serialize)]
 pub struct Configuration {
@@ -39,7 +39,7 @@ impl Entry for Configuration {
     fn detail(&self, out: &mut Text) {
         let config = &self.merged;
         out.section("Every page loads:", &config.deps, |out, rule| {
-            let condition = if rule.is_conditional { CONDITIONAL } else { "" };
+            let condition = condition(rule.is_conditional);
             out.fact(format_args!("{}{condition}", rule.values.join(", ")), &rule.place);
         });
         let targets = config.mixins.keys().filter(|path| config.mixins_of(path).next().is_some());

@@ -6,21 +6,20 @@ use magesnap_format::design::ViewId;
 use magesnap_format::records::facts::{OUTLINE, USES};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
-use magesnap_format::records::requirejs::Mixin;
+use magesnap_format::records::requirejs::{Mixin, Rule};
 use magesnap_format::records::script::{Use, UseKind};
 use magesnap_format::requirejs::Resolution;
 use serde::Serialize;
 
-use super::Browser;
 use super::loaders::Loader;
 use super::requests::Request;
 use super::script::Script;
+use super::{Browser, condition};
 use crate::Result;
 use crate::answer::{Text, clip, counted};
-use crate::tools::wiring::listing::write_losers;
+use crate::tools::storefront::fallback;
 
 const MOST_LOADERS: usize = 20;
-pub const CONDITIONAL: &str = " (only if a condition holds in the browser)";
 
 #[derive(Default, Serialize)]
 pub struct Detail {
@@ -94,25 +93,28 @@ impl Detail {
 
     fn add_rules(&mut self, browser: &Browser<'_>, id: &str, resolution: &Resolution<'_>) {
         let config = &browser.config;
-        let shim = config.shim.get(&resolution.module).filter(|shim| !shim.values.is_empty());
-        let steps = resolution
-            .steps
-            .iter()
-            .map(|(section, key, rule)| (format!("{section}: {key} ->"), *rule));
-        let scoped = config.map.iter().filter_map(|(scope, aliases)| {
-            let rule =
-                aliases.get(id).filter(|_| config.resolve(id, Some(scope)).path != resolution.path);
-            Some((format!("map, for {scope} alone: {id} ->"), rule?))
-        });
-        for (head, rule) in steps.chain(scoped).chain(shim.map(|rule| ("shim: after".into(), rule)))
-        {
-            let condition = if rule.is_conditional { CONDITIONAL } else { "" };
-            let text = format!("{head} {}{condition}", rule.values.join(", "));
-            self.rules.push(Step { rule: text, place: rule.place.clone() });
-            self.losers.extend(rule.losers.iter().cloned());
+        for (section, key, rule) in &resolution.steps {
+            self.add_rule(&format!("{section}: {key} ->"), rule);
+        }
+        for (scope, aliases) in &config.map {
+            if let Some(rule) = aliases.get(id)
+                && config.resolve(id, Some(scope)).path != resolution.path
+            {
+                self.add_rule(&format!("map, for {scope} alone: {id} ->"), rule);
+            }
+        }
+        if let Some(shim) = config.shim.get(&resolution.module).filter(|it| !it.values.is_empty()) {
+            self.add_rule("shim: after", shim);
         }
         let names = [id, &resolution.path].into_iter().dedup();
         self.losers.extend(names.filter_map(|name| config.idle.get(name)).flatten().cloned());
+    }
+
+    fn add_rule(&mut self, opening: &str, rule: &Rule) {
+        let text =
+            format!("{opening} {}{}", rule.values.join(", "), condition(rule.is_conditional));
+        self.rules.push(Step { rule: text, place: rule.place.clone() });
+        self.losers.extend(rule.losers.iter().cloned());
     }
 
     fn add_mixins(
@@ -147,18 +149,14 @@ impl Detail {
 
     fn add_fallback(&mut self, browser: &Browser<'_>, id: &ViewId) -> Result<()> {
         let (design, files) = (&browser.design, browser.design.resolve(id, None)?);
-        let shadowed = files.iter().skip(1);
-        self.losers
-            .extend(shadowed.map(|file| Loser::new(id.to_string(), "shadowed", file.place(1))));
+        self.losers.extend(fallback::shadowed(id, &files));
         let components = design.snapshot.components()?;
         let module = id.module.as_deref().and_then(|name| components.named(name));
         if let Some(module) = module.filter(|module| !module.enabled) {
             let place = module.switched_at.clone().unwrap_or_else(|| module.registered_at.clone());
             self.losers.push(Loser::new("the file is not served", Loser::MODULE_OFF, place));
         }
-        let own =
-            design.theme().filter(|theme| theme.own).map_or("<theme>/", |theme| &theme.folder);
-        let copy = format!("{own}{}", id.in_theme());
+        let copy = fallback::override_path(design, id);
         self.override_at = files.first().is_some_and(|file| file.path != copy).then_some(copy);
         Ok(())
     }
@@ -186,34 +184,25 @@ impl Detail {
         out.section(heading, (1..).zip(&self.mixins), |out, (turn, mixin)| mixin.write(turn, out));
         out.section("Knockout templates:", &self.templates, |out, template| template.write(out));
         out.section("REST calls (area webapi_rest):", &self.requests, |out, it| it.write(out));
-        if !self.dependencies.is_empty() {
-            let ids = self.dependencies.iter().map(|dependency| &dependency.id).join(", ");
-            out.line(format_args!("Depends on: {ids}"));
-        }
+        out.list("Depends on:", self.dependencies.iter().map(|dependency| &dependency.id));
         let changed = self.dependencies.iter().flat_map(|it| it.mixins.iter().map(|m| (&it.id, m)));
         out.section("Mixins of its dependencies:", changed, |out, (id, mixin)| {
             out.fact(format_args!("on {id}: {}", mixin.id), &mixin.place);
         });
-        write_losers(&self.losers, out);
+        out.losers(&self.losers);
         if self.loaded_by.is_empty() {
             out.line("No script, template, layout or PHP string names it; a computed id may.");
-        } else {
-            out.line(format_args!("Loaded by {}:", counted(self.loaded_by.len(), "place")));
-            out.nested(|out| {
-                out.some(&self.loaded_by, MOST_LOADERS, |out, loader| loader.write(out))
-            });
         }
-        self.override_at.iter().for_each(|path| out.line(format_args!("Override at: {path}")));
+        let heading = format!("Loaded by {}:", counted(self.loaded_by.len(), "place"));
+        out.short_section(heading, &self.loaded_by, MOST_LOADERS, |out, loader| loader.write(out));
+        out.list("Override at:", &self.override_at);
     }
 }
 
 impl Applied {
     fn write(&self, turn: usize, out: &mut Text) {
         let Mixin { id, is_conditional, place, .. } = &self.declared;
-        out.fact(
-            format_args!("{turn}. {id}{}", if *is_conditional { CONDITIONAL } else { "" }),
-            place,
-        );
+        out.fact(format_args!("{turn}. {id}{}", condition(*is_conditional)), place);
         out.nested(|out| match (&self.source, self.functions.join(", ")) {
             (None, _) => out.line("its file is not in the snapshot"),
             (Some(source), functions) if functions.is_empty() => out.fact("file", source),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::file::Language;
 use magesnap_format::records::place::Place;
-use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, Rule};
+use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, RequireConfig};
 use magesnap_format::records::script::UseKind;
 use magesnap_format::requirejs::{Resolution, TEXT_PLUGIN};
 use magesnap_format::{FileRef, Scope};
@@ -12,8 +12,7 @@ use serde::Serialize;
 
 use super::Browser;
 use crate::Result;
-use crate::answer::Text;
-use crate::tools::wiring::listing::labelled;
+use crate::answer::{Text, labelled};
 
 #[derive(PartialEq, Eq, Hash, Clone, Serialize)]
 pub struct Loader {
@@ -27,69 +26,99 @@ pub struct Loader {
     place: Place,
 }
 
+/// The script whose loaders are looked for.
+struct Target<'t> {
+    config: &'t RequireConfig,
+    resolution: &'t Resolution<'t>,
+    plain_id: String,
+}
+
+impl Target<'_> {
+    /// Whether `id` leads to it when the module `asker` asks.
+    fn is_reached_by(&self, id: &str, asker: Option<&str>) -> bool {
+        let reached = self.config.resolve(id, asker);
+        reached.path == self.resolution.path && reached.is_text == self.resolution.is_text
+    }
+
+    /// Whether `id` does for any module.
+    fn may_be_named(&self, id: &str) -> bool {
+        id == self.plain_id
+            || self.is_reached_by(id, None)
+            || self.config.map.keys().any(|scope| self.is_reached_by(id, Some(scope)))
+    }
+
+    fn loader(&self, how: String, id: &str, place: Place) -> Loader {
+        Loader { how, alias: (id != self.plain_id).then(|| id.to_owned()), template: None, place }
+    }
+
+    fn loaders_in_configuration(&self) -> Vec<Loader> {
+        let config = self.config;
+        let deps = config.deps.iter().map(|rule| ("every page (deps)".to_owned(), rule));
+        let shims = config.shim.iter().map(|(id, rule)| (format!("shim of {id}"), rule));
+        let mut loaders = Vec::new();
+        for (how, rule) in deps.chain(shims) {
+            let id = rule.values.iter().find(|id| self.is_reached_by(id, None));
+            loaders.extend(id.map(|id| self.loader(how, id, rule.place.clone())));
+        }
+        for path in config.mixins.keys() {
+            for mixin in config.mixins_of(path).filter(|it| self.is_reached_by(&it.id, None)) {
+                loaders.push(self.loader(
+                    format!("mixin of {path}"),
+                    &mixin.id,
+                    mixin.place.clone(),
+                ));
+            }
+        }
+        loaders
+    }
+}
+
 impl<'a> Browser<'a> {
     /// The configuration first, then what starts it on a page, and other scripts last.
-    pub(super) fn loaders(&self, target: &Resolution<'_>) -> Result<Vec<Loader>> {
-        let (config, plain_id) = (&self.config, target.plain_id());
-        let leads_there = |id: &str, asker: Option<&str>| {
-            let resolution = config.resolve(id, asker);
-            resolution.path == target.path && resolution.is_text == target.is_text
-        };
-        let loader = |how: String, id: &str, place: Place| Loader {
-            how,
-            alias: (id != plain_id).then(|| id.to_owned()),
-            template: None,
-            place,
-        };
-
-        let mut loaders = Vec::new();
-        let mut add_rule = |how: String, rule: &Rule| {
-            let id = rule.values.iter().find(|id| leads_there(id, None));
-            loaders.extend(id.map(|id| loader(how, id, rule.place.clone())));
-        };
-        config.deps.iter().for_each(|rule| add_rule("every page (deps)".to_owned(), rule));
-        config.shim.iter().for_each(|(id, rule)| add_rule(format!("shim of {id}"), rule));
-        for path in config.mixins.keys() {
-            let mixins = config.mixins_of(path).filter(|mixin| leads_there(&mixin.id, None));
-            loaders.extend(
-                mixins.map(|it| loader(format!("mixin of {path}"), &it.id, it.place.clone())),
-            );
-        }
-
-        let mut found = Vec::new();
+    pub(super) fn loaders(&self, resolution: &Resolution<'_>) -> Result<Vec<Loader>> {
+        let target = Target { config: &self.config, resolution, plain_id: resolution.plain_id() };
         let mut ids = self.shop.snapshot.keys(&NAMINGS)?;
-        ids.retain(|id| {
-            *id == plain_id
-                || config.map.keys().any(|it| leads_there(id, Some(it)))
-                || leads_there(id, None)
-        });
-        for &id in &ids {
-            for (Naming { kind, line, holder, template, .. }, file) in self.namings(id)? {
-                let loads = match kind {
-                    UseKind::Name | UseKind::Widget => false,
-                    UseKind::Asset => id == plain_id,
-                    _ => leads_there(id, self.id_of(file)?.as_deref()),
-                };
-                let how = match (holder, file.class.language) {
-                    (Some(holder), Language::Xml) => format!("{kind} of {holder}"),
-                    (holder, _) => holder.unwrap_or_else(|| kind.to_string()),
-                };
-                found.extend(
-                    loads.then(|| (file, Loader { template, ..loader(how, id, file.place(line)) })),
-                );
-            }
+        ids.retain(|id| target.may_be_named(id));
+        let mut in_files = Vec::new();
+        for id in &ids {
+            in_files.extend(self.loaders_naming(&target, id)?);
         }
-        ids.extend(leads_there(&plain_id, None).then_some(plain_id.as_str()));
+        if target.is_reached_by(&target.plain_id, None) {
+            ids.push(&target.plain_id);
+        }
         for id in ids.into_iter().unique() {
             for (file, line) in self.strings_in_php(id)? {
-                found.push((file, loader("named in PHP".to_owned(), id, file.place(line))));
+                in_files
+                    .push((file, target.loader("named in PHP".to_owned(), id, file.place(line))));
             }
         }
-        found.sort_by_key(|(file, _)| {
+        in_files.sort_by_key(|(file, _)| {
             (file.class.language == Language::JavaScript, !file.class.own)
         });
-        loaders.extend(found.into_iter().map(|(_, loader)| loader));
-        Ok(loaders.into_iter().unique().collect())
+        let in_files = in_files.into_iter().map(|(_, loader)| loader);
+        Ok(target.loaders_in_configuration().into_iter().chain(in_files).unique().collect())
+    }
+
+    /// The lines that load the target under the name `id`, each with its file.
+    fn loaders_naming(&self, target: &Target<'_>, id: &str) -> Result<Vec<(FileRef<'a>, Loader)>> {
+        let mut loaders = Vec::new();
+        for (Naming { kind, line, holder, template, .. }, file) in self.namings(id)? {
+            let loads = match kind {
+                UseKind::Name | UseKind::Widget => false,
+                // A layout's `<script>` names a file, and does not go through RequireJS.
+                UseKind::Asset => id == target.plain_id,
+                _ => target.is_reached_by(id, self.id_of(file)?.as_deref()),
+            };
+            let how = match (holder, file.class.language) {
+                (Some(holder), Language::Xml) => format!("{kind} of {holder}"),
+                (holder, _) => holder.unwrap_or_else(|| kind.to_string()),
+            };
+            if loads {
+                loaders
+                    .push((file, Loader { template, ..target.loader(how, id, file.place(line)) }));
+            }
+        }
+        Ok(loaders)
     }
 
     /// The lines that name `id` in the files that the design draws on.
@@ -133,7 +162,7 @@ impl<'a> Browser<'a> {
 impl Loader {
     pub fn write(&self, out: &mut Text) {
         let alias = self.alias.as_ref().filter(|id| !id.starts_with(TEXT_PLUGIN));
-        let alias = alias.map(|id| format!(", as {id}")).unwrap_or_default();
+        let alias = labelled(", as ", alias.map(String::as_str));
         let template = labelled(", with the template ", self.template.as_deref());
         out.fact(format_args!("{}{alias}{template}", self.how), &self.place);
     }

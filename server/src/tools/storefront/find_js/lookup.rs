@@ -1,5 +1,6 @@
 //! From a query to the scripts that it may mean.
 
+use itertools::Itertools;
 use magesnap_format::design::Design;
 use magesnap_format::records::facts::{Index, WORDS};
 use magesnap_format::records::requirejs::{EVERY_MODULE, RequireConfig, SCRIPT_IDS};
@@ -10,12 +11,14 @@ use magesnap_format::{FileRef, Scope};
 use super::Browser;
 use super::configuration::Configuration;
 use super::script::Script;
-use crate::tools::storefront::theme::ThemeNote;
-use crate::tools::wiring::listing::{Fit, Found, Query};
+use crate::listing::{Fit, Found, Query};
+use crate::tools::storefront::fallback;
 use crate::{Result, Shop, paths, routing};
 
 /// These say what is wanted, as in "minicart mixins", and are no part of an id.
 const KIND_WORDS: [&str; 4] = ["mixins", "script", "javascript", "knockout"];
+
+struct Ids(Vec<String>);
 
 /// The file that the query names by its path, or by the end of that.
 pub fn named_file<'a>(shop: &Shop<'a>, name: &str) -> Option<FileRef<'a>> {
@@ -23,13 +26,11 @@ pub fn named_file<'a>(shop: &Shop<'a>, name: &str) -> Option<FileRef<'a>> {
     is_path.then(|| paths::find_file(shop, name).ok()).flatten()
 }
 
-/// An exact name in any design comes before words in the first.
-pub(super) fn look_up(
-    browsers: &[(Browser<'_>, ThemeNote)],
-    query: &Query,
-) -> Result<(usize, Found)> {
+/// What fits, and the position of the browser that has it. An exact name in any design
+/// comes before words in the first.
+pub(super) fn look_up(browsers: &[Browser<'_>], query: &Query) -> Result<(usize, Found)> {
     let mut found = Found::default();
-    for (position, (browser, _)) in browsers.iter().enumerate() {
+    for (position, browser) in browsers.iter().enumerate() {
         if query.text == CONFIG_FILE || query.text == "requirejs-config" {
             found.add(Fit::Exact, Configuration::new(&browser.config));
             return Ok((position, found));
@@ -40,7 +41,7 @@ pub(super) fn look_up(
         }
     }
     for search in [Browser::search_routes, Browser::search_ids, Browser::search_code] {
-        for (position, (browser, _)) in browsers.iter().enumerate() {
+        for (position, browser) in browsers.iter().enumerate() {
             search(browser, query, &mut found)?;
             if !found.is_empty() {
                 return Ok((position, found));
@@ -100,13 +101,10 @@ impl Browser<'_> {
         }
         let ending = format!("/{}", words.text);
         scripts.sort_by_key(|script| (!script.id.ends_with(&ending), script.mixin_count == 0));
-        let mut seen = foldhash::HashSet::default();
-        scripts.retain(|script| seen.insert(script.id.clone()));
-        let is_alone = scripts.len() == 1;
-        for script in scripts {
-            found.add(Fit::Name, if is_alone { script.in_detail(self)? } else { script });
-        }
-        Ok(())
+        let fitting = scripts.into_iter().unique_by(|script| script.id.clone());
+        found.add_all(fitting.map(|script| (Fit::Name, script)).collect(), |script, in_detail| {
+            if in_detail { script.in_detail(self) } else { Ok(script) }
+        })
     }
 
     /// The scripts that hold a name such as that of an event. A missing id is explained instead.
@@ -131,16 +129,17 @@ impl Browser<'_> {
         for route in routes_at(self.shop, name)? {
             found.notes.push(format!("No script spells the URL of {route}; one may compute it."));
         }
-        for design in Design::all(self.shop.snapshot)? {
-            if let Some(id) = RequireConfig::of(&design)?.resolve(name, None).view_id()
-                && design.winner(&id)?.is_some()
-            {
-                let remedy = design.theme().map_or_else(
-                    || format!("area={}", design.area),
-                    |theme| format!("theme={}", theme.name),
-                );
-                found.notes.push(format!("It exists with {remedy}."));
-            }
+        let has_file =
+            |design: &Design<'_>| match RequireConfig::of(design)?.resolve(name, None).view_id() {
+                Some(id) => Ok(design.winner(&id)?.is_some()),
+                None => Ok(false),
+            };
+        for design in fallback::designs_with(self.shop.snapshot, has_file)? {
+            let remedy = match design.theme() {
+                Some(theme) => format!("theme={}", theme.name),
+                None => format!("area={}", design.area),
+            };
+            found.notes.push(format!("It exists with {remedy}."));
         }
         let resolution = self.config.resolve(name, None);
         let is_named = !resolution.steps.is_empty() || !self.namings(name)?.is_empty();
@@ -164,5 +163,3 @@ fn routes_at(shop: &Shop<'_>, request: &str) -> Result<Vec<String>> {
     }
     Ok(routes.iter().map(|route| route.name()).collect())
 }
-
-struct Ids(Vec<String>);

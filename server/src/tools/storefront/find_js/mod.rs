@@ -13,13 +13,13 @@ use magesnap_format::design::{Design, ViewId};
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::requirejs::RequireConfig;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use self::lookup::{look_up, named_file};
-use super::theme::{Chosen, InTheme, ThemeNote};
-use crate::answer::{Answer, Paging, Text};
+use super::theme::{Chosen, InTheme, ThemeNote, Themed};
+use crate::answer::Paging;
+use crate::listing::{Listing, Query};
 use crate::tool::Tool;
-use crate::tools::wiring::listing::{Listing, Query};
 use crate::{Result, Shop};
 
 pub fn tool() -> Tool {
@@ -27,23 +27,15 @@ pub fn tool() -> Tool {
     Tool::new("find_js", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// An id, an alias, a Knockout template, a jQuery widget, a file, words of an id, a REST URL, or a string in a script.
     /// `requirejs-config.js` gives the merged configuration.
-    pub query: String,
+    query: String,
     #[serde(flatten)]
-    pub theme: InTheme,
+    theme: InTheme,
     #[serde(flatten)]
-    pub paging: Paging,
-}
-
-#[derive(Serialize)]
-pub struct Scripts {
-    #[serde(flatten)]
-    listing: Listing,
-    #[serde(flatten)]
-    theme: ThemeNote,
+    paging: Paging,
 }
 
 /// RequireJS as the pages of one design have it.
@@ -51,20 +43,18 @@ struct Browser<'a> {
     shop: &'a Shop<'a>,
     design: Design<'a>,
     config: RequireConfig,
+    note: ThemeNote,
 }
 
-pub fn run<'a>(shop: &'a Shop<'a>, args: Args) -> Result<Scripts> {
+fn run<'a>(shop: &'a Shop<'a>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
     let mut asked = args.theme;
     if asked.theme.is_none() && asked.area.is_none() {
         asked.area = named_file(shop, &query.text).and_then(|file| file.class.area);
     }
-    let open = |Chosen { design, note }| -> Result<_> {
-        Ok((Browser { shop, config: RequireConfig::of(&design)?, design }, note))
-    };
-    let mut browsers = asked.choices(shop)?.into_iter().map(open).collect::<Result<Vec<_>>>()?;
+    let mut browsers = Browser::all(shop, &asked)?;
     let (position, mut found) = look_up(&browsers, &query)?;
-    let (browser, theme) = browsers.swap_remove(position);
+    let browser = browsers.swap_remove(position);
     if found.is_empty() {
         browser.explain_absence(&query.text, &mut found)?;
     }
@@ -75,10 +65,23 @@ pub fn run<'a>(shop: &'a Shop<'a>, args: Args) -> Result<Scripts> {
     }
     let warnings = browser.config.warnings.into_iter();
     found.warnings.extend(warnings.filter(|warning| warning.severity < Severity::Note));
-    Ok(Scripts { listing: found.into_listing("script", &query, args.paging)?, theme })
+    Ok(Themed { answer: found.into_listing("script", &query, args.paging)?, note: browser.note })
+}
+
+/// Follows a rule that an `if` or a `try` sets.
+fn condition(is_conditional: bool) -> &'static str {
+    if is_conditional { " (only if a condition holds in the browser)" } else { "" }
 }
 
 impl<'a> Browser<'a> {
+    /// One for each of the theme's choices.
+    fn all(shop: &'a Shop<'a>, theme: &InTheme) -> Result<Vec<Self>> {
+        let open = |Chosen { design, note }| {
+            Ok(Self { shop, config: RequireConfig::of(&design)?, design, note })
+        };
+        theme.choices(shop)?.into_iter().map(open).collect()
+    }
+
     fn id_of(&self, file: FileRef<'_>) -> Result<Option<String>> {
         let id = ViewId::of_file(self.shop.snapshot.components()?, &file);
         Ok(id.and_then(|id| id.requirejs_id()))
@@ -88,12 +91,5 @@ impl<'a> Browser<'a> {
     fn file(&self, id: &str, asker: Option<&str>) -> Result<Option<FileRef<'a>>> {
         let id = self.config.resolve(id, asker).view_id();
         Ok(id.map(|id| self.design.winner(&id)).transpose()?.flatten())
-    }
-}
-
-impl Answer for Scripts {
-    fn render(&self, out: &mut Text) {
-        out.within(out.room().saturating_sub(200), |out| self.listing.render(out));
-        self.theme.write(out);
     }
 }

@@ -9,7 +9,7 @@ use magesnap_format::records::script::{Use, UseKind};
 use serde::Serialize;
 
 use super::Browser;
-use crate::answer::Text;
+use crate::answer::{Text, labelled};
 use crate::tools::wiring::handlers::Implementation;
 use crate::{Result, routing};
 
@@ -118,8 +118,7 @@ fn verbs(uses: &[Use]) -> Vec<String> {
 
 impl Request {
     pub fn write(&self, out: &mut Text) {
-        let through =
-            self.through.as_ref().map(|it| format!(", built by {it}")).unwrap_or_default();
+        let through = labelled(", built by ", self.through.as_deref());
         match self.verb.as_ref().zip(self.service.as_ref()) {
             Some((verb, service)) => {
                 out.fact(format_args!("{verb} {}: {service}{through}", self.url), &self.place);

@@ -7,7 +7,7 @@ use super::Browser;
 use super::detail::Detail;
 use crate::Result;
 use crate::answer::{Text, counted};
-use crate::tools::wiring::listing::Entry;
+use crate::listing::Entry;
 
 #[derive(Serialize)]
 pub struct Script {

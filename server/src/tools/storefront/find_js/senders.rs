@@ -4,13 +4,13 @@ use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::USES;
 use magesnap_format::records::place::Place;
-use magesnap_format::records::requirejs::{RequireConfig, URL_FILES};
+use magesnap_format::records::requirejs::URL_FILES;
 use serde::Serialize;
 
 use super::Browser;
-use crate::answer::Text;
-use crate::tools::storefront::theme::{Chosen, InTheme};
-use crate::tools::wiring::listing::{Entry, labelled};
+use crate::answer::{Text, labelled};
+use crate::listing::Entry;
+use crate::tools::storefront::theme::InTheme;
 use crate::{Result, Shop};
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -36,8 +36,8 @@ pub fn of(shop: &Shop<'_>, route: &str) -> Result<Vec<Sender>> {
 
 fn in_shop_themes<'a>(shop: &'a Shop<'a>) -> Result<AllSenders> {
     let mut all = Vec::new();
-    for Chosen { design, .. } in InTheme::default().choices(shop)? {
-        all.extend(Browser { shop, config: RequireConfig::of(&design)?, design }.senders()?);
+    for browser in Browser::all(shop, &InTheme::default())? {
+        all.extend(browser.senders()?);
     }
     Ok(AllSenders(all.into_iter().unique().collect()))
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use magesnap_format::design::Design;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::layout::{Folder, HANDLES};
+use magesnap_format::records::layout::{FileId, Folder, HANDLES};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
@@ -12,7 +12,8 @@ use serde::Serialize;
 use crate::Result;
 use crate::answer::{Page, Paging};
 use crate::layout::{Element, NodeId, PageFiles, Remark, Step, Tree};
-use crate::tools::wiring::listing::Query;
+use crate::listing::Query;
+use crate::tools::storefront::handles::{Handles, opened_by};
 
 #[derive(Serialize)]
 pub struct PageLayout {
@@ -73,10 +74,11 @@ pub struct Row {
 impl PageLayout {
     pub fn new(
         design: &Design<'_>,
-        asked: Vec<String>,
+        handles: Handles,
         focus: Option<&str>,
         paging: Paging,
     ) -> Result<Self> {
+        let asked = handles.names;
         let page = PageFiles::load(design, &asked)?;
         let tree = Tree::build(&page);
         let (mut files, mut losers, mut included_by) = (Vec::new(), Vec::new(), Vec::new());
@@ -86,21 +88,6 @@ impl PageLayout {
             losers.extend(handle.losers.into_iter().filter(|_| focus.is_none()));
             included_by.extend(handle.included_by);
         }
-        let files = paging.page(files, 200).try_map(|id| {
-            let file = design.snapshot.layout_file(id)?;
-            let place = file.place(1);
-            let hit =
-                FileHit { handle: file.handle, module: file.module, folder: file.folder, place };
-            Ok::<_, magesnap_format::Error>(hit)
-        })?;
-
-        let is_variant = |name: &&str| {
-            let rests = asked.iter().filter_map(|handle| name.strip_prefix(handle.as_str()));
-            rests.into_iter().any(|rest| rest.starts_with('_'))
-                && !page.handles.iter().any(|merged| merged == name)
-        };
-        let variants = design.names_in(&HANDLES)?.into_iter().filter(is_variant);
-        let variants = variants.map(str::to_owned).collect();
         let (lost, kept) = rows(&page, &tree, focus);
         for row in kept.iter().chain(&lost).filter(|row| row.is_wanted) {
             losers.extend(tree.losers.get(&row.element.name).into_iter().flatten().cloned());
@@ -109,23 +96,42 @@ impl PageLayout {
             |step: &Step<'_>| Remark { what: step.instruction.name.clone(), place: step.place() };
         let own_files = page.frame.iter().chain(&page.files).filter(|file| page.is_own(file));
         Ok(Self {
-            page: files,
+            page: paging.page(files, 200).try_map(|id| FileHit::of(design, id))?,
             handles: page.handles.clone(),
-            page_layout: page.page_layout.clone().map(|(what, place)| Remark { what, place }),
-            opened_by: super::opened_by(design, asked.first().map_or("", String::as_str))?,
+            page_layout: page.page_layout.clone(),
+            opened_by: opened_by(design, asked.first().map_or("", String::as_str))?,
             tree: kept,
             lost,
             strays: tree.strays.iter().filter(|step| page.is_own(step.file)).map(stray).collect(),
             assets: assets(&page),
             losers,
             included_by,
-            variants,
+            variants: variants(design, &asked, &page)?,
             warnings: [&page.warnings[..], &tree.warnings].concat(),
             merged: own_files.map(|file| file.path.clone()).unique().collect(),
             focus: focus.map(str::to_owned),
             asked,
         })
     }
+}
+
+impl FileHit {
+    fn of(design: &Design<'_>, id: FileId) -> Result<Self> {
+        let file = design.snapshot.layout_file(id)?;
+        Ok(Self {
+            place: file.place(1),
+            handle: file.handle,
+            module: file.module,
+            folder: file.folder,
+        })
+    }
+}
+
+fn variants(design: &Design<'_>, asked: &[String], page: &PageFiles) -> Result<Vec<String>> {
+    let prefixes = asked.iter().map(|handle| format!("{handle}_")).collect_vec();
+    let mut names = design.names_in(&HANDLES)?;
+    names.retain(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)));
+    Ok(names.into_iter().map(str::to_owned).filter(|name| !page.handles.contains(name)).collect())
 }
 
 /// The rows that the page loses, and those that it keeps. A focus leaves the others out.

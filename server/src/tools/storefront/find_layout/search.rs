@@ -8,8 +8,10 @@ use serde::Serialize;
 
 use crate::answer::{Text, counted};
 use crate::layout::Statements;
+use crate::listing::{Entry, Fit, Found, Query};
+use crate::tools::storefront::fallback;
+use crate::tools::storefront::handles::has_files;
 use crate::tools::storefront::theme::InTheme;
-use crate::tools::wiring::listing::{Entry, Fit, Found, Query};
 use crate::{Result, Shop};
 
 #[derive(Serialize)]
@@ -30,7 +32,7 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     Ok(found)
 }
 
-pub(super) fn search(design: &Design<'_>, query: &Query) -> Result<Found> {
+pub(super) fn fitting(design: &Design<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::default();
     add_fitting(design, query, &mut found)?;
     Ok(found)
@@ -39,7 +41,7 @@ pub(super) fn search(design: &Design<'_>, query: &Query) -> Result<Found> {
 /// Nothing, with every handle as a near match.
 pub(super) fn missed(design: &Design<'_>) -> Result<Found> {
     let mut found = Found::default();
-    design.names_in(&HANDLES)?.into_iter().for_each(|name| found.miss(name));
+    found.miss_all(design.names_in(&HANDLES)?);
     Ok(found)
 }
 
@@ -58,14 +60,13 @@ fn add_fitting(design: &Design<'_>, query: &Query, found: &mut Found) -> Result<
     let name = &query.text;
     for statement in Statements::new(design).of(name)? {
         let tag = statement.instruction().tag;
-        let change = statement.change().map(|change| format!("{name}: {change}"));
-        let about =
-            if tag.declares() { Some(format!("declares the {tag} {name}")) } else { change };
-        if let Some(about) = about {
-            let fit = if tag.declares() { Fit::Name } else { Fit::Text };
-            let handle = statement.file.handle.clone();
-            found.add(fit, HandleHit { handle, about, place: statement.place() });
-        }
+        let (fit, about) = match statement.change() {
+            Some(change) => (Fit::Text, format!("{name}: {change}")),
+            None if tag.declares() => (Fit::Name, format!("declares the {tag} {name}")),
+            None => continue,
+        };
+        let handle = statement.file.handle.clone();
+        found.add(fit, HandleHit { handle, about, place: statement.place() });
     }
     Ok(())
 }
@@ -74,12 +75,9 @@ pub(super) fn explain_absence(design: &Design<'_>, name: &str, found: &mut Found
     let handle = design.handle(name)?.unwrap_or_default();
     found.losers.extend(handle.losers);
     found.warnings.extend(handle.faults);
-    let mut others = Vec::new();
-    for other in Design::all(design.snapshot)? {
-        others.extend(other.handle(name)?.filter(|it| !it.files.is_empty()).map(|_| other.key()));
-    }
+    let others = fallback::designs_with(design.snapshot, |other| has_files(other, name))?;
     if !others.is_empty() {
-        let others = others.iter().join(", ");
+        let others = others.iter().map(Design::key).join(", ");
         found.notes.push(format!("It has files in {others}; pass that as `theme` or `area`."));
     }
     Ok(())

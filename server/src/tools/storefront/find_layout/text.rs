@@ -4,10 +4,9 @@ use itertools::Itertools;
 use magesnap_format::records::layout::Tag;
 
 use super::page::{PageLayout, Row};
-use crate::answer::{Text, clip, counted};
-use crate::layout::{Element, Remark};
+use crate::answer::{Text, abridged, clip, counted};
+use crate::layout::Remark;
 use crate::tools::storefront::outline::{Legend, Outline};
-use crate::tools::wiring::listing::{write_losers, write_warnings};
 
 /// Kept for the line after the tree that says how to see more.
 const HINT_ROOM: usize = 100;
@@ -23,21 +22,13 @@ enum Detail {
 }
 
 pub fn write(layout: &PageLayout, out: &mut Text) {
-    write_warnings(&layout.warnings, out);
+    out.warnings(&layout.warnings);
     write_opening(layout, out);
     let mut closing = Text::new(out.room() / 5);
     write_closing(layout, &mut closing);
     let closing_room = closing.finish().0.len() + HINT_ROOM;
     let room = out.room().saturating_sub(closing_room);
-    let draft = |detail| {
-        // A focus cites few of the files, so it lists no others.
-        let mut legend = Legend::new(layout.merged.iter().filter(|_| layout.focus.is_none()));
-        let outline = outline(layout, detail, &mut legend);
-        (legend, outline, detail)
-    };
-    let fits = |(legend, outline, _): &(Legend, Outline, _)| legend.size() + outline.size() <= room;
-    let rich = [Detail::Arguments, Detail::Classes].into_iter().map(draft).find(fits);
-    let (legend, outline, detail) = rich.unwrap_or_else(|| draft(Detail::Places));
+    let Draft { legend, outline, detail } = Draft::richest_within(room, layout);
 
     if layout.focus.is_none() {
         out.line("Files in merge order:");
@@ -61,7 +52,7 @@ fn write_opening(layout: &PageLayout, out: &mut Text) {
     if let Some(Remark { what, place }) = page_layout {
         out.fact(format_args!("Page layout: {what}"), place);
     }
-    layout.opened_by.iter().for_each(|route| out.line(format_args!("Opened by: {route}")));
+    out.list("Opened by:", &layout.opened_by);
     let hidden = tree.iter().filter(|row| !row.is_shown).count();
     match focus {
         Some(focus) if tree.is_empty() && lost.is_empty() => out.line(format_args!(
@@ -77,66 +68,87 @@ fn write_opening(layout: &PageLayout, out: &mut Text) {
 }
 
 fn write_closing(layout: &PageLayout, out: &mut Text) {
-    let listed = |names: &[String]| {
-        let more = names.len().checked_sub(LISTED).filter(|more| *more > 0);
-        names.iter().take(LISTED).cloned().chain(more.map(|more| format!("{more} more"))).join(", ")
-    };
-    if layout.focus.is_none() {
-        if !layout.included_by.is_empty() {
-            out.line(format_args!("Pulled in by: {}", listed(&layout.included_by)));
-        }
-        if !layout.variants.is_empty() {
-            out.line(format_args!("Related handles, to pass along: {}", listed(&layout.variants)));
+    let related = [
+        ("Pulled in by:", &layout.included_by),
+        ("Related handles, to pass along:", &layout.variants),
+    ];
+    for (label, handles) in related {
+        if layout.focus.is_none() && !handles.is_empty() {
+            out.line(format_args!("{label} {}", abridged(handles, LISTED)));
         }
     }
     out.line("Not included: the handles and blocks that PHP or the database add at run time.");
-    write_losers(&layout.losers, out);
+    out.losers(&layout.losers);
 }
 
-fn outline(layout: &PageLayout, detail: Detail, legend: &mut Legend) -> Outline {
-    let mut outline = Outline::default();
-    for (heading, rows) in [("Tree:", &layout.tree), ("Not on the page:", &layout.lost)] {
-        let mut shown = rows.iter().filter(|row| row.is_shown).peekable();
-        if shown.peek().is_some() {
-            outline.push(0, heading);
+/// The tree in one degree of detail, with the files that it cites.
+struct Draft {
+    legend: Legend,
+    outline: Outline,
+    detail: Detail,
+}
+
+impl Draft {
+    fn richest_within(room: usize, layout: &PageLayout) -> Self {
+        let mut rich = [Detail::Arguments, Detail::Classes]
+            .into_iter()
+            .map(|detail| Self::new(layout, detail));
+        rich.find(|draft| draft.legend.size() + draft.outline.size() <= room)
+            .unwrap_or_else(|| Self::new(layout, Detail::Places))
+    }
+
+    fn new(layout: &PageLayout, detail: Detail) -> Self {
+        // A focus cites few of the files, so it lists no others.
+        let legend = Legend::new(layout.merged.iter().filter(|_| layout.focus.is_none()));
+        let mut draft = Self { legend, outline: Outline::default(), detail };
+        draft.push_rows("Tree:", &layout.tree);
+        draft.push_rows("Not on the page:", &layout.lost);
+        if layout.focus.is_none() {
+            draft.push_remarks("In <head>:", &layout.assets);
+            draft.push_remarks("Named, but not on this page:", &layout.strays);
         }
-        for row in shown {
-            outline.push(row.depth + 1, describe(row, detail, legend));
-            if row.is_wanted && detail == Detail::Arguments {
-                push_values(&mut outline, row, legend);
+        draft
+    }
+
+    fn push_rows(&mut self, heading: &str, rows: &[Row]) {
+        if rows.iter().any(|row| row.is_shown) {
+            self.outline.push(0, heading);
+        }
+        for row in rows.iter().filter(|row| row.is_shown) {
+            self.outline.push(row.depth + 1, describe(row, self.detail, &mut self.legend));
+            if row.is_wanted && self.detail == Detail::Arguments {
+                self.push_values(row);
             }
         }
     }
-    let lists = [("In <head>:", &layout.assets), ("Named, but not on this page:", &layout.strays)];
-    for (heading, remarks) in lists.into_iter().filter(|_| layout.focus.is_none()) {
+
+    fn push_values(&mut self, Row { element, depth, .. }: &Row) {
+        if !element.arguments.is_empty() {
+            self.outline.push(depth + 2, "(arguments)");
+            self.outline.push_arguments(depth + 3, &element.arguments, &mut self.legend);
+        }
+        for Remark { what, place } in &element.actions {
+            self.outline.push(depth + 2, format!("(action) {what} @ {}", self.legend.cite(place)));
+        }
+    }
+
+    fn push_remarks(&mut self, heading: &str, remarks: &[Remark]) {
         if !remarks.is_empty() {
-            outline.push(0, heading);
+            self.outline.push(0, heading);
         }
         for Remark { what, place } in remarks {
-            outline.push(1, format!("{what} @ {}", legend.cite(place)));
+            self.outline.push(1, format!("{what} @ {}", self.legend.cite(place)));
         }
-    }
-    outline
-}
-
-fn push_values(outline: &mut Outline, row: &Row, legend: &mut Legend) {
-    let Element { arguments, actions, .. } = &row.element;
-    if !arguments.is_empty() {
-        outline.push(row.depth + 2, "(arguments)");
-        outline.push_arguments(row.depth + 3, arguments, legend);
-    }
-    for Remark { what, place } in actions {
-        outline.push(row.depth + 2, format!("(action) {what} @ {}", legend.cite(place)));
     }
 }
 
 fn describe(row: &Row, detail: Detail, legend: &mut Legend) -> String {
     let element = &row.element;
-    let is_full = detail > Detail::Places;
-    let mut parts = vec![element.name.clone()];
     if !row.is_wanted && !row.is_removed && element.detached.is_none() {
         return element.name.clone();
     }
+    let is_full = detail > Detail::Places;
+    let mut parts = vec![element.name.clone()];
     parts.extend(element.alias.iter().filter(|_| is_full).map(|alias| format!("as {alias}")));
     match (element.tag, &element.html) {
         (Tag::Block, _) => {}

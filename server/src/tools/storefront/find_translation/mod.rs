@@ -15,8 +15,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::phrase::{Phrase, place_of, quoted};
-use super::theme::{InTheme, ThemeNote};
-use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use super::theme::{InTheme, Themed};
+use crate::answer::{Answer, Page, Paging, Text, bracketed, clip, counted};
 use crate::phrases::{Catalog, Fit, Match, Site};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError};
@@ -31,20 +31,20 @@ pub fn tool() -> Tool {
     Tool::new("find_translation", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// The text as it is shown, or a part of it.
-    pub phrase: String,
+    phrase: String,
     /// Such as de_DE. Without it every locale counts.
-    pub locale: Option<String>,
+    locale: Option<String>,
     #[serde(flatten)]
-    pub theme: InTheme,
+    theme: InTheme,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Found {
+struct Phrases {
     /// The places of all the phrases, those of the best phrase first.
     #[serde(flatten)]
     page: Page<Emitter>,
@@ -55,8 +55,6 @@ pub struct Found {
     /// Where the text stands without being a phrase.
     written_out: Vec<Place>,
     locale: Option<String>,
-    #[serde(flatten)]
-    theme: ThemeNote,
 }
 
 #[derive(Serialize)]
@@ -73,7 +71,7 @@ struct Emitter {
     place: Place,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Found> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Phrases>> {
     let locale = args.locale.as_deref().map(spelled).transpose()?;
     let chosen = args.theme.choose(shop, |_| Ok(true))?;
     let catalog = Catalog::of(shop)?;
@@ -90,9 +88,10 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Found> {
         all.extend(if is_close { idle_last(emitters, &chosen.design)? } else { emitters });
     }
     let is_literal = |found: &Match<'_>| found.fit <= Fit::Words || found.fit == Fit::Fragment;
-    let mut written_out = match matches.iter().any(is_literal) {
-        true => Vec::new(),
-        false => written::places(shop, args.phrase.trim())?,
+    let mut written_out = if matches.iter().any(is_literal) {
+        Vec::new()
+    } else {
+        written::places(shop, args.phrase.trim())?
     };
     written_out.retain(|place| all.iter().all(|emitter| emitter.place != *place));
     let page = args.paging.page(all, DEFAULT_LIMIT);
@@ -100,7 +99,8 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Found> {
     matches.retain(|found| page.results.iter().any(|emitter| emitter.phrase == found.phrase));
     let phrase = |found| Phrase::new(&catalog, found, &chosen.design, locale.as_deref());
     let phrases = matches.iter().map(phrase).collect();
-    Ok(Found { page, phrases, also, written_out, locale, theme: chosen.note })
+    let answer = Phrases { page, phrases, also, written_out, locale };
+    Ok(Themed { answer, note: chosen.note })
 }
 
 /// `de-de` as Magento spells it.
@@ -177,12 +177,12 @@ impl Emitter {
             Some(PhraseKind::Email) => "{{trans}}",
         };
         let symbol = self.symbol.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-        let idle = self.idle.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+        let idle = bracketed(self.idle.as_ref());
         out.fact(format_args!("{symbol}{how}{idle}"), &self.place);
     }
 }
 
-impl Answer for Found {
+impl Answer for Phrases {
     fn render(&self, out: &mut Text) {
         out.some(&self.written_out, MOST_WRITTEN, |out, place| {
             out.fact("Written out, and not marked for translation", place);
@@ -209,12 +209,8 @@ impl Answer for Found {
                 out.nested(|out| emitter.write(out));
             });
         });
-        if !self.also.is_empty() {
-            let shown = self.also.iter().take(MOST_HINTS).map(|text| quoted(&clip(text, 80)));
-            let count = counted(self.also.len(), "longer phrase");
-            out.line(format_args!("Also in {count}: {}", { shown }.join(", ")));
-        }
-        self.theme.write(out);
+        let hints = self.also.iter().take(MOST_HINTS).map(|text| quoted(&clip(text, 80)));
+        out.list(format_args!("Also in {}:", counted(self.also.len(), "longer phrase")), hints);
         if self.phrases.iter().any(Phrase::is_translated) {
             out.line("An inline translation in the database comes before every dictionary.");
         }

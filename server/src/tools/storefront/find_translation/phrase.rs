@@ -45,31 +45,14 @@ impl Phrase {
         let (mut translations, mut losers) = (Vec::new(), Vec::new());
         let rows =
             catalog.rows(found.phrase).filter(|(it, _)| locale.is_none_or(|l| l == it.locale));
-        for (locale, rows) in &rows.chunk_by(|(dictionary, _)| &dictionary.locale) {
+        for (_, rows) in &rows.chunk_by(|(dictionary, _)| &dictionary.locale) {
             let mut rows = rows.sorted_by_key(|(it, _)| strength(it, design)).collect_vec();
-            let winner = rows.pop_if(|(dictionary, _)| strength(dictionary, design).is_some());
-            rows.retain(|(_, row)| winner.is_none_or(|(_, winner)| winner.text != row.text));
-            translations.extend(winner.map(|(dictionary, row)| {
-                Translation {
-                    locale: locale.clone(),
-                    text: row.text.clone(),
-                    layer: dictionary.layer,
-                    depends_on_page: dictionary.layer == Layer::Module
-                        && rows
-                            .iter()
-                            .any(|(it, _)| it.layer == Layer::Module && it.file != dictionary.file),
-                    place: place_of((dictionary, row)),
-                }
-            }));
-            losers.extend(rows.into_iter().map(|(dictionary, row)| {
-                let reason = match (dictionary.layer, strength(dictionary, design)) {
-                    (_, Some(_)) => Loser::OVERRIDDEN.to_owned(),
-                    (Layer::Theme, None) => format!("only in the theme {}", dictionary.component),
-                    (_, None) => Loser::MODULE_OFF.to_owned(),
-                };
-                let what = format!("{locale}: {}", quoted(&row.text));
-                Loser::new(what, reason, place_of((dictionary, row)))
-            }));
+            if let Some(winner) = rows.pop_if(|(it, _)| strength(it, design).is_some()) {
+                // A row that says the same as the winner loses nothing.
+                rows.retain(|(_, row)| row.text != winner.1.text);
+                translations.push(Translation::new(winner, &rows));
+            }
+            losers.extend(rows.into_iter().map(|row| loser(row, design)));
         }
         Self {
             phrase: found.phrase.to_owned(),
@@ -112,6 +95,31 @@ impl Phrase {
             });
         });
     }
+}
+
+impl Translation {
+    fn new((dictionary, row): (&Dictionary, &Row), losers: &[(&Dictionary, &Row)]) -> Self {
+        let is_of_other_module =
+            |other: &Dictionary| other.layer == Layer::Module && other.file != dictionary.file;
+        Self {
+            locale: dictionary.locale.clone(),
+            text: row.text.clone(),
+            layer: dictionary.layer,
+            depends_on_page: dictionary.layer == Layer::Module
+                && losers.iter().any(|(other, _)| is_of_other_module(other)),
+            place: place_of((dictionary, row)),
+        }
+    }
+}
+
+fn loser((dictionary, row): (&Dictionary, &Row), design: &Design<'_>) -> Loser {
+    let reason = match (dictionary.layer, strength(dictionary, design)) {
+        (_, Some(_)) => Loser::OVERRIDDEN.to_owned(),
+        (Layer::Theme, None) => format!("only in the theme {}", dictionary.component),
+        (_, None) => Loser::MODULE_OFF.to_owned(),
+    };
+    let what = format!("{}: {}", dictionary.locale, quoted(&row.text));
+    Loser::new(what, reason, place_of((dictionary, row)))
 }
 
 /// Higher for a dictionary that is loaded later, and nothing for one that the design never loads.

@@ -1,7 +1,7 @@
 //! From a grid's or form's data source to its provider, collection and table.
 
 use magesnap_format::context::Context;
-use magesnap_format::di::{Built, Di};
+use magesnap_format::di::Built;
 use magesnap_format::receivers::Receivers;
 use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::file::Area;
@@ -10,7 +10,9 @@ use magesnap_format::records::schema::DB_TABLES;
 use magesnap_format::strings::Strings;
 
 use super::component::Component;
+use crate::answer::counted;
 use crate::layout::Remark;
+use crate::tools::wiring::di::{argument, di, items};
 use crate::{Result, Shop};
 
 /// It asks [`COLLECTIONS`] for the collection that is registered under the provider's name.
@@ -21,8 +23,7 @@ const COLLECTIONS: &str =
 /// One remark for each step that the files tell. There is none unless `source` is a data source.
 pub fn follow(shop: &Shop<'_>, area: Area, source: &Component) -> Result<Vec<Remark>> {
     let Some(declared) = source.setting("dataProvider/class") else { return Ok(Vec::new()) };
-    let mut trail =
-        Trail { shop, di: Di::new(shop.snapshot, &shop.types), area, steps: Vec::new() };
+    let mut trail = Trail { shop, area, steps: Vec::new() };
     let provider = trail.enter("data provider", &declared.value, &declared.place)?;
     let name = source.value("dataProvider/name").unwrap_or(&source.name);
     if let Some((collection, place)) = trail.collection(&provider, name)? {
@@ -42,9 +43,11 @@ pub fn follow(shop: &Shop<'_>, area: Area, source: &Component) -> Result<Vec<Rem
     Ok(trail.steps)
 }
 
+/// A class or a table, and the line that names it.
+type Named = (String, Place);
+
 struct Trail<'a> {
     shop: &'a Shop<'a>,
-    di: Di<'a>,
     area: Area,
     steps: Vec<Remark>,
 }
@@ -52,29 +55,22 @@ struct Trail<'a> {
 impl Trail<'_> {
     fn enter(&mut self, role: &str, name: &str, place: &Place) -> Result<Built> {
         let name = name.trim().trim_start_matches('\\');
-        let built = self.di.built(name, self.area)?;
+        let built = di(self.shop).built(name, self.area)?;
         let real =
             if built.class == name { String::new() } else { format!(", built as {}", built.class) };
         self.steps.push(Remark { what: format!("{role} {name}{real}"), place: place.clone() });
         Ok(built)
     }
 
-    fn argument(&self, type_name: &str, name: &str) -> Result<Option<Argument>> {
-        Ok(self.di.arguments(type_name, self.area)?.into_iter().find(|it| it.name == name))
-    }
-
-    fn items(&self, type_name: &str, name: &str) -> Result<Vec<Argument>> {
-        Ok(match self.argument(type_name, name)?.map(|argument| argument.value) {
-            Some(Value::Array(items)) => items,
-            _ => Vec::new(),
-        })
+    fn named_by(&self, type_name: &str, name: &str) -> Result<Option<Named>> {
+        Ok(argument(self.shop, type_name, name, self.area)?.and_then(named))
     }
 
     /// The one that is registered for a grid, or else what the provider keeps as `$collection`.
-    fn collection(&self, provider: &Built, name: &str) -> Result<Option<(String, Place)>> {
+    fn collection(&self, provider: &Built, name: &str) -> Result<Option<Named>> {
         let types = &self.shop.types;
         if types.is_a(&provider.class, GRID_PROVIDER)? {
-            let registered = self.items(COLLECTIONS, "collections")?.into_iter();
+            let registered = items(self.shop, COLLECTIONS, "collections", self.area)?.into_iter();
             return Ok(registered.filter(|item| item.name == name).find_map(named));
         }
         let receivers = Receivers::wired(self.shop.snapshot, types, self.area);
@@ -97,7 +93,7 @@ impl Trail<'_> {
     }
 
     fn add_table(&mut self, collection: &Built) -> Result<()> {
-        let mut table = self.argument(&collection.type_name, "mainTable")?.and_then(named);
+        let mut table = self.named_by(&collection.type_name, "mainTable")?;
         if table.is_none() {
             table = self.default_of(&collection.class, "mainTable")?;
         }
@@ -127,7 +123,7 @@ impl Trail<'_> {
     }
 
     /// The literal default of a constructor parameter.
-    fn default_of(&self, class: &str, parameter: &str) -> Result<Option<(String, Place)>> {
+    fn default_of(&self, class: &str, parameter: &str) -> Result<Option<Named>> {
         let Some(constructor) = self.shop.types.method(class, "__construct")? else {
             return Ok(None);
         };
@@ -140,12 +136,7 @@ impl Trail<'_> {
     }
 
     /// What the nearest class passes to one of its own `methods`, in its last such call.
-    fn passed(
-        &self,
-        class: &str,
-        methods: &[&str],
-        position: usize,
-    ) -> Result<Option<(String, Place)>> {
+    fn passed(&self, class: &str, methods: &[&str], position: usize) -> Result<Option<Named>> {
         let types = &self.shop.types;
         for owner in types.lineage(class)? {
             let code = types.code(&owner)?;
@@ -164,12 +155,13 @@ impl Trail<'_> {
     }
 
     fn add_modifiers(&mut self, provider: &Built) -> Result<()> {
-        let Some((pool, _)) = self.argument(&provider.type_name, "pool")?.and_then(named) else {
+        let Some((pool, _)) = self.named_by(&provider.type_name, "pool")? else {
             return Ok(());
         };
-        let modifiers = self.items(&self.di.built(&pool, self.area)?.type_name, "modifiers")?;
+        let built = di(self.shop).built(&pool, self.area)?;
+        let modifiers = items(self.shop, &built.type_name, "modifiers", self.area)?;
         if let Some(first) = modifiers.first() {
-            let count = crate::answer::counted(modifiers.len(), "modifier");
+            let count = counted(modifiers.len(), "modifier");
             let what = format!("changed at run time by {count}; see find_di_wiring for {pool}");
             self.steps.push(Remark { what, place: first.place.clone() });
         }
@@ -178,7 +170,7 @@ impl Trail<'_> {
 }
 
 /// The class or the text that an argument gives.
-fn named(argument: Argument) -> Option<(String, Place)> {
+fn named(argument: Argument) -> Option<Named> {
     match argument.value {
         Value::Text(name) | Value::Object { instance: name, .. } => Some((name, argument.place)),
         _ => None,

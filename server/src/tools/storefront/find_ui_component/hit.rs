@@ -1,19 +1,43 @@
-//! A tree of components as text, in as much detail as fits.
+//! One component of an answer, with its tree in as much detail as fits.
 
 use itertools::Itertools;
+use magesnap_format::design::Design;
+use serde::Serialize;
 
-use super::Hit;
 use super::component::{Component, Setting};
-use crate::answer::{Text, clip};
+use super::leads::Located;
+use super::owner::Source;
+use crate::answer::{Text, clip, labelled};
+use crate::layout::Remark;
+use crate::listing::Entry;
 use crate::tools::storefront::outline::{Legend, Outline};
-use crate::tools::wiring::listing::{Entry, labelled};
+use crate::{Result, Shop};
 
 /// What a component's one line shows.
 const TELLING: [&str; 7] =
     ["label", "formElement", "component", "class", "sortOrder", "componentDisabled", "visible"];
 /// A larger tree is easier to take in with one line for each component.
 const FULL_SIZE: usize = 4000;
+/// Kept for the line that says how to see more.
 const CLOSING_ROOM: usize = 300;
+
+#[derive(Serialize)]
+pub struct Hit {
+    /// The UI component or block that it is, or lies in.
+    owner: String,
+    source: Source,
+    /// The components between the two.
+    path: Vec<String>,
+    #[serde(flatten)]
+    component: Component,
+    /// Where its data comes from, what PHP changes it, and the pages that have it.
+    context: Vec<Remark>,
+    /// The files of a whole UI component, in the order of the merge.
+    files: Vec<String>,
+    /// Among how many hits the room is shared. It is 0 for one without detail.
+    #[serde(skip)]
+    share: usize,
+}
 
 impl Entry for Hit {
     fn summary(&self, out: &mut Text) {
@@ -31,6 +55,26 @@ impl Entry for Hit {
 }
 
 impl Hit {
+    pub fn new(
+        shop: &Shop<'_>,
+        design: &Design<'_>,
+        Located { owner, path, .. }: &Located,
+        share: usize,
+    ) -> Result<Self> {
+        let mut lineage = owner.lineage(path);
+        let component = lineage.pop().unwrap_or(&owner.root);
+        let is_whole = path.is_empty() && owner.source == Source::UiComponent;
+        Ok(Self {
+            owner: owner.name.clone(),
+            source: owner.source,
+            path: lineage.iter().map(|above| above.name.clone()).collect(),
+            component: if share > 0 { component.clone() } else { component.without_children() },
+            context: if share > 0 { owner.context(shop, design, component)? } else { Vec::new() },
+            files: if is_whole { owner.files.to_vec() } else { Vec::new() },
+            share,
+        })
+    }
+
     fn write_tree(&self, out: &mut Text) {
         self.context.iter().for_each(|remark| out.fact(&remark.what, &remark.place));
         let draft = |has_settings| {

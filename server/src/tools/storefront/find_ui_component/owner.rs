@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use magesnap_format::design::{Design, ViewId};
-use magesnap_format::di::Di;
-use magesnap_format::records::di::Value;
 use magesnap_format::records::layout::Tag;
 use magesnap_format::records::ui_component::{JS_LAYOUT, UI_TREES, UI_TYPES, UiTree};
 use serde::Serialize;
 
 use super::component::Component;
 use super::data_source;
+use crate::answer::bracketed;
 use crate::layout::{MergedArgument, Remark, Statements, Tree};
-use crate::tools::storefront::find_layout::opened_by;
+use crate::tools::storefront::handles::opened_by;
+use crate::tools::wiring::di::{di, items};
 use crate::{Result, Shop};
 
 /// Each declaration of a block costs the merge of a page.
@@ -32,8 +32,14 @@ pub struct Owner {
     pub source: Source,
     pub root: Rc<Component>,
     pub files: Rc<[String]>,
-    /// A block's class, and where it is declared.
-    block: Option<(Option<String>, Remark)>,
+    /// Nothing for a UI component.
+    block: Option<Block>,
+}
+
+#[derive(Clone)]
+struct Block {
+    class: Option<String>,
+    declared: Remark,
 }
 
 impl Owner {
@@ -73,7 +79,8 @@ impl Owner {
                 Component { name: name.to_owned(), place, ..Component::of_js_layout(argument) };
             let what =
                 format!("in the jsLayout argument of the block {name} on {}", element.handle);
-            let block = (element.class, Remark { what, place: element.place });
+            let block =
+                Block { class: element.class, declared: Remark { what, place: element.place } };
             owners.push(owner(root, Vec::new(), Some(block)));
         }
         Ok(owners)
@@ -115,21 +122,14 @@ impl Owner {
     ) -> Result<Vec<Remark>> {
         let mut remarks = files_of(design, component)?;
         match &self.block {
-            Some((class, declared)) => {
+            Some(Block { class, declared }) => {
                 remarks.push(declared.clone());
                 let processors = class.as_ref().map(|class| layout_processors(shop, design, class));
                 remarks.extend(processors.transpose()?.into_iter().flatten());
             }
             None if component.name != self.name => {}
             None => {
-                for declaration in Statements::new(design).declarations(&self.name)? {
-                    if declaration.instruction().tag == Tag::UiComponent {
-                        let handle = &declaration.file.handle;
-                        let route = opened_by(design, handle)?.map(|route| format!(" ({route})"));
-                        let what = format!("on the page {handle}{}", route.unwrap_or_default());
-                        remarks.push(Remark { what, place: declaration.place() });
-                    }
-                }
+                remarks.extend(pages_with(design, &self.name)?);
                 for source in &self.root.children {
                     remarks.extend(data_source::follow(shop, design.area, source)?);
                 }
@@ -137,6 +137,18 @@ impl Owner {
         }
         Ok(remarks)
     }
+}
+
+fn pages_with(design: &Design<'_>, component: &str) -> Result<Vec<Remark>> {
+    let mut remarks = Vec::new();
+    for declaration in Statements::new(design).declarations(component)? {
+        if declaration.instruction().tag == Tag::UiComponent {
+            let handle = &declaration.file.handle;
+            let what = format!("on the page {handle}{}", bracketed(opened_by(design, handle)?));
+            remarks.push(Remark { what, place: declaration.place() });
+        }
+    }
+    Ok(remarks)
 }
 
 /// The script and the Knockout templates of a component, as the fallback gives them.
@@ -159,11 +171,9 @@ fn files_of(design: &Design<'_>, component: &Component) -> Result<Vec<Remark>> {
 
 /// The classes that `di.xml` gives a block to rewrite its `jsLayout` with.
 fn layout_processors(shop: &Shop<'_>, design: &Design<'_>, class: &str) -> Result<Vec<Remark>> {
-    let di = Di::new(shop.snapshot, &shop.types);
-    let arguments = di.arguments(&di.built(class, design.area)?.type_name, design.area)?;
-    let processors = arguments.into_iter().find(|argument| argument.name == "layoutProcessors");
-    let Some(Value::Array(items)) = processors.map(|it| it.value) else { return Ok(Vec::new()) };
-    let remarks = items.into_iter().map(|item| Remark {
+    let built = di(shop).built(class, design.area)?;
+    let processors = items(shop, &built.type_name, "layoutProcessors", design.area)?;
+    let remarks = processors.into_iter().map(|item| Remark {
         what: format!("changed at run time by {}, of its layoutProcessors", item.value.summary()),
         place: item.place,
     });

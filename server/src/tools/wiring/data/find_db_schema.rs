@@ -9,8 +9,8 @@ use magesnap_format::records::schema::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_losers};
-use crate::answer::{Paging, Text, counted};
+use crate::answer::{Paging, Text, counted, labelled};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::{Result, Shop};
 
@@ -21,13 +21,13 @@ pub fn tool() -> Tool {
     Tool::new("find_db_schema", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A table, a part of its name, `table.column`, a column, or the name of a key.
-    pub table_name: String,
+    table_name: String,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 /// A column that was asked for without its table.
@@ -40,7 +40,7 @@ struct TableColumn {
     foreign_keys: Vec<ForeignKey>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.table_name.replace('`', ""), None);
     let name = query.text.to_ascii_lowercase();
     let mut found = Found::resting_on(shop, SCHEMA, &["db_schema.xml"])?;
@@ -52,9 +52,9 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         if let Some(column) = TableColumn::of(&table, column) {
             found.add(Fit::Exact, column);
         } else {
-            found
-                .notes
-                .extend((!column.is_empty()).then(|| format!("It has no column `{column}`.")));
+            if !column.is_empty() {
+                found.notes.push(format!("It has no column `{column}`."));
+            }
             found.add(Fit::Exact, table);
         }
     } else if let Some(owner) = shop.snapshot.get(&KEY_TABLES, name.to_ascii_uppercase())? {
@@ -150,29 +150,23 @@ impl Entry for DbTable {
                 &key.place,
             );
         });
-        write_losers(&self.losers, out);
-        if !self.referenced_by.is_empty() {
-            out.line(format_args!("referenced by {}:", counted(self.referenced_by.len(), "key")));
-            out.nested(|out| {
-                out.some(&self.referenced_by, LISTED_REFERENCES, |out, key| {
-                    write_reference(key, &self.name, out);
-                });
-            });
-        }
+        out.losers(&self.losers);
+        let heading = format!("referenced by {}:", counted(self.referenced_by.len(), "key"));
+        out.short_section(heading, &self.referenced_by, LISTED_REFERENCES, |out, key| {
+            write_reference(key, &self.name, out);
+        });
     }
 }
 
 fn described(column: &Column) -> String {
+    let null = if column.nullable { "" } else { " not null" };
+    let identity = if column.identity { " auto_increment" } else { "" };
+    let default = column.default.as_deref().map(|it| if it.is_empty() { "''" } else { it });
     format!(
-        "{} {}{}{}{}",
+        "{} {}{null}{identity}{}",
         column.name,
         column.definition,
-        if column.nullable { "" } else { " not null" },
-        if column.identity { " auto_increment" } else { "" },
-        labelled(
-            " default ",
-            column.default.as_deref().map(|it| if it.is_empty() { "''" } else { it })
-        ),
+        labelled(" default ", default)
     )
 }
 

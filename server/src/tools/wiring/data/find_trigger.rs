@@ -8,8 +8,8 @@ use magesnap_format::records::schema::DB_TABLES;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::listing::{Entry, Fit, Found, Listing, Query};
 use crate::answer::{Paging, Text};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::{Result, Shop};
 
@@ -18,15 +18,15 @@ pub fn tool() -> Tool {
     Tool::new("find_trigger", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A trigger, or words of its name, its views or its indexers.
-    pub trigger_name: Option<String>,
+    trigger_name: Option<String>,
     /// The table that it is on or the changelog that it writes, or a part of the name.
-    pub table_name: Option<String>,
+    table_name: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 /// The three triggers that a table's subscriptions share, or one that code creates.
@@ -39,7 +39,7 @@ struct Group {
     place: Place,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let [name, table] =
         [args.trigger_name, args.table_name].map(|it| Query::new(&it.unwrap_or_default(), None));
     let is_table = shop.snapshot.get(&DB_TABLES, &table.text)?.is_some();
@@ -54,14 +54,15 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         match group.fit(&name, &table) {
             Some(fit) => found.add(fit, group),
             None if name.text.is_empty() => found.miss(&group.table),
-            None => group.triggers.iter().for_each(|trigger| found.miss(&trigger.name)),
+            None => found.miss_all(group.triggers.iter().map(|trigger| &trigger.name)),
         }
     }
     if is_table && found.is_empty() {
         found.notes.push("No mview.xml subscribes to this table, and no setup code creates such a trigger on it.".to_owned());
     }
-    let kind = if name.text.is_empty() { "trigger on" } else { "trigger" };
-    found.into_listing(kind, if name.text.is_empty() { &table } else { &name }, args.paging)
+    let (kind, asked) =
+        if name.text.is_empty() { ("trigger on", &table) } else { ("trigger", &name) };
+    found.into_listing(kind, asked, args.paging)
 }
 
 impl Group {

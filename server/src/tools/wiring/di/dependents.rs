@@ -7,8 +7,8 @@ use magesnap_format::records::place::Place;
 use magesnap_format::{FileRef, Scope};
 use serde::Serialize;
 
-use super::{area_tag, di};
-use crate::answer::Text;
+use super::{applies, di};
+use crate::answer::{Text, area_tag};
 use crate::{Result, Shop};
 
 /// A name whose preference or virtual type leads to another, directly or not.
@@ -85,8 +85,8 @@ pub fn requests<'a>(
     for name in names.iter().flat_map(forms) {
         shop.check_time()?;
         for mention in di(shop).declarations(&name)?.mentions {
-            let applies = area.is_none_or(|area| [area, Area::Global].contains(&mention.area));
-            if applies && matches!(mention.kind, MentionKind::Object | MentionKind::Text) {
+            let is_argument = matches!(mention.kind, MentionKind::Object | MentionKind::Text);
+            if is_argument && applies(mention.area, area) {
                 let file = shop.snapshot.file(&mention.place.file)?;
                 let is_own = file.is_some_and(|file| file.class.own);
                 found.push((is_own, Request::Argument { mention, name: name.clone() }));
@@ -125,7 +125,7 @@ fn hinting(shop: &Shop<'_>, file: FileRef<'_>, name: String, area: Area) -> Resu
         Some((declared.name.clone(), found.name.clone(), found.line))
     });
     let (class, argument, line) = hint.unwrap_or_else(|| (file.path.clone(), String::new(), 1));
-    let passed = di(shop).arguments(&class, area)?.into_iter().find(|it| it.name == argument);
+    let passed = super::argument(shop, &class, &argument, area)?;
     Ok(Dependent {
         replaced_by: passed.map(|it| it.value.summary()).filter(|passed| *passed != name),
         by: "type_hint",

@@ -4,7 +4,6 @@ use foldhash::HashSet;
 use magesnap_format::builtin::Builtin;
 use magesnap_format::records::component::Component;
 use magesnap_format::records::di::UNLOADABLE;
-use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
@@ -12,11 +11,11 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{AreaOutcome, Outcome};
-use super::{names, warnings};
-use crate::answer::{Answer, Page, Paging, Text, counted};
+use super::asked::Asked;
+use super::outcome::AreaOutcome;
+use super::warnings::warnings;
+use crate::answer::{Answer, Page, Paging, Text, counted, in_area};
 use crate::tool::{InArea, Tool};
-use crate::tools::wiring::listing::write_warnings;
 use crate::{Result, Shop};
 
 const LISTED_LOSERS: usize = 10;
@@ -26,24 +25,23 @@ pub fn tool() -> Tool {
     Tool::new("find_implementors", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// An interface, class or trait, PHP's own too.
-    pub interface_name: String,
+    interface_name: String,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Implementors {
+struct Implementors {
     #[serde(flatten)]
     page: Page<Implementor>,
-    name: String,
-    area: Area,
-    built: Outcome,
+    #[serde(flatten)]
+    asked: Asked,
     areas: Vec<AreaOutcome>,
     /// Subtypes in modules that are off, outside any component, or that PHP cannot load.
     losers: Vec<Loser>,
@@ -62,12 +60,12 @@ struct Implementor {
     is_own: bool,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Implementors> {
-    let name = names::resolve(shop, &args.interface_name)?;
-    let area = args.area.area.unwrap_or(Area::Global);
+fn run(shop: &Shop<'_>, args: Args) -> Result<Implementors> {
+    let asked = Asked::resolve(shop, &args.interface_name, args.area)?;
+
     let by_folder = shop.snapshot.components()?.by_folder();
     let (mut found, mut losers) = (Vec::new(), Vec::new());
-    for (class, through) in subtypes(shop, &name)? {
+    for (class, through) in subtypes(shop, &asked.name)? {
         let Some(entry) = shop.types.entry(&class)? else { continue };
         let component = by_folder.holding(&entry.file);
         let place = Place::new(entry.file, entry.line);
@@ -81,14 +79,11 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Implementors> {
         found.push(Implementor { class, kind, through, place, is_own });
     }
     found.sort_by_key(|implementor| !implementor.is_own);
-    let built = Outcome::of(shop, &name, area)?;
     Ok(Implementors {
         page: args.paging.page(found, 60),
-        areas: AreaOutcome::all(shop, &name, area, &built)?,
-        warnings: warnings(shop, args.area.area, &[], &[])?,
-        name,
-        area,
-        built,
+        areas: asked.built_elsewhere(shop)?,
+        warnings: warnings(shop, asked.given_area, &[], &[])?,
+        asked,
         losers,
     })
 }
@@ -121,10 +116,11 @@ fn why_absent(shop: &Shop<'_>, class: &str, owner: Option<&Component>) -> Result
 
 impl Answer for Implementors {
     fn render(&self, out: &mut Text) {
-        write_warnings(&self.warnings, out);
+        let Asked { name, area, built, .. } = &self.asked;
+        out.warnings(&self.warnings);
         match self.page.total {
-            0 => out.line(format_args!("{} has no subtype in the enabled code.", self.name)),
-            total => out.line(format_args!("{} has {}:", self.name, counted(total, "subtype"))),
+            0 => out.line(format_args!("{name} has no subtype in the enabled code.")),
+            total => out.line(format_args!("{name} has {}:", counted(total, "subtype"))),
         }
         out.within(out.room() * 3 / 4, |out| {
             out.page(&self.page, |out, it| {
@@ -134,18 +130,13 @@ impl Answer for Implementors {
                 out.fact(format_args!("{kind}{}{path}", it.class), &it.place);
             });
         });
-        if let Some(step) = self.built.steps.first().filter(|_| !self.built.is_cyclic) {
-            let scope = super::in_area(self.area);
-            out.fact(format_args!("Magento builds {} {scope}", self.built.class), &step.place);
+        if let Some(step) = built.steps.first().filter(|_| !built.is_cyclic) {
+            out.fact(
+                format_args!("Magento builds {} {}", built.class, in_area(*area)),
+                &step.place,
+            );
         }
         self.areas.iter().for_each(|other| other.write(out));
-        if !self.losers.is_empty() {
-            out.line("Not counted:");
-            out.nested(|out| {
-                out.some(&self.losers, LISTED_LOSERS, |out, it| {
-                    out.fact(format_args!("{} ({})", it.what, it.reason), &it.place);
-                });
-            });
-        }
+        out.short_section("Not counted:", &self.losers, LISTED_LOSERS, Text::loser);
     }
 }

@@ -11,7 +11,7 @@ use crate::{Result, Shop, ToolError, classes, near};
 pub fn resolve(shop: &Shop<'_>, given: &str) -> Result<String> {
     let name = classes::normalized(given);
     for spelling in [given.trim().trim_start_matches('\\'), &name] {
-        if is_alias(shop, spelling)? {
+        if is_configured_without_class(shop, spelling)? {
             return Ok(spelling.to_owned());
         }
     }
@@ -19,12 +19,12 @@ pub fn resolve(shop: &Shop<'_>, given: &str) -> Result<String> {
     if let Some(full) = declared.or(shop.snapshot.get(&ALIASES, type_key(&name))?) {
         return Ok(full);
     }
-    let mut candidates = classes::candidates(&shop.types, &name)?;
     // `Exception` is PHP's own, however many classes have that short name.
     if let Some(builtin) = Builtin::named(&name).filter(|it| it.name == name) {
         return Ok(builtin.name.to_owned());
     }
-    candidates.extend(aliases(shop, &name)?);
+    let mut candidates = classes::candidates(&shop.types, &name)?;
+    candidates.extend(classless(shop, &name)?);
     match candidates.len() {
         0 => Err(unknown(shop, &name)),
         1 => Ok(candidates.remove(0)),
@@ -33,13 +33,13 @@ pub fn resolve(shop: &Shop<'_>, given: &str) -> Result<String> {
 }
 
 /// Whether `di.xml` configures just this name although no class has it.
-fn is_alias(shop: &Shop<'_>, name: &str) -> Result<bool> {
+fn is_configured_without_class(shop: &Shop<'_>, name: &str) -> Result<bool> {
     Ok(shop.snapshot.get(&ALIASES, type_key(name))?.is_some()
         && shop.snapshot.get(&DECLARATIONS, name)?.is_some())
 }
 
 /// The names without a class that are `name` or end in it, but for those that Magento generates.
-pub fn aliases(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
+pub fn classless(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
     let key = type_key(name);
     let ending = format!("\\{key}");
     let mut found = Vec::new();

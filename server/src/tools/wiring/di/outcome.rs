@@ -7,7 +7,7 @@ use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use super::{di, in_area};
+use super::{applies, di};
 use crate::answer::Text;
 use crate::{Result, Shop};
 
@@ -79,22 +79,9 @@ impl Outcome {
         self.steps.iter().map(|step| &step.place).collect()
     }
 
-    /// The outcome in one sentence, with the steps to it.
-    pub fn write(&self, name: &str, area: Area, out: &mut Text) {
-        let scope = in_area(area);
-        let sentence = match &self.failure {
-            Some(failure) => format!("Magento cannot build {name} {scope}: {failure}"),
-            None if self.steps.is_empty() => format!("{name} has no preference {scope}"),
-            None => format!("{name} builds {} {scope}", self.class),
-        };
-        self.write_with(&sentence, out);
-    }
-
-    pub fn write_with(&self, sentence: &str, out: &mut Text) {
-        match &self.class_at {
-            Some(place) => out.fact(sentence, place),
-            None => out.line(sentence),
-        }
+    /// A sentence about the class, with the steps to it.
+    pub fn write(&self, sentence: &str, out: &mut Text) {
+        out.fact_or_line(sentence, self.class_at.as_ref());
         out.nested(|out| self.steps.iter().for_each(|step| step.write(out)));
     }
 }
@@ -115,35 +102,24 @@ fn switched_off(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Loser>> {
 
 /// Those of `losers` that `area` would read.
 pub fn applying(losers: Vec<(Area, Loser)>, area: Area) -> Vec<Loser> {
-    let applies = |(own, _): &(Area, Loser)| [area, Area::Global].contains(own);
-    losers.into_iter().filter(applies).map(|(_, loser)| loser).collect()
+    losers.into_iter().filter(|(own, _)| applies(*own, area)).map(|(_, loser)| loser).collect()
 }
 
 /// The outcome in some other areas.
 #[derive(Serialize)]
 pub struct AreaOutcome {
-    areas: Vec<Area>,
+    pub areas: Vec<Area>,
     #[serde(flatten)]
-    outcome: Outcome,
+    pub outcome: Outcome,
 }
 
 impl AreaOutcome {
-    /// The areas in which `name` leads to something else than `here`.
-    pub fn all(shop: &Shop<'_>, name: &str, asked: Area, here: &Outcome) -> Result<Vec<Self>> {
-        let built = |area| Ok(di(shop).built(name, area).map(|it| (it.type_name, it.class))?);
-        let here = (here.type_name.clone(), here.class.clone());
-        let groups = super::elsewhere(shop, name, (asked, &here), built)?.into_iter();
-        groups
-            .map(|(areas, _)| Ok(Self { outcome: Outcome::of(shop, name, areas[0])?, areas }))
-            .collect()
-    }
-
     pub fn write(&self, out: &mut Text) {
         let areas = itertools::join(&self.areas, ", ");
         let sentence = match &self.outcome.failure {
             Some(failure) => format!("In {areas} it cannot be built: {failure}"),
             None => format!("In {areas} it builds {}", self.outcome.class),
         };
-        self.outcome.write_with(&sentence, out);
+        self.outcome.write(&sentence, out);
     }
 }

@@ -7,11 +7,25 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use super::{area_tag, catalog, di};
-use crate::answer::Text;
+use super::{catalog, di};
+use crate::answer::{Text, area_tag};
 use crate::{Result, Shop};
 
 const LISTED_HOOKS: usize = 6;
+
+/// The plugins of a class, inherited and disabled ones too, in Magento's order.
+pub fn plugins_of(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Plugin>> {
+    let ids = di(shop).interception(name, area)?.plugins;
+    Ok(ids.into_iter().map(|id| di(shop).plugin(id)).try_collect()?)
+}
+
+/// The plugin's methods that are for `method`, or all of them.
+pub fn hooks_for<'a>(plugin: &'a Plugin, method: Option<&str>) -> impl Iterator<Item = &'a Hook> {
+    plugin
+        .hooks
+        .iter()
+        .filter(move |hook| method.is_none_or(|it| hook.method.eq_ignore_ascii_case(it)))
+}
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Listed {
@@ -30,9 +44,8 @@ pub struct Listed {
 impl Listed {
     /// With those of its methods that are for `method`, or with all.
     pub fn new(plugin: &Plugin, method: Option<&str>) -> Self {
-        let fits = |hook: &&Hook| method.is_none_or(|it| hook.method.eq_ignore_ascii_case(it));
         Self {
-            methods: plugin.hooks.iter().filter(fits).map(|hook| hook.name().to_owned()).collect(),
+            methods: hooks_for(plugin, method).map(|hook| hook.name().to_owned()).collect(),
             name: plugin.name.clone(),
             class: plugin.class.clone(),
             target: plugin.target.clone(),
@@ -43,10 +56,8 @@ impl Listed {
         }
     }
 
-    /// The plugins of a class, inherited and disabled ones too, in Magento's order.
     pub fn of_class(shop: &Shop<'_>, class: &str, area: Area) -> Result<Vec<Self>> {
-        let ids = di(shop).interception(class, area)?.plugins;
-        ids.into_iter().map(|id| Ok(Self::new(&di(shop).plugin(id)?, None))).collect()
+        Ok(plugins_of(shop, class, area)?.iter().map(|plugin| Self::new(plugin, None)).collect())
     }
 
     /// The plugins of any type that have a method for `method`.
@@ -54,10 +65,6 @@ impl Listed {
         let ids: Option<Vec<Id>> = shop.snapshot.get(&PLUGINS_BY_METHOD, method.to_lowercase())?;
         let plugins = ids.into_iter().flatten().map(|id| di(shop).plugin(id)).try_collect()?;
         Ok(catalog::distinct(plugins).iter().map(|it| Self::new(it, Some(method))).collect())
-    }
-
-    pub fn applies_in(&self, area: Option<Area>) -> bool {
-        area.is_none_or(|area| [area, Area::Global].contains(&self.area))
     }
 
     pub fn write(&self, out: &mut Text) {

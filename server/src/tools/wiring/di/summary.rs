@@ -5,9 +5,9 @@ use magesnap_format::records::di::{MentionKind, SETUPS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 
-use super::chains::plugins_of;
-use super::{area_tag, di};
-use crate::answer::{abridged, counted};
+use super::di;
+use super::plugin_list::plugins_of;
+use crate::answer::{abridged, area_tag, counted};
 use crate::{Result, Shop};
 
 const NAMED: usize = 3;
@@ -29,11 +29,14 @@ pub fn phrases(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
     ];
     for (kind, label) in labels {
         let of_kind = mentions.iter().filter(|mention| mention.kind == kind);
-        phrases.extend(some(label, of_kind.map(|it| format!("{}{}", it.owner, area_tag(it.area)))));
+        phrases
+            .extend(naming(label, of_kind.map(|it| format!("{}{}", it.owner, area_tag(it.area)))));
     }
     let entry_points = shop.snapshot.entry_points_of(name)?;
-    phrases
-        .extend(some("runs for", entry_points.iter().map(|it| format!("{} {}", it.kind, it.name))));
+    phrases.extend(naming(
+        "runs for",
+        entry_points.iter().map(|it| format!("{} {}", it.kind, it.name)),
+    ));
 
     let plugins = plugins_of(shop, &built.class, Area::Global)?;
     let plugins = plugins.iter().filter(|plugin| plugin.off.is_none()).count();
@@ -51,7 +54,7 @@ pub fn phrases(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
     Ok(phrases)
 }
 
-fn some(label: &str, names: impl Iterator<Item = String>) -> Option<String> {
+fn naming(label: &str, names: impl Iterator<Item = String>) -> Option<String> {
     let names = names.unique().collect_vec();
     (!names.is_empty()).then(|| format!("{label} {}", abridged(&names, NAMED)))
 }

@@ -10,12 +10,13 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::asked::Asked;
 use super::dependents::{Alias, Dependent, aliases_of, requests};
+use super::di;
 use super::outcome::{AreaOutcome, Outcome};
-use super::{DOUBTS, area_tag, di, names, warnings};
-use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use super::warnings::{DOUBTS, warnings};
+use crate::answer::{Answer, Page, Paging, Text, area_tag, clip, counted, labelled};
 use crate::tool::{InArea, Tool};
-use crate::tools::wiring::listing::{labelled, write_losers, write_warnings};
 use crate::{Result, Shop};
 
 const LISTED_ALIASES: usize = 10;
@@ -25,23 +26,23 @@ pub fn tool() -> Tool {
     Tool::new("trace_dependency", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A class, interface or virtual type.
-    pub class_name: String,
+    class_name: String,
     /// `resolve` gives the constructor, and `dependents` those who inject the class. By default both.
     #[serde(default)]
-    pub direction: Direction,
+    direction: Direction,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Direction {
+enum Direction {
     Resolve,
     Dependents,
     #[default]
@@ -49,12 +50,11 @@ pub enum Direction {
 }
 
 #[derive(Serialize)]
-pub struct Dependencies {
+struct Dependencies {
     #[serde(flatten)]
     results: Results,
-    name: String,
-    area: Area,
-    built: Outcome,
+    #[serde(flatten)]
+    asked: Asked,
     /// The constructor, when the results are the dependents.
     parameters: Option<Vec<Injected>>,
     aliases: Vec<Alias>,
@@ -75,8 +75,7 @@ enum Results {
 struct Injected {
     name: String,
     hint: Option<String>,
-    /// `di.xml`, `type_hint`, `default`, or `caller` if only a factory's caller can give it.
-    source: &'static str,
+    source: Source,
     /// The value, or the name that is asked for.
     value: Option<String>,
     /// The class that is built for that name.
@@ -86,30 +85,38 @@ struct Injected {
     place: Place,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
-    let name = names::resolve(shop, &args.class_name)?;
-    let area = args.area.area.unwrap_or(Area::Global);
-    let built = Outcome::of(shop, &name, area)?;
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Source {
+    #[serde(rename = "di.xml")]
+    DiXml,
+    TypeHint,
+    Default,
+    /// Only a factory's caller can give it.
+    Caller,
+}
+
+fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
+    let asked = Asked::resolve(shop, &args.class_name, args.area)?;
+    let Asked { ref name, area, ref built, given_area } = asked;
     let mut aliases = Vec::new();
     let (results, parameters) = if args.direction == Direction::Resolve {
-        (Results::Parameters(args.paging.page(constructor(shop, &built, area)?, 200)), None)
+        (Results::Parameters(args.paging.page(constructor(shop, built, area)?, 200)), None)
     } else {
-        aliases = aliases_of(shop, &name, args.area.area)?;
+        aliases = aliases_of(shop, name, given_area)?;
         let names = [name.as_str()].into_iter().chain(aliases.iter().map(|it| it.name.as_str()));
-        let page = args.paging.page(requests(shop, &names.collect_vec(), args.area.area)?, 40);
+        let page = args.paging.page(requests(shop, names.collect_vec(), given_area)?, 40);
         let page = page.try_map(|request| request.into_dependent(shop, area))?;
         let parameters =
-            (args.direction == Direction::Both).then(|| constructor(shop, &built, area));
+            (args.direction == Direction::Both).then(|| constructor(shop, built, area));
         (Results::Dependents(page), parameters.transpose()?)
     };
     Ok(Dependencies {
-        areas: AreaOutcome::all(shop, &name, area, &built)?,
-        warnings: warnings(shop, args.area.area, DOUBTS, &built.places())?,
+        areas: asked.built_elsewhere(shop)?,
+        warnings: warnings(shop, given_area, DOUBTS, &built.places())?,
         losers: built.losers.clone(),
         results,
-        name,
-        area,
-        built,
+        asked,
         parameters,
         aliases,
     })
@@ -122,13 +129,8 @@ fn constructor(shop: &Shop<'_>, built: &Outcome, area: Area) -> Result<Vec<Injec
     let arguments = di(shop).arguments(&built.type_name, area)?;
     let injected = |parameter: &Parameter| {
         let argument = arguments.iter().find(|argument| argument.name == parameter.name);
-        Injected::of(
-            shop,
-            parameter,
-            argument,
-            Place::new(&method.owner.file, parameter.line),
-            area,
-        )
+        let declared_at = Place::new(&method.owner.file, parameter.line);
+        Injected::of(shop, parameter, argument, declared_at, area)
     };
     method.parameters.iter().map(injected).collect()
 }
@@ -147,12 +149,12 @@ impl Injected {
         let (source, value, asked) =
             match (argument.map(|it| &it.value), default, parameter.class()) {
                 (Some(Value::Object { instance, .. }), ..) => {
-                    ("di.xml", None, Some(instance.as_str()))
+                    (Source::DiXml, None, Some(instance.as_str()))
                 }
-                (Some(value), ..) => ("di.xml", Some(value.summary()), None),
-                (None, Some(default), _) => ("default", Some(default.to_owned()), None),
-                (None, None, Some(class)) => ("type_hint", None, Some(class)),
-                (None, None, None) => ("caller", None, None),
+                (Some(value), ..) => (Source::DiXml, Some(value.summary()), None),
+                (None, Some(default), _) => (Source::Default, Some(default.to_owned()), None),
+                (None, None, Some(class)) => (Source::TypeHint, None, Some(class)),
+                (None, None, None) => (Source::Caller, None, None),
             };
         let built = asked.map(|name| di(shop).built(name, area)).transpose()?;
         let preference = built.iter().flat_map(|it| it.steps.first()).map(|(_, it)| &it.place);
@@ -171,10 +173,10 @@ impl Injected {
         let value = clip(self.value.as_deref().unwrap_or_default(), 200);
         let class = labelled(" > ", self.class.as_deref().filter(|class| *class != value));
         let source = match self.source {
-            "di.xml" => " (di.xml)",
-            "default" => " (its default)",
-            "caller" => "nothing, so a factory's caller must give it",
-            _ => "",
+            Source::DiXml => " (di.xml)",
+            Source::Default => " (its default)",
+            Source::Caller => "nothing, so a factory's caller must give it",
+            Source::TypeHint => "",
         };
         out.fact(format_args!("${} = {value}{class}{source}", self.name), &self.place);
     }
@@ -182,9 +184,9 @@ impl Injected {
 
 impl Answer for Dependencies {
     fn render(&self, out: &mut Text) {
-        write_warnings(&self.warnings, out);
-        self.built.write(&self.name, self.area, out);
-        write_losers(&self.losers, out);
+        out.warnings(&self.warnings);
+        self.asked.write(out);
+        out.losers(&self.losers);
         self.areas.iter().for_each(|other| other.write(out));
         match &self.results {
             Results::Parameters(page) => {
@@ -219,10 +221,7 @@ impl Dependencies {
         ];
         for (kind, heading) in kinds {
             let aliases = self.aliases.iter().filter(|alias| alias.kind == kind).collect_vec();
-            if !aliases.is_empty() {
-                out.line(heading);
-                out.nested(|out| out.some(&aliases, LISTED_ALIASES, |out, it| it.write(out)));
-            }
+            out.short_section(heading, &aliases, LISTED_ALIASES, |out, it| it.write(out));
         }
         if page.total == 0 {
             return out.line(
@@ -233,7 +232,7 @@ impl Dependencies {
             "Injected in {}, the shop's own first:",
             counted(page.total, "place")
         ));
-        let mut asked_for = self.name.clone();
+        let mut asked_for = self.asked.name.clone();
         out.page(page, |out, it| {
             if it.asks_for != asked_for {
                 out.line(format_args!("as {}:", it.asks_for));

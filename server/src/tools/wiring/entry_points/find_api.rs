@@ -6,11 +6,11 @@ use magesnap_format::records::webapi::{ANONYMOUS, API_ROUTES, ApiRoute, CUSTOMER
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::find_config::acl;
-use super::handlers::Implementation;
-use super::listing::{Entry, Fit, Found, Listing, Query, write_losers};
 use crate::answer::{Paging, Text};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
+use crate::tools::wiring::find_config::acl;
+use crate::tools::wiring::handlers::Implementation;
 use crate::{Result, Shop, routing};
 
 pub fn tool() -> Tool {
@@ -18,14 +18,14 @@ pub fn tool() -> Tool {
     Tool::new("find_api", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// A route such as `/V1/products/:sku`, a real URL, or words of a URL, service or ACL resource.
-    pub query: String,
+    query: String,
     /// An HTTP method.
-    pub method: Option<String>,
+    method: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ struct Served {
     access: Vec<String>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let (verb, url) = routing::split_verb(&args.query);
     let query = Query::new(url, None);
     let found = find(shop, &query, args.method.as_deref().or(verb))?;
@@ -56,25 +56,33 @@ pub fn find(shop: &Shop<'_>, query: &Query, verb: Option<&str>) -> Result<Found>
         let names: Vec<String> = others.iter().map(ApiRoute::name).collect();
         found.notes.push(format!("That URL has only: {}", names.join(", ")));
     } else if asked.is_empty() {
-        let all = shop.cached(|| Ok(shop.snapshot.scan(&API_ROUTES, "")?))?;
-        let mut fitting = Vec::new();
-        for route in all.iter().flatten().filter(|route| is_asked(route)) {
-            let service = format!("{}::{}", route.class, route.method);
-            match query.fit_with(&route.url, route.resources.iter().chain([&service])) {
-                Some(fit) => fitting.push((fit, route.clone())),
-                None => found.miss(&route.url),
-            }
-        }
-        if let [(_, only)] = &fitting[..] {
-            found.add(Fit::Exact, Served::new(shop, only.clone())?);
-        } else {
-            fitting.into_iter().for_each(|(fit, route)| found.add(fit, route));
-        }
+        search(shop, query, is_asked, &mut found)?;
     }
     for route in asked {
         found.add(Fit::Exact, Served::new(shop, route)?);
     }
     Ok(found)
+}
+
+fn search(
+    shop: &Shop<'_>,
+    query: &Query,
+    is_asked: impl Fn(&ApiRoute) -> bool,
+    found: &mut Found,
+) -> Result<()> {
+    let all = shop.cached(|| Ok(shop.snapshot.scan(&API_ROUTES, "")?))?;
+    let mut fitting = Vec::new();
+    for route in all.iter().flatten().filter(|route| is_asked(route)) {
+        let service = format!("{}::{}", route.class, route.method);
+        let texts = route.resources.iter().chain([&service]);
+        fitting.extend(found.weigh(query, &route.url, texts).map(|fit| (fit, route.clone())));
+    }
+    if let [(_, only)] = &fitting[..] {
+        found.add(Fit::Exact, Served::new(shop, only.clone())?);
+    } else {
+        fitting.into_iter().for_each(|(fit, route)| found.add(fit, route));
+    }
+    Ok(())
 }
 
 impl Served {
@@ -115,6 +123,6 @@ impl Entry for Served {
             let how = if parameter.forced { "is forced to" } else { "defaults to" };
             out.line(format_args!("{} {how} {}", parameter.name, parameter.value));
         }
-        write_losers(&self.route.losers, out);
+        out.losers(&self.route.losers);
     }
 }

@@ -7,12 +7,12 @@ use magesnap_format::records::route::{ACTIONS, Action, Route};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::find_config::acl;
-use super::handlers::Implementation;
-use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_losers};
 use crate::answer::{Paging, Text};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::routing::{self, Dispatch};
 use crate::tool::{InArea, Tool};
+use crate::tools::wiring::find_config::acl;
+use crate::tools::wiring::handlers::Implementation;
 use crate::{Result, Shop};
 
 const LISTED_SIBLINGS: usize = 25;
@@ -25,14 +25,14 @@ pub fn tool() -> Tool {
     Tool::new("find_controller", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// `frontName/path/action` or a whole URL. Words, a layout handle or a class list the actions that fit.
-    pub route: String,
+    route: String,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
@@ -45,7 +45,7 @@ struct Chosen {
     declared_by: Route,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.route, args.area.area.filter(|area| *area != Area::Global));
     let mut found = Found::resting_on(shop, ROLE, &["routes.xml"])?;
     let dispatches = routing::dispatches(shop, &query.text, query.area)?;
@@ -165,9 +165,7 @@ impl Entry for Chosen {
     fn detail(&self, out: &mut Text) {
         self.implementation.iter().for_each(|implementation| implementation.write(out));
         self.action.detail(out);
-        if self.role_resource.is_some() {
-            out.line(labelled("needs ", self.role_resource.as_deref()));
-        }
+        out.list("needs", &self.role_resource);
         if let Some(place) = &self.action.access_decided_at {
             out.fact("its own _isAllowed() decides who may open it", place);
         }
@@ -181,6 +179,6 @@ impl Entry for Chosen {
             };
             out.fact(format_args!("route `{id}`, module {}{rank}", module.name), &module.place);
         }
-        write_losers(&self.action.losers, out);
+        out.losers(&self.action.losers);
     }
 }

@@ -7,10 +7,10 @@ use magesnap_format::records::setting::{SAVED_VALUES, SETTINGS};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::handlers::Implementation;
-use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_losers};
-use crate::answer::{Paging, Text};
+use crate::answer::{Paging, Text, labelled};
+use crate::listing::{Entry, Found, Listing, Query};
 use crate::tool::Tool;
+use crate::tools::wiring::handlers::Implementation;
 use crate::{Result, Shop};
 
 pub fn tool() -> Tool {
@@ -19,13 +19,13 @@ pub fn tool() -> Tool {
     Tool::new("find_cron", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A job, or words of its name, group or class. `*` lists all.
-    pub job_name: String,
+    job_name: String,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
@@ -37,25 +37,25 @@ struct Job {
     is_unscheduled: bool,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.job_name, None);
     let mut found = Found::resting_on(shop, ROLE, &["crontab.xml"])?;
     found.add_switched_off(shop, Subject::Cron, &query.text)?;
+    let mut fitting = Vec::new();
     for job in shop.snapshot.scan(&CRON_JOBS, "")?.into_iter().flatten() {
         let texts = job.class.iter().chain(&job.config_path).chain([&job.group]);
-        let Some(fit) = query.fit_with(&job.name, texts) else {
-            found.miss(&job.name);
-            continue;
-        };
-        let implementation = match (&job.class, &job.method, fit) {
-            (Some(class), Some(method), Fit::Exact) => {
+        fitting.extend(found.weigh(&query, &job.name, texts).map(|fit| (fit, job)));
+    }
+    found.add_all(fitting, |job, in_detail| {
+        let implementation = match job.class.as_ref().zip(job.method.as_ref()) {
+            Some((class, method)) if in_detail => {
                 Implementation::of(shop, class, method, Area::Crontab)?
             }
             _ => None,
         };
         let is_unscheduled = job.schedule.is_none() && !has_value(shop, &schedule_path(&job))?;
-        found.add(fit, Job { job, implementation, is_unscheduled });
-    }
+        Ok(Job { job, implementation, is_unscheduled })
+    })?;
     found.into_listing("cron job", &query, args.paging)
 }
 
@@ -100,6 +100,6 @@ impl Entry for Job {
         } else {
             out.line(format_args!("A value saved for {path} comes first; see trace_config."));
         }
-        write_losers(losers, out);
+        out.losers(losers);
     }
 }

@@ -10,10 +10,10 @@ use magesnap_format::records::loser::Loser;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::handlers;
-use super::listing::{Query, write_losers, write_warnings};
-use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use crate::answer::{Answer, Page, Paging, Text, clip, counted, in_area};
+use crate::listing::Query;
 use crate::tool::{InArea, Tool};
+use crate::tools::wiring::handlers;
 use crate::{Result, Shop, near};
 
 const LISTED_EVENTS: usize = 40;
@@ -24,7 +24,7 @@ pub fn tool() -> Tool {
     Tool::new("find_observer", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Args {
     /// An event. A part of a name, or an observer's class, lists the events that fit.
@@ -51,6 +51,7 @@ pub struct Observers {
     warnings: Vec<Finding>,
     #[serde(skip)]
     is_area_asked: bool,
+    /// The results before paging.
     #[serde(skip)]
     all: Vec<Observer>,
 }
@@ -105,23 +106,18 @@ fn similar_events(shop: &Shop<'_>, query: &Query) -> Result<Vec<String>> {
     Ok(similar.into_iter().unique().collect())
 }
 
-pub fn write_observer(position: usize, observer: &Observer, out: &mut Text) {
+fn write_observer(position: usize, observer: &Observer, out: &mut Text) {
     let class = observer.class.as_deref().unwrap_or("no class");
     out.fact(format_args!("{position}. {}: {class}", observer.name), &observer.place);
 }
 
 impl Answer for Observers {
     fn render(&self, out: &mut Text) {
-        write_warnings(&self.warnings, out);
+        out.warnings(&self.warnings);
         if let Some(similar) = &self.similar {
             return self.write_unobserved(similar, out);
         }
-        let Self { event, area, .. } = self;
-        let scope = if *area == Area::Global {
-            "in the global scope".to_owned()
-        } else {
-            format!("in {area}")
-        };
+        let (event, scope) = (&self.event, in_area(self.area));
         match self.page.total {
             0 => out.line(format_args!("{event} has no observers {scope}.")),
             total => {
@@ -133,16 +129,12 @@ impl Answer for Observers {
             position += 1;
             write_observer(position, observer, out);
         });
-        write_losers(&self.losers, out);
-        let mut different =
-            self.areas.iter().filter(|other| other.observers != self.all).peekable();
-        if !self.is_area_asked {
+        out.losers(&self.losers);
+        if self.is_area_asked {
+            let different = self.areas.iter().filter(|other| other.observers != self.all);
+            out.list("Other observers fire in:", different.map(|other| other.area));
+        } else {
             self.areas.iter().for_each(|other| self.write_difference(other, out));
-        } else if different.peek().is_some() {
-            out.line(format_args!(
-                "Other observers fire in: {}",
-                different.map(|it| it.area).join(", ")
-            ));
         }
     }
 }
@@ -155,10 +147,12 @@ impl Observers {
             "and no dispatch spells it; find_event_dispatchers also tries computed names"
         };
         out.line(format_args!("No events.xml names `{}`, {remark}.", self.event));
-        if !similar.is_empty() {
-            out.line("Observed events that it may mean:");
-            out.nested(|out| out.some(similar, LISTED_EVENTS, |out, name| out.line(name)));
-        }
+        out.short_section(
+            "Observed events that it may mean:",
+            similar,
+            LISTED_EVENTS,
+            |out, name| out.line(name),
+        );
     }
 
     /// Positions count among all of the area's observers, the global ones included.
@@ -176,7 +170,7 @@ impl Observers {
             added
                 .into_iter()
                 .for_each(|(position, observer)| write_observer(position, observer, out));
-            write_losers(&own_losers, out);
+            out.losers(&own_losers);
         });
     }
 }

@@ -4,8 +4,8 @@ use magesnap_format::records::admin::{ACL, AclResource, Guarded};
 use magesnap_format::records::entry_point::{ROLE, Subject};
 use serde::Serialize;
 
-use crate::answer::Text;
-use crate::tools::wiring::listing::{Entry, Found, Query, labelled};
+use crate::answer::{Text, labelled};
+use crate::listing::{Entry, Found, Query};
 use crate::{Result, Shop};
 
 const LISTED_GUARDED: usize = 30;
@@ -21,10 +21,7 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::resting_on(shop, ROLE, &["/acl.xml"])?;
     found.add_switched_off(shop, Subject::Acl, &query.text)?;
     for resource in shop.cached(|| Ok(shop.snapshot.scan(&ACL, "")?))?.iter().flatten() {
-        let Some(fit) = query.fit_with(&resource.id, [&resource.click_path]) else {
-            found.miss(&resource.id);
-            continue;
-        };
+        let Some(fit) = found.weigh(query, &resource.id, [&resource.click_path]) else { continue };
         let guards = shop.snapshot.guarded_by(&resource.id)?;
         found.add(fit, Resource { resource: resource.clone(), guards });
     }
@@ -59,9 +56,7 @@ impl Entry for Resource {
             out.line("granted in System > Permissions > User Roles > Role Resources");
             out.line(format_args!("parent: {parent}"));
         }
-        if !children.is_empty() {
-            out.line(format_args!("children: {}", children.join(", ")));
-        }
+        out.list("children:", children);
         out.some(&self.guards, LISTED_GUARDED, |out, guarded| {
             out.fact(format_args!("guards the {} {}", guarded.kind, guarded.name), &guarded.place);
         });

@@ -6,8 +6,8 @@ use magesnap_format::records::file::Area;
 use serde::Serialize;
 
 use crate::answer::Text;
+use crate::listing::{Entry, Found, Query};
 use crate::tools::wiring::handlers::Implementation;
-use crate::tools::wiring::listing::{Entry, Fit, Found, Query};
 use crate::{Result, Shop};
 
 #[derive(Serialize)]
@@ -19,20 +19,17 @@ struct Runnable {
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let query = Query::new(query.text.rsplit("bin/magento ").next().unwrap_or_default(), None);
-    let mut found = Found::default();
+    let mut found = Found::resting_on(shop, DI, &["etc/di.xml"])?;
+    let mut fitting = Vec::new();
     for command in shop.snapshot.scan(&COMMANDS, "")? {
         let texts = command.description.iter().chain([&command.class]);
-        let Some(fit) = query.fit_with(&command.name, texts) else {
-            found.miss(&command.name);
-            continue;
-        };
-        let implementation = match fit {
-            Fit::Exact => Implementation::of(shop, &command.class, "execute", Area::Global)?,
-            _ => None,
-        };
-        found.add(fit, Runnable { command, implementation });
+        fitting.extend(found.weigh(&query, &command.name, texts).map(|fit| (fit, command)));
     }
-    found.warnings = shop.snapshot.rejected_files(DI, &["etc/di.xml"], None)?;
+    found.add_all(fitting, |command, in_detail| {
+        let execute = || Implementation::of(shop, &command.class, "execute", Area::Global);
+        let implementation = if in_detail { execute()? } else { None };
+        Ok(Runnable { command, implementation })
+    })?;
     Ok(found)
 }
 
@@ -44,7 +41,7 @@ impl Entry for Runnable {
     }
 
     fn detail(&self, out: &mut Text) {
-        self.command.description.iter().for_each(|description| out.line(description));
+        out.lines(&self.command.description);
         self.implementation.iter().for_each(|implementation| implementation.write(out));
     }
 }

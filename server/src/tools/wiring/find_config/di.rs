@@ -1,13 +1,14 @@
 //! Preferences, virtual types, plugins and arguments, by any name in them.
 
+use itertools::Itertools;
 use magesnap_format::records::di::{ARGUMENTS, DI, MentionKind, Value};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use crate::answer::{Text, clip};
-use crate::tools::wiring::di::catalog;
-use crate::tools::wiring::listing::{Entry, Fit, Found, Query, labelled};
+use crate::answer::{Text, clip, labelled};
+use crate::listing::{Entry, Fit, Found, Query};
+use crate::tools::wiring::di::{applies, catalog};
 use crate::{Result, Shop};
 
 #[derive(Clone, Serialize)]
@@ -31,24 +32,14 @@ struct Declarations(Vec<(String, Declaration)>);
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::resting_on(shop, DI, &["di.xml"])?;
     let all = shop.cached(|| declarations(shop))?;
-    let is_asked = |name: &str| name.eq_ignore_ascii_case(&query.text);
     for (names, it) in &all.0 {
-        let applies = query.area.is_none_or(|area| [area, Area::Global].contains(&it.area));
-        if !applies || !query.is_in_lower(names) {
-            continue;
+        if applies(it.area, query.area) && query.is_in_lower(names) {
+            let fit = if it.is_named(&query.text) { Fit::Exact } else { Fit::Text };
+            found.add(fit, it.clone());
         }
-        let is_named =
-            is_asked(&it.name) || it.kind == "plugin" && it.member.as_deref().is_some_and(is_asked);
-        let fit = if is_named || is_asked(&it.value) && it.value.contains('\\') {
-            Fit::Exact
-        } else {
-            Fit::Text
-        };
-        found.add(fit, it.clone());
     }
     if found.is_empty() {
-        let names = all.0.chunk_by(|a, b| a.1.name == b.1.name).map(|rows| &rows[0].1.name);
-        names.for_each(|name| found.miss(name));
+        found.miss_all(all.0.iter().map(|(_, it)| &it.name).dedup());
     }
     Ok(found)
 }
@@ -82,6 +73,16 @@ fn declarations(shop: &Shop<'_>) -> Result<Declarations> {
         (format!("{} {} {member} {}", it.kind, it.name, it.value).to_ascii_lowercase(), it)
     };
     Ok(Declarations(all.into_iter().map(with_names).collect()))
+}
+
+impl Declaration {
+    /// The name of an argument, or a value that is no class, is too common to mean one declaration.
+    fn is_named(&self, asked: &str) -> bool {
+        let is_asked = |name: &str| name.eq_ignore_ascii_case(asked);
+        is_asked(&self.name)
+            || (self.kind == "plugin" && self.member.as_deref().is_some_and(is_asked))
+            || (self.value.contains('\\') && is_asked(&self.value))
+    }
 }
 
 impl Entry for Declaration {

@@ -4,8 +4,8 @@ use magesnap_format::records::entry_point::ROLE;
 use magesnap_format::records::event::{EVENTS, Observer};
 use serde::Serialize;
 
-use crate::answer::Text;
-use crate::tools::wiring::listing::{Entry, Found, Query, labelled};
+use crate::answer::{Text, labelled};
+use crate::listing::{Entry, Found, Query};
 use crate::{Result, Shop};
 
 #[derive(Serialize)]

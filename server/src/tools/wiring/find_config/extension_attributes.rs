@@ -6,7 +6,7 @@ use magesnap_format::records::declaration::{
 use magesnap_format::records::entry_point::Subject;
 
 use crate::answer::Text;
-use crate::tools::wiring::listing::{Entry, Found, Query, write_losers};
+use crate::listing::{Entry, Found, Query};
 use crate::{Result, Shop};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
@@ -38,6 +38,6 @@ impl Entry for ExtensionAttribute {
         if !self.resources.is_empty() {
             out.line(format_args!("the web API shows it only to {}", self.resources.join(" and ")));
         }
-        write_losers(&self.losers, out);
+        out.losers(&self.losers);
     }
 }

@@ -5,8 +5,8 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::indexer::{INDEXERS, Indexer, VIEWS, View};
 use serde::Serialize;
 
-use crate::answer::Text;
-use crate::tools::wiring::listing::{Entry, Found, Query, labelled, write_losers};
+use crate::answer::{Text, bracketed, labelled};
+use crate::listing::{Entry, Found, Query};
 use crate::{Result, Shop};
 
 #[derive(Serialize)]
@@ -27,9 +27,8 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
         let subscriptions = view.iter().flat_map(|view| &view.subscriptions);
         let tables = subscriptions.flat_map(|it| [&it.table, &it.changelog]);
         let texts = indexer.title.iter().chain(&indexer.class).chain(tables);
-        match query.fit_with(&indexer.id, texts) {
-            Some(fit) => found.add(fit, WithView { indexer, view }),
-            None => found.miss(&indexer.id),
+        if let Some(fit) = found.weigh(query, &indexer.id, texts) {
+            found.add(fit, WithView { indexer, view });
         }
     }
     Ok(found)
@@ -38,21 +37,18 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
 impl Entry for WithView {
     fn summary(&self, out: &mut Text) {
         let Indexer { id, title, class, place, .. } = &self.indexer;
-        let title = title.as_ref().map(|title| format!(" ({title})")).unwrap_or_default();
+        let title = bracketed(title.as_ref());
         out.fact(format_args!("indexer {id}{title}{}", labelled(": ", class.as_deref())), place);
     }
 
     fn detail(&self, out: &mut Text) {
         let Indexer { description, position, shared_index, dependencies, dependents, .. } =
             &self.indexer;
-        description.iter().for_each(|description| out.line(description));
+        out.lines(description);
         let shared = labelled(", sharing the index ", shared_index.as_deref());
         out.line(format_args!("number {position} in a full reindex{shared}"));
-        for (label, ids) in [("runs after", dependencies), ("runs before", dependents)] {
-            if !ids.is_empty() {
-                out.line(format_args!("{label}: {}", ids.join(", ")));
-            }
-        }
+        out.list("runs after:", dependencies);
+        out.list("runs before:", dependents);
         if let Some(View { id, class, subscriptions, place, .. }) = &self.view {
             let changelog =
                 labelled(", changelog ", subscriptions.first().map(|it| &*it.changelog));
@@ -64,6 +60,6 @@ impl Entry for WithView {
                 out.fact(format_args!("{}.{}", it.table, it.column), &it.place);
             });
         }
-        write_losers(&self.indexer.losers, out);
+        out.losers(&self.indexer.losers);
     }
 }

@@ -7,8 +7,8 @@ use magesnap_format::records::declaration::{
 use magesnap_format::records::entry_point::Subject;
 use serde::Serialize;
 
-use crate::answer::Text;
-use crate::tools::wiring::listing::{Entry, Found, Query, labelled, write_losers};
+use crate::answer::{Text, bracketed, labelled};
+use crate::listing::{Entry, Found, Query};
 use crate::{Result, Shop};
 
 #[derive(Serialize)]
@@ -47,9 +47,8 @@ fn find(
     for declaration in shop.snapshot.scan(table, "")? {
         let Declaration { name, label, class, parts, .. } = &declaration;
         let texts = label.iter().chain(class).chain(parts.iter().map(|part| &part.value));
-        match query.fit_with(name, texts) {
-            Some(fit) => found.add(fit, Listed { subject, declaration }),
-            None => found.miss(name),
+        if let Some(fit) = found.weigh(query, name, texts) {
+            found.add(fit, Listed { subject, declaration });
         }
     }
     Ok(found)
@@ -58,7 +57,7 @@ fn find(
 impl Entry for Listed {
     fn summary(&self, out: &mut Text) {
         let Declaration { name, label, class, place, .. } = &self.declaration;
-        let label = label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
+        let label = bracketed(label.as_ref());
         out.fact(
             format_args!("{} {name}{label}{}", self.subject, labelled(": ", class.as_deref())),
             place,
@@ -67,10 +66,10 @@ impl Entry for Listed {
 
     fn detail(&self, out: &mut Text) {
         let Declaration { description, parts, losers, .. } = &self.declaration;
-        description.iter().for_each(|description| out.line(description));
+        out.lines(description);
         for part in parts {
             out.fact(format_args!("{} {}", part.kind, part.value), &part.place);
         }
-        write_losers(losers, out);
+        out.losers(losers);
     }
 }

@@ -3,8 +3,8 @@
 use magesnap_format::records::admin::{MENU, MenuItem};
 use magesnap_format::records::entry_point::{ROLE, Subject};
 
-use crate::answer::Text;
-use crate::tools::wiring::listing::{Entry, Found, Query, labelled};
+use crate::answer::{Text, labelled};
+use crate::listing::{Entry, Found, Query};
 use crate::{Result, Shop};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
@@ -29,8 +29,6 @@ impl Entry for MenuItem {
         self.depends_on_config
             .iter()
             .for_each(|path| out.line(format_args!("shown if {path} is on")));
-        if !self.children.is_empty() {
-            out.line(format_args!("children: {}", self.children.join(", ")));
-        }
+        out.list("children:", &self.children);
     }
 }

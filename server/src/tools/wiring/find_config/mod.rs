@@ -12,16 +12,17 @@ mod menu;
 mod other;
 mod queues;
 mod routes;
-mod senders;
 mod totals;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use super::listing::{Found, Listing, Query};
-use super::{find_api, module_structure, trace_config};
+use super::entry_points::find_api;
+use super::{module_structure, trace_config};
 use crate::answer::Paging;
+use crate::listing::{Found, Listing, Query};
 use crate::tool::{InArea, Tool};
+use crate::tools::storefront::find_layout;
 use crate::{Result, Shop};
 
 /// Gives the declarations of one type that fit a query. `menu.rs` is a small example.
@@ -49,7 +50,7 @@ const CONFIG_TYPES: &[(&str, Lookup)] = &[
     ("cache", listed::find_cache_types),
     ("section", listed::find_sections),
     ("system", trace_config::find),
-    ("layout", crate::tools::storefront::find_layout::handles::find),
+    ("layout", find_layout::search::find),
 ];
 
 /// Searches the XML as written, which is slower, so it runs only when asked or as a last resort.
@@ -60,21 +61,21 @@ pub fn tool() -> Tool {
     Tool::new("find_config", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A name, or words of a name, title or class. `*` lists all of a type.
-    pub query: String,
+    query: String,
     /// Without it, all types are searched.
     #[serde(default)]
     #[schemars(schema_with = "config_types")]
-    pub config_type: Option<String>,
+    config_type: Option<String>,
     /// The theme in which the file of an email is looked up.
-    pub theme: Option<String>,
+    theme: Option<String>,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 fn config_types(_: &mut SchemaGenerator) -> Schema {
@@ -82,7 +83,7 @@ fn config_types(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "string", "enum": names })
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let mut query = Query::new(&args.query, args.area.area);
     query.theme = args.theme;
     let is_asked = |name: &str| args.config_type.as_deref().is_none_or(|asked| asked == name);

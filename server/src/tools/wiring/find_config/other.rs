@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 use magesnap_format::records::facts::XML;
-use magesnap_format::records::file::{Area, FileKind, Language};
+use magesnap_format::records::file::{FileKind, Language};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::xml::Element;
 use magesnap_format::{FileRef, Scope};
 use serde::Serialize;
 
 use crate::answer::{Text, clip};
-use crate::tools::wiring::listing::{Entry, Fit, Found, Query};
+use crate::listing::{Entry, Fit, Found, Query};
+use crate::tools::wiring::di::applies;
 use crate::{Result, Shop};
 
 /// The large files that other types and tools answer for, merged.
@@ -53,12 +54,9 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
             let text = opening(element);
             if is_named || query.fit(&text).is_some() {
                 let is_value = element.attributes.iter().any(|(_, value)| *value == query.text);
-                let element_at = file.place(element.lines.start);
-                let written = Written {
-                    element: clip(&text, 300).into_owned(),
-                    module_enabled,
-                    place: element_at,
-                };
+                let place = file.place(element.lines.start);
+                let written =
+                    Written { element: clip(&text, 300).into_owned(), module_enabled, place };
                 found.add(if is_value { Fit::Name } else { Fit::Text }, written);
             }
         }
@@ -70,9 +68,7 @@ fn is_searched(file: &FileRef<'_>, query: &Query) -> bool {
     let class = &file.class;
     (class.kind, class.language) == (FileKind::Config, Language::Xml)
         && !COVERED.contains(&file.name())
-        && query
-            .area
-            .is_none_or(|area| class.area.is_none_or(|own| own == area || own == Area::Global))
+        && class.area.is_none_or(|own| applies(own, query.area))
 }
 
 /// The start tag, with the text of a leaf.

@@ -5,8 +5,8 @@ use magesnap_format::records::entry_point::{ROLE, Subject};
 use magesnap_format::records::queue::{Binding, CONSUMERS, Consumer, Handler, TOPICS, Topic};
 use serde::Serialize;
 
-use crate::answer::Text;
-use crate::tools::wiring::listing::{Entry, Found, Query, labelled, write_losers};
+use crate::answer::{Text, labelled};
+use crate::listing::{Entry, Found, Query};
 use crate::{Result, Shop};
 
 const FILES: &[&str] = &[
@@ -41,13 +41,8 @@ pub fn find_consumers(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     found.add_switched_off(shop, Subject::Consumer, &query.text)?;
     for consumer in shop.snapshot.scan(&CONSUMERS, "")? {
         let names = consumer.queue.iter().chain(&consumer.topics).cloned();
-        let Some(fit) = query.fit_with(
-            &consumer.name,
-            consumer.handlers.iter().map(Handler::to_string).chain(names),
-        ) else {
-            found.miss(&consumer.name);
-            continue;
-        };
+        let texts = consumer.handlers.iter().map(Handler::to_string).chain(names);
+        let Some(fit) = found.weigh(query, &consumer.name, texts) else { continue };
         let mut topic_handlers = Vec::new();
         for topic in consumer.topics.iter().filter(|_| consumer.handlers.is_empty()) {
             topic_handlers
@@ -94,7 +89,7 @@ impl Entry for Topic {
         if self.bindings.is_empty() {
             out.line("no binding leads it to a queue");
         }
-        write_losers(&self.losers, out);
+        out.losers(&self.losers);
     }
 }
 
@@ -122,6 +117,6 @@ impl Entry for Reader {
         for handler in &self.topic_handlers {
             out.fact(format_args!("runs its topic's handler {handler}"), &handler.place);
         }
-        write_losers(losers, out);
+        out.losers(losers);
     }
 }

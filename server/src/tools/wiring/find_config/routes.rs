@@ -4,8 +4,8 @@ use itertools::Itertools;
 use magesnap_format::records::entry_point::{ROLE, Subject};
 use magesnap_format::records::route::{ROUTES, Route};
 
-use crate::answer::{Text, counted};
-use crate::tools::wiring::listing::{Entry, Fit, Found, Query, labelled, write_losers};
+use crate::answer::{Text, counted, labelled};
+use crate::listing::{Entry, Fit, Found, Query};
 use crate::{Result, Shop};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
@@ -37,6 +37,6 @@ impl Entry for Route {
     fn detail(&self, out: &mut Text) {
         let mut names = self.modules.iter().map(|module| &module.name);
         out.line(format_args!("the first of these that has an action wins: {}", names.join(", ")));
-        write_losers(&self.losers, out);
+        out.losers(&self.losers);
     }
 }

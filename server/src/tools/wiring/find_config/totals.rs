@@ -5,9 +5,9 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use serde::Serialize;
 
-use crate::answer::Text;
+use crate::answer::{Text, labelled};
+use crate::listing::{Entry, Fit, Found, Query};
 use crate::tools::wiring::handlers::Implementation;
-use crate::tools::wiring::listing::{Entry, Fit, Found, Query, labelled, write_losers};
 use crate::{Result, Shop};
 
 #[derive(Serialize)]
@@ -25,29 +25,37 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     found.add_switched_off(shop, Subject::Total, &query.text)?;
     let section = shop.snapshot.get(&TOTALS, &query.text)?;
     let sections = section.map_or_else(|| shop.snapshot.scan(&TOTALS, ""), |it| Ok(vec![it]))?;
+    let mut fitting = Vec::new();
     // The quote's totals come before those of the documents that are made from it.
     for totals in sections.iter().rev() {
         for (at, total) in totals.iter().enumerate() {
             let kind = if total.section == "quote" { "cart totals" } else { "totals" };
             let texts = [total.class.as_deref().unwrap_or_default(), &total.section, kind];
-            let by_class = || query.fit_with(&total.name, texts);
             let is_listed = total.section == query.text;
-            let Some(fit) = is_listed.then_some(Fit::Name).or_else(by_class) else {
-                found.miss(&total.name);
-                continue;
-            };
-            let name = |at: Option<usize>| Some(totals.get(at?)?.name.clone());
-            let implementation = match (&total.class, fit) {
-                (Some(class), Fit::Exact) => {
-                    Implementation::of(shop, class, "collect", Area::Global)?
-                }
-                _ => None,
-            };
-            let (after, before) = (name(at.checked_sub(1)), name(Some(at + 1)));
-            found.add(fit, Collector { total: total.clone(), after, before, implementation });
+            let fit =
+                if is_listed { Some(Fit::Name) } else { found.weigh(query, &total.name, texts) };
+            fitting.extend(fit.map(|fit| (fit, Collector::at(totals, at))));
         }
     }
+    found.add_all(fitting, |mut collector, in_detail| {
+        if let Some(class) = collector.total.class.as_ref().filter(|_| in_detail) {
+            collector.implementation = Implementation::of(shop, class, "collect", Area::Global)?;
+        }
+        Ok(collector)
+    })?;
     Ok(found)
+}
+
+impl Collector {
+    fn at(totals: &[Total], at: usize) -> Self {
+        let name = |total: &Total| total.name.clone();
+        Self {
+            total: totals[at].clone(),
+            after: totals[..at].last().map(name),
+            before: totals.get(at + 1).map(name),
+            implementation: None,
+        }
+    }
 }
 
 impl Entry for Collector {
@@ -66,6 +74,6 @@ impl Entry for Collector {
             labelled(" before ", before)
         ));
         self.implementation.iter().for_each(|implementation| implementation.write(out));
-        write_losers(&self.total.losers, out);
+        out.losers(&self.total.losers);
     }
 }

@@ -2,11 +2,12 @@
 
 use magesnap_format::records::component::Component;
 use magesnap_format::records::di::MentionKind;
+use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use super::{area_tag, catalog};
-use crate::answer::Text;
+use crate::answer::{Text, area_tag};
+use crate::tools::wiring::di::catalog;
 use crate::{Result, Shop};
 
 const LISTED: usize = 8;
@@ -24,7 +25,7 @@ struct Change {
     target: String,
     class: String,
     #[serde(skip)]
-    area: String,
+    area: Area,
     #[serde(flatten)]
     place: Place,
 }
@@ -48,7 +49,7 @@ impl Footprint {
                 _ => continue,
             };
             let (target, class, place) = (target.clone(), class.clone(), place.clone());
-            list.push(Change { kind, target, class, area: area_tag(area), place });
+            list.push(Change { kind, target, class, area, place });
         }
         let components = shop.snapshot.components()?.by_folder();
         let is_own = |it: &Change| components.holding(&it.place.file).is_some_and(|it| it.own);
@@ -58,17 +59,10 @@ impl Footprint {
     }
 
     pub fn write(&self, out: &mut Text) {
-        let lists = [
-            ("changes classes of others:", &self.changes),
-            ("others change its classes:", &self.changed_by),
-        ];
-        for (heading, changes) in lists.into_iter().filter(|(_, changes)| !changes.is_empty()) {
-            out.line(heading);
-            out.nested(|out| {
-                out.some(changes, LISTED, |out, Change { kind, target, class, area, place }| {
-                    out.fact(format_args!("{kind} for {target}{area}: {class}"), place);
-                });
-            });
-        }
+        let write = |out: &mut Text, Change { kind, target, class, area, place }: &Change| {
+            out.fact(format_args!("{kind} for {target}{}: {class}", area_tag(*area)), place);
+        };
+        out.short_section("changes classes of others:", &self.changes, LISTED, write);
+        out.short_section("others change its classes:", &self.changed_by, LISTED, write);
     }
 }

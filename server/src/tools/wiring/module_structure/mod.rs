@@ -1,66 +1,40 @@
 //! `module_structure`: a module's state, dependencies and content.
 
+mod declarations;
+mod footprint;
+
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_format::records::component::{Component, ComponentKind, Components, DependencyKind};
-use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
-use magesnap_format::records::xml::Element;
-use magesnap_format::{FileRef, Role, Scope};
+use magesnap_format::{Role, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::di::footprint::Footprint;
-use super::listing::{Entry, Fit, Found, Listing, Query, labelled, write_warnings};
-use crate::answer::{Paging, Text, abridged, counted};
+use self::declarations::ConfigFile;
+use self::footprint::Footprint;
+use crate::answer::{Paging, Text, abridged, counted, labelled};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::{Result, Shop};
 
 const LISTED_MODULES: usize = 25;
-const LISTED_NAMES: usize = 4;
-
-/// What the files under `etc/` declare: the file, the element (below its parent, if others have its
-/// name), its naming attribute, and a noun.
-const DECLARATIONS: &[(&str, &str, &str, &str)] = &[
-    ("di.xml", "preference", "for", "preference"),
-    ("di.xml", "plugin", "name", "plugin"),
-    ("di.xml", "virtualType", "name", "virtual type"),
-    ("events.xml", "event", "name", "observed event"),
-    ("routes.xml", "route", "id", "route"),
-    ("webapi.xml", "route", "url", "API route"),
-    ("crontab.xml", "job", "name", "cron job"),
-    ("db_schema.xml", "table", "name", "table"),
-    ("system.xml", "section", "id", "settings section"),
-    ("menu.xml", "add", "id", "menu item"),
-    ("indexer.xml", "config/indexer", "id", "indexer"),
-    ("mview.xml", "view", "id", "view"),
-    ("fieldset.xml", "fieldset", "id", "fieldset"),
-    ("sales.xml", "item", "name", "total"),
-    ("product_types.xml", "config/type", "name", "product type"),
-    ("cache.xml", "type", "name", "cache type"),
-    ("sections.xml", "action", "name", "section-reloading action"),
-    ("queue_consumer.xml", "consumer", "name", "consumer"),
-    ("communication.xml", "topic", "name", "topic"),
-    ("extension_attributes.xml", "attribute", "code", "extension attribute"),
-    ("widget.xml", "widget", "id", "widget"),
-    ("email_templates.xml", "template", "id", "email"),
-];
 
 pub fn tool() -> Tool {
     let description = "A module's path, state, load position, dependencies both ways, files and declarations. For its files: list_files.";
     Tool::new("module_structure", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// `Vendor_Module`, or its namespace, package or folder. A part of a name lists modules, and `*` all.
-    pub module_name: String,
+    module_name: String,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
@@ -94,15 +68,7 @@ struct Content {
     findings: Vec<Finding>,
 }
 
-#[derive(Serialize)]
-struct ConfigFile {
-    /// Relative to the module's `etc/`.
-    name: String,
-    /// By a noun such as `plugin`.
-    names: BTreeMap<&'static str, Vec<String>>,
-}
-
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.module_name, None);
     find(shop, &query)?.into_listing("module", &query, args.paging)
 }
@@ -121,7 +87,7 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     if fitting.is_empty() {
         let query = Query::new(&as_name, None);
         fitting.extend(components.modules().filter(|module| query.fit(&module.name).is_some()));
-        components.modules().for_each(|module| found.miss(&module.name));
+        found.miss_all(components.modules().map(|module| &module.name));
         // `Catalog` means Magento_Catalog before Magento_CatalogRule.
         let is_meant = |it: &Component| {
             it.name.split_once('_').is_some_and(|(_, name)| name.eq_ignore_ascii_case(&as_name))
@@ -149,10 +115,6 @@ impl Content {
     fn of(shop: &Shop<'_>, components: &Components, module: &Component) -> Result<Self> {
         let mut files = shop.snapshot.files_under(&module.join(""), Scope::All)?;
         files.retain(|file| file.class.component.as_ref() == Some(&module.name));
-        let etc = module.join("etc/");
-        let config_files =
-            files.iter().filter_map(|file| Some((file.path.strip_prefix(&etc)?, *file)));
-        let config_files = config_files.filter(|(name, _)| *name != "module.xml");
         let dependents = components.all.iter().flat_map(|other| {
             other
                 .dependencies
@@ -169,9 +131,7 @@ impl Content {
             dependencies: grouped(module.dependencies.iter().map(|it| (it.kind, &it.on))),
             dependents: grouped(dependents),
             files: files.iter().map(|file| file.class.kind).counts().into_iter().collect(),
-            declares: config_files
-                .map(|(name, file)| ConfigFile::read(name, file))
-                .try_collect()?,
+            declares: declarations::of(module, &files)?,
             footprint: Footprint::of(shop, module)?,
             findings,
         })
@@ -182,25 +142,6 @@ fn grouped<'a>(
     pairs: impl Iterator<Item = (DependencyKind, &'a String)>,
 ) -> BTreeMap<DependencyKind, Vec<String>> {
     pairs.map(|(kind, name)| (kind, name.clone())).into_group_map().into_iter().collect()
-}
-
-impl ConfigFile {
-    fn read(name: &str, file: FileRef<'_>) -> Result<Self> {
-        let rows: Vec<_> =
-            DECLARATIONS.iter().filter(|(known, ..)| *known == file.name()).collect();
-        let root = if rows.is_empty() { None } else { file.facts(&XML)? };
-        let mut names: BTreeMap<_, Vec<String>> = BTreeMap::new();
-        for parent in root.iter().flat_map(Element::descendants) {
-            for (_, path, attribute, noun) in &rows {
-                let (above, tag) = path.split_once('/').unwrap_or((&parent.name, path));
-                for element in parent.children_named(tag).filter(|_| parent.name == above) {
-                    let name = element.attribute(attribute).map(str::to_owned);
-                    names.entry(*noun).or_default().extend(name);
-                }
-            }
-        }
-        Ok(Self { name: name.to_owned(), names })
-    }
 }
 
 impl Entry for Module {
@@ -219,7 +160,7 @@ impl Entry for Module {
 
     fn detail(&self, out: &mut Text) {
         let Some(content) = &self.content else { return };
-        write_warnings(&content.findings, out);
+        out.warnings(&content.findings);
         match &content.switch {
             Some(switch) => out.fact(if self.enabled { "switched on" } else { "switched off" }, switch),
             None if content.order_is_assumed && self.kind == ComponentKind::Module => out.line(
@@ -238,23 +179,7 @@ impl Entry for Module {
             counted(content.files.values().sum(), "file"),
             roles.join(", ")
         ));
-        let (detailed, plain): (Vec<_>, Vec<_>) =
-            content.declares.iter().partition(|it| !it.names.is_empty());
-        for file in detailed {
-            let mut parts = file.names.iter().map(|(noun, names)| match names.len() {
-                count @ ..=LISTED_NAMES => {
-                    format!("{} ({})", counted(count, noun), names.iter().unique().join(", "))
-                }
-                count => counted(count, noun),
-            });
-            out.line(format_args!("etc/{}: {}", file.name, parts.join("; ")));
-        }
-        if !plain.is_empty() {
-            out.line(format_args!(
-                "also in etc/: {}",
-                plain.iter().map(|file| &file.name).join(", ")
-            ));
-        }
+        declarations::write(&content.declares, out);
         content.footprint.write(out);
     }
 }

@@ -14,8 +14,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::trace::Trace;
-use super::listing::{Fit, Found, Listing, Query};
 use crate::answer::Paging;
+use crate::listing::{Fit, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError};
 
@@ -27,18 +27,18 @@ pub fn tool() -> Tool {
     Tool::new("trace_config", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// Such as `web/secure/use_in_frontend`, or a part of a path.
-    pub config_path: Option<String>,
+    config_path: Option<String>,
     /// Words of a label, a click path or a path.
-    pub keyword: Option<String>,
+    keyword: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let path = args.config_path.as_deref().map(plain_path).unwrap_or_default();
     let keyword = args.keyword.unwrap_or_default();
     let keyword = keyword.trim().trim_start_matches(FORM).trim_start_matches([' ', '>']);
@@ -71,10 +71,7 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
         found.losers.extend(shop.snapshot.get(&IDLE_SETTINGS, &query.text)?.unwrap_or_default());
         search(shop, query, &mut found)?
     };
-    let is_one = settings.len() == 1;
-    for (fit, setting) in settings {
-        found.add(fit, Trace::of(shop, setting, is_one || fit == Fit::Exact)?);
-    }
+    found.add_all(settings, |setting, in_detail| Trace::of(shop, setting, in_detail))?;
     Ok(found)
 }
 
@@ -116,7 +113,7 @@ fn search(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<(Fit,
         settings = fitting(by_comment);
     }
     if settings.is_empty() {
-        all.iter().for_each(|setting| found.miss(&setting.path));
+        found.miss_all(all.iter().map(|setting| &setting.path));
     }
     // Many fields share a label such as "Enabled", and then none of them is the one that is meant.
     if settings.iter().filter(|(fit, _)| *fit == Fit::Exact).count() > 2 {

@@ -1,25 +1,13 @@
 //! The code that reads a setting, and the code that runs when it is saved.
 
-use std::cmp::Reverse;
-
-use itertools::Itertools;
-use magesnap_format::records::file::{Area, Language};
-use magesnap_format::records::php::short_name;
-use magesnap_format::records::setting::Field;
-use serde::Serialize;
-
-use crate::answer::{Text, counted};
-use crate::graph::callers::{self, Match};
-use crate::graph::{methods, reach};
-use crate::references::{self, Reference, Site, Spelling, Uses};
-use crate::tools::wiring::di::di;
-use crate::{Result, Shop};
-
 /// A method with more calls than this does something of its own with the value.
 const MOST_CALLS_OF_A_GETTER: usize = 4;
 const MOST_GETTERS: usize = 8;
 /// The callers of a commoner name are looked for only in the files that name the class.
 const COMMON_NAME: usize = 100;
+const LISTED_READERS: usize = 25;
+const LISTED_CONSTANTS: usize = 4;
+/// Its hooks run for every setting, and so tell nothing of one.
 const FRAMEWORK: &str = r"Magento\Framework\";
 
 #[derive(Serialize)]
@@ -50,9 +38,11 @@ impl Readers {
             let reference = site.reference(site.describe());
             let is_new = getters.iter().all(|known| known.reference.symbol != reference.symbol);
             let may_be_getter = is_new && getters.len() < MOST_GETTERS && !is_pattern(&site);
-            match if may_be_getter { callers_of_getter(shop, site)? } else { Vec::new() } {
-                callers if callers.is_empty() => readers.push(reference),
-                callers => getters.push(Getter { reference, callers }),
+            let callers = if may_be_getter { callers_of_getter(shop, site)? } else { Vec::new() };
+            if callers.is_empty() {
+                readers.push(reference);
+            } else {
+                getters.push(Getter { reference, callers });
             }
         }
         getters.sort_by_key(|getter| Reverse(getter.callers.len()));
@@ -80,11 +70,9 @@ impl Readers {
         out.within(out.room() * 2 / 3, |out| {
             out.shared(&self.getters, |out, getter| getter.write(out))
         });
-        if !self.readers.is_empty() {
-            out.line(format_args!("named directly ({}):", self.readers.len()));
-            out.nested(|out| out.some(&self.readers, 25, |out, reader| reader.write(out)));
-        }
-        out.some(&self.constants, 4, |out, constant| constant.write(out));
+        let heading = format!("named directly ({}):", self.readers.len());
+        out.short_section(heading, &self.readers, LISTED_READERS, |out, reader| reader.write(out));
+        out.some(&self.constants, LISTED_CONSTANTS, |out, constant| constant.write(out));
     }
 }
 

@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::FORM;
 use super::readers::Readers;
-use crate::answer::{Text, clip, counted};
-use crate::tools::wiring::listing::{Entry, labelled, write_losers};
+use crate::answer::{Text, bracketed, clip, counted, labelled};
+use crate::listing::Entry;
 use crate::{Result, Shop};
 
 const LISTED_VALUES: usize = 30;
@@ -79,10 +79,7 @@ impl Trace {
         });
         let has_value =
             |name: &&String| self.saved.iter().any(|it| it.environment.as_ref() == Some(name));
-        let without = environments.iter().filter(|name| !has_value(name)).join(", ");
-        if !without.is_empty() {
-            out.line(format_args!("not saved in: {without}"));
-        }
+        out.list("not saved in:", environments.iter().filter(|name| !has_value(name)));
     }
 }
 
@@ -106,8 +103,7 @@ impl Detail {
 
 impl Entry for Trace {
     fn summary(&self, out: &mut Text) {
-        let label = self.fields.iter().find_map(|field| field.label.as_deref());
-        let label = label.map(|label| format!(" ({label})")).unwrap_or_default();
+        let label = bracketed(self.fields.iter().find_map(|field| field.label.as_ref()));
         let default = match self.defaults.first().filter(|it| it.scope == ConfigScope::Default) {
             Some(default) => format!("default {}", shown(default.value.as_deref())),
             None if self.defaults.is_empty() && self.fields.is_empty() => {
@@ -120,7 +116,7 @@ impl Entry for Trace {
         let saved = labelled(", ", saved.as_deref());
         let fact = format!("{}{label}: {default}{saved}", self.path);
         // A path that only code names has no place of its own.
-        if self.place.file.is_empty() { out.line(fact) } else { out.fact(fact, &self.place) }
+        out.fact_or_line(fact, Some(&self.place).filter(|place| !place.file.is_empty()));
     }
 
     fn detail(&self, out: &mut Text) {
@@ -141,7 +137,7 @@ impl Entry for Trace {
             write_field(field, position == 0, out);
         }
         detail.code.write(out);
-        write_losers(&detail.losers, out);
+        out.losers(&detail.losers);
         if detail.environments.is_empty() {
             out.line("The database's value is unknown: .magesnap/config-data/ has no export.");
         }

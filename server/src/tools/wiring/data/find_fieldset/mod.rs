@@ -1,14 +1,15 @@
 //! `find_fieldset`: what Magento copies when it converts one object to another.
 
+mod tables;
+
 use itertools::Itertools;
 use magesnap_format::records::declaration::{CopyRule, DECLARED, FIELDSETS, Fieldset};
 use magesnap_format::records::entry_point::Subject;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fieldset_tables;
-use super::listing::{Entry, Fit, Found, Listing, Query, write_losers};
 use crate::answer::{Paging, Text, counted};
+use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::references::{Reference, Site, Uses};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError};
@@ -18,42 +19,35 @@ pub fn tool() -> Tool {
     Tool::new("find_fieldset", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// A fieldset, words of its name, or a field that it copies.
-    pub fieldset: Option<String>,
+    fieldset: Option<String>,
     /// Such as `to_order`, or a part of one.
-    pub aspect: Option<String>,
+    aspect: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let [name, aspect] =
         [args.fieldset, args.aspect].map(|it| Query::new(&it.unwrap_or_default(), None));
     let mut found = Found::resting_on(shop, DECLARED, &["/fieldset.xml"])?;
     found.add_switched_off(shop, Subject::Fieldset, &name.text)?;
     let fieldsets = shop.snapshot.scan(&FIELDSETS, "")?.concat();
-    let aspects = || fieldsets.iter().flat_map(|it| &it.rules).map(|rule| &rule.aspect);
-    let Some(best) = aspects()
-        .filter_map(|it| aspect.fit(it))
-        .min()
-        .or(aspect.text.is_empty().then_some(Fit::Name))
-    else {
-        return Err(ToolError::unknown("aspect", &aspect.text, aspects()));
-    };
+    let best = best_fit(&fieldsets, &aspect)?;
     let mut fitting = Vec::new();
     for mut fieldset in fieldsets {
         let all_aspects = fieldset.rules.iter().map(|rule| &rule.aspect).unique().join(", ");
         fieldset.rules.retain(|rule| aspect.fit(&rule.aspect) == Some(best));
-        let fit = name.fit(&fieldset.id).unwrap_or_else(|| {
+        let by_id = name.fit(&fieldset.id);
+        if by_id.is_none() {
             let is_asked = |key: &str| name.fit(key) == Some(Fit::Exact);
             fieldset.rules.retain(|rule| is_asked(&rule.field) || is_asked(&rule.target));
-            Fit::Exact
-        });
+        }
         if !fieldset.rules.is_empty() {
-            fitting.push((fit, fieldset));
-        } else if name.fit(&fieldset.id) == Some(Fit::Exact) {
+            fitting.push((by_id.unwrap_or(Fit::Exact), fieldset));
+        } else if by_id == Some(Fit::Exact) {
             found.notes.push(format!("{} has only the aspects {all_aspects}.", fieldset.id));
         } else {
             found.miss(&fieldset.id);
@@ -63,11 +57,21 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     for (fit, fieldset) in fitting {
         if is_alone || name.fit(&fieldset.id) == Some(Fit::Exact) {
             found.notes.extend(users(shop, &fieldset.id)?);
-            found.notes.extend(fieldset_tables::notes(shop, &fieldset)?);
+            found.notes.extend(tables::notes(shop, &fieldset)?);
         }
         found.add(fit, fieldset);
     }
     found.into_listing("fieldset", if name.text.is_empty() { &aspect } else { &name }, args.paging)
+}
+
+/// How well the best aspect fits. Only such aspects count, so `to_order` leaves `to_order_item` out.
+fn best_fit(fieldsets: &[Fieldset], aspect: &Query) -> Result<Fit> {
+    let aspects = || fieldsets.iter().flat_map(|it| &it.rules).map(|rule| &rule.aspect);
+    match aspects().filter_map(|it| aspect.fit(it)).min() {
+        Some(fit) => Ok(fit),
+        None if aspect.text.is_empty() => Ok(Fit::Name),
+        None => Err(ToolError::unknown("aspect", &aspect.text, aspects())),
+    }
 }
 
 /// A sentence for each method that names the fieldset, since a rule does nothing by itself.
@@ -104,6 +108,6 @@ impl Entry for Fieldset {
                 out.fact([field, target].into_iter().dedup().join(" -> "), place);
             });
         }
-        write_losers(&self.losers, out);
+        out.losers(&self.losers);
     }
 }

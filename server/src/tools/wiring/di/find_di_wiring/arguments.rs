@@ -6,7 +6,7 @@ use magesnap_format::records::place::Place;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::answer::{Text, clip};
+use crate::answer::{Text, bracketed, clip, labelled};
 
 const LONGEST_VALUE: usize = 300;
 
@@ -51,16 +51,16 @@ impl Passed {
     }
 
     /// The lines that it takes, roughly.
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         1 + self.items.iter().map(Self::size).sum::<usize>()
     }
 
-    pub fn write(&self, out: &mut Text) {
+    fn write(&self, out: &mut Text) {
+        // Only an argument has a value of its own, and only that is a variable.
         let sigil = if self.value.is_some() { "$" } else { "" };
-        let constant = self.constant.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        let origin = self.inherited_from.as_ref().map(|it| format!(", from {it}"));
+        let constant = bracketed(self.constant.as_ref());
+        let origin = labelled(", from ", self.inherited_from.as_deref());
         let Self { name, summary, place, .. } = self;
-        let origin = origin.unwrap_or_default();
         out.fact(format_args!("{sigil}{name} = {summary}{constant}{origin}"), place);
         out.nested(|out| {
             for loser in &self.losers {

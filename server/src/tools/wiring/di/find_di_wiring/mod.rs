@@ -1,5 +1,7 @@
 //! `find_di_wiring`: all that `di.xml` comes to for one name.
 
+mod arguments;
+
 use itertools::Itertools;
 use magesnap_format::records::di::{Argument, MentionKind};
 use magesnap_format::records::file::Area;
@@ -9,14 +11,15 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::arguments::{Passed, write_all};
+use self::arguments::{Passed, write_all};
+use super::asked::Asked;
 use super::dependents::{Alias, aliases_of};
-use super::outcome::{AreaOutcome, Outcome, applying};
+use super::outcome::{AreaOutcome, applying};
 use super::plugin_list::Listed;
-use super::{DOUBTS, di, elsewhere, names, warnings};
+use super::warnings::{DOUBTS, warnings};
+use super::{argument, di, names};
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::{InArea, Tool};
-use crate::tools::wiring::listing::{write_losers, write_warnings};
 use crate::{Result, Shop};
 
 const LISTED: usize = 12;
@@ -26,24 +29,23 @@ pub fn tool() -> Tool {
     Tool::new("find_di_wiring", description, run).core()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A class, interface or virtual type.
-    pub class_name: String,
+    class_name: String,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Wiring {
+struct Wiring {
     #[serde(flatten)]
     page: Page<Passed>,
-    name: String,
-    area: Area,
-    built: Outcome,
+    #[serde(flatten)]
+    asked: Asked,
     /// Where it is declared `shared="false"`.
     not_shared: Option<Place>,
     preferred_for: Vec<Alias>,
@@ -74,13 +76,12 @@ struct Given {
     plugins: Vec<Listed>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
-    let name = names::resolve(shop, &args.class_name)?;
-    let area = args.area.area.unwrap_or(Area::Global);
-    let built = Outcome::of(shop, &name, area)?;
-    let here = Given::of(shop, &name, area)?;
-    let others = elsewhere(shop, &name, (area, &here), |area| Given::of(shop, &name, area))?;
-    let (preferred_for, virtual_types) = aliases_of(shop, &name, args.area.area)?
+fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
+    let asked = Asked::resolve(shop, &args.class_name, args.area)?;
+    let Asked { ref name, area, ref built, given_area } = asked;
+    let here = Given::of(shop, name, area)?;
+    let others = asked.elsewhere(shop, &here, |area| Given::of(shop, name, area))?;
+    let (preferred_for, virtual_types) = aliases_of(shop, name, given_area)?
         .into_iter()
         .partition(|alias| alias.kind == MentionKind::Preference);
 
@@ -93,15 +94,13 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
     let arguments = here.arguments.iter().map(|it| Passed::new(it.clone(), &here.type_name));
     Ok(Wiring {
         page: args.paging.page(arguments, 100),
-        warnings: warnings(shop, args.area.area, &rules, &places)?,
+        warnings: warnings(shop, given_area, &rules, &places)?,
         not_shared: di(shop).setup(&built.type_name, area)?.not_shared,
-        built_elsewhere: AreaOutcome::all(shop, &name, area, &built)?,
+        built_elsewhere: asked.built_elsewhere(shop)?,
         areas: others.into_iter().filter_map(|(areas, it)| it.beside(&here, areas)).collect(),
-        note: names::generated_note(&args.class_name, &name),
+        note: names::generated_note(&args.class_name, name),
         plugins: here.plugins,
-        name,
-        area,
-        built,
+        asked,
         preferred_for,
         virtual_types,
         losers,
@@ -123,6 +122,7 @@ impl Given {
         arguments.chain(self.plugins.iter().map(|it| format!("plugin {}", it.name))).collect()
     }
 
+    /// What it has that `here` has not, and the other way round.
     fn beside(mut self, here: &Self, areas: Vec<Area>) -> Option<Difference> {
         let names = self.names();
         let without = here.names().into_iter().filter(|name| !names.contains(name)).collect_vec();
@@ -137,26 +137,28 @@ impl Given {
 
 impl Answer for Wiring {
     fn render(&self, out: &mut Text) {
-        write_warnings(&self.warnings, out);
-        self.note.iter().for_each(|note| out.line(note));
-        self.built.write(&self.name, self.area, out);
+        out.warnings(&self.warnings);
+        out.lines(&self.note);
+        self.asked.write(out);
         self.not_shared.iter().for_each(|at| out.fact("Not shared: each user gets its own", at));
         let has_more = !(self.plugins.is_empty() && self.areas.is_empty());
         let share = if has_more { out.room() * 3 / 5 } else { out.room() * 5 / 6 };
         out.within(share, |out| self.write_arguments(out));
-        write_list(
+        out.short_section(
             "Plugins (find_plugin orders their methods):",
             &self.plugins,
-            Listed::write,
-            out,
+            LISTED,
+            |out, it| it.write(out),
         );
-        write_list("It is the preference for:", &self.preferred_for, Alias::write, out);
-        write_list("Virtual types of it:", &self.virtual_types, Alias::write, out);
-        write_losers(&self.losers, out);
+        out.short_section("It is the preference for:", &self.preferred_for, LISTED, |out, it| {
+            it.write(out)
+        });
+        out.short_section("Virtual types of it:", &self.virtual_types, LISTED, |out, it| {
+            it.write(out)
+        });
+        out.losers(&self.losers);
         self.built_elsewhere.iter().for_each(|other| other.write(out));
-        for (written, other) in self.areas.iter().enumerate() {
-            out.within(out.room() / (self.areas.len() - written), |out| other.write(out));
-        }
+        out.shared(&self.areas, |out, other| other.write(out));
     }
 }
 
@@ -177,18 +179,9 @@ impl Difference {
     fn write(&self, out: &mut Text) {
         out.line(format_args!("Otherwise in {}:", self.areas.iter().join(", ")));
         out.nested(|out| {
-            if !self.without.is_empty() {
-                out.line(format_args!("without {}", self.without.join(", ")));
-            }
-            write_list("plugins:", &self.plugins, Listed::write, out);
+            out.list("without", &self.without);
+            out.short_section("plugins:", &self.plugins, LISTED, |out, it| it.write(out));
             write_all(&self.arguments, out);
         });
-    }
-}
-
-fn write_list<T>(heading: &str, items: &[T], write: fn(&T, &mut Text), out: &mut Text) {
-    if !items.is_empty() {
-        out.line(heading);
-        out.nested(|out| out.some(items, LISTED, |out, item| write(item, out)));
     }
 }

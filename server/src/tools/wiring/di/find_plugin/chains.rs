@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 use magesnap_format::di::Call;
-use magesnap_format::records::di::{Barrier, Hook, HookKind, Plugin, Target};
+use magesnap_format::records::di::{Barrier, HookKind, Plugin, Target};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::hierarchy::type_key;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use super::di;
 use crate::answer::Text;
+use crate::tools::wiring::di::plugin_list::{hooks_for, plugins_of};
+use crate::tools::wiring::di::{applies, di};
 use crate::{Result, Shop};
 
 #[derive(PartialEq, Serialize)]
@@ -22,6 +23,7 @@ pub struct Chains {
     pub losers: Vec<Loser>,
 }
 
+/// One method of a plugin, at its turn in a call.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Entered {
     pub name: String,
@@ -74,8 +76,8 @@ impl Chains {
         method: Option<&str>,
         area: Area,
     ) -> Result<()> {
-        let fits = |hook: &Hook| method.is_none_or(|it| hook.method.eq_ignore_ascii_case(it));
-        let is_about = |plugin: &Plugin| method.is_none() || plugin.hooks.iter().any(fits);
+        let is_about =
+            |plugin: &Plugin| method.is_none() || hooks_for(plugin, method).next().is_some();
         let own = plugins_of(shop, &self.class, area)?;
         for plugin in own.iter().filter(|plugin| is_about(plugin)) {
             let off = plugin.off.iter().map(|off| Loser { what: title(plugin), ..off.clone() });
@@ -94,7 +96,7 @@ impl Chains {
         for ancestor in with_ancestors(shop, &self.class)? {
             for id in di(shop).declarations(&ancestor)?.idle_plugins {
                 let plugin = di(shop).plugin(id)?;
-                if is_about(&plugin) && [area, Area::Global].contains(&plugin.area) {
+                if is_about(&plugin) && applies(plugin.area, area) {
                     let what = title(&plugin);
                     self.losers.extend(plugin.off.map(|off| Loser { what, ..off }));
                 }
@@ -103,11 +105,6 @@ impl Chains {
         self.losers = std::mem::take(&mut self.losers).into_iter().unique().collect();
         Ok(())
     }
-}
-
-pub fn plugins_of(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Plugin>> {
-    let ids = di(shop).interception(name, area)?.plugins;
-    Ok(ids.into_iter().map(|id| di(shop).plugin(id)).try_collect()?)
 }
 
 /// The type and all that it extends or implements, from the hierarchy alone.
@@ -174,8 +171,8 @@ impl Entered {
     /// Its class and method. The parameters are left to the answers about one method.
     pub fn write(&self, position: usize, with_parameters: bool, out: &mut Text) {
         let class = self.built.as_ref().unwrap_or(&self.class);
-        let name = self.signature.split('(').next().unwrap_or_default();
-        let method = if with_parameters { &self.signature } else { name };
+        let bare = self.signature.split('(').next().unwrap_or_default();
+        let method = if with_parameters { &self.signature } else { bare };
         let stop = if self.never_proceeds { ", which never calls $proceed" } else { "" };
         let indent = "  ".repeat(self.depth as usize);
         let Self { kind, name, .. } = self;

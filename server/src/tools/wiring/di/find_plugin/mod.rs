@@ -1,5 +1,6 @@
 //! `find_plugin`: the plugins of a class in the order of a call, or plugins across classes.
 
+mod chains;
 mod text;
 
 use magesnap_format::di::Barrier;
@@ -12,10 +13,11 @@ use magesnap_format::records::php::Modifiers;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::chains::{Chains, Entered, obstacle, plugins_of, with_ancestors};
-use super::outcome::Outcome;
-use super::plugin_list::Listed;
-use super::{DOUBTS, catalog, di, elsewhere, names, warnings};
+use self::chains::{Chains, Entered, obstacle, with_ancestors};
+use super::asked::Asked;
+use super::plugin_list::{Listed, plugins_of};
+use super::warnings::{DOUBTS, warnings};
+use super::{applies, catalog, di, names};
 use crate::answer::{Page, Paging, clip};
 use crate::tool::{InArea, Tool};
 use crate::{Result, Shop, classes, near};
@@ -25,34 +27,33 @@ pub fn tool() -> Tool {
     Tool::new("find_plugin", description, run).core().with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A class, interface or virtual type, or `Class::method`. Without it, plugins of any class.
-    pub target_class: Option<String>,
+    target_class: Option<String>,
     /// Without it, all methods.
-    pub target_method: Option<String>,
+    target_method: Option<String>,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Plugins {
+enum Plugins {
     OfClass(Box<OfClass>),
     OfAnyClass(OfAnyClass),
 }
 
 #[derive(Serialize)]
-pub struct OfClass {
+struct OfClass {
     #[serde(flatten)]
     page: Page<Entered>,
-    name: String,
+    #[serde(flatten)]
+    asked: Asked,
     method: Option<String>,
-    area: Area,
-    built: Outcome,
     losers: Vec<Loser>,
     areas: Vec<Elsewhere>,
     /// Plugins for the method that only some subtypes have.
@@ -61,10 +62,9 @@ pub struct OfClass {
     is_plugin: Vec<Listed>,
     warnings: Vec<Finding>,
     notes: Vec<String>,
+    /// The results before paging.
     #[serde(skip)]
     all: Vec<Entered>,
-    #[serde(skip)]
-    is_area_asked: bool,
 }
 
 #[derive(Serialize)]
@@ -75,7 +75,7 @@ struct Elsewhere {
 }
 
 #[derive(Serialize)]
-pub struct OfAnyClass {
+struct OfAnyClass {
     #[serde(flatten)]
     page: Page<Listed>,
     method: Option<String>,
@@ -83,7 +83,7 @@ pub struct OfAnyClass {
     warnings: Vec<Finding>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
     let (class, method) = match args.target_class.as_deref() {
         Some(given) if given.contains("::") && !given.ends_with("::class") => {
             let (class, method) = classes::split_method(given);
@@ -99,21 +99,19 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
 }
 
 fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> Result<OfClass> {
-    let name = names::resolve(shop, given)?;
-    let area = args.area.area.unwrap_or(Area::Global);
-    let built = Outcome::of(shop, &name, area)?;
-    let mut here = Chains::of(shop, &name, method, area)?;
+    let asked = Asked::resolve(shop, given, args.area)?;
+    let Asked { ref name, area, ref built, given_area } = asked;
+    let chains_in = |area| Chains::of(shop, name, method, area);
+    let mut here = chains_in(area)?;
     let mut areas = Vec::new();
-    for (group, mut chains) in
-        elsewhere(shop, &name, (area, &here), |area| Chains::of(shop, &name, method, area))?
-    {
-        chains.add_losers(shop, &name, method, group[0])?;
+    for (group, mut chains) in asked.elsewhere(shop, &here, chains_in)? {
+        chains.add_losers(shop, name, method, group[0])?;
         areas.push(Elsewhere { areas: group, chains });
     }
     let is_unexplained = here.calls.is_empty() && here.losers.is_empty() && areas.is_empty();
-    here.add_losers(shop, &name, method, area)?;
+    here.add_losers(shop, name, method, area)?;
 
-    let mut notes = Vec::from_iter(names::generated_note(given, &name));
+    let mut notes = Vec::from_iter(names::generated_note(given, name));
     if let Some(method) = method.filter(|_| is_unexplained) {
         notes.extend(why_none(shop, &built.class, method)?);
     }
@@ -130,16 +128,13 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     places.extend(plugins.iter().filter_map(|plugin| plugin.sorted_at.as_ref()));
     Ok(OfClass {
         page: args.paging.page(here.calls.clone(), 200),
-        warnings: warnings(shop, args.area.area, DOUBTS, &places)?,
-        on_subtypes: on_subtypes(shop, &built.class, method, args.area.area)?,
-        is_plugin: as_plugin(shop, &name)?,
+        warnings: warnings(shop, given_area, DOUBTS, &places)?,
+        on_subtypes: on_subtypes(shop, &built.class, method, given_area)?,
+        is_plugin: as_plugin(shop, name)?,
         method: method.map(|method| clip(method, 200).into_owned()),
-        is_area_asked: args.area.area.is_some(),
         losers: here.losers,
         all: here.calls,
-        name,
-        area,
-        built,
+        asked,
         areas,
         notes,
     })
@@ -175,7 +170,7 @@ fn on_subtypes(
     let mut found = Vec::new();
     for plugin in Listed::of_method(shop, method)? {
         if plugin.off.is_none()
-            && plugin.applies_in(area)
+            && applies(plugin.area, area)
             && with_ancestors(shop, &plugin.target)?.iter().skip(1).any(|above| above == class)
         {
             found.push(plugin);
@@ -199,7 +194,7 @@ fn of_any_class(shop: &Shop<'_>, method: Option<&str>, args: &Args) -> Result<Of
         Some(method) => Listed::of_method(shop, method)?,
         None => catalog::plugins(shop)?.0.iter().map(|it| Listed::new(it, None)).collect(),
     };
-    plugins.retain(|plugin| plugin.applies_in(args.area.area));
+    plugins.retain(|plugin| applies(plugin.area, args.area.area));
     let components = shop.snapshot.components()?.by_folder();
     let is_own = |it: &Listed| components.holding(&it.place.file).is_some_and(|module| module.own);
     plugins.sort_by_cached_key(|it| (it.off.is_some(), !is_own(it), it.target.clone()));

@@ -5,10 +5,8 @@ use magesnap_format::records::di::HookKind;
 use magesnap_format::records::php::short_name;
 
 use super::{Elsewhere, Entered, OfAnyClass, OfClass, Plugins};
-use crate::answer::{Answer, Diagram, Text, counted};
-use crate::tools::wiring::di::in_area;
+use crate::answer::{Answer, Diagram, Text, counted, in_area, labelled};
 use crate::tools::wiring::di::plugin_list::Listed;
-use crate::tools::wiring::listing::{labelled, write_losers, write_warnings};
 
 const LISTED: usize = 8;
 
@@ -24,22 +22,23 @@ impl Answer for Plugins {
         let Self::OfClass(answer) = self else { return None };
         let mut diagram = Diagram::default();
         for chain in answer.all.chunk_by(|a, b| a.method == b.method) {
-            let method = format!("{}::{}", short_name(&answer.built.class), chain[0].method);
+            let method = format!("{}::{}", short_name(&answer.asked.built.class), chain[0].method);
             let label = |call: &Entered| format!("{} {}: {}", call.kind, call.method, call.name);
             let mut labels = chain.iter().map(label).collect_vec();
             labels.insert(chain.partition_point(|call| call.kind != HookKind::After), method);
             labels.iter().tuple_windows().for_each(|(from, to)| diagram.edge(from, to, ""));
         }
-        diagram.node(short_name(&answer.built.class));
+        diagram.node(short_name(&answer.asked.built.class));
         Some(diagram)
     }
 }
 
 impl OfClass {
     fn write(&self, out: &mut Text) {
-        write_warnings(&self.warnings, out);
-        let subject = format!("{}{}", self.built.class, labelled("::", self.method.as_deref()));
-        let scope = in_area(self.area);
+        out.warnings(&self.warnings);
+        let subject =
+            format!("{}{}", self.asked.built.class, labelled("::", self.method.as_deref()));
+        let scope = in_area(self.asked.area);
         match self.page.total {
             0 => out.line(format_args!("No plugin runs for {subject} {scope}.")),
             total => {
@@ -49,22 +48,23 @@ impl OfClass {
                 ));
             }
         }
-        self.notes.iter().for_each(|note| out.line(note));
+        out.lines(&self.notes);
         let share = if self.areas.is_empty() { out.room() * 7 / 10 } else { out.room() / 2 };
         out.within(share, |out| self.write_chains(out));
-        if let Some(step) = self.built.steps.first() {
-            out.fact(format_args!("The class is what {} builds", self.name), &step.place);
+        if let Some(step) = self.asked.built.steps.first() {
+            out.fact(format_args!("The class is what {} builds", self.asked.name), &step.place);
         }
         out.within(out.room() / 2, |out| {
             let declared = self.page.results.iter().unique_by(|call| &call.name);
             out.section("Declared:", declared, |out, it| {
-                it.write_declaration(&self.built.class, out)
+                it.write_declaration(&self.asked.built.class, out)
             });
         });
-        write_losers(&self.losers, out);
+        out.losers(&self.losers);
         self.write_areas(out);
-        write_plugins("Only on some subtypes:", &self.on_subtypes, out);
-        write_plugins("The class is a plugin itself:", &self.is_plugin, out);
+        let write = |out: &mut Text, plugin: &Listed| plugin.write_with_target(out);
+        out.short_section("Only on some subtypes:", &self.on_subtypes, LISTED, write);
+        out.short_section("The class is a plugin itself:", &self.is_plugin, LISTED, write);
     }
 
     fn write_chains(&self, out: &mut Text) {
@@ -92,10 +92,7 @@ impl OfClass {
             let is_cut_off = self.all.iter().any(|call| call.never_proceeds);
             let fate = if is_cut_off { ", never reached" } else { "" };
             let line = format!("{}the method itself{fate}", "  ".repeat(arounds));
-            match &self.all[index].method_at {
-                Some(place) => out.fact(line, place),
-                None => out.line(line),
-            }
+            out.fact_or_line(line, self.all[index].method_at.as_ref());
         };
         if index == middle {
             write_method(out);
@@ -106,12 +103,10 @@ impl OfClass {
         }
     }
 
+    /// In full, unless an area was asked for and has plugins of its own to show.
     fn write_areas(&self, out: &mut Text) {
-        if !self.is_area_asked || self.all.is_empty() {
-            for (written, other) in self.areas.iter().enumerate() {
-                let share = out.room() / (self.areas.len() - written);
-                out.within(share, |out| self.write_difference(other, out));
-            }
+        if self.asked.given_area.is_none() || self.all.is_empty() {
+            out.shared(&self.areas, |out, other| self.write_difference(other, out));
         } else if !self.areas.is_empty() {
             let outline = |Elsewhere { areas, chains }: &Elsewhere| {
                 let new = chains.calls.iter().filter(|call| !self.is_known(call));
@@ -132,7 +127,7 @@ impl OfClass {
 
     /// Positions count among all of a method's plugins in those areas.
     fn write_difference(&self, Elsewhere { areas, chains }: &Elsewhere, out: &mut Text) {
-        let is_other_class = chains.class != self.built.class;
+        let is_other_class = chains.class != self.asked.built.class;
         let class = labelled(", on ", is_other_class.then_some(&*chains.class));
         let (areas, total) = (areas.iter().join(", "), chains.calls.len());
         out.line(format_args!("In {areas}{class}, {total} in all:"));
@@ -151,21 +146,14 @@ impl OfClass {
                 }
             }
             let losers = chains.losers.iter().filter(|loser| !self.losers.contains(loser));
-            write_losers(&losers.cloned().collect_vec(), out);
+            out.losers(losers);
         });
-    }
-}
-
-fn write_plugins(heading: &str, plugins: &[Listed], out: &mut Text) {
-    if !plugins.is_empty() {
-        out.line(heading);
-        out.nested(|out| out.some(plugins, LISTED, |out, plugin| plugin.write_with_target(out)));
     }
 }
 
 impl OfAnyClass {
     fn write(&self, out: &mut Text) {
-        write_warnings(&self.warnings, out);
+        out.warnings(&self.warnings);
         let aim = labelled(" for a method named ", self.method.as_deref());
         match self.page.total {
             0 => out.line(format_args!("No plugin is declared{aim}.")),
@@ -175,8 +163,6 @@ impl OfAnyClass {
             )),
         }
         out.page(&self.page, |out, plugin| plugin.write_with_target(out));
-        if !self.near.is_empty() {
-            out.line(format_args!("Similar methods with plugins: {}", self.near.join(", ")));
-        }
+        out.list("Similar methods with plugins:", &self.near);
     }
 }

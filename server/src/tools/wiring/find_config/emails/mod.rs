@@ -1,5 +1,7 @@
 //! Email templates: the setting that picks one, its file, and the code that sends it.
 
+mod senders;
+
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -13,10 +15,11 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::SETTINGS;
 use serde::Serialize;
 
-use super::senders::{self, Sender};
-use crate::answer::Text;
+use self::senders::Sender;
+use crate::answer::{Text, labelled};
+use crate::listing::{Entry, Fit, Found, Query};
+use crate::tools::storefront::fallback;
 use crate::tools::storefront::theme::{Chosen, InTheme, ThemeNote};
-use crate::tools::wiring::listing::{Entry, Fit, Found, Query, labelled, write_losers};
 use crate::{Result, Shop};
 
 /// The directives that only print or test variables, or that an answer gives by their text.
@@ -69,18 +72,13 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
         let names =
             [&template.id, &file, &template.template, &template.label].into_iter().chain(paths);
         let is_named = names.clone().any(|name| query.fit(name) == Some(Fit::Exact));
-        match is_named.then_some(Fit::Exact).or_else(|| query.fit_with(&template.id, names)) {
-            Some(fit) => hits.push((fit, Email { template, settings, detail: None })),
-            None => found.miss(&template.id),
-        }
+        let fit = if is_named { Some(Fit::Exact) } else { found.weigh(query, &template.id, names) };
+        hits.extend(fit.map(|fit| (fit, Email { template, settings, detail: None })));
     }
-    let is_alone = hits.len() == 1;
-    for (fit, mut email) in hits {
-        if is_alone || fit == Fit::Exact {
-            email.detail = Some(Detail::of(shop, &email, query)?);
-        }
-        found.add(fit, email);
-    }
+    found.add_all(hits, |email, in_detail| {
+        let detail = in_detail.then(|| Detail::of(shop, &email, query)).transpose()?;
+        Ok(Email { detail, ..email })
+    })?;
     Ok(found)
 }
 
@@ -124,12 +122,10 @@ impl Detail {
         let files = design.resolve(&id, None)?;
         let directives =
             files.first().map(|file| file.facts(&DIRECTIVES)).transpose()?.unwrap_or_default();
-        let shadowed =
-            files.iter().skip(1).map(|it| Loser::new(id.to_string(), "shadowed", it.place(1)));
         let names = settings.iter().map(|setting| &setting.path).chain([&template.id]);
         Ok(Self {
             source: files.first().map(|file| file.place(1)),
-            shadowed: shadowed.collect(),
+            shadowed: fallback::shadowed(&id, &files),
             override_at: format!("<theme>/{}", id.in_theme()),
             variables: directives.iter().flat_map(variables).unique().map(str::to_owned).collect(),
             directives,
@@ -169,9 +165,7 @@ impl Entry for Email {
                 out.fact(format_args!("{{{{{name} {arguments}}}}}"), &place);
             }
         }
-        if !detail.variables.is_empty() {
-            out.line(format_args!("variables: {}", detail.variables.join(", ")));
-        }
+        out.list("variables:", &detail.variables);
         for Choice { path, click_path, place } in &self.settings {
             out.fact(
                 format_args!("default of {path}{}", labelled(", in ", click_path.as_deref())),
@@ -182,7 +176,7 @@ impl Entry for Email {
         if detail.senders.is_empty() {
             out.line("No PHP names it or its setting; another email may include it.");
         }
-        write_losers(&[&self.template.losers[..], &detail.shadowed].concat(), out);
+        out.losers(self.template.losers.iter().chain(&detail.shadowed));
         let unless = "a template that is chosen in the admin lies in the database and comes first";
         out.line(format_args!("Override at {}; {unless}.", detail.override_at));
         detail.theme.write(out);

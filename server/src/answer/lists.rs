@@ -1,0 +1,77 @@
+//! The kinds of list that answers have. Each writes nothing if it is empty.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::Loser;
+
+use super::Text;
+
+const LISTED_WARNINGS: usize = 5;
+
+impl Text {
+    /// A line for each item.
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = impl Display>) {
+        lines.into_iter().for_each(|line| self.line(line));
+    }
+
+    /// One line: `label a, b, c`.
+    pub fn list(&mut self, label: impl Display, items: impl IntoIterator<Item = impl Display>) {
+        let mut items = items.into_iter().peekable();
+        if items.peek().is_some() {
+            self.line(format_args!("{label} {}", items.join(", ")));
+        }
+    }
+
+    /// A heading with its items below it.
+    pub fn section<T>(
+        &mut self,
+        heading: impl Display,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) {
+        let mut items = items.into_iter().peekable();
+        if items.peek().is_some() {
+            self.line(heading);
+            self.nested(|out| items.for_each(|item| write(out, item)));
+        }
+    }
+
+    /// The first `most` of `items`, and a count of the others.
+    pub fn some<T>(&mut self, items: &[T], most: usize, mut write: impl FnMut(&mut Self, &T)) {
+        items.iter().take(most).for_each(|item| write(self, item));
+        if items.len() > most {
+            self.line(format_args!("... and {} more", items.len() - most));
+        }
+    }
+
+    /// A heading with [`Self::some`] of its items below it.
+    pub fn short_section<T>(
+        &mut self,
+        heading: impl Display,
+        items: &[T],
+        most: usize,
+        write: impl FnMut(&mut Self, &T),
+    ) {
+        if !items.is_empty() {
+            self.line(heading);
+            self.nested(|out| out.some(items, most, write));
+        }
+    }
+
+    pub fn warnings(&mut self, warnings: &[Finding]) {
+        self.some(warnings, LISTED_WARNINGS, |out, warning| {
+            out.fact(format_args!("Warning: {}", warning.message), &warning.place);
+        });
+    }
+
+    /// The declarations that take no effect, each with its reason.
+    pub fn losers<'a>(&mut self, losers: impl IntoIterator<Item = &'a Loser>) {
+        self.section("Not in effect:", losers, Self::loser);
+    }
+
+    pub fn loser(&mut self, Loser { what, reason, place }: &Loser) {
+        self.fact(format_args!("{what} ({reason})"), place);
+    }
+}

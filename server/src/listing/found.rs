@@ -1,0 +1,173 @@
+//! What a lookup gathers on its way to a [`Listing`].
+
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::{Record, Role, Table};
+
+use super::{Entry, Fit, Hit, Listing, Query};
+use crate::answer::{Paging, clip};
+use crate::{Result, Shop, ToolError, near};
+
+const DEFAULT_LIMIT: usize = 40;
+/// After an exact name, further matches are only a hint.
+const DEFAULT_LIMIT_AFTER_EXACT: usize = 8;
+
+/// What a lookup found, before it is sorted and paged.
+#[derive(Default)]
+pub struct Found {
+    hits: Vec<Hit>,
+    /// Declarations of the name that take no effect.
+    pub losers: Vec<Loser>,
+    /// Files that the answer would rest on, had Magento not rejected them.
+    pub warnings: Vec<Finding>,
+    /// Sentences that explain the answer, such as why it is empty.
+    pub notes: Vec<String>,
+    /// The names that did not fit, from which near matches come.
+    missed: Vec<String>,
+}
+
+impl Found {
+    /// Starts with a warning for each rejected file of `role` whose name is one of `files`.
+    pub fn resting_on(shop: &Shop<'_>, role: Role, files: &[&str]) -> Result<Self> {
+        Ok(Self { warnings: shop.snapshot.rejected_files(role, files, None)?, ..Self::default() })
+    }
+
+    pub fn add(&mut self, fit: Fit, entry: impl Entry) {
+        self.hits.push(Hit { fit, config_type: None, entry: Box::new(entry) });
+    }
+
+    /// Adds an entry for each of `fitting`. `make` is told whether it will be shown in detail, as
+    /// an exact or a lone match is, so that the others can be spared costly work.
+    pub fn add_all<T, E: Entry>(
+        &mut self,
+        fitting: Vec<(Fit, T)>,
+        mut make: impl FnMut(T, bool) -> Result<E>,
+    ) -> Result<()> {
+        let is_alone = fitting.len() == 1;
+        for (fit, item) in fitting {
+            self.add(fit, make(item, is_alone || fit == Fit::Exact)?);
+        }
+        Ok(())
+    }
+
+    /// Adds `entry` if its name or its other `texts` fit.
+    pub fn offer<E: Entry>(
+        &mut self,
+        query: &Query,
+        name: &str,
+        texts: &[&str],
+        entry: impl FnOnce() -> E,
+    ) {
+        if let Some(fit) = self.weigh(query, name, texts) {
+            self.add(fit, entry());
+        }
+    }
+
+    /// How well a name or its other `texts` fit. One that does not fit is noted as missed.
+    pub fn weigh<S: AsRef<str>>(
+        &mut self,
+        query: &Query,
+        name: &str,
+        texts: impl IntoIterator<Item = S>,
+    ) -> Option<Fit> {
+        let fit = query.fit_with(name, texts);
+        if fit.is_none() {
+            self.miss(name);
+        }
+        fit
+    }
+
+    pub fn miss(&mut self, name: &str) {
+        self.missed.push(name.to_owned());
+    }
+
+    pub fn miss_all(&mut self, names: impl IntoIterator<Item = impl ToString>) {
+        self.missed.extend(names.into_iter().map(|name| name.to_string()));
+    }
+
+    /// The values of a table whose keys fit, in the order of the keys. Only those are decoded.
+    pub fn rows<V: Record>(
+        &mut self,
+        shop: &Shop<'_>,
+        query: &Query,
+        table: &Table<V>,
+    ) -> Result<Vec<(Fit, V)>> {
+        let mut rows = Vec::new();
+        for key in shop.snapshot.keys(table)? {
+            match query.fit(key) {
+                Some(fit) => rows.extend(shop.snapshot.get(table, key)?.map(|value| (fit, value))),
+                None => self.miss(key),
+            }
+        }
+        Ok(rows)
+    }
+
+    /// Lists the declarations of `name` that are disabled, removed or in a module that is off.
+    pub fn add_switched_off(
+        &mut self,
+        shop: &Shop<'_>,
+        subject: Subject,
+        name: &str,
+    ) -> Result<()> {
+        self.losers.extend(shop.snapshot.switched_off(subject, name)?);
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.hits.is_empty()
+    }
+
+    /// Takes in what the lookup of one type of configuration found.
+    pub fn absorb(&mut self, other: Self, config_type: &'static str) {
+        let config_type = Some(config_type);
+        self.hits.extend(other.hits.into_iter().map(|hit| Hit { config_type, ..hit }));
+        self.losers.extend(other.losers);
+        self.warnings.extend(other.warnings);
+        self.notes.extend(other.notes);
+        self.missed.extend(other.missed);
+    }
+
+    /// The answer, or the error for an unknown `kind` of thing if there is nothing at all to say.
+    pub fn into_listing(
+        mut self,
+        kind: &'static str,
+        query: &Query,
+        paging: Paging,
+    ) -> Result<Listing> {
+        let near =
+            if self.is_empty() { near::matches(&query.text, &self.missed) } else { Vec::new() };
+        let name = clip(&query.text, 200).into_owned();
+        let opening = match &mut self.hits[..] {
+            [] if self.losers.is_empty() && self.warnings.is_empty() && self.notes.is_empty() => {
+                return Err(ToolError::Unknown { kind, name, near });
+            }
+            [] => Some(format!("No {kind} `{name}` is in effect.")),
+            [only] => {
+                only.fit = Fit::Exact;
+                None
+            }
+            hits if hits.iter().any(|hit| hit.fit == Fit::Exact) => None,
+            hits if query.fits_everything() => {
+                Some(format!("{} in all; an exact name gives detail.", hits.len()))
+            }
+            hits => Some(format!("{} match `{name}`; an exact name gives detail.", hits.len())),
+        };
+        Ok(Listing { opening, near, ..self.into_parts(paging) })
+    }
+
+    /// The answer as the parts of something that the caller describes itself.
+    pub fn into_parts(self, paging: Paging) -> Listing {
+        let Self { mut hits, losers, mut warnings, notes, .. } = self;
+        hits.sort_by_key(|hit| hit.fit);
+        warnings.sort();
+        warnings.dedup();
+        let limit = match hits.partition_point(|hit| hit.fit == Fit::Exact) {
+            0 => DEFAULT_LIMIT,
+            exact => exact.min(DEFAULT_LIMIT) + DEFAULT_LIMIT_AFTER_EXACT,
+        };
+        let has_types = hits.windows(2).any(|pair| pair[0].config_type != pair[1].config_type);
+        let page = paging.page(hits, limit);
+        Listing { page, losers, warnings, notes, near: Vec::new(), opening: None, has_types }
+    }
+}

@@ -1,0 +1,116 @@
+//! The name and the area that a question is about, and the other areas that answer otherwise.
+
+use magesnap_format::di::Built;
+use magesnap_format::records::di::Id;
+use magesnap_format::records::file::Area;
+use serde::Serialize;
+
+use super::outcome::{AreaOutcome, Outcome};
+use super::{di, names};
+use crate::answer::{Text, in_area};
+use crate::tool::InArea;
+use crate::{Result, Shop};
+
+/// To be flattened into an answer.
+#[derive(Serialize)]
+pub struct Asked {
+    pub name: String,
+    /// The global scope, unless an area was given.
+    pub area: Area,
+    pub built: Outcome,
+    #[serde(skip)]
+    pub given_area: Option<Area>,
+}
+
+/// Areas that agree, and what they agree on.
+type Group<T> = (Vec<Area>, T);
+
+impl Asked {
+    pub fn resolve(
+        shop: &Shop<'_>,
+        given: &str,
+        InArea { area: given_area }: InArea,
+    ) -> Result<Self> {
+        let name = names::resolve(shop, given)?;
+        let area = given_area.unwrap_or(Area::Global);
+        Ok(Self { built: Outcome::of(shop, &name, area)?, name, area, given_area })
+    }
+
+    /// The areas in which the name leads to something else.
+    pub fn built_elsewhere(&self, shop: &Shop<'_>) -> Result<Vec<AreaOutcome>> {
+        let built = |area| -> Result<_> {
+            let Built { type_name, class, .. } = di(shop).built(&self.name, area)?;
+            Ok((type_name, class))
+        };
+        let mut all = Vec::new();
+        for (areas, _) in self.elsewhere(shop, &built(self.area)?, built)? {
+            all.push(AreaOutcome { outcome: Outcome::of(shop, &self.name, areas[0])?, areas });
+        }
+        Ok(all)
+    }
+
+    /// What `answer` gives in the other areas, where that is not `here`. It may be costly, so it is
+    /// asked once for all the areas in which the name is set up alike.
+    pub fn elsewhere<T: PartialEq>(
+        &self,
+        shop: &Shop<'_>,
+        here: &T,
+        answer: impl Fn(Area) -> Result<T>,
+    ) -> Result<Vec<Group<T>>> {
+        let own = Makeup::of(shop, &self.name, self.area)?;
+        let mut alike = Vec::new();
+        for &area in Area::ALL {
+            let makeup = Makeup::of(shop, &self.name, area)?;
+            if makeup != own {
+                join(&mut alike, vec![area], makeup);
+            }
+        }
+        let mut groups = Vec::new();
+        for (areas, _) in alike {
+            let there = answer(areas[0])?;
+            if there != *here {
+                join(&mut groups, areas, there);
+            }
+        }
+        Ok(groups)
+    }
+
+    /// What is built in one sentence, with the steps to it.
+    pub fn write(&self, out: &mut Text) {
+        let (name, built, scope) = (&self.name, &self.built, in_area(self.area));
+        let sentence = match &built.failure {
+            Some(failure) => format!("Magento cannot build {name} {scope}: {failure}"),
+            None if built.steps.is_empty() => format!("{name} has no preference {scope}"),
+            None => format!("{name} builds {} {scope}", built.class),
+        };
+        built.write(&sentence, out);
+    }
+}
+
+fn join<T: PartialEq>(groups: &mut Vec<Group<T>>, areas: Vec<Area>, value: T) {
+    match groups.iter_mut().find(|(_, known)| *known == value) {
+        Some((known, _)) => {
+            known.extend(areas);
+            known.sort();
+        }
+        None => groups.push((areas, value)),
+    }
+}
+
+/// What `di.xml` makes of a name in one area.
+#[derive(PartialEq)]
+struct Makeup {
+    type_name: String,
+    class: String,
+    arguments: Vec<Id>,
+    interception: Option<Id>,
+}
+
+impl Makeup {
+    fn of(shop: &Shop<'_>, name: &str, area: Area) -> Result<Self> {
+        let Built { type_name, class, .. } = di(shop).built(name, area)?;
+        let arguments = di(shop).setup(&type_name, area)?.arguments;
+        let interception = di(shop).setup(&class, area)?.interception;
+        Ok(Self { type_name, class, arguments, interception })
+    }
+}

@@ -1,0 +1,48 @@
+//! The findings with which an answer about `di.xml` opens.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use magesnap_format::records::di::DI;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::finding::Finding;
+use magesnap_format::records::place::Place;
+
+use crate::{Result, Shop};
+
+/// The rules by which a declaration that an answer shows may not do what it says.
+pub const DOUBTS: &[&str] =
+    &["missing-class", "class-name-case", "unrelated-preference", "undecided-plugin"];
+
+/// The `di.xml` files that Magento rejects, and then the findings of `rules` at `places`.
+pub fn warnings(
+    shop: &Shop<'_>,
+    area: Option<Area>,
+    rules: &[&str],
+    places: &[&Place],
+) -> Result<Vec<Finding>> {
+    let faults = faults(shop)?;
+    let rejected = area.map_or(&faults.rejected, |area| &faults.rejected_in[area as usize]);
+    let cited = faults.all.iter().filter(|finding| rules.contains(&finding.rule.as_str()));
+    let cited = cited.filter(|finding| places.contains(&&finding.place));
+    Ok(rejected.iter().chain(cited).cloned().collect())
+}
+
+/// What linking `di.xml` found wrong, decoded once.
+struct Faults {
+    all: Vec<Finding>,
+    /// In the order of [`Area::ALL`].
+    rejected_in: Vec<Vec<Finding>>,
+    rejected: Vec<Finding>,
+}
+
+fn faults(shop: &Shop<'_>) -> Result<Arc<Faults>> {
+    shop.cached(|| {
+        let rejected = |area| shop.snapshot.rejected_files(DI, &["di.xml"], area);
+        Ok(Faults {
+            all: shop.snapshot.findings_of(DI)?,
+            rejected_in: Area::ALL.iter().map(|&area| rejected(Some(area))).try_collect()?,
+            rejected: rejected(None)?,
+        })
+    })
+}
