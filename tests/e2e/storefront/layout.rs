@@ -5,15 +5,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use crate::storefront::templates::{BASE, GREEN, add_theme};
+use super::{BASE, GREEN, add_theme, page};
 use crate::support::{Server, Shop, assert_holds, fixture};
-
-const XSI: &str = r#"xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance""#;
-
-/// A layout file whose `<body>` starts on line 2.
-pub fn page(body: &str) -> String {
-    format!("<page {XSI}><body>\n{body}\n</body></page>")
-}
 
 fn lab_file(module: &str, handle: &str) -> String {
     format!("app/code/Lab/{module}/view/frontend/layout/{handle}.xml")

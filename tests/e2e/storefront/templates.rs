@@ -2,23 +2,11 @@
 
 use serde_json::json;
 
-use crate::storefront::layout::page;
+use super::{BASE, GREEN, add_theme, page};
 use crate::support::{Server, Shop, assert_holds, config, fixture};
 
-pub const GREEN: &str = "app/design/frontend/Teahouse/green";
-pub const BASE: &str = "vendor/kettle/theme-frontend-base";
 const CHECKOUT: &str = "vendor/kettle/module-checkout";
 const SUMMARY: &str = "Kettle_Checkout::cart/summary.phtml";
-
-/// Adds a theme of the shop's own. `name` starts with its area.
-pub fn add_theme(shop: &Shop, name: &str, parent: Option<&str>) {
-    let registrar = r"\Magento\Framework\Component\ComponentRegistrar";
-    let registration =
-        format!("<?php {registrar}::register({registrar}::THEME, '{name}', __DIR__);");
-    let parent = parent.map(|parent| format!("\n<parent>{parent}</parent>")).unwrap_or_default();
-    shop.write(&format!("app/design/{name}/registration.php"), registration);
-    shop.write(&format!("app/design/{name}/theme.xml"), format!("<theme>{parent}</theme>"));
-}
 
 /// The winner, and then what it shadows.
 fn fallback(server: &Server, query: &str, theme: &str) -> Vec<String> {

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::support::rivals::{FIRST, SECOND, results, rivals, rows};
+use crate::support::sketch::draw;
 use crate::support::{Shop, assert_holds, config};
 
 fn text(config_type: &str, query: &str) -> String {
@@ -24,6 +25,25 @@ fn fieldsets_merge_by_field_and_aspect() {
         &["label -> name (overridden)", "warmth (module off)"],
     );
     assert_holds(&rivals().error("find_fieldset", json!({"aspect": "to_cap"})), &["to_cup"]);
+}
+
+#[test]
+fn a_fieldset_leads_to_the_converter_that_may_drop_a_new_field() {
+    let shop = Shop::new();
+    draw(
+        &shop,
+        r#"--- Lab_One/etc/fieldset.xml
+<scope id="global"><fieldset id="lab_address"><field name="gate"><aspect name="to_order"/></field></fieldset></scope>
+--- Lab_One/Model/Converter.php
+class Converter {
+    public function convert($to) { $this->helper->populateWithArray($to, $this->copy->get('lab_address')); }
+}"#,
+    );
+    let text = shop.serve().text("find_fieldset", json!({"fieldset": "lab_address"}));
+    assert_holds(
+        &text,
+        &["gate", "Converter::convert, whose populateWithArray drops", "Converter.php:4"],
+    );
 }
 
 #[test]
