@@ -67,6 +67,27 @@ fn a_page_is_found_by_its_url_and_says_where_each_element_is_declared() {
 }
 
 #[test]
+fn a_block_is_shown_on_the_page_that_is_named() {
+    let shop = shop_with(&[]);
+    shop.write(
+        "app/code/Lab/One/view/adminhtml/layout/desk.xml",
+        page(r#"<block name="header"/>"#),
+    );
+    let server = shop.serve();
+    let on = |handle| json!({"query": "header", "handle": handle});
+    assert_eq!(server.column("find_block", on("desk"), "handle"), ["desk"]);
+    assert_holds(&server.error("find_block", on("dsek")), &["layout handle", "Did you mean: desk"]);
+    let by_url = json!({"query": "cart.summary", "handle": "checkout/cart"});
+    assert_eq!(server.column("find_block", by_url, "handle"), ["checkout_cart_index"]);
+}
+
+#[test]
+fn a_handle_without_files_is_pointed_out_among_others() {
+    let text = fixture().text("find_layout", json!({"handle": "checkout_cart_index,cart_xtra"}));
+    assert_holds(&text, &["No file is named after: cart_xtra"]);
+}
+
+#[test]
 fn files_merge_by_module_then_by_theme_and_an_override_keeps_the_place() {
     let shop = shop_with(&[]);
     let paths = [

@@ -43,6 +43,9 @@ pub struct PageLayout {
     /// The files of these handles and of those that they pull in, in the order of the merge.
     #[serde(skip)]
     pub merged: Vec<String>,
+    /// Those of `asked` that add nothing, and so may be misspelt.
+    #[serde(skip)]
+    pub without_files: Vec<String>,
     #[serde(skip)]
     pub focus: Option<String>,
 }
@@ -78,6 +81,7 @@ impl PageLayout {
         focus: Option<&str>,
         paging: Paging,
     ) -> Result<Self> {
+        let without_files = handles.without_files(design)?;
         let asked = handles.names;
         let page = PageFiles::load(design, &asked)?;
         let tree = Tree::build(&page);
@@ -111,6 +115,7 @@ impl PageLayout {
             merged: own_files.map(|file| file.path.clone()).unique().collect(),
             focus: focus.map(str::to_owned),
             asked,
+            without_files,
         })
     }
 }

@@ -49,6 +49,9 @@ fn write_opening(layout: &PageLayout, out: &mut Text) {
     let others = handles.iter().filter(|handle| !asked.contains(handle)).join(", ");
     let others = if others.is_empty() { others } else { format!(", merged with {others}") };
     out.line(format_args!("{} has {}{others}.", asked.join(" + "), counted(page.total, "file")));
+    if page.total > 0 {
+        out.list("No file is named after:", &layout.without_files);
+    }
     if let Some(Remark { what, place }) = page_layout {
         out.fact(format_args!("Page layout: {what}"), place);
     }
