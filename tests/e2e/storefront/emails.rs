@@ -49,6 +49,7 @@ fn an_email_is_joined_to_its_setting_its_file_and_its_sender() {
             "Notifier gets it from Identity::template",
             "old.html (overridden)",
             "(shadowed)",
+            "Override at app/design/frontend/Teahouse/green/Lab_Two/email/ready.html",
         ];
         assert_holds(&text, &parts);
         assert!(!text.contains("Bystander"), "{text}");

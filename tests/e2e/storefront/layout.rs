@@ -62,6 +62,8 @@ fn a_page_is_found_by_its_url_and_says_where_each_element_is_declared() {
     let found =
         fixture().column("find_config", json!({"query": "cart", "configType": "layout"}), "handle");
     assert_eq!(found, ["checkout_cart_index"]);
+    let in_theme = json!({"query": "cart", "configType": "layout", "theme": "Acme/none"});
+    assert_holds(&fixture().error("find_config", in_theme), &["no theme `Acme/none`"]);
     let error = fixture().error("find_layout", json!({"handle": "checkout_cart_indx"}));
     assert_holds(&error, &["Did you mean: checkout_cart_index"]);
 }

@@ -65,6 +65,13 @@ fn the_first_module_of_a_route_that_has_the_action_wins() {
 }
 
 #[test]
+fn a_route_of_another_area_is_pointed_to() {
+    let ask = |area| json!({"query": "pots", "configType": "routes", "area": area});
+    assert_holds(&rivals().text("find_config", ask("frontend")), &["With area=adminhtml"]);
+    assert_eq!(results("find_config", ask("global"), &["area"]), ["adminhtml"]);
+}
+
+#[test]
 fn an_admin_action_needs_the_resource_that_its_code_asks_for() {
     let cases = [
         ("Plain", "", "Acme_Desk::constant"),

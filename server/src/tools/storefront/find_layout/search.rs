@@ -23,10 +23,10 @@ struct HandleHit {
     place: Place,
 }
 
-/// The lookup of `find_config`, in the default theme of each area.
+/// The lookup of `find_config`, in the theme of the query or else the default of each area.
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::default();
-    for chosen in (InTheme { theme: None, area: query.area }).choices(shop)? {
+    for chosen in (InTheme { theme: query.theme.clone(), area: query.area }).choices(shop)? {
         add_fitting(&chosen.design, query, &mut found)?;
     }
     Ok(found)

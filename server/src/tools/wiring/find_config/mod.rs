@@ -70,7 +70,7 @@ struct Args {
     #[serde(default)]
     #[schemars(schema_with = "config_types")]
     config_type: Option<String>,
-    /// The theme in which the file of an email is looked up.
+    /// The theme in which layout handles and the file of an email are looked up.
     theme: Option<String>,
     #[serde(flatten)]
     area: InArea,

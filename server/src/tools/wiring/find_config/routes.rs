@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_format::records::file::Area;
 use magesnap_format::records::route::{ROUTES, Route};
 
 use crate::answer::{Text, counted, labelled};
@@ -11,13 +12,18 @@ use crate::{Result, Shop};
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::resting_on(shop, ROLE, &["/routes.xml"])?;
     found.add_switched_off(shop, Subject::Route, &query.text)?;
+    // No route is global.
+    let area = query.area.filter(|area| *area != Area::Global);
     for route in shop.snapshot.only(&ROUTES)? {
         let modules = route.modules.iter().map(|module| &module.name);
         let by_front_name = route.front_name.as_deref().and_then(|name| query.fit(name));
-        let fit: Option<Fit> =
-            query.fit_with(&route.id, modules).into_iter().chain(by_front_name).min();
-        match fit.filter(|_| query.area.is_none_or(|area| area == route.area)) {
-            Some(fit) => found.add(fit, route),
+        let is_in_area = area.is_none_or(|area| area == route.area);
+        match query.fit_with(&route.id, modules).into_iter().chain(by_front_name).min() {
+            Some(fit) if is_in_area => found.add(fit, route),
+            Some(Fit::Exact) => {
+                found.notes.push(format!("With area={}: the route {}.", route.area, route.id))
+            }
+            Some(_) => {}
             None => found.miss(&route.id),
         }
     }

@@ -126,7 +126,7 @@ impl Detail {
         Ok(Self {
             source: files.first().map(|file| file.place(1)),
             shadowed: fallback::shadowed(&id, &files),
-            override_at: format!("<theme>/{}", id.in_theme()),
+            override_at: fallback::override_path(&design, &id),
             variables: directives.iter().flat_map(variables).unique().map(str::to_owned).collect(),
             directives,
             senders: senders::of(shop, names)?,
