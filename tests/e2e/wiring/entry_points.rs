@@ -72,6 +72,23 @@ fn a_route_of_another_area_is_pointed_to() {
 }
 
 #[test]
+fn a_missing_action_comes_with_those_of_its_route() {
+    let routes = r#"<router id="admin"><route id="desk" frontName="desk"><module name="Acme_Desk"/></route></router>"#;
+    let class = r"<?php namespace Acme\Desk\Controller\Adminhtml\Desk;
+        class Open extends \Magento\Backend\App\Action {}";
+    let shop = Shop::new();
+    shop.add_module(
+        "Acme_Desk",
+        &[
+            ("etc/adminhtml/routes.xml", &config(routes)),
+            ("Controller/Adminhtml/Desk/Open.php", class),
+        ],
+    );
+    let text = shop.serve().text("find_controller", json!({"route": "desk/desk/shut"}));
+    assert_holds(&text, &["The 1 action of desk/ in adminhtml: desk/open"]);
+}
+
+#[test]
 fn an_admin_action_needs_the_resource_that_its_code_asks_for() {
     let cases = [
         ("Plain", "", "Acme_Desk::constant"),
@@ -161,6 +178,12 @@ fn cron_jobs_merge_within_their_group_and_config_xml_comes_last() {
     assert_eq!(job("tea_rinse"), [format!("default {FIRST} run 5 5 * * * -")]);
     assert_eq!(job("tea_descale"), [format!("default {FIRST} run 0 0 1 * * -")]);
     assert_holds(&rivals().text("find_cron", json!({"jobName": "tea_warm"})), &["module off"]);
+}
+
+#[test]
+fn a_lone_match_is_answered_like_its_exact_name() {
+    let text = |name| rivals().text("find_cron", json!({"jobName": name}));
+    assert_eq!(text("descale"), text("tea_descale"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use magesnap_format::records::route::{ACTIONS, Action, Route};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Paging, Text};
+use crate::answer::{Paging, Text, abridged, counted};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::routing::{self, Dispatch};
 use crate::tool::{InArea, Tool};
@@ -114,14 +114,9 @@ fn siblings(shop: &Shop<'_>, route: &Route, asked: &str) -> Result<String> {
     let shared =
         |it: &Action| it.route.bytes().zip(asked.bytes()).take_while(|(a, b)| a == b).count();
     actions.sort_by_key(|action| std::cmp::Reverse(shared(action)));
-    let names = actions.iter().take(LISTED_SIBLINGS).map(|it| it.route.trim_start_matches(&prefix));
-    let more = if actions.len() > LISTED_SIBLINGS { ", ..." } else { "" };
-    Ok(format!(
-        "The {} actions of {prefix} in {}: {}{more}",
-        actions.len(),
-        route.area,
-        { names }.join(", ")
-    ))
+    let names = actions.iter().map(|it| it.route.strip_prefix(&prefix).unwrap_or(&it.route));
+    let count = counted(actions.len(), "action");
+    Ok(format!("The {count} of {prefix} in {}: {}", route.area, abridged(names, LISTED_SIBLINGS)))
 }
 
 impl Chosen {
