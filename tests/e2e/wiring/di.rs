@@ -189,6 +189,14 @@ fn plugins_are_found_without_their_target() {
 }
 
 #[test]
+fn either_argument_may_name_the_class_and_the_method() {
+    let text = |question| lab().text("find_plugin", question);
+    let expected = text(json!({ "targetClass": "Pot::class", "targetMethod": "brew" }));
+    assert_eq!(text(json!({ "targetMethod": "Pot::brew" })), expected);
+    assert_eq!(text(json!({ "targetClass": "Pot->brew()" })), expected);
+}
+
+#[test]
 fn a_chain_can_be_drawn() {
     let text =
         lab().text("find_plugin", json!({ "targetClass": "Pot::count", "format": "mermaid" }));

@@ -84,18 +84,23 @@ struct OfAnyClass {
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
-    let (class, method) = match args.target_class.as_deref() {
-        Some(given) if given.contains("::") && !given.ends_with("::class") => {
-            let (class, method) = classes::split_method(given);
-            (class, Some(method))
-        }
-        class => (class, None),
-    };
-    let method = args.target_method.as_deref().map(|it| classes::split_method(it).1).or(method);
+    let (class, method) = args.target();
     Ok(match class {
         Some(class) => Plugins::OfClass(Box::new(of_class(shop, class, method, &args)?)),
         None => Plugins::OfAnyClass(of_any_class(shop, method, &args)?),
     })
+}
+
+impl Args {
+    /// The class and the method. Either argument may give both, as `Class::method`.
+    fn target(&self) -> (Option<&str>, Option<&str>) {
+        let (class, its_method) = match self.target_class.as_deref().map(classes::split_method) {
+            Some((Some(class), method)) if method != "class" => (Some(class), Some(method)),
+            _ => (self.target_class.as_deref(), None),
+        };
+        let (its_class, method) = self.target_method.as_deref().map(classes::split_method).unzip();
+        (class.or(its_class.flatten()), method.or(its_method))
+    }
 }
 
 fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> Result<OfClass> {
