@@ -21,6 +21,12 @@ fn a_module_has_its_position_dependents_and_declarations() {
 }
 
 #[test]
+fn a_misspelt_module_does_not_pass_for_a_clean_one() {
+    let error = rivals().error("validate_config", json!({"path": "Rival_Frist"}));
+    assert_holds(&error, &["Unknown module", "Rival_First"]);
+}
+
+#[test]
 fn an_observer_keeps_its_turn_and_only_true_disables_it() {
     let arguments = json!({"eventName": "TEA_poured", "area": "global"});
     let expected = [("one", SECOND), ("two", FIRST), ("three", FIRST), ("five", SECOND)];

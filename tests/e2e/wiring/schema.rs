@@ -57,6 +57,7 @@ fn keys_have_the_names_that_magento_derives() {
 #[test]
 fn a_table_is_found_by_a_key_or_a_column() {
     assert_eq!(table("TEA_POT_LABEL_VOLUME")["table"], "tea_pot");
+    assert_eq!(table("`shop`.`tea_pot`")["table"], "tea_pot");
     assert_eq!(table("washed_at")["table"], "tea_pot");
     assert_eq!(table("`tea_pot`.`label`")["indexes"][0]["name"], "TEA_POT_LABEL_VOLUME");
 }

@@ -1,5 +1,6 @@
 //! `validate_config`: the faults that linking found, and what Magento's own readers said.
 
+use magesnap_format::design::is_module_name;
 use magesnap_format::records::finding::{Finding, NATIVE, Severity};
 use magesnap_format::rules::MAGENTO_REJECTS;
 use magesnap_format::{Scope, Snapshot};
@@ -134,6 +135,10 @@ fn place(shop: &Shop<'_>, given: &str) -> Result<String> {
     let place = paths::normalized(given)?;
     if place.is_empty() || !paths::files_within(shop, &place, Scope::All)?.is_empty() {
         return Ok(place);
+    }
+    if is_module_name(&place) && !place.contains(['/', '.']) {
+        let modules = shop.snapshot.components()?.modules().map(|module| &module.name);
+        return Err(ToolError::unknown("module", &place, modules));
     }
     Ok(paths::find_file(shop, given)?.path.clone())
 }

@@ -42,7 +42,7 @@ struct TableColumn {
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.table_name.replace('`', ""), None);
-    let name = query.text.to_ascii_lowercase();
+    let name = without_database(shop, &query.text.to_ascii_lowercase())?.to_owned();
     let mut found = Found::resting_on(shop, SCHEMA, &["db_schema.xml"])?;
     let (table_name, column) = name.split_once('.').unwrap_or((&name, ""));
     found.warnings.extend(refusals(shop, table_name)?);
@@ -75,6 +75,14 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         found.notes.push(note.to_owned());
     }
     found.into_listing("table", &query, args.paging)
+}
+
+/// MySQL's messages put the database before a table, as in `shop.sales_order`.
+fn without_database<'n>(shop: &Shop<'_>, name: &'n str) -> Result<&'n str> {
+    let Some((first, rest)) = name.split_once('.') else { return Ok(name) };
+    let second = rest.split('.').next().unwrap_or(rest);
+    let tables = shop.snapshot.keys(&DB_TABLES)?;
+    Ok(if !tables.contains(&first) && tables.contains(&second) { rest } else { name })
 }
 
 /// The faults for which Magento would not create `table`.
