@@ -127,9 +127,10 @@ impl Text {
     }
 
     /// Says how to get the rest of a page whose results were all written in some other way.
+    /// If some were cut, the next offset would skip them, so the note on the cut stands instead.
     pub fn close_page<T>(&mut self, page: &Page<T>) {
         let next = page.offset.saturating_add(page.results.len());
-        if next < page.total {
+        if next < page.total && self.state == State::Open {
             self.close(format_args!("... {} more; pass offset={next}", page.total - next));
         }
     }
@@ -247,6 +248,15 @@ mod tests {
         });
         let expected = "item 10 @ a.xml:10\n  x y\nitem 11 @ line 11\n  x y\n... 78 more of 90; pass offset=12";
         assert_eq!(out.finish().0, expected);
+    }
+
+    #[test]
+    fn a_page_that_was_cut_gives_no_offset_past_the_cut() {
+        let page = Page { total: 90, offset: 0, results: Vec::from_iter(0..50) };
+        let mut out = Text::new(RESERVE + 10);
+        out.lines(&page.results);
+        out.close_page(&page);
+        assert!(out.finish().0.contains("4\n... cut for length"));
     }
 
     proptest! {

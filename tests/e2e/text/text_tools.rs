@@ -22,9 +22,30 @@ fn a_class_is_found_however_its_name_is_typed() {
 }
 
 #[test]
+fn a_namespace_is_not_looked_for_in_the_short_name() {
+    let within = |namespace| {
+        fixture().json("find_class", json!({ "className": "Product", "namespace": namespace }))["total"].take()
+    };
+    assert_eq!([within("Catalog"), within("Product")], [1, 0]);
+}
+
+#[test]
 fn an_inherited_method_comes_with_its_body() {
     let text = fixture().text("find_method", json!({ "methodName": "Product::getData" }));
     assert_holds(&text, &[r"Inherited from Magento\Framework\DataObject", "function getData"]);
+}
+
+#[test]
+fn a_later_page_does_not_pass_for_something_else() {
+    let shop = Shop::new();
+    let classes =
+        "<?php class Tin { function weigh() {} } class Caddy extends Tin { function weigh() {} }";
+    shop.add_module("Teahouse_Tins", &[("Tin.php", classes)]);
+    let server = shop.serve();
+    let text = server.text("find_method", json!({ "methodName": "Caddy::weigh", "offset": 1 }));
+    assert!(text.contains("Tin: weigh") && !text.contains("Inherited"), "{text}");
+    let text = server.text("grep", json!({ "pattern": "Caddy", "filesOnly": true, "offset": 9 }));
+    assert_holds(&text, &["Matches in 1 file", "Nothing at this offset"]);
 }
 
 #[test]

@@ -78,7 +78,9 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
     let types = Types::new(shop.snapshot, Scope::All);
     let namespace = type_key(&classes::normalized(args.namespace.as_deref().unwrap_or_default()));
     let in_namespace = |mut names: Vec<String>| {
-        names.retain(|name| type_key(name).contains(&namespace));
+        names.retain(|name| {
+            type_key(name.strip_suffix(short_name(name)).unwrap_or(name)).contains(&namespace)
+        });
         names
     };
     let is_spelled_so = |name: &String| type_key(name).ends_with(&type_key(&given));

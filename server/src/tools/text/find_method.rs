@@ -64,7 +64,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
         None => (None, anywhere(shop, name)?),
     };
     let mut page = args.paging.page(all, 50);
-    if let Some(first) = page.results.first_mut().filter(|_| page.total == 1 || class.is_some())
+    let starts_with_the_one_meant = page.offset == 0 && (page.total == 1 || class.is_some());
+    if let Some(first) = page.results.first_mut().filter(|_| starts_with_the_one_meant)
         && !first.magic
         && let Some(file) = shop.snapshot.file(&first.place.file)?
     {

@@ -58,6 +58,8 @@ struct Matches {
     files: usize,
     /// Which files were searched, in words.
     searched: String,
+    #[serde(skip)]
+    files_only: bool,
 }
 
 #[derive(Serialize, Default)]
@@ -106,7 +108,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Matches> {
         let lines = found.iter().flat_map(|(file, lines)| lines.iter().map(|line| (*file, *line)));
         with_context(paging.page(lines, 50), &pattern, args.context.unwrap_or(4).min(MAX_CONTEXT))?
     };
-    Ok(Matches { page, files: found.len(), searched })
+    Ok(Matches { page, files: found.len(), searched, files_only: args.files_only })
 }
 
 fn select(shop: &Shop<'_>, args: &Args) -> Result<(Selection, String)> {
@@ -201,7 +203,7 @@ impl Answer for Matches {
         if page.total == 0 {
             return out.line(format_args!("No match in {}.", self.searched));
         }
-        if page.results.first().is_some_and(|first| first.count.is_some()) {
+        if self.files_only {
             out.line(format_args!("Matches in {files}, of {}", self.searched));
             return out.page(page, |out, m| {
                 out.fact(counted(m.count.unwrap_or_default(), "line"), &m.place)
