@@ -57,12 +57,15 @@ fn holds_less(old: &Column, new: &Column) -> bool {
     if old.nullable && !new.nullable || is_unsigned(new) && !is_unsigned(old) {
         return true;
     }
-    if old.kind != new.kind {
-        let after_old = |row: &&'static [&str]| row.iter().skip_while(|kind| **kind != old.kind);
-        return !WIDENINGS.iter().flat_map(after_old).any(|kind| *kind == new.kind);
-    }
     let ((old_whole, old_scale), (new_whole, new_scale)) = (digits(old), digits(new));
-    is_unsigned(old) != is_unsigned(new) || new_whole < old_whole || new_scale < old_scale
+    let is_shorter = new_whole < old_whole || new_scale < old_scale;
+    if old.kind == new.kind {
+        return is_shorter || is_unsigned(old) != is_unsigned(new);
+    }
+    let after_old = |row: &&'static [&str]| row.iter().skip_while(|kind| **kind != old.kind);
+    let is_wider = WIDENINGS.iter().flat_map(after_old).any(|kind| *kind == new.kind);
+    // A type such as `text` states no length.
+    !is_wider || (is_shorter && new_whole > 0)
 }
 
 /// The length, or the digits before and after the point.
@@ -121,4 +124,22 @@ fn keys(side: &Side<'_>, other: &Side<'_>, effects: &mut Effects) -> Result<()> 
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wider_type_holds_less_if_it_is_shorter() {
+        let column = |kind: &str, length: &str| Column {
+            kind: kind.to_owned(),
+            definition: format!("{kind}{length}"),
+            ..Column::default()
+        };
+        let code = column("char", "(32)");
+        assert!(holds_less(&code, &column("varchar", "(8)")));
+        assert!(!holds_less(&code, &column("varchar", "(32)")));
+        assert!(!holds_less(&code, &column("text", "")));
+    }
 }
