@@ -125,21 +125,3 @@ fn keys(side: &Side<'_>, other: &Side<'_>, effects: &mut Effects) -> Result<()> 
     }
     Ok(())
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_wider_type_holds_less_if_it_is_shorter() {
-        let column = |kind: &str, length: &str| Column {
-            kind: kind.to_owned(),
-            definition: format!("{kind}{length}"),
-            ..Column::default()
-        };
-        let code = column("char", "(32)");
-        assert!(holds_less(&code, &column("varchar", "(8)")));
-        assert!(!holds_less(&code, &column("varchar", "(32)")));
-        assert!(!holds_less(&code, &column("text", "")));
-    }
-}

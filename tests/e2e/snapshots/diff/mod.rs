@@ -27,6 +27,7 @@ fn shop() -> Shop {
     let schema = r#"<schema xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><table name="parcel">
         <column xsi:type="int" name="id" nullable="false"/>
         <column xsi:type="varchar" name="label" length="64"/>
+        <column xsi:type="char" name="code" length="8"/>
         <constraint xsi:type="primary" referenceId="PRIMARY"><column name="id"/></constraint>
         </table></schema>"#;
     let rounded = r"<?php namespace Teahouse\Loyalty\Model;
@@ -241,6 +242,11 @@ fn destructive_schema_changes_come_first() {
     check(
         |shop| shop.edit(SCHEMA, r#""int""#, r#""smallint""#),
         &["high column changed parcel.id"],
+    );
+    let retyped = r#""varchar" name="code" length="4""#;
+    check(
+        |shop| shop.edit(SCHEMA, r#""char" name="code" length="8""#, retyped),
+        &["high column changed parcel.code"],
     );
     let more = r#"<column xsi:type="date" name="sent"/>
         <constraint xsi:type="unique" referenceId="LABEL"><column name="label"/></constraint></table>"#;
