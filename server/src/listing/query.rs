@@ -2,8 +2,6 @@
 
 use magesnap_format::records::file::Area;
 
-use crate::answer::Text;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Exact,

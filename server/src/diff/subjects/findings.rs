@@ -35,7 +35,7 @@ fn cancel<K: Eq + Hash>(old: &mut Vec<Finding>, new: &mut Vec<Finding>, key: fn(
     let (in_old, in_new) = (old.iter().counts_by(key), new.iter().counts_by(key));
     for (findings, mut unpaired) in [(old, in_new), (new, in_old)] {
         findings.retain(|finding| match unpaired.get_mut(&key(finding)) {
-            Some(partners @ 1..) => {
+            Some(partners) if *partners > 0 => {
                 *partners -= 1;
                 false
             }

@@ -17,7 +17,7 @@ use super::theme::{InTheme, Themed};
 use crate::answer::{Paging, Text, bracketed, labelled};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use crate::{Result, Shop, search};
 
 const KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
 const LISTED_USES: usize = 20;

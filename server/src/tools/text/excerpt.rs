@@ -12,7 +12,7 @@ const MAX_LINES: usize = 5000;
 const LONGEST_SHOWN_LINE: usize = 400;
 
 #[derive(Debug, Clone, Serialize)]
-struct Excerpt {
+pub struct Excerpt {
     pub start_line: usize,
     pub end_line: usize,
     pub text: String,

@@ -105,7 +105,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
     } else {
         aliases = aliases_of(shop, name, given_area)?;
         let names = [name.as_str()].into_iter().chain(aliases.iter().map(|it| it.name.as_str()));
-        let page = args.paging.page(requests(shop, names.collect_vec(), given_area)?, 40);
+        let page = args.paging.page(requests(shop, &names.collect_vec(), given_area)?, 40);
         let page = page.try_map(|request| request.into_dependent(shop, area))?;
         let parameters =
             (args.direction == Direction::Both).then(|| constructor(shop, built, area));

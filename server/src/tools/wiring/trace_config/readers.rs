@@ -1,5 +1,20 @@
 //! The code that reads a setting, and the code that runs when it is saved.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use magesnap_format::records::file::{Area, Language};
+use magesnap_format::records::php::short_name;
+use magesnap_format::records::setting::Field;
+use serde::Serialize;
+
+use crate::answer::{Text, counted};
+use crate::graph::callers::{self, Match};
+use crate::graph::{methods, reach};
+use crate::references::{self, Reference, Site, Spelling, Uses};
+use crate::tools::wiring::di::di;
+use crate::{Result, Shop};
+
 /// A method with more calls than this does something of its own with the value.
 const MOST_CALLS_OF_A_GETTER: usize = 4;
 const MOST_GETTERS: usize = 8;

@@ -17,7 +17,7 @@ use super::dependents::{Alias, aliases_of};
 use super::outcome::{AreaOutcome, applying};
 use super::plugin_list::Listed;
 use super::warnings::{DOUBTS, warnings};
-use super::{argument, di, names};
+use super::{di, names};
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::{InArea, Tool};
 use crate::{Result, Shop};

@@ -1,6 +1,5 @@
 //! A type and a field, as answers give them.
 
-use itertools::Itertools;
 use magesnap_format::records::graphql::{GraphQlField, GraphQlKind, GraphQlType};
 use magesnap_format::records::place::Place;
 use serde::Serialize;

@@ -2,7 +2,6 @@
 
 mod entries;
 
-use itertools::Itertools;
 use magesnap_format::records::entry_point::{ROLE, Subject};
 use magesnap_format::records::graphql::{
     GRAPHQL_FIELD_OWNERS, GRAPHQL_TYPES, GraphQlKind, GraphQlType,

@@ -72,7 +72,8 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
         let names =
             [&template.id, &file, &template.template, &template.label].into_iter().chain(paths);
         let is_named = names.clone().any(|name| query.fit(name) == Some(Fit::Exact));
-        let fit = if is_named { Some(Fit::Exact) } else { found.weigh(query, &template.id, names) };
+        let fit =
+            is_named.then_some(Fit::Exact).or_else(|| found.weigh(query, &template.id, names));
         hits.extend(fit.map(|fit| (fit, Email { template, settings, detail: None })));
     }
     found.add_all(hits, |email, in_detail| {
