@@ -125,8 +125,8 @@ pub enum Value {
         instance: String,
         #[n(1)]
         shared: Option<bool>,
-        /// Only the releases that sort inherited items keep it.
-        #[n(2)]
+        /// Only the releases that sort inherited items keep it, and only the linker needs it.
+        #[cbor(skip)]
         sort_order: Option<String>,
     },
     /// The name of a parameter that the application is started with.

@@ -128,9 +128,8 @@ pub enum Data {
     Null,
     #[n(2)]
     Bool(#[n(0)] bool),
-    /// As written.
     #[n(3)]
-    Number(#[n(0)] String),
+    Number,
     #[n(4)]
     Text(#[n(0)] String),
     #[n(5)]

@@ -4,7 +4,6 @@ use minicbor::{Decode, Encode};
 
 use super::file::Area;
 use super::finding::Finding;
-use super::place::Place;
 use crate::{Role, Table};
 
 pub const ROLE: Role = Role("themes");
@@ -27,8 +26,6 @@ pub struct Theme {
     pub folder: String,
     #[n(3)]
     pub own: bool,
-    #[n(4)]
-    pub place: Place,
     /// The parent first, and as far as they are known.
     #[n(5)]
     pub ancestors: Vec<String>,

@@ -4,6 +4,7 @@ use magesnap_format::Result;
 use magesnap_format::records::component::{Component, ComponentKind};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::place::Place;
 use magesnap_format::records::theme::{AREAS, ROLE, THEMES, Theme};
 
 use crate::link::{Linked, Shop, Stage, dom};
@@ -17,6 +18,8 @@ const BROKEN_ANCESTRY: &str = "theme-ancestry";
 struct Declared {
     theme: Theme,
     parent: Option<String>,
+    /// Where it names its parent.
+    place: Place,
 }
 
 /// Mirrors `Theme\Model\Theme\Collection`, for which a parent lies in its child's area.
@@ -40,18 +43,17 @@ fn read(shop: &Shop<'_>, component: &Component) -> Result<Option<Declared>> {
     let file = shop.file(&component.join("theme.xml"));
     let root = file.map(|file| dom::read(file, &mut faults)).transpose()?.flatten();
     let parent = root.as_ref().and_then(|root| root.child("parent"));
-    let declaration = parent.or(root.as_ref());
+    let place = parent.map_or_else(|| component.registered_at.clone(), dom::Node::place);
     let theme = Theme {
         name: name.to_owned(),
         area,
         folder: component.join(""),
         own: component.own,
-        place: declaration.map_or_else(|| component.registered_at.clone(), dom::Node::place),
         ancestors: Vec::new(),
         fault: faults.pop(),
     };
     let parent = parent.map(|parent| parent.text().to_owned()).filter(|name| !name.is_empty());
-    Ok(Some(Declared { theme, parent }))
+    Ok(Some(Declared { theme, parent, place }))
 }
 
 fn with_ancestors(declared: &Declared, all: &[Declared]) -> Theme {
@@ -66,8 +68,7 @@ fn with_ancestors(declared: &Declared, all: &[Declared]) -> Theme {
                 "the theme {} has the parent {name}, {fault}, so its fallback ends there",
                 child.theme.name
             );
-            theme.fault =
-                Some(Finding::warning(BROKEN_ANCESTRY, child.theme.place.clone(), message));
+            theme.fault = Some(Finding::warning(BROKEN_ANCESTRY, child.place.clone(), message));
             break;
         };
         theme.ancestors.push(name.clone());

@@ -140,7 +140,7 @@ impl Run {
             _ if depth > MAX_DEPTH => return None,
             "true" | "false" => Data::Bool(node.kind() == "true"),
             "null" | "undefined" => Data::Null,
-            "number" => Data::Number(node.text().to_owned()),
+            "number" => Data::Number,
             "unary_expression" if matches!(node.text(), "!0" | "!1") => {
                 Data::Bool(node.text() == "!0")
             }

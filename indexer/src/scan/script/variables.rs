@@ -73,7 +73,7 @@ fn replace(old: &mut Literal, new: Literal) {
             more.into_iter().for_each(|(key, value)| set_field(fields, key, value));
         }
         (Data::List(items), Data::List(more)) if new.is_conditional => items.extend(more),
-        (Data::Bool(_) | Data::Number(_) | Data::Text(_), _) if new.is_conditional => {}
+        (Data::Bool(_) | Data::Number | Data::Text(_), _) if new.is_conditional => {}
         (_, data) => *old = Literal { data, ..new },
     }
 }
