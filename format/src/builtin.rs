@@ -18,7 +18,7 @@ pub struct Builtin {
     pub parent: Option<&'static str>,
     /// Inherited ones too, in the order of `class_implements`.
     pub interfaces: Vec<&'static str>,
-    /// `*` stands for the methods of a class that are not listed.
+    /// A final or static one starts with `!`. `*` stands for those of a class that are not listed.
     methods: Vec<&'static str>,
 }
 

@@ -19,6 +19,9 @@ const MAX_STEPS: u32 = 300;
 /// Gives the string that is injected into a constructor parameter, by the parameter's name.
 pub type Injected<'a> = &'a dyn Fn(&str) -> Option<String>;
 
+/// What to take from the body of a method that is called, given the value that it returns.
+type Read<S> = fn(&S, Context<'_>, ValueId) -> Result<Vec<String>>;
+
 pub struct Strings<'a> {
     types: &'a Types<'a>,
     injected: Injected<'a>,
@@ -69,6 +72,7 @@ impl<'a> Strings<'a> {
         })))
     }
 
+    /// Spends one step, and tells whether there was one left.
     fn step(&self) -> bool {
         self.steps_left.replace(self.steps_left.get().saturating_sub(1)) > 0
     }
@@ -116,8 +120,8 @@ impl<'a> Strings<'a> {
     /// What the class assigns to a property, and its default unless a constructor replaces that.
     fn property(&self, class: &str, name: &str) -> Result<Vec<String>> {
         let (mut found, mut is_constructed) = (Vec::new(), false);
-        let lineage = self.types.lineage(class)?;
-        for owner in &lineage {
+        let lineage = self.types.shared_lineage(class)?;
+        for owner in lineage.iter() {
             let code = self.types.code(owner)?;
             for body in code.bodies.iter().filter(|body| code.class_of(body) == Some(&owner.name)) {
                 let constructs = matches!(body.name.as_str(), "__construct" | "_construct");
@@ -158,30 +162,27 @@ impl<'a> Strings<'a> {
         let class = code.class_of(body).unwrap_or_default();
         let Some(method) = self.types.method(class, &body.name)? else { return Ok(gap()) };
         let Some(parameter) = method.parameters.get(position) else { return Ok(gap()) };
-        let default = || quoted_default(parameter);
         if context.caller.is_some() {
-            return Ok(default().map_or_else(gap, |text| vec![text]));
+            return Ok(or_gap(quoted_default(parameter)));
         }
         if body.name == "__construct" {
-            return Ok((self.injected)(&parameter.name)
-                .or_else(default)
-                .map_or_else(gap, |t| vec![t]));
+            return Ok(or_gap(self.constructor_argument(parameter)));
         }
         let own_calls = code.calls_of(&body.name).filter(|(_, c)| code[c.receiver] == Value::This);
         let mut found = union(own_calls.map(|(body, call)| {
             self.strings(Context::new(code, body).on(context.this), call.argument(position))
         }))?;
+        // Another file may pass anything to a public method.
         found.extend((method.modifiers.is_public() || found.is_empty()).then(|| GAP.to_owned()));
         Ok(found)
     }
 
+    fn constructor_argument(&self, parameter: &Parameter) -> Option<String> {
+        (self.injected)(&parameter.name).or_else(|| quoted_default(parameter))
+    }
+
     /// Reads what a method of `$this`, or a static one, returns.
-    fn returned(
-        &self,
-        context: Context<'_>,
-        call: &Call,
-        read: fn(&Self, Context<'_>, ValueId) -> Result<Vec<String>>,
-    ) -> Result<Vec<String>> {
+    fn returned(&self, context: Context<'_>, call: &Call, read: Read<Self>) -> Result<Vec<String>> {
         match context.class(call.receiver).filter(|_| call.is_method()) {
             Some(class) => self.entered(context, call, class, read),
             None => Ok(gap()),
@@ -193,15 +194,11 @@ impl<'a> Strings<'a> {
         context: Context<'_>,
         call: &Call,
         class: &str,
-        read: fn(&Self, Context<'_>, ValueId) -> Result<Vec<String>>,
+        read: Read<Self>,
     ) -> Result<Vec<String>> {
         let Some(method) = self.types.method(class, &call.name)? else { return Ok(gap()) };
-        let code = self.types.code(&method.owner)?;
-        let Some(position) = code.position_of(&method.owner.name, &method.name) else {
-            return Ok(gap());
-        };
+        let Some((code, body)) = self.types.body(&method)? else { return Ok(gap()) };
         let this = if call.kind == CallKind::Parent { context.this } else { class };
-        let body = &code.bodies[position];
         read(self, Context::new(code, body).on(this).called_by(&context, call), body.returns)
     }
 
@@ -218,14 +215,18 @@ impl<'a> Strings<'a> {
     }
 
     fn formatted(&self, context: Context<'_>, call: &Call) -> Result<Vec<String>> {
-        union(self.at_least_one(context, call.argument(0))?.iter().map(|format| {
-            let format = format.replace("%d", "%s");
-            product(format.split("%s").enumerate().flat_map(|(position, text)| {
-                let filled =
-                    (position > 0).then(|| self.at_least_one(context, call.argument(position)));
-                filled.into_iter().chain([Ok(vec![text.to_owned()])])
-            }))
-        }))
+        let mut found = Vec::new();
+        for format in self.at_least_one(context, call.argument(0))? {
+            let mut parts = Vec::new();
+            for (position, text) in format.replace("%d", "%s").split("%s").enumerate() {
+                if position > 0 {
+                    parts.push(self.at_least_one(context, call.argument(position)));
+                }
+                parts.push(Ok(vec![text.to_owned()]));
+            }
+            found.extend(product(parts.into_iter())?);
+        }
+        Ok(found)
     }
 
     fn element(&self, context: Context<'_>, array: ValueId, key: ValueId) -> Result<Vec<String>> {
@@ -278,10 +279,14 @@ fn gap() -> Vec<String> {
     vec![GAP.to_owned()]
 }
 
+fn or_gap(text: Option<String>) -> Vec<String> {
+    text.map_or_else(gap, |text| vec![text])
+}
+
 fn scalar(value: &Expression) -> Vec<String> {
     match value {
         Expression::Null => Vec::new(),
-        value => value.to_text().map_or_else(gap, |text| vec![text]),
+        value => or_gap(value.to_text()),
     }
 }
 
@@ -301,6 +306,7 @@ fn product(mut parts: impl Iterator<Item = Result<Vec<String>>>) -> Result<Vec<S
     })
 }
 
+/// Those past [`MAX_STRINGS`] become one [`GAP`].
 fn distinct(strings: Vec<String>) -> Vec<String> {
     let mut kept: Vec<String> = Vec::new();
     for text in strings {

@@ -8,8 +8,9 @@ use crate::records::code::{Call, Value};
 use crate::records::php::Expression;
 use crate::strings::Strings;
 
-const OBJECT_MANAGER: &str = r"Magento\Framework\ObjectManagerInterface";
 const STATIC_OBJECT_MANAGER: &str = r"Magento\Framework\App\ObjectManager";
+const OBJECT_MANAGERS: [&str; 2] =
+    [r"Magento\Framework\ObjectManagerInterface", STATIC_OBJECT_MANAGER];
 const RESULT_FACTORY: &str = r"Magento\Framework\Controller\ResultFactory";
 const COLLECTION: &str = r"Magento\Framework\Data\Collection";
 const EVENT: &str = r"Magento\Framework\Event";
@@ -27,9 +28,10 @@ impl Question<'_> {
         let is_a = |ancestor| self.types.is_a(&on.class, ancestor);
         let found = match call.name.as_str() {
             "getInstance" if on.class == STATIC_OBJECT_MANAGER => vec![on.clone()],
-            "get" | "create" if is_a(OBJECT_MANAGER)? || is_a(STATIC_OBJECT_MANAGER)? => {
+            "get" | "create" if self.types.is_any(&on.class, &OBJECT_MANAGERS)? => {
                 return self.classes_in_argument(context, call, 0).map(Some);
             }
+            // A template asks `$this` for a helper, and Hyvä's `$viewModels` for a view model.
             "helper" | "require" if context.body.name.is_empty() => {
                 self.classes_in_argument(context, call, 0)?
             }
@@ -49,6 +51,7 @@ impl Question<'_> {
                 self.initialised_with(on)?.into_iter().map(Object::listed).collect()
             }
             "getResource" | "_getResource" if is_a(MODEL)? => self.initialised_with(on)?,
+            // `AbstractModel` names the collection after the resource model.
             "getCollection" | "getResourceCollection"
                 if self.inherits(on, &call.name, MODEL)? =>
             {
@@ -105,10 +108,7 @@ impl Question<'_> {
     /// What a call on a template's block gives if it reads an argument of the layout, whether or not
     /// the block's class is known.
     pub(super) fn view_models(&self, context: Context<'_>, call: &Call) -> Result<Vec<Object>> {
-        let mut receiver = &context.code[call.receiver];
-        while let Value::Typed(inner, _) = receiver {
-            receiver = &context.code[*inner];
-        }
+        let receiver = context.code.untyped(call.receiver);
         let is_block = matches!(receiver, Value::Given(name) if name == "block" || name == "this");
         let asked = self.wiring.zip(key_read(context, call)).filter(|_| is_block);
         asked.map_or(Ok(Vec::new()), |(wiring, key)| wiring.view_models(context, key))
@@ -142,6 +142,7 @@ impl Question<'_> {
         {
             return Ok(vec![made]);
         }
+        // A factory that somebody wrote says itself what it returns.
         let is_written = !self.types.shared_lineage(&factory.class)?.is_empty();
         Ok(if is_written { Vec::new() } else { vec![self.named(&source)?] })
     }

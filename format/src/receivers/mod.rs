@@ -158,11 +158,10 @@ impl<'a> Question<'a> {
     }
 
     fn enum_case(&self, context: Context<'_>, class: ValueId, name: &str) -> Result<Vec<Object>> {
-        let class = context.class(class).map(|name| self.types.class(name)).transpose()?.flatten();
-        let class = class.filter(|it| it.kind == TypeKind::Enum);
-        Ok(Vec::from_iter(
-            class.filter(|it| it.constant(name).is_some()).map(|it| Object::of(&it.name)),
-        ))
+        let Some(class) = context.class(class) else { return Ok(Vec::new()) };
+        let class = self.types.class(class)?;
+        let owner = class.filter(|it| it.kind == TypeKind::Enum && it.constant(name).is_some());
+        Ok(Vec::from_iter(owner.map(|it| Object::of(&it.name))))
     }
 
     /// The hints of the method or of one that it overrides, narrowed by what is passed.
@@ -170,6 +169,7 @@ impl<'a> Question<'a> {
         let (code, body) = (context.code, context.body);
         let mut methods =
             self.types.declarations_of(code.class_of(body).unwrap_or_default(), &body.name)?;
+        // A constructor need not take what its parent's takes.
         if body.name == "__construct" {
             methods.truncate(1);
         }
@@ -187,15 +187,21 @@ impl<'a> Question<'a> {
             let passed = passed.into_iter().map(|it| self.preferred(it)).collect::<Result<_>>()?;
             return self.combined(hinted, passed);
         }
-        self.or_else(hinted, || {
-            if methods.first().is_none_or(|method| method.modifiers.is_public()) {
-                return Ok(Vec::new());
-            }
-            let calls = code.calls_of(&body.name).filter(|(_, c)| code[c.receiver] == Value::This);
-            union(calls.filter(|(caller, _)| caller.name != body.name).map(|(caller, call)| {
-                self.item(Context::new(code, caller).on(context.this), call.argument(position))
-            }))
-        })
+        if methods.first().is_none_or(|method| method.modifiers.is_public()) {
+            return Ok(hinted);
+        }
+        self.or_else(hinted, || self.passed_by_own_calls(context, position))
+    }
+
+    /// What the other methods of the file pass. For one that is not public, that is nearly all.
+    fn passed_by_own_calls(&self, context: Context<'_>, position: usize) -> Result<Vec<Object>> {
+        let Context { code, body, .. } = context;
+        let calls = code.calls_of(&body.name).filter(|(caller, call)| {
+            code[call.receiver] == Value::This && caller.name != body.name
+        });
+        union(calls.map(|(caller, call)| {
+            self.item(Context::new(code, caller).on(context.this), call.argument(position))
+        }))
     }
 
     fn element(&self, context: Context<'_>, array: ValueId, key: ValueId) -> Result<Vec<Object>> {

@@ -56,20 +56,25 @@ impl<'a> Wiring<'a> {
     pub fn given(self, context: Context<'_>, name: &str) -> Result<Vec<Object>> {
         let Some(template) = self.template(context)? else { return Ok(Vec::new()) };
         if matches!(name, "block" | "this") {
-            let uses = self.snapshot.template_uses(&template)?.into_iter();
-            let mut classes =
-                Vec::from_iter(uses.filter(|it| it.argument.is_none()).flat_map(|it| it.classes));
-            if classes.is_empty() {
-                let mentions = self.snapshot.template_mentions(&template)?.into_iter();
-                classes.extend(mentions.filter(|it| it.is_default).filter_map(|it| it.class));
-            }
-            return union(classes.iter().map(|class| Ok(vec![self.built(class)?])));
+            return self.blocks(&template);
         }
         let Some(Value::Array(variables)) = self.argument(TEMPLATE_ENGINE, "blockVariables")?
         else {
             return Ok(Vec::new());
         };
         union(variables.iter().filter(|it| it.name == name).map(|it| self.objects(&it.value)))
+    }
+
+    /// The blocks that layout draws a template with, or else those that have it as `$_template`.
+    fn blocks(self, template: &ViewId) -> Result<Vec<Object>> {
+        let uses = self.snapshot.template_uses(template)?.into_iter();
+        let mut classes =
+            Vec::from_iter(uses.filter(|it| it.argument.is_none()).flat_map(|it| it.classes));
+        if classes.is_empty() {
+            let mentions = self.snapshot.template_mentions(template)?.into_iter();
+            classes.extend(mentions.filter(|it| it.is_default).filter_map(|it| it.class));
+        }
+        union(classes.iter().map(|class| Ok(vec![self.built(class)?])))
     }
 
     /// The objects that layout hands a template's block under a key.
@@ -85,9 +90,11 @@ impl<'a> Wiring<'a> {
     }
 
     fn template(self, context: Context<'_>) -> Result<Option<ViewId>> {
-        let file = context.file.ends_with(".phtml").then(|| self.snapshot.file(context.file));
+        if !context.file.ends_with(".phtml") {
+            return Ok(None);
+        }
         let components = self.snapshot.components()?;
-        Ok(file.transpose()?.flatten().and_then(|file| ViewId::of_file(components, &file)))
+        Ok(self.snapshot.file(context.file)?.and_then(|file| ViewId::of_file(components, &file)))
     }
 
     /// What the events of an observer carry under a key.

@@ -1,12 +1,14 @@
 //! PHP's own rules of inheritance, over a snapshot. The linker and the server both ask here.
 
 mod constants;
+mod memo;
 
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+pub use self::memo::Memo;
 use crate::records::code::{Body, Code};
 use crate::records::facts::{CODE, SYMBOLS};
 use crate::records::file::FileClass;
@@ -25,14 +27,14 @@ pub struct Types<'a> {
 /// What has been decoded of one snapshot's types, in one scope.
 #[derive(Default)]
 pub struct Remembered {
-    decoded: RwLock<HashMap<String, Option<Arc<Class>>>>,
+    classes: Memo<Option<Arc<Class>>>,
     /// By the name as it was asked for, which spares most lookups a change of case.
-    lineages: RwLock<HashMap<String, Lineage>>,
+    lineages: Memo<Lineage>,
 }
 
 impl Remembered {
     pub fn names(&self) -> usize {
-        self.decoded.read().unwrap_or_else(PoisonError::into_inner).len()
+        self.classes.len()
     }
 }
 
@@ -119,19 +121,9 @@ impl<'a> Types<'a> {
     }
 
     pub fn class(&self, name: &str) -> Result<Option<Arc<Class>>> {
-        let key = type_key(name);
-        if let Some(class) =
-            self.remembered.decoded.read().unwrap_or_else(PoisonError::into_inner).get(&key)
-        {
-            return Ok(class.clone());
-        }
-        let class = self.decode(name)?.map(Arc::new);
         self.remembered
-            .decoded
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(key, class.clone());
-        Ok(class)
+            .classes
+            .get_or_make(&type_key(name), || Ok(self.decode(name)?.map(Arc::new)))
     }
 
     fn decode(&self, name: &str) -> Result<Option<Class>> {
@@ -179,15 +171,7 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn shared_lineage(&self, name: &str) -> Result<Lineage> {
-        if let Some(known) =
-            self.remembered.lineages.read().unwrap_or_else(PoisonError::into_inner).get(name)
-        {
-            return Ok(Arc::clone(known));
-        }
-        let lineage = Lineage::from(self.trace_lineage(name)?);
-        let mut lineages = self.remembered.lineages.write().unwrap_or_else(PoisonError::into_inner);
-        lineages.insert(name.to_owned(), Arc::clone(&lineage));
-        Ok(lineage)
+        self.remembered.lineages.get_or_make(name, || Ok(self.trace_lineage(name)?.into()))
     }
 
     fn trace_lineage(&self, name: &str) -> Result<Vec<Arc<Class>>> {
@@ -213,6 +197,16 @@ impl<'a> Types<'a> {
         let names_it =
             |class: &Arc<Class>| class.parent.iter().chain(&class.interfaces).any(|n| is_it(n));
         Ok(is_it(name.trim_start_matches('\\')) || self.shared_lineage(name)?.iter().any(names_it))
+    }
+
+    /// Whether it is an `instanceof` one of `ancestors`.
+    pub fn is_any(&self, name: &str, ancestors: &[&str]) -> Result<bool> {
+        for ancestor in ancestors {
+            if self.is_a(name, ancestor)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The declaration that a call of `method` on `class` reaches.

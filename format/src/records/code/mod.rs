@@ -215,10 +215,23 @@ impl Code {
         self.text(body.class)
     }
 
+    /// Every value, with its id.
+    pub fn numbered(&self) -> impl Iterator<Item = (ValueId, &Value)> {
+        (1..).map(ValueId).zip(&self.values)
+    }
+
     /// The values that stand for parameters, in whichever body.
     pub fn parameters(&self) -> impl Iterator<Item = ValueId> {
-        let values = (1..).map(ValueId).zip(&self.values);
-        values.filter(|(_, value)| matches!(value, Value::Parameter(_))).map(|(id, _)| id)
+        self.numbered().filter(|(_, value)| matches!(value, Value::Parameter(_))).map(|(id, _)| id)
+    }
+
+    /// A value without the type hints that were put on it.
+    pub fn untyped(&self, id: ValueId) -> &Value {
+        let mut value = &self[id];
+        while let Value::Typed(inner, _) = value {
+            value = &self[*inner];
+        }
+        value
     }
 
     /// The position of a method's body. An abstract method has none.
