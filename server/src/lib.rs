@@ -10,6 +10,7 @@ mod classes;
 pub mod diff;
 pub mod environment;
 mod error;
+mod files;
 mod graph;
 pub mod http;
 mod layout;

@@ -1,20 +1,18 @@
 //! The calls of a method, told apart by the class that each is made on.
 
-use itertools::Itertools;
+use magesnap_format::FileRef;
 use magesnap_format::context::Context;
 use magesnap_format::di::Di;
-use magesnap_format::receivers::{Object, Receivers};
+use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Value};
 use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::file::{Area, Language};
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Place;
-use magesnap_format::{FileRef, Scope};
+use magesnap_format::types::Memo;
 use serde::Serialize;
 
-use super::methods;
-use crate::references::each;
-use crate::{Result, Shop};
+use crate::{Result, Shop, files};
 
 /// How sure it is that a call reaches the method. The surest sorts first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -59,7 +57,7 @@ pub fn files_calling<'a>(
     {
         return Ok(Vec::from_iter(shop.snapshot.file(&member.owner.file)?));
     }
-    let holding = |index, name| shop.snapshot.files_with(index, name, Scope::Production);
+    let holding = |index, name| files::holding(shop, index, name);
     let mut files = holding(Index::Call, method)?;
     // A callback names its method in a string, and `new` names the class.
     files.extend(holding(Index::Text, method)?);
@@ -67,27 +65,54 @@ pub fn files_calling<'a>(
         files.extend(holding(Index::Class, class)?);
     }
     files.retain(|file| file.class.language != Language::Xml);
-    Ok(files.into_iter().unique_by(|file| &file.file.path).collect())
+    Ok(files::distinct(files))
 }
 
-/// The calls in `files` whose names are `wanted`, without those that cannot be on a `class`.
-pub fn in_files(
+/// The calls of `method` in `files`, without those that cannot be on a `class`.
+pub fn of_method(
     shop: &Shop<'_>,
     files: &[FileRef<'_>],
     class: Option<&str>,
-    wanted: impl Fn(&str) -> bool + Sync,
+    method: &str,
 ) -> Result<Vec<Site>> {
-    each(files, |file| {
+    of_methods(shop, files, class, &[method])
+}
+
+/// The same for several methods, with each file read once.
+pub fn of_methods(
+    shop: &Shop<'_>,
+    files: &[FileRef<'_>],
+    class: Option<&str>,
+    methods: &[&str],
+) -> Result<Vec<Site>> {
+    let search = Search { shop, class, methods, relations: Memo::default() };
+    files::each(files, |file| search.in_file(file))
+}
+
+struct Search<'a> {
+    shop: &'a Shop<'a>,
+    class: Option<&'a str>,
+    methods: &'a [&'a str],
+    /// By `Receiver::method`. Most calls of a common name are made on the same few types.
+    relations: Memo<Option<Match>>,
+}
+
+impl Search<'_> {
+    fn wants(&self, name: &str) -> bool {
+        self.methods.iter().any(|method| method.eq_ignore_ascii_case(name))
+    }
+
+    fn in_file(&self, file: FileRef<'_>) -> Result<Vec<Site>> {
+        let shop = self.shop;
         shop.check_time()?;
         let area = file.class.area.unwrap_or(Area::Global);
         let receivers = Receivers::wired(shop.snapshot, &shop.types, area);
         let (code, mut sites) = (file.facts(&CODE)?, Vec::new());
         for body in &code.bodies {
             let context = Context::new(&code, body).in_file(&file.path);
-            let callbacks = callbacks(&code, body, &wanted);
-            for call in body.calls.iter().filter(|call| wanted(&call.name)).chain(&callbacks) {
-                let Some((certainty, receiver)) = judge(shop, receivers, context, call, class)?
-                else {
+            let callbacks = callbacks(&code, body, |name| self.wants(name));
+            for call in body.calls.iter().filter(|call| self.wants(&call.name)).chain(&callbacks) {
+                let Some((certainty, receiver)) = self.judge(receivers, context, call)? else {
                     continue;
                 };
                 sites.push(Site {
@@ -97,13 +122,58 @@ pub fn in_files(
                     called: call.name.clone(),
                     receiver,
                     module: file.class.component.clone(),
-                    module_off: methods::is_file_off(shop, &file)?,
+                    module_off: files::is_file_off(shop, &file)?,
                     place: file.place(call.line),
                 });
             }
         }
         Ok(sites)
-    })
+    }
+
+    /// How surely a call reaches the method, with the type that it is made on, if it can at all.
+    fn judge(
+        &self,
+        receivers: Receivers<'_>,
+        context: Context<'_>,
+        call: &Call,
+    ) -> Result<Option<(Match, Option<String>)>> {
+        if call.kind == CallKind::Function {
+            return Ok(self.class.is_none().then_some((Match::Resolved, None)));
+        }
+        // A doc comment may name a class that does not exist, which tells nothing.
+        let mut known = Vec::new();
+        for object in receivers.of_call(context, call)? {
+            if self.class == Some(&object.class) || object.exists(&self.shop.types)? {
+                known.push(object.class);
+            }
+        }
+        if known.is_empty() {
+            // Every class has a constructor, so that name alone fits nothing.
+            let is_telling = self.class.is_none() || call.name != "__construct";
+            return Ok(is_telling.then_some((Match::Name, None)));
+        }
+        let Some(class) = self.class else {
+            return Ok(Some((Match::Resolved, known.into_iter().next())));
+        };
+        // `Other::method()` and `parent::method()` run that class's method, whatever the object is.
+        let is_fixed =
+            call.kind != CallKind::Method && context.class(call.receiver) != Some(context.this);
+        let is_own = context.code[call.receiver] == Value::This;
+        let mut matches = Vec::new();
+        for receiver in known {
+            let key = format!("{receiver}::{}", call.name);
+            let relate = || relation(self.shop, &receiver, class, &call.name);
+            let certainty = match self.relations.get_or_make(&key, relate)? {
+                Some(Match::Resolved) => Match::Resolved,
+                // A parent's call on `$this` gets there whenever the object is of the class.
+                Some(Match::Supertype) if is_own && !is_fixed => Match::Resolved,
+                Some(other) if !is_fixed => other,
+                _ => continue,
+            };
+            matches.push((certainty, Some(receiver)));
+        }
+        Ok(matches.into_iter().min())
+    }
 }
 
 /// Each argument of the form `[$object, 'method']`, as the call that it leads to.
@@ -128,40 +198,6 @@ fn callbacks(code: &Code, body: &Body, wanted: impl Fn(&str) -> bool) -> Vec<Cal
     callbacks.collect()
 }
 
-fn judge(
-    shop: &Shop<'_>,
-    receivers: Receivers<'_>,
-    context: Context<'_>,
-    call: &Call,
-    class: Option<&str>,
-) -> Result<Option<(Match, Option<String>)>> {
-    if call.kind == CallKind::Function {
-        return Ok(class.is_none().then_some((Match::Resolved, None)));
-    }
-    let mut objects = Vec::new();
-    for object in receivers.of_call(context, call)? {
-        let is_asked = class == Some(&object.class);
-        objects.extend((is_asked || object.exists(&shop.types)?).then_some(object));
-    }
-    let (Some(class), Some(_)) = (class, objects.first()) else {
-        let receiver = objects.into_iter().next().map(|object| object.class);
-        return Ok(Some((receiver.as_ref().map_or(Match::Name, |_| Match::Resolved), receiver)));
-    };
-    let is_fixed =
-        call.kind != CallKind::Method && context.class(call.receiver) != Some(context.this);
-    let mut matches = Vec::new();
-    for Object { class: receiver, .. } in objects {
-        let found = relation(shop, &receiver, class, &call.name)?;
-        let found = found.filter(|it| !is_fixed || *it == Match::Resolved);
-        let is_own = context.code[call.receiver] == Value::This;
-        // A parent's call on `$this` gets there whenever the object is of the class.
-        let found =
-            found.map(|it| if is_own && it == Match::Supertype { Match::Resolved } else { it });
-        matches.extend(found.map(|certainty| (certainty, Some(receiver))));
-    }
-    Ok(matches.into_iter().min())
-}
-
 /// Whether calling `method` on a `receiver` can run it on a `class`.
 pub fn relation(
     shop: &Shop<'_>,
@@ -183,6 +219,7 @@ pub fn relation(
         return below(receiver).map(Some);
     }
     let is_above = types.is_a(class, receiver)?;
+    // Only a type above the class is likely to have it as one area's preference.
     for &area in if is_above { Area::ALL } else { &[Area::Global] } {
         let built = di.built(receiver, area)?;
         if !built.steps.is_empty() && types.is_a(&built.class, class)? {

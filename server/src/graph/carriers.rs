@@ -17,12 +17,22 @@ pub fn carriers(shop: &Shop<'_>) -> Result<Vec<Carrier>> {
     for path in shop.snapshot.keys(&SETTINGS)? {
         let code = path.strip_prefix("carriers/").and_then(|rest| rest.strip_suffix("/model"));
         let Some(code) = code.filter(|code| !code.contains('/')) else { continue };
-        let default =
-            shop.snapshot.get(&SETTINGS, path)?.and_then(|it| it.defaults.into_iter().next());
-        found.extend(default.and_then(|it| {
-            let class = it.value?.trim().trim_start_matches('\\').to_owned();
-            Some(Carrier { code: code.to_owned(), class, place: it.place })
-        }));
+        let Some((class, place)) = default_of(shop, path)? else { continue };
+        let class = class.trim().trim_start_matches('\\').to_owned();
+        found.push(Carrier { code: code.to_owned(), class, place });
     }
     Ok(found)
+}
+
+impl Carrier {
+    /// By `config.xml`. A saved value comes first.
+    pub fn is_active_by_default(&self, shop: &Shop<'_>) -> Result<bool> {
+        let active = default_of(shop, &format!("carriers/{}/active", self.code))?;
+        Ok(active.is_some_and(|(value, _)| value.trim() == "1"))
+    }
+}
+
+fn default_of(shop: &Shop<'_>, path: &str) -> Result<Option<(String, Place)>> {
+    let default = shop.snapshot.get(&SETTINGS, path)?.and_then(|it| it.defaults.into_iter().next());
+    Ok(default.and_then(|it| Some((it.value?, it.place))))
 }

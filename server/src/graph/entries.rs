@@ -8,6 +8,7 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::event::EVENTS;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::graphql::{GRAPHQL_FIELD_OWNERS, GRAPHQL_TYPES};
+use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{CONSUMERS, Consumer, TOPICS, Topic};
 use magesnap_format::records::route::ACTIONS;
@@ -48,8 +49,13 @@ pub struct Entry {
 }
 
 pub enum Start {
-    /// A class or a virtual type, and a method. Something may name none.
-    Method(Option<(String, String)>),
+    /// The class may be a virtual type.
+    Method {
+        class: String,
+        method: String,
+    },
+    /// A job or a GraphQL field may name no class.
+    Nothing,
     Event,
     Topic(Box<Topic>),
     Consumer(Box<Consumer>),
@@ -67,24 +73,29 @@ impl Entry {
         let member =
             shop.types.method(&name, method)?.or(shop.types.method(&built.class, method)?);
         let member = member.ok_or_else(|| methods::unknown_method(shop, &built.class, method))?;
-        // A class that only one area starts is run in that area.
+        // A class that only one area starts is run in that area. A web API route does not count,
+        // since PHP of any area calls the same service.
         let areas =
             methods::entry_points(shop, &name)?.into_iter().filter(|it| it.kind != Subject::Api);
         let area = areas.map(|entry| entry.area).unique().exactly_one().unwrap_or(Area::Global);
-        let (title, start) =
-            (format!("{name}::{}", member.name), runs(Some(name), Some(&member.name)));
-        Ok(Self { kind: "method", name: title, area, place: member.place(), handle: None, start })
+        Ok(Self::calling(&name, &member.name, area, member.place()))
+    }
+
+    pub fn calling(class: &str, method: &str, area: Area, place: Place) -> Self {
+        let (name, start) = (format!("{class}::{method}"), Start::method(class.to_owned(), method));
+        Self { kind: "method", name, area, place, handle: None, start }
     }
 
     pub fn start(&self, shop: &Shop<'_>, walk: &mut Walk<'_>) -> Result<()> {
         match &self.start {
-            Start::Method(None) => Ok(()),
-            Start::Method(Some((class, method))) => walk.start_at(class, method, Some(&self.place)),
+            Start::Nothing => Ok(()),
+            Start::Method { class, method } => walk.start_at(class, method, &self.place),
             Start::Event => walk.start_at_event(&self.name, self.place.clone()),
             Start::Topic(topic) => walk.start_at_topic(topic),
             Start::Consumer(consumer) => {
                 let topics = consumer.topics.iter().map(|name| shop.snapshot.get(&TOPICS, name));
                 let topics: Vec<_> = topics.flatten_ok().try_collect()?;
+                // A consumer that no topic is bound to still has its own handlers.
                 let none = topics.is_empty().then(Topic::default);
                 topics.iter().chain(&none).try_for_each(|it| walk.start_at_consumer(consumer, it))
             }
@@ -92,11 +103,13 @@ impl Entry {
     }
 }
 
-fn runs(class: Option<String>, method: Option<&str>) -> Start {
-    Start::Method(class.zip(method.map(str::to_owned)))
+impl Start {
+    fn method(class: String, method: &str) -> Self {
+        Self::Method { class, method: method.to_owned() }
+    }
 }
 
-/// What `given` names, all of one type. There are several for a URL with several HTTP methods.
+/// What `given` names: at least one, and all of one type. A URL has one for each HTTP method.
 pub fn find(
     shop: &Shop<'_>,
     given: &str,
@@ -108,119 +121,103 @@ pub fn find(
     if let (Auto, (Some(class), method)) = (wanted, classes::split_method(given)) {
         return Ok(vec![Entry::method(shop, class, method)?]);
     }
+    // Exact names come first, since a URL's missing parts are filled in and so fit more.
     let is_wanted = |kind: &EntryType| wanted == Auto || wanted == *kind;
     for kind in [Cron, Queue, Command, Event, Graphql, Api, Route].into_iter().filter(is_wanted) {
-        let found = of_type(shop, given, kind, area)?;
+        let found = match kind {
+            Auto => Vec::new(),
+            Cron => jobs(shop, given)?,
+            Queue => Vec::from_iter(topic_or_consumer(shop, given)?),
+            Command => Vec::from_iter(command(shop, given)?),
+            Event => Vec::from_iter(event(shop, given)?),
+            Graphql => graphql(shop, given)?,
+            Api => api_routes(shop, given)?,
+            Route => Vec::from_iter(route(shop, given, area)?),
+        };
         if !found.is_empty() {
             return Ok(found);
         }
     }
-    for subject in [
-        Subject::Cron,
-        Subject::Topic,
-        Subject::Consumer,
-        Subject::Api,
-        Subject::GraphQl,
-        Subject::Route,
-    ] {
-        if let Some(loser) = shop.snapshot.switched_off(subject, given)?.first() {
-            let message = format!(
-                "The {subject} `{}` is not in effect ({}) @ {}",
-                loser.what, loser.reason, loser.place
-            );
-            return Err(ToolError::invalid(message));
+    if wanted != Auto {
+        let kind = find(shop, given, Auto, area)?[0].kind;
+        let message = format!("`{given}` is of another type ({kind}). Ask without `entryType`.");
+        return Err(ToolError::invalid(message));
+    }
+    Err(not_found(shop, given)?)
+}
+
+/// Says that the name is switched off, or else which names are near it.
+fn not_found(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
+    use Subject::{Api, Command, Consumer, Cron, GraphQl, Route, Topic};
+    let snapshot = shop.snapshot;
+    for subject in [Cron, Topic, Consumer, Command, Api, GraphQl, Route] {
+        if let Some(Loser { what, reason, place, .. }) =
+            snapshot.switched_off(subject, given)?.first()
+        {
+            let message = format!("The {subject} `{what}` is not in effect ({reason}) @ {place}");
+            return Ok(ToolError::invalid(message));
         }
     }
-    let snapshot = shop.snapshot;
     let routes =
         snapshot.keys(&ACTIONS)?.into_iter().filter_map(|key| Some(key.split_once(' ')?.1));
     let known = [
         snapshot.keys(&CRON_JOBS)?,
         snapshot.keys(&TOPICS)?,
+        snapshot.keys(&CONSUMERS)?,
         snapshot.keys(&COMMANDS)?,
         snapshot.keys(&EVENTS)?,
         snapshot.keys(&GRAPHQL_FIELD_OWNERS)?,
         snapshot.keys(&API_ROUTES)?,
         routes.collect(),
     ];
-    Err(ToolError::unknown("entry point", given, known.concat()))
+    Ok(ToolError::unknown("entry point", given, known.concat()))
 }
 
-fn of_type(
-    shop: &Shop<'_>,
-    given: &str,
-    kind: EntryType,
-    area: Option<Area>,
-) -> Result<Vec<Entry>> {
-    let (snapshot, name) = (shop.snapshot, || given.to_owned());
-    Ok(match kind {
-        EntryType::Auto => Vec::new(),
-        EntryType::Cron => {
-            Vec::from_iter(snapshot.get(&CRON_JOBS, given)?.into_iter().flatten().map(|job| {
-                Entry::new(
-                    Subject::Cron,
-                    job.name,
-                    Area::Crontab,
-                    job.place,
-                    runs(job.class, job.method.as_deref()),
-                )
-            }))
-        }
-        EntryType::Queue => Vec::from_iter(match snapshot.get(&TOPICS, given)? {
-            Some(it) => Some(Entry::new(
-                Subject::Topic,
-                name(),
-                Area::Global,
-                it.place.clone(),
-                Start::Topic(it.into()),
-            )),
-            None => snapshot.get(&CONSUMERS, given)?.map(|it| {
-                Entry::new(
-                    Subject::Consumer,
-                    name(),
-                    Area::Global,
-                    it.place.clone(),
-                    Start::Consumer(it.into()),
-                )
-            }),
-        }),
-        EntryType::Command => {
-            let typed =
-                given.split_whitespace().find(|word| !word.ends_with("magento") && *word != "php");
-            Vec::from_iter(snapshot.get(&COMMANDS, typed.unwrap_or(given))?.map(|it| {
-                Entry::new(
-                    Subject::Command,
-                    it.name,
-                    Area::Global,
-                    it.place,
-                    runs(Some(it.class), Some("execute")),
-                )
-            }))
-        }
-        EntryType::Event => Vec::from_iter(event(shop, given)?),
-        EntryType::Graphql => graphql(shop, given)?,
-        EntryType::Api => {
-            Vec::from_iter(routing::api_routes(shop, given, None)?.into_iter().map(|it| {
-                let start = runs(Some(it.class.clone()), Some(&it.method));
-                Entry::new(Subject::Api, it.name(), Area::WebapiRest, it.place, start)
-            }))
-        }
-        EntryType::Route => {
-            let area = area.filter(|area| *area != Area::Global);
-            let actions =
-                routing::dispatches(shop, given, area)?.into_iter().filter_map(|it| it.action);
-            Vec::from_iter(actions.take(1).map(|it| Entry {
-                handle: Some(it.handle),
-                ..Entry::new(
-                    Subject::Route,
-                    it.route,
-                    it.area,
-                    it.place,
-                    runs(Some(it.class), Some("execute")),
-                )
-            }))
-        }
-    })
+fn jobs(shop: &Shop<'_>, name: &str) -> Result<Vec<Entry>> {
+    let jobs = shop.snapshot.get(&CRON_JOBS, name)?.into_iter().flatten();
+    let entries = jobs.map(|job| {
+        let start = match (job.class, job.method) {
+            (Some(class), Some(method)) => Start::Method { class, method },
+            _ => Start::Nothing,
+        };
+        Entry::new(Subject::Cron, job.name, Area::Crontab, job.place, start)
+    });
+    Ok(entries.collect())
+}
+
+fn topic_or_consumer(shop: &Shop<'_>, name: &str) -> Result<Option<Entry>> {
+    let entry = |kind, place, start| Entry::new(kind, name.to_owned(), Area::Global, place, start);
+    if let Some(topic) = shop.snapshot.get(&TOPICS, name)? {
+        return Ok(Some(entry(Subject::Topic, topic.place.clone(), Start::Topic(topic.into()))));
+    }
+    let consumer = shop.snapshot.get(&CONSUMERS, name)?;
+    Ok(consumer.map(|it| entry(Subject::Consumer, it.place.clone(), Start::Consumer(it.into()))))
+}
+
+/// `given` may be a whole command line.
+fn command(shop: &Shop<'_>, given: &str) -> Result<Option<Entry>> {
+    let name = given.split_whitespace().find(|word| !word.ends_with("magento") && *word != "php");
+    Ok(shop.snapshot.get(&COMMANDS, name.unwrap_or(given))?.map(|command| {
+        let start = Start::method(command.class, "execute");
+        Entry::new(Subject::Command, command.name, Area::Global, command.place, start)
+    }))
+}
+
+fn api_routes(shop: &Shop<'_>, url: &str) -> Result<Vec<Entry>> {
+    let entries = routing::api_routes(shop, url, None)?.into_iter().map(|route| {
+        let start = Start::method(route.class.clone(), &route.method);
+        Entry::new(Subject::Api, route.name(), Area::WebapiRest, route.place, start)
+    });
+    Ok(entries.collect())
+}
+
+fn route(shop: &Shop<'_>, url: &str, area: Option<Area>) -> Result<Option<Entry>> {
+    let dispatches = routing::dispatches(shop, url, area.filter(|area| *area != Area::Global))?;
+    Ok(dispatches.into_iter().find_map(|it| it.action).map(|action| {
+        let start = Start::method(action.class, "execute");
+        let entry = Entry::new(Subject::Route, action.route, action.area, action.place, start);
+        Entry { handle: Some(action.handle), ..entry }
+    }))
 }
 
 /// An event stands where it is first dispatched, or else where it is first observed.
@@ -241,42 +238,41 @@ fn event(shop: &Shop<'_>, given: &str) -> Result<Option<Entry>> {
 
 /// `Type.field`, or a field alone, which is that of a query or a mutation if there is one.
 fn graphql(shop: &Shop<'_>, given: &str) -> Result<Vec<Entry>> {
-    let is_keyword =
-        |word: &&str| ["mutation", "query"].iter().any(|it| it.eq_ignore_ascii_case(word));
-    let Ok(words) = given.split_whitespace().filter(|word| !is_keyword(word)).exactly_one() else {
+    let Ok(path) = given.split_whitespace().filter(|word| !is_operation(word)).exactly_one() else {
         return Ok(Vec::new());
     };
     let (owner, name) =
-        words.split_once('.').map_or((None, words), |(owner, name)| (Some(owner), name));
-    let mut owners =
-        shop.snapshot.get(&GRAPHQL_FIELD_OWNERS, name.to_lowercase())?.unwrap_or_default();
-    match owner {
-        Some(owner) => {
-            owners = vec![
-                owners
-                    .into_iter()
-                    .find(|it| it.eq_ignore_ascii_case(owner))
-                    .unwrap_or(owner.into()),
-            ]
-        }
-        None if owners.iter().any(|it| is_keyword(&it.as_str())) => {
-            owners.retain(|it| is_keyword(&it.as_str()))
-        }
-        None => {}
-    }
+        path.split_once('.').map_or((None, path), |(owner, name)| (Some(owner), name));
     let mut found = Vec::new();
-    for declared in
-        owners.iter().filter_map(|name| shop.snapshot.get(&GRAPHQL_TYPES, name).transpose())
-    {
-        let declared = declared?;
-        let fields = declared.fields.into_iter().filter(|it| it.name.eq_ignore_ascii_case(name));
-        found.extend(fields.filter(|it| it.resolver.is_some() || owner.is_some()).map(|field| {
-            let (name, start) = (
-                format!("{}.{}", declared.name, field.name),
-                runs(field.resolver, Some("resolve")),
-            );
-            Entry::new(Subject::GraphQl, name, Area::Graphql, field.place, start)
-        }));
+    for type_name in types_with_field(shop, owner, name)? {
+        let Some(declared) = shop.snapshot.get(&GRAPHQL_TYPES, type_name)? else { continue };
+        for field in declared.fields.into_iter().filter(|it| it.name.eq_ignore_ascii_case(name)) {
+            let start = match field.resolver {
+                Some(class) => Start::method(class, "resolve"),
+                None if owner.is_some() => Start::Nothing,
+                None => continue,
+            };
+            let name = format!("{}.{}", declared.name, field.name);
+            found.push(Entry::new(Subject::GraphQl, name, Area::Graphql, field.place, start));
+        }
     }
     Ok(found)
+}
+
+/// `owner` as the schema spells it, or else the types that are likely meant.
+fn types_with_field(shop: &Shop<'_>, owner: Option<&str>, field: &str) -> Result<Vec<String>> {
+    let mut all =
+        shop.snapshot.get(&GRAPHQL_FIELD_OWNERS, field.to_lowercase())?.unwrap_or_default();
+    if let Some(owner) = owner {
+        let spelled = all.into_iter().find(|it| it.eq_ignore_ascii_case(owner));
+        return Ok(vec![spelled.unwrap_or_else(|| owner.to_owned())]);
+    }
+    if all.iter().any(|it| is_operation(it)) {
+        all.retain(|it| is_operation(it));
+    }
+    Ok(all)
+}
+
+fn is_operation(word: &str) -> bool {
+    ["mutation", "query"].iter().any(|it| it.eq_ignore_ascii_case(word))
 }

@@ -3,14 +3,15 @@
 use itertools::Itertools;
 use magesnap_format::Scope;
 use magesnap_format::di::Di;
+use magesnap_format::records::di::{HookKind, Mention, MentionKind, hook_key};
 use magesnap_format::records::entry_point::EntryPoint;
 use magesnap_format::records::facts::{Index, SYMBOLS};
-use magesnap_format::records::file::{Area, File};
+use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
 use magesnap_format::types::Class;
 
 use crate::tools::wiring::di::dependents::aliases_of;
-use crate::{Result, Shop, ToolError, classes, near};
+use crate::{Result, Shop, ToolError, classes, files, near};
 
 /// The class or virtual type that `given` means. Of several, it is the one that has `method`.
 pub fn class_with(shop: &Shop<'_>, given: &str, method: &str) -> Result<String> {
@@ -47,7 +48,7 @@ pub fn unknown_anywhere(shop: &Shop<'_>, name: &str) -> Result<ToolError> {
     let known = shop.snapshot.names(Index::Method, first_letter, Scope::Production)?;
     let mut near = near::matches(name, known);
     for suggestion in &mut near {
-        let files = shop.snapshot.files_with(Index::Method, suggestion, Scope::Production)?;
+        let files = files::holding(shop, Index::Method, suggestion)?;
         let Some(file) = files.first() else { continue };
         let mut declared = file.facts(&SYMBOLS)?.types.into_iter().flat_map(|it| it.methods);
         if let Some(method) = declared.find(|it| it.name.eq_ignore_ascii_case(suggestion)) {
@@ -69,6 +70,32 @@ pub fn entry_points(shop: &Shop<'_>, class: &str) -> Result<Vec<EntryPoint>> {
     Ok(names.iter().map(|name| shop.snapshot.entry_points_of(name)).flatten_ok().try_collect()?)
 }
 
+/// Those of them that start `method`.
+pub fn entry_points_at(shop: &Shop<'_>, class: &str, method: &str) -> Result<Vec<EntryPoint>> {
+    let mut entries = entry_points(shop, class)?;
+    entries.retain(|entry| entry.method.eq_ignore_ascii_case(method));
+    Ok(entries)
+}
+
+/// `Save` for `beforeSave`, `aroundSave` or `afterSave`.
+pub fn without_hook(method: &str) -> Option<&str> {
+    HookKind::ALL.iter().find_map(|kind| method.strip_prefix(kind.as_str()))
+}
+
+/// Where `di.xml` declares `class` as a plugin. The owner of each is the type that it is for.
+pub fn plugin_declarations(shop: &Shop<'_>, class: &str) -> Result<Vec<Mention>> {
+    let mut mentions = Di::new(shop.snapshot, &shop.types).declarations(class)?.mentions;
+    mentions.retain(|mention| mention.kind == MentionKind::Plugin);
+    Ok(mentions)
+}
+
+/// Each `Type::method` that a method wraps, if it is a plugin's. No code calls such a one by name.
+pub fn wrapped_by(shop: &Shop<'_>, class: &str, method: &str) -> Result<Vec<String>> {
+    let Some(wrapped) = without_hook(method).map(hook_key) else { return Ok(Vec::new()) };
+    let targets = plugin_declarations(shop, class)?.into_iter().map(|it| it.owner).unique();
+    Ok(targets.map(|target| format!("{target}::{wrapped}")).collect())
+}
+
 /// Such as `api POST /V1/orders (webapi_rest)`.
 pub fn describe(EntryPoint { kind, name, area, .. }: &EntryPoint) -> String {
     if *area == Area::Global { format!("{kind} {name}") } else { format!("{kind} {name} ({area})") }
@@ -84,17 +111,11 @@ pub fn label(class: Option<&str>, method: &str) -> String {
     }
 }
 
+/// The same with the class in full.
+pub fn full_label(class: Option<&str>, method: &str) -> String {
+    class.map_or_else(|| label(None, method), |class| format!("{class}::{method}"))
+}
+
 pub fn is_concrete(class: &Class) -> bool {
     class.kind == TypeKind::Class && !class.modifiers.has(Modifiers::ABSTRACT)
-}
-
-/// Whether the file at `path` belongs to a module that is switched off.
-pub fn is_off(shop: &Shop<'_>, path: &str) -> Result<bool> {
-    shop.snapshot.file(path)?.map_or(Ok(false), |file| is_file_off(shop, &file))
-}
-
-pub fn is_file_off(shop: &Shop<'_>, file: &File) -> Result<bool> {
-    let components = shop.snapshot.components()?;
-    let component = file.class.component.as_deref().and_then(|name| components.named(name));
-    Ok(component.is_some_and(|component| !component.enabled))
 }

@@ -4,8 +4,10 @@
 
 pub mod callers;
 pub mod carriers;
+mod diagram;
 pub mod entries;
 pub mod methods;
+pub mod nearby;
 mod outline;
 pub mod queue;
 pub mod reach;

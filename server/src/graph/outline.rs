@@ -28,15 +28,7 @@ impl Tree {
                 index += 1;
             });
         }
-        let size = |index, is_shown: &[bool]| {
-            self.line(index, |other| is_shown.get(other) == Some(&true)).chars().count() + 1
-        };
-        let mut is_shown = self.select(usize::MAX, |_| 0);
-        let sizes = (0..self.nodes.len()).filter(|it| is_shown[*it]).map(|it| size(it, &is_shown));
-        let closing = if self.extent.calls_followed > 0 { CLOSING } else { 0 };
-        if sizes.sum::<usize>() + closing > out.room() {
-            is_shown = self.select(out.room().saturating_sub(CLOSING), |index| size(index, &[]));
-        }
+        let is_shown = self.fitting(out.room());
         let shown = (0..self.nodes.len()).filter(|index| is_shown[*index]).collect_vec();
         shown.iter().for_each(|index| self.write_node(*index, |other| is_shown[other], out));
 
@@ -50,6 +42,21 @@ impl Tree {
             ));
         }
         self.extent.write(out);
+    }
+
+    /// For each node, whether it gets a line within `room` characters.
+    fn fitting(&self, room: usize) -> Vec<bool> {
+        let size = |index, is_shown: &[bool]| {
+            self.line(index, |other| is_shown.get(other) == Some(&true)).chars().count() + 1
+        };
+        let all = self.select(usize::MAX, |_| 0);
+        let needed: usize = all.iter().positions(|it| *it).map(|index| size(index, &all)).sum();
+        let closing = if self.extent.calls_followed > 0 { CLOSING } else { 0 };
+        if needed + closing <= room {
+            return all;
+        }
+        // A line is longest when it has to name its plugins or observers, so that is assumed.
+        self.select(room.saturating_sub(CLOSING), |index| size(index, &[]))
     }
 
     /// `in frontend`, `in the global scope`.
@@ -102,9 +109,7 @@ impl Tree {
     /// Plugins and observers are named on their parent's line, unless each has a line of its own.
     fn remarks(&self, index: usize, is_shown: impl Fn(usize) -> bool) -> Vec<String> {
         let node = &self.nodes[index];
-        let wired =
-            self.children(index).filter(|(_, it)| matches!(it.kind, Kind::Plugin | Kind::Observer));
-        let wired = wired.collect_vec();
+        let wired = self.wired(index);
         let mut remarks = Vec::from_iter(node.note.clone());
         let is_new = |name: &&String| {
             node.parent.is_none_or(|it| self.nodes[it].virtual_type.as_ref() != Some(*name))

@@ -11,10 +11,12 @@ use magesnap_format::strings::Strings;
 use serde::Serialize;
 
 use crate::references::Uses;
-use crate::{Result, Shop};
+use crate::{Result, Shop, files};
 
 const PUBLISHER: &str = r"Magento\Framework\MessageQueue\PublisherInterface";
 const BULK_MANAGEMENT: &str = r"Magento\Framework\Bulk\BulkManagementInterface";
+/// Their methods that send a message.
+pub const PUBLISHING: [&str; 2] = ["publish", "scheduleBulk"];
 
 #[derive(Serialize)]
 pub struct Publication {
@@ -35,11 +37,13 @@ pub fn topics_of(shop: &Shop<'_>, context: Context<'_>, call: &Call) -> Result<V
         }
         // The topic lies in the operations, which the same method or class builds.
         "scheduleBulk" if is_on(BULK_MANAGEMENT)? != Some(false) => {
-            let own = named_in(shop, context.code, context.body)?;
-            let others = context.code.bodies.iter().filter(|_| own.is_empty());
-            let others: Vec<_> =
-                others.map(|body| named_in(shop, context.code, body)).flatten_ok().try_collect()?;
-            Ok(own.into_iter().chain(others).unique_by(|topic| topic.name.clone()).collect())
+            let mut topics = named_in(shop, context.code, context.body)?;
+            if topics.is_empty() {
+                for body in &context.code.bodies {
+                    topics.extend(named_in(shop, context.code, body)?);
+                }
+            }
+            Ok(topics.into_iter().unique_by(|topic| topic.name.clone()).collect())
         }
         _ => Ok(Vec::new()),
     }
@@ -65,11 +69,10 @@ fn declared(shop: &Shop<'_>, names: Vec<String>) -> Result<Vec<Topic>> {
 /// Where PHP that names the topic publishes to it.
 pub fn publications(shop: &Shop<'_>, topic: &str) -> Result<Vec<Publication>> {
     let uses = Uses::of(shop, topic)?;
-    let files = uses.sites().unique_by(|site| &site.file.file.path).map(|site| site.file);
     let mut found = Vec::new();
-    for file in files {
+    for file in files::distinct(uses.sites().map(|site| site.file)) {
         let code = file.facts(&CODE)?;
-        for (body, call) in code.calls_of("publish").chain(code.calls_of("scheduleBulk")) {
+        for (body, call) in PUBLISHING.iter().flat_map(|name| code.calls_of(name)) {
             if topics_of(shop, Context::new(&code, body), call)?.iter().any(|it| it.name == topic) {
                 found.push(Publication {
                     class: code.class_of(body).map(str::to_owned),

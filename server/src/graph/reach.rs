@@ -1,23 +1,19 @@
 //! The entry points from which a class is reached, found by going up from caller to caller.
 
-use std::collections::VecDeque;
-use std::collections::hash_map::Entry;
-
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use magesnap_format::di::Di;
-use magesnap_format::records::di::MentionKind;
+use magesnap_format::FileRef;
 use magesnap_format::records::entry_point::EntryPoint;
-use magesnap_format::records::facts::Index;
-use magesnap_format::{FileRef, Scope};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::callers::{self, Match, Site};
 use super::methods;
+use super::nearby::Neighbours;
 use crate::{Result, Shop};
 
 /// A name that more files call is looked for only in the files that name the class.
-const COMMON_NAME: usize = 25;
+pub const COMMON_NAME: usize = 25;
 const MAX_FILES: usize = 200;
 const MAX_METHODS: usize = 600;
 
@@ -29,7 +25,7 @@ pub struct Reached {
     pub calls: u32,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Reach {
     /// The nearest first.
     pub entry_points: Vec<Reached>,
@@ -37,96 +33,90 @@ pub struct Reach {
     pub unvisited: usize,
 }
 
-/// The files that may call a method, as far as that can be told without reading many.
-pub fn likely_callers<'a>(
-    shop: &Shop<'a>,
-    naming: &HashSet<&str>,
-    class: &str,
-    method: &str,
-) -> Result<(Vec<FileRef<'a>>, bool)> {
-    let mut files = callers::files_calling(shop, Some(class), method)?;
-    let is_common = files.len() > COMMON_NAME;
-    files.retain(|file| !is_common || naming.contains(file.path.as_str()));
-    Ok((files, is_common))
-}
-
-/// The calls of a method, and whether some may be missing. If more than `most_files` call one of
-/// that name, only those that name the class or are given it are read.
-pub fn callers_of(
-    shop: &Shop<'_>,
-    class: &str,
-    method: &str,
-    most_files: usize,
-) -> Result<(Vec<Site>, bool)> {
-    let mut files = callers::files_calling(shop, Some(class), method)?;
-    let is_common = files.len() > most_files;
-    if is_common {
-        let (naming, given) = (files_naming(shop, class)?, files_given(shop, class)?);
-        files.retain(|file| naming.contains(file.path.as_str()) || given.contains(&file.path));
-    }
-    let is_it = |name: &str| name.eq_ignore_ascii_case(method);
-    Ok((callers::in_files(shop, &files, Some(class), is_it)?, is_common))
-}
-
-/// The paths of the classes that `di.xml` gives `class` as an argument, as it does a pool.
-fn files_given(shop: &Shop<'_>, class: &str) -> Result<Vec<String>> {
-    let di = Di::new(shop.snapshot, &shop.types);
-    let mut paths = Vec::new();
-    for mention in di.declarations(class)?.mentions {
-        if mention.kind == MentionKind::Object {
-            let owner = di.built(&mention.owner, mention.area)?.class;
-            paths.extend(shop.types.entry(&owner)?.map(|entry| entry.file));
-        }
-    }
-    Ok(paths)
-}
-
-/// The paths of the files that declare, inject or name `class`, or a type that is built as it.
-pub fn files_naming<'a>(shop: &Shop<'a>, class: &str) -> Result<HashSet<&'a str>> {
-    let own = shop.types.class(class)?.map(|it| shop.snapshot.file(&it.file)).transpose()?;
-    let mut files = Vec::from_iter(own.flatten());
-    for name in methods::names_of(shop, class)? {
-        let holding = |index, name: &str| shop.snapshot.files_with(index, name, Scope::Production);
-        files.extend(holding(Index::Class, &name)?);
-        files.extend(holding(Index::Injects, &name)?);
-        files.extend(holding(Index::Injects, &format!("{name}Factory"))?);
-    }
-    Ok(files.into_iter().map(|file| file.file.path.as_str()).collect())
-}
-
 /// Starts from the class's own entry points, and from the sites that call it.
 pub fn entry_points(shop: &Shop<'_>, class: &str, sites: &[Site]) -> Result<Reach> {
     let own = methods::entry_points(shop, class)?.into_iter();
     let mut found = own.map(|entry| Reached { entry, calls: 0 }).collect_vec();
-    let (mut pending, mut seen) = (VecDeque::new(), HashSet::default());
-    let mut add = |pending: &mut VecDeque<_>, sites: &[Site], calls: u32| {
-        let live = sites.iter().filter(|it| it.certainty == Match::Resolved && !it.module_off);
-        let callers = live.filter_map(|site| Some((site.class.clone()?, site.method.clone())));
-        pending.extend(callers.filter(|it| seen.insert(it.clone())).map(|it| (it, calls)));
-    };
-    add(&mut pending, sites, 1);
-    let (mut files_read, mut unvisited) = (0, 0);
-    let mut entries_of = HashMap::default();
-    for _ in 0..MAX_METHODS {
-        let Some(((class, method), calls)) = pending.pop_front() else { break };
-        let entries: &Vec<_> = match entries_of.entry(class.clone()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(methods::entry_points(shop, &class)?),
-        };
-        let entries = entries.iter().filter(|it| it.method.eq_ignore_ascii_case(&method)).cloned();
-        found.extend(entries.map(|entry| Reached { entry, calls }));
-        if files_read >= MAX_FILES {
-            unvisited += 1;
-            continue;
+    let mut ascent = Ascent::default();
+    let (mut level, mut calls) = (ascent.admit(sites), 1);
+    while !level.is_empty() {
+        let mut searches = Vec::new();
+        for caller in &level {
+            let entries = ascent.entry_points(shop, caller)?;
+            found.extend(entries.into_iter().map(|entry| Reached { entry, calls }));
+            searches.extend(ascent.files_to_read(shop, caller)?.map(|files| (caller, files)));
         }
-        let (mut files, _) = likely_callers(shop, &files_naming(shop, &class)?, &class, &method)?;
-        unvisited += usize::from(files.len() > COMMON_NAME);
-        files.truncate(COMMON_NAME);
-        files_read += files.len().max(1);
-        let is_it = |name: &str| name.eq_ignore_ascii_case(&method);
-        add(&mut pending, &callers::in_files(shop, &files, Some(&class), is_it)?, calls + 1);
+        let above = searches.par_iter().map(|(Caller { class, method }, files)| {
+            callers::of_method(shop, files, Some(class), method)
+        });
+        let above: Vec<_> = above.collect::<Result<_>>()?;
+        (level, calls) = (ascent.admit(above.iter().flatten()), calls + 1);
     }
     let identity = |it: &Reached| (it.entry.kind, it.entry.name.clone(), it.entry.place.clone());
     let entry_points = found.into_iter().unique_by(identity).collect();
-    Ok(Reach { entry_points, unvisited: unvisited + pending.len() })
+    Ok(Reach { entry_points, unvisited: ascent.unvisited })
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Caller {
+    class: String,
+    method: String,
+}
+
+/// What the way up has spent, and what it has looked up. Many callers share a class.
+#[derive(Default)]
+struct Ascent<'a> {
+    seen: HashSet<Caller>,
+    files_read: usize,
+    unvisited: usize,
+    entry_points: HashMap<String, Vec<EntryPoint>>,
+    neighbours: HashMap<String, Neighbours<'a>>,
+}
+
+impl<'a> Ascent<'a> {
+    /// The methods that hold the sure calls among `sites`, as far as they are new and within bounds.
+    fn admit<'s>(&mut self, sites: impl IntoIterator<Item = &'s Site>) -> Vec<Caller> {
+        let room = MAX_METHODS.saturating_sub(self.seen.len());
+        let live = sites.into_iter().filter(|it| it.certainty == Match::Resolved && !it.module_off);
+        let mut callers = live
+            .filter_map(|it| Some(Caller { class: it.class.clone()?, method: it.method.clone() }))
+            .filter(|caller| self.seen.insert(caller.clone()))
+            .collect_vec();
+        self.unvisited += callers.len().saturating_sub(room);
+        callers.truncate(room);
+        callers
+    }
+
+    fn entry_points(&mut self, shop: &Shop<'_>, caller: &Caller) -> Result<Vec<EntryPoint>> {
+        let Caller { class, method } = caller;
+        if !self.entry_points.contains_key(class) {
+            self.entry_points.insert(class.clone(), methods::entry_points(shop, class)?);
+        }
+        let entries = self.entry_points[class].iter();
+        Ok(entries.filter(|it| it.method.eq_ignore_ascii_case(method)).cloned().collect())
+    }
+
+    /// The files in which to seek the callers of a caller, unless enough have been read.
+    fn files_to_read(
+        &mut self,
+        shop: &Shop<'a>,
+        caller: &Caller,
+    ) -> Result<Option<Vec<FileRef<'a>>>> {
+        let Caller { class, method } = caller;
+        if self.files_read >= MAX_FILES {
+            self.unvisited += 1;
+            return Ok(None);
+        }
+        let mut files = callers::files_calling(shop, Some(class), method)?;
+        if files.len() > COMMON_NAME {
+            if !self.neighbours.contains_key(class) {
+                self.neighbours.insert(class.clone(), Neighbours::naming(shop, class)?);
+            }
+            self.neighbours[class].narrow(&mut files);
+        }
+        self.unvisited += usize::from(files.len() > COMMON_NAME);
+        files.truncate(COMMON_NAME);
+        self.files_read += files.len().max(1);
+        Ok(Some(files))
+    }
 }

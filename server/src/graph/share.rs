@@ -7,7 +7,7 @@ use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::{Area, Language};
 use serde::Serialize;
 
-use crate::references::each;
+use crate::files::each;
 use crate::{Result, Shop};
 
 /// The files are evenly spaced in the order of their paths, so a snapshot has one sample.

@@ -1,5 +1,7 @@
 //! What a walk found, as a tree in the order in which things run.
 
+use std::cmp::Reverse;
+
 use magesnap_format::records::di::HookKind;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
@@ -8,10 +10,9 @@ use magesnap_format::records::place::Place;
 use serde::Serialize;
 
 use super::methods;
-use crate::answer::{Diagram, Page, Paging};
+use crate::answer::{Page, Paging};
 
 const DEFAULT_LIMIT: usize = 200;
-const DIAGRAM_NODES: usize = 60;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,6 +28,13 @@ pub enum Kind {
     Observer,
     Topic,
     Consumer,
+}
+
+impl Kind {
+    /// Whether the configuration hangs it on its parent, which does not call it.
+    pub(super) fn is_wired(self) -> bool {
+        matches!(self, Self::Plugin | Self::Observer)
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -76,7 +84,7 @@ pub struct Node {
     /// Its method belongs to the framework or to another library.
     #[serde(skip)]
     pub(super) is_library: bool,
-    /// It only reads or writes a field, so it is of interest only for what it runs.
+    /// It only reads or writes a field, or is routine, so it is of interest only for what it runs.
     #[serde(skip)]
     pub(super) is_accessor: bool,
     /// It is shown for its own sake, and not only as the way to something else.
@@ -106,10 +114,30 @@ impl Node {
 /// What a tree is kept for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
-    /// Every call but plain accessors.
+    /// Every call but plain accessors and routine ones.
     Calls,
     /// The first calls, and the ways to plugins, events, pools and queues.
     Wiring,
+}
+
+impl Focus {
+    /// Whether a node with these kept `children` is shown for its own sake.
+    fn wants(self, nodes: &[Node], index: usize, children: &[usize]) -> bool {
+        let node = &nodes[index];
+        let is_telling = !node.is_accessor || !children.is_empty();
+        match node.kind {
+            _ if self == Self::Calls => is_telling,
+            _ if node.hops == 0 => true,
+            Kind::Plugin | Kind::Observer | Kind::Unresolved => false,
+            Kind::Call => {
+                let has_plugins = children.iter().any(|it| nodes[*it].kind == Kind::Plugin);
+                let is_first =
+                    node.hops == 1 && node.parent.is_some_and(|it| nodes[it].kind != Kind::Plugin);
+                has_plugins || (is_first && is_telling && !node.is_library)
+            }
+            Kind::Member | Kind::Event | Kind::Topic | Kind::Consumer => !node.repeated,
+        }
+    }
 }
 
 /// How far a walk got.
@@ -147,48 +175,12 @@ impl Tree {
         focus: Focus,
         paging: Paging,
     ) -> Self {
-        let mut children = vec![Vec::new(); nodes.len()];
-        let mut roots = Vec::new();
-        for index in (0..nodes.len()).rev() {
-            let node = &nodes[index];
-            let has_plugins =
-                children[index].iter().any(|it: &usize| nodes[*it].kind == Kind::Plugin);
-            let is_telling = !node.is_accessor || !children[index].is_empty();
-            let is_first =
-                node.hops == 1 && node.parent.is_some_and(|it| nodes[it].kind != Kind::Plugin);
-            let is_goal = match (focus, node.kind) {
-                (Focus::Calls, _) => is_telling,
-                _ if node.hops == 0 => true,
-                (Focus::Wiring, Kind::Plugin | Kind::Observer | Kind::Unresolved) => false,
-                (Focus::Wiring, Kind::Call) => {
-                    has_plugins || (is_first && is_telling && !node.is_library)
-                }
-                (Focus::Wiring, _) => !node.repeated,
-            };
-            let is_wired = matches!(node.kind, Kind::Plugin | Kind::Observer);
-            if is_goal || is_wired || !children[index].is_empty() {
-                node.parent.map_or(&mut roots, |parent| &mut children[parent]).push(index);
-            }
-            nodes[index].is_goal = is_goal;
-        }
-
-        let mut ordered: Vec<Node> = Vec::new();
-        let mut pending = Vec::from_iter(roots.into_iter().map(|index| (index, None)));
-        while let Some((index, parent)) = pending.pop() {
-            let mut below = std::mem::take(&mut children[index]);
-            below.sort_by_key(|child| std::cmp::Reverse((nodes[*child].turn, *child)));
-            pending.extend(below.into_iter().map(|child| (child, Some(ordered.len()))));
-            let depth = parent.map_or(0, |parent: usize| ordered[parent].depth + 1);
-            ordered.push(Node { parent, depth, ..std::mem::take(&mut nodes[index]) });
-        }
-        let page = paging.page(&ordered, DEFAULT_LIMIT);
-        let page = Page {
-            results: page.results.into_iter().cloned().collect(),
-            total: page.total,
-            offset: page.offset,
-        };
+        let branches = Branches::kept(&mut nodes, focus);
+        let nodes = branches.flatten(nodes);
+        let Page { total, results, offset } = paging.page(&nodes, DEFAULT_LIMIT);
+        let page = Page { total, results: results.into_iter().cloned().collect(), offset };
         let is_paged = paging.offset.is_some() || paging.limit.is_some();
-        Self { page, area, extent, nodes: ordered, is_paged }
+        Self { page, area, extent, nodes, is_paged }
     }
 
     /// A node, and all above it.
@@ -196,10 +188,11 @@ impl Tree {
         std::iter::successors(Some(index), |index| self.nodes[*index].parent)
     }
 
-    pub fn children(&self, index: usize) -> impl Iterator<Item = (usize, &Node)> {
+    /// The plugins or the observers of a node, with their positions.
+    pub fn wired(&self, index: usize) -> Vec<(usize, &Node)> {
         let after = self.nodes.iter().enumerate().skip(index + 1);
-        let below = after.take_while(move |(_, node)| node.depth > self.nodes[index].depth);
-        below.filter(move |(_, node)| node.parent == Some(index))
+        let below = after.take_while(|(_, node)| node.depth > self.nodes[index].depth);
+        below.filter(|(_, node)| node.parent == Some(index) && node.kind.is_wired()).collect()
     }
 
     /// Picks the nodes nearest to the main path, with all above them, until `room` is spent.
@@ -217,29 +210,41 @@ impl Tree {
         }
         is_shown
     }
+}
 
-    /// `start` is the label of a box above the roots.
-    pub fn diagram(&self, start: Option<&str>) -> Diagram {
-        // Equal labels are one box, so those of classes keep some of the namespace.
-        let label = |node: &Node| match node.class.as_deref().and_then(|it| it.split('\\').nth(1)) {
-            Some(module) => format!("{} ({module})", node.label()),
-            None => node.label(),
-        };
-        let (is_shown, mut diagram) = (self.select(DIAGRAM_NODES, |_| 1), Diagram::default());
-        for (index, node) in self.nodes.iter().enumerate() {
-            let is_wired = matches!(node.kind, Kind::Plugin | Kind::Observer);
-            if !(is_shown[index] || is_wired && node.parent.is_some_and(|parent| is_shown[parent]))
-            {
-                continue;
-            }
-            let above = node.parent.map(|parent| label(&self.nodes[parent]));
-            match above.as_deref().or(start) {
-                Some(above) => {
-                    diagram.edge(above, &label(node), node.hook.map_or("", HookKind::as_str))
-                }
-                None => _ = diagram.node(&label(node)),
+/// The nodes that are kept, as positions in the order in which they were found.
+struct Branches {
+    /// The last first.
+    roots: Vec<usize>,
+    children: Vec<Vec<usize>>,
+}
+
+impl Branches {
+    /// Marks the goals. Keeps those, the plugins and observers, and the ways to any of them.
+    fn kept(nodes: &mut [Node], focus: Focus) -> Self {
+        let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); nodes.len()]);
+        // Going backwards settles every child before its parent.
+        for index in (0..nodes.len()).rev() {
+            nodes[index].is_goal = focus.wants(nodes, index, &children[index]);
+            let node = &nodes[index];
+            if node.is_goal || node.kind.is_wired() || !children[index].is_empty() {
+                node.parent.map_or(&mut roots, |parent| &mut children[parent]).push(index);
             }
         }
-        diagram
+        Self { roots, children }
+    }
+
+    /// The kept nodes in the order in which they run, with their new parents and depths.
+    fn flatten(mut self, mut nodes: Vec<Node>) -> Vec<Node> {
+        let mut ordered: Vec<Node> = Vec::new();
+        let mut pending = Vec::from_iter(self.roots.into_iter().map(|index| (index, None)));
+        while let Some((index, parent)) = pending.pop() {
+            let below = &mut self.children[index];
+            below.sort_by_key(|child| Reverse((nodes[*child].turn, *child)));
+            pending.extend(below.iter().map(|child| (*child, Some(ordered.len()))));
+            let depth = parent.map_or(0, |parent: usize| ordered[parent].depth + 1);
+            ordered.push(Node { parent, depth, ..std::mem::take(&mut nodes[index]) });
+        }
+        ordered
     }
 }

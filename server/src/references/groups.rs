@@ -1,6 +1,9 @@
 //! References under headings, such as the writers and the readers of a table.
 
-use itertools::Itertools;
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 
 use super::Reference;
@@ -37,7 +40,7 @@ impl Groups {
         let modules = shop.snapshot.components()?.modules();
         let off: foldhash::HashSet<_> =
             modules.filter(|it| !it.enabled).map(|it| &it.name).collect();
-        let mut all = all.into_iter().unique().collect_vec();
+        let mut all = Vec::from_iter(IndexSet::<_, RandomState>::from_iter(all));
         for (_, reference) in &mut all {
             reference.module_off = reference.module.as_ref().is_some_and(|it| off.contains(it));
         }
@@ -53,38 +56,47 @@ impl Groups {
         self.all.iter().filter(|(own, _)| *own == group).count()
     }
 
-    /// The group that lies at `start..end`, as far as it fits.
-    fn write_part(&self, (start, end): (usize, usize), out: &mut Text) {
-        let group = self.all[start].0;
+    /// The rows of one group that lie in `part`, as far as they fit.
+    fn write_part(&self, part: &Range<usize>, out: &mut Text) {
+        let group = self.all[part.start].0;
         out.heading(format_args!("{} ({}):", group.heading, self.count(group)));
         out.nested(|out| {
-            let next = start + out.while_room(&self.all[start..end], |out, (_, it)| it.write(out));
+            let rows = &self.all[part.clone()];
+            let next = part.start + out.while_room(rows, |out, (_, it)| it.write(out));
             let left = self.all[next..].iter().take_while(|(own, _)| *own == group).count();
             if left > 0 {
                 out.close(format_args!("... {left} more; pass offset={next}"));
             }
         });
     }
+
+    /// Cuts `rows` where the group changes.
+    fn parts(&self, rows: Range<usize>) -> Vec<Range<usize>> {
+        let (mut parts, mut start) = (Vec::new(), rows.start);
+        for part in self.all[rows].chunk_by(|a, b| a.0 == b.0) {
+            parts.push(start..start + part.len());
+            start += part.len();
+        }
+        parts
+    }
 }
 
 impl Answer for Groups {
     fn render(&self, out: &mut Text) {
-        let Paging { limit, offset } = self.paging;
-        let first = offset.unwrap_or(0).min(self.all.len());
-        let shown = &self.all[first..][..limit.unwrap_or(usize::MAX).min(self.all.len() - first)];
-        let sizes = shown.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len);
-        let starts =
-            sizes.scan(first, |next, size| Some((std::mem::replace(next, *next + size), *next)));
-        let parts = starts.collect_vec();
-        match first {
-            0 => out.shared(&parts, |out, part| self.write_part(*part, out)),
-            _ if parts.is_empty() => {
-                out.line(format_args!(
-                    "Nothing at this offset; there are {} in all.",
-                    self.all.len()
-                ));
+        let total = self.all.len();
+        let start = self.paging.offset.unwrap_or(0).min(total);
+        let end = start.saturating_add(self.paging.limit.unwrap_or(total)).min(total);
+        let parts = self.parts(start..end);
+        match start {
+            0 => out.shared(&parts, |out, part| self.write_part(part, out)),
+            _ if start == total => {
+                out.line(format_args!("Nothing at this offset; there are {total} in all."));
             }
-            _ => parts.into_iter().for_each(|part| self.write_part(part, out)),
+            _ => parts.iter().for_each(|part| self.write_part(part, out)),
+        }
+        // A group that the limit cuts has said so itself.
+        if end < total && (parts.is_empty() || self.all[end - 1].0 != self.all[end].0) {
+            out.close(format_args!("... {} more in other groups; pass offset={end}", total - end));
         }
     }
 }

@@ -3,15 +3,15 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
+use magesnap_format::FileRef;
 use magesnap_format::context::Context;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Language;
 use magesnap_format::strings::{GAP, Strings};
-use magesnap_format::{FileRef, Scope};
 
 use super::php::{Hit, PhpFile, Site, Spelling};
-use crate::{Result, Shop};
+use crate::{Result, Shop, files};
 
 const MAX_SEGMENTS: usize = 6;
 
@@ -25,7 +25,7 @@ pub(super) fn tails<'a, 'p>(
     if !(1..MAX_SEGMENTS).contains(&slashes.len()) || path.contains(['.', ':']) {
         return Ok(Vec::new());
     }
-    let files_with = |piece: &str| shop.snapshot.files_with(Index::Text, piece, Scope::Production);
+    let files_with = |piece: &str| files::holding(shop, Index::Text, piece);
     let cuts = slashes.iter().flat_map(|&slash| [slash, slash + 1]).collect_vec();
     let mut components = HashSet::default();
     for (&start, &end) in [0].iter().chain(&cuts).tuple_combinations() {
@@ -47,16 +47,14 @@ pub(super) fn tails<'a, 'p>(
 pub(super) fn completing<'a>(
     shop: &Shop<'_>,
     path: &str,
-    mut files: Vec<PhpFile<'a>>,
-) -> Result<Vec<PhpFile<'a>>> {
-    for file in &mut files {
-        shop.check_time()?;
-        let joined: Vec<_> = file.sites().map(|site| joined_at(shop, site, path)).try_collect()?;
-        let hits = file.hits.drain(..).zip(joined);
-        file.hits =
-            hits.filter_map(|(hit, spelling)| Some(Hit { spelling: spelling?, ..hit })).collect();
-    }
-    Ok(files)
+    mut file: PhpFile<'a>,
+) -> Result<PhpFile<'a>> {
+    shop.check_time()?;
+    let joined: Vec<_> = file.sites().map(|site| joined_at(shop, site, path)).try_collect()?;
+    let hits = file.hits.into_iter().zip(joined);
+    file.hits =
+        hits.filter_map(|(hit, spelling)| Some(Hit { spelling: spelling?, ..hit })).collect();
+    Ok(file)
 }
 
 fn joined_at(shop: &Shop<'_>, site: Site<'_>, path: &str) -> Result<Option<Spelling>> {

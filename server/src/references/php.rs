@@ -1,6 +1,6 @@
 //! The places in PHP bodies and templates that spell a name, and the calls that it goes to.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use magesnap_format::FileRef;
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Mention, Usage, Value, ValueId};
 use magesnap_format::records::facts::CODE;
@@ -23,10 +23,11 @@ pub enum Spelling {
     Joined(Option<String>),
 }
 
-pub(super) struct PhpFile<'a> {
-    pub file: FileRef<'a>,
-    pub code: Code,
-    pub hits: Vec<Hit>,
+/// A file with the places where it spells the name.
+pub struct PhpFile<'a> {
+    file: FileRef<'a>,
+    code: Code,
+    pub(super) hits: Vec<Hit>,
 }
 
 pub(super) struct Hit {
@@ -36,11 +37,14 @@ pub(super) struct Hit {
 }
 
 impl<'a> PhpFile<'a> {
-    pub fn naming(file: FileRef<'a>, wanted: &Wanted<'_>) -> Result<Option<Self>> {
+    pub(super) fn naming(file: FileRef<'a>, wanted: &Wanted<'_>) -> Result<Option<Self>> {
         let code = file.facts(&CODE)?;
         let mut spellings = HashMap::default();
-        for (id, value) in (1..).map(ValueId).zip(&code.values) {
+        for (id, value) in code.numbered() {
             spellings.extend(spelling(file, &code, value, wanted)?.map(|spelling| (id, spelling)));
+        }
+        if spellings.is_empty() {
+            return Ok(None);
         }
         let mut hits = Vec::new();
         for (position, body) in code.bodies.iter().enumerate() {
@@ -122,6 +126,7 @@ impl<'a> Site<'a> {
         if matches!(self.usage, Usage::Compared | Usage::KeyRead) {
             return None;
         }
+        // Equal strings are one value, so the lines must tell which call this mention goes to.
         let is_in_reach = |call: &&Call| match self.usage {
             Usage::Argument => call.line <= self.line,
             Usage::Other | Usage::KeyWritten => call.line >= self.line,
@@ -133,40 +138,41 @@ impl<'a> Site<'a> {
 
     /// The calls of the body that have `value` in an argument.
     pub fn takers(&self, value: ValueId) -> Vec<&'a Call> {
-        let holds = holders(self.code, value);
-        let takes = |call: &&Call| call.arguments.iter().any(|id| holds[id.0 as usize]);
+        let mut search = Search::new(self.code, value);
+        let takes = |call: &&Call| call.arguments.iter().any(|id| search.is_in(*id));
         self.body.calls.iter().filter(takes).collect()
     }
 
     /// Whether `argument` is the name, or has it inside.
     pub fn is_in(&self, argument: ValueId) -> bool {
-        holders(self.code, self.value)[argument.0 as usize]
+        Search::new(self.code, self.value).is_in(argument)
     }
 
     /// The value that stands for what a call of this body returns, if anything uses it.
     pub fn result_of(&self, call: &Call) -> Option<ValueId> {
         let position = self.body.calls.iter().position(|other| std::ptr::eq(other, call))?;
         let result = Value::Result(position as u32);
-        (1..).map(ValueId).zip(&self.code.values).find(|(_, it)| **it == result).map(|(id, _)| id)
+        self.code.numbered().find(|(_, it)| **it == result).map(|(id, _)| id)
     }
 
     /// What is done with the name, whatever it stands for.
     pub fn describe(&self) -> String {
-        let bare = match self.usage {
-            Usage::KeyRead => "reads the key",
-            Usage::KeyWritten => "writes the key",
-            Usage::ArrayKey => "array key",
-            Usage::ArrayValue => "array item",
-            Usage::Compared => "compares with it",
-            _ if matches!(self.spelling, Spelling::Sql(_)) => "SQL",
-            Usage::Part => "part of a string",
-            _ if self.is_in(self.body.returns) => "returns it",
-            _ => "names it",
+        let role = match self.usage {
+            Usage::KeyRead => Some("reads the key"),
+            Usage::KeyWritten => Some("writes the key"),
+            Usage::ArrayKey => Some("array key"),
+            Usage::ArrayValue => Some("array item"),
+            Usage::Compared => Some("compares with it"),
+            _ if matches!(self.spelling, Spelling::Sql(_)) => Some("SQL"),
+            Usage::Part => Some("part of a string"),
+            _ => None,
         };
-        match self.call() {
-            Some(call) if matches!(bare, "names it" | "returns it") => call_name(self.code, call),
-            Some(call) => format!("{bare} for {}", call_name(self.code, call)),
-            None => bare.to_owned(),
+        match (role, self.call().map(|call| call_name(self.code, call))) {
+            (Some(role), Some(call)) => format!("{role} for {call}"),
+            (Some(role), None) => role.to_owned(),
+            (None, Some(call)) => call,
+            (None, None) if self.is_in(self.body.returns) => "returns it".to_owned(),
+            (None, None) => "names it".to_owned(),
         }
     }
 
@@ -185,17 +191,6 @@ impl<'a> Site<'a> {
     }
 }
 
-impl Reference {
-    pub fn in_body(file: FileRef<'_>, code: &Code, body: &Body, line: u32, usage: String) -> Self {
-        let symbol = match (code.class_of(body), body.name.as_str()) {
-            (_, "") => None,
-            (Some(class), method) => Some(format!("{class}::{method}")),
-            (None, function) => Some(function.to_owned()),
-        };
-        Self::new(file, line, symbol, usage)
-    }
-}
-
 fn call_name(code: &Code, call: &Call) -> String {
     match call.kind {
         CallKind::New => {
@@ -206,20 +201,43 @@ fn call_name(code: &Code, call: &Call) -> String {
     }
 }
 
-/// For each [`ValueId`], whether it is `value` or is built from it. A value refers only to those
-/// before it, so one pass is enough.
-fn holders(code: &Code, value: ValueId) -> Vec<bool> {
-    let mut holds = vec![false];
-    for (id, other) in (1..).map(ValueId).zip(&code.values) {
-        let has = |id: &ValueId| holds.get(id.0 as usize) == Some(&true);
-        let is_built_from = match other {
-            Value::Concat(parts) | Value::Either(parts) => parts.iter().any(has),
-            Value::Array(items) => items.iter().any(|(key, item)| has(key) || has(item)),
-            Value::With { array, key, value } => [array, key, value].into_iter().any(has),
-            Value::Typed(inner, _) => has(inner),
-            _ => false,
-        };
-        holds.push(id == value || is_built_from);
+/// Tells which values are built from `wanted`.
+struct Search<'a> {
+    code: &'a Code,
+    wanted: ValueId,
+    /// Values share their parts, so each is opened once, until something is found.
+    opened: HashSet<ValueId>,
+}
+
+impl<'a> Search<'a> {
+    fn new(code: &'a Code, wanted: ValueId) -> Self {
+        Self { code, wanted, opened: HashSet::default() }
     }
-    holds
+
+    fn is_in(&mut self, whole: ValueId) -> bool {
+        let (mut next, mut pending) = (Some(whole), Vec::new());
+        while let Some(id) = next.take().or_else(|| pending.pop()) {
+            if id == self.wanted {
+                self.opened.clear();
+                return true;
+            }
+            // A value refers only to those before it.
+            if id < self.wanted {
+                continue;
+            }
+            let mut is_new = || self.opened.insert(id);
+            match &self.code[id] {
+                Value::Concat(parts) | Value::Either(parts) if is_new() => pending.extend(parts),
+                Value::Array(items) if is_new() => {
+                    pending.extend(items.iter().flat_map(|&(key, item)| [key, item]));
+                }
+                Value::With { array, key, value } if is_new() => {
+                    pending.extend([array, key, value])
+                }
+                Value::Typed(inner, _) if is_new() => pending.push(*inner),
+                _ => {}
+            }
+        }
+        false
+    }
 }

@@ -1,15 +1,16 @@
 //! The elements of XML files that name a word, a class or a method.
 
 use itertools::Itertools;
+use magesnap_format::FileRef;
 use magesnap_format::records::facts::{Index, XML};
 use magesnap_format::records::file::Language;
 use magesnap_format::records::names::Name;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::xml::Element;
-use magesnap_format::{FileRef, Scope};
 
+use super::Reference;
 use super::declarations::Wanted;
-use super::{Reference, each};
+use crate::files::{self, each};
 use crate::{Result, Shop};
 
 /// The attributes that tell an element from its neighbours, the most telling first.
@@ -68,10 +69,10 @@ pub fn naming_class<'a>(shop: &Shop<'a>, class: &str) -> Result<Vec<XmlUse<'a>>>
     let index = if class.contains('\\') { Index::Class } else { Index::Text };
     let files = xml_files(shop, names.iter().map(|name| (index, name.as_str())))?;
     each(&files, |file| {
-        select(file, |found, _, name| {
-            let (Name::Class(named, _) | Name::Word(named)) = name;
+        select(file, |naming| {
+            let (Name::Class(named, _) | Name::Word(named)) = naming.name;
             let is_it = names.iter().any(|it| it.eq_ignore_ascii_case(named));
-            Ok(is_it.then(|| XmlUse { class: Some(named.to_owned()), ..found() }))
+            Ok(is_it.then(|| XmlUse { class: Some(named.to_owned()), ..naming.to_use() }))
         })
     })
 }
@@ -81,19 +82,17 @@ pub fn naming_class<'a>(shop: &Shop<'a>, class: &str) -> Result<Vec<XmlUse<'a>>>
 pub fn naming_method<'a>(shop: &Shop<'a>, method: &str) -> Result<Vec<XmlUse<'a>>> {
     let files = xml_files(shop, [(Index::Call, method), (Index::Text, method)])?;
     each(&files, |file| {
-        select(file, |found, elements, name| {
-            let (class, member) = match name {
+        select(file, |naming| {
+            let (class, member) = match naming.name {
                 Name::Class(class, Some(member)) => (Some(class), member),
-                Name::Word(word)
-                    if elements.last().and_then(|e| e.attribute("method")) == Some(word) =>
-                {
-                    (elements.iter().rev().take(2).find_map(|element| class_of(element)), word)
+                Name::Word(word) if naming.element().attribute("method") == Some(word) => {
+                    (naming.elements.iter().rev().take(2).find_map(|it| class_of(it)), word)
                 }
                 _ => return Ok(None),
             };
             Ok(member
                 .eq_ignore_ascii_case(method)
-                .then(|| XmlUse { class: class.map(str::to_owned), ..found() }))
+                .then(|| XmlUse { class: class.map(str::to_owned), ..naming.to_use() }))
         })
     })
 }
@@ -104,12 +103,12 @@ fn class_of(element: &Element) -> Option<&str> {
 }
 
 pub(super) fn naming<'a>(file: FileRef<'a>, wanted: &Wanted<'_>) -> Result<Vec<XmlUse<'a>>> {
-    select(file, |found, _, name| {
-        Ok(match name {
-            Name::Word(word) => (word == wanted.name).then(found),
+    select(file, |naming| {
+        Ok(match naming.name {
+            Name::Word(word) => (word == wanted.name).then(|| naming.to_use()),
             Name::Class(class, Some(constant)) => wanted
                 .constant(class, constant)?
-                .map(|constant| XmlUse { through: Some(constant), ..found() }),
+                .map(|constant| XmlUse { through: Some(constant), ..naming.to_use() }),
             Name::Class(_, None) => None,
         })
     })
@@ -121,17 +120,42 @@ fn xml_files<'a, 'n>(
 ) -> Result<Vec<FileRef<'a>>> {
     let mut files = Vec::new();
     for (index, name) in names {
-        files.extend(shop.snapshot.files_with(index, name, Scope::Production)?);
+        files.extend(files::holding(shop, index, name)?);
     }
     files.retain(|file| file.class.language == Language::Xml);
-    Ok(files.into_iter().unique_by(|file| &file.file.path).collect())
+    Ok(files::distinct(files))
 }
 
-/// Offers each name of a file to `choose`, with its element last among the elements above it and
-/// with a way to make its record. An element gives at most one.
+/// A name in an element.
+struct Naming<'a, 'e> {
+    file: FileRef<'a>,
+    /// From the root down to that element.
+    elements: &'e [&'e Element],
+    attribute: Option<&'e str>,
+    name: Name<'e>,
+}
+
+impl<'a> Naming<'a, '_> {
+    fn element(&self) -> &Element {
+        self.elements[self.elements.len() - 1]
+    }
+
+    fn to_use(&self) -> XmlUse<'a> {
+        XmlUse {
+            file: self.file,
+            line: self.element().lines.start,
+            trail: self.elements[1..].iter().map(|element| step(element)).collect(),
+            attribute: self.attribute.map(str::to_owned),
+            class: None,
+            through: None,
+        }
+    }
+}
+
+/// Offers each name of a file to `choose`. An element gives at most one use.
 fn select<'a>(
     file: FileRef<'a>,
-    choose: impl Fn(&dyn Fn() -> XmlUse<'a>, &[&Element], Name<'_>) -> Result<Option<XmlUse<'a>>>,
+    choose: impl Fn(&Naming<'a, '_>) -> Result<Option<XmlUse<'a>>>,
 ) -> Result<Vec<XmlUse<'a>>> {
     let Some(root) = file.facts(&XML)? else { return Ok(Vec::new()) };
     let (mut chosen, mut elements) = (Vec::new(), Vec::new());
@@ -141,15 +165,7 @@ fn select<'a>(
         elements.truncate(depth);
         elements.push(element);
         for (attribute, name) in element.names() {
-            let found = || XmlUse {
-                file,
-                line: element.lines.start,
-                trail: elements[1..].iter().map(|element| step(element)).collect(),
-                attribute: attribute.map(str::to_owned),
-                class: None,
-                through: None,
-            };
-            if let Some(found) = choose(&found, &elements, name)? {
+            if let Some(found) = choose(&Naming { file, elements: &elements, attribute, name })? {
                 chosen.push(found);
                 break;
             }

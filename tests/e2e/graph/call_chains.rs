@@ -129,6 +129,43 @@ fn a_dispatch_leads_to_observers_and_a_prefix_follows_the_object() {
 }
 
 #[test]
+fn profiling_and_store_lookups_are_left_out_unless_plugins_wrap_them() {
+    let server = serve(
+        r#"
+--- vendor/magento/framework/Profiler.php
+<?php namespace Magento\Framework;
+class Profiler { public static function start() {} }
+--- Lab_Tea/Stores.php
+class Stores implements \Magento\Store\Model\StoreManagerInterface {
+    public function getStore() { $this->resolve(); }
+    public function getWebsite() { $this->resolve(); }
+    public function reinitStores() {}
+    private function resolve() {}
+}
+--- Lab_Tea/Bar.php
+class Bar {
+    public function __construct(private Stores $stores) {}
+    public function open() {
+        \Magento\Framework\Profiler::start('open');
+        $this->stores->getStore();
+        $this->stores->getWebsite();
+        $this->stores->reinitStores();
+    }
+}
+--- Lab_Tea/Wrap.php
+class Wrap { public function afterGetWebsite($subject, $result) {} }
+--- Lab_Tea/etc/di.xml
+<type name="Lab\Tea\Stores"><plugin name="wrap" type="Lab\Tea\Wrap"/></type>"#,
+    );
+    let chain = |class, method| {
+        steps(&server.json("trace_call_chain", json!({ "className": class, "methodName": method })))
+    };
+    let expected = "0Bar.open 1Stores.getWebsite 2Wrap.afterGetWebsite 1Stores.reinitStores";
+    assert_eq!(chain("Bar", "open"), expected);
+    assert_eq!(chain("Stores", "getStore"), "0Stores.getStore 1Stores.resolve");
+}
+
+#[test]
 fn hubs_and_huge_depths_end_in_a_stated_cut() {
     let hub = (0..3000).map(|n| format!("$this->m{n}();")).join("\n");
     let links = (0..3000)

@@ -231,6 +231,20 @@ fn callers_say_how_they_are_started_and_empty_answers_say_why() {
 }
 
 #[test]
+fn a_constructor_is_not_matched_by_name_alone() {
+    let server = serve(
+        "--- Lab_Tea/Pot.php
+class Pot { public function __construct() {} }
+--- Lab_Tea/Potter.php
+class Potter {
+    public function pot() { return new Pot(); }
+    public function anything($class) { return new $class(); }
+}",
+    );
+    assert_eq!(callers(&server, "Pot", "__construct"), [("pot".into(), "resolved".into())]);
+}
+
+#[test]
 fn cyclic_types_and_endless_chains_end() {
     let chain = "->again()".repeat(100);
     let server = serve(&format!(

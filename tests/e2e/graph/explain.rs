@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::sketch::serve;
 use crate::support::vouchers::vouchers;
 use crate::support::{Shop, assert_holds, config, fixture};
 
@@ -95,6 +96,31 @@ fn a_module_has_what_relies_on_it() {
         &text,
         &["## impact_analysis", "Kettle_Checkout", "injects or names", "Model/Cart.php:16"],
     );
+}
+
+#[test]
+fn a_constant_is_not_taken_for_a_method() {
+    let server = serve(
+        "--- Lab_Tea/Pot.php
+class Pot {
+    const CUPS = 4;
+    const STATE = 'warm';
+    public function warm() { return self::CUPS; }
+}",
+    );
+    for name in ["Pot::CUPS", "Pot::STATE"] {
+        let answer = server.json("explain", json!({"name": name}));
+        let meaning = json!({"kind": "constant", "name": format!(r"Lab\Tea\{name}")});
+        assert_eq!(answer["meanings"], json!([meaning]));
+    }
+    let text = server.text("explain", json!({"name": "Pot::CUPS"}));
+    assert_holds(&text, &["const CUPS = 4", "return self::CUPS"]);
+}
+
+#[test]
+fn an_offset_for_a_part_is_sent_to_its_tool() {
+    let error = fixture().error("explain", json!({"name": "TotalsCalculator", "offset": 5}));
+    assert_holds(&error, &["Pass `offset` to the call in the heading"]);
 }
 
 #[test]

@@ -75,10 +75,10 @@ fn each_kind_of_entry_point_is_told_by_its_name() {
     }
     let text = SERVER.error("trace_flow", json!({ "entryPoint": "loyalty_expire_point" }));
     assert_holds(&text, &["Did you mean: loyalty_expire_points"]);
-    SERVER.error(
-        "trace_flow",
-        json!({ "entryPoint": "loyalty_expire_points", "entryType": "event" }),
-    );
+    let text = SERVER.error("trace_flow", json!({ "entryPoint": "teaBrewr" }));
+    assert_holds(&text, &["Did you mean: teaBrewer"]);
+    let asked = json!({ "entryPoint": "loyalty_expire_points", "entryType": "event" });
+    assert_holds(&SERVER.error("trace_flow", asked), &["is of another type (cron)"]);
 }
 
 #[test]

@@ -67,6 +67,20 @@ fn a_later_page_goes_on_in_its_group() {
     let text = vouchers()
         .text("find_table_usage", json!({"tableName": "voucher", "offset": 2, "limit": 1}));
     assert_holds(&text, &["Writes (2):", "VoucherResource::reset", "1 more; pass offset=3"]);
+    let text = vouchers().text("find_table_usage", json!({"tableName": "voucher", "limit": 2}));
+    assert_holds(&text, &["8 more in other groups; pass offset=2"]);
+}
+
+#[test]
+fn a_key_may_be_in_capitals_and_a_wrong_table_is_named() {
+    let ask = |key| json!({"attributeKey": key});
+    for key in ["TIMES_SPENT", "VOUCHER.times_spent"] {
+        assert_eq!(vouchers().json("trace_data_flow", ask(key))["key"], "times_spent");
+    }
+    let error = vouchers().error("trace_data_flow", ask("vuocher.times_spent"));
+    assert_holds(&error, &["Unknown table `vuocher`", "voucher"]);
+    let text = vouchers().text("trace_data_flow", ask("voucher.leaf_colour"));
+    assert_holds(&text, &["No db_schema.xml gives voucher a column of that name"]);
 }
 
 #[test]

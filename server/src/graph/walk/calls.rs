@@ -6,11 +6,10 @@ use magesnap_format::records::php::Modifiers;
 use magesnap_format::records::place::Place;
 use magesnap_format::types::Member;
 
-use super::targets::{self, Targets};
+use super::targets::{List, Targets};
 use super::{Frame, Origin, Walk, cost, plugins};
-use crate::Result;
-use crate::graph::methods;
 use crate::graph::tree::{Kind, Node};
+use crate::{Result, files};
 
 const ENTITY_MANAGER: &str = r"Magento\Framework\EntityManager\";
 const OBJECT_MANAGER: &str = r"Magento\Framework\ObjectManagerInterface";
@@ -50,9 +49,9 @@ impl Walk<'_> {
                 continue;
             }
             let mut node = Node { differs_in: differs_in.clone(), ..node.clone() };
-            if let Some(what) = list {
-                node.kind = if what == targets::IMPLEMENTATION { Kind::Call } else { Kind::Member };
-                node.note = Some(format!("{what} {number}/{}", objects.len()));
+            if let Some(list) = list {
+                node.kind = if list == List::Implementations { Kind::Call } else { Kind::Member };
+                node.note = Some(format!("{} {number}/{}", list.member(), objects.len()));
                 node.cost += cost::of_member(objects.len());
             }
             // `parent::save()` takes the method from the parent class, and runs it on this object.
@@ -77,11 +76,11 @@ impl Walk<'_> {
         let object = self.receivers.built(Object::of(name))?;
         let member = self.shop.types.method(&object.class, method)?;
         let missing = match &member {
-            Some(member) => methods::is_off(self.shop, &member.owner.file)?.then_some("module off"),
+            Some(member) => files::is_off(self.shop, &member.owner.file)?.then_some("module off"),
             None => Some("no such method"),
         };
         let missing = missing.map(str::to_owned);
-        let differs_in = self.areas_differing(name, |area| Ok(self.di.built(name, area)?.class))?;
+        let differs_in = self.areas_building_another(name)?;
         let node = Node {
             method: Some(method.to_owned()),
             note: missing.or(node.note),
@@ -118,13 +117,11 @@ impl Walk<'_> {
         node.declared_in = Some(member.owner.name.clone()).filter(|owner| *owner != object.class);
         node.virtual_type = object.built_as.clone().filter(|name| *name != object.class);
         node.is_library = cost::is_library(self.shop, &member)?;
-        let is_from_library = node.parent.is_none_or(|parent| self.nodes[parent].is_library);
-        if node.is_library && !is_from_library && node.declared_in.is_none() {
-            node.cost += cost::of_entering_library(&member.name);
-        }
-        if node.kind == Kind::Observer && !node.is_library {
-            node.cost += cost::OBSERVER;
-        }
+        node.cost += self.cost_of_entering(&node, &member);
+        // A walk that starts in the profiler or the store manager is about them.
+        let is_routine = node.parent.is_some_and(|it| self.nodes[it].class != node.class)
+            && cost::is_routine(self.shop, &object.class, &member.name)?;
+        node.is_accessor |= is_routine;
         // The entity manager dispatches other events for each model that it is handed.
         let takes_models = member.owner.name.starts_with(ENTITY_MANAGER);
         let key =
@@ -135,15 +132,28 @@ impl Walk<'_> {
         if self.nodes[index].repeated {
             return Ok(());
         }
-        let is_wrapped = is_intercepted && !object.is_new && member.modifiers.is_public();
-        if !is_wrapped
-            || member.modifiers.has(Modifiers::STATIC)
-            || self.wrap(index, &object, &member)?
-        {
+        let is_wrapped = is_intercepted
+            && !object.is_new
+            && member.modifiers.is_public()
+            && !member.modifiers.has(Modifiers::STATIC);
+        let runs = !is_wrapped || self.wrap(index, &object, &member)?;
+        if runs && !is_routine {
             let cost = cost::of_body(self.shop, &member, &object.class)?;
             self.queue_body(Frame { node: index, member, object, origin }, cost);
         }
         Ok(())
+    }
+
+    fn cost_of_entering(&self, node: &Node, member: &Member) -> u32 {
+        let is_from_library = node.parent.is_none_or(|parent| self.nodes[parent].is_library);
+        // A method that a module's class inherits from the framework is still that class's.
+        if node.is_library && !is_from_library && node.declared_in.is_none() {
+            cost::of_entering_library(&member.name)
+        } else if node.kind == Kind::Observer && !node.is_library {
+            cost::OBSERVER
+        } else {
+            0
+        }
     }
 
     fn first_argument(&self, origin: &Origin) -> Result<String> {

@@ -4,6 +4,7 @@ use magesnap_format::records::code::{Body, Call, CallKind, Code, Flags, Value};
 use magesnap_format::records::component::ComponentKind;
 use magesnap_format::types::Member;
 
+use crate::graph::queue::PUBLISHING;
 use crate::{Result, Shop};
 
 pub const PLUGIN: u32 = 14;
@@ -21,6 +22,7 @@ const ACCESSOR: u32 = 24;
 const CONDITIONAL: u32 = 8;
 const FAILURE: u32 = 30;
 const LIBRARY: u32 = 10;
+const LONG_LIST: u32 = 10;
 const PLUMBING_BODY: u32 = 60;
 
 const PLUMBING: [&str; 3] = [
@@ -28,6 +30,9 @@ const PLUMBING: [&str; 3] = [
     r"Magento\Framework\DB\Select",
     r"Psr\Log\LoggerInterface",
 ];
+
+const PROFILER: &str = r"Magento\Framework\Profiler";
+const STORE_MANAGER: &str = r"Magento\Store\Model\StoreManagerInterface";
 
 /// They reach nothing but an object's own fields, and every class has hundreds of them.
 const FIELD_ACCESS: [&str; 8] =
@@ -40,7 +45,7 @@ pub fn of_call(code: &Code, body: &Body, position: usize) -> Option<u32> {
         return None;
     }
     let is_own = call.kind == CallKind::Parent || code[call.receiver] == Value::This;
-    let is_message = matches!(call.name.as_str(), "dispatch" | "publish" | "scheduleBulk");
+    let is_message = call.name == "dispatch" || PUBLISHING.contains(&call.name.as_str());
     let is_returned = code[body.returns] == Value::Result(position as u32);
     let weights = [
         (true, if is_own || is_message || is_returned { OWN_METHOD } else { OTHER_OBJECT }),
@@ -59,16 +64,14 @@ pub fn of_entering_library(method: &str) -> u32 {
 /// How the database adapter or a package that is no part of Magento works is seldom the question.
 pub fn of_body(shop: &Shop<'_>, member: &Member, class: &str) -> Result<u32> {
     let file = &member.owner.file_class;
-    let mut is_plumbing = !file.own && file.component.is_none();
-    for plumbing in PLUMBING {
-        is_plumbing |= shop.types.is_a(class, plumbing)?;
-    }
+    let is_plumbing =
+        (!file.own && file.component.is_none()) || shop.types.is_any(class, &PLUMBING)?;
     Ok(if is_plumbing { PLUMBING_BODY } else { 0 })
 }
 
 /// The more members a list has, the less each tells.
 pub fn of_member(members: usize) -> u32 {
-    (members as u32).min(LIBRARY)
+    (members as u32).min(LONG_LIST)
 }
 
 pub fn is_named_like_accessor(call: &Call) -> bool {
@@ -80,6 +83,12 @@ pub fn is_named_like_accessor(call: &Call) -> bool {
 /// A getter of an injected service does work. That of `$this` or of a value seldom does.
 pub fn is_accessor(code: &Code, call: &Call) -> bool {
     is_named_like_accessor(call) && !matches!(code[call.receiver], Value::Property(..))
+}
+
+/// Nearly every method times itself or asks for the current store, which says nothing about it.
+pub fn is_routine(shop: &Shop<'_>, class: &str, method: &str) -> Result<bool> {
+    let asks = ["get", "is", "has"].iter().any(|verb| method.starts_with(verb));
+    Ok(class == PROFILER || (asks && shop.types.is_a(class, STORE_MANAGER)?))
 }
 
 pub fn is_library(shop: &Shop<'_>, member: &Member) -> Result<bool> {

@@ -41,7 +41,7 @@ impl Walk<'_> {
             }
             return Ok(true);
         }
-        if !matches!(call.name.as_str(), "publish" | "scheduleBulk") {
+        if !queue::PUBLISHING.contains(&call.name.as_str()) {
             return Ok(false);
         }
         let topics =
@@ -93,15 +93,15 @@ impl Walk<'_> {
         let event = self.shop.snapshot.event(name)?;
         let scope = event.as_ref().and_then(|event| event.scope(self.area));
         let mut observers = scope.map(|scope| scope.observers.clone()).unwrap_or_default();
-        let others =
-            event.iter().flat_map(|event| &event.scopes).filter(|_| self.area == Area::Global);
-        let others = others.filter(|other| other.observers != observers).collect_vec();
-        node.differs_in = others.iter().map(|scope| scope.area).collect();
-        if node.parent.is_none() {
-            let own = others
-                .iter()
-                .flat_map(|scope| scope.observers.iter().filter(|it| it.area == scope.area));
-            observers.extend(own.cloned());
+        if self.area == Area::Global {
+            let scopes = event.iter().flat_map(|event| &event.scopes);
+            for other in scopes.filter(|other| other.observers != observers).collect_vec() {
+                node.differs_in.push(other.area);
+                if node.parent.is_none() {
+                    observers
+                        .extend(other.observers.iter().filter(|it| it.area == other.area).cloned());
+                }
+            }
         }
         if observers.is_empty() && node.parent.is_some_and(|it| self.nodes[it].is_library) {
             node.cost += cost::UNOBSERVED_IN_LIBRARY;

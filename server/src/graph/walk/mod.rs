@@ -28,7 +28,7 @@ use crate::{Result, Shop};
 pub const MAX_DEPTH: u32 = 24;
 /// How many callers up the class of an argument is looked for.
 const ARGUMENT_HOPS: u32 = 6;
-/// A method that was followed this many calls down is not followed again from higher up.
+/// A method is followed again where more depth is left, unless it had this much the first time.
 const ENOUGH_DEPTH: u32 = 4;
 
 pub struct Walk<'a> {
@@ -39,8 +39,7 @@ pub struct Walk<'a> {
     max_depth: u32,
     nodes: Vec<Node>,
     frames: Vec<Frame>,
-    /// By cost: a frame whose body is to be read, or one call of it.
-    pending: BinaryHeap<Reverse<(u32, usize, Option<usize>)>>,
+    pending: BinaryHeap<Reverse<Step>>,
     /// The methods and events that some node follows, with the depth that was left to it.
     followed: HashMap<String, u32>,
     /// What each node has called, so that it lists a method once.
@@ -56,6 +55,15 @@ struct Frame {
     origin: Origin,
 }
 
+/// What is yet to be done. The cheapest sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Step {
+    cost: u32,
+    frame: usize,
+    /// The position of a call to follow. Without one, the frame's body is to be read.
+    call: Option<usize>,
+}
+
 /// What gives a method its arguments.
 #[derive(Clone)]
 enum Origin {
@@ -63,6 +71,19 @@ enum Origin {
     /// A frame, and the position of a call in its body.
     Call(usize, usize),
     Event(String),
+}
+
+/// A method of what is built for `name`, followed by its plugins. No body is read.
+pub fn with_plugins(
+    shop: &Shop<'_>,
+    area: Area,
+    name: &str,
+    method: &str,
+    named_at: &Place,
+) -> Result<Tree> {
+    let mut walk = Walk::new(shop, area, 0);
+    walk.start_at(name, method, named_at)?;
+    walk.finish(0, Focus::Wiring, Paging::default())
 }
 
 impl<'a> Walk<'a> {
@@ -83,16 +104,16 @@ impl<'a> Walk<'a> {
     }
 
     /// Starts from a method of what the object manager builds for `name`.
-    pub fn start_at(&mut self, name: &str, method: &str, named_at: Option<&Place>) -> Result<()> {
-        let place = named_at.cloned().unwrap_or_default();
-        let node = Node { called_at: named_at.cloned(), place, ..Node::default() };
+    pub fn start_at(&mut self, name: &str, method: &str, named_at: &Place) -> Result<()> {
+        let node =
+            Node { called_at: Some(named_at.clone()), place: named_at.clone(), ..Node::default() };
         self.call_configured(node, name, method, Origin::Unknown)
     }
 
     pub fn finish(mut self, max_calls: usize, focus: Focus, paging: Paging) -> Result<Tree> {
         let mut calls_followed = 0;
         while calls_followed < max_calls
-            && let Some(Reverse((cost, frame, call))) = self.pending.pop()
+            && let Some(Reverse(Step { cost, frame, call })) = self.pending.pop()
         {
             self.shop.check_time()?;
             match call {
@@ -116,8 +137,13 @@ impl<'a> Walk<'a> {
         let Some((code, body)) = self.shop.types.body(member)? else { return Ok(()) };
         self.nodes[*node].complexity = body.complexity;
         for position in 0..body.calls.len() {
-            let cost = cost::of_call(code, body, position);
-            self.pending.extend(cost.map(|cost| Reverse((start + cost, frame, Some(position)))));
+            if let Some(cost) = cost::of_call(code, body, position) {
+                self.pending.push(Reverse(Step {
+                    cost: start + cost,
+                    frame,
+                    call: Some(position),
+                }));
+            }
         }
         Ok(())
     }
@@ -136,7 +162,8 @@ impl<'a> Walk<'a> {
         if node.hops >= self.max_depth {
             self.methods_at_max_depth += usize::from(!node.is_accessor);
         } else {
-            self.pending.push(Reverse((node.cost + cost, self.frames.len(), None)));
+            let step = Step { cost: node.cost + cost, frame: self.frames.len(), call: None };
+            self.pending.push(Reverse(step));
             self.frames.push(frame);
         }
     }

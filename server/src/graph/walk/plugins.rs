@@ -93,21 +93,4 @@ impl Walk<'_> {
         }));
         Ok(())
     }
-
-    /// For a walk in the global scope, the areas in which `outcome` is another for a name.
-    pub(super) fn areas_differing<T: PartialEq>(
-        &self,
-        name: &str,
-        outcome: impl Fn(Area) -> Result<T>,
-    ) -> Result<Vec<Area>> {
-        let mut differing = Vec::new();
-        if self.area == Area::Global {
-            for (area, _) in self.shop.snapshot.get(&SETUPS, name)?.unwrap_or_default() {
-                if area != Area::Global && outcome(area)? != outcome(Area::Global)? {
-                    differing.push(area);
-                }
-            }
-        }
-        Ok(differing)
-    }
 }

@@ -6,19 +6,17 @@ use magesnap_format::context::Context;
 use magesnap_format::receivers::Object;
 use magesnap_format::records::code::{Call, CallKind, Value};
 use magesnap_format::records::declaration::TOTALS;
-use magesnap_format::records::di;
+use magesnap_format::records::di::{self, SETUPS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind};
 
 use super::Walk;
-use crate::Result;
 use crate::graph::carriers::carriers;
 use crate::graph::methods;
+use crate::{Result, files};
 
 /// A type with more implementations than this says nothing about which one runs.
 const MAX_IMPLEMENTATIONS: usize = 6;
-pub const IMPLEMENTATION: &str = "implementation";
-const POOL: &str = "pool member";
 
 /// The types on which `collect` stands for a section of `sales.xml`.
 const COLLECTORS: [(&str, &str); 3] = [
@@ -27,11 +25,31 @@ const COLLECTORS: [(&str, &str); 3] = [
     (r"Magento\Sales\Model\Order\Creditmemo\Total\AbstractTotal", "order_creditmemo"),
 ];
 
+/// Why a call goes to several objects.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum List {
+    Pool,
+    Totals,
+    Carriers,
+    /// Only one of these runs, and nothing tells which.
+    Implementations,
+}
+
+impl List {
+    pub fn member(self) -> &'static str {
+        match self {
+            Self::Pool => "pool member",
+            Self::Totals => "total",
+            Self::Carriers => "carrier",
+            Self::Implementations => "implementation",
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Targets {
     pub objects: Vec<Object>,
-    /// A word for them, if they are the members of a list.
-    pub list: Option<&'static str>,
+    pub list: Option<List>,
     /// The areas that prefer another class.
     pub differs_in: Vec<Area>,
 }
@@ -44,67 +62,75 @@ impl Walk<'_> {
         }
         let hinted = self.receivers.of(context, call.receiver)?;
         let built = self.receivers.built_for_call(&hinted, call)?;
-        let differs_in = match hinted.iter().find(|it| it.built_as.is_none() && !it.is_new) {
-            Some(Object { class, .. }) => {
-                self.areas_differing(class, |area| Ok(self.di.built(class, area)?.class))?
+        let objects = match self.members(context, call, &hinted, &built)? {
+            Some((only, List::Implementations)) if only.len() == 1 => only,
+            Some((objects, list)) if !objects.is_empty() => {
+                return Ok(Targets { objects, list: Some(list), differs_in: Vec::new() });
             }
+            _ => built,
+        };
+        let differs_in = match hinted.iter().find(|it| it.built_as.is_none() && !it.is_new) {
+            Some(object) => self.areas_building_another(&object.class)?,
             None => Vec::new(),
         };
-        let (objects, list) = match self.members(context, call, &hinted, &built)? {
-            Some((only, IMPLEMENTATION)) if only.len() == 1 => (only, None),
-            Some((members, what)) => (members, Some(what)),
-            None => (built, None),
-        };
-        Ok(Targets {
-            objects,
-            differs_in: if list.is_some() { Vec::new() } else { differs_in },
-            list,
-        })
+        Ok(Targets { objects, list: None, differs_in })
     }
 
-    /// The objects of the list that the call goes through, if it does, and a word for them.
+    /// The objects of the list that the call goes through, if it does.
     fn members(
         &self,
         context: Context<'_>,
         call: &Call,
         hinted: &[Object],
-        declared: &[Object],
-    ) -> Result<Option<(Vec<Object>, &'static str)>> {
-        let some =
-            |objects: Vec<Object>, what| Ok((!objects.is_empty()).then_some((objects, what)));
-        let is_open = declared
-            .iter()
-            .map(|it| self.is_open(it, &call.name))
-            .process_results(|mut all| all.all(|it| it))?;
-        if is_element(context, call) {
-            let is_injected = hinted.iter().any(|it| it.is_injected);
-            let pool = if is_injected {
-                declared.to_vec()
+        built: &[Object],
+    ) -> Result<Option<(Vec<Object>, List)>> {
+        if matches!(context.code.untyped(call.receiver), Value::Element(..)) {
+            let pool = if hinted.iter().any(|it| it.is_injected) {
+                built.to_vec()
             } else {
                 self.injected_lists(context, call, hinted)?
             };
             if !pool.is_empty() {
-                return some(pool, POOL);
+                return Ok(Some((pool, List::Pool)));
             }
         }
-        let Some(object) = declared.first().filter(|_| is_open) else { return Ok(None) };
+        let Some(first) = built.first() else { return Ok(None) };
+        for object in built {
+            if !self.is_open(object, &call.name)? {
+                return Ok(None);
+            }
+        }
         for (collector, section) in COLLECTORS {
-            if call.name == "collect" && self.shop.types.is_a(&object.class, collector)? {
+            if call.name == "collect" && self.shop.types.is_a(&first.class, collector)? {
                 let totals = self.shop.snapshot.get(&TOTALS, section)?.unwrap_or_default();
-                return some(self.built(totals.into_iter().filter_map(|it| it.class))?, "total");
+                let totals = self.built(totals.into_iter().filter_map(|it| it.class))?;
+                return Ok(Some((totals, List::Totals)));
             }
         }
         if call.name == "collectRates" {
-            return some(
-                self.built(carriers(self.shop)?.into_iter().map(|it| it.class))?,
-                "carrier",
-            );
+            let carriers = self.built(carriers(self.shop)?.into_iter().map(|it| it.class))?;
+            return Ok(Some((carriers, List::Carriers)));
         }
-        let implementations = declared.iter().map(|it| self.implementations(&it.class));
-        some(implementations.flatten_ok().try_collect()?, IMPLEMENTATION)
+        let implementations = built.iter().map(|it| self.implementations(&it.class));
+        Ok(Some((implementations.flatten_ok().try_collect()?, List::Implementations)))
     }
 
-    /// Whether the class leaves open what the method does.
+    /// For a walk in the global scope, the areas that build another class for a name.
+    pub(super) fn areas_building_another(&self, name: &str) -> Result<Vec<Area>> {
+        let mut differing = Vec::new();
+        if self.area == Area::Global {
+            let class_in = |area| self.di.built(name, area).map(|built| built.class);
+            for (area, _) in self.shop.snapshot.get(&SETUPS, name)?.unwrap_or_default() {
+                if area != Area::Global && class_in(area)? != class_in(Area::Global)? {
+                    differing.push(area);
+                }
+            }
+        }
+        Ok(differing)
+    }
+
+    /// Whether the class leaves open what the method does. The base classes of totals have a
+    /// `collect` that only prepares, so that counts as open too.
     fn is_open(&self, object: &Object, method: &str) -> Result<bool> {
         let class = self.shop.types.class(&object.class)?;
         let member = self.shop.types.method(&object.class, method)?;
@@ -154,7 +180,7 @@ impl Walk<'_> {
         let mut names = Vec::new();
         for subtype in subtypes.iter().filter(|_| subtypes.len() <= 2 * MAX_IMPLEMENTATIONS) {
             let class = self.shop.types.class(&subtype.name)?.filter(|it| methods::is_concrete(it));
-            if class.map_or(Ok(true), |class| methods::is_off(self.shop, &class.file))? {
+            if class.map_or(Ok(true), |class| files::is_off(self.shop, &class.file))? {
                 continue;
             }
             names.push(subtype.name.clone());
@@ -166,12 +192,4 @@ impl Walk<'_> {
         let objects = names.into_iter().map(|name| Object::of(name.trim_start_matches('\\')));
         Ok(objects.map(|object| self.receivers.built(object)).try_collect()?)
     }
-}
-
-fn is_element(context: Context<'_>, call: &Call) -> bool {
-    let mut value = &context.code[call.receiver];
-    while let Value::Typed(inner, _) = value {
-        value = &context.code[*inner];
-    }
-    matches!(value, Value::Element(..))
 }

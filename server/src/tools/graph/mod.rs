@@ -1,12 +1,12 @@
 //! Tools that follow calls, events and data through the code.
 
 pub mod analyze_diff;
-pub mod calls;
+mod calls;
 mod data;
 pub mod error_parser;
 mod explain;
-pub mod flows;
-pub mod impact;
+mod flows;
+mod impact;
 mod quality;
 mod questions;
 

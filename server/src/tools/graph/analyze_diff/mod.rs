@@ -1,25 +1,27 @@
 //! `analyze_diff`: the symbols and wiring that a diff changes, what they reach, and the risk.
 
+mod change;
 mod edits;
 mod git;
 mod php;
+mod reach;
+mod settings;
 pub mod unified;
-mod wiring;
+mod xml;
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::finding::{Finding, Severity};
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::change::{Action, Change, Risk};
 use self::edits::Edits;
 use self::git::Changes;
-use self::php::Changed;
 use self::unified::FileDiff;
-use crate::answer::{Answer, Page, Paging, Text, abridged, clip, counted};
+use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::paths::tails;
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError, paths};
@@ -58,61 +60,6 @@ struct Analysis {
     notes: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Risk {
-    Low,
-    Medium,
-    High,
-}
-
-/// The mildest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Action {
-    Added,
-    Changed,
-    Signature,
-    Removed,
-}
-
-#[derive(Serialize)]
-struct Change {
-    name: String,
-    action: Action,
-    risk: Risk,
-    reasons: Vec<String>,
-    reaches: Vec<String>,
-    #[serde(flatten)]
-    place: Place,
-}
-
-impl Change {
-    fn new(name: String, action: Action, place: Place) -> Self {
-        let name = clip(&name, 300).into_owned();
-        Self { name, action, risk: Risk::Low, reasons: Vec::new(), reaches: Vec::new(), place }
-    }
-
-    fn risk(&mut self, risk: Risk, reason: impl Into<String>) {
-        self.risk = self.risk.max(risk);
-        self.reasons.push(reason.into());
-    }
-
-    /// Adds `label a, b and 3 more`, and gives the number of names.
-    fn reaches(
-        &mut self,
-        label: &str,
-        names: impl IntoIterator<Item = String>,
-        most: usize,
-    ) -> usize {
-        let names = names.into_iter().unique().collect_vec();
-        if !names.is_empty() {
-            self.reaches.push(format!("{label} {}", abridged(&names, most)));
-        }
-        names.len()
-    }
-}
-
 fn run(shop: &Shop<'_>, args: Args) -> Result<Analysis> {
     let text = diff_text(shop, &args)?;
     let diffs = unified::read(&text);
@@ -126,7 +73,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Analysis> {
             "The diff is too large; give at most {MOST_FILES} files at a time."
         )));
     }
-    let (mut changed, mut applied, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut changes, mut applied, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for diff in &diffs {
         shop.check_time()?;
         let file = file_of(shop, diff)?;
@@ -138,23 +85,19 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Analysis> {
             ));
         }
         applied.extend(file.filter(|_| edits.is_applied).map(|file| &file.file.path));
-        changed.extend(changes_in(shop, diff, file, &edits)?);
+        changes.extend(changes_in(shop, diff, file, &edits)?);
     }
-    changed.sort_by_key(|it| Reverse(it.change.action));
-    let mut targets =
-        changed.iter_mut().filter_map(|it| Some((it.target.as_ref()?, &mut it.change)));
-    for ((class, method), change) in targets.by_ref().take(MOST_FOLLOWED) {
-        php::add_reach(shop, class, method, change)?;
-    }
-    let unfollowed = targets.count();
+    changes.sort_by_key(|change| Reverse(change.action));
+    let mut methods = changes.iter_mut().filter(|change| change.method.is_some());
+    methods.by_ref().take(MOST_FOLLOWED).try_for_each(|change| reach::add(shop, change))?;
+    let unfollowed = methods.count();
     notes.extend((unfollowed > 0).then(|| {
         format!("Not followed to their callers: {}.", counted(unfollowed, "more method"))
     }));
 
     let mut findings = if applied.is_empty() { Vec::new() } else { shop.snapshot.findings()? };
     findings.retain(|it| it.severity != Severity::Note && applied.contains(&&it.place.file));
-    let changes = changed.into_iter().map(|it| it.change);
-    let changes = changes.sorted_by_key(|it| (Reverse(it.risk), it.place.clone())).collect_vec();
+    changes.sort_by_key(|change| (Reverse(change.risk), change.place.clone()));
     let has_error = findings.iter().any(|it| it.severity == Severity::Error);
     let risk = if has_error { Risk::High } else { changes.first().map_or(Risk::Low, |it| it.risk) };
     Ok(Analysis { page: args.paging.page(changes, 60), risk, files: diffs.len(), findings, notes })
@@ -193,30 +136,23 @@ fn changes_in(
     diff: &FileDiff<'_>,
     file: Option<FileRef<'_>>,
     edits: &Edits<'_>,
-) -> Result<Vec<Changed>> {
+) -> Result<Vec<Change>> {
     let path = file.map_or(diff.path(), |file| &file.file.path);
     let is_test = file.map_or(path.contains("/Test/"), |file| file.class.development);
-    let plain = |changes: Vec<Change>| {
-        changes.into_iter().map(|change| Changed { change, target: None }).collect()
-    };
-    let mut found: Vec<Changed> = match path.rsplit('.').next() {
+    let mut found = match path.rsplit('.').next() {
         _ if is_test => Vec::new(),
-        _ if path.ends_with("app/etc/config.php") => {
-            plain(wiring::in_settings(shop, path, &edits.all)?)
-        }
+        _ if path.ends_with("app/etc/config.php") => settings::changes(shop, path, &edits.all)?,
         Some("php") => php::changes(path, file, &edits.all)?,
-        Some("xml") => plain(wiring::in_xml(path, file, &edits.all)?),
+        Some("xml") => xml::changes(path, file, &edits.all)?,
         _ => Vec::new(),
     };
-    let whole = |name: &str, action| {
-        let place = Place::new(path, edits.all.first().map_or(1, |edit| edit.line));
-        Changed { change: Change::new(name.to_owned(), action, place), target: None }
-    };
+    let line = edits.all.first().map_or(1, |edit| edit.line);
+    let whole = |name: &str, action| Change::new(name.to_owned(), action, Place::new(path, line));
     let noun = file.map_or("file", |file| file.class.kind.as_str());
     match (&diff.old_path, &diff.new_path) {
         (Some(old), Some(new)) if old != new && diff.hunks.is_empty() => {
             let mut moved = whole(&format!("{noun}, moved from {old}"), Action::Changed);
-            moved.change.risk(Risk::Medium, "Magento finds classes and views by their paths");
+            moved.risk(Risk::Medium, "Magento finds classes and views by their paths");
             found.push(moved);
         }
         _ if !found.is_empty() => {}
@@ -227,7 +163,7 @@ fn changes_in(
         }
         _ => found.push(whole(noun, Action::Changed)),
     }
-    if let Some(Changed { change, .. }) = found.first_mut() {
+    if let Some(change) = found.first_mut() {
         if paths::is_within(path, "vendor") && file.is_none_or(|file| !file.class.own) {
             change.risk(Risk::High, "Composer overwrites files in vendor/");
         }
@@ -243,34 +179,12 @@ impl Answer for Analysis {
         if self.files == 0 {
             return out.line("Git shows no changes there. staged=false takes the unstaged ones.");
         }
-        let word = |risk| match risk {
-            Risk::Low => "low",
-            Risk::Medium => "medium",
-            Risk::High => "high",
-        };
         let (changes, files) = (counted(self.page.total, "change"), counted(self.files, "file"));
-        out.line(format_args!("Risk: {}. {changes} in {files}.", word(self.risk)));
+        out.line(format_args!("Risk: {}. {changes} in {files}.", self.risk.as_str()));
         out.some(&self.findings, 5, |out, it| {
             out.fact(format_args!("{}: {}", it.severity, it.message), &it.place)
         });
         out.some(&self.notes, 5, |out, note| out.line(note));
-        out.page(&self.page, |out, change| {
-            let action = match change.action {
-                Action::Added => "added",
-                Action::Changed => "changed",
-                Action::Signature => "new signature of",
-                Action::Removed => "removed",
-            };
-            out.fact(
-                format_args!("[{}] {action} {}", word(change.risk), change.name),
-                &change.place,
-            );
-            out.nested(|out| {
-                if !change.reasons.is_empty() {
-                    out.line(format_args!("risk: {}", change.reasons.join("; ")));
-                }
-                change.reaches.iter().for_each(|line| out.line(line));
-            });
-        });
+        out.page(&self.page, |out, change| change.write(out));
     }
 }

@@ -1,39 +1,22 @@
-//! The methods and classes that edits of a PHP file change, and what those reach.
+//! The methods and classes that edits of a PHP file change.
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
-use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::facts::SYMBOLS;
-use magesnap_format::records::file::Area;
-use magesnap_format::records::php::{Method, Modifiers, Type};
+use magesnap_format::records::php::{Method, Modifiers};
 use magesnap_format::records::place::{Lines, Place};
 
+use super::change::{Action, Change, Risk};
 use super::edits::Edit;
 use super::unified::Sign;
-use super::{Action, Change, Risk};
-use crate::answer::counted;
-use crate::graph::callers::Match;
-use crate::graph::{methods, reach};
-use crate::tools::wiring::di::di;
-use crate::{Result, Shop};
+use crate::Result;
 
-const MANY_CALLERS: usize = 10;
-const COMMON_NAME: usize = 400;
-const LISTED: usize = 4;
-const MOST_SUBTYPES: usize = 300;
-
-/// A change, with the class and the method whose reach is yet to be looked up.
-pub struct Changed {
-    pub change: Change,
-    pub target: Option<(String, String)>,
-}
-
-pub fn changes(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Result<Vec<Changed>> {
+pub fn changes(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Result<Vec<Change>> {
     let types = file.map(|file| file.facts(&SYMBOLS)).transpose()?.unwrap_or_default().types;
     let declares = |sign, name: &str| {
         edits.iter().any(|it| it.sign == sign && declared_in(it.text) == Some(name))
     };
-    let mut found: Vec<Changed> = Vec::new();
+    let mut found: Vec<Change> = Vec::new();
     // The lines after a `function` that the snapshot lacks are that function's.
     let mut absent_at = None;
     for edit in edits {
@@ -63,24 +46,23 @@ pub fn changes(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Res
         let member = method.or(constant.map(|it| it.name.as_str()));
         let name = class.map(|it| it.name.as_str()).into_iter().chain(member).join("::");
         let name = if name.is_empty() { "code".to_owned() } else { name };
-        match found.iter_mut().find(|it| it.change.name == name) {
-            Some(Changed { change, .. }) => {
+        match found.iter_mut().find(|it| it.name == name) {
+            Some(change) => {
                 change.action = change.action.max(action);
                 if edit.is_held && declared_in(edit.text).is_some() {
                     change.place.line = edit.line;
                 }
             }
-            None => found.push(Changed {
-                change: Change::new(name, action, Place::new(path, edit.line)),
-                target: class
+            None => found.push(Change {
+                method: class
                     .zip(method)
-                    .map(|(class, method)| (class.name.clone(), method.to_owned())),
+                    .map(|(class, name)| (class.name.clone(), name.to_owned())),
+                ..Change::new(name, action, Place::new(path, edit.line))
             }),
         }
     }
-    let is_api = |class: &Type| class.modifiers.has(Modifiers::API);
-    for Changed { change, .. } in found.iter_mut().filter(|_| types.iter().any(is_api)) {
-        if change.action >= Action::Signature {
+    if types.iter().any(|class| class.modifiers.has(Modifiers::API)) {
+        for change in found.iter_mut().filter(|change| change.action.is_breaking()) {
             change.risk(Risk::High, "its type is marked @api, so other packages may rely on it");
         }
     }
@@ -104,54 +86,4 @@ fn is_inside(edit: &Edit<'_>, lines: Lines) -> bool {
 fn is_in_signature(edit: &Edit<'_>, method: &Method) -> bool {
     let last = method.parameters.last().map_or(0, |parameter| parameter.line);
     last > method.lines.start && edit.line <= last
-}
-
-/// Adds the method's callers, plugins, overrides and entry points, and the risks that they make.
-pub fn add_reach(shop: &Shop<'_>, class: &str, method: &str, change: &mut Change) -> Result<()> {
-    let is_breaking = change.action >= Action::Signature;
-    let grade = if is_breaking { Risk::High } else { Risk::Medium };
-    let (mut sites, is_partial) = reach::callers_of(shop, class, method, COMMON_NAME)?;
-    sites.retain(|site| site.certainty == Match::Resolved && !site.module_off);
-    let outside = sites.iter().filter(|site| site.place.file != change.place.file).count();
-    change.reaches(
-        if is_partial { "called, among the files that name its class, by" } else { "called by" },
-        sites.iter().map(|it| methods::label(it.class.as_deref(), &it.method)),
-        LISTED,
-    );
-    if outside > if is_breaking { 0 } else { MANY_CALLERS } {
-        change.risk(grade, format!("{} in other files", counted(outside, "call")));
-    }
-
-    let mut plugins = Vec::new();
-    for &area in Area::ALL {
-        plugins.extend(di(shop).chain(class, method, area)?.into_iter().map(|it| it.plugin.class));
-    }
-    if change.reaches("wrapped by", plugins, LISTED) > 0 && is_breaking {
-        change.risk(grade, "plugins take its parameters");
-    }
-
-    let mut overriding = Vec::new();
-    for subtype in shop.types.subtypes(class)?.into_iter().take(MOST_SUBTYPES) {
-        let class = shop.types.class(&subtype.name)?;
-        overriding.extend(class.filter(|it| it.method(method).is_some()).map(|it| it.name.clone()));
-    }
-    if change.reaches("also declared by the subtypes", overriding, LISTED) > 0 && is_breaking {
-        change.risk(grade, "subtypes declare it too");
-    }
-
-    let is_plugin = ["before", "around", "after"].iter().any(|prefix| method.starts_with(prefix));
-    let mentions = di(shop).declarations(class)?.mentions.into_iter().filter(|_| is_plugin);
-    let targets = mentions.filter(|it| it.kind == MentionKind::Plugin);
-    if change.reaches("a plugin on", targets.map(|it| it.owner), LISTED) > 0 {
-        change.risk(Risk::Medium, "it runs on every call of the method that it wraps");
-    }
-
-    let reached = reach::entry_points(shop, class, &sites)?.entry_points.into_iter();
-    let reached = reached.filter(|it| it.calls > 0 || it.entry.method.eq_ignore_ascii_case(method));
-    if change.reaches("runs for", reached.map(|it| methods::describe(&it.entry)), LISTED)
-        > MANY_CALLERS
-    {
-        change.risk(Risk::Medium, "many entry points reach it");
-    }
-    Ok(())
 }

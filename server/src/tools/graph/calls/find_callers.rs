@@ -1,9 +1,10 @@
 //! `find_callers`: the call sites of a method in PHP, templates and XML.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use magesnap_format::Scope;
 use magesnap_format::di::Di;
-use magesnap_format::records::di::{MentionKind, hook_key};
 use magesnap_format::records::entry_point::EntryPoint;
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Area;
@@ -17,7 +18,7 @@ use crate::graph::callers::{self, Match, Site};
 use crate::graph::methods;
 use crate::references::xml;
 use crate::tool::Tool;
-use crate::{Result, Shop, classes};
+use crate::{Result, Shop, classes, files};
 
 const DEFAULT_LIMIT: usize = 60;
 const LISTED_RECEIVERS: usize = 6;
@@ -28,19 +29,19 @@ pub fn tool() -> Tool {
     Tool::new("find_callers", description, run).core().with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A method or function, or `Class::method`.
-    pub method_name: String,
+    method_name: String,
     /// Only the calls that can reach this class, also through its interfaces and parents.
-    pub class_name: Option<String>,
+    class_name: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Callers {
+struct Callers {
     #[serde(flatten)]
     page: Page<Caller>,
     class: Option<String>,
@@ -63,44 +64,47 @@ struct Caller {
     entry_points: Vec<EntryPoint>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
     let (owner, name) = classes::split_method(&args.method_name);
-    let class = args.class_name.as_deref().or(owner);
-    let class = class.map(|class| methods::class_with(shop, class, name)).transpose()?;
-    let class = class.map(|class| real_class(shop, class)).transpose()?;
-    let member = class.as_ref().map(|class| shop.types.method(class, name)).transpose()?.flatten();
+    let class = match args.class_name.as_deref().or(owner) {
+        Some(given) => Some(real_class(shop, methods::class_with(shop, given, name)?)?),
+        None => None,
+    };
+    let (member, wraps) = match &class {
+        Some(class) => (shop.types.method(class, name)?, methods::wrapped_by(shop, class, name)?),
+        None => (None, Vec::new()),
+    };
 
     let files = callers::files_calling(shop, class.as_deref(), name)?;
-    let mut sites = in_xml(shop, class.as_deref(), name)?;
-    sites.extend(callers::in_files(shop, &files, class.as_deref(), |it| {
-        it.eq_ignore_ascii_case(name)
-    })?);
-    if member.is_none()
-        && sites.iter().all(|site| class.is_some() && site.certainty > Match::Override)
-    {
+    let (in_xml, in_php) = rayon::join(
+        || in_xml(shop, class.as_deref(), name),
+        || callers::of_method(shop, &files, class.as_deref(), name),
+    );
+    let mut sites = in_xml?;
+    sites.extend(in_php?);
+    let is_called = sites.iter().any(|site| class.is_none() || site.certainty <= Match::Override);
+    if member.is_none() && !is_called {
         check_exists(shop, class.as_deref(), name)?;
     }
     sites.sort_by_key(|site| (site.certainty, site.module_off));
 
-    let receivers =
-        sites.iter().filter_map(|site| site.receiver.clone()).filter(|_| class.is_none());
-    let receivers =
-        receivers.counts().into_iter().sorted_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
     let matches = sites.iter().map(|site| site.certainty).dedup_with_count();
     Ok(Callers {
-        receivers: receivers.take(LISTED_RECEIVERS).collect(),
+        receivers: if class.is_none() { commonest_receivers(&sites) } else { Vec::new() },
         matches: matches.map(|(count, certainty)| (certainty, count)).collect(),
         page: args.paging.page(sites, DEFAULT_LIMIT).try_map(|site| Caller::new(shop, site))?,
-        wraps: class
-            .as_ref()
-            .map(|class| wrapped_by(shop, class, name))
-            .transpose()?
-            .unwrap_or_default(),
         method: member.as_ref().map_or(name, |member| &member.name).to_owned(),
         definition: member.as_ref().map(|member| member.place()),
         visibility: member.map(|member| member.modifiers.visibility()),
+        wraps,
         class,
     })
+}
+
+fn commonest_receivers(sites: &[Site]) -> Vec<(String, usize)> {
+    let counts = sites.iter().filter_map(|site| site.receiver.as_deref()).counts();
+    let commonest = counts.into_iter().sorted_by_key(|&(class, count)| (Reverse(count), class));
+    commonest.take(LISTED_RECEIVERS).map(|(class, count)| (class.to_owned(), count)).collect()
 }
 
 /// PHP knows a virtual type only as its class.
@@ -129,29 +133,22 @@ fn check_exists(shop: &Shop<'_>, class: Option<&str>, name: &str) -> Result<()> 
 /// The routes, jobs and observers that start the method, and the other elements that name it.
 fn in_xml(shop: &Shop<'_>, class: Option<&str>, method: &str) -> Result<Vec<Site>> {
     let site = |certainty, what: String, receiver: Option<String>, place: Place| -> Result<Site> {
-        let file = shop.snapshot.file(&place.file)?;
         Ok(Site {
             certainty,
             class: None,
             method: what,
             called: method.to_owned(),
             receiver,
-            module: file.and_then(|file| file.class.component.clone()),
-            module_off: methods::is_off(shop, &place.file)?,
+            module: files::component_of(shop, &place.file)?,
+            module_off: files::is_off(shop, &place.file)?,
             place,
         })
     };
     let mut sites = Vec::new();
-    for entry in
-        class.map(|class| methods::entry_points(shop, class)).transpose()?.unwrap_or_default()
-    {
-        if entry.method.eq_ignore_ascii_case(method) {
-            sites.push(site(
-                Match::Resolved,
-                methods::describe(&entry),
-                Some(entry.class),
-                entry.place,
-            )?);
+    if let Some(class) = class {
+        for entry in methods::entry_points_at(shop, class, method)? {
+            let what = methods::describe(&entry);
+            sites.push(site(Match::Resolved, what, Some(entry.class), entry.place)?);
         }
     }
     for found in xml::naming_method(shop, method)? {
@@ -163,43 +160,29 @@ fn in_xml(shop: &Shop<'_>, class: Option<&str>, method: &str) -> Result<Vec<Site
         };
         // An entry point may be cited by the element around the one that names the method.
         let is_listed = |it: &Site| it.place.file == found.file.path && it.receiver == found.class;
-        if let Some(certainty) = certainty
-            .filter(|_| class.is_none() || found.tag() == "action" || !sites.iter().any(is_listed))
-        {
+        let is_repeat = class.is_some() && found.tag() != "action" && sites.iter().any(is_listed);
+        if let Some(certainty) = certainty.filter(|_| !is_repeat) {
             sites.push(site(certainty, found.describe(), receiver, found.file.place(found.line))?);
         }
     }
     Ok(sites)
 }
 
-/// The `Type::method` that a plugin method is for. No code calls it by name.
-fn wrapped_by(shop: &Shop<'_>, class: &str, method: &str) -> Result<Vec<String>> {
-    let Some(wrapped) = ["before", "around", "after"].iter().find_map(|it| method.strip_prefix(it))
-    else {
-        return Ok(Vec::new());
-    };
-    let mentions = Di::new(shop.snapshot, &shop.types).declarations(class)?.mentions.into_iter();
-    let targets = mentions.filter(|it| it.kind == MentionKind::Plugin);
-    Ok(targets.map(|it| format!("{}::{}", it.owner, hook_key(wrapped))).unique().collect())
-}
-
 impl Caller {
     fn new(shop: &Shop<'_>, site: Site) -> Result<Self> {
-        let entry_points = site.class.as_ref().map(|class| methods::entry_points(shop, class));
-        let mut entry_points = entry_points.transpose()?.unwrap_or_default();
-        entry_points.retain(|entry| entry.method.eq_ignore_ascii_case(&site.method));
+        let entry_points = match &site.class {
+            Some(class) => methods::entry_points_at(shop, class, &site.method)?,
+            None => Vec::new(),
+        };
         Ok(Self { site, entry_points })
     }
 
     fn label(&self) -> String {
-        match &self.site {
-            Site { class: None, method, place, .. }
-                if method.is_empty() && place.file.ends_with(".phtml") =>
-            {
-                "template".to_owned()
-            }
-            Site { class, method, .. } => methods::label(class.as_deref(), method),
+        let Site { class, method, place, .. } = &self.site;
+        if class.is_none() && method.is_empty() && place.file.ends_with(".phtml") {
+            return "template".to_owned();
         }
+        methods::label(class.as_deref(), method)
     }
 
     fn write(&self, asked: Option<&str>, out: &mut Text) {
@@ -253,6 +236,11 @@ impl Answer for Callers {
                 out.fact(format_args!("It is {hidden}, so no plugin can wrap it"), place)
             }
             _ => {}
+        }
+        if self.method == "__construct" {
+            out.line(
+                "The object manager calls it too; trace_dependency lists who asks for the class.",
+            );
         }
         if !self.wraps.is_empty() {
             out.line(format_args!(

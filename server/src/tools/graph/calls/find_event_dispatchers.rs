@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use magesnap_format::records::dispatch::{DISPATCHES, Dispatch, fits};
 use magesnap_format::records::event::EVENTS;
+use magesnap_format::records::php::short_name;
 use magesnap_format::strings::GAP;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted};
 use crate::graph::methods;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use crate::{Result, Shop, ToolError, files};
 
 const DEFAULT_LIMIT: usize = 50;
 const LISTED_OBJECTS: usize = 3;
@@ -20,21 +21,21 @@ pub fn tool() -> Tool {
     Tool::new("find_event_dispatchers", description, run).with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// An event, in any case. `*` stands for any text.
-    pub event_name: String,
+    event_name: String,
     /// exact (the default): that name, and names with run-time parts that could give it. strict: that name alone. wildcard: every name that holds it.
     #[serde(default, rename = "match")]
-    pub matching: Matching,
+    matching: Matching,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Matching {
+enum Matching {
     #[default]
     Exact,
     Strict,
@@ -42,7 +43,7 @@ pub enum Matching {
 }
 
 #[derive(Serialize)]
-pub struct Dispatchers {
+struct Dispatchers {
     #[serde(flatten)]
     page: Page<Dispatcher>,
     event: String,
@@ -55,7 +56,7 @@ pub struct Dispatcher {
     module_off: bool,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Dispatchers> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Dispatchers> {
     let event = args.event_name.trim().to_lowercase();
     let found = match args.matching {
         Matching::Strict => shop.snapshot.get(&DISPATCHES, &event)?.unwrap_or_default(),
@@ -94,7 +95,7 @@ pub fn write_none(event: &str, out: &mut Text) {
 
 impl Dispatcher {
     pub fn new(shop: &Shop<'_>, dispatch: Dispatch) -> Result<Self> {
-        Ok(Self { module_off: methods::is_off(shop, &dispatch.place.file)?, dispatch })
+        Ok(Self { module_off: files::is_off(shop, &dispatch.place.file)?, dispatch })
     }
 
     pub fn label(&self) -> String {
@@ -103,14 +104,11 @@ impl Dispatcher {
 
     pub fn write(&self, asked: &str, out: &mut Text) {
         let Dispatch { event, class, method, objects, payload, through, place } = &self.dispatch;
-        let mut fact =
-            class.as_ref().map_or_else(|| self.label(), |class| format!("{class}::{method}"));
+        let mut fact = methods::full_label(class.as_deref(), method);
         if !objects.is_empty() {
             fact += &format!(" for {}", abridged(objects, LISTED_OBJECTS));
         }
-        fact.extend(
-            through.as_deref().map(|it| format!(", through {}", methods::label(Some(it), ""))),
-        );
+        fact.extend(through.as_deref().map(|it| format!(", through {}", short_name(it))));
         fact.extend(self.module_off.then_some(" (module off)"));
         match event {
             _ if event == asked => out.fact(fact, place),

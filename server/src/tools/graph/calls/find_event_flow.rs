@@ -20,20 +20,20 @@ pub fn tool() -> Tool {
     Tool::new("find_event_flow", description, run).with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// An event, in any case.
-    pub event_name: String,
+    event_name: String,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 /// Its results are the observers.
 #[derive(Serialize)]
-pub struct EventFlow {
+struct EventFlow {
     #[serde(flatten)]
     observers: Observers,
     dispatchers: Vec<Dispatcher>,
@@ -44,7 +44,7 @@ pub struct EventFlow {
     firing: Option<Vec<Observer>>,
 }
 
-pub fn run(shop: &Shop<'_>, Args { event_name, area, paging }: Args) -> Result<EventFlow> {
+fn run(shop: &Shop<'_>, Args { event_name, area, paging }: Args) -> Result<EventFlow> {
     let name = event_name.trim().to_lowercase();
     let (dispatches, event) = (shop.snapshot.dispatches_of(&name)?, shop.snapshot.event(&name)?);
     if dispatches.is_empty() && event.is_none() {

@@ -18,29 +18,29 @@ pub fn tool() -> Tool {
     Tool::new("trace_call_chain", description, run).core().with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A class, an interface or a virtual type.
-    pub class_name: String,
+    class_name: String,
     /// The method to start from.
-    pub method_name: String,
+    method_name: String,
     /// How many calls deep to go: 3 by default, and at most 24.
-    pub max_depth: Option<u32>,
+    max_depth: Option<u32>,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Chain {
+struct Chain {
     #[serde(flatten)]
     tree: Tree,
     start: String,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Chain> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Chain> {
     let entry = Entry::method(shop, &args.class_name, classes::split_method(&args.method_name).1)?;
     let area = args.area.area.unwrap_or(entry.area);
     let mut walk = Walk::new(shop, area, args.max_depth.unwrap_or(DEFAULT_DEPTH));
@@ -51,7 +51,9 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Chain> {
 impl Answer for Chain {
     fn render(&self, out: &mut Text) {
         let (start, scope) = (&self.start, self.tree.scope());
-        out.line(format_args!("What {start} runs {scope}, without plain getters and setters:"));
+        out.line(format_args!(
+            "What {start} runs {scope}, without plain accessors, store lookups and profiling:"
+        ));
         self.tree.write(out);
     }
 

@@ -1,7 +1,6 @@
 //! What setup code does to an EAV attribute, from its calls of `EavSetup` and its arrays of options.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 use magesnap_format::context::Context;
 use magesnap_format::records::code::{Call, Usage, Value, ValueId};
 use magesnap_format::records::php::short_name;
@@ -33,6 +32,13 @@ pub struct Step {
     pub options: IndexMap<String, String>,
     #[serde(flatten)]
     pub reference: Reference,
+}
+
+/// An item of an array literal.
+struct Item {
+    array: ValueId,
+    key: ValueId,
+    value: ValueId,
 }
 
 pub struct SetupReader<'a> {
@@ -88,54 +94,54 @@ impl<'a> SetupReader<'a> {
         }
         let site = Site { line: call.line, ..self.site };
         let reference = Reference { through: None, ..site.reference(format!("{}()", call.name)) };
-        let step = |entity| Step {
-            action,
-            entity,
-            options: options.clone(),
-            reference: reference.clone(),
-        };
-        Ok(self.entities(call.argument(0))?.into_iter().map(step).collect())
+        self.for_entities(call.argument(0), action, &options, &reference)
     }
 
     /// `'code' => [options]`, as `getDefaultEntities()` and loops over attributes have it.
     fn listed(&self) -> Result<Vec<Step>> {
         let Site { code, body, value, .. } = self.site;
-        let arrays = (1..).map(ValueId).zip(&code.values).filter_map(|(id, value)| match value {
-            Value::Array(items) => Some((id, items)),
-            _ => None,
-        });
-        let items =
-            arrays.flat_map(|(id, items)| items.iter().map(move |&(key, item)| (id, key, item)));
-        let items = items.collect_vec();
-        let holder =
-            |inner| items.iter().find(|(.., item)| *item == inner).map(|&(id, key, _)| (id, key));
+        let mut items = Vec::new();
+        for (array, value) in code.numbered() {
+            if let Value::Array(literal) = value {
+                items.extend(literal.iter().map(|&(key, value)| Item { array, key, value }));
+            }
+        }
+        let holder = |inner| items.iter().find(|item| item.value == inner);
         let adding = body.calls.iter().find(|call| call.name == "addAttribute");
         // Equal keys share a value, so the nth mention goes with the nth array that has the key.
         let mentions =
             body.mentions.iter().filter(|it| it.value == value && it.usage == Usage::ArrayKey);
         let earlier = mentions.take_while(|it| it.line < self.site.line).count();
-        let Some(&(list, _, options)) =
-            items.iter().filter(|(_, key, _)| *key == value).nth(earlier)
-        else {
+        let Some(attribute) = items.iter().filter(|item| item.key == value).nth(earlier) else {
             return Ok(Vec::new());
         };
-        let options = self.options(options)?;
-        let (action, entity) = match (holder(list), adding) {
+        let options = self.options(attribute.value)?;
+        let (action, entity) = match (holder(attribute.array), adding) {
             _ if options.is_empty() => return Ok(Vec::new()),
-            (Some((entity, key)), _) if code.text(key) == Some("attributes") => {
-                (Action::Added, holder(entity).map(|(_, key)| key).unwrap_or_default())
+            // `'entity' => ['attributes' => ['code' => …]]`
+            (Some(list), _) if code.text(list.key) == Some("attributes") => {
+                (Action::Added, holder(list.array).map(|entity| entity.key).unwrap_or_default())
             }
             (None, Some(call)) if TELLING_OPTIONS.iter().any(|it| options.contains_key(*it)) => {
                 (Action::Added, call.argument(0))
             }
-            (Some((_, entity)), _)
-                if body.calls.iter().any(|it| it.name == "upgradeAttributes") =>
-            {
-                (Action::Changed, entity)
+            (Some(entity), _) if body.calls.iter().any(|it| it.name == "upgradeAttributes") => {
+                (Action::Changed, entity.key)
             }
             _ => return Ok(Vec::new()),
         };
         let reference = self.site.reference("a list of attributes".to_owned());
+        self.for_entities(entity, action, &options, &reference)
+    }
+
+    /// A step for each entity that `entity` may be.
+    fn for_entities(
+        &self,
+        entity: ValueId,
+        action: Action,
+        options: &IndexMap<String, String>,
+        reference: &Reference,
+    ) -> Result<Vec<Step>> {
         let step = |entity| Step {
             action,
             entity,

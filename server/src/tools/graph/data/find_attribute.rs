@@ -49,18 +49,18 @@ struct Attribute {
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
     let code = args.code.trim();
-    let uses = Uses::of(shop, code)?;
-    let steps = steps(shop, &uses, code)?;
+    let uses = steps_by_site(shop, code)?;
     let mut extension_attributes =
         shop.snapshot.get(&EXTENSION_ATTRIBUTES, code)?.unwrap_or_default();
     let listed = uses.xml.iter().filter(|found| LISTING_FILES.contains(&found.file.name()));
     let listed = listed.map(|found| found.reference()).collect_vec();
     let tables = shop.snapshot.get(&COLUMN_TABLES, code)?.unwrap_or_default();
-    let is_named = uses.sites().next().is_some() || !uses.xml.is_empty();
+    let is_named = !uses.php.is_empty() || !uses.xml.is_empty();
     if !is_named && extension_attributes.is_empty() && uses.declarations.is_empty() {
         return Err(unknown(shop, code)?);
     }
 
+    let steps = distinct(uses.php.into_iter().flatten());
     let wanted = args.entity.map(|entity| entity.trim().to_ascii_lowercase()).unwrap_or_default();
     let is_exact = steps.iter().any(|step| step.entity == wanted);
     let (steps, others): (Vec<_>, Vec<_>) =
@@ -79,22 +79,25 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
     })
 }
 
-fn steps(shop: &Shop<'_>, uses: &Uses<'_>, code: &str) -> Result<Vec<Step>> {
+fn steps_by_site<'a>(shop: &Shop<'a>, code: &str) -> Result<Uses<'a, Vec<Step>>> {
+    Uses::read(shop, code, |site| SetupReader::new(shop, site, code).steps())
+}
+
+/// Each once, by action and entity.
+fn distinct(all: impl Iterator<Item = Step>) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
-    for site in uses.sites() {
-        for step in SetupReader::new(shop, site, code).steps()? {
-            if !steps.contains(&step) {
-                steps.push(step);
-            }
+    for step in all {
+        if !steps.contains(&step) {
+            steps.push(step);
         }
     }
     steps.sort_by(|a, b| (a.action, &a.entity).cmp(&(b.action, &b.entity)));
-    Ok(steps)
+    steps
 }
 
 /// Whether setup code adds or changes an attribute of that code.
 pub fn is_set_up(shop: &Shop<'_>, code: &str) -> Result<bool> {
-    Ok(!steps(shop, &Uses::of(shop, code)?, code)?.is_empty())
+    Ok(steps_by_site(shop, code)?.php.iter().any(|steps| !steps.is_empty()))
 }
 
 fn unknown(shop: &Shop<'_>, code: &str) -> Result<ToolError> {

@@ -12,7 +12,7 @@ use super::table_classes::{self, Part, TableClass};
 use crate::answer::{Answer, Paging, Text, counted};
 use crate::references::{Group, Groups, Reference, Site, Spelling, Uses, XmlUse};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use crate::{Result, Shop, ToolError, files};
 
 const CLASSES: Group = Group::new(0, "class", "Loaded and saved by");
 const XML: Group = Group::new(5, "xml", "XML");
@@ -89,8 +89,7 @@ pub(super) fn usages(shop: &Shop<'_>, table: &str) -> Result<(Usages, Vec<TableC
 
 /// What a resource model or a collection does with `$this->getMainTable()`.
 fn as_main_table(shop: &Shop<'_>, class: &str) -> Result<Usages> {
-    let file = shop.types.entry(class)?.map(|entry| shop.snapshot.file(&entry.file)).transpose()?;
-    let Some(file) = file.flatten() else { return Ok(Vec::new()) };
+    let Some(file) = files::declaring(shop, class)? else { return Ok(Vec::new()) };
     let code = &file.facts(&CODE)?;
     let mut found = Vec::new();
     let lookups = code.calls_of("getMainTable").chain(code.calls_of("getEntityTable"));

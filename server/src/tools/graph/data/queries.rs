@@ -19,6 +19,7 @@ const OPERATIONS: &[(Group, usize, &[&str])] = &[
         "insert", "insertArray", "insertForce", "insertMultiple", "insertOnDuplicate", "update",
         "delete", "truncateTable", "updateTableRow", "deleteTableRow",
     ]),
+    // The adapter takes the select first and then the table, and a select takes only the table.
     (WRITES, 1, &["insertFromSelect", "updateFromSelect", "deleteFromSelect"]),
     (WRITES, 0, &["insertFromSelect", "insertIgnoreFromSelect", "crossUpdateFromSelect", "deleteFromSelect"]),
     (READS, 0, &[

@@ -48,6 +48,9 @@ fn may_be(code: &Code, value: ValueId, name: ValueId) -> bool {
 }
 
 fn own_property(code: &Code, wanted: &str) -> Option<ValueId> {
-    let is_it = |value: &Value| matches!(value, Value::Property(owner, name) if name == wanted && code[*owner] == Value::This);
-    (1..).map(ValueId).zip(&code.values).find(|(_, value)| is_it(value)).map(|(id, _)| id)
+    let is_it = |value: &Value| match value {
+        Value::Property(owner, name) => name == wanted && code[*owner] == Value::This,
+        _ => false,
+    };
+    code.numbered().find(|(_, value)| is_it(value)).map(|(id, _)| id)
 }

@@ -1,11 +1,11 @@
 //! The resource models of a table, and the models and collections that load through them.
 
 use itertools::Itertools;
-use magesnap_format::Scope;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::facts::{CODE, Index};
 
-use crate::references::{Reference, Site, Uses, each};
+use crate::files::{self, each};
+use crate::references::{Reference, Site, Uses};
 use crate::{Result, Shop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,6 +13,16 @@ pub enum Part {
     Resource,
     Model,
     Collection,
+}
+
+impl Part {
+    fn describe(self, class: &str) -> String {
+        match self {
+            Self::Resource => format!("resource model {class}"),
+            Self::Model => format!("model {class}"),
+            Self::Collection => format!("collection {class}"),
+        }
+    }
 }
 
 pub struct TableClass {
@@ -41,13 +51,8 @@ pub fn resource_at(site: Site<'_>) -> Option<TableClass> {
         let sets_it = matches!(call.name.as_str(), "_init" | "_setMainTable" | "setMainTable");
         site.code.class_of(site.body).filter(|_| sets_it)?
     };
-    let is_collection = class.ends_with("Collection");
-    let (part, noun) = if is_collection {
-        (Part::Collection, "collection")
-    } else {
-        (Part::Resource, "resource model")
-    };
-    let reference = Reference { symbol: None, ..site.reference(format!("{noun} {class}")) };
+    let part = if class.ends_with("Collection") { Part::Collection } else { Part::Resource };
+    let reference = Reference { symbol: None, ..site.reference(part.describe(class)) };
     Some(TableClass { part, class: class.to_owned(), reference })
 }
 
@@ -62,19 +67,19 @@ fn entity_model(site: Site<'_>) -> Option<&str> {
 
 /// A model calls `_init(resource)`, and a collection `_init(model, resource)`.
 fn initialised_with(shop: &Shop<'_>, resource: &str) -> Result<Vec<TableClass>> {
-    let files = shop.snapshot.files_with(Index::Class, resource, Scope::Production)?;
+    let files = files::holding(shop, Index::Class, resource)?;
     each(&files, |file| {
         let code = file.facts(&CODE)?;
         let found = code.calls_of("_init").filter_map(|(body, call)| {
             let is_it =
                 |id: &_| code.text(*id).is_some_and(|it| it.trim_start_matches('\\') == resource);
-            let (part, noun) = match call.arguments.iter().position(is_it)? {
-                0 => (Part::Model, "model"),
-                _ => (Part::Collection, "collection"),
+            let part = match call.arguments.iter().position(is_it)? {
+                0 => Part::Model,
+                _ => Part::Collection,
             };
-            let class = code.class_of(body)?.to_owned();
-            let reference = Reference::new(file, call.line, None, format!("{noun} {class}"));
-            Some(TableClass { part, class, reference })
+            let class = code.class_of(body)?;
+            let reference = Reference::new(file, call.line, None, part.describe(class));
+            Some(TableClass { part, class: class.to_owned(), reference })
         });
         Ok(found.collect_vec())
     })

@@ -1,59 +1,23 @@
 //! `trace_data_flow`: who writes and reads a key of a model, and where it is stored and copied.
 
-use itertools::Itertools;
-use magesnap_format::context::Context;
-use magesnap_format::records::code::{Body, Call, CallKind, Code, Usage};
 use magesnap_format::records::declaration::{EXTENSION_ATTRIBUTES, FIELDSETS};
-use magesnap_format::records::facts::{CODE, Index};
-use magesnap_format::records::php::short_name;
 use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
-use magesnap_format::{FileRef, Scope};
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::focus::{Focus, Relation, receivers};
-use super::queries;
+use super::access::{ACCESSORS, OTHERS, READERS, Tracer, WRITERS};
+use super::focus::Focus;
 use crate::answer::{Answer, Paging, Text, counted};
-use crate::references::{self, Group, Groups, Reference, Site, Spelling, Uses};
+use crate::references::{Group, Groups, Reference, Uses, scripts};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError};
 
-const WRITERS: Group = Group::new(0, "write", "Writers");
-const READERS: Group = Group::new(1, "read", "Readers");
 const STORED: Group = Group::new(2, "storage", "Stored in");
 const COPIED: Group = Group::new(3, "fieldset", "Copied by fieldsets");
-const MAY_WRITE: Group = Group::new(4, "possible_write", "May write it, by name alone");
-const MAY_READ: Group = Group::new(5, "possible_read", "May read it, by name alone");
 const XML: Group = Group::new(6, "xml", "XML and scripts");
-const OTHERS: Group = Group::new(7, "other", "Array keys, constants and other mentions");
 
-/// The methods of models that take a key, with the position of that argument.
-#[rustfmt::skip]
-const KEYED: &[(Group, usize, &[&str])] = &[
-    (WRITERS, 0, &[
-        "setData", "addData", "unsetData", "setDataUsingMethod", "setCustomAttribute",
-        "addAttributeUpdate",
-    ]),
-    (READERS, 0, &[
-        "getData", "_getData", "_get", "hasData", "getDataByKey", "getDataUsingMethod", "getOrigData",
-        "dataHasChangedFor", "getCustomAttribute", "getAttributeText",
-    ]),
-];
-const ACCESSORS: [(Group, &str); 4] =
-    [(WRITERS, "set"), (WRITERS, "uns"), (READERS, "get"), (READERS, "has")];
-/// The methods of resource models and actions that save single attributes.
-const SAVING: [&str; 2] = ["saveAttribute", "updateAttributes"];
-/// The methods of collections, selects and criteria that take a field.
-#[rustfmt::skip]
-const QUERYING: &[&str] = &[
-    "addFieldToFilter", "addFieldToSelect", "addAttributeToFilter", "addAttributeToSelect",
-    "addAttributeToSort", "addFilter", "setField", "setOrder", "addOrder", "order", "group", "columns",
-    "from", "join", "joinLeft", "joinInner", "joinAttribute", "load", "loadByAttribute",
-    "getColumnValues", "getItemByColumnValue", "getAttributeRawValue",
-];
-/// Past this many files, naming every receiver is only worth its time with a model to compare.
-const MOST_RESOLVED_FILES: usize = 150;
+/// What these files say is listed from the merged configuration.
+const DECLARING_FILES: [&str; 3] = ["db_schema.xml", "fieldset.xml", "extension_attributes.xml"];
 
 pub fn tool() -> Tool {
     let description = "Writers and readers of a model key or table.column, with its columns and fieldsets. Its definition: find_attribute.";
@@ -79,57 +43,56 @@ struct DataFlow {
     models: Vec<String>,
     /// The calls that were left out, since they are made on other classes.
     left_out: usize,
+    /// The table that was asked about, if it has no such column.
+    #[serde(skip)]
+    table_without_it: Option<String>,
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<DataFlow> {
     let given = args.attribute_key.trim().replace('`', "");
-    let (mut focus, key) = match given.split_once('.') {
-        Some((table, column)) if shop.snapshot.get(&DB_TABLES, table)?.is_some() => {
-            (Focus::on_table(shop, table)?, column.to_owned())
-        }
-        _ => (Focus::default(), key_of(shop, &given)?),
+    let (table, key) = match given.split_once('.') {
+        Some((table, column)) => match shop.snapshot.get(&DB_TABLES, table.to_ascii_lowercase())? {
+            Some(table) => (Some(table), column.to_owned()),
+            None => (None, given.clone()),
+        },
+        None => (None, key_of(shop, &given)?),
+    };
+    let mut focus = match &table {
+        Some(table) => Focus::on_table(shop, &table.name)?,
+        None => Focus::default(),
     };
     if let Some(model) = &args.model_class {
         focus = focus.on_model(shop, model)?;
     }
-    let uses = Uses::of(shop, &key)?;
-    let accessors =
-        ACCESSORS.map(|(group, prefix)| (group, format!("{prefix}{}", key.replace('_', ""))));
-    let mut callers = Vec::new();
-    for (_, name) in &accessors {
-        callers.extend(shop.snapshot.files_with(Index::Call, name, Scope::Production)?);
-    }
-    callers.sort_by_key(|file| (!file.class.own, &file.file.path));
-    callers.dedup_by_key(|file| &file.file.path);
+    let tracer = Tracer::new(shop, &focus, &key)?;
+    let (accessors, uses) =
+        rayon::join(|| tracer.accessors(), || Uses::read(shop, &key, |site| tracer.at(site)));
+    let (mut traced, uses) = (accessors?, uses?);
+    traced.extend(uses.php);
+    let left_out = traced.iter().filter(|it| it.is_none()).count();
 
-    let resolves = !focus.is_everything() || callers.len() <= MOST_RESOLVED_FILES;
-    let tracer = Tracer { shop, focus: &focus, resolves };
-    let mut found = references::each(&callers, |file| tracer.accessors_in(file, &accessors))?;
-    let sites = uses.sites().collect_vec();
-    found.extend(sites.into_par_iter().map(|site| tracer.at(site)).collect::<Result<Vec<_>>>()?);
-    let left_out = found.iter().filter(|it| it.is_none()).count();
-
-    let mut found = found.into_iter().flatten().collect_vec();
+    let mut found = Vec::from_iter(traced.into_iter().flatten());
     found.extend(declared(shop, &key, &focus)?);
-    let is_listed =
-        |name: &str| ["db_schema.xml", "fieldset.xml", "extension_attributes.xml"].contains(&name);
-    found.extend(
-        uses.xml.iter().filter(|it| !is_listed(it.file.name())).map(|it| (XML, it.reference())),
-    );
-    found.extend(references::scripts::quoting(shop, &key)?.into_iter().map(|it| (XML, it)));
+    let in_xml = uses.xml.iter().filter(|it| !DECLARING_FILES.contains(&it.file.name()));
+    found.extend(in_xml.map(|it| (XML, it.reference())));
+    found.extend(scripts::quoting(shop, &key)?.into_iter().map(|it| (XML, it)));
     found.extend(uses.declarations.iter().map(|it| (OTHERS, it.reference())));
     if found.is_empty() && left_out == 0 {
-        return Err(ToolError::unknown("key or column", &key, shop.snapshot.keys(&COLUMN_TABLES)?));
+        return Err(match key.split_once('.') {
+            Some((table, _)) => ToolError::unknown("table", table, shop.snapshot.keys(&DB_TABLES)?),
+            None => ToolError::unknown("key or column", &key, shop.snapshot.keys(&COLUMN_TABLES)?),
+        });
     }
     Ok(DataFlow {
         groups: Groups::new(shop, found, args.paging)?,
+        table_without_it: table.filter(|it| it.column(&key).is_none()).map(|it| it.name),
         key,
         models: focus.models,
         left_out,
     })
 }
 
-/// `grand_total` for `getGrandTotal()` or `grandTotal`, unless the code has that very string.
+/// `grand_total` for `getGrandTotal()`, `grandTotal` or `GRAND_TOTAL`, unless the code has that very string.
 fn key_of(shop: &Shop<'_>, given: &str) -> Result<String> {
     let name = given.trim_end_matches("()");
     let field = ACCESSORS.iter().find_map(|(_, prefix)| {
@@ -139,95 +102,12 @@ fn key_of(shop: &Shop<'_>, given: &str) -> Result<String> {
     if field.is_none() && (!name.contains(char::is_uppercase) || is_key()?) {
         return Ok(name.to_owned());
     }
+    if field.is_none() && !name.contains(char::is_lowercase) {
+        return Ok(name.to_ascii_lowercase());
+    }
     let letters = field.unwrap_or(name).chars();
     let spread = letters.flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
     Ok(String::from_iter(spread).trim_start_matches('_').to_ascii_lowercase())
-}
-
-/// `None` stands for a call on a class that was not asked about.
-type Traced = Option<(Group, Reference)>;
-
-struct Tracer<'a> {
-    shop: &'a Shop<'a>,
-    focus: &'a Focus,
-    resolves: bool,
-}
-
-impl Tracer<'_> {
-    fn accessors_in(
-        &self,
-        file: FileRef<'_>,
-        accessors: &[(Group, String)],
-    ) -> Result<Vec<Traced>> {
-        self.shop.check_time()?;
-        let code = file.facts(&CODE)?;
-        let mut found = Vec::new();
-        for (group, name) in accessors {
-            for (body, call) in code.calls_of(name).filter(|(_, it)| it.kind == CallKind::Method) {
-                let reference =
-                    Reference::in_body(file, &code, body, call.line, format!("{}()", call.name));
-                found.push(self.on_receiver(*group, reference, &code, body, call)?);
-            }
-        }
-        Ok(found)
-    }
-
-    fn at(&self, site: Site<'_>) -> Result<Traced> {
-        let reference = site.reference(site.describe());
-        let is_key = matches!(site.usage, Usage::ArrayKey | Usage::KeyWritten);
-        let (call, is_sql) = (site.call(), matches!(site.spelling, Spelling::Sql(_)));
-        let keyed = call.filter(|_| site.usage != Usage::ArrayValue && !is_sql).and_then(|call| {
-            let (group, ..) = KEYED.iter().find(|(_, position, names)| {
-                names.contains(&call.name.as_str()) && site.is_in(call.argument(*position))
-            })?;
-            Some((*group, call))
-        });
-        if let Some((group, call)) = keyed {
-            return self.on_receiver(group, reference, site.code, site.body, call);
-        }
-        let group = match call {
-            Some(call) if queries::stores(call) && is_key && !is_sql => WRITERS,
-            Some(call) if SAVING.contains(&call.name.as_str()) => WRITERS,
-            _ if is_sql && site.code.text(site.value).is_some_and(queries::is_writing) => WRITERS,
-            Some(call) if QUERYING.contains(&call.name.as_str()) => READERS,
-            _ if is_sql => READERS,
-            _ => return Ok(Some((OTHERS, reference))),
-        };
-        Ok(Some((if self.focus.is_near(&reference) { group } else { uncertain(group) }, reference)))
-    }
-
-    fn on_receiver(
-        &self,
-        group: Group,
-        mut reference: Reference,
-        code: &Code,
-        body: &Body,
-        call: &Call,
-    ) -> Result<Traced> {
-        if !self.resolves {
-            return Ok(Some((group, reference)));
-        }
-        let context = Context::new(code, body).in_file(&reference.place.file);
-        let mut related = Vec::new();
-        for object in receivers(self.shop).of_call(context, call)? {
-            related.push((self.focus.relation(self.shop, &object.class)?, object.class));
-        }
-        let Some((relation, class)) = related.into_iter().min_by_key(|(relation, _)| *relation)
-        else {
-            let group = if self.focus.is_everything() { group } else { uncertain(group) };
-            return Ok(Some((group, reference)));
-        };
-        reference.usage += &format!(" on {}", short_name(&class));
-        Ok(match relation {
-            Relation::Same => Some((group, reference)),
-            Relation::Possible => Some((uncertain(group), reference)),
-            Relation::Other => None,
-        })
-    }
-}
-
-fn uncertain(group: Group) -> Group {
-    if group == WRITERS { MAY_WRITE } else { MAY_READ }
 }
 
 /// The columns, extension attributes and copy rules of that name.
@@ -260,7 +140,7 @@ fn declared(shop: &Shop<'_>, key: &str, focus: &Focus) -> Result<Vec<(Group, Ref
 
 impl Answer for DataFlow {
     fn render(&self, out: &mut Text) {
-        let Self { groups, key, models, left_out } = self;
+        let Self { groups, key, models, left_out, .. } = self;
         let (writers, readers) = (groups.count(WRITERS), groups.count(READERS));
         let of = match &models[..] {
             [] => "on any class (modelClass or table.column narrows it)".to_owned(),
@@ -268,6 +148,9 @@ impl Answer for DataFlow {
         };
         let (writers, readers) = (counted(writers, "writer"), counted(readers, "reader"));
         out.line(format_args!("{key} {of}: {writers} and {readers} outside tests."));
+        if let Some(table) = &self.table_without_it {
+            out.line(format_args!("No db_schema.xml gives {table} a column of that name."));
+        }
         if *left_out > 0 {
             out.line(format_args!("Left out: {} on other classes.", counted(*left_out, "call")));
         }

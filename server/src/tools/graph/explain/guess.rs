@@ -14,7 +14,8 @@ use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
 use magesnap_format::records::setting::SETTINGS;
 use magesnap_format::{FileRef, Scope};
 
-use super::recognise::{Recognised, holding, is_word, when};
+use super::recognise::{Recognised, is_word, when};
+use crate::files::holding;
 use crate::phrases::{Catalog, Fit};
 use crate::tools::graph::error_parser;
 use crate::tools::wiring::di::catalog;

@@ -52,6 +52,7 @@ pub const KINDS: &[Kind] = &[
     kind("method", is::method,
         &["find_method methodName={}", "find_plugin targetClass={class} targetMethod={method}", "find_callers className={class} methodName={method}", WAYS_IN],
         &["trace_call_chain className={class} methodName={method}", "find_test className={class} methodName={method}"]),
+    kind("constant", is::constant, &[r"grep pattern=\b{method}\b include=*.{php,phtml,xml} context=0"], &["find_class className={class}"]),
     kind("template", is::template, &["find_template query={}", REFERENCES], &["find_block query={}"]),
     kind("script", is::script, &["find_js query={}"], &[]),
     kind("event", is::event, &["find_event_flow eventName={}"], &["trace_flow entryPoint={} entryType=event depth=deep"]),
@@ -89,7 +90,7 @@ pub const KINDS: &[Kind] = &[
     kind("error", guess::error, &["error_parser error={}"], &[]),
 ];
 
-/// The first that fits counts, where none of the [`KINDS`] does. The last is for any words.
+/// The first that fits counts, where none of the [`KINDS`] does.
 #[rustfmt::skip]
 pub const GUESSES: &[Kind] = &[
     kind("several classes have this name", is::some_classes, &["find_class className={}"], &[]),
@@ -106,5 +107,8 @@ pub const GUESSES: &[Kind] = &[
     kind("a name in code or XML", guess::mentioned, &[REFERENCES], &["grep pattern={} include=*"]),
     kind("URL without an action", guess::url, &["find_controller route={}"], &[]),
     kind("perhaps a CSS class or id", guess::selector, &["grep pattern={} include=*.{phtml,html,xml,js,less,css} context=0"], &[]),
-    kind("no name, so these are files with its words", guess::words, &["search query={}"], &[]),
 ];
+
+/// For a text in which nothing is a name.
+pub const WORDS: Kind =
+    kind("no name, so these are files with its words", guess::words, &["search query={}"], &[]);

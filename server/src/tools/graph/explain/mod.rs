@@ -10,7 +10,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::kinds::{GUESSES, KINDS, Kind, REFERENCES, WAYS_IN};
+use self::kinds::{GUESSES, KINDS, Kind, REFERENCES, WAYS_IN, WORDS};
 use super::questions::{Part, Question};
 use crate::answer::{Answer, AnyAnswer, Page, Paging, Text, clip};
 use crate::tool::Tool;
@@ -77,6 +77,12 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Explanation> {
             deeper.push(question(row, name).to_string());
         }
     }
+    if parts.is_empty() && is_paging && !meanings.is_empty() {
+        return Err(ToolError::invalid(
+            "This answer has no list of its own to page. Pass `offset` to the call in the heading \
+             of the part that was cut.",
+        ));
+    }
     if parts.is_empty() {
         return Err(unknown(shop, &args.name)?);
     }
@@ -97,18 +103,25 @@ fn meanings_of(shop: &Shop<'_>, given: &str) -> Result<Vec<Meaning>> {
             "`name` is empty. Give a class, a path, a table or any other name.",
         ));
     }
-    let (last_resort, guesses) = GUESSES.split_last().expect("there are guesses");
     for name in [text].into_iter().chain(spellings::names_in(text)) {
-        let name = spellings::meant_by(shop, name)?;
-        let mut found = recognised(shop, &name, KINDS).collect::<Result<Vec<_>>>()?;
-        if found.is_empty() {
-            found.extend(recognised(shop, &name, guesses).next().transpose()?);
-        }
+        let found = meanings_of_name(shop, &spellings::meant_by(shop, name)?)?;
         if !found.is_empty() {
             return Ok(found);
         }
     }
-    recognised(shop, text, std::slice::from_ref(last_resort)).collect()
+    recognised(shop, text, &[WORDS]).collect()
+}
+
+/// A constant stands for its value. A plain word such as `new` may be a name by mere chance, so then
+/// the constant itself comes first, and nothing is guessed.
+fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meaning>> {
+    let value = spellings::constant(shop, name)?.and_then(|constant| constant.value);
+    if let Some(word) = value.as_ref().filter(|it| it.chars().all(char::is_alphanumeric)) {
+        return recognised(shop, name, KINDS).chain(recognised(shop, word, KINDS)).collect();
+    }
+    let name = value.as_deref().unwrap_or(name);
+    let found = recognised(shop, name, KINDS).collect::<Result<Vec<_>>>()?;
+    if found.is_empty() { recognised(shop, name, GUESSES).take(1).collect() } else { Ok(found) }
 }
 
 fn recognised(
@@ -129,7 +142,7 @@ fn question(row: &'static str, name: &str) -> Question {
     let tool = words.next().unwrap_or_default();
     let args = words.filter_map(|word| word.split_once('=')).map(|(key, value)| match value {
         "{class}" => (key, class.to_owned()),
-        "{method}" => (key, method.to_owned()),
+        other if other.contains("{method}") => (key, other.replace("{method}", method)),
         other => (key, other.replace("{}", name)),
     });
     let args = args.collect_vec();

@@ -12,9 +12,10 @@ use magesnap_format::records::hierarchy::type_key;
 use magesnap_format::records::requirejs::SCRIPT_IDS;
 use magesnap_format::records::schema::DB_TABLES;
 use magesnap_format::records::setting::{IDLE_SETTINGS, SAVED_VALUES, SETTINGS};
-use magesnap_format::{FileRef, Record, Scope, Table};
+use magesnap_format::{Record, Table};
 
 use super::spellings;
+use crate::files::holding;
 use crate::graph::methods;
 use crate::paths::file_name;
 use crate::tools::graph::data::find_attribute;
@@ -34,10 +35,6 @@ pub fn is_word(name: &str) -> bool {
 
 fn has<V: Record>(shop: &Shop<'_>, table: &Table<V>, key: &str) -> Result<bool> {
     Ok(shop.snapshot.get(table, key)?.is_some())
-}
-
-pub fn holding<'a>(shop: &Shop<'a>, index: Index, name: &str) -> Result<Vec<FileRef<'a>>> {
-    Ok(shop.snapshot.files_with(index, name, Scope::Production)?)
 }
 
 pub fn key_of<V: Record>(shop: &Shop<'_>, table: &Table<V>, name: &str) -> Recognised {
@@ -84,11 +81,11 @@ pub fn class(shop: &Shop<'_>, name: &str) -> Recognised {
     if !may_be_class(name) {
         return Ok(None);
     }
-    let class = classes::candidates(&shop.types, name)?.into_iter().exactly_one().ok();
-    class.map_or_else(
-        || Ok(shop.snapshot.get(&ALIASES, type_key(&classes::normalized(name)))?),
-        |it| Ok(Some(it)),
-    )
+    match classes::candidates(&shop.types, name)?.into_iter().exactly_one() {
+        Ok(class) => Ok(Some(class)),
+        // It may be a virtual type.
+        Err(_) => Ok(shop.snapshot.get(&ALIASES, type_key(&classes::normalized(name)))?),
+    }
 }
 
 pub fn some_classes(shop: &Shop<'_>, name: &str) -> Recognised {
@@ -99,19 +96,10 @@ pub fn some_classes(shop: &Shop<'_>, name: &str) -> Recognised {
 pub fn method(shop: &Shop<'_>, name: &str) -> Recognised {
     let (class, method) = classes::split_method(name);
     let class = match class {
-        _ if !is_word(name) => None,
+        _ if !is_word(name) || constant(shop, name)?.is_some() => None,
         Some(class) if classes::candidates(&shop.types, class)?.is_empty() => None,
         Some(class) => Some(methods::class_with(shop, class, method)?),
-        None => match holding(shop, Index::Method, method)?[..] {
-            [file] if method.contains(char::is_uppercase) => {
-                let types = file.facts(&SYMBOLS)?.types.into_iter();
-                types
-                    .filter(|it| it.methods.iter().any(|it| it.name == method))
-                    .map(|it| it.name)
-                    .next()
-            }
-            _ => None,
-        },
+        None => only_class_with(shop, method)?,
     };
     let Some(class) = class else { return Ok(None) };
     match shop.types.method(&class, method)? {
@@ -119,6 +107,18 @@ pub fn method(shop: &Shop<'_>, name: &str) -> Recognised {
         None if accessor(shop, method)?.is_some() => Ok(None),
         None => Err(methods::unknown_method(shop, &class, method)),
     }
+}
+
+/// A name without a capital, such as `total`, was hardly typed for that one method.
+fn only_class_with(shop: &Shop<'_>, method: &str) -> Result<Option<String>> {
+    let [file] = holding(shop, Index::Method, method)?[..] else { return Ok(None) };
+    let mut types = file.facts(&SYMBOLS)?.types.into_iter();
+    let class = types.find(|class| class.methods.iter().any(|it| it.name == method));
+    Ok(class.map(|class| class.name).filter(|_| method.contains(char::is_uppercase)))
+}
+
+pub fn constant(shop: &Shop<'_>, name: &str) -> Recognised {
+    Ok(spellings::constant(shop, name)?.map(|constant| constant.name))
 }
 
 pub fn some_methods(shop: &Shop<'_>, name: &str) -> Recognised {
@@ -138,12 +138,8 @@ pub fn accessor(shop: &Shop<'_>, name: &str) -> Recognised {
     let (_, name) = classes::split_method(name);
     let field =
         name.strip_prefix("get").or(name.strip_prefix("set")).unwrap_or(name).replace('_', "");
-    let is_called = |prefix| {
-        Ok::<_, crate::ToolError>(
-            !holding(shop, Index::Call, &format!("{prefix}{field}"))?.is_empty(),
-        )
-    };
-    when(!field.is_empty() && (is_called("get")? || is_called("set")?), name)
+    let callers = |prefix| holding(shop, Index::Call, &format!("{prefix}{field}"));
+    when(!field.is_empty() && (!callers("get")?.is_empty() || !callers("set")?.is_empty()), name)
 }
 
 pub fn file(shop: &Shop<'_>, name: &str) -> Recognised {

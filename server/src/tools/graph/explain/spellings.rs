@@ -37,7 +37,7 @@ pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
     names.filter(move |name| !name.is_empty() && *name != text).unique().take(MOST_NAMES)
 }
 
-/// A PHP file stands for its class, a line of it for its method, and a constant for its value.
+/// A PHP file stands for its class, and a line of it for its method.
 pub fn meant_by(shop: &Shop<'_>, name: &str) -> Result<String> {
     let place = name.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
     let (path, line) = place.unwrap_or((name, 0));
@@ -49,16 +49,29 @@ pub fn meant_by(shop: &Shop<'_>, name: &str) -> Result<String> {
         let method = class.methods.iter().find(|method| method.lines.contains(line));
         return Ok([&class.name].into_iter().chain(method.map(|method| &method.name)).join("::"));
     }
-    if let Some((class, constant)) = name.split_once("::") {
-        for class in classes::candidates(&shop.types, class)? {
-            if let Some(Expression::String(value)) = shop.types.constant(&class, constant)?
-                && Name::parse(&value).is_some()
-            {
-                return Ok(value);
-            }
-        }
-    }
     Ok(name.to_owned())
+}
+
+pub struct Constant {
+    /// `Class::NAME`, with the class in full.
+    pub name: String,
+    /// Its value, if that is a name.
+    pub value: Option<String>,
+}
+
+/// Of several classes that have the constant, the first whose value is a name counts.
+pub fn constant(shop: &Shop<'_>, given: &str) -> Result<Option<Constant>> {
+    let Some((class, name)) = given.split_once("::") else { return Ok(None) };
+    let mut found = Vec::new();
+    for class in classes::candidates(&shop.types, class)? {
+        let value = match shop.types.constant(&class, name)? {
+            Some(Expression::String(text)) if Name::parse(&text).is_some() => Some(text),
+            Some(_) => None,
+            None => continue,
+        };
+        found.push(Constant { name: format!("{class}::{name}"), value });
+    }
+    Ok(found.into_iter().min_by_key(|constant| constant.value.is_none()))
 }
 
 /// The one file whose path is `path`, or ends with it.

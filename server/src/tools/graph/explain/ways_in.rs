@@ -3,7 +3,6 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use magesnap_format::records::di::{HookKind, MentionKind, hook_key};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
@@ -11,7 +10,8 @@ use serde::Serialize;
 
 use crate::answer::{Answer, Text, counted};
 use crate::graph::callers::Match;
-use crate::graph::{methods, queue, reach};
+use crate::graph::nearby::{self, Callers};
+use crate::graph::{methods, queue};
 use crate::tools::storefront::find_js::senders;
 use crate::tools::wiring::di::di;
 use crate::{Result, Shop};
@@ -93,17 +93,9 @@ impl Step {
             notes
                 .push(format!("its body never runs, since {} does not proceed", call.plugin.class));
         }
-        if let Some(wrapped) =
-            HookKind::ALL.iter().find_map(|kind| method.strip_prefix(kind.as_str()))
-        {
-            let mentions = di(shop).declarations(class)?.mentions;
-            let targets =
-                mentions.iter().filter(|it| it.kind == MentionKind::Plugin).map(|it| &it.owner);
-            let wrapped = hook_key(wrapped);
-            notes.extend(targets.unique().map(|target| format!("a plugin on {target}::{wrapped}")));
-        }
-        let mut entries = methods::entry_points(shop, class)?;
-        entries.retain(|entry| entry.method.eq_ignore_ascii_case(method));
+        let wrapped = methods::wrapped_by(shop, class, method)?;
+        notes.extend(wrapped.iter().map(|target| format!("a plugin on {target}")));
+        let entries = methods::entry_points_at(shop, class, method)?;
         let mut names = entries.iter().map(methods::describe).unique().collect_vec();
         if names.len() > MOST_ENTRY_POINTS {
             let more = names.split_off(MOST_ENTRY_POINTS).len();
@@ -129,8 +121,8 @@ impl Step {
 
     /// A member of a pool is called only through its interface, so such calls count if there are no others.
     fn callers(&self, shop: &Shop<'_>) -> Result<(Vec<Self>, bool)> {
-        let (mut sites, is_narrowed) =
-            reach::callers_of(shop, &self.class, &self.method, MOST_FILES)?;
+        let Callers { mut sites, is_partial } =
+            nearby::callers_of(shop, &self.class, &self.method, MOST_FILES)?;
         sites.retain(|site| {
             !site.module_off && [Match::Resolved, Match::Supertype].contains(&site.certainty)
         });
@@ -141,7 +133,7 @@ impl Step {
             sites.filter_map(|it| Some(Self::new(&it.class?, &it.method, by.clone(), it.place)));
         Ok((
             steps.unique_by(|step| (step.class.clone(), step.method.clone())).collect(),
-            is_narrowed,
+            is_partial,
         ))
     }
 }

@@ -5,12 +5,12 @@ use magesnap_format::design::{ViewId, ViewKind};
 use magesnap_format::records::facts::USES;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::layout::{Argument, Tag};
+use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::RequireConfig;
 use serde::Serialize;
 
 use crate::answer::{Text, counted};
-use crate::graph::methods;
 use crate::tools::storefront::theme::{InTheme, ThemeNote};
 use crate::{Result, Shop};
 
@@ -108,8 +108,7 @@ impl PageView {
             self.write_scripts(out);
             let shown =
                 out.while_room(&self.templates, |out, Template { block, class, place, .. }| {
-                    let class =
-                        class.as_deref().map(|it| format!(" ({})", methods::label(Some(it), "")));
+                    let class = class.as_deref().map(|it| format!(" ({})", short_name(it)));
                     out.fact(format_args!("block {block}{}", class.unwrap_or_default()), place);
                 });
             if shown < self.templates.len() {

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
 use crate::graph::methods;
-use crate::graph::tree::{Focus, Tree};
-use crate::graph::walk::Walk;
+use crate::graph::tree::Tree;
+use crate::graph::walk;
 use crate::listing::Entry;
 use crate::tool::{InArea, Tool};
 use crate::tools::storefront::find_js::senders::{self, Sender};
@@ -25,23 +25,23 @@ pub fn tool() -> Tool {
     Tool::new("trace_api", description, run).with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A route or a real URL, such as `/rest/default/V1/products/24-MB01`.
-    pub url: Option<String>,
+    url: Option<String>,
     /// In place of a URL: a service, a class that implements one, or `Service::method`.
-    pub interface_name: Option<String>,
+    interface_name: Option<String>,
     /// An HTTP method, or the name of the service's method.
-    pub method: Option<String>,
+    method: Option<String>,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct ApiTraces(Page<Traced>);
+struct ApiTraces(Page<Traced>);
 
 #[derive(Serialize)]
 struct Traced {
@@ -53,7 +53,7 @@ struct Traced {
     scripts: Vec<Sender>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
     let (mut routes, method) = match (&args.url, &args.interface_name) {
         (Some(url), _) => (routing::api_routes(shop, url, None)?, args.method.as_deref()),
         (None, Some(name)) => match classes::split_method(name) {
@@ -98,9 +98,7 @@ fn routes_of(shop: &Shop<'_>, given: &str) -> Result<Vec<ApiRoute>> {
 
 impl Traced {
     fn new(shop: &Shop<'_>, route: ApiRoute, area: Area) -> Result<Self> {
-        let mut walk = Walk::new(shop, area, 0);
-        walk.start_at(&route.class, &route.method, Some(&route.place))?;
-        let runs = walk.finish(0, Focus::Wiring, Paging::default())?;
+        let runs = walk::with_plugins(shop, area, &route.class, &route.method, &route.place)?;
         let mut body = None;
         if let Some(class) = runs.nodes.first().and_then(|node| node.class.as_ref())
             && let Some(member) = shop.types.method(class, &route.method)?

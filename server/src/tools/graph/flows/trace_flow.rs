@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::records::cron::{CRON_JOBS, CronJob};
-use magesnap_format::records::queue::{CONSUMERS, Consumer};
+use magesnap_format::records::queue::Consumer;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,33 +26,33 @@ pub fn tool() -> Tool {
     Tool::new("trace_flow", description, run).core().with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// Such as `checkout/cart/add`, `POST /V1/orders`, `Query.cart`, an event, a job, a topic, a consumer, a command or `Class::method`.
-    pub entry_point: String,
+    entry_point: String,
     /// What it is, where the name alone does not tell.
     #[serde(default)]
-    pub entry_type: EntryType,
+    entry_type: EntryType,
     /// shallow (the default): the handler and its plugins. deep: also the ways to all further plugins, events and queues, and a page's layout.
     #[serde(default)]
-    pub depth: Depth,
+    depth: Depth,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Depth {
+enum Depth {
     #[default]
     Shallow,
     Deep,
 }
 
 #[derive(Serialize)]
-pub struct Flow {
+struct Flow {
     #[serde(flatten)]
     tree: Tree,
     entries: Vec<Entry>,
@@ -70,7 +70,7 @@ struct Queue {
     runner: Option<CronJob>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
     let entries = entries::find(shop, &args.entry_point, args.entry_type, args.area.area)?;
     let is_deep = args.depth == Depth::Deep;
     let first = &entries[0];
@@ -91,9 +91,7 @@ impl Queue {
     fn of(shop: &Shop<'_>, start: &Start) -> Result<Option<Self>> {
         let (topics, consumers) = match start {
             Start::Topic(topic) => (vec![topic.name.clone()], queue::consumers_of(shop, topic)?),
-            Start::Consumer(it) => {
-                (it.topics.clone(), Vec::from_iter(shop.snapshot.get(&CONSUMERS, &it.name)?))
-            }
+            Start::Consumer(it) => (it.topics.clone(), vec![Consumer::clone(it)]),
             _ => return Ok(None),
         };
         let publishers = topics.iter().map(|topic| queue::publications(shop, topic));
@@ -105,9 +103,7 @@ impl Queue {
     fn write(&self, out: &mut Text) {
         for Publication { class, method, is_bulk, place } in &self.publishers {
             let how = if *is_bulk { "Scheduled as a bulk operation" } else { "Published" };
-            let by = class
-                .as_ref()
-                .map_or_else(|| methods::label(None, method), |it| format!("{it}::{method}"));
+            let by = methods::full_label(class.as_deref(), method);
             out.fact(format_args!("{how} by {by}"), place);
         }
         if self.publishers.is_empty() {

@@ -4,14 +4,13 @@ use itertools::Itertools;
 use magesnap_format::records::declaration::{FIELDSETS, Fieldset, TOTALS, Total};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::records::setting::SETTINGS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
 use crate::graph::carriers::{Carrier, carriers};
-use crate::graph::tree::{Focus, Node};
-use crate::graph::walk::Walk;
+use crate::graph::tree::Node;
+use crate::graph::walk;
 use crate::tool::{InArea, Tool};
 use crate::{Result, Shop, ToolError};
 
@@ -27,18 +26,18 @@ pub fn tool() -> Tool {
     Tool::new("trace_shipping_chain", description, run).with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Args {
+#[derive(Deserialize, JsonSchema)]
+struct Args {
     /// Only the carriers whose code or class holds this.
-    pub carrier: Option<String>,
+    carrier: Option<String>,
     #[serde(flatten)]
-    pub area: InArea,
+    area: InArea,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct ShippingChain {
+struct ShippingChain {
     #[serde(flatten)]
     carriers: Page<Rates>,
     area: Area,
@@ -75,54 +74,66 @@ struct Copied {
     place: Place,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
     let area = args.area.area.unwrap_or(Area::Global);
-    let wrapped = |class: &str, method: &str, place: Option<&Place>| -> Result<Wrapped> {
-        let mut walk = Walk::new(shop, area, 0);
-        walk.start_at(class, method, place)?;
-        Ok(walk.finish(0, Focus::Wiring, Paging::default())?.nodes)
-    };
     let all = carriers(shop)?;
     let asked = args.carrier.unwrap_or_default().trim().to_lowercase();
     let is_asked =
         |it: &&Carrier| it.code.contains(&asked) || it.class.to_lowercase().contains(&asked);
-    let carriers = args.paging.page(all.iter().filter(is_asked), 50).try_map(
-        |Carrier { code, class, place }| {
-            let active = shop.snapshot.get(&SETTINGS, format!("carriers/{code}/active"))?;
-            let active = active.and_then(|it| it.defaults.into_iter().next()?.value);
-            let (code, runs) = (code.clone(), wrapped(class, "collectRates", Some(place))?);
-            let active_by_default = active.is_some_and(|it| it.trim() == "1");
-            Ok::<_, ToolError>(Rates { code, active_by_default, place: place.clone(), runs })
-        },
-    )?;
-    if carriers.total == 0 && !asked.is_empty() {
+    let page = args.paging.page(all.iter().filter(is_asked), 50);
+    if page.total == 0 && !asked.is_empty() {
         return Err(ToolError::unknown("carrier", &asked, all.iter().map(|it| &it.code)));
     }
     let mut drivers = Vec::new();
-    for (class, method) in DRIVERS {
-        drivers.extend(
-            shop.types
-                .entry(class)?
-                .map(|it| wrapped(class, method, Some(&Place::new(it.file, it.line))))
-                .transpose()?,
-        );
+    for (name, method) in DRIVERS {
+        if let Some(class) = shop.types.class(name)? {
+            drivers.push(walk::with_plugins(shop, area, name, method, &class.place())?.nodes);
+        }
     }
-    let totals =
-        shop.snapshot.get(&TOTALS, "quote")?.unwrap_or_default().into_iter().map(|total| {
-            let runs =
-                total.class.as_ref().map(|class| wrapped(class, "collect", Some(&total.place)));
-            Ok::<_, ToolError>(Collector { runs: runs.transpose()?.unwrap_or_default(), total })
-        });
+    let totals = shop.snapshot.get(&TOTALS, "quote")?.into_iter().flatten();
     let fieldsets = shop.snapshot.scan(&FIELDSETS, "")?.into_iter().flatten();
     let fieldsets =
         fieldsets.filter(|it| it.rules.iter().any(|rule| rule.field.contains("shipping")));
     Ok(ShippingChain {
-        carriers,
+        carriers: page.try_map(|carrier| Rates::new(shop, carrier, area))?,
         area,
         drivers,
-        totals: totals.try_collect()?,
+        totals: totals.map(|total| Collector::new(shop, total, area)).try_collect()?,
         fieldsets: fieldsets.map(Copied::new).collect(),
     })
+}
+
+impl Rates {
+    fn new(shop: &Shop<'_>, carrier: &Carrier, area: Area) -> Result<Self> {
+        let Carrier { code, class, place } = carrier;
+        Ok(Self {
+            code: code.clone(),
+            active_by_default: carrier.is_active_by_default(shop)?,
+            place: place.clone(),
+            runs: walk::with_plugins(shop, area, class, "collectRates", place)?.nodes,
+        })
+    }
+
+    fn write(&self, out: &mut Text) {
+        let state = if self.active_by_default { "on" } else { "off" };
+        write(format_args!("{} ({state}): ", self.code), &self.runs, out);
+    }
+}
+
+impl Collector {
+    fn new(shop: &Shop<'_>, total: Total, area: Area) -> Result<Self> {
+        let runs = match &total.class {
+            Some(class) => walk::with_plugins(shop, area, class, "collect", &total.place)?.nodes,
+            None => Vec::new(),
+        };
+        Ok(Self { total, runs })
+    }
+
+    fn write(&self, out: &mut Text) {
+        let Total { position, name, sort_order, .. } = &self.total;
+        let order = sort_order.as_deref().unwrap_or("no sort_order");
+        write(format_args!("{position}. {name} ({order}): "), &self.runs, out);
+    }
 }
 
 impl Copied {
@@ -161,27 +172,10 @@ impl Answer for ShippingChain {
         );
         out.within(out.room() / 2, |out| {
             out.heading("Carriers (a saved carriers/<code>/active overrides the default):");
-            out.nested(|out| {
-                out.page(&self.carriers, |out, Rates { code, active_by_default, runs, .. }| {
-                    write(
-                        format_args!(
-                            "{code} ({}): ",
-                            if *active_by_default { "on" } else { "off" }
-                        ),
-                        runs,
-                        out,
-                    );
-                });
-            });
+            out.nested(|out| out.page(&self.carriers, |out, rates| rates.write(out)));
         });
-        out.section(
-            "Totals collectors of sales.xml, in order:",
-            &self.totals,
-            |out, Collector { total, runs }| {
-                let order = total.sort_order.as_deref().unwrap_or("no sort_order");
-                write(format_args!("{}. {} ({order}): ", total.position, total.name), runs, out);
-            },
-        );
+        let heading = "Totals collectors of sales.xml, in order:";
+        out.section(heading, &self.totals, |out, collector| collector.write(out));
         out.section(
             "Fieldsets that copy shipping fields (find_fieldset):",
             &self.fieldsets,

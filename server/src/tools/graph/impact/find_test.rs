@@ -13,8 +13,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use crate::files::{self, each};
 use crate::graph::methods;
-use crate::references::{Reference, each};
+use crate::references::Reference;
 use crate::tool::Tool;
 use crate::{Result, Shop, classes};
 
@@ -37,19 +38,19 @@ pub fn tool() -> Tool {
     Tool::new("find_test", description, run)
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A class or an interface.
-    pub class_name: String,
+    class_name: String,
     /// Only the tests that call or stub this method.
-    pub method_name: Option<String>,
+    method_name: Option<String>,
     #[serde(flatten)]
-    pub paging: Paging,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Tests {
+struct Tests {
     #[serde(flatten)]
     page: Page<Test>,
     subject: String,
@@ -70,7 +71,7 @@ pub struct Test {
     place: Place,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Tests> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Tests> {
     let (class, method) = match classes::split_method(&args.class_name) {
         (Some(class), method) => (class, Some(method)),
         (None, class) => (class, args.method_name.as_deref().map(|it| classes::split_method(it).1)),
@@ -104,7 +105,7 @@ pub fn find(shop: &Shop<'_>, class: &str, method: Option<&str>) -> Result<Vec<Te
         files.extend(entry.map(|entry| shop.snapshot.file(&entry.file)).transpose()?.flatten());
     }
     files.retain(|file| file.name().ends_with("Test.php"));
-    let files = files.into_iter().unique_by(|file| &file.file.path).collect_vec();
+    let files = files::distinct(files);
     let mut found = each(&files, |file| Ok(Test::read(file, &file.facts(&CODE)?, &names, method)))?;
     found.sort_by_key(|test| (!test.exercises, !test.is_own));
     Ok(found)
@@ -190,8 +191,14 @@ impl Answer for Tests {
         let Self { page, subject, exercising } = self;
         let mocking = page.total - exercising;
         match exercising {
-            0 => out.line(format_args!("No test was found that builds and runs {subject} itself; {mocking} only mock it. Tests that reach it through other classes are not seen.")),
-            _ => out.line(format_args!("{subject} is exercised by {}, and only mocked by {mocking}.", counted(*exercising, "test"))),
+            0 => out.line(format_args!(
+                "No test was found that builds and runs {subject} itself; {mocking} only mock it. \
+                 Tests that reach it through other classes are not seen."
+            )),
+            _ => out.line(format_args!(
+                "{subject} is exercised by {}, and only mocked by {mocking}.",
+                counted(*exercising, "test")
+            )),
         }
         let mut exercises = true;
         out.page(page, |out, test| {

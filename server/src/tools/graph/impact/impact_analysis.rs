@@ -1,13 +1,16 @@
 //! `impact_analysis`: what depends on a class or on a module.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
+use magesnap_format::types::Class;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::found::Found;
 use super::{class, module};
 use crate::answer::{Answer, Diagram, Paging, Text, counted};
-use crate::references::Reference;
-use crate::references::{Group, Groups};
+use crate::references::{Group, Groups, Reference};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError, classes};
 
@@ -19,31 +22,17 @@ pub fn tool() -> Tool {
     Tool::new("impact_analysis", description, run).core().with_diagram()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
+struct Args {
     /// A class or an interface, or a module such as `Acme_Shipping`.
-    pub class_name: String,
+    class_name: String,
     #[serde(flatten)]
-    pub paging: Paging,
-}
-
-/// What was found, before it is sorted and paged.
-#[derive(Default)]
-pub(super) struct Found {
-    pub references: Vec<(Group, Reference)>,
-    /// What the search left out.
-    pub notes: Vec<String>,
-}
-
-impl Found {
-    pub fn add(&mut self, group: Group, references: impl IntoIterator<Item = Reference>) {
-        self.references.extend(references.into_iter().map(|reference| (group, reference)));
-    }
+    paging: Paging,
 }
 
 #[derive(Serialize)]
-pub struct Impact {
+struct Impact {
     #[serde(flatten)]
     groups: Groups,
     subject: String,
@@ -54,48 +43,56 @@ pub struct Impact {
     drawn: Vec<(Group, String)>,
 }
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
+fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
     let given = args.class_name.trim();
-    let components = shop.snapshot.components()?;
-    let (subject, own, found) =
-        match components.modules().find(|it| it.name.eq_ignore_ascii_case(given)) {
-            Some(module) => {
-                (module.name.clone(), Some(module.name.clone()), module::impact(shop, module)?)
-            }
-            None => {
-                let name = classes::resolve(shop, given).map_err(|error| match error {
-                    ToolError::Unknown { .. } if given.contains('_') && !given.contains('\\') => {
-                        ToolError::unknown(
-                            "class or module",
-                            given,
-                            components.modules().map(|it| &it.name),
-                        )
-                    }
-                    other => other,
-                })?;
-                let own =
-                    shop.types.class(&name)?.and_then(|class| class.file_class.component.clone());
-                let found = class::impact(shop, &name)?;
-                (name, own, found)
-            }
-        };
-    let Found { references, notes } = found;
-    let modules = references
-        .iter()
-        .filter_map(|(_, it)| it.module.as_ref())
-        .filter(|it| Some(*it) != own.as_ref());
-    let by_group =
-        references.iter().sorted_by_key(|(group, _)| *group).chunk_by(|(group, _)| *group);
-    let drawn = by_group.into_iter().flat_map(|(_, members)| members.take(DRAWN_PER_GROUP));
-    Ok(Impact {
-        drawn: drawn
-            .map(|(group, it)| (*group, it.symbol.clone().unwrap_or_else(|| it.usage.clone())))
-            .collect(),
-        modules: modules.sorted().dedup().cloned().collect(),
-        groups: Groups::new(shop, references.clone(), args.paging)?,
-        subject,
-        notes,
-    })
+    let mut modules = shop.snapshot.components()?.modules();
+    if let Some(module) = modules.find(|it| it.name.eq_ignore_ascii_case(given)) {
+        let found = module::impact(shop, module)?;
+        return Impact::new(shop, &module.name, Some(&module.name), found, args.paging);
+    }
+    let class = class_named(shop, given)?;
+    let found = class::impact(shop, &class)?;
+    Impact::new(shop, &class.name, class.file_class.component.as_ref(), found, args.paging)
+}
+
+fn class_named(shop: &Shop<'_>, given: &str) -> Result<Arc<Class>> {
+    match classes::resolve(shop, given) {
+        Err(ToolError::Unknown { .. }) if given.contains('_') && !given.contains('\\') => {
+            let modules = shop.snapshot.components()?.modules().map(|it| &it.name);
+            Err(ToolError::unknown("class or module", given, modules))
+        }
+        name => shop.types.class(&name?)?.ok_or_else(|| classes::unknown(shop, given)),
+    }
+}
+
+impl Impact {
+    fn new(
+        shop: &Shop<'_>,
+        subject: &str,
+        own_module: Option<&String>,
+        Found { references, notes }: Found,
+        paging: Paging,
+    ) -> Result<Self> {
+        let modules = references.iter().filter_map(|(_, it)| it.module.as_ref());
+        Ok(Self {
+            subject: subject.to_owned(),
+            modules: modules
+                .filter(|it| Some(*it) != own_module)
+                .sorted()
+                .dedup()
+                .cloned()
+                .collect(),
+            drawn: first_of_each_group(&references),
+            groups: Groups::new(shop, references, paging)?,
+            notes,
+        })
+    }
+}
+
+fn first_of_each_group(references: &[(Group, Reference)]) -> Vec<(Group, String)> {
+    let groups = references.iter().sorted_by_key(|(group, _)| *group).chunk_by(|(group, _)| *group);
+    let first = groups.into_iter().flat_map(|(_, members)| members.take(DRAWN_PER_GROUP));
+    first.map(|(group, it)| (*group, it.symbol.as_ref().unwrap_or(&it.usage).clone())).collect()
 }
 
 impl Answer for Impact {

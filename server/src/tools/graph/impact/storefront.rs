@@ -8,8 +8,7 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, RequireConfig};
 use magesnap_format::requirejs::TEXT_PLUGIN;
 
-use super::class::at;
-use super::impact_analysis::Found;
+use super::found::Found;
 use crate::references::{Group, Reference};
 use crate::{Result, Shop};
 
@@ -26,7 +25,8 @@ pub fn add(shop: &Shop<'_>, module: &Component, found: &mut Found) -> Result<()>
             let path = snapshot.get(&NAMING_FILES, naming.file.to_be_bytes())?;
             if let Some(path) = path.filter(|path| !path.starts_with(&folder)) {
                 let usage = format!("{} {}", naming.kind, id.trim_start_matches(TEXT_PLUGIN));
-                found.add(LOADERS, [at(shop, &Place::new(path, naming.line), None, usage)?]);
+                let place = Place::new(path, naming.line);
+                found.push(LOADERS, Reference::located(shop, &place, None, usage)?);
             }
         }
     }

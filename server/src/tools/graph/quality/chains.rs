@@ -12,7 +12,8 @@ use serde::Serialize;
 
 use super::find_dataobject_issues::DATA_OBJECT;
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::references::{Reference, each};
+use crate::files::each;
+use crate::references::Reference;
 use crate::{Result, Shop};
 
 const DEFAULT_LIMIT: usize = 40;

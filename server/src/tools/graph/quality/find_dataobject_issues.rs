@@ -11,7 +11,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::references::{Reference, each};
+use crate::files::each;
+use crate::references::Reference;
 use crate::tool::Tool;
 use crate::{Result, Shop};
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::chains::{self, Chains};
 use crate::answer::Paging;
-use crate::references::each;
+use crate::files::{self, each};
 use crate::tool::Tool;
 use crate::{Result, Shop, ToolError, classes};
 
@@ -28,7 +28,7 @@ struct Args {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Chains> {
     let Some(given) = &args.first_method else { return within(shop, None, args.paging) };
     let (_, name) = classes::split_method(given);
-    let callers = shop.snapshot.files_with(Index::Call, name, Scope::Production)?;
+    let callers = files::holding(shop, Index::Call, name)?;
     if callers.is_empty() {
         let known =
             shop.snapshot.names(Index::Call, name.get(..4).unwrap_or(name), Scope::Production)?;

@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use crate::answer::{Text, counted};
 use crate::graph::callers::{self, Match};
-use crate::graph::{methods, reach};
+use crate::graph::{methods, nearby};
 use crate::references::{self, Reference, Site, Spelling, Uses};
 use crate::tools::wiring::di::di;
-use crate::{Result, Shop};
+use crate::{Result, Shop, files};
 
 /// A method with more calls than this does something of its own with the value.
 const MOST_CALLS_OF_A_GETTER: usize = 4;
@@ -70,7 +70,7 @@ impl Readers {
         readers.extend(references::scripts::quoting(shop, path)?);
         let mut readers = readers.into_iter().unique().collect_vec();
         for reader in &mut readers {
-            reader.module_off = methods::is_off(shop, &reader.place.file)?;
+            reader.module_off = files::is_off(shop, &reader.place.file)?;
         }
         readers.sort_by_key(|reader| reader.module_off);
         let constants = uses.declarations.iter().map(|declared| declared.reference()).collect();
@@ -120,7 +120,7 @@ fn callers_of_getter(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<callers::Sit
         .class_of(site.body)
         .filter(|_| is_small && site.file.class.language == Language::Php);
     let Some(class) = class else { return Ok(Vec::new()) };
-    let (mut sites, _) = reach::callers_of(shop, class, name, COMMON_NAME)?;
+    let mut sites = nearby::callers_of(shop, class, name, COMMON_NAME)?.sites;
     sites.retain(|it| it.certainty == Match::Resolved && it.place.file != site.file.path);
     sites.dedup_by(|a, b| a.place.file == b.place.file);
     sites.sort_by_key(|site| site.module_off);

@@ -1,12 +1,7 @@
 //! Classes that the object manager cannot find or cannot build.
 
-use std::collections::VecDeque;
-
-use foldhash::HashSet;
 use itertools::Itertools;
-use magesnap_format::Scope;
 use magesnap_format::generated::Generated;
-use magesnap_format::records::di::Value;
 use magesnap_format::records::facts::{CODE, Index, SYMBOLS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
@@ -16,9 +11,7 @@ use super::{Case, Diagnosis, LISTED_FACTS, REFRESH};
 use crate::paths::file_name;
 use crate::references::xml;
 use crate::tools::wiring::di::di;
-use crate::{Result, Shop, ToolError, classes};
-
-const MOST_VISITED: usize = 600;
+use crate::{Result, Shop, ToolError, classes, files};
 
 pub fn not_instantiable(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let (shop, name) = (case.shop, &names[0]);
@@ -65,7 +58,7 @@ pub fn missing(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     for found in xml::naming_class(shop, name)? {
         diagnosis.fact(format!("named by {}", found.describe()), found.file.place(found.line));
     }
-    let files = |index| shop.snapshot.files_with(index, name, Scope::Production);
+    let files = |index| files::holding(shop, index, name);
     for file in files(Index::Injects)?.into_iter().take(LISTED_FACTS) {
         let types = file.facts(&SYMBOLS)?.types;
         let parameters =
@@ -138,93 +131,4 @@ fn why_missing(shop: &Shop<'_>, name: &str) -> Result<Diagnosis> {
         diagnosis.names("Similar classes", near);
     }
     Ok(diagnosis)
-}
-
-/// A constructor's parameter, which needs the object that is built for `needs`.
-struct Need {
-    owner: String,
-    parameter: String,
-    needs: String,
-    place: Place,
-}
-
-pub fn circular(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
-    let Some(circle) = circle_from(case, &names[0])? else {
-        let cause = "No circle of constructors leads back to it here, so a constructor calls the object \
-                     manager, or the shop runs other code.";
-        let fix =
-            "Inject one of the two as a \\Proxy. If the files are already so, flush the cache.";
-        return Ok(
-            Diagnosis::new(cause, fix).asking("trace_dependency", &[("className", &names[0])])
-        );
-    };
-    let Need { owner, parameter, needs, .. } = &circle[0];
-    let fix = format!(
-        "Break one link with a proxy in di.xml, such as <type name=\"{owner}\"> with <argument \
-         name=\"{parameter}\" xsi:type=\"object\">{needs}\\Proxy</argument>, or move what both need to a third class."
-    );
-    let mut diagnosis = Diagnosis::new("These constructors need each other in a circle.", fix);
-    for Need { owner, parameter, needs, place } in circle {
-        diagnosis.fact(format!("{owner} takes ${parameter}: {needs}"), place);
-    }
-    Ok(diagnosis)
-}
-
-/// The shortest chain of constructors from `name` back to it.
-fn circle_from(case: &Case<'_>, name: &str) -> Result<Option<Vec<Need>>> {
-    let start = di(case.shop).built(name, case.area)?.type_name;
-    // Each need comes with the position of the one that led to its owner.
-    let mut steps: Vec<(Option<usize>, Need)> = Vec::new();
-    let (mut pending, mut seen) = (VecDeque::from([(None, start.clone())]), HashSet::default());
-    while let Some((from, owner)) = pending.pop_front().filter(|_| seen.len() < MOST_VISITED) {
-        for need in needs_of(case, &owner)? {
-            let built = di(case.shop).built(&need.needs, case.area)?.type_name;
-            steps.push((from, need));
-            if built == start {
-                let mut circle = Vec::new();
-                let mut next = Some(steps.len() - 1);
-                // A step comes after the one that led to it, so taking it out moves no other of the chain.
-                while let Some((from, need)) = next.map(|position| steps.swap_remove(position)) {
-                    circle.insert(0, need);
-                    next = from;
-                }
-                return Ok(Some(circle));
-            }
-            if seen.insert(built.clone()) {
-                pending.push_back((Some(steps.len() - 1), built));
-            }
-        }
-    }
-    Ok(None)
-}
-
-fn needs_of(case: &Case<'_>, owner: &str) -> Result<Vec<Need>> {
-    let class = di(case.shop).built(owner, case.area)?.class;
-    let Some(constructor) = case.shop.types.method(&class, "__construct")? else {
-        return Ok(Vec::new());
-    };
-    let mut arguments = di(case.shop).arguments(owner, case.area)?;
-    let mut needs = Vec::new();
-    for parameter in &constructor.parameters {
-        let need = |needs: &str, place| Need {
-            owner: owner.to_owned(),
-            parameter: parameter.name.clone(),
-            needs: needs.to_owned(),
-            place,
-        };
-        let mut given = Vec::from_iter(arguments.extract_if(.., |it| it.name == parameter.name));
-        if let Some(class) =
-            parameter.class().filter(|_| given.is_empty() && parameter.default.is_none())
-        {
-            needs.push(need(class, Place::new(&constructor.owner.file, parameter.line)));
-        }
-        while let Some(argument) = given.pop() {
-            match argument.value {
-                Value::Object { instance, .. } => needs.push(need(&instance, argument.place)),
-                Value::Array(items) => given.extend(items),
-                _ => {}
-            }
-        }
-    }
-    Ok(needs)
 }

@@ -1,13 +1,15 @@
 //! Calls that PHP or Magento refuses: their arguments, their results and their receivers.
 
+use itertools::Itertools;
 use magesnap_format::records::code::{Usage, Value};
-use magesnap_format::records::di::{HookKind, MentionKind};
+use magesnap_format::records::di::HookKind;
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 
 use super::super::frames;
 use super::{Case, Diagnosis, REFRESH};
+use crate::graph::methods;
 use crate::references::Uses;
 use crate::tools::wiring::di::di;
 use crate::{Result, classes, near};
@@ -17,8 +19,8 @@ const PLUGIN_RULE: &str = "A plugin method takes the subject first, then `callab
 
 /// The class that a name in an error means, which may be that of its interceptor.
 fn source(case: &Case<'_>, written: &str) -> Result<String> {
-    let mut candidates = classes::candidates(&case.shop.types, written)?;
-    Ok(candidates.pop().filter(|_| candidates.is_empty()).unwrap_or_else(|| written.to_owned()))
+    let candidates = classes::candidates(&case.shop.types, written)?;
+    Ok(candidates.into_iter().exactly_one().unwrap_or_else(|_| written.to_owned()))
 }
 
 fn add_signature(case: &Case<'_>, class: &str, method: &str, to: &mut Diagnosis) -> Result<()> {
@@ -32,14 +34,13 @@ fn add_signature(case: &Case<'_>, class: &str, method: &str, to: &mut Diagnosis)
 /// `names` are the plugin and its method, or the method that the plugin wants.
 pub fn bad_plugin(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let (plugin, method) = (source(case, &names[0])?, &names[1]);
-    let wanted = wrapped_by(method).unwrap_or(method);
+    let wanted = methods::without_hook(method).unwrap_or(method);
     let cause = format!("The method of {plugin} for `{wanted}` does not fit what it wraps.");
     let mut diagnosis = Diagnosis::new(cause, PLUGIN_RULE);
     for kind in HookKind::ALL {
         add_signature(case, &plugin, &format!("{kind}{wanted}"), &mut diagnosis)?;
     }
-    let mentions = di(case.shop).declarations(&plugin)?.mentions;
-    for mention in mentions.into_iter().filter(|it| it.kind == MentionKind::Plugin) {
+    for mention in methods::plugin_declarations(case.shop, &plugin)? {
         let target = di(case.shop).built(&mention.owner, mention.area)?.class;
         add_signature(case, &target, wanted, &mut diagnosis)?;
         if case.shop.types.method(&target, wanted)?.is_none() {
@@ -55,14 +56,9 @@ pub fn bad_plugin(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     Ok(diagnosis)
 }
 
-fn wrapped_by(method: &str) -> Option<&str> {
-    HookKind::ALL.iter().find_map(|kind| method.strip_prefix(kind.as_str()))
-}
-
 pub fn arguments(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let (class, method) = (source(case, &names[0])?, &names[1]);
-    let mentions = di(case.shop).declarations(&class)?.mentions;
-    if wrapped_by(method).is_some() && mentions.iter().any(|it| it.kind == MentionKind::Plugin) {
+    if !methods::wrapped_by(case.shop, &class, method)?.is_empty() {
         return bad_plugin(case, names);
     }
     // The message names the caller first, and then the method itself.
@@ -179,7 +175,9 @@ pub fn undefined_key(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
         ),
         "Supply the key where the array is built, or read it with `??` if it is optional.",
     );
-    case.origin.into_iter().for_each(|origin| diagnosis.fact("read", origin.clone()));
+    if let Some(origin) = case.origin {
+        diagnosis.fact("read", origin.clone());
+    }
     let file = case.origin.map(|it| case.shop.snapshot.file(&it.file)).transpose()?.flatten();
     let uses = Uses::of(case.shop, key)?;
     for site in uses.sites() {

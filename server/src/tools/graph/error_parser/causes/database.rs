@@ -12,7 +12,7 @@ use crate::{Result, near};
 
 const UPGRADE: &str = "Run `bin/magento setup:upgrade`.";
 
-/// The name without its database, and then without each longer table prefix.
+/// The name without its database, and then without its first word, which may be a table prefix.
 fn unprefixed(written: &str) -> impl Iterator<Item = &str> {
     let name = written.rsplit('.').next().unwrap_or(written);
     [name].into_iter().chain(name.split_once('_').map(|(_, rest)| rest))
@@ -89,13 +89,16 @@ pub fn missing_column(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
         ),
         None => Diagnosis::new(format!("No table of the query has a column {name}."), wrong),
     };
-    found.into_iter().for_each(|(_, column)| diagnosis.fact("declared", column.place.clone()));
-    for table in queried.iter().filter(|_| found.is_none()) {
-        diagnosis.fact(format!("the query has {}", table.name), table.place.clone());
-        diagnosis.names(
-            "Its similar columns",
-            near::matches(name, table.columns.iter().map(|it| &it.name)),
-        );
+    if let Some((_, column)) = found {
+        diagnosis.fact("declared", column.place.clone());
+    } else {
+        for table in &queried {
+            diagnosis.fact(format!("the query has {}", table.name), table.place.clone());
+            diagnosis.names(
+                "Its similar columns",
+                near::matches(name, table.columns.iter().map(|it| &it.name)),
+            );
+        }
     }
     diagnosis.names("Tables that have it", holders);
     Ok(diagnosis.asking("trace_data_flow", &[("attributeKey", name)]))

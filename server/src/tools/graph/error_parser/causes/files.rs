@@ -10,7 +10,8 @@ use magesnap_format::records::xml::Element;
 
 use super::super::frames;
 use super::{Case, Diagnosis};
-use crate::references::{self, Uses};
+use crate::files::each;
+use crate::references::Uses;
 use crate::{Result, near};
 
 pub fn missing_template(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
@@ -116,7 +117,7 @@ pub fn invalid_element(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let is_it = |element: &&Element| {
         element.name == *tag && names.get(1).is_none_or(|name| element.attribute(name).is_some())
     };
-    let places = references::each(&files, |file| {
+    let places = each(&files, |file| {
         let root = file.facts(&XML)?;
         Ok(root
             .iter()

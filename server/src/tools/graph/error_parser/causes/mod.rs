@@ -2,6 +2,7 @@
 //! cause up in the shop.
 
 mod cart;
+mod circle;
 mod classes;
 mod code;
 mod database;
@@ -36,7 +37,7 @@ const KINDS: &[(&str, Diagnose, &[&str])] = &[
         "Source class {} for …generation does not exist", "Class {} does not exist", "Class {} doesn't exist",
         "Class {} not found", "Interface {} not found", "Trait {} not found", "Invalid block type: {}",
     ]),
-    ("circular-dependency", classes::circular, &["Circular dependency: {} depends on {}"]),
+    ("circular-dependency", circle::circular, &["Circular dependency: {} depends on {}"]),
     ("bad-plugin-method", code::bad_plugin, &[
         "Incorrect interface in {}. There is no method [ {} ]", "Invalid […] $… type in {}::{}. It must be",
         "Invalid method parameters count in {}::{}", "Incompatible parameter type […] in {}::{}. It must be",

@@ -1,4 +1,4 @@
-//! The declarations that edits of XML and of `app/etc/config.php` change.
+//! The declarations that edits of XML change.
 
 use std::sync::LazyLock;
 
@@ -9,12 +9,12 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::xml::Element;
 use regex::Regex;
 
+use super::change::{Action, Change, Risk};
 use super::edits::Edit;
 use super::unified::Sign;
-use super::{Action, Change, Risk};
+use crate::Result;
 use crate::paths::file_name;
 use crate::references::xml::identifier;
-use crate::{Result, Shop};
 
 /// A file's name, an element, the least action that counts, and the risk with its reason.
 #[rustfmt::skip]
@@ -40,7 +40,7 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"<([A-Za-z_][A-Za-z0-9_.:-]*)([^<>]*)").expect("the pattern is a constant")
 });
 
-pub fn in_xml(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Result<Vec<Change>> {
+pub fn changes(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Result<Vec<Change>> {
     let root = file.map(|file| file.facts(&XML)).transpose()?.flatten().unwrap_or_default();
     let name = file_name(path);
     let mut found: Vec<(Element, Change)> = Vec::new();
@@ -61,6 +61,7 @@ pub fn in_xml(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Resu
         {
             let name = format!("{above}{}", label(&element));
             match found.iter_mut().find(|(_, known)| known.name == name) {
+                // An element that is both removed and added has been edited.
                 Some((_, known)) if ![known.action, Action::Changed].contains(&action) => {
                     known.action = Action::Changed
                 }
@@ -90,7 +91,9 @@ fn rated(file: &str, element: &Element, mut change: Change) -> Change {
     let rule = RISKS.iter().find(|(name, tag, least, ..)| {
         *name == file && ["", &element.name].contains(tag) && action >= *least
     });
-    rule.into_iter().for_each(|(.., risk, reason)| change.risk(*risk, *reason));
+    if let Some(&(.., risk, reason)) = rule {
+        change.risk(risk, reason);
+    }
     if element.attribute("ref") == Some("anonymous") && action != Action::Removed {
         change.risk(Risk::High, "anybody may call the route");
     }
@@ -130,50 +133,4 @@ fn opened_in(line: &str) -> Vec<Element> {
         }
     };
     TAG.captures_iter(line).map(element).collect()
-}
-
-/// The modules that `config.php` switches. Its other values may be secret, so none is repeated.
-pub fn in_settings(shop: &Shop<'_>, path: &str, edits: &[Edit<'_>]) -> Result<Vec<Change>> {
-    let components = shop.snapshot.components()?;
-    let switch = |edit: &Edit<'_>| {
-        let (key, value) = edit.text.split_once("=>")?;
-        let name = key.trim().trim_matches(['\'', '"']);
-        let is_module = name.contains('_') && name.starts_with(char::is_uppercase);
-        let state = value.trim().trim_end_matches(',').parse::<u8>().ok().filter(|_| is_module)?;
-        Some((name.to_owned(), state != 0))
-    };
-    let with = |sign| {
-        edits.iter().filter(move |it| it.sign == sign).filter_map(|it| Some((switch(it)?, it.line)))
-    };
-    let (before, after) = (with(Sign::Removed).collect_vec(), with(Sign::Added).collect_vec());
-    let is_on = |side: &[((String, bool), u32)], name: &str| {
-        side.iter().any(|((it, on), _)| it == name && *on)
-    };
-    let mut found = Vec::new();
-    for ((name, _), line) in after.iter().chain(&before).unique_by(|((name, _), _)| name) {
-        let action = match (is_on(&before, name), is_on(&after, name)) {
-            (true, false) => Action::Removed,
-            (false, true) => Action::Added,
-            _ => Action::Changed,
-        };
-        let mut change = Change::new(format!("module {name}"), action, Place::new(path, *line));
-        let needing =
-            components.enabled_modules().filter(|it| it.dependencies.iter().any(|d| d.on == *name));
-        let needed = change.reaches("depended on by", needing.map(|it| it.name.clone()), 6);
-        match action {
-            Action::Removed if needed > 0 => change.risk(Risk::High, "other modules depend on it"),
-            Action::Removed => change.risk(Risk::Medium, "its tables leave the declared schema"),
-            _ => {
-                change.risk(Risk::Medium, "it changes which configuration is merged, or its order")
-            }
-        }
-        found.push(change);
-    }
-    if let Some(edit) = edits.iter().find(|edit| switch(edit).is_none()) {
-        let mut change =
-            Change::new("settings".to_owned(), Action::Changed, Place::new(path, edit.line));
-        change.risk(Risk::Medium, "values here override the database, and need app:config:import");
-        found.push(change);
-    }
-    Ok(found)
 }
