@@ -52,7 +52,5 @@ pub fn is_off(shop: &Shop<'_>, path: &str) -> Result<bool> {
 }
 
 pub fn is_file_off(shop: &Shop<'_>, file: &File) -> Result<bool> {
-    let components = shop.snapshot.components()?;
-    let component = file.class.component.as_deref().and_then(|name| components.named(name));
-    Ok(component.is_some_and(|component| !component.enabled))
+    Ok(shop.snapshot.components()?.of_file(file).is_some_and(|component| !component.enabled))
 }

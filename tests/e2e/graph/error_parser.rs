@@ -107,6 +107,27 @@ fn known_errors_get_their_cause_from_the_shop() {
             "call-on-null",
             &["find() returned null"],
         ),
+        (r#"Class "" does not exist"#, "missing-class", &["an empty name"]),
+        (
+            r"Call to undefined method Acme\Faults\Hen::lay()",
+            "missing-method",
+            &["has no method `lay`"],
+        ),
+        (
+            r"Call to undefined method Acme\Duck::lay()",
+            "missing-method",
+            &["No file here declares"],
+        ),
+        (
+            "Reader::read(): Return value must be of type int",
+            "return-type",
+            &["Handle the empty case"],
+        ),
+        (
+            r"Acme\Faults\Reader\Interceptor::read(): Return value must be of type int",
+            "return-type",
+            &["A plugin on"],
+        ),
         ("Area code is not set", "area-code", &["emulateAreaCode"]),
         (
             "SQLSTATE[42S02]: 1146 Table 'shop.m2_kiln' doesn't exist, query was: SELECT 1",

@@ -26,7 +26,7 @@ fn a_rest_route_leads_to_the_scripts_that_call_it() {
     }
     let unused = server().text("find_js", json!({"query": "DELETE /V1/pots/7"}));
     assert_holds(&unused, &["No script spells the URL of DELETE /V1/pots/:id"]);
-    for name in ["POST /V1/pots/7", "Store::warm"] {
+    for name in ["POST /V1/pots/7", "Store::fill", "Store::warm"] {
         assert_holds(&explain(name), &["called by the script Lab_Pot/js/fill-pot"]);
     }
 }

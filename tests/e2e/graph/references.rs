@@ -103,6 +103,8 @@ fn an_attribute_has_its_options_and_changes() {
     );
     let narrowed = json!({"code": "leaf_colour", "entity": "harvest"});
     assert_eq!(vouchers().column("find_attribute", narrowed, "entity"), ["harvest"]);
+    let text = vouchers().text("find_attribute", json!({"code": "leaf_colour", "entity": "order"}));
+    assert_holds(&text, &["EAV attribute of that entity", "Other entities have it"]);
     assert_holds(
         &vouchers().error("find_attribute", json!({"code": "leaf_color"})),
         &["leaf_colour"],

@@ -113,8 +113,9 @@ impl Answer for Attribute {
     fn render(&self, out: &mut Text) {
         let code = &self.code;
         if self.page.total == 0 {
+            let of = if self.other_entities.is_empty() { "" } else { " of that entity" };
             out.line(format_args!(
-                "No setup code was found that defines {code} as an EAV attribute."
+                "No setup code was found that defines {code} as an EAV attribute{of}."
             ));
         }
         if !self.other_entities.is_empty() {

@@ -12,7 +12,7 @@ use super::report::{Frame, Location, Report};
 use crate::answer::Text;
 use crate::{Result, Shop, classes};
 
-const INTERCEPTOR: &str = r"\Interceptor";
+pub const INTERCEPTOR: &str = r"\Interceptor";
 /// What a class or a word of the report says about the area, the most telling first.
 const AREA_SIGNS: [(&str, Area); 9] = [
     (r"Webapi\Controller\Rest", Area::WebapiRest),

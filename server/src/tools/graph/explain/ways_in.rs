@@ -39,6 +39,9 @@ struct Step {
     /// How it does, unless that is by a plain call.
     by: Option<String>,
     notes: Vec<String>,
+    /// Whether a script calls its route, which no other part of the answer tells.
+    #[serde(skip)]
+    is_requested: bool,
     #[serde(flatten)]
     place: Place,
 }
@@ -47,47 +50,53 @@ struct Step {
 pub fn of(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<WaysIn>> {
     let Some(member) = shop.types.method(class, method)? else { return Ok(None) };
     let mut steps = vec![Step::new(class, method, None, member.place())];
-    let mut seen = HashSet::from_iter([(class.to_owned(), method.to_owned())]);
+    let mut seen = HashSet::from_iter([steps[0].key()]);
     let (mut next, mut is_partial) = (0, false);
-    while let Some(step) = steps.get(next) {
+    while next < steps.len() {
         shop.check_time()?;
-        let (mut notes, mut earlier) = (Vec::new(), Vec::new());
-        step.add_wiring(shop, &mut notes, &mut earlier)?;
+        let room = MOST_CALLERS.min(MOST_STEPS - steps.len());
+        let step = &mut steps[next];
+        let mut earlier = step.read_wiring(shop)?;
         let (callers, is_narrowed) = step.callers(shop)?;
         earlier.extend(callers);
         is_partial |= is_narrowed;
-        if earlier.is_empty() && notes.is_empty() {
-            notes.push("no caller or configuration was found for it".to_owned());
+        if earlier.is_empty() && step.notes.is_empty() {
+            step.notes.push("no caller or configuration was found for it".to_owned());
         }
-        earlier.retain(|it| !seen.contains(&(it.class.clone(), it.method.clone())));
-        if earlier.len() > MOST_CALLERS || steps.len() + earlier.len() > MOST_STEPS {
-            notes.push(format!("{} not followed", counted(earlier.len(), "caller")));
+        earlier.retain(|it| !seen.contains(&it.key()));
+        if earlier.len() > room {
+            step.notes.push(format!("{} not followed", counted(earlier.len(), "caller")));
             earlier.clear();
         }
-        seen.extend(earlier.iter().map(|it| (it.class.clone(), it.method.clone())));
-        steps[next].notes = notes.into_iter().unique().collect();
+        seen.extend(earlier.iter().map(Step::key));
         steps.extend(earlier.into_iter().map(|step| Step { leads_to: Some(next), ..step }));
         next += 1;
     }
     let says_more =
         |step: &Step| step.leads_to != Some(0) || step.by.is_some() || !step.notes.is_empty();
-    Ok(steps[1..].iter().any(says_more).then_some(WaysIn { steps, is_partial }))
+    let is_telling = steps[0].is_requested || steps[1..].iter().any(says_more);
+    Ok(is_telling.then_some(WaysIn { steps, is_partial }))
 }
 
 impl Step {
     fn new(class: &str, method: &str, by: Option<String>, place: Place) -> Self {
         let (class, method) = (class.to_owned(), method.to_owned());
-        Self { class, method, leads_to: None, by, notes: Vec::new(), place }
+        Self { class, method, leads_to: None, by, notes: Vec::new(), is_requested: false, place }
     }
 
-    /// What the configuration says of the method, and who publishes to a topic that it handles.
-    fn add_wiring(
-        &self,
-        shop: &Shop<'_>,
-        notes: &mut Vec<String>,
-        earlier: &mut Vec<Self>,
-    ) -> Result<()> {
-        let Self { class, method, .. } = self;
+    fn key(&self) -> (String, String) {
+        (self.class.clone(), self.method.clone())
+    }
+
+    fn write(&self, out: &mut Text) {
+        let remarks = self.by.iter().chain(&self.notes).map(|it| format!("; {it}")).join("");
+        out.fact(methods::label(Some(&self.class), &self.method) + &remarks, &self.place);
+    }
+
+    /// Notes what the configuration says of the method, and gives those that publish to its topics.
+    fn read_wiring(&mut self, shop: &Shop<'_>) -> Result<Vec<Self>> {
+        let (mut notes, mut publishers) = (Vec::new(), Vec::new());
+        let Self { class, method, .. } = &*self;
         let chain = di(shop).chain(class, method, Area::Global)?;
         if let Some(call) = chain.iter().find(|call| call.hook.never_proceeds) {
             notes
@@ -103,20 +112,20 @@ impl Step {
         }
         notes.extend((!names.is_empty()).then(|| format!("runs for {}", names.join(", "))));
         for route in entries.iter().filter(|it| it.kind == Subject::Api) {
-            let scripts = senders::of(shop, &route.name)?.into_iter();
-            notes.extend(scripts.map(|script| format!("called by the script {}", script.id)));
+            for script in senders::of(shop, &route.name)? {
+                notes.push(format!("called by the script {}", script.id));
+                self.is_requested = true;
+            }
         }
         for topic in entries.iter().filter(|it| it.kind == Subject::Topic).take(MOST_ENTRY_POINTS) {
-            earlier.extend(queue::publications(shop, &topic.name)?.into_iter().filter_map(|it| {
-                Some(Self::new(
-                    &it.class?,
-                    &it.method,
-                    Some("through the queue".to_owned()),
-                    it.place,
-                ))
-            }));
+            for it in queue::publications(shop, &topic.name)? {
+                let by = Some("through the queue".to_owned());
+                publishers
+                    .extend(it.class.map(|class| Self::new(&class, &it.method, by, it.place)));
+            }
         }
-        Ok(())
+        self.notes = notes.into_iter().unique().collect();
+        Ok(publishers)
     }
 
     /// A member of a pool is called only through its interface, so such calls count if there are no others.
@@ -131,10 +140,7 @@ impl Step {
         let by = (!is_sure).then(|| "perhaps, through a supertype".to_owned());
         let steps =
             sites.filter_map(|it| Some(Self::new(&it.class?, &it.method, by.clone(), it.place)));
-        Ok((
-            steps.unique_by(|step| (step.class.clone(), step.method.clone())).collect(),
-            is_partial,
-        ))
+        Ok((steps.unique_by(Self::key).collect(), is_partial))
     }
 }
 
@@ -143,8 +149,7 @@ impl WaysIn {
         for (own, step) in
             self.steps.iter().enumerate().filter(|(_, it)| it.leads_to == Some(position))
         {
-            let remarks = step.by.iter().chain(&step.notes).map(|it| format!("; {it}")).join("");
-            out.fact(methods::label(Some(&step.class), &step.method) + &remarks, &step.place);
+            step.write(out);
             out.nested(|out| self.write_before(own, out));
         }
     }
@@ -159,6 +164,11 @@ impl Answer for WaysIn {
                  injected; find_callers reads them all."
             ));
         }
-        self.write_before(0, out);
+        if self.steps[0].is_requested {
+            self.steps[0].write(out);
+            out.nested(|out| self.write_before(0, out));
+        } else {
+            self.write_before(0, out);
+        }
     }
 }

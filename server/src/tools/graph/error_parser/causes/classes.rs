@@ -54,6 +54,13 @@ pub fn not_instantiable(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> 
 
 pub fn missing(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let (shop, name) = (case.shop, &names[0]);
+    if name.is_empty() {
+        return Ok(Diagnosis::new(
+            "The object manager was asked for a class with an empty name.",
+            "Find where the first frame above it gets the name: often an attribute's source model, \
+             a setting or an XML element that lacks its class.",
+        ));
+    }
     let mut diagnosis = why_missing(shop, name)?;
     for found in xml::naming_class(shop, name)? {
         diagnosis.fact(format!("named by {}", found.describe()), found.file.place(found.line));

@@ -1,6 +1,7 @@
 //! Calls that PHP or Magento refuses: their arguments, their results and their receivers.
 
 use itertools::Itertools;
+use magesnap_format::builtin::Builtin;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::di::HookKind;
 use magesnap_format::records::facts::CODE;
@@ -103,7 +104,7 @@ pub fn construction(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
 
 pub fn returned(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let (class, method) = (source(case, &names[0])?, &names[1]);
-    let mut diagnosis = if class == names[0] {
+    let mut diagnosis = if !names[0].ends_with(frames::INTERCEPTOR) {
         let cause = format!("{class}::{method} returns something that its type forbids.");
         Diagnosis::new(cause, "Handle the empty case, or widen the return type.")
     } else {
@@ -118,6 +119,13 @@ pub fn returned(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
 
 pub fn missing_method(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let class = source(case, &names[0])?;
+    if classes::candidates(&case.shop.types, &class)?.is_empty() && Builtin::named(&class).is_none()
+    {
+        return Ok(Diagnosis::new(
+            format!("No file here declares {class}, so its methods are not known."),
+            "Check that the snapshot is of the shop that fails, and has the package of that class.",
+        ));
+    }
     let method = names[1].split('(').next().unwrap_or_default();
     let mut diagnosis = match case.shop.types.method(&class, method)? {
         Some(member) if member.modifiers.is_public() => {
