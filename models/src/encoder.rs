@@ -2,8 +2,13 @@
 
 use std::str::FromStr;
 
-use tokenizers::{Tokenizer, TruncationParams};
+use tokenizers::models::wordpiece::WordPiece;
+use tokenizers::{
+    DecoderWrapper, NormalizerWrapper, PostProcessorWrapper, PreTokenizerWrapper, Tokenizer,
+    TokenizerImpl, TruncationParams,
+};
 
+use crate::similarity::unit;
 use crate::{Error, Result};
 
 /// Cards and queries are short, and the time of a run grows with their length.
@@ -69,6 +74,15 @@ impl FromStr for Pooling {
     }
 }
 
+/// That of BERT and its kin.
+type WordPieceTokenizer = TokenizerImpl<
+    WordPiece,
+    NormalizerWrapper,
+    PreTokenizerWrapper,
+    PostProcessorWrapper,
+    DecoderWrapper,
+>;
+
 /// The steps before and after the network.
 pub struct Encoder {
     tokenizer: Tokenizer,
@@ -77,7 +91,11 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(tokenizer_json: &[u8], pooling: Pooling) -> Result<Self> {
-        let mut tokenizer = Tokenizer::from_bytes(tokenizer_json).map_err(tokenizer_error)?;
+        // Reading a tokenizer of unknown kind copies its vocabulary twice, which a first search
+        // would wait for.
+        let tokenizer = WordPieceTokenizer::from_bytes(tokenizer_json).map(Tokenizer::from);
+        let tokenizer = tokenizer.or_else(|_| Tokenizer::from_bytes(tokenizer_json));
+        let mut tokenizer = tokenizer.map_err(tokenizer_error)?;
         let truncation = TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(tokenizer_error)?;
         Ok(Self { tokenizer, pooling })
@@ -90,7 +108,7 @@ impl Encoder {
         let (shape, values) = session.run(encoding.get_ids())?;
         match shape[..] {
             [1, tokens, dimensions] if tokens == encoding.len() && dimensions > 0 => {
-                normalized(pooled(&values, dimensions, self.pooling))
+                unit(pooled(&values, dimensions, self.pooling))
             }
             _ => Err(Error::Shape),
         }
@@ -111,22 +129,13 @@ fn pooled(values: &[f32], dimensions: usize, pooling: Pooling) -> Vec<f32> {
     sum
 }
 
-fn normalized(mut vector: Vec<f32>) -> Result<Vec<f32>> {
-    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
-    if !length.is_normal() {
-        return Err(Error::Degenerate);
-    }
-    vector.iter_mut().for_each(|value| *value /= length);
-    Ok(vector)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn pooling_takes_all_tokens_or_the_first() {
-        let vector = |pooling| normalized(pooled(&[3.0, 0.0, 0.0, 4.0], 2, pooling)).unwrap();
+        let vector = |pooling| unit(pooled(&[3.0, 0.0, 0.0, 4.0], 2, pooling)).unwrap();
         assert_eq!(vector(Pooling::Mean), [0.6, 0.8]);
         assert_eq!(vector(Pooling::Cls), [1.0, 0.0]);
     }
@@ -134,7 +143,7 @@ mod tests {
     #[test]
     fn a_vector_without_a_direction_is_refused() {
         for value in [0.0, f32::NAN, f32::INFINITY] {
-            assert!(matches!(normalized(vec![value, 0.0]), Err(Error::Degenerate)));
+            assert!(matches!(unit(vec![value, 0.0]), Err(Error::Degenerate)));
         }
     }
 }

@@ -1,6 +1,18 @@
-//! Vectors as bytes, and their dot products.
+//! Vectors of length one, as bytes, and their dot products.
 
 use multiversion::multiversion;
+
+use crate::{Error, Result};
+
+/// The same direction, with length one.
+pub fn unit(mut vector: Vec<f32>) -> Result<Vec<f32>> {
+    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+    if !length.is_normal() {
+        return Err(Error::Degenerate);
+    }
+    vector.iter_mut().for_each(|value| *value /= length);
+    Ok(vector)
+}
 
 /// A vector whose values are `scale` times the signed bytes of `values`.
 #[derive(Debug, Clone, PartialEq)]

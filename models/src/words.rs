@@ -3,6 +3,17 @@
 /// A longer run of letters is encoded data, not a name.
 const LONGEST_IDENTIFIER: usize = 120;
 
+/// English that says nothing of the subject.
+#[rustfmt::skip]
+pub const STOP_WORDS: &[&str] = &[
+    "after", "also", "an", "and", "are", "as", "at", "be", "been", "being", "but", "by", "can",
+    "cannot", "could", "did", "do", "does", "due", "for", "from", "had", "has", "have", "how", "if",
+    "in", "into", "is", "it", "its", "me", "my", "no", "not", "of", "on", "or", "should", "so",
+    "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to",
+    "via", "was", "we", "were", "what", "when", "where", "which", "while", "who", "why", "will",
+    "with", "would", "you", "your",
+];
+
 /// The runs of letters, digits and underscores.
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')

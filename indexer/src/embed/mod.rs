@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use foldhash::HashMap;
 use magesnap_format::manifest::{BlobEntry, ModelEntry};
 use magesnap_format::{Role, Store};
 use magesnap_models::{Encoder, Network, Pooling, Session};
@@ -23,6 +24,8 @@ const WAYS_OUT: &str = "name a folder that holds tokenizer.json and model.onnx w
 /// A thread takes this many texts at a time: few enough that all threads end together.
 const BATCH: usize = 16;
 
+pub type Vector = Arc<[f32]>;
+
 /// A model whose files are at hand. They are loaded when the first text comes.
 pub struct Embedder {
     files: ModelFiles,
@@ -35,6 +38,8 @@ pub struct Embedder {
     encoder: Mutex<Option<Arc<Encoder>>>,
     network: Mutex<Option<Arc<Network>>>,
     idle_sessions: Mutex<Vec<Box<dyn Session>>>,
+    /// Segments share most of their words.
+    vectors: Mutex<HashMap<String, Vector>>,
     /// Of all threads together.
     inference_time: Mutex<Duration>,
 }
@@ -60,6 +65,7 @@ impl Embedder {
             encoder: Mutex::default(),
             network: Mutex::default(),
             idle_sessions: Mutex::default(),
+            vectors: Mutex::default(),
             inference_time: Mutex::default(),
         };
         if !embedder.files.is_default() {
@@ -78,19 +84,21 @@ impl Embedder {
     }
 
     /// The vectors of `texts`, in order, each of length one.
-    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vector>> {
         // While it waits for rten's pool, a thread of rayon's would take up other work, and might
         // come back here for a lock that it holds. A plain thread only waits.
-        let batches = texts.par_chunks(BATCH).with_max_len(1).map(|texts| {
-            std::thread::scope(|scope| scope.spawn(|| self.embed_batch(texts)).join())
+        self.unknown(texts).par_chunks(BATCH).with_max_len(1).try_for_each(|texts| {
+            std::thread::scope(|scope| scope.spawn(|| self.learn(texts)).join())
                 .map_err(|_| self.unusable("its engine crashed"))?
-        });
-        Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        })?;
+        let vectors = lock(&self.vectors);
+        Ok(texts.iter().map(|text| Arc::clone(&vectors[*text])).collect())
     }
 
     /// Puts the model's files into the snapshot, unless it has them from its last build.
     pub fn store(&self, store: &Store, previous: Option<&ModelEntry>) -> Result<ModelEntry> {
-        tracing::debug!("inference took {:.2} s", lock(&self.inference_time).as_secs_f64());
+        let (texts, time) = (lock(&self.vectors).len(), *lock(&self.inference_time));
+        tracing::debug!("embedded {texts} texts in {time:.2?} of all threads together");
         let blob = |role, file: &ModelFile| -> Result<BlobEntry> {
             let mut earlier = previous.iter().flat_map(|model| &model.blobs);
             match earlier.find(|blob| blob.is(role) && blob.sha256 == file.sha256) {
@@ -117,16 +125,24 @@ impl Embedder {
         Ok(vector.map_err(|cause| self.unusable(cause))?.len())
     }
 
-    fn embed_batch(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    fn unknown<'a>(&self, texts: &[&'a str]) -> Vec<&'a str> {
+        let vectors = lock(&self.vectors);
+        texts.iter().copied().filter(|text| !vectors.contains_key(*text)).collect()
+    }
+
+    fn learn(&self, texts: &[&str]) -> Result<()> {
         let encoder = self.encoder()?;
         let idle = lock(&self.idle_sessions).pop();
         let mut session = idle.map_or_else(|| self.new_session(), Ok)?;
         let started = Instant::now();
-        let vectors: Result<_, _> =
-            texts.iter().map(|text| encoder.embed(session.as_mut(), text)).collect();
+        // Another segment may have brought some of them meanwhile.
+        for text in self.unknown(texts) {
+            let vector = encoder.embed(session.as_mut(), text).map_err(|e| self.unusable(e))?;
+            lock(&self.vectors).insert(text.to_owned(), vector.into());
+        }
         *lock(&self.inference_time) += started.elapsed();
         lock(&self.idle_sessions).push(session);
-        vectors.map_err(|cause| self.unusable(cause))
+        Ok(())
     }
 
     fn new_session(&self) -> Result<Box<dyn Session>> {

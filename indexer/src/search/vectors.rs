@@ -7,16 +7,15 @@ use magesnap_format::search::vectors::{self, CardHash, Row};
 use magesnap_format::{Segment, Store, Tables};
 use magesnap_models::similarity::Quantized;
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 
 use super::Document;
-use super::card::card;
+use super::card::{Background, Card};
 use crate::embed::Embedder;
 
-struct Card {
+struct FileCard {
     file: u32,
     hash: CardHash,
-    text: String,
+    card: Card,
 }
 
 /// The vectors blob of a segment, and the number of its vectors.
@@ -28,13 +27,13 @@ pub fn vectors(
 ) -> Result<(Tables, u64)> {
     let cards = cards(documents, embedder.identity());
     let mut known = earlier_vectors(earlier);
-    let new = cards.iter().filter(|card| !known.contains_key(&card.hash));
-    let (hashes, texts): (Vec<_>, Vec<_>) =
-        new.unique_by(|card| card.hash).map(|card| (card.hash, card.text.as_str())).unzip();
-    let embedded: Vec<_> = embedder.embed(&texts)?.iter().map(|v| Quantized::new(v)).collect();
-    known.extend(hashes.into_iter().zip(embedded.iter().map(|v| (v.scale, v.values.as_slice()))));
+    let new = cards.iter().filter(|card| !known.contains_key(&card.hash)).collect_vec();
+    let embedded = embed(&new, embedder)?;
+    for (card, vector) in new.iter().zip(&embedded) {
+        known.insert(card.hash, (vector.scale, &vector.values));
+    }
 
-    let row = |card: &Card| {
+    let row = |card: &FileCard| {
         let (scale, values) = known[&card.hash];
         Row { file: card.file, card: card.hash, scale, values }
     };
@@ -42,14 +41,26 @@ pub fn vectors(
     Ok((vectors::write(&rows, store)?, rows.len() as u64))
 }
 
-fn cards(documents: &[Document<'_>], identity: &str) -> Vec<Card> {
-    let hasher = Sha256::new_with_prefix(identity);
+fn cards(documents: &[Document<'_>], embedder: &str) -> Vec<FileCard> {
     let cards = documents.par_iter().enumerate().filter_map(|(file, document)| {
-        let text = card(document)?;
-        let digest = hasher.clone().chain_update(&text).finalize();
-        Some(Card { file: file as u32, hash: std::array::from_fn(|index| digest[index]), text })
+        let card = Card::of(document)?;
+        Some(FileCard { file: file as u32, hash: card.hash(embedder), card })
     });
     cards.collect()
+}
+
+fn embed(cards: &[&FileCard], embedder: &Embedder) -> Result<Vec<Quantized>> {
+    // The model is not even loaded then.
+    if cards.is_empty() {
+        return Ok(Vec::new());
+    }
+    let texts = cards.iter().flat_map(|it| it.card.texts());
+    let texts = texts.chain(Background::TEXTS.iter().copied()).unique().collect_vec();
+    let vectors: HashMap<_, _> = texts.iter().copied().zip(embedder.embed(&texts)?).collect();
+    let vector_of = |text: &str| &*vectors[text];
+    let background = Background::new(vector_of);
+    let embedded = cards.par_iter().map(|it| it.card.vector(&background, vector_of));
+    embedded.map(|vector| Ok(Quantized::new(&vector?))).collect()
 }
 
 /// A damaged segment only has nothing to give.

@@ -14,7 +14,7 @@ const HEADER_BYTES: usize = 200;
 const LONGEST_MESSAGE: usize = 1000;
 
 /// Gives each part of `text` to `visit`, in order, but for the licence.
-pub fn zones(text: &str, language: Language, visit: &mut dyn FnMut(Field, &str)) {
+pub fn zones<'a>(text: &'a str, language: Language, visit: &mut dyn FnMut(Field, &'a str)) {
     let find = match language {
         Language::Csv => return visit(Field::Messages, text),
         Language::Markdown => return visit(Field::Comments, text),
@@ -34,7 +34,7 @@ pub fn zones(text: &str, language: Language, visit: &mut dyn FnMut(Field, &str))
     visit(Field::Code, &text[done..]);
 }
 
-fn visit_comment(comment: &str, start: usize, visit: &mut dyn FnMut(Field, &str)) {
+fn visit_comment<'a>(comment: &'a str, start: usize, visit: &mut dyn FnMut(Field, &'a str)) {
     let is_legal = |line: &str| line.contains("opyright") || line.contains("icense");
     for line in comment.lines().filter(|line| start > HEADER_BYTES || !is_legal(line)) {
         let is_tag = line.trim_start_matches([' ', '\t', '/', '*']).starts_with('@');
