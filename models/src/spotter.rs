@@ -3,46 +3,66 @@
 use foldhash::HashMap;
 
 use crate::Term;
-use crate::words::{identifiers, squeezed, words};
+use crate::terms::stem;
+use crate::words::{identifiers, words};
 
 pub struct Spotter<'a> {
-    /// Stemming leaves the start of a word alone, so a word that starts otherwise is another term.
-    terms: Vec<(Option<[u8; 2]>, Term)>,
+    terms: Vec<Sought>,
     identifiers: HashMap<&'a str, u64>,
+}
+
+struct Sought {
+    term: Term,
+    /// Stemming changes only the end of a word, so one that starts otherwise is another term.
+    start: Vec<u8>,
+}
+
+impl Sought {
+    fn new(word: &str) -> Self {
+        // The stem's last letter may be its own, as in `copy` and `copi`.
+        let mut start = Vec::from_iter(stem(word).bytes().take_while(u8::is_ascii));
+        start.pop();
+        Self { term: Term::word(word), start }
+    }
+
+    fn may_be(&self, word: &str) -> bool {
+        let mut letters = word.bytes().filter(|byte| *byte != b'_');
+        self.start
+            .iter()
+            .all(|start| letters.next().is_some_and(|it| start.eq_ignore_ascii_case(&it)))
+    }
 }
 
 impl<'a> Spotter<'a> {
     /// Takes the first 64 of `words`.
-    pub fn new(words: impl IntoIterator<Item = &'a str>) -> Self {
-        let terms = words.into_iter().map(|word| (start(&squeezed(word)), Term::word(word)));
-        Self { terms: terms.take(u64::BITS as usize).collect(), identifiers: HashMap::default() }
+    pub fn new<'w>(words: impl IntoIterator<Item = &'w str>) -> Self {
+        let terms = words.into_iter().take(u64::BITS as usize).map(Sought::new).collect();
+        Self { terms, identifiers: HashMap::default() }
     }
 
     /// A bit for each of the terms that `text` holds.
     pub fn spot(&mut self, text: &'a str) -> u64 {
         identifiers(text).fold(0, |found, identifier| {
             let spot = || {
-                let parts = words(identifier).chain([identifier.trim_start_matches('_')]);
+                let parts = words(identifier).chain([identifier]);
                 parts.fold(0, |found, part| found | bit_of(&self.terms, part))
             };
             found | *self.identifiers.entry(identifier).or_insert_with(spot)
         })
     }
+
+    /// Whether `word` as a whole is one of the terms.
+    pub fn is_term(&self, word: &str) -> bool {
+        bit_of(&self.terms, word) != 0
+    }
 }
 
-fn bit_of(terms: &[(Option<[u8; 2]>, Term)], word: &str) -> u64 {
-    let start = start(word);
-    if terms.iter().all(|(known, _)| *known != start) {
+fn bit_of(terms: &[Sought], word: &str) -> u64 {
+    if !terms.iter().any(|sought| sought.may_be(word)) {
         return 0;
     }
     let term = Term::word(word);
-    terms.iter().position(|(_, known)| *known == term).map_or(0, |position| 1 << position)
-}
-
-/// The first two letters, if they are ASCII.
-fn start(word: &str) -> Option<[u8; 2]> {
-    let start = word.as_bytes().first_chunk::<2>().filter(|start| start.is_ascii())?;
-    Some(start.map(|byte| byte.to_ascii_lowercase()))
+    terms.iter().position(|sought| sought.term == term).map_or(0, |position| 1 << position)
 }
 
 #[cfg(test)]
@@ -54,5 +74,6 @@ mod tests {
         let mut spotter = Spotter::new(["wrapping", "giftwrap", "fee", "Übergröße"]);
         assert_eq!(spotter.spot("$this->_giftWrap"), 0b0011);
         assert_eq!(spotter.spot("FEES for übergröße, not a feed"), 0b1100);
+        assert_eq!(Spotter::new(["copies", "leaf size"]).spot("copy(LEAF_SIZE)"), 0b11);
     }
 }

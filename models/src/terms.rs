@@ -18,12 +18,22 @@ impl Term {
 
     /// One word, or several run together: `credit memos`, `CreditMemo` and `creditmemo` are equal.
     pub fn word(text: &str) -> Self {
-        Self::hash(b'w', Stemmer::create(Algorithm::English).stem(&squeezed(text)).as_bytes())
+        Self::hash(b'w', stem(text).as_bytes())
     }
 
     /// The whole name of a class, method or file, which is not stemmed.
     pub fn name(text: &str) -> Self {
         Self::hash(b'n', squeezed(text).as_bytes())
+    }
+
+    /// Words in lower case between colons or slashes, as in the name of a command, a setting or a
+    /// route. Gives `None` for any other text.
+    pub fn key(text: &str) -> Option<Self> {
+        let text = text.trim_matches([':', '/', '.']);
+        let is_letter = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
+        let is_word = |word: &str| !word.is_empty() && word.bytes().all(is_letter);
+        let is_key = text.contains([':', '/']) && text.split([':', '/']).all(is_word);
+        is_key.then(|| Self::hash(b'k', text.as_bytes()))
     }
 
     /// Each three words in a row, which is enough to tell one message from another.
@@ -38,6 +48,10 @@ impl Term {
         let hash = bytes.iter().fold(step(0xcbf2_9ce4_8422_2325, &namespace), step);
         Self((hash ^ hash >> 32) as u32)
     }
+}
+
+pub(crate) fn stem(text: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(&squeezed(text)).into_owned()
 }
 
 /// The terms of a text.
@@ -116,6 +130,16 @@ mod tests {
         Analyzer::default().analyze("$x = cancelOrders(cancel_order);", &mut terms);
         assert_eq!(terms.words, ["cancelled", "order", "cancel", "ORDERS"].map(Term::word));
         assert_eq!(terms.compounds, [Term::word("cancel order"); 2]);
+    }
+
+    #[test]
+    fn a_key_has_separators_and_no_capitals() {
+        for key in ["tea:brew:all", "/tea/pot/is_warm/", "tea/pot."] {
+            assert!(Term::key(key).is_some(), "{key}");
+        }
+        for other in ["tea", "Tea/Pot", "self::brew", "https://tea/pot", "tea/pot.phtml", "/"] {
+            assert_eq!(Term::key(other), None, "{other}");
+        }
     }
 
     #[test]

@@ -71,7 +71,7 @@ fn is_module(text: &str) -> bool {
 }
 
 /// The runs of `text` that could be a class or a path, since they hold a separator.
-fn spelled_names(mut text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn spelled_names(mut text: &str) -> impl Iterator<Item = &str> {
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.:/\\".contains(byte);
     iter::from_fn(move || {
         let bytes = text.as_bytes();

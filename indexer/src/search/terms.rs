@@ -12,7 +12,7 @@ use magesnap_models::{Analyzer, Term, Terms};
 use rayon::prelude::*;
 
 use super::Document;
-use super::links::links_of;
+use super::links::{links_of, spelled_names};
 use super::zones::zones;
 
 /// Neighbouring files share their identifiers, which one analyser then stems only once.
@@ -43,19 +43,23 @@ impl Counter {
         self.add_symbols(document);
         self.add(Field::Comments, document.description.unwrap_or_default());
         let class = &document.file.class;
-        // A message should lead to the code that raises it, not to its translations and tests.
-        let has_phrases = class.language != Language::Csv && !class.development;
+        // A message or a key should lead to the code that has it, not to its translations and tests.
+        let is_source = class.language != Language::Csv && !class.development;
         zones(document.text, class.language, &mut |field, text| {
             self.add_words(field, text);
             // Tests are seldom searched, and their identifiers would take a tenth of all the room.
             if !class.development {
                 self.add_compounds(field);
             }
-            if field == Field::Messages && has_phrases {
+            if field == Field::Messages && is_source {
                 Term::phrases(&self.terms.words)
                     .for_each(|phrase| increment(&mut self.counts, field, phrase));
             }
         });
+        if is_source {
+            let keys = spelled_names(document.text).filter_map(Term::key);
+            keys.for_each(|key| self.add_term(Field::Code, key));
+        }
         FileTerms {
             counts: self.counts.drain().collect(),
             lengths: std::mem::take(&mut self.lengths),

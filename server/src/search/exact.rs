@@ -1,4 +1,4 @@
-//! Finds the files that a query names: by a class, a method, a constant or a file.
+//! Finds the files that a query names: by a class, a method, a constant, a file or a key.
 
 use magesnap_format::records::file::File;
 use magesnap_format::search::postings::{Field, Posting};
@@ -27,6 +27,8 @@ pub enum Exactness {
 
 /// `Cart`, `Checkout\Model\Cart::addItem()`, `Acme_Shop::cart/summary.phtml` or a path.
 pub struct Name<'a> {
+    /// The whole of it, if it could be the name of a command or the path of a setting.
+    key: Option<Term>,
     qualifiers: Vec<&'a str>,
     pub last: &'a str,
 }
@@ -37,7 +39,7 @@ impl<'a> Name<'a> {
         let mut qualifiers: Vec<_> =
             parts.filter(|part| part.contains(char::is_alphabetic)).collect();
         let last = qualifiers.pop().filter(|_| !query.contains(char::is_whitespace))?;
-        Some(Self { qualifiers, last })
+        Some(Self { key: Term::key(query), qualifiers, last })
     }
 
     /// The names in a sentence. One plain word is not taken for a name.
@@ -52,7 +54,11 @@ impl<'a> Name<'a> {
     fn bearers(&self, shards: &[Shard<'_>]) -> Result<Vec<(Address, Exactness)>> {
         let mut bearers = Vec::new();
         for (position, shard) in shards.iter().enumerate() {
-            for posting in shard.segment.terms()?.postings(Term::name(self.last).0) {
+            let terms = shard.segment.terms()?;
+            for posting in self.key.iter().flat_map(|key| terms.postings(key.0)) {
+                bearers.push(((position, posting.file as usize), Exactness::AsTyped));
+            }
+            for posting in terms.postings(Term::name(self.last).0) {
                 let exactness = self.exactness(shard.file(posting.file)?.file, &posting);
                 bearers.push(((position, posting.file as usize), exactness));
             }
@@ -95,7 +101,8 @@ pub fn mark(
         return mark_named(shards, query, matches);
     };
     for ((shard, file), exactness) in name.bearers(shards)? {
-        matches[shard][file].exactness = exactness;
+        let found = &mut matches[shard][file];
+        found.exactness = found.exactness.max(exactness);
     }
     let class = query.text.split("::").next().filter(|class| class.contains('\\'));
     let declared = class.map(|class| shop.types.entry(class)).transpose()?.flatten();

@@ -6,7 +6,6 @@ use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::{OUTLINE, Section};
 use magesnap_format::records::place::Lines;
-use magesnap_models::Spotter;
 use magesnap_models::words::squeezed;
 
 use super::exact::Name;
@@ -70,7 +69,7 @@ fn best_section<'a>(
     outline: &'a [Section],
     query: &Query,
 ) -> (Option<&'a Section>, u32) {
-    let mut spotter = Spotter::new(query.terms.iter().map(|term| term.text.as_str()));
+    let mut spotter = query.spotter();
     let mut tallies = BTreeMap::<Option<usize>, Tally>::new();
     for ((number, line), owner) in (1..).zip(lines).zip(owners(lines, outline)) {
         let terms = spotter.spot(line);

@@ -1,47 +1,116 @@
-//! The kinds of file that a query's words ask for.
+//! What a query's words say of the kind of file that it wants.
 
-use magesnap_format::records::file::{File, FileKind};
+use magesnap_format::records::file::{Area, File, FileKind};
 
 use super::query::Query;
 
-/// Words that ask for something other than PHP, which has the most words and would win otherwise.
-const REQUESTS: [(&[FileKind], &[&str]); 4] = [
-    (&[FileKind::Template, FileKind::Email], &["template", "phtml", "knockout", "markup"]),
-    (&[FileKind::Script], &["js", "javascript", "mixin"]),
-    (&[FileKind::Layout], &["layout"]),
-    (
-        &[FileKind::Config, FileKind::UiComponent, FileKind::Schema],
-        &["xml", "declare", "define", "definition", "endpoint", "schema"],
-    ),
+struct Kind {
+    holds: fn(&File) -> bool,
+    /// What people call such a file, or what is in it. The file itself seldom says that.
+    words: &'static str,
+}
+
+const fn kind(holds: fn(&File) -> bool, words: &'static str) -> Kind {
+    Kind { holds, words }
+}
+
+#[rustfmt::skip]
+const KINDS: &[Kind] = &[
+    kind(is_declaration, "xml declare declaration define definition"),
+    kind(is_system_xml, "setting admin field option configuration enable toggle"),
+    kind(|file| is_config(file, "config.xml"), "default value setting configuration"),
+    kind(|file| is_config(file, "db_schema.xml"), "table column key index database constraint schema"),
+    kind(|file| is_config(file, "webapi.xml"), "rest endpoint api route"),
+    kind(|file| is_config(file, "crontab.xml"), "cron job schedule"),
+    kind(|file| is_config(file, "events.xml"), "observer event listen"),
+    kind(|file| is_config(file, "acl.xml"), "acl permission resource"),
+    kind(|file| is_config(file, "menu.xml"), "menu entry admin"),
+    kind(|file| is_config(file, "di.xml"), "preference plugin virtual argument di inject pool register"),
+    kind(|file| is_ui_component(file, &["listing", "grid"]), "grid column listing admin filter"),
+    kind(|file| is_ui_component(file, &["form"]), "form field edit admin"),
+    kind(|file| is(file, FileKind::Schema), "graphql mutation query type schema"),
+    kind(|file| is(file, FileKind::Layout), "layout handle block container move"),
+    kind(|file| is(file, FileKind::Template), "template markup html"),
+    kind(|file| is(file, FileKind::Template) && file.path.ends_with(".phtml"), "phtml"),
+    kind(|file| is(file, FileKind::Template) && file.path.ends_with(".html"), "knockout"),
+    kind(|file| is(file, FileKind::Email), "template email"),
+    kind(|file| is(file, FileKind::Script), "js javascript script mixin widget ajax"),
+    kind(|file| is(file, FileKind::Style), "less css style"),
+    kind(|file| is(file, FileKind::Command), "cli command console"),
+    kind(|file| is(file, FileKind::Controller), "controller action endpoint"),
 ];
 
-/// Kinds that are seldom meant, each with the words that show that it may be.
-const PERIPHERY: [(FileKind, &[&str]); 3] = [
-    (FileKind::Style, &["css", "less", "style"]),
-    (FileKind::Translation, &["translation", "i18n"]),
-    (FileKind::Package, &["composer", "registration"]),
+/// Kinds that are seldom meant, unless the query has one of their words.
+#[rustfmt::skip]
+const PERIPHERY: &[Kind] = &[
+    kind(File::is_plain_library, ""),
+    kind(|file| is(file, FileKind::Other), ""),
+    kind(|file| is(file, FileKind::Settings), "setting saved config"),
+    kind(|file| is(file, FileKind::Style), "css less style"),
+    kind(|file| is(file, FileKind::Translation), "translation i18n"),
+    kind(|file| is(file, FileKind::Package), "composer registration"),
+    kind(|file| file.path.ends_with("Interface.php"), "interface contract"),
+    kind(|file| !file.class.own && file.path.contains("/Fixture"), "fixture"),
+    kind(|file| !file.class.own && file.path.contains("/docs/"), "docs documentation"),
 ];
+
+/// A third word for one kind adds no certainty.
+const MOST_TELLING_WORDS: usize = 2;
 
 pub struct Intent {
-    requested: Vec<FileKind>,
-    peripheral: Vec<FileKind>,
+    /// Each with how many of its words the query has.
+    requested: Vec<(&'static Kind, usize)>,
+    peripheral: Vec<&'static Kind>,
+    is_about_admin: bool,
+    /// In a long query, any one word is more often there, or missing, by chance.
+    length: f32,
 }
 
 impl Intent {
     pub fn of(query: &Query) -> Self {
-        let requests = REQUESTS.iter().filter(|(_, words)| query.says(words));
-        let periphery = PERIPHERY.iter().filter(|(_, words)| !query.says(words));
+        let said = |kind: &Kind| kind.words.split(' ').filter(|word| query.says(word)).count();
+        let kinds = KINDS.iter().map(|kind| (kind, said(kind)));
         Self {
-            requested: requests.flat_map(|(kinds, _)| *kinds).copied().collect(),
-            peripheral: periphery.map(|(kind, _)| *kind).collect(),
+            requested: kinds.filter(|(_, said)| *said > 0).collect(),
+            peripheral: PERIPHERY.iter().filter(|kind| said(kind) == 0).collect(),
+            is_about_admin: query.is_about_admin,
+            length: query.word_count().max(1) as f32,
         }
     }
 
-    pub fn requests(&self, file: &File) -> bool {
-        self.requested.contains(&file.class.kind)
+    /// The share of the query's words that ask for this kind of file.
+    pub fn request(&self, file: &File) -> f32 {
+        let kinds = self.requested.iter().filter(|(kind, _)| (kind.holds)(file));
+        kinds.map(|(_, said)| said).sum::<usize>().min(MOST_TELLING_WORDS) as f32 / self.length
+    }
+
+    /// Up to one, for a file of the admin area if the query does not speak of that.
+    pub fn unasked_admin(&self, file: &File) -> f32 {
+        let is_unasked = file.class.area == Some(Area::Adminhtml) && !self.is_about_admin;
+        f32::from(is_unasked) / self.length.sqrt()
     }
 
     pub fn is_peripheral(&self, file: &File) -> bool {
-        file.is_plain_library() || self.peripheral.contains(&file.class.kind)
+        self.peripheral.iter().any(|kind| (kind.holds)(file))
     }
+}
+
+fn is(file: &File, kind: FileKind) -> bool {
+    file.class.kind == kind
+}
+
+fn is_declaration(file: &File) -> bool {
+    matches!(file.class.kind, FileKind::Config | FileKind::UiComponent | FileKind::Schema)
+}
+
+fn is_config(file: &File, name: &str) -> bool {
+    is(file, FileKind::Config) && file.name() == name
+}
+
+fn is_system_xml(file: &File) -> bool {
+    is(file, FileKind::Config) && file.path.contains("/etc/adminhtml/system")
+}
+
+fn is_ui_component(file: &File, names: &[&str]) -> bool {
+    is(file, FileKind::UiComponent) && names.iter().any(|name| file.name().contains(name))
 }

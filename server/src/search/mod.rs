@@ -13,6 +13,7 @@ mod neighbours;
 mod query;
 mod ranking;
 mod signals;
+mod strangers;
 mod synonyms;
 mod words;
 
@@ -73,7 +74,7 @@ pub fn search<'a>(shop: &Shop<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
     let has_vectors = shards.iter().any(|shard| shard.segment.has(Role::VECTORS));
 
     // The model runs on a thread of its own, and at first takes as long to load as the terms do.
-    let (served, text) = (shop.served, query.text.clone());
+    let (served, text) = (shop.served, query.subject().to_owned());
     let (vector, matches) = std::thread::scope(|scope| {
         let vector = has_vectors.then(|| scope.spawn(|| meaning::embed(served, &text)));
         let matches = words::find(&shards, &mut query);

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use magesnap_format::records::file::Area;
-use magesnap_models::Term;
-use magesnap_models::words::{identifiers, words};
+use magesnap_models::words::{STOP_WORDS, identifiers, words};
+use magesnap_models::{Spotter, Term};
 
 use super::{Request, synonyms};
 use crate::answer::clip;
@@ -11,17 +11,6 @@ use crate::{Result, ToolError};
 
 /// Enough for a ticket's first paragraph. More only blurs the ranking and takes time.
 const LONGEST_QUERY: usize = 2000;
-
-/// English that says nothing of the subject.
-#[rustfmt::skip]
-const STOP_WORDS: &[&str] = &[
-    "after", "also", "an", "and", "are", "as", "at", "be", "been", "being", "but", "by", "can",
-    "cannot", "could", "did", "do", "does", "due", "for", "from", "had", "has", "have", "how", "if",
-    "in", "into", "is", "it", "its", "me", "my", "no", "not", "of", "on", "or", "should", "so",
-    "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to",
-    "via", "was", "we", "were", "what", "when", "where", "which", "while", "who", "why", "will",
-    "with", "would", "you", "your",
-];
 
 /// English that only says that something is amiss. These count for little, and are matched as
 /// written: `fixed` is a kind of discount.
@@ -50,6 +39,8 @@ pub struct QueryTerm {
     pub term: Term,
     pub text: String,
     pub origin: Origin,
+    /// Whether the query says it more than once.
+    is_repeated: bool,
     /// Its share of the whole query. It is zero until it is weighed, and if no file has the term.
     pub weight: f32,
 }
@@ -109,10 +100,11 @@ impl Query {
         for term in &mut self.terms {
             let trust = match term.origin {
                 Origin::Word if is_among(&term.text, COMPLAINTS) => 0.15,
+                Origin::Word if term.is_repeated => 1.4,
                 Origin::Word | Origin::Compound => 1.0,
                 Origin::Join => 0.2,
                 Origin::Synonym(_) if self.is_expanded => 0.7,
-                Origin::Synonym(_) => 0.3,
+                Origin::Synonym(_) => 0.25,
             };
             term.weight = trust * worth(term.term);
         }
@@ -131,10 +123,34 @@ impl Query {
         terms.filter(|(at, term)| is_wanted(*at, term.origin)).map(|(at, _)| 1 << at).sum()
     }
 
-    /// Whether one of `words` is among the query's own, in any form. Synonyms do not count.
-    pub fn says(&self, words: &[&str]) -> bool {
-        let own = || self.terms.iter().filter(|known| !matches!(known.origin, Origin::Synonym(_)));
-        words.iter().copied().map(Term::word).any(|term| own().any(|known| known.term == term))
+    /// Whether `word` is among the query's own, in any form. Synonyms do not count.
+    pub fn says(&self, word: &str) -> bool {
+        let term = Term::word(word);
+        let known = self.terms.iter().find(|known| known.term == term);
+        known.is_some_and(|known| !matches!(known.origin, Origin::Synonym(_)))
+    }
+
+    /// Of the words that tell something, each once.
+    pub fn word_count(&self) -> usize {
+        self.terms.iter().filter(|term| term.origin == Origin::Word).count()
+    }
+
+    /// Its bits are those of a [`TermSet`].
+    pub fn spotter<'a>(&self) -> Spotter<'a> {
+        Spotter::new(self.terms.iter().map(|term| term.text.as_str()))
+    }
+
+    /// The text without an opening such as "There is a problem with", which would draw its vector
+    /// towards code that handles errors.
+    pub fn subject(&self) -> &str {
+        let words = || self.text.split_whitespace();
+        let opening = words().take_while(|word| !is_telling(word) || is_among(word, COMPLAINTS));
+        let opening = opening.collect_vec();
+        let is_complaint = opening.iter().any(|word| is_among(word, COMPLAINTS));
+        if !is_complaint || opening.len() == words().count() {
+            return &self.text;
+        }
+        opening.iter().fold(&self.text, |rest, word| rest[word.len()..].trim_start())
     }
 
     fn holds(&self, term: Term) -> bool {
@@ -158,8 +174,14 @@ impl Query {
 
     fn add(&mut self, text: &str, origin: Origin) {
         let term = Term::word(text);
-        if !self.holds(term) && self.terms.len() < TermSet::BITS as usize {
-            self.terms.push(QueryTerm { term, text: text.to_owned(), origin, weight: 0.0 });
+        let has_room = self.terms.len() < TermSet::BITS as usize;
+        match self.terms.iter_mut().find(|known| known.term == term) {
+            Some(known) => known.is_repeated |= origin == Origin::Word,
+            None if has_room => {
+                let text = text.to_owned();
+                self.terms.push(QueryTerm { term, text, origin, is_repeated: false, weight: 0.0 });
+            }
+            None => {}
         }
     }
 }
@@ -171,4 +193,23 @@ fn is_telling(word: &str) -> bool {
 
 fn is_among(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_subject_starts_after_a_complaint() {
+        for (query, subject) in [
+            ("There is a  problem with the kettle's lid", "kettle's lid"),
+            ("where is the wrong lid refused", "lid refused"),
+            ("where is the lid", "where is the lid"),
+            ("lid is broken", "lid is broken"),
+            ("a bug", "a bug"),
+        ] {
+            let query = Query::new(&Request { query, ..Request::default() }).unwrap();
+            assert_eq!(query.subject(), subject);
+        }
+    }
 }

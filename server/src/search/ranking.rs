@@ -29,14 +29,15 @@ pub fn rank<'a>(
     query: &Query,
     candidates: Vec<Candidate<'a>>,
 ) -> Result<Vec<FileRef<'a>>> {
-    let survey = Survey::new(shop, query, &candidates)?;
+    let mut survey = Survey::new(shop, query, &candidates)?;
     let signals = candidates.iter().map(|candidate| survey.signals(candidate)).collect_vec();
     let likelihoods = likelihoods(&signals);
     let supports = neighbours::support(shop, &candidates, &likelihoods)?;
     let rivalries = neighbours::rivalry(&candidates, &likelihoods);
-    let standings = izip!(&candidates, signals, supports, rivalries).map(
-        |(Candidate { file, found, .. }, signals, support, rivalry)| {
-            let signals = signals.among_neighbours(support, rivalry);
+    let companies = neighbours::company(&candidates, &likelihoods);
+    let standings = izip!(&candidates, signals, supports, rivalries, companies).map(
+        |(Candidate { file, found, .. }, signals, support, rivalry, company)| {
+            let signals = signals.among_neighbours(support, rivalry, company);
             tracing::trace!(path = ?file.path, exactness = ?found.exactness, "{signals:?}");
             (Standing { exactness: found.exactness, score: signals.score() }, *file)
         },

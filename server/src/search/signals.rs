@@ -6,17 +6,19 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use magesnap_format::records::file::Area;
+use magesnap_format::records::file::FileKind;
 use magesnap_format::search::feedback::READS;
 
 use super::Match;
 use super::candidates::Candidate;
 use super::intent::Intent;
 use super::query::Query;
+use super::strangers::Strangers;
 use crate::{Result, Shop};
 
 /// A file that was read this often has all that feedback can give.
 const MOST_READS: u32 = 3;
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Signals {
     words: f32,
@@ -25,23 +27,25 @@ pub struct Signals {
     phrases: f32,
     named: f32,
     meaning: f32,
-    /// One for a file of a kind that the query asks for, such as a template.
+    /// See [`Intent`] for these three.
     intent: f32,
+    unasked_admin: f32,
+    periphery: f32,
+    /// See [`Strangers`] for these two.
+    strange_name: f32,
+    strange_module: f32,
     /// Grows with the number of files that it uses. Those that tie much together decide much.
     reach: f32,
     /// Grows with its length.
     size: f32,
-    /// One for a file of the admin area, if the query does not speak of that.
-    unasked_admin: f32,
-    /// One for a library that knows nothing of Magento, and for styles and data not asked for.
-    periphery: f32,
-    /// One for an interface or an `@api` class, which speaks of much that is done elsewhere.
-    contract: f32,
+    /// One for an interface, an `@api` class or a block, which speak of much that is done elsewhere.
+    facade: f32,
     /// Grows with how often it was read as a hit, up to one.
     feedback: f32,
-    /// See [`super::neighbours`] for these two.
+    /// See [`super::neighbours`] for these three.
     support: f32,
     rivalry: f32,
+    company: f32,
 }
 
 impl Signals {
@@ -52,31 +56,34 @@ impl Signals {
             coverage: query.weight_of(found.terms),
             phrases: found.phrases,
             named: found.named,
-            contract: f32::from(found.is_contract),
+            facade: f32::from(found.is_contract),
             reach: (1.0 + uses as f32).ln(),
             ..Self::default()
         }
     }
 
-    pub fn among_neighbours(self, support: f32, rivalry: f32) -> Self {
-        Self { support, rivalry, ..self }
+    pub fn among_neighbours(self, support: f32, rivalry: f32, company: f32) -> Self {
+        Self { support, rivalry, company, ..self }
     }
 
     pub fn score(&self) -> f32 {
-        13.0 * self.words
-            + 4.4 * self.coverage
-            + 9.0 * self.phrases
-            + 3.4 * self.named
-            + 11.0 * self.meaning
-            + 3.0 * self.intent
-            + 0.35 * self.reach
-            + 0.65 * self.size
-            - 2.5 * self.unasked_admin
-            - 3.5 * self.periphery
-            - 0.9 * self.contract
+        12.4 * self.words
+            + 3.9 * self.coverage
+            + 7.1 * self.phrases
+            + 2.8 * self.named
+            + 10.6 * self.meaning
+            + 7.7 * self.intent
+            - 4.7 * self.unasked_admin
+            - 4.1 * self.periphery
+            - 0.2 * self.strange_name
+            - 0.3 * self.strange_module
+            + 0.3 * self.reach
+            + 0.4 * self.size
+            - 0.8 * self.facade
             + 1.0 * self.feedback
-            + 5.2 * self.support
+            + 4.0 * self.support
             - 1.4 * self.rivalry
+            + 0.6 * self.company
     }
 }
 
@@ -86,6 +93,7 @@ pub struct Survey<'a> {
     /// The cosine of a file that has no vector, which should neither gain nor lose by that.
     usual_meaning: Option<f32>,
     intent: Intent,
+    strangers: Strangers<'a>,
     reads: Arc<Reads>,
 }
 
@@ -103,21 +111,24 @@ impl<'a> Survey<'a> {
             usual_meaning: (!cosines.is_empty())
                 .then(|| cosines.iter().sum::<f32>() / cosines.len() as f32),
             intent: Intent::of(query),
+            strangers: Strangers::new(query),
             reads,
         })
     }
 
-    pub fn signals(&self, Candidate { file, links, found }: &Candidate<'_>) -> Signals {
-        let (class, uses) = (&file.class, links.uses_of(file.number as usize).len());
-        let is_admin = class.area == Some(Area::Adminhtml);
+    pub fn signals(&mut self, Candidate { file, links, found }: &Candidate<'a>) -> Signals {
+        let (uses, file) = (links.uses_of(file.number as usize).len(), file.file);
         let reads = self.reads.0.get(&file.path).map_or(0, |reads| MOST_READS.min(*reads));
         Signals {
             // Without any vectors the words count again, or the priors would outweigh them.
             meaning: found.meaning.or(self.usual_meaning).unwrap_or(found.words),
             size: (file.size as f32).clamp(300.0, 100_000.0).ln(),
-            unasked_admin: f32::from(is_admin && !self.query.is_about_admin),
+            unasked_admin: self.intent.unasked_admin(file),
             periphery: f32::from(self.intent.is_peripheral(file)),
-            intent: f32::from(self.intent.requests(file)),
+            intent: self.intent.request(file),
+            strange_name: self.strangers.in_name(file) as f32,
+            strange_module: self.strangers.in_module(file) as f32,
+            facade: f32::from(found.is_contract || file.class.kind == FileKind::Block),
             feedback: (reads as f32 / MOST_READS as f32).sqrt(),
             ..Signals::at_a_glance(self.query, found, uses)
         }

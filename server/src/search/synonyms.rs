@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use magesnap_models::Term;
 
+/// Two words stand for the same two next to each other in a query.
 const GROUPS: &[&[&str]] = &[
     &["cart", "quote", "basket"],
-    &["admin", "adminhtml", "backend"],
+    &["admin", "administrator", "adminhtml", "backend"],
     &["storefront", "frontend"],
     &["plugin", "interceptor"],
     &["observer", "listener", "event"],
@@ -29,7 +30,14 @@ const GROUPS: &[&[&str]] = &[
     &["reindex", "indexer"],
     &["login", "signin", "authenticate"],
     &["postcode", "zip"],
-    &["fpt", "weee"],
+    &["dob", "birth"],
+    &["region", "province"],
+    &["warehouse", "source"],
+    &["wysiwyg", "editor", "tinymce"],
+    &["multishipping", "multiple addresses"],
+    &["csp", "security policy"],
+    &["salesrule", "cart price", "cart rule"],
+    &["fpt", "weee", "fixed product"],
     &["msi", "inventory"],
     &["fpc", "pagecache"],
     &["queue", "consumer", "amqp"],

@@ -1,7 +1,7 @@
 //! Scores files by the query's words, with BM25F, and by its phrases.
 
 use itertools::Itertools;
-use magesnap_format::search::postings::{FIELDS, Field, Posting, TermIndex};
+use magesnap_format::search::postings::{FIELDS, Posting, TermIndex};
 use magesnap_models::Term;
 use rayon::prelude::*;
 
@@ -12,20 +12,18 @@ use crate::Result;
 
 /// For each field, what one occurrence counts for, and how much a long field lessens that.
 const FIELD_WEIGHTS: [(f32, f32); FIELDS] = [
-    (4.0, 0.5), // Name
-    (6.5, 0.5), // Path
-    (3.0, 0.9), // Symbols
-    (1.5, 0.9), // Comments
-    (1.5, 0.7), // Messages
-    (0.5, 0.6), // Code
+    (4.0, 0.55), // Name
+    (6.5, 0.5),  // Path
+    (0.8, 0.9),  // Symbols
+    (0.8, 0.9),  // Comments
+    (0.65, 0.9), // Messages
+    (0.65, 0.9), // Code
 ];
 /// BM25's `k1`: the count at which a term has half of its greatest score.
 const SATURATION: f32 = 4.0;
 /// In code a rare word is as often an accident of phrasing as the subject, so the inverse document
 /// frequency is raised to this power.
-const RARITY_POWER: f32 = 0.67;
-/// So many files of each segment tell in which fields a term is usually found.
-const SAMPLE: usize = 64;
+const RARITY_POWER: f32 = 0.45;
 
 /// Also weighs the query's terms. The statistics are those of whole segments, whatever the filter.
 pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
@@ -54,22 +52,12 @@ pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
     Ok(shards.par_iter().zip(&indexes).map(score).collect())
 }
 
-/// A term tells more the rarer it is, and the more it is a word of code rather than of prose.
+/// A term tells more the rarer it is.
 fn worth(term: Term, indexes: &[TermIndex<'_>], files: f32) -> f32 {
-    let lists = indexes.iter().map(|index| index.postings(term.0));
-    let holders = lists.clone().map(|list| list.remaining()).sum::<u32>() as f32;
-    if holders == 0.0 {
-        return 0.0;
-    }
-    let (mut sampled, mut in_code) = (0.0, 0.0);
-    for Posting { mut counts, .. } in lists.flat_map(|list| list.take(SAMPLE)) {
-        counts[Field::Comments as usize] = 0;
-        counts[Field::Messages as usize] = 0;
-        sampled += 1.0;
-        in_code += f32::from(counts != [0; FIELDS]);
-    }
+    let holders: u32 = indexes.iter().map(|index| index.postings(term.0).remaining()).sum();
+    let holders = holders as f32;
     let rarity = ((files - holders + 0.5) / (holders + 0.5)).ln_1p();
-    rarity.powf(RARITY_POWER) * ((in_code + 1.0) / (sampled + 1.0) + 0.05).sqrt()
+    if holders == 0.0 { 0.0 } else { rarity.powf(RARITY_POWER) }
 }
 
 fn add_term(

@@ -178,6 +178,15 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
     for name in ["c.html", "c.js"] {
         shop.write(&format!("app/code/Acme/Pot/view/frontend/web/{name}"), "chai");
     }
+    add("Strainer", "// keemun strainer");
+    add("StrainerHandleHook", "// keemun strainer");
+    add("Boil", "const NAME = 'pot:water:boil';");
+    add("Water", "// Water in the pot will boil.");
+    add("LidInterface", "// yunnan");
+    add("Spout", "// yunnan");
+    for name in ["config.xml", "crontab.xml"] {
+        shop.write(&format!("app/code/Acme/Pot/etc/{name}"), config("<!-- lapsang -->"));
+    }
     let server = shop.serve();
     for (query, winner, loser) in [
         ("matcha is too hot", "Ordered", "Jumbled"),
@@ -189,6 +198,13 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         ("darjeeling in less", "a.less", "b.html"),
         ("chai markup", "c.html", "c.js"),
         ("chai in JavaScript", "c.js", "c.html"),
+        ("keemun strainer", "Strainer.php", "StrainerHandleHook"),
+        ("pot:water:boil", "Boil", "Water"),
+        ("who runs pot:water:boil", "Boil", "Water"),
+        ("yunnan", "Spout", "LidInterface"),
+        ("yunnan interface", "LidInterface", "Spout"),
+        ("default for lapsang", "Pot/etc/config.xml", "Pot/etc/crontab.xml"),
+        ("job for lapsang", "Pot/etc/crontab.xml", "Pot/etc/config.xml"),
         ("matcha fails in Pot/Ordered.php:7", "Ordered", "Jumbled"),
     ] {
         assert_holds(&paths(&server, json!({ "query": query })).join(" "), &[winner, loser]);
