@@ -35,7 +35,9 @@ pub struct File {
 
 impl File {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        // Every link stage asks this of every file, and `rsplit` takes several times as long.
+        let slash = self.path.bytes().rposition(|byte| byte == b'/');
+        &self.path[slash.map_or(0, |slash| slash + 1)..]
     }
 
     /// Whether it is of a package that is no Magento component, such as Symfony's.

@@ -55,7 +55,8 @@ impl Earlier {
             if let Some(entry) = snapshot.manifest().linked.iter().find(|entry| entry.blob.is(role))
                 && let Ok(questions) = trace::read(snapshot, role)
                 && inputs(&questions)? == entry.inputs
-                && store.adopt(snapshot.dir(), &entry.blob)?
+                // Reading the questions has verified the blob where it lies.
+                && (snapshot.dir() == store.dir() || store.adopt(snapshot.dir(), &entry.blob)?)
             {
                 return Ok(Some(entry.clone()));
             }

@@ -155,7 +155,7 @@ fn segments(
     sources: Vec<Source>,
     pool: &ThreadPool,
 ) -> Result<(Vec<SegmentEntry>, usize)> {
-    let plan = plan::segments(sources);
+    let plan = pool.install(|| plan::segments(sources));
     let reused = pool
         .install(|| plan.par_iter().map(|files| maker.reuse(files)).collect::<Result<Vec<_>>>())?;
     let mut missing: Vec<_> = plan

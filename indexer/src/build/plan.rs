@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::manifest::Tier;
+use rayon::prelude::*;
 
 use super::source::Source;
 
@@ -18,20 +19,21 @@ pub fn segments(mut sources: Vec<Source>) -> Vec<Vec<Source>> {
     sources.sort_by_key(Source::tier);
     let mut sizes = Vec::new();
     for tier in sources.chunk_by(|a, b| a.tier() == b.tier()) {
-        let ranks = tier.iter().map(|source| rank(&source.path)).collect_vec();
+        let ranks: Vec<_> = tier.par_iter().map(|source| rank(&source.path)).collect();
         split(&ranks, largest(tier[0].tier()), &mut sizes);
     }
     let mut sources = sources.into_iter();
     sizes.into_iter().map(|size| sources.by_ref().take(size).collect()).collect()
 }
 
-fn rank(path: &str) -> [u8; 32] {
-    blake3::hash(path.as_bytes()).into()
+fn rank(path: &str) -> u64 {
+    let digest = blake3::hash(path.as_bytes());
+    u64::from_be_bytes(std::array::from_fn(|index| digest.as_bytes()[index]))
 }
 
 /// Cuts a run that is too long before its file of lowest rank. The cuts depend on the paths and
 /// not on their positions, so a new file seldom moves any, and leaves the other segments alone.
-fn split<R: Ord>(ranks: &[R], largest: usize, sizes: &mut Vec<usize>) {
+fn split(ranks: &[u64], largest: usize, sizes: &mut Vec<usize>) {
     match ranks.iter().skip(1).position_min() {
         Some(cut) if ranks.len() > largest => {
             let (before, after) = ranks.split_at(cut + 1);

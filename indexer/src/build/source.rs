@@ -7,7 +7,6 @@ use std::{fs, io};
 
 use magesnap_format::manifest::Tier;
 use magesnap_format::records::file::FileClass;
-use rayon::prelude::*;
 
 use super::inputs::ContentHash;
 use super::stamps::StampCache;
@@ -57,16 +56,9 @@ pub fn hash_all(
     cache: &StampCache,
     walked_at: SystemTime,
 ) -> Vec<Source> {
-    let hash = |file: &SourceFile| {
-        cache
-            .get(file)
-            .or_else(|| Some(blake3::hash(&fs::read(root.join(&file.path)).ok()?).into()))
-    };
-    let hashes: Vec<Option<ContentHash>> = files.par_iter().map(hash).collect();
-    cache.save(
-        files.iter().zip(&hashes).filter_map(|(file, hash)| Some((file, (*hash)?))),
-        walked_at,
-    );
+    let hashes = cache.hashes(&files, walked_at, |file| {
+        Some(blake3::hash(&fs::read(root.join(&file.path)).ok()?).into())
+    });
     let source = |(file, hash): (SourceFile, Option<ContentHash>)| Source {
         path: file.path,
         class: file.class,

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::inputs::ContentHash;
 use crate::walk::{SourceFile, Stamp};
@@ -23,6 +24,13 @@ type Key = [u8; 32];
 pub struct StampCache {
     file: Option<PathBuf>,
     hashes: HashMap<Key, ContentHash>,
+}
+
+struct Entry {
+    key: Key,
+    /// `None` for a file that cannot be read.
+    hash: Option<ContentHash>,
+    is_new: bool,
 }
 
 impl StampCache {
@@ -45,29 +53,32 @@ impl StampCache {
         self.hashes.clear();
     }
 
-    pub fn get(&self, file: &SourceFile) -> Option<ContentHash> {
-        self.hashes.get(&key(&file.path, file.stamp)).copied()
+    /// The hash of each file, from the cache or else from `hash`. The cache is then replaced.
+    pub fn hashes(
+        &self,
+        files: &[SourceFile],
+        walked_at: SystemTime,
+        hash: impl Fn(&SourceFile) -> Option<ContentHash> + Sync,
+    ) -> Vec<Option<ContentHash>> {
+        let look_up = |file: &SourceFile| {
+            let key = key(&file.path, file.stamp);
+            let known = self.hashes.get(&key).copied();
+            Entry { key, hash: known.or_else(|| hash(file)), is_new: known.is_none() }
+        };
+        let entries: Vec<Entry> = files.par_iter().map(look_up).collect();
+        let settled =
+            entries.iter().zip(files).filter(|(_, file)| has_settled(file.stamp, walked_at));
+        let settled = settled.map(|(entry, _)| entry);
+        if settled.clone().any(|entry| entry.is_new && entry.hash.is_some()) {
+            self.save(&Vec::from_iter(settled.filter_map(|entry| Some([entry.key, entry.hash?]))));
+        }
+        entries.iter().map(|entry| entry.hash).collect()
     }
 
-    /// Replaces the cache. A failure only costs the next build some time, so it is passed over.
-    pub fn save<'a>(
-        &self,
-        files: impl Iterator<Item = (&'a SourceFile, ContentHash)>,
-        walked_at: SystemTime,
-    ) {
-        let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?)))
-        else {
-            return;
-        };
-        let since_epoch = walked_at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        let settled_ns = since_epoch.saturating_sub(SETTLING_TIME).as_nanos() as i64;
-        let settled = files
-            .filter(|(file, _)| file.stamp.modified_ns.max(file.stamp.changed_ns) < settled_ns);
-        let entries: Vec<_> =
-            settled.map(|(file, hash)| [key(&file.path, file.stamp), hash]).collect();
-        if entries.iter().all(|[key, hash]| self.hashes.get(key) == Some(hash)) {
-            return;
-        }
+    /// A failure only costs the next build some time, so it is passed over.
+    fn save(&self, entries: &[[[u8; 32]; 2]]) {
+        let Some(file) = &self.file else { return };
+        let Some(folder) = file.parent() else { return };
         let write = || {
             fs::create_dir_all(folder)?;
             let draft = tempfile::NamedTempFile::new_in(folder)?;
@@ -77,6 +88,12 @@ impl StampCache {
         write().ok();
         remove_old_caches(folder);
     }
+}
+
+fn has_settled(stamp: Stamp, walked_at: SystemTime) -> bool {
+    let since_epoch = walked_at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    let settled_ns = since_epoch.saturating_sub(SETTLING_TIME).as_nanos() as i64;
+    stamp.modified_ns.max(stamp.changed_ns) < settled_ns
 }
 
 fn key(path: &str, stamp: Stamp) -> Key {
@@ -131,12 +148,10 @@ mod tests {
     fn knows_only_settled_files_with_the_same_stamp() {
         let folder = tempfile::tempdir().unwrap();
         let open = || StampCache::at(Some(folder.path().join("cache")));
-        let (old, recent) = (file("Old.php", 10), file("Recent.php", 99));
         let walked_at = SystemTime::UNIX_EPOCH + Duration::from_secs(100);
-        open().save([(&old, [1; 32]), (&recent, [2; 32])].into_iter(), walked_at);
+        let files = [file("Old.php", 10), file("Recent.php", 99), file("Old.php", 11)];
+        open().hashes(&files[..2], walked_at, |_| Some([1; 32]));
 
-        assert_eq!(open().get(&old), Some([1; 32]));
-        assert_eq!(open().get(&file("Old.php", 11)), None);
-        assert_eq!(open().get(&recent), None);
+        assert_eq!(open().hashes(&files, walked_at, |_| None), [Some([1; 32]), None, None]);
     }
 }

@@ -18,8 +18,7 @@ pub fn link(
     earlier: &Earlier,
     store: &Store,
 ) -> Result<Snapshot> {
-    let mut files = start.files(Scope::All)?;
-    files.par_sort_by(|a, b| a.path.cmp(&b.path));
+    let files = start.files(Scope::All)?;
     let mut draft = start.successor(start.manifest().clone());
     let mut waiting: Vec<&Stage> = stages.iter().collect();
     while !waiting.is_empty() {
@@ -29,7 +28,9 @@ pub fn link(
         assert!(!ready.is_empty(), "link stages wait for one another");
 
         let entries = ready.into_par_iter().map(|stage| {
-            let files = files.iter().copied().filter(|file| (stage.reads)(file)).collect();
+            let mut files =
+                Vec::from_iter(files.iter().copied().filter(|file| (stage.reads)(file)));
+            files.sort_by(|a, b| a.path.cmp(&b.path));
             run(stage, &draft, files, earlier, store)
         });
         let mut manifest = draft.manifest().clone();

@@ -3,6 +3,7 @@
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use magesnap_format::records::file::{Language, Skipped};
 use rayon::prelude::*;
@@ -35,16 +36,19 @@ pub struct Listed {
 impl Listing {
     /// Everything under `folder`, in no particular order.
     pub fn of(root: &Path, folder: &str, rules: &Rules) -> Self {
+        let whole = Mutex::default();
+        Self::gather(root, folder, rules, &whole);
+        whole.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn gather(root: &Path, folder: &str, rules: &Rules, whole: &Mutex<Self>) {
         let mut listing = Self { folders: vec![folder.to_owned()], ..Self::default() };
         let folders = listing.read_folder(root, folder, rules).unwrap_or_else(|error| {
             listing.fault(format!("{folder}/"), unreadable(&error));
             Vec::new()
         });
-        let below: Vec<_> = folders.par_iter().map(|path| Self::of(root, path, rules)).collect();
-        for other in below {
-            listing.append(other);
-        }
-        listing
+        whole.lock().unwrap_or_else(PoisonError::into_inner).append(listing);
+        folders.par_iter().for_each(|path| Self::gather(root, path, rules, whole));
     }
 
     pub fn append(&mut self, other: Self) {

@@ -128,12 +128,14 @@ fn line_at(text: &str, offset: usize) -> u32 {
 }
 
 fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }
 
 /// A path's folder and its last name.
 fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    // This runs a dozen times for each file, and `rsplit_once` takes several times as long.
+    let slash = path.bytes().rposition(|byte| byte == b'/');
+    slash.map_or(("", path), |slash| (&path[..slash], &path[slash + 1..]))
 }
 
 /// The path itself and each folder above it, ending with the root, which is empty.
