@@ -8,7 +8,9 @@ mod building;
 mod measure;
 mod questions;
 mod serving;
+mod shop;
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -29,6 +31,14 @@ struct Options {
     /// Measure only the server, on this snapshot of the shop
     #[arg(long, value_name = "DIR")]
     snapshot: Option<PathBuf>,
+
+    /// Take only every Nth module, for a peer that is too slow for the whole shop
+    #[arg(long, value_name = "N", conflicts_with = "snapshot")]
+    every: Option<NonZero<usize>>,
+
+    /// Copy the modules under new vendor names until the shop has N times its files
+    #[arg(long, value_name = "N", conflicts_with = "snapshot")]
+    grow: Option<NonZero<usize>>,
 
     /// Search queries, one JSON object with `query` a line [default: the shop's admin labels]
     #[arg(long, value_name = "FILE")]

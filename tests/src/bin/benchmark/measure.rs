@@ -15,7 +15,6 @@ pub struct Usage {
     pub seconds: f64,
     pub processor_seconds: f64,
     pub peak_megabytes: f64,
-    pub log: String,
 }
 
 /// Runs a long command, which must succeed.
@@ -36,13 +35,12 @@ pub fn usage(command: &mut Command) -> Result<Usage> {
         let seconds = started.elapsed().as_secs_f64();
         ended.store(true, Ordering::Relaxed);
         let output = output?;
-        let log = String::from_utf8_lossy(&output.stderr).into_owned();
+        let log = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{command:?} failed: {log}");
         Ok(Usage {
             seconds,
             processor_seconds: processor_seconds_of_children()? - before,
             peak_megabytes: watcher.join().unwrap_or_default(),
-            log,
         })
     })
 }
@@ -54,13 +52,21 @@ fn processor_seconds_of_children() -> Result<f64> {
     Ok(user_and_system.sum::<Result<f64, _>>()? / TICKS_PER_SECOND)
 }
 
-/// A line of a process's `status`, such as `RssAnon`.
+/// A line of `status`, such as `RssAnon`, summed over a process and all that it started.
 pub fn megabytes(process: u32, field: &str) -> Result<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status"))?;
     let line = status.lines().find(|line| line.starts_with(field));
     let kibibytes =
         line.and_then(|line| line.split_whitespace().nth(1)).context("no such field")?;
-    Ok(kibibytes.parse::<f64>()? * 1024.0 / 1e6)
+    let below = children(process)?.into_iter().filter_map(|child| megabytes(child, field).ok());
+    Ok(kibibytes.parse::<f64>()? * 1024.0 / 1e6 + below.sum::<f64>())
+}
+
+fn children(process: u32) -> Result<Vec<u32>> {
+    let threads = fs::read_dir(format!("/proc/{process}/task"))?.flatten();
+    let lists =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    Ok(String::from_iter(lists).split_whitespace().flat_map(str::parse).collect())
 }
 
 /// Durations in seconds, sorted.

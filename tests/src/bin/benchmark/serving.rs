@@ -15,8 +15,8 @@ use crate::questions::{self, GROUPS, LABELS, PLUGINS};
 use crate::{Options, baselines};
 
 const STARTS: usize = 9;
-/// Long enough for a server to verify its snapshot in the background.
-const WARMING_TIME: Duration = Duration::from_secs(3);
+/// Long enough for a server to verify or load its index in the background.
+const WARMING_TIME: Duration = Duration::from_secs(10);
 
 pub fn measure(options: &Options, bench: &Bench) -> Result<()> {
     let searches = match &options.queries {
@@ -41,6 +41,7 @@ pub fn measure(options: &Options, bench: &Bench) -> Result<()> {
     if let Some(command) = &options.peer_server {
         let mut peer = Client::connect(bench.peer(command).stderr(Stdio::null()))?;
         compare("the peer's p50", measure_search("peer: ", &mut peer, &searches)?, ours);
+        peer.hang_up()?;
     }
     measure_grep(options, bench, &mut client)?;
     measure_tools(bench, &mut client)?;
@@ -79,8 +80,13 @@ fn measure_query(options: &Options, bench: &Bench, plugins: &[Value]) -> Result<
     })?;
     report("magesnap query find_plugin, whole process", duration(ours.median()));
     if let Some(command) = &options.peer_plugins {
-        let peer =
-            Times::of(classes(), |class| Ok(bench.peer(command).env("CLASS", class).output()?))?;
+        let mut failures = 0;
+        let peer = Times::of(classes(), |class| {
+            let output = bench.peer(command).env("CLASS", class).output()?;
+            failures += usize::from(!output.status.success());
+            Ok(())
+        })?;
+        ensure!(2 * failures < plugins.len(), "the peer failed on {failures} classes");
         compare("the peer's", peer.median(), ours.median());
     }
     Ok(())
@@ -90,7 +96,11 @@ fn measure_query(options: &Options, bench: &Bench, plugins: &[Value]) -> Result<
 fn measure_search(whose: &str, client: &mut Client, searches: &[Value]) -> Result<f64> {
     client.call("magento_search", json!({ "query": "warm up" }))?;
     std::thread::sleep(WARMING_TIME);
-    let times = Times::of(searches, |query| client.call("magento_search", query.clone()))?;
+    let times = Times::of(searches, |query| {
+        let reply = client.call("magento_search", query.clone())?;
+        ensure!(!reply.is_error, "{whose}{}", reply.text);
+        Ok(())
+    })?;
     report(format_args!("{whose}warm search, p50 and p95"), spread(&times));
     let memory = |field| megabytes(client.process_id(), field);
     let (private, resident) = (memory("RssAnon")?, memory("VmRSS")?);

@@ -1,0 +1,151 @@
+//! The benchmark's own copy of a shop, which it may shrink, grow and edit.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use regex::bytes::{Captures, Regex};
+
+/// The module that the benchmark adds, and edits.
+const PROBE: &str = "app/code/Benchmark/Probe";
+const CONFIG_PHP: &str = "app/etc/config.php";
+
+struct Module {
+    name: String,
+    /// Relative to the root.
+    folder: PathBuf,
+}
+
+/// Copies by hard links where it can, so no file of the copy may be edited in place.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    copy_with(from, to, &|source, target| {
+        fs::hard_link(source, target).or_else(|_| fs::copy(source, target).map(drop))?;
+        Ok(())
+    })
+}
+
+/// Copies `app/etc` and every so many of the modules, in the order of their paths.
+pub fn copy_part(from: &Path, to: &Path, every: usize) -> Result<()> {
+    let modules = modules(from)?.into_iter().step_by(every).map(|module| module.folder);
+    modules.chain(["app/etc".into()]).try_for_each(|it| copy(&from.join(&it), &to.join(&it)))
+}
+
+/// Adds copies of the modules under new vendor names, until the shop has `factor` times its files.
+pub fn grow(shop: &Path, factor: usize) -> Result<()> {
+    let modules = modules(shop)?;
+    ensure!(!modules.is_empty(), "the shop has no module to copy");
+    let names: BTreeSet<&[u8]> = modules.iter().map(|module| module.name.as_bytes()).collect();
+    let mention = Regex::new(r"(?-u)\b([A-Z][A-Za-z0-9]*)(_|\\+)([A-Z][A-Za-z0-9]*)")?;
+    let mut missing = (factor - 1) * files_under(shop)?.len();
+    let mut added = Vec::new();
+    for (round, module) in (1..).flat_map(|round| modules.iter().map(move |it| (round, it))) {
+        let prefix = format!("Copy{round}");
+        let rename = |found: &Captures<'_>| {
+            let is_module = names.contains(&*[&found[1], b"_", &found[3]].concat());
+            [if is_module { prefix.as_bytes() } else { b"" }, &found[0]].concat()
+        };
+        let folder = shop.join(&module.folder);
+        let Some(rest) = missing.checked_sub(files_under(&folder)?.len()) else { break };
+        let package = shop.join("vendor").join(prefix.to_lowercase()).join(&module.name);
+        copy_with(&folder, &package, &|source, target| {
+            Ok(fs::write(target, mention.replace_all(&fs::read(source)?, rename))?)
+        })?;
+        added.push(format!("{prefix}{}", module.name));
+        missing = rest;
+    }
+    // Without Composer's list of registrations, all those in `vendor` count.
+    fs::remove_file(shop.join("vendor/composer/autoload_files.php")).ok();
+    enable(shop, &added)
+}
+
+pub fn add_probe(shop: &Path) -> Result<()> {
+    fs::create_dir_all(shop.join(PROBE).join("etc"))?;
+    for file in ["registration.php", "etc/module.xml", "etc/di.xml", "Plugin.php", "Model.php"] {
+        edit_probe(shop, file, 0)?;
+    }
+    enable(shop, &["Benchmark_Probe".to_owned()])
+}
+
+/// Each round changes what the file means, and not only its text.
+pub fn edit_probe(shop: &Path, file: &str, round: usize) -> Result<()> {
+    let registrar = r"\Magento\Framework\Component\ComponentRegistrar";
+    let text = match file {
+        "registration.php" => {
+            format!("<?php {registrar}::register({registrar}::MODULE, 'Benchmark_Probe', __DIR__);")
+        }
+        "etc/module.xml" => r#"<config><module name="Benchmark_Probe"/></config>"#.to_owned(),
+        "etc/di.xml" => format!(
+            r#"<config><type name="Magento\Framework\App\ActionInterface">
+            <plugin name="probe" type="Benchmark\Probe\Plugin" sortOrder="{round}"/></type></config>"#
+        ),
+        "Plugin.php" => format!(
+            r"<?php namespace Benchmark\Probe;
+            class Plugin {{ public function beforeExecute($action) {{ $action->step{round}(); }} }}"
+        ),
+        // A new word gives the file a new vector, so this edit has to load the model.
+        _ => format!(
+            r"<?php namespace Benchmark\Probe;
+            class Model {{ public function run($cart) {{ $cart->step{}(); }} }}",
+            "s".repeat(round)
+        ),
+    };
+    Ok(fs::write(shop.join(PROBE).join(file), text)?)
+}
+
+fn enable(shop: &Path, modules: &[String]) -> Result<()> {
+    let path = shop.join(CONFIG_PHP);
+    let Ok(config) = fs::read(&path) else { return Ok(()) };
+    let list = Regex::new(r#"['"]modules['"]\s*=>\s*(\[|array\s*\()"#)?;
+    let entries = String::from_iter(modules.iter().map(|name| format!("\n'{name}' => 1,")));
+    fs::remove_file(&path)?;
+    Ok(fs::write(&path, list.replace(&config, format!("$0{entries}").as_bytes()))?)
+}
+
+/// Sorted by path. Those that belong to tests are left out.
+fn modules(shop: &Path) -> Result<Vec<Module>> {
+    let declaration = regex::Regex::new(r#"<module\s+name="(\w+)""#)?;
+    let module = |file: PathBuf| {
+        let folder = file.ancestors().nth(2).filter(|_| file.ends_with("etc/module.xml"))?;
+        let folder = folder.strip_prefix(shop).ok().filter(|it| it.iter().count() <= 4)?;
+        let name = declaration.captures(&fs::read_to_string(&file).ok()?)?[1].to_owned();
+        Some(Module { name, folder: folder.to_owned() })
+    };
+    let mut modules = Vec::from_iter(files_under(shop)?.into_iter().filter_map(module));
+    modules.sort_by(|a, b| a.folder.cmp(&b.folder));
+    Ok(modules)
+}
+
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in entries(folder)? {
+        if entry.file_type()?.is_dir() {
+            files.extend(files_under(&entry.path())?);
+        } else {
+            files.push(entry.path());
+        }
+    }
+    Ok(files)
+}
+
+type CopyFile<'a> = dyn Fn(&Path, &Path) -> Result<()> + Sync + 'a;
+
+fn copy_with(from: &Path, to: &Path, copy_file: &CopyFile<'_>) -> Result<()> {
+    fs::create_dir_all(to)?;
+    entries(from)?.par_iter().try_for_each(|entry| {
+        let (source, target) = (entry.path(), to.join(entry.file_name()));
+        if entry.file_type()?.is_dir() {
+            copy_with(&source, &target, copy_file)
+        } else if source.is_file() {
+            copy_file(&source, &target)
+        } else {
+            Ok(())
+        }
+    })
+}
+
+fn entries(folder: &Path) -> Result<Vec<fs::DirEntry>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect);
+    entries.with_context(|| format!("cannot read {}", folder.display()))
+}
