@@ -78,6 +78,13 @@ impl Linked {
         }
     }
 
+    /// Takes in what was made apart, on another thread for example.
+    pub fn merge(&mut self, other: Self) {
+        self.tables.merge(other.tables);
+        self.findings.extend(other.findings);
+        other.counts.iter().for_each(|(name, count)| self.count(name, *count as usize));
+    }
+
     pub fn count(&mut self, name: &str, count: usize) {
         *self.counts.entry(name.to_owned()).or_default() += count as u64;
     }

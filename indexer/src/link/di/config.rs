@@ -1,6 +1,6 @@
 //! Lays scopes over one another, as `ObjectManager\Config\Config::extend` does.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use magesnap_format::records::di::{Redirect, Setup};
 use magesnap_format::records::place::Place;
@@ -13,7 +13,7 @@ use super::scope::{Scope, overriding};
 /// What is declared for each name in one area, before any inheritance.
 #[derive(Clone)]
 pub struct Config {
-    own: Vec<Option<Rc<Own>>>,
+    own: Vec<Option<Arc<Own>>>,
     /// In the order of their declarations.
     pub virtual_types: Vec<NameId>,
 }
@@ -60,7 +60,7 @@ impl Config {
                 }
                 own.is_typed = true;
                 own.arguments = arguments.extend(own.arguments, config.arguments.values());
-                let plugins: Vec<_> = config.plugins.values().cloned().map(Rc::new).collect();
+                let plugins: Vec<_> = config.plugins.values().cloned().map(Arc::new).collect();
                 own.plugins = overlay(&own.plugins, &plugins).into();
             }
         }
@@ -107,6 +107,6 @@ impl Config {
     }
 
     fn own_mut(&mut self, name: NameId) -> &mut Own {
-        Rc::make_mut(self.own[name].get_or_insert_default())
+        Arc::make_mut(self.own[name].get_or_insert_default())
     }
 }

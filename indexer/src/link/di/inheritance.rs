@@ -1,6 +1,6 @@
 //! Inherits and sorts plugins, as `Interception\PluginListGenerator::inheritPlugins` does.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use super::config::Config;
 use super::relations::{MAX_DEPTH, NameId, Relations};
 use super::scope::DeclaredPlugin;
 
-pub type PluginList = Rc<[Rc<DeclaredPlugin>]>;
+pub type PluginList = Arc<[Arc<DeclaredPlugin>]>;
 
 /// The sorted plugins of each name in one area, the disabled ones among them.
 pub struct Inheritance<'a> {
@@ -38,9 +38,9 @@ impl<'a> Inheritance<'a> {
 
     fn inherit(&mut self, name: NameId, depth: u32) -> PluginList {
         if self.done[name].is_some() || depth > MAX_DEPTH {
-            return Rc::clone(self.done[name].as_ref().unwrap_or(&self.empty));
+            return Arc::clone(self.done[name].as_ref().unwrap_or(&self.empty));
         }
-        self.done[name] = Some(Rc::clone(&self.empty));
+        self.done[name] = Some(Arc::clone(&self.empty));
         let real_class = self.config.base(name).map(|_| self.config.real_class(name));
         let relations = self.relations;
         let sources =
@@ -49,8 +49,8 @@ impl<'a> Inheritance<'a> {
         let inherited = inherited.filter(|list| !list.is_empty()).collect_vec();
         let own = self.config.own(name).map(|own| &own.plugins).filter(|own| !own.is_empty());
         let list = match (inherited.as_slice(), own) {
-            ([], None) => Rc::clone(&self.empty),
-            ([only], None) => Rc::clone(only),
+            ([], None) => Arc::clone(&self.empty),
+            ([only], None) => Arc::clone(only),
             _ => {
                 let mut all =
                     inherited.iter().chain(own).fold(Vec::new(), |all, list| overlay(&all, list));
@@ -59,7 +59,7 @@ impl<'a> Inheritance<'a> {
                 all.into()
             }
         };
-        self.done[name] = Some(Rc::clone(&list));
+        self.done[name] = Some(Arc::clone(&list));
         if self.drops_disabled && list.iter().any(|plugin| plugin.is_disabled()) {
             return list.iter().filter(|plugin| !plugin.is_disabled()).cloned().collect();
         }
@@ -69,15 +69,15 @@ impl<'a> Inheritance<'a> {
 
 /// PHP's `array_replace_recursive`: a plugin of a known name keeps its position.
 pub fn overlay(
-    earlier: &[Rc<DeclaredPlugin>],
-    later: &[Rc<DeclaredPlugin>],
-) -> Vec<Rc<DeclaredPlugin>> {
+    earlier: &[Arc<DeclaredPlugin>],
+    later: &[Arc<DeclaredPlugin>],
+) -> Vec<Arc<DeclaredPlugin>> {
     let mut all = earlier.to_vec();
     for plugin in later {
         match all[..earlier.len()].iter_mut().find(|known| known.name == plugin.name) {
-            Some(known) if Rc::ptr_eq(known, plugin) => {}
-            Some(known) => *known = Rc::new(known.overlaid(plugin)),
-            None => all.push(Rc::clone(plugin)),
+            Some(known) if Arc::ptr_eq(known, plugin) => {}
+            Some(known) => *known = Arc::new(known.overlaid(plugin)),
+            None => all.push(Arc::clone(plugin)),
         }
     }
     all

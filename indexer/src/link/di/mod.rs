@@ -81,18 +81,23 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         out.put(&SETUPS, relations.name(name), setups);
     }
 
-    let (context, relations) = (&context, &relations);
-    Checks {
-        context,
-        relations,
+    declarations::write(&context, &scopes, &disabled, &mut plugins, out)?;
+
+    // An update waits for this stage alone, so its two slowest steps run side by side.
+    let checks = Checks {
+        context: &context,
+        relations: &relations,
         scopes: &scopes,
         configs: &configs,
         setups: &setups,
         plugins: &plugins,
-    }
-    .run(out)?;
-    declarations::write(context, &scopes, &disabled, &mut plugins, out)?;
-    targets::write(context, relations, &setups, &plugins, out)?;
+    };
+    let (checked, targeted) = rayon::join(
+        || checks.run(),
+        || targets::write(&context, &relations, &setups, &plugins, out),
+    );
+    targeted?;
+    out.merge(checked?);
     arguments.write(out);
     plugins.write(out);
     out.tables.put_only(&UNINTERCEPTED, &context.release.unintercepted);

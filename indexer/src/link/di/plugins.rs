@@ -1,7 +1,7 @@
 //! Turns the declarations that each type inherits into stored plugins and their chains.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
@@ -25,7 +25,7 @@ pub struct Plugins<'a> {
     relations: &'a Relations,
     hooks: Hooks<'a>,
     /// By the declaration, and the two classes that it has in the area: see [`Hooks::of`].
-    numbers: HashMap<(Rc<DeclaredPlugin>, Option<[NameId; 2]>), Id>,
+    numbers: HashMap<(Arc<DeclaredPlugin>, Option<[NameId; 2]>), Id>,
     plugins: IndexSet<Plugin>,
     interceptions: IndexMap<Vec<Id>, Interception>,
 }
@@ -106,7 +106,7 @@ impl<'a> Plugins<'a> {
         out.count("plugins", self.running().map(|plugin| &plugin.place).unique().count());
     }
 
-    fn add_list(&mut self, list: &[Rc<DeclaredPlugin>], config: &Config) -> Result<Id> {
+    fn add_list(&mut self, list: &[Arc<DeclaredPlugin>], config: &Config) -> Result<Id> {
         let ids: Vec<Id> = list.iter().map(|declared| self.add(declared, config)).try_collect()?;
         if let Some(id) = self.interceptions.get_index_of(&ids) {
             return Ok(id as Id);
@@ -123,10 +123,10 @@ impl<'a> Plugins<'a> {
         Ok(self.interceptions.insert_full(ids, interception).0 as Id)
     }
 
-    fn add(&mut self, declared: &Rc<DeclaredPlugin>, config: &Config) -> Result<Id> {
+    fn add(&mut self, declared: &Arc<DeclaredPlugin>, config: &Config) -> Result<Id> {
         let name = declared.class.as_deref().and_then(|class| self.relations.find(class));
         let classes = name.map(|name| [config.real_class(name), config.built_class(name)]);
-        let key = (Rc::clone(declared), classes);
+        let key = (Arc::clone(declared), classes);
         if let Some(&id) = self.numbers.get(&key) {
             return Ok(id);
         }

@@ -30,8 +30,9 @@ pub struct Checks<'a> {
 }
 
 impl Checks<'_> {
-    pub fn run(&self, out: &mut Linked) -> Result<()> {
-        self.unloadable_types(out)?;
+    pub fn run(&self) -> Result<Linked> {
+        let mut out = Linked::default();
+        self.unloadable_types(&mut out)?;
         let findings = &mut out.findings;
         self.missing_classes(findings)?;
         for scope in self.scopes {
@@ -44,7 +45,8 @@ impl Checks<'_> {
         }
         self.idle_plugin_methods(findings)?;
         self.final_classes(findings)?;
-        self.accidental_nesting(findings)
+        self.accidental_nesting(findings)?;
+        Ok(out)
     }
 
     fn config(&self, area: Area) -> &Config {
