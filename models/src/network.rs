@@ -30,12 +30,13 @@ impl Network {
         Ok(Arc::new(Self { model, inputs, output }))
     }
 
-    pub fn session(self: &Arc<Self>) -> NetworkSession {
-        NetworkSession { network: Arc::clone(self), pool: ThreadPool::with_num_threads(1).into() }
+    pub fn session(self: &Arc<Self>, threads: usize) -> NetworkSession {
+        let pool = ThreadPool::with_num_threads(threads).into();
+        NetworkSession { network: Arc::clone(self), pool }
     }
 }
 
-/// Runs a network on one thread of its own.
+/// Runs a network on threads of its own.
 pub struct NetworkSession {
     network: Arc<Network>,
     pool: Arc<ThreadPool>,

@@ -121,7 +121,7 @@ impl Embedder {
 
     /// Gives the length of the model's vectors. The server has only rten, so rten must run it.
     fn probe(&self) -> Result<usize> {
-        let vector = self.encoder()?.embed(&mut self.network()?.session(), "a shopping cart");
+        let vector = self.encoder()?.embed(&mut self.network()?.session(1), "a shopping cart");
         Ok(vector.map_err(|cause| self.unusable(cause))?.len())
     }
 
@@ -146,7 +146,7 @@ impl Embedder {
     }
 
     fn new_session(&self) -> Result<Box<dyn Session>> {
-        let Some(runtime) = &self.runtime else { return Ok(Box::new(self.network()?.session())) };
+        let Some(runtime) = &self.runtime else { return Ok(Box::new(self.network()?.session(1))) };
         let session = runtime.session(&self.files.onnx.read()?);
         Ok(Box::new(session.map_err(|cause| self.unusable(cause))?))
     }

@@ -3,6 +3,7 @@
 use magesnap_format::FileRef;
 use magesnap_format::search::links::LinkIndex;
 use magesnap_models::similarity::Quantized;
+use rayon::prelude::*;
 
 use super::filter::Shard;
 use super::query::Query;
@@ -22,30 +23,42 @@ pub struct Candidate<'a> {
     pub found: Match,
 }
 
-/// In the order of the snapshot's files.
-pub fn choose<'a>(
-    shards: &[Shard<'a>],
-    query: &Query,
-    vector: Option<&Quantized>,
-    matches: &Matches,
-) -> Result<Vec<Candidate<'a>>> {
+pub fn by_words(shards: &[Shard<'_>], query: &Query, matches: &Matches) -> Result<Vec<Address>> {
     let finding_terms = query.finding_terms();
-    let (mut by_words, mut by_meaning) = (Vec::new(), Vec::new());
-    for (position, (shard, matches)) in shards.iter().zip(matches).enumerate() {
+    let best_of_shard = |(position, (shard, matches)): (usize, (&Shard<'_>, &Vec<Match>))| {
         let links = shard.segment.links()?;
+        let files = shard.numbers().map(|number| (number as usize, &matches[number as usize]));
+        let files = files.filter(|(_, found)| found.terms & finding_terms != 0 || found.is_named());
+        let scored = files.map(|(number, found)| {
+            let score = Signals::at_a_glance(query, found, links.uses_of(number).len()).score();
+            (Standing { exactness: found.exactness, score }, (position, number))
+        });
+        Ok(best(scored.collect(), BY_WORDS))
+    };
+    let scored = shards.par_iter().zip(matches).enumerate().map(best_of_shard);
+    Ok(addresses(best(scored.collect::<Result<Vec<_>>>()?.concat(), BY_WORDS)))
+}
+
+pub fn by_meaning(shards: &[Shard<'_>], matches: &Matches) -> Vec<Address> {
+    let mut scored = Vec::new();
+    for (position, (shard, matches)) in shards.iter().zip(matches).enumerate() {
         for number in shard.numbers().map(|number| number as usize) {
-            let (found, address) = (&matches[number], (position, number));
-            let standing = |score| Standing { exactness: found.exactness, score };
-            if found.terms & finding_terms != 0 || found.is_named() {
-                let signals = Signals::at_a_glance(query, found, links.uses_of(number).len());
-                by_words.push((standing(signals.score()), address));
-            }
-            if let Some(meaning) = found.meaning.filter(|meaning| *meaning >= LEAST_MEANING) {
-                by_meaning.push((standing(meaning), address));
+            let Match { meaning, exactness, .. } = matches[number];
+            if let Some(score) = meaning.filter(|meaning| *meaning >= LEAST_MEANING) {
+                scored.push((Standing { exactness, score }, (position, number)));
             }
         }
     }
-    let mut chosen = Vec::from_iter(best(by_words, BY_WORDS).chain(best(by_meaning, BY_MEANING)));
+    addresses(best(scored, BY_MEANING))
+}
+
+/// Each once, in the order of the snapshot's files.
+pub fn at<'a>(
+    mut chosen: Vec<Address>,
+    shards: &[Shard<'a>],
+    vector: Option<&Quantized>,
+    matches: &Matches,
+) -> Result<Vec<Candidate<'a>>> {
     chosen.sort_unstable();
     chosen.dedup();
 
@@ -61,9 +74,17 @@ pub fn choose<'a>(
     chosen.into_iter().map(candidate).collect()
 }
 
-fn best(mut scored: Vec<(Standing, Address)>, count: usize) -> impl Iterator<Item = Address> {
+type Scored = Vec<(Standing, Address)>;
+
+/// In no particular order.
+fn best(mut scored: Scored, count: usize) -> Scored {
     if scored.len() > count {
         scored.select_nth_unstable_by(count, |a, b| a.0.best_first(b.0).then(a.1.cmp(&b.1)));
+        scored.truncate(count);
     }
-    scored.into_iter().take(count).map(|(_, address)| address)
+    scored
+}
+
+fn addresses(scored: Scored) -> Vec<Address> {
+    scored.into_iter().map(|(_, address)| address).collect()
 }

@@ -49,7 +49,7 @@ impl QueryModel {
         Ok(Self {
             encoder: Encoder::new(&snapshot.model_file(Role::TOKENIZER)?, pooling)
                 .map_err(unusable)?,
-            session: Mutex::new(network.session()),
+            session: Mutex::new(network.session(std::env::var("T").map_or(1, |t| t.len()))),
             prefix: model.query_prefix.clone(),
         })
     }

@@ -17,6 +17,8 @@ mod strangers;
 mod synonyms;
 mod words;
 
+use std::panic::resume_unwind;
+
 use magesnap_format::records::file::{Area, FileKind};
 use magesnap_format::search::feedback::Event;
 use magesnap_format::{FileRef, Role};
@@ -71,26 +73,27 @@ pub fn search<'a>(shop: &Shop<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
     }
     let mut query = Query::new(request)?;
     let shards = request.filter.shards(shop)?;
+    let searched = shards.iter().map(Shard::count).sum();
     let has_vectors = shards.iter().any(|shard| shard.segment.has(Role::VECTORS));
 
-    // The model runs on a thread of its own, and at first takes as long to load as the terms do.
-    let (served, text) = (shop.served, query.subject().to_owned());
-    let (vector, matches) = std::thread::scope(|scope| {
-        let vector = has_vectors.then(|| scope.spawn(|| meaning::embed(served, &text)));
-        let matches = words::find(&shards, &mut query);
-        let vector =
-            vector.map(|thread| thread.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
-        (vector.transpose(), matches)
-    });
-    let (vector, mut matches) = (vector?, matches?);
-    let searched = shards.iter().map(Shard::count).sum();
-    exact::mark(shop, &shards, &query, &mut matches)?;
-    let shards =
-        if request.precise { words::with_every_word(shards, &query, &matches) } else { shards };
-    if let Some(vector) = &vector {
-        meaning::compare(&shards, vector, shop.service.options.vector_search, &mut matches)?;
-    }
-    let candidates = candidates::choose(&shards, &query, vector.as_ref(), &matches)?;
+    // The model takes longest, so it starts first and the words are scored meanwhile.
+    let (served, subject) = (shop.served, query.subject().to_owned());
+    let candidates = std::thread::scope(|scope| {
+        let embedding = has_vectors.then(|| scope.spawn(|| meaning::embed(served, &subject)));
+        let mut matches = words::find(&shards, &mut query)?;
+        exact::mark(shop, &shards, &query, &mut matches)?;
+        let shards =
+            if request.precise { words::with_every_word(shards, &query, &matches) } else { shards };
+        let mut chosen = candidates::by_words(&shards, &query, &matches)?;
+
+        let vector = embedding.map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
+        let vector = vector.transpose()?;
+        if let Some(vector) = &vector {
+            meaning::compare(&shards, vector, shop.service.options.vector_search, &mut matches)?;
+            chosen.extend(candidates::by_meaning(&shards, &matches));
+        }
+        candidates::at(chosen, &shards, vector.as_ref(), &matches)
+    })?;
     Ok(Ranking {
         files: ranking::rank(shop, &query, candidates)?,
         searched,

@@ -95,9 +95,9 @@ impl Query {
         Ok(query)
     }
 
-    /// Shares out the weight, by what `worth` gives for each term.
-    pub fn weigh(&mut self, worth: impl Fn(Term) -> f32) {
-        for term in &mut self.terms {
+    /// Shares out the weight, by what `worth` gives for each term's position.
+    pub fn weigh(&mut self, worth: impl Fn(usize) -> f32) {
+        for (position, term) in self.terms.iter_mut().enumerate() {
             let trust = match term.origin {
                 Origin::Word if is_among(&term.text, COMPLAINTS) => 0.15,
                 Origin::Word if term.is_repeated => 1.4,
@@ -106,7 +106,7 @@ impl Query {
                 Origin::Synonym(_) if self.is_expanded => 0.7,
                 Origin::Synonym(_) => 0.25,
             };
-            term.weight = trust * worth(term.term);
+            term.weight = trust * worth(position);
         }
         let whole = self.weight_of(self.finding_terms()).max(f32::MIN_POSITIVE);
         self.terms.iter_mut().for_each(|term| term.weight = (term.weight / whole).min(1.0));

@@ -1,12 +1,12 @@
 //! Scores files by the query's words, with BM25F, and by its phrases.
 
 use itertools::Itertools;
-use magesnap_format::search::postings::{FIELDS, Posting, TermIndex};
+use magesnap_format::search::postings::{FIELDS, FieldTotal, Posting, Postings, TermIndex};
 use magesnap_models::Term;
 use rayon::prelude::*;
 
 use super::filter::Shard;
-use super::query::{Origin, Query, QueryTerm, TermSet};
+use super::query::{Origin, Query, TermSet};
 use super::{Match, Matches};
 use crate::Result;
 
@@ -27,15 +27,21 @@ const RARITY_POWER: f32 = 0.45;
 
 /// Also weighs the query's terms. The statistics are those of whole segments, whatever the filter.
 pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
-    let indexes = shards.par_iter().map(|shard| shard.segment.terms());
-    let indexes: Vec<TermIndex<'_>> = indexes.collect::<Result<_, _>>()?;
+    let lists = shards.par_iter().map(|shard| Lists::of(shard, query));
+    let lists: Vec<Lists<'_>> = lists.collect::<Result<_>>()?;
     let files = shards.iter().map(|shard| shard.passes.len()).sum::<usize>() as f32;
-    query.weigh(|term| worth(term, &indexes, files));
-    let averages = average_lengths(&indexes);
-    let score = |(shard, index): (&Shard<'_>, &TermIndex<'_>)| {
+    query.weigh(|position| {
+        rarity(lists.iter().map(|it| it.by_term[position].remaining()).sum(), files)
+    });
+    let averages = average_lengths(&lists);
+    let score = |(shard, Lists { index, by_term, .. }): (&Shard<'_>, Lists<'_>)| {
         let mut matches = vec![Match::default(); shard.passes.len()];
-        for (position, term) in query.terms.iter().enumerate() {
-            add_term(position, term, index, &averages, &mut matches);
+        for (position, (term, postings)) in query.terms.iter().zip(by_term).enumerate() {
+            for Posting { file, counts } in postings {
+                let Some(found) = matches.get_mut(file as usize) else { break };
+                found.words += term.weight * saturated(counts, index.lengths_of(file), &averages);
+                found.terms |= 1 << position;
+            }
         }
         for posting in query.phrases.iter().flat_map(|phrase| index.postings(phrase.0)) {
             if let Some(found) = matches.get_mut(posting.file as usize) {
@@ -49,44 +55,47 @@ pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
         }
         matches
     };
-    Ok(shards.par_iter().zip(&indexes).map(score).collect())
+    Ok(shards.par_iter().zip(lists).map(score).collect())
 }
 
-/// A term tells more the rarer it is.
-fn worth(term: Term, indexes: &[TermIndex<'_>], files: f32) -> f32 {
-    let holders: u32 = indexes.iter().map(|index| index.postings(term.0).remaining()).sum();
+/// What one segment has for the query.
+struct Lists<'a> {
+    index: TermIndex<'a>,
+    /// In the order of the query's terms.
+    by_term: Vec<Postings<'a>>,
+    totals: [FieldTotal; FIELDS],
+}
+
+impl<'a> Lists<'a> {
+    fn of(shard: &Shard<'a>, query: &Query) -> Result<Self> {
+        let index = shard.segment.terms()?;
+        let by_term = query.terms.iter().map(|term| index.postings(term.term.0)).collect();
+        Ok(Self { index, by_term, totals: index.totals() })
+    }
+}
+
+fn rarity(holders: u32, files: f32) -> f32 {
     let holders = holders as f32;
     let rarity = ((files - holders + 0.5) / (holders + 0.5)).ln_1p();
     if holders == 0.0 { 0.0 } else { rarity.powf(RARITY_POWER) }
 }
 
-fn add_term(
-    position: usize,
-    term: &QueryTerm,
-    index: &TermIndex<'_>,
-    averages: &[f32; FIELDS],
-    matches: &mut [Match],
-) {
-    for Posting { file, counts } in index.postings(term.term.0) {
-        let Some(found) = matches.get_mut(file as usize) else { return };
-        let lengths = index.lengths_of(file);
-        let mut count = 0.0;
-        for field in (0..FIELDS).filter(|field| counts[*field] > 0) {
-            let (field_weight, damping) = FIELD_WEIGHTS[field];
-            let length = f32::from(lengths[field]) / averages[field];
-            count += field_weight * f32::from(counts[field]) / (1.0 - damping + damping * length);
-        }
-        found.words += term.weight * count / (count + SATURATION);
-        found.terms |= 1 << position;
+/// Up to one: how much of a term a file has.
+fn saturated(counts: [u8; FIELDS], lengths: [u16; FIELDS], averages: &[f32; FIELDS]) -> f32 {
+    let mut count = 0.0;
+    for field in (0..FIELDS).filter(|field| counts[*field] > 0) {
+        let (field_weight, damping) = FIELD_WEIGHTS[field];
+        let length = f32::from(lengths[field]) / averages[field];
+        count += field_weight * f32::from(counts[field]) / (1.0 - damping + damping * length);
     }
+    count / (count + SATURATION)
 }
 
 /// Over the files that have the field at all.
-fn average_lengths(indexes: &[TermIndex<'_>]) -> [f32; FIELDS] {
-    let totals: Vec<_> = indexes.iter().map(TermIndex::totals).collect();
+fn average_lengths(lists: &[Lists<'_>]) -> [f32; FIELDS] {
     std::array::from_fn(|field| {
-        let words: u64 = totals.iter().map(|totals| totals[field].words).sum();
-        let files: u64 = totals.iter().map(|totals| totals[field].files).sum();
+        let words: u64 = lists.iter().map(|it| it.totals[field].words).sum();
+        let files: u64 = lists.iter().map(|it| it.totals[field].files).sum();
         words.max(1) as f32 / files.max(1) as f32
     })
 }
