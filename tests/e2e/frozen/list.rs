@@ -61,9 +61,11 @@ impl Offer {
 
     fn broken(&self, promised: &BTreeSet<String>) -> Vec<String> {
         let gone = promised.iter().filter(|line| !keeps(&self.lines, line));
+        let was_required =
+            |line: &str| keeps(promised, line) && !promised.contains(&format!("{line} optional"));
         let demanded = self.required.iter();
         let demanded =
-            demanded.filter(|(owner, line)| keeps(promised, owner) && !promised.contains(line));
+            demanded.filter(|(owner, line)| keeps(promised, owner) && !was_required(line));
         gone.map(|line| format!("gone: {line}"))
             .chain(demanded.map(|(_, line)| format!("newly required: {line}")))
             .collect()
