@@ -15,7 +15,7 @@ use crate::Result;
 const BY_WORDS: usize = 300;
 const BY_MEANING: usize = 60;
 /// Below this cosine a file has no more to do with the query than any other.
-const LEAST_MEANING: f32 = 0.3;
+const LEAST_MEANING: f32 = 0.25;
 
 pub struct Candidate<'a> {
     pub file: FileRef<'a>,

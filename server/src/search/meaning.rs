@@ -15,6 +15,8 @@ use crate::{Result, ToolError};
 
 /// What the forest of one segment is asked for.
 const NEIGHBOURS: usize = 24;
+/// A query is too short to keep more busy.
+const MOST_THREADS: usize = 2;
 
 /// How the vectors near a query's are found.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -46,10 +48,12 @@ impl QueryModel {
         let model = model.ok_or(magesnap_format::Error::MissingCapability("model".into()))?;
         let network = Network::load(snapshot.model_file(Role::MODEL)?).map_err(unusable)?;
         let pooling = model.pooling.parse().map_err(unusable)?;
+        let threads =
+            std::thread::available_parallelism().map_or(1, |it| MOST_THREADS.min(it.get()));
         Ok(Self {
             encoder: Encoder::new(&snapshot.model_file(Role::TOKENIZER)?, pooling)
                 .map_err(unusable)?,
-            session: Mutex::new(network.session(std::env::var("T").map_or(1, |t| t.len()))),
+            session: Mutex::new(network.session(threads)),
             prefix: model.query_prefix.clone(),
         })
     }

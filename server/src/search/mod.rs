@@ -77,9 +77,9 @@ pub fn search<'a>(shop: &Shop<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
     let has_vectors = shards.iter().any(|shard| shard.segment.has(Role::VECTORS));
 
     // The model takes longest, so it starts first and the words are scored meanwhile.
-    let (served, subject) = (shop.served, query.subject().to_owned());
+    let (served, gist) = (shop.served, query.gist());
     let candidates = std::thread::scope(|scope| {
-        let embedding = has_vectors.then(|| scope.spawn(|| meaning::embed(served, &subject)));
+        let embedding = has_vectors.then(|| scope.spawn(|| meaning::embed(served, &gist)));
         let mut matches = words::find(&shards, &mut query)?;
         exact::mark(shop, &shards, &query, &mut matches)?;
         let shards =

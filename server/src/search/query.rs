@@ -11,6 +11,8 @@ use crate::{Result, ToolError};
 
 /// Enough for a ticket's first paragraph. More only blurs the ranking and takes time.
 const LONGEST_QUERY: usize = 2000;
+/// Up to this many telling words, a query is better understood as it was written.
+const SHORT_QUERY_WORDS: usize = 7;
 
 /// English that only says that something is amiss. These count for little, and are matched as
 /// written: `fixed` is a kind of discount.
@@ -140,17 +142,12 @@ impl Query {
         Spotter::new(self.terms.iter().map(|term| term.text.as_str()))
     }
 
-    /// The text without an opening such as "There is a problem with", which would draw its vector
-    /// towards code that handles errors.
-    pub fn subject(&self) -> &str {
-        let words = || self.text.split_whitespace();
-        let opening = words().take_while(|word| !is_telling(word) || is_among(word, COMPLAINTS));
-        let opening = opening.collect_vec();
-        let is_complaint = opening.iter().any(|word| is_among(word, COMPLAINTS));
-        if !is_complaint || opening.len() == words().count() {
-            return &self.text;
-        }
-        opening.iter().fold(&self.text, |rest, word| rest[word.len()..].trim_start())
+    /// What the model reads. Of a long query that is only the words about its subject: the others
+    /// take a third of the time, and complaints draw the vector towards code that handles errors.
+    pub fn gist(&self) -> String {
+        let gist = words(&self.text).filter(|word| is_telling(word) && !is_among(word, COMPLAINTS));
+        let gist = gist.collect_vec();
+        if gist.len() > SHORT_QUERY_WORDS { gist.join(" ") } else { self.text.clone() }
     }
 
     fn holds(&self, term: Term) -> bool {
@@ -200,16 +197,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_subject_starts_after_a_complaint() {
-        for (query, subject) in [
-            ("There is a  problem with the kettle's lid", "kettle's lid"),
-            ("where is the wrong lid refused", "lid refused"),
-            ("where is the lid", "where is the lid"),
-            ("lid is broken", "lid is broken"),
-            ("a bug", "a bug"),
-        ] {
-            let query = Query::new(&Request { query, ..Request::default() }).unwrap();
-            assert_eq!(query.subject(), subject);
-        }
+    fn only_a_long_query_is_cut_to_its_gist() {
+        let gist = |query| Query::new(&Request { query, ..Request::default() }).unwrap().gist();
+        assert_eq!(gist("why is the lid broken?"), "why is the lid broken?");
+        assert_eq!(
+            gist("There is a problem: the red kettle's lid flies off when hot water boils."),
+            "red kettle lid flies off hot water boils"
+        );
     }
 }
