@@ -41,7 +41,10 @@ pub fn measure(options: &Options, scratch: &Path) -> Result<Bench> {
     let full = index(&root, &snapshot, &["--force"])?;
     let bench = Bench::of_snapshot(&root, &snapshot, scratch)?;
     let all_files = [bench.files.as_slice(), &bench.tests].concat();
-    report("files", all_files.len());
+    let manifest: Value = serde_json::from_slice(&fs::read(snapshot.join("manifest.json"))?)?;
+    for count in ["files", "modules", "vectors"] {
+        report(count, &manifest["counts"][count]);
+    }
     report_build("full index", &full)?;
     if let Some(command) = &options.peer_index {
         let peer = usage(&mut bench.peer(command))?;

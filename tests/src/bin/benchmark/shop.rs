@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use regex::bytes::{Captures, Regex};
+use serde_json::Value;
 
 /// The module that the benchmark adds, and edits.
 const PROBE: &str = "app/code/Benchmark/Probe";
@@ -14,6 +15,8 @@ const CONFIG_PHP: &str = "app/etc/config.php";
 
 struct Module {
     name: String,
+    /// Its name in Composer, if it has one.
+    package: Option<String>,
     /// Relative to the root.
     folder: PathBuf,
 }
@@ -36,21 +39,16 @@ pub fn copy_part(from: &Path, to: &Path, every: usize) -> Result<()> {
 pub fn grow(shop: &Path, factor: usize) -> Result<()> {
     let modules = modules(shop)?;
     ensure!(!modules.is_empty(), "the shop has no module to copy");
-    let names: BTreeSet<&[u8]> = modules.iter().map(|module| module.name.as_bytes()).collect();
-    let mention = Regex::new(r"(?-u)\b([A-Z][A-Za-z0-9]*)(_|\\+)([A-Z][A-Za-z0-9]*)")?;
+    let renamer = Renamer::new(&modules)?;
     let mut missing = (factor - 1) * files_under(shop)?.len();
     let mut added = Vec::new();
     for (round, module) in (1..).flat_map(|round| modules.iter().map(move |it| (round, it))) {
         let prefix = format!("Copy{round}");
-        let rename = |found: &Captures<'_>| {
-            let is_module = names.contains(&*[&found[1], b"_", &found[3]].concat());
-            [if is_module { prefix.as_bytes() } else { b"" }, &found[0]].concat()
-        };
         let folder = shop.join(&module.folder);
         let Some(rest) = missing.checked_sub(files_under(&folder)?.len()) else { break };
         let package = shop.join("vendor").join(prefix.to_lowercase()).join(&module.name);
         copy_with(&folder, &package, &|source, target| {
-            Ok(fs::write(target, mention.replace_all(&fs::read(source)?, rename))?)
+            Ok(fs::write(target, renamer.rename(&fs::read(source)?, &prefix))?)
         })?;
         added.push(format!("{prefix}{}", module.name));
         missing = rest;
@@ -58,6 +56,35 @@ pub fn grow(shop: &Path, factor: usize) -> Result<()> {
     // Without Composer's list of registrations, all those in `vendor` count.
     fs::remove_file(shop.join("vendor/composer/autoload_files.php")).ok();
     enable(shop, &added)
+}
+
+/// Puts a prefix before the vendor wherever a module, its namespace or its package is named.
+struct Renamer {
+    mention: Regex,
+    /// Each as its vendor and the rest.
+    names: BTreeSet<(Vec<u8>, Vec<u8>)>,
+}
+
+impl Renamer {
+    fn new(modules: &[Module]) -> Result<Self> {
+        let names = modules.iter().flat_map(|module| module.package.iter().chain([&module.name]));
+        let names = names.filter_map(|name| name.split_once(['_', '/']));
+        Ok(Self {
+            mention: Regex::new(
+                r"(?-u)\b(?:([A-Z][[:alnum:]]*)(?:_|\\+)([[:alnum:]]+)|([a-z]+)/([a-z-]+))",
+            )?,
+            names: names.map(|(vendor, rest)| (vendor.into(), rest.into())).collect(),
+        })
+    }
+
+    fn rename(&self, text: &[u8], prefix: &str) -> Vec<u8> {
+        let renamed = |found: &Captures<'_>| {
+            let (whole, [vendor, rest]) = found.extract();
+            let is_known = self.names.contains(&(vendor.into(), rest.into()));
+            [if is_known { prefix.as_bytes() } else { b"" }, whole].concat()
+        };
+        self.mention.replace_all(text, renamed).into_owned()
+    }
 }
 
 pub fn add_probe(shop: &Path) -> Result<()> {
@@ -108,9 +135,12 @@ fn modules(shop: &Path) -> Result<Vec<Module>> {
     let declaration = regex::Regex::new(r#"<module\s+name="(\w+)""#)?;
     let module = |file: PathBuf| {
         let folder = file.ancestors().nth(2).filter(|_| file.ends_with("etc/module.xml"))?;
+        let manifest = fs::read(folder.join("composer.json")).unwrap_or_default();
+        let manifest: Value = serde_json::from_slice(&manifest).unwrap_or_default();
+        let package = manifest["name"].as_str().map(str::to_owned);
         let folder = folder.strip_prefix(shop).ok().filter(|it| it.iter().count() <= 4)?;
         let name = declaration.captures(&fs::read_to_string(&file).ok()?)?[1].to_owned();
-        Some(Module { name, folder: folder.to_owned() })
+        Some(Module { name, package, folder: folder.to_owned() })
     };
     let mut modules = Vec::from_iter(files_under(shop)?.into_iter().filter_map(module));
     modules.sort_by(|a, b| a.folder.cmp(&b.folder));
