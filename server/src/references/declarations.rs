@@ -78,7 +78,9 @@ fn line_of(
             let mut lines = parts.map(|(part, line)| line_of(shop, part, class, name, line));
             lines.find_map(Result::transpose).transpose()
         }
-        Expression::ClassConstant { .. } | Expression::Binary { .. } => {
+        Expression::ClassConstant { .. }
+        | Expression::Binary { .. }
+        | Expression::Conditional { .. } => {
             Ok(is_name(&shop.types.evaluate(value, class)?).then_some(line))
         }
         _ => Ok(is_name(value).then_some(line)),
