@@ -113,10 +113,8 @@ impl Segment {
 
 impl<'a> TermIndex<'a> {
     pub fn postings(&self, term: u32) -> Postings<'a> {
-        let entry = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
-        let found = self.dictionary.binary_search_by_key(&term, |bytes| entry(bytes) as u32).ok();
-        let start = found.map(|index| (entry(&self.dictionary[index]) >> 32) as usize);
-        Postings::new(start.and_then(|start| self.lists.get(start..)).unwrap_or_default())
+        let start = start_of(self.dictionary, term).and_then(|start| self.lists.get(start..));
+        Postings::new(start.unwrap_or_default())
     }
 
     /// The number of words in each field of a file.
@@ -136,6 +134,19 @@ impl<'a> TermIndex<'a> {
         }
         totals
     }
+}
+
+/// Terms are hashes, so one lies near its share of the way through the dictionary. Looking there
+/// first spares most of the cache misses of a binary search.
+fn start_of(dictionary: &[[u8; 8]], term: u32) -> Option<usize> {
+    let term_of = |entry: &[u8; 8]| u64::from_le_bytes(*entry) as u32;
+    let guess = ((u64::from(term) * dictionary.len() as u64) >> 32) as usize;
+    let margin = dictionary.len().isqrt();
+    let near = &dictionary[guess.saturating_sub(margin)..dictionary.len().min(guess + margin)];
+    let is_near = (term_of(near.first()?)..=term_of(near.last()?)).contains(&term);
+    let entries = if is_near { near } else { dictionary };
+    let found = entries.binary_search_by_key(&term, term_of).ok()?;
+    Some((u64::from_le_bytes(entries[found]) >> 32) as usize)
 }
 
 /// The words of one field in a whole segment, and the files that have any.
@@ -214,6 +225,19 @@ mod tests {
             write_list(list.iter().copied(), &mut bytes);
             bytes.extend([1, 2, 3]);
             prop_assert_eq!(Postings::new(&bytes).collect::<Vec<_>>(), list);
+        }
+
+        #[test]
+        fn a_dictionary_finds_just_its_terms(
+            starts in btree_map(prop_oneof![any::<u32>(), 0..50u32], any::<u32>(), 0..300),
+            other: u32,
+        ) {
+            let entry = |(term, start): (&u32, &u32)| u64::from(*start) << 32 | u64::from(*term);
+            let dictionary = Vec::from_iter(starts.iter().map(entry).map(u64::to_le_bytes));
+            for term in starts.keys().chain([&other]) {
+                let expected = starts.get(term).map(|start| *start as usize);
+                prop_assert_eq!(start_of(&dictionary, *term), expected);
+            }
         }
 
         #[test]

@@ -40,16 +40,16 @@ pub fn by_words(shards: &[Shard<'_>], query: &Query, matches: &Matches) -> Resul
 }
 
 pub fn by_meaning(shards: &[Shard<'_>], matches: &Matches) -> Vec<Address> {
-    let mut scored = Vec::new();
-    for (position, (shard, matches)) in shards.iter().zip(matches).enumerate() {
-        for number in shard.numbers().map(|number| number as usize) {
+    let best_of_shard = |(position, (shard, matches)): (usize, (&Shard<'_>, &Vec<Match>))| {
+        let scored = shard.numbers().map(|number| number as usize).filter_map(|number| {
             let Match { meaning, exactness, .. } = matches[number];
-            if let Some(score) = meaning.filter(|meaning| *meaning >= LEAST_MEANING) {
-                scored.push((Standing { exactness, score }, (position, number)));
-            }
-        }
-    }
-    addresses(best(scored, BY_MEANING))
+            let score = meaning.filter(|meaning| *meaning >= LEAST_MEANING)?;
+            Some((Standing { exactness, score }, (position, number)))
+        });
+        best(scored.collect(), BY_MEANING)
+    };
+    let scored = shards.par_iter().zip(matches).enumerate().flat_map_iter(best_of_shard);
+    addresses(best(scored.collect(), BY_MEANING))
 }
 
 /// Each once, in the order of the snapshot's files.

@@ -41,11 +41,20 @@ impl Filter {
 
     fn shards_in<'a>(&self, shop: &Shop<'a>, scope: Scope) -> Result<Vec<Shard<'a>>> {
         Ok(shop.snapshot.gather(scope, |segment| {
-            Ok([Shard {
-                segment,
-                passes: segment.files()?.map(|file| self.passes(&file)).collect(),
-            }])
+            let files = segment.files()?;
+            let passes = if self.is_empty() {
+                vec![true; files.len()]
+            } else {
+                files.map(|file| self.passes(&file)).collect()
+            };
+            Ok([Shard { segment, passes }])
         })?)
+    }
+
+    fn is_empty(&self) -> bool {
+        let Self { modules, excluded_modules, kinds, area, paths } = self;
+        let has_patterns = modules.is_some() || excluded_modules.is_some() || paths.is_some();
+        !has_patterns && kinds.is_empty() && area.is_none()
     }
 
     fn passes(&self, file: &File) -> bool {

@@ -33,13 +33,13 @@ pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
     query.weigh(|position| {
         rarity(lists.iter().map(|it| it.by_term[position].remaining()).sum(), files)
     });
-    let averages = average_lengths(&lists);
+    let per_word = average_lengths(&lists).map(f32::recip);
     let score = |(shard, Lists { index, by_term, .. }): (&Shard<'_>, Lists<'_>)| {
         let mut matches = vec![Match::default(); shard.passes.len()];
         for (position, (term, postings)) in query.terms.iter().zip(by_term).enumerate() {
             for Posting { file, counts } in postings {
                 let Some(found) = matches.get_mut(file as usize) else { break };
-                found.words += term.weight * saturated(counts, index.lengths_of(file), &averages);
+                found.words += term.weight * saturated(counts, index.lengths_of(file), &per_word);
                 found.terms |= 1 << position;
             }
         }
@@ -80,12 +80,13 @@ fn rarity(holders: u32, files: f32) -> f32 {
     if holders == 0.0 { 0.0 } else { rarity.powf(RARITY_POWER) }
 }
 
-/// Up to one: how much of a term a file has.
-fn saturated(counts: [u8; FIELDS], lengths: [u16; FIELDS], averages: &[f32; FIELDS]) -> f32 {
+/// Up to one: how much of a term a file has. `per_word` is one word's share of an average field.
+fn saturated(counts: [u8; FIELDS], lengths: [u16; FIELDS], per_word: &[f32; FIELDS]) -> f32 {
     let mut count = 0.0;
-    for field in (0..FIELDS).filter(|field| counts[*field] > 0) {
+    // Passing over the empty fields would cost more in wrong guesses of the processor than it saves.
+    for field in 0..FIELDS {
         let (field_weight, damping) = FIELD_WEIGHTS[field];
-        let length = f32::from(lengths[field]) / averages[field];
+        let length = f32::from(lengths[field]) * per_word[field];
         count += field_weight * f32::from(counts[field]) / (1.0 - damping + damping * length);
     }
     count / (count + SATURATION)
