@@ -6,9 +6,10 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let format = env::var("DEP_MAGESNAP_FORMAT_SOURCE").map_err(io::Error::other)?;
+    let models = env::var("DEP_MAGESNAP_MODELS_SOURCE").map_err(io::Error::other)?;
     let stages: [(&str, &[&str]); 3] = [
         ("SCANNER", &["src/scan", &format!("{format}/records")]),
-        ("DOCUMENTS", &["src/search", "src/build/segment.rs", &format]),
+        ("DOCUMENTS", &["src/search", "src/embed", "src/build/segment.rs", &format, &models]),
         ("LINKER", &["src/link", &format]),
     ];
     for (name, paths) in stages {
