@@ -19,9 +19,10 @@ struct Sought {
 
 impl Sought {
     fn new(word: &str) -> Self {
-        // The stem's last letter may be its own, as in `copy` and `copi`.
-        let mut start = Vec::from_iter(stem(word).bytes().take_while(u8::is_ascii));
-        start.pop();
+        // The stem's end may be its own, as in `copy` and `copi`, or in `tying` and `tie`.
+        let stem = stem(word);
+        let kept = stem.len().saturating_sub(if stem.ends_with("ie") { 2 } else { 1 });
+        let start = stem.bytes().take(kept).take_while(u8::is_ascii).collect();
         Self { term: Term::word(word), start }
     }
 
@@ -74,6 +75,9 @@ mod tests {
         let mut spotter = Spotter::new(["wrapping", "giftwrap", "fee", "Übergröße"]);
         assert_eq!(spotter.spot("$this->_giftWrap"), 0b0011);
         assert_eq!(spotter.spot("FEES for übergröße, not a feed"), 0b1100);
-        assert_eq!(Spotter::new(["copies", "leaf size"]).spot("copy(LEAF_SIZE)"), 0b11);
+        assert_eq!(
+            Spotter::new(["copies", "leaf size", "tie"]).spot("copy(LEAF_SIZE, tying)"),
+            0b111
+        );
     }
 }

@@ -18,7 +18,8 @@ const MOST_NAMES: usize = 8;
 pub enum Exactness {
     #[default]
     None,
-    /// The name in another spelling, or with its qualifiers only somewhere in the path.
+    /// The name in another spelling, or with its qualifiers only somewhere in the path, or as a key
+    /// in the text. So a route's controller is as near as the files that link to it.
     Loose,
     AsTyped,
     /// The file of a full class name.
@@ -56,7 +57,7 @@ impl<'a> Name<'a> {
         for (position, shard) in shards.iter().enumerate() {
             let terms = shard.segment.terms()?;
             for posting in self.key.iter().flat_map(|key| terms.postings(key.0)) {
-                bearers.push(((position, posting.file as usize), Exactness::AsTyped));
+                bearers.push(((position, posting.file as usize), Exactness::Loose));
             }
             for posting in terms.postings(Term::name(self.last).0) {
                 let exactness = self.exactness(shard.file(posting.file)?.file, &posting);

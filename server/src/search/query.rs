@@ -173,6 +173,11 @@ impl Query {
         let term = Term::word(text);
         let has_room = self.terms.len() < TermSet::BITS as usize;
         match self.terms.iter_mut().find(|known| known.term == term) {
+            // `fix` and `fixed` are one term, and only the first is a complaint.
+            Some(_) if is_among(text, COMPLAINTS) => {}
+            Some(known) if origin == Origin::Word && is_among(&known.text, COMPLAINTS) => {
+                known.text = text.to_owned();
+            }
             Some(known) => known.is_repeated |= origin == Origin::Word,
             None if has_room => {
                 let text = text.to_owned();
@@ -195,6 +200,15 @@ fn is_among(word: &str, list: &[&str]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_complaint_leaves_a_word_of_its_stem_alone() {
+        for query in ["fix fixed fee", "fixed fix fee"] {
+            let mut query = Query::new(&Request { query, ..Request::default() }).unwrap();
+            query.weigh(|_| 1.0);
+            assert_eq!(query.terms[0].weight, query.terms[1].weight);
+        }
+    }
 
     #[test]
     fn only_a_long_query_is_cut_to_its_gist() {

@@ -182,6 +182,8 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
     add("StrainerHandleHook", "// keemun strainer");
     add("Boil", "const NAME = 'pot:water:boil';");
     add("Water", "// Water in the pot will boil.");
+    add("Controller/Cup/Pour", "function execute() {}");
+    add("Tray", "const LINK = 'pot/cup/pour';");
     add("LidInterface", "// yunnan");
     add("Spout", "// yunnan");
     for name in ["config.xml", "crontab.xml"] {
@@ -201,6 +203,7 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         ("keemun strainer", "Strainer.php", "StrainerHandleHook"),
         ("pot:water:boil", "Boil", "Water"),
         ("who runs pot:water:boil", "Boil", "Water"),
+        ("pot/cup/pour", "Cup/Pour", "Tray"),
         ("yunnan", "Spout", "LidInterface"),
         ("yunnan interface", "LidInterface", "Spout"),
         ("default for lapsang", "Pot/etc/config.xml", "Pot/etc/crontab.xml"),
