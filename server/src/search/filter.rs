@@ -25,14 +25,17 @@ pub(super) struct Shard<'a> {
 }
 
 impl Filter {
-    /// Tests are searched if they are asked for, or if the path holds nothing else.
-    pub(super) fn shards<'a>(&self, shop: &Shop<'a>) -> Result<Vec<Shard<'a>>> {
-        let scope = match self.kinds[..] {
+    pub(super) fn scope(&self) -> Scope {
+        match self.kinds[..] {
             [FileKind::Test] => Scope::Development,
             _ if self.kinds.contains(&FileKind::Test) => Scope::All,
             _ => Scope::Production,
-        };
-        let shards = self.shards_in(shop, scope)?;
+        }
+    }
+
+    /// Tests are searched if they are asked for, or if the path holds nothing else.
+    pub(super) fn shards<'a>(&self, shop: &Shop<'a>) -> Result<Vec<Shard<'a>>> {
+        let shards = self.shards_in(shop, self.scope())?;
         if self.paths.is_some() && shards.iter().all(|shard| shard.count() == 0) {
             return self.shards_in(shop, Scope::Development);
         }

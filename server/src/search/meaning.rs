@@ -1,5 +1,6 @@
 //! Scores files by the cosine of their vector and the query's.
 
+use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
 
 use magesnap_format::search::vectors::VectorIndex;
@@ -46,14 +47,20 @@ impl QueryModel {
     fn load(snapshot: &Snapshot) -> Result<Self> {
         let model = snapshot.manifest().model.as_ref();
         let model = model.ok_or(magesnap_format::Error::MissingCapability("model".into()))?;
-        let network = Network::load(snapshot.model_file(Role::MODEL)?).map_err(unusable)?;
         let pooling = model.pooling.parse().map_err(unusable)?;
+        let encoder =
+            || Encoder::new(&snapshot.model_file(Role::TOKENIZER)?, pooling).map_err(unusable);
+        let network = || Network::load(snapshot.model_file(Role::MODEL)?).map_err(unusable);
+        // Not on rayon's threads, which may be waiting for this very model.
+        let (encoder, network) = std::thread::scope(|scope| {
+            let (encoder, network) = (scope.spawn(encoder), network());
+            (encoder.join().unwrap_or_else(|panic| resume_unwind(panic)), network)
+        });
         let threads =
             std::thread::available_parallelism().map_or(1, |it| MOST_THREADS.min(it.get()));
         Ok(Self {
-            encoder: Encoder::new(&snapshot.model_file(Role::TOKENIZER)?, pooling)
-                .map_err(unusable)?,
-            session: Mutex::new(network.session(threads)),
+            encoder: encoder?,
+            session: Mutex::new(network?.session(threads)),
             prefix: model.query_prefix.clone(),
         })
     }
@@ -65,16 +72,24 @@ fn unusable(cause: magesnap_models::Error) -> ToolError {
     ))
 }
 
+/// For each shard its vectors, if it has any and some of its files pass.
+pub fn indexes<'a>(shards: &[Shard<'a>]) -> Result<Vec<Option<VectorIndex<'a>>>> {
+    let index = |shard: &Shard<'a>| {
+        Ok(if shard.passes.contains(&true) { shard.segment.vectors()? } else { None })
+    };
+    shards.par_iter().map(index).collect()
+}
+
 /// Fills in the cosines of the files that the search reaches.
 pub fn compare(
     shards: &[Shard<'_>],
+    indexes: &[Option<VectorIndex<'_>>],
     query: &Quantized,
     search: VectorSearch,
     matches: &mut Matches,
-) -> Result<()> {
-    let wanted = shards.par_iter().zip(matches).filter(|(shard, _)| shard.passes.contains(&true));
-    wanted.try_for_each(|(shard, matches)| {
-        let Some(index) = shard.segment.vectors()? else { return Ok(()) };
+) {
+    (shards, indexes, matches).into_par_iter().for_each(|(shard, index, matches)| {
+        let Some(index) = index else { return };
         let near = match search {
             VectorSearch::Exact => None,
             VectorSearch::Arroy => index.near(&query.values, NEIGHBOURS, shard.numbers()),
@@ -82,13 +97,12 @@ pub fn compare(
         match near {
             Some(near) => near.into_iter().for_each(|file| {
                 if let Some(found) = matches.get_mut(file as usize) {
-                    found.meaning = cosine(&index, file, query);
+                    found.meaning = cosine(index, file, query);
                 }
             }),
-            None => scan(&index, query, matches),
+            None => scan(index, query, matches),
         }
-        Ok(())
-    })
+    });
 }
 
 fn scan(index: &VectorIndex<'_>, query: &Quantized, matches: &mut [Match]) {

@@ -72,34 +72,37 @@ pub fn search<'a>(shop: &Shop<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
         ));
     }
     let mut query = Query::new(request)?;
-    let shards = request.filter.shards(shop)?;
-    let searched = shards.iter().map(Shard::count).sum();
-    let has_vectors = shards.iter().any(|shard| shard.segment.has(Role::VECTORS));
+    let segments = shop.snapshot.segments(request.filter.scope());
+    let needs_model = segments.iter().any(|segment| segment.has(Role::VECTORS));
 
-    // The model takes longest, so it starts first and the words are scored meanwhile.
+    // The model takes longest, so it starts first and all that needs no vector is done meanwhile.
     let (served, gist) = (shop.served, query.gist());
-    let candidates = std::thread::scope(|scope| {
-        let embedding = has_vectors.then(|| scope.spawn(|| meaning::embed(served, &gist)));
+    std::thread::scope(|scope| {
+        let embedding = needs_model.then(|| scope.spawn(|| meaning::embed(served, &gist)));
+        let shards = request.filter.shards(shop)?;
+        let searched = shards.iter().map(Shard::count).sum();
         let mut matches = words::find(&shards, &mut query)?;
         exact::mark(shop, &shards, &query, &mut matches)?;
         let shards =
             if request.precise { words::with_every_word(shards, &query, &matches) } else { shards };
         let mut chosen = candidates::by_words(&shards, &query, &matches)?;
+        let indexes = meaning::indexes(&shards)?;
 
         let vector = embedding.map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
         let vector = vector.transpose()?;
         if let Some(vector) = &vector {
-            meaning::compare(&shards, vector, shop.service.options.vector_search, &mut matches)?;
+            let way = shop.service.options.vector_search;
+            meaning::compare(&shards, &indexes, vector, way, &mut matches);
             chosen.extend(candidates::by_meaning(&shards, &matches));
         }
-        candidates::at(chosen, &shards, vector.as_ref(), &matches)
-    })?;
-    Ok(Ranking {
-        files: ranking::rank(shop, &query, candidates)?,
-        searched,
-        unknown_words: query.unknown_words(),
-        used_vectors: has_vectors,
-        query,
+        let candidates = candidates::at(chosen, &shards, vector.as_ref(), &matches)?;
+        Ok(Ranking {
+            files: ranking::rank(shop, &query, candidates)?,
+            searched,
+            unknown_words: query.unknown_words(),
+            used_vectors: shards.iter().any(|shard| shard.segment.has(Role::VECTORS)),
+            query,
+        })
     })
 }
 
