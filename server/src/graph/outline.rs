@@ -3,12 +3,11 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::php::short_name;
 
 use super::tree::{Extent, Kind, Node, Tree};
-use crate::answer::{Text, clip, counted};
+use crate::answer::{Text, clip, counted, in_area};
 
 const LEGEND: &str =
     "L<n> is the line of the call; ? marks a conditional one, * one in a loop, ! one in a catch.";
@@ -59,12 +58,8 @@ impl Tree {
         self.select(room.saturating_sub(CLOSING), |index| size(index, &[]))
     }
 
-    /// `in frontend`, `in the global scope`.
     pub fn scope(&self) -> String {
-        match self.area {
-            Area::Global => "in the global scope".to_owned(),
-            area => format!("in {area}"),
-        }
+        in_area(self.area)
     }
 
     fn write_node(&self, index: usize, is_shown: impl Fn(usize) -> bool, out: &mut Text) {

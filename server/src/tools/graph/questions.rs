@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::answer::{AnyAnswer, Text};
@@ -51,12 +51,7 @@ impl fmt::Display for Question {
 #[derive(Serialize)]
 pub struct Part {
     pub question: String,
-    #[serde(serialize_with = "as_json")]
     pub answer: Box<dyn AnyAnswer>,
-}
-
-fn as_json<S: Serializer>(answer: &impl AsRef<dyn AnyAnswer>, to: S) -> Result<S::Ok, S::Error> {
-    answer.as_ref().to_json().serialize(to)
 }
 
 impl Part {
