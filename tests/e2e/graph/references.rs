@@ -133,6 +133,8 @@ fn chains_that_may_meet_null_come_first() {
     assert_holds(&text, &["1 unguarded chain", "Voucher::owner is declared to return null"]);
     let counted = vouchers().json("enrich", json!({}))["results"][0]["unguarded_chains"].clone();
     assert_eq!(counted, vouchers().json("find_null_risks", json!({"limit": 1}))["total"]);
+    let refusal = vouchers().error("find_null_risks", json!({"firstMethod": "getSubtotl"}));
+    assert_holds(&refusal, &["Did you mean: getSubtotal"]);
 }
 
 #[test]

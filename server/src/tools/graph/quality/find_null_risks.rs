@@ -9,7 +9,7 @@ use super::chains::{self, Chains};
 use crate::answer::Paging;
 use crate::files::{self, each};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes};
+use crate::{Result, Shop, ToolError, classes, near};
 
 pub fn tool() -> Tool {
     let description = "Unguarded ->a()->b() chains, first those where a may return null. For one folder: ast_search.";
@@ -30,9 +30,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Chains> {
     let (_, name) = classes::split_method(given);
     let callers = files::holding(shop, Index::Call, name)?;
     if callers.is_empty() {
-        let known =
-            shop.snapshot.names(Index::Call, name.get(..4).unwrap_or(name), Scope::Production)?;
-        return Err(ToolError::unknown("called method", name, known));
+        return Err(never_called(shop, name)?);
     }
     let counted = each(&callers, |file| {
         let code = file.facts(&CODE)?;
@@ -42,6 +40,21 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Chains> {
     })?;
     let (files, counts): (Vec<_>, Vec<usize>) = counted.into_iter().unzip();
     chains::list(shop, &files, Some(name), counts.iter().sum(), args.paging)
+}
+
+/// The index knows names only in lower case, so a call gives the spelling of each suggestion.
+fn never_called(shop: &Shop<'_>, name: &str) -> Result<ToolError> {
+    let start = name.get(..4).unwrap_or(name);
+    let mut near = near::matches(name, shop.snapshot.names(Index::Call, start, Scope::Production)?);
+    for suggestion in &mut near {
+        let files = files::holding(shop, Index::Call, suggestion)?;
+        let Some(file) = files.first() else { continue };
+        let mut calls = file.facts(&CODE)?.bodies.into_iter().flat_map(|body| body.calls);
+        if let Some(call) = calls.find(|it| it.name.eq_ignore_ascii_case(suggestion)) {
+            *suggestion = call.name;
+        }
+    }
+    Ok(ToolError::Unknown { kind: "called method", name: name.to_owned(), near })
 }
 
 pub(super) fn within(shop: &Shop<'_>, path: Option<&str>, paging: Paging) -> Result<Chains> {
