@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::sketch::draw;
+use crate::support::sketch::{draw, serve};
 use crate::support::{Shop, assert_holds, fixture};
 
 #[test]
@@ -42,6 +42,25 @@ fn a_class_is_followed_up_to_its_entry_points() {
             .iter()
             .all(|it| roles.contains(&it.to_string())),
         "{roles:?}"
+    );
+}
+
+#[test]
+fn only_xml_depends_on_a_virtual_type() {
+    let server = serve(
+        r#"
+--- Lab_Post/Pigeon.php
+class Pigeon { public function __construct($mate) {} }
+--- Lab_Post/etc/di.xml
+<virtualType name="Dove" type="Lab\Post\Pigeon"/>
+--- Lab_Race/etc/di.xml
+<type name="Lab\Post\Pigeon"><arguments>
+    <argument name="mate" xsi:type="object">Dove</argument>
+</arguments></type>"#,
+    );
+    assert_holds(
+        &server.text("impact_analysis", json!({ "className": "Dove" })),
+        &["touches 1 other module: Lab_Race", r"Based on Lab\Post\Pigeon", "Lab/Race/etc/di.xml:4"],
     );
 }
 

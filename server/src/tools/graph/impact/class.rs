@@ -33,6 +33,15 @@ pub fn impact(shop: &Shop<'_>, class: &Class) -> Result<Found> {
     Ok(found)
 }
 
+/// PHP cannot name a virtual type, so only XML depends on one. `basis` is a sentence on its base.
+pub fn impact_of_virtual_type(shop: &Shop<'_>, name: &str, basis: &str) -> Result<Found> {
+    let mut found = Found::default();
+    found.notes.push(format!("It is a virtual type. {basis}; ask about that for the calls."));
+    found.add(XML, xml::naming_class(shop, name)?.iter().map(xml::XmlUse::reference));
+    found.add(TEMPLATES, templates(shop, name)?);
+    Ok(found)
+}
+
 fn by_name(shop: &Shop<'_>, class: &Class) -> Result<Found> {
     let (name, mut found) = (&class.name, Found::default());
     if class.modifiers.has(Modifiers::API) {

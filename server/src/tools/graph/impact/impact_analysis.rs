@@ -12,7 +12,8 @@ use super::{class, module};
 use crate::answer::{Answer, Diagram, Paging, Text, counted};
 use crate::references::{Group, Groups, Reference};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes};
+use crate::tools::wiring::di::summary;
+use crate::{Result, Shop, ToolError, classes, files};
 
 const NAMED_MODULES: usize = 12;
 const DRAWN_PER_GROUP: usize = 6;
@@ -25,7 +26,7 @@ pub fn tool() -> Tool {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Args {
-    /// A class or an interface, or a module such as `Acme_Shipping`.
+    /// A class, an interface, a virtual type, or a module such as `Acme_Shipping`.
     class_name: String,
     #[serde(flatten)]
     paging: Paging,
@@ -49,6 +50,12 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
     if let Some(module) = modules.find(|it| it.name.eq_ignore_ascii_case(given)) {
         let found = module::impact(shop, module)?;
         return Impact::new(shop, &module.name, Some(&module.name), found, args.paging);
+    }
+    let name = classes::normalized(given);
+    if let Some((basis, place)) = summary::virtual_type(shop, &name)? {
+        let found = class::impact_of_virtual_type(shop, &name, &basis)?;
+        let module = files::component_of(shop, &place.file)?;
+        return Impact::new(shop, &name, module.as_ref(), found, args.paging);
     }
     let class = class_named(shop, given)?;
     let found = class::impact(shop, &class)?;
