@@ -62,6 +62,7 @@ pub struct Intent {
     requested: Vec<(&'static Kind, usize)>,
     peripheral: Vec<&'static Kind>,
     is_about_admin: bool,
+    is_bug_report: bool,
     /// In a long query, any one word is more often there, or missing, by chance.
     length: f32,
 }
@@ -70,8 +71,11 @@ impl Intent {
     pub fn of(query: &Query) -> Self {
         let said = |kind: &Kind| kind.words.split(' ').filter(|word| query.says(word)).count();
         let kinds = KINDS.iter().map(|kind| (kind, said(kind)));
+        let is_bug_report = query.is_bug_report();
         Self {
-            requested: kinds.filter(|(_, said)| *said > 0).collect(),
+            // The grid or the setting in a bug report is where the fault shows, not what is sought.
+            requested: kinds.filter(|(_, said)| *said > 0 && !is_bug_report).collect(),
+            is_bug_report,
             peripheral: PERIPHERY.iter().filter(|kind| said(kind) == 0).collect(),
             is_about_admin: query.is_about_admin,
             length: query.word_count().max(1) as f32,
@@ -82,6 +86,13 @@ impl Intent {
     pub fn request(&self, file: &File) -> f32 {
         let kinds = self.requested.iter().filter(|(kind, _)| (kind.holds)(file));
         kinds.map(|(_, said)| said).sum::<usize>().min(MOST_TELLING_WORDS) as f32 / self.length
+    }
+
+    /// Whether the file only declares the things that a bug report names, whose fault lies in code.
+    /// A `di.xml` chooses that code.
+    pub fn is_scenery(&self, file: &File) -> bool {
+        let only_declares = is_declaration(file) || is(file, FileKind::Layout);
+        self.is_bug_report && only_declares && file.name() != "di.xml"
     }
 
     /// Up to one, for a file of the admin area if the query does not speak of that.

@@ -39,24 +39,11 @@ pub fn support(
 /// would fill the page.
 pub fn rivalry(candidates: &[Candidate<'_>], likelihoods: &[f32]) -> Vec<f32> {
     let folders = candidates.iter().map(|it| it.file.path.trim_end_matches(|letter| letter != '/'));
-    of_the_others(folders, likelihoods)
-}
-
-/// For each candidate, up to one: the likelihood of the others in its module.
-pub fn company(candidates: &[Candidate<'_>], likelihoods: &[f32]) -> Vec<f32> {
-    let modules = candidates.iter().map(|it| it.file.class.component.as_deref());
-    of_the_others(modules.map(Option::unwrap_or_default), likelihoods)
-}
-
-fn of_the_others<'a>(
-    groups: impl Iterator<Item = &'a str> + Clone,
-    likelihoods: &[f32],
-) -> Vec<f32> {
     let mut sums = HashMap::<&str, f32>::default();
-    for (group, likelihood) in groups.clone().zip(likelihoods) {
-        *sums.entry(group).or_default() += likelihood;
+    for (folder, likelihood) in folders.clone().zip(likelihoods) {
+        *sums.entry(folder).or_default() += likelihood;
     }
-    groups.zip(likelihoods).map(|(group, own)| (sums[group] - own).max(0.0).sqrt()).collect()
+    folders.zip(likelihoods).map(|(folder, own)| (sums[folder] - own).max(0.0).sqrt()).collect()
 }
 
 impl Users {

@@ -137,6 +137,12 @@ impl Query {
         self.terms.iter().filter(|term| term.origin == Origin::Word).count()
     }
 
+    /// Whether it tells at length of something amiss.
+    pub fn is_bug_report(&self) -> bool {
+        self.word_count() > SHORT_QUERY_WORDS
+            && words(&self.text).any(|word| is_among(word, COMPLAINTS))
+    }
+
     /// Its bits are those of a [`TermSet`].
     pub fn spotter<'a>(&self) -> Spotter<'a> {
         Spotter::new(self.terms.iter().map(|term| term.text.as_str()))
@@ -208,6 +214,15 @@ mod tests {
             query.weigh(|_| 1.0);
             assert_eq!(query.terms[0].weight, query.terms[1].weight);
         }
+    }
+
+    #[test]
+    fn a_bug_report_is_long_and_complains() {
+        let is_report =
+            |query| Query::new(&Request { query, ..Request::default() }).unwrap().is_bug_report();
+        assert!(is_report("the red kettle shows a wrong time in the grid when hot water boils"));
+        assert!(!is_report("the red kettle shows a long time in the grid when hot water boils"));
+        assert!(!is_report("wrong time in the grid"));
     }
 
     #[test]

@@ -34,10 +34,9 @@ pub fn rank<'a>(
     let likelihoods = likelihoods(&signals);
     let supports = neighbours::support(shop, &candidates, &likelihoods)?;
     let rivalries = neighbours::rivalry(&candidates, &likelihoods);
-    let companies = neighbours::company(&candidates, &likelihoods);
-    let standings = izip!(&candidates, signals, supports, rivalries, companies).map(
-        |(Candidate { file, found, .. }, signals, support, rivalry, company)| {
-            let signals = signals.among_neighbours(support, rivalry, company);
+    let standings = izip!(&candidates, signals, supports, rivalries).map(
+        |(Candidate { file, found, .. }, signals, support, rivalry)| {
+            let signals = signals.among_neighbours(support, rivalry);
             tracing::trace!(path = ?file.path, exactness = ?found.exactness, "{signals:?}");
             (Standing { exactness: found.exactness, score: signals.score() }, *file)
         },

@@ -27,8 +27,9 @@ pub struct Signals {
     phrases: f32,
     named: f32,
     meaning: f32,
-    /// See [`Intent`] for these three.
+    /// See [`Intent`] for these four.
     intent: f32,
+    scenery: f32,
     unasked_admin: f32,
     periphery: f32,
     /// See [`Strangers`] for these two.
@@ -42,10 +43,9 @@ pub struct Signals {
     facade: f32,
     /// Grows with how often it was read as a hit, up to one.
     feedback: f32,
-    /// See [`super::neighbours`] for these three.
+    /// See [`super::neighbours`] for these two.
     support: f32,
     rivalry: f32,
-    company: f32,
 }
 
 impl Signals {
@@ -62,8 +62,8 @@ impl Signals {
         }
     }
 
-    pub fn among_neighbours(self, support: f32, rivalry: f32, company: f32) -> Self {
-        Self { support, rivalry, company, ..self }
+    pub fn among_neighbours(self, support: f32, rivalry: f32) -> Self {
+        Self { support, rivalry, ..self }
     }
 
     pub fn score(&self) -> f32 {
@@ -73,6 +73,7 @@ impl Signals {
             + 2.8 * self.named
             + 10.6 * self.meaning
             + 7.7 * self.intent
+            - 0.7 * self.scenery
             - 4.7 * self.unasked_admin
             - 4.1 * self.periphery
             - 0.2 * self.strange_name
@@ -83,7 +84,6 @@ impl Signals {
             + 1.0 * self.feedback
             + 4.0 * self.support
             - 1.4 * self.rivalry
-            + 0.6 * self.company
     }
 }
 
@@ -126,6 +126,7 @@ impl<'a> Survey<'a> {
             unasked_admin: self.intent.unasked_admin(file),
             periphery: f32::from(self.intent.is_peripheral(file)),
             intent: self.intent.request(file),
+            scenery: f32::from(self.intent.is_scenery(file)),
             strange_name: self.strangers.in_name(file) as f32,
             strange_module: self.strangers.in_module(file) as f32,
             facade: f32::from(found.is_contract || file.class.kind == FileKind::Block),

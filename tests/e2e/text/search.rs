@@ -189,6 +189,9 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
     for name in ["config.xml", "crontab.xml"] {
         shop.write(&format!("app/code/Acme/Pot/etc/{name}"), config("<!-- lapsang -->"));
     }
+    add("Smoked", "// lapsang");
+    let story = "default setting for lapsang, seen by seven thirsty guests last night";
+    let report = format!("wrong {story}");
     let server = shop.serve();
     for (query, winner, loser) in [
         ("matcha is too hot", "Ordered", "Jumbled"),
@@ -208,6 +211,8 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         ("yunnan interface", "LidInterface", "Spout"),
         ("default for lapsang", "Pot/etc/config.xml", "Pot/etc/crontab.xml"),
         ("job for lapsang", "Pot/etc/crontab.xml", "Pot/etc/config.xml"),
+        (story, "Pot/etc/config.xml", "Smoked"),
+        (&report, "Smoked", "Pot/etc/config.xml"),
         ("matcha fails in Pot/Ordered.php:7", "Ordered", "Jumbled"),
     ] {
         assert_holds(&paths(&server, json!({ "query": query })).join(" "), &[winner, loser]);
