@@ -49,14 +49,18 @@ impl<'a> Arguments<'a> {
     }
 
     /// The arguments of every name.
-    pub fn inherit(&mut self, config: &Config) -> Vec<Vec<Id>> {
+    pub fn inherit(&mut self, config: &Config) -> Vec<List> {
         let mut collected = vec![None; self.relations.len()];
         let of_name = |name| {
             let list = self.collect(name, config, &mut collected, 0);
             self.lists[list.0].iter().for_each(|&id| self.is_used[id as usize] = true);
-            self.lists[list.0].clone()
+            list
         };
         (0..config.len()).map(of_name).collect()
+    }
+
+    pub fn ids(&self, list: List) -> &[Id] {
+        &self.lists[list.0]
     }
 
     pub fn write(self, out: &mut Linked) {

@@ -17,42 +17,50 @@ use crate::link::Linked;
 
 type ByName<'a> = BTreeMap<&'a str, Declarations>;
 
-pub fn write(
-    context: &Context<'_>,
-    scopes: &[Scope],
-    disabled: &[Scope],
-    plugins: &mut Plugins<'_>,
-    out: &mut Linked,
-) -> Result<()> {
-    let types = context.shop.types();
-    let mut all = ByName::new();
-    for scope in scopes {
-        for (name, _) in scope.preferences() {
-            all.entry(name).or_default();
-        }
-        for (name, config) in scope.types() {
-            let places = config.places.iter().map(|place| (scope.area, place.clone()));
-            all.entry(name).or_default().places.extend(places);
-        }
+pub struct Declared<'a> {
+    scopes: &'a [Scope],
+    all: ByName<'a>,
+}
+
+impl<'a> Declared<'a> {
+    pub fn new(
+        scopes: &'a [Scope],
+        disabled: &'a [Scope],
+        plugins: &mut Plugins<'_>,
+    ) -> Result<Self> {
+        let mut all = ByName::new();
+        disabled.iter().try_for_each(|scope| add_switched_off(scope, plugins, &mut all))?;
+        Ok(Self { scopes, all })
     }
-    for scope in disabled {
-        add_switched_off(scope, plugins, &mut all)?;
-    }
-    for name in all.keys() {
-        if types.entry(name)?.is_none_or(|entry| entry.name != *name) {
-            out.put(&ALIASES, type_key(name), &(*name).to_owned());
+
+    pub fn write(self, context: &Context<'_>, out: &mut Linked) -> Result<()> {
+        let Self { scopes, mut all } = self;
+        for scope in scopes {
+            for (name, _) in scope.preferences() {
+                all.entry(name).or_default();
+            }
+            for (name, config) in scope.types() {
+                let places = config.places.iter().map(|place| (scope.area, place.clone()));
+                all.entry(name).or_default().places.extend(places);
+            }
         }
-    }
-    for (name, mention) in scopes.iter().flat_map(mentions) {
-        if mention.kind != MentionKind::Text || is_type(context, name, &all)? {
-            all.entry(name).or_default().mentions.push(mention);
+        for name in all.keys() {
+            if context.shop.types().entry(name)?.is_none_or(|entry| entry.name != *name) {
+                out.put(&ALIASES, type_key(name), &(*name).to_owned());
+            }
         }
+        for (name, mention) in scopes.iter().flat_map(mentions) {
+            if mention.kind != MentionKind::Text || is_type(context, name, &all)? {
+                all.entry(name).or_default().mentions.push(mention);
+            }
+        }
+        all.iter().for_each(|(name, declarations)| out.put(&DECLARATIONS, name, declarations));
+        out.count("preferences", scopes.iter().map(|scope| scope.preferences.len()).sum());
+        let virtual_types =
+            scopes.iter().flat_map(Scope::types).filter(|(_, own)| own.base.is_some());
+        out.count("virtual_types", virtual_types.count());
+        Ok(())
     }
-    all.iter().for_each(|(name, declarations)| out.put(&DECLARATIONS, name, declarations));
-    out.count("preferences", scopes.iter().map(|scope| scope.preferences.len()).sum());
-    let virtual_types = scopes.iter().flat_map(Scope::types).filter(|(_, own)| own.base.is_some());
-    out.count("virtual_types", virtual_types.count());
-    Ok(())
 }
 
 /// Every use of a name in the scope. Any text may be a name.

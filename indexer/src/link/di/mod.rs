@@ -17,16 +17,19 @@ mod release;
 mod scope;
 mod targets;
 
+use itertools::izip;
 use magesnap_format::Result;
 use magesnap_format::records::di::{DI, SETUPS, Setup, UNINTERCEPTED};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::hierarchy::DEVELOPMENT;
+use magesnap_format::records::hierarchy::{DEVELOPMENT, PRODUCTION};
+use rayon::prelude::*;
 
 use self::arguments::Arguments;
 use self::check::Checks;
 use self::config::Config;
+use self::declarations::Declared;
 use self::plugins::Plugins;
-use self::relations::Relations;
+use self::relations::{NameId, Relations};
 use self::release::Release;
 use self::scope::Scope;
 use super::dom::{self, AppEtc, ConfigType, Id, LoadOrder, References};
@@ -64,6 +67,7 @@ struct Context<'a> {
     release: Release,
 }
 
+/// An update waits for this stage alone, so whatever can runs side by side.
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let context = Context {
         shop,
@@ -71,19 +75,16 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         load_order: LoadOrder::new(shop.components),
         release: Release::of(shop)?,
     };
-    let (scopes, disabled) = read_scopes(&context, out)?;
-    let relations = Relations::new(shop, &scopes)?;
+    let (scopes, types) =
+        rayon::join(|| read_scopes(&context, out), || shop.snapshot.scan(&PRODUCTION.types, ""));
+    let (scopes, disabled) = scopes?;
+    let relations = Relations::new(shop, types?, &scopes)?;
     let mut arguments = Arguments::new(&relations, &context.release);
     let mut plugins = Plugins::new(shop, &relations);
 
-    let (configs, setups) = set_up(&scopes, &relations, &mut arguments, &mut plugins)?;
-    for (name, setups) in setups.iter().enumerate().filter(|(_, setups)| !setups.is_empty()) {
-        out.put(&SETUPS, relations.name(name), setups);
-    }
-
-    declarations::write(&context, &scopes, &disabled, &mut plugins, out)?;
-
-    // An update waits for this stage alone, so its two slowest steps run side by side.
+    let configs = configure(&scopes, &relations, &mut arguments);
+    let setups = set_up(&configs, &mut arguments, &mut plugins)?;
+    let declarations = Declared::new(&scopes, &disabled, &mut plugins)?;
     let checks = Checks {
         context: &context,
         relations: &relations,
@@ -92,42 +93,63 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         setups: &setups,
         plugins: &plugins,
     };
-    let (checked, targeted) = rayon::join(
+    let (checked, written) = rayon::join(
         || checks.run(),
-        || targets::write(&context, &relations, &setups, &plugins, out),
+        || {
+            for (name, setups) in setups.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+                out.put(&SETUPS, relations.name(name), setups);
+            }
+            arguments.write(out);
+            declarations.write(&context, out)?;
+            targets::write(&context, &relations, &setups, &plugins, out)
+        },
     );
-    targeted?;
+    written?;
     out.merge(checked?);
-    arguments.write(out);
     plugins.write(out);
     out.tables.put_only(&UNINTERCEPTED, &context.release.unintercepted);
     Ok(())
 }
 
-/// The configuration of each area, in the order of [`Area::ALL`], and the setups of each name.
-fn set_up(
+/// The configuration of each area, in the order of [`Area::ALL`].
+fn configure(
     scopes: &[Scope],
     relations: &Relations,
     arguments: &mut Arguments<'_>,
-    plugins: &mut Plugins<'_>,
-) -> Result<(Vec<Config>, Vec<Setups>)> {
+) -> Vec<Config> {
     let mut configs: Vec<Config> = Vec::new();
-    let mut setups = vec![Setups::new(); relations.len()];
     for &area in Area::ALL {
         // The global area comes first, and each of the others is laid over it.
         let below = configs.first().cloned().unwrap_or_else(|| Config::new(relations));
         let own = scopes.iter().filter(|scope| scope.area == area);
-        let config = below.extended(own, relations, arguments);
-        let inherited = arguments.inherit(&config).into_iter().zip(plugins.inherit(&config)?);
-        for (name, (arguments, interception)) in inherited.enumerate() {
+        configs.push(below.extended(own, relations, arguments));
+    }
+    configs
+}
+
+/// The setups of each name.
+fn set_up(
+    configs: &[Config],
+    arguments: &mut Arguments<'_>,
+    plugins: &mut Plugins<'_>,
+) -> Result<Vec<Setups>> {
+    let (lists, interceptions) = rayon::join(
+        || Vec::from_iter(configs.iter().map(|config| arguments.inherit(config))),
+        || configs.iter().map(|config| plugins.inherit(config)).collect::<Result<Vec<_>>>(),
+    );
+    let interceptions = interceptions?;
+    let setups_of = |name: NameId| {
+        let mut setups = Setups::new();
+        for (&area, config, lists, ids) in izip!(Area::ALL, configs, &lists, &interceptions) {
+            let (arguments, interception) = (arguments.ids(lists[name]).to_vec(), ids[name]);
             let setup = Setup { arguments, interception, ..config.own_setup(name) };
-            if setup != *Setup::in_area(&setups[name], Area::Global).unwrap_or(&Setup::default()) {
-                setups[name].push((area, setup));
+            if setup != *Setup::in_area(&setups, Area::Global).unwrap_or(&Setup::default()) {
+                setups.push((area, setup));
             }
         }
-        configs.push(config);
-    }
-    Ok((configs, setups))
+        setups
+    };
+    Ok((0..configs[0].len()).into_par_iter().map(setups_of).collect())
 }
 
 /// The scopes in the order in which Magento loads them, and one for each file of a disabled module.
@@ -135,13 +157,20 @@ fn read_scopes(context: &Context<'_>, out: &mut Linked) -> Result<(Vec<Scope>, V
     let primary = DI_XML.merge_primary(context.shop, out)?;
     let mut scopes = vec![read::scope(context, &primary, Area::Global, &mut out.findings)?];
     let mut disabled = Vec::new();
-    for &area in Area::ALL {
-        let merged = DI_XML.merge(context.shop, area, out)?;
-        out.findings.extend(check::accidental_overrides(context, &merged.root));
-        scopes.push(read::scope(context, &merged.root, area, &mut out.findings)?);
-        for root in &merged.disabled {
-            disabled.push(read::scope(context, root, area, &mut Vec::new())?);
-        }
+    let areas = Area::ALL.par_iter().with_max_len(1).map(|&area| read_area(context, area));
+    for (scope, switched_off, linked) in areas.collect::<Result<Vec<_>>>()? {
+        scopes.push(scope);
+        disabled.extend(switched_off);
+        out.merge(linked);
     }
     Ok((scopes, disabled))
+}
+
+fn read_area(context: &Context<'_>, area: Area) -> Result<(Scope, Vec<Scope>, Linked)> {
+    let mut out = Linked::default();
+    let merged = DI_XML.merge(context.shop, area, &mut out)?;
+    out.findings.extend(check::accidental_overrides(context, &merged.root));
+    let scope = read::scope(context, &merged.root, area, &mut out.findings)?;
+    let read_disabled = |root| read::scope(context, root, area, &mut Vec::new());
+    Ok((scope, merged.disabled.iter().map(read_disabled).collect::<Result<_>>()?, out))
 }

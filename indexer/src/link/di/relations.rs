@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use magesnap_format::builtin::Builtin;
 use magesnap_format::generated::{Generated, Generator};
 use magesnap_format::records::facts::Index;
-use magesnap_format::records::hierarchy::{PRODUCTION, TypeEntry};
+use magesnap_format::records::hierarchy::TypeEntry;
 use magesnap_format::records::php::TypeKind;
 use magesnap_format::types::Types;
 use magesnap_format::{Result, di};
@@ -36,8 +36,8 @@ struct Header {
 }
 
 impl Relations {
-    pub fn new(shop: &Shop<'_>, scopes: &[Scope]) -> Result<Self> {
-        let entries = shop.snapshot.scan(&PRODUCTION.types, "")?;
+    /// `entries` are all the types outside tests.
+    pub fn new(shop: &Shop<'_>, entries: Vec<TypeEntry>, scopes: &[Scope]) -> Result<Self> {
         let mut names: IndexSet<_, _> = entries.iter().map(|entry| entry.name.clone()).collect();
         for scope in scopes {
             let bases =
