@@ -9,6 +9,8 @@ const VALUES: Table<[u8]> = Table::new(Role::VECTORS, "values");
 const HEADS: Table<[u8]> = Table::new(Role::VECTORS, "heads");
 /// For each row, its [`CardHash`].
 const CARDS: Table<[u8]> = Table::new(Role::VECTORS, "cards");
+/// What was taken out of every row, by a digest of what made it. Only the next build reads it.
+pub const BACKGROUND: Table<Vec<f32>> = Table::new(Role::VECTORS, "background");
 
 /// A digest of a text and of the model that embedded it. Equal digests mean equal vectors.
 pub type CardHash = [u8; 16];

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
-use magesnap_format::search::vectors::{self, CardHash, Row};
-use magesnap_format::{Segment, Store, Tables};
+use magesnap_format::search::vectors::{self, BACKGROUND, CardHash, Row};
+use magesnap_format::{Role, Segment, Store, Tables};
 use magesnap_models::similarity::Quantized;
 use rayon::prelude::*;
 
@@ -28,7 +28,9 @@ pub fn vectors(
     let cards = cards(documents, embedder.identity());
     let mut known = earlier_vectors(earlier);
     let new = cards.iter().filter(|card| !known.contains_key(&card.hash)).collect_vec();
-    let embedded = embed(&new, embedder)?;
+    let key = Background::hash(embedder.identity());
+    let background = background(key, embedder, earlier)?;
+    let embedded = embed(&new, &background, embedder)?;
     for (card, vector) in new.iter().zip(&embedded) {
         known.insert(card.hash, (vector.scale, &vector.values));
     }
@@ -38,7 +40,9 @@ pub fn vectors(
         Row { file: card.file, card: card.hash, scale, values }
     };
     let rows: Vec<_> = cards.iter().map(row).collect();
-    Ok((vectors::write(&rows, store)?, rows.len() as u64))
+    let mut tables = vectors::write(&rows, store)?;
+    tables.put(&BACKGROUND, key, &background.0);
+    Ok((tables, rows.len() as u64))
 }
 
 fn cards(documents: &[Document<'_>], embedder: &str) -> Vec<FileCard> {
@@ -49,17 +53,25 @@ fn cards(documents: &[Document<'_>], embedder: &str) -> Vec<FileCard> {
     cards.collect()
 }
 
-fn embed(cards: &[&FileCard], embedder: &Embedder) -> Result<Vec<Quantized>> {
-    // The model is not even loaded then.
-    if cards.is_empty() {
-        return Ok(Vec::new());
+/// Making it anew would take longer than embedding an edited file.
+fn background(key: CardHash, embedder: &Embedder, earlier: &[&Segment]) -> Result<Background> {
+    let stored =
+        |segment: &&Segment| segment.blob(Role::VECTORS).ok()?.get(&BACKGROUND, key).ok()?;
+    match earlier.iter().find_map(stored) {
+        Some(mean) => Ok(Background(mean)),
+        None => Ok(Background::new(&embedder.embed(Background::TEXTS)?)),
     }
-    let texts = cards.iter().flat_map(|it| it.card.texts());
-    let texts = texts.chain(Background::TEXTS.iter().copied()).unique().collect_vec();
+}
+
+fn embed(
+    cards: &[&FileCard],
+    background: &Background,
+    embedder: &Embedder,
+) -> Result<Vec<Quantized>> {
+    let texts = cards.iter().flat_map(|it| it.card.texts()).unique().collect_vec();
     let vectors: HashMap<_, _> = texts.iter().copied().zip(embedder.embed(&texts)?).collect();
     let vector_of = |text: &str| &*vectors[text];
-    let background = Background::new(vector_of);
-    let embedded = cards.par_iter().map(|it| it.card.vector(&background, vector_of));
+    let embedded = cards.par_iter().map(|it| it.card.vector(background, vector_of));
     embedded.map(|vector| Ok(Quantized::new(&vector?))).collect()
 }
 

@@ -13,6 +13,7 @@ use magesnap_models::similarity::unit;
 
 use self::keywords::FILLERS;
 use super::Document;
+use crate::embed::Vector;
 
 /// A sentence for every file would take three times as long, and rank no better.
 const LONG_FILE: usize = 4000;
@@ -35,10 +36,7 @@ impl Card {
 
     /// Equal for two cards that `embedder` gives the same vector.
     pub fn hash(&self, embedder: &str) -> CardHash {
-        let makers = (embedder, env!("MAGESNAP_DOCUMENTS"));
-        let digest =
-            blake3::hash(&magesnap_format::encode((makers, &self.keywords, &self.sentence)));
-        std::array::from_fn(|index| digest.as_bytes()[index])
+        hash(embedder, (&self.keywords, &self.sentence))
     }
 
     /// Those that [`Self::vector`] asks for.
@@ -66,19 +64,29 @@ impl Card {
 }
 
 /// What the vectors of all single words have in common. Left in, it would swamp any sum of them.
-pub struct Background(Vec<f32>);
+pub struct Background(pub Vec<f32>);
 
 impl Background {
     /// Its words are fixed, since a segment must not depend on the rest of the shop.
     pub const TEXTS: &[&str] = FILLERS;
 
-    pub fn new<'a>(vector_of: impl Fn(&str) -> &'a [f32]) -> Self {
-        let mut mean = vec![0.0; vector_of(Self::TEXTS[0]).len()];
-        for text in Self::TEXTS {
-            add(&mut mean, vector_of(text), 1.0 / Self::TEXTS.len() as f32);
-        }
+    /// From the vectors of [`Self::TEXTS`].
+    pub fn new(vectors: &[Vector]) -> Self {
+        let mut mean = vec![0.0; vectors[0].len()];
+        vectors.iter().for_each(|vector| add(&mut mean, vector, 1.0 / vectors.len() as f32));
         Self(mean)
     }
+
+    /// Equal for two embedders that give the same background.
+    pub fn hash(embedder: &str) -> CardHash {
+        hash(embedder, ())
+    }
+}
+
+fn hash(embedder: &str, texts: impl minicbor::Encode<()>) -> CardHash {
+    let makers = (embedder, env!("MAGESNAP_DOCUMENTS"));
+    let digest = blake3::hash(&magesnap_format::encode((makers, texts)));
+    std::array::from_fn(|index| digest.as_bytes()[index])
 }
 
 fn add(sum: &mut [f32], vector: &[f32], weight: f32) {
