@@ -89,13 +89,14 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     progress.enter("walking");
     let walked_at = SystemTime::now();
     let walk_options = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
-    let mut tree = pool.install(|| walk::walk(&options.root, &walk_options))?;
+    let walk = || walk::walk(&options.root, &walk_options);
+    let (tree, mut cache) = pool.join(walk, || StampCache::of(&options.root));
+    let mut tree = tree?;
     let feedback = options.feedback.as_deref().map(Feedback::read).transpose()?;
     let store = Store::lock(&options.output)?;
     let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
 
     progress.enter("hashing");
-    let mut cache = StampCache::of(&options.root);
     let earlier = if options.force {
         cache.forget();
         Earlier::default()
