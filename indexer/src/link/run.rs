@@ -18,7 +18,7 @@ pub fn link(
     earlier: &Earlier,
     store: &Store,
 ) -> Result<Snapshot> {
-    let files = start.files(Scope::All)?;
+    let files = start.files(Scope::Production)?;
     let mut draft = start.successor(start.manifest().clone());
     let mut waiting: Vec<&Stage> = stages.iter().collect();
     while !waiting.is_empty() {

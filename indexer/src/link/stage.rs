@@ -13,7 +13,8 @@ use magesnap_format::{FileRef, Record, Result, Role, Snapshot, Table, Tables};
 pub struct Stage {
     /// The blob that it writes.
     pub role: Role,
-    /// The files that it is handed. What it looks up in the snapshot is noted as it runs.
+    /// The files that it is handed, of those outside tests. What it looks up in the snapshot is
+    /// noted as it runs.
     pub reads: fn(&File) -> bool,
     /// The stages whose blobs it reads.
     pub after: &'static [Role],

@@ -151,7 +151,9 @@ fn is_test_in_component(folders: &[&str]) -> bool {
 
 pub fn is_test_outside_components(path: &str) -> bool {
     let inner = package_folder(path).and_then(|folder| inside(path, folder)).unwrap_or(path);
-    path.starts_with("dev/tools/") || split(inner).0.split('/').any(is_test_folder)
+    // Magento loads `app/etc/*/di.xml`, whatever the folder is called.
+    path.starts_with("dev/tools/")
+        || !path.starts_with("app/etc/") && split(inner).0.split('/').any(is_test_folder)
 }
 
 fn kind(language: Language, folders: &[&str], name: &str) -> FileKind {

@@ -37,7 +37,6 @@ const CONFIG_TYPES: &[ConfigType] = &[
 
 fn reads(file: &File) -> bool {
     match file.class.language {
-        _ if file.class.development => false,
         Language::Xml => CONFIG_TYPES.iter().any(|config| config.reads(file)),
         Language::Php => file.path.contains("Controller/"),
         Language::GraphQl => true,

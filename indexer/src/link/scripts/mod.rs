@@ -15,7 +15,7 @@ use super::Stage;
 
 pub const CONFIG: Stage = Stage {
     role: ROLE,
-    reads: |file| file.name() == CONFIG_FILE && !file.class.development,
+    reads: |file| file.name() == CONFIG_FILE,
     after: &[theme::ROLE],
     link: config::link,
 };
@@ -25,7 +25,6 @@ pub const USES: Stage =
 
 fn is_view_file(file: &File) -> bool {
     match file.class.language {
-        _ if file.class.development => false,
         _ if file.class.component.is_none() && !file.path.starts_with("lib/web/") => false,
         Language::JavaScript | Language::Template | Language::Html => true,
         Language::Xml => {

@@ -15,12 +15,8 @@ use regex::Regex;
 use crate::link::{Linked, Shop, Stage};
 use crate::scan::text::regex;
 
-pub const STAGE: Stage = Stage {
-    role: SENSITIVE.role,
-    reads: |file| file.name() == "di.xml" && !file.class.development,
-    after: &[],
-    link,
-};
+pub const STAGE: Stage =
+    Stage { role: SENSITIVE.role, reads: |file| file.name() == "di.xml", after: &[], link };
 
 /// The classes that hold such a list, each with the argument that it is.
 const LISTS: [(&str, &str); 2] = [

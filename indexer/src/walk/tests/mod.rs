@@ -237,6 +237,15 @@ fn paths_tell_role_area_and_owner() {
 }
 
 #[test]
+fn no_folder_of_app_etc_holds_tests() {
+    let shop = Shop::new();
+    shop.write("app/etc/test/di.xml", "<config/>");
+    let tree = shop.walk_with(&WalkOptions::default());
+    let file = tree.files.iter().find(|file| file.path == "app/etc/test/di.xml").unwrap();
+    assert_eq!((file.class.kind, file.class.development), (FileKind::Config, false));
+}
+
+#[test]
 fn what_is_left_out_is_listed_with_its_reason() {
     let cases = [
         ("app/etc/env.php", "app/etc/env.php", "secrets"),
