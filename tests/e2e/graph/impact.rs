@@ -52,10 +52,10 @@ fn only_xml_depends_on_a_virtual_type() {
 --- Lab_Post/Pigeon.php
 class Pigeon { public function __construct($mate) {} }
 --- Lab_Post/etc/di.xml
-<virtualType name="Dove" type="Lab\Post\Pigeon"/>
+<virtualType name="Lab\Post\Dove" type="Lab\Post\Pigeon"/>
 --- Lab_Race/etc/di.xml
 <type name="Lab\Post\Pigeon"><arguments>
-    <argument name="mate" xsi:type="object">Dove</argument>
+    <argument name="mate" xsi:type="object">Lab\Post\Dove</argument>
 </arguments></type>"#,
     );
     assert_holds(

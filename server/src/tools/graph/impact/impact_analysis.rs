@@ -12,7 +12,7 @@ use super::{class, module};
 use crate::answer::{Answer, Diagram, Paging, Text, counted};
 use crate::references::{Group, Groups, Reference};
 use crate::tool::Tool;
-use crate::tools::wiring::di::summary;
+use crate::tools::wiring::di::{names, summary};
 use crate::{Result, Shop, ToolError, classes, files};
 
 const NAMED_MODULES: usize = 12;
@@ -51,8 +51,9 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
         let found = module::impact(shop, module)?;
         return Impact::new(shop, &module.name, Some(&module.name), found, args.paging);
     }
-    let name = classes::normalized(given);
-    if let Some((basis, place)) = summary::virtual_type(shop, &name)? {
+    if let Ok(name) = names::resolve(shop, given)
+        && let Some((basis, place)) = summary::virtual_type(shop, &name)?
+    {
         let found = class::impact_of_virtual_type(shop, &name, &basis)?;
         let module = files::component_of(shop, &place.file)?;
         return Impact::new(shop, &name, module.as_ref(), found, args.paging);
