@@ -55,8 +55,8 @@ impl Earlier {
             if let Some(entry) = snapshot.manifest().linked.iter().find(|entry| entry.blob.is(role))
                 && let Ok(questions) = trace::read(snapshot, role)
                 && inputs(&questions)? == entry.inputs
-                // Reading the questions has verified the blob where it lies.
-                && (snapshot.dir() == store.dir() || store.adopt(snapshot.dir(), &entry.blob)?)
+                // A blob that this process has open is read without a look at its file.
+                && store.adopt(snapshot.dir(), &entry.blob)?
             {
                 return Ok(Some(entry.clone()));
             }

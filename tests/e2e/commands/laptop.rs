@@ -35,6 +35,21 @@ fn it_builds_then_serves_each_edit() {
 }
 
 #[test]
+fn an_update_restores_lost_blobs_that_are_being_served() {
+    let shop = Shop::new();
+    let mut client = built(mcp(&shop, &["--no-vectors"]));
+    assert_holds(&observers(&mut client), &["award_points"]);
+
+    let before = manifest(&shop.snapshot);
+    for blob in fs::read_dir(shop.snapshot.join("blobs")).unwrap() {
+        fs::remove_file(blob.unwrap().path()).unwrap();
+    }
+    shop.write("app/code/Teahouse/Loyalty/NOTES.md", "Points last a year.");
+    eventually(|| manifest(&shop.snapshot) != before);
+    shop.run(&["snapshot", "verify", shop.snapshot.to_str().unwrap()]).succeeds();
+}
+
+#[test]
 fn the_handshake_does_not_wait_for_the_build() {
     let shop = Shop::new();
     fs::create_dir(&shop.snapshot).unwrap();
