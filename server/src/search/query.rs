@@ -22,6 +22,9 @@ const COMPLAINTS: &[&str] = &[
     "issues", "problem", "properly", "unexpected", "unexpectedly", "wrong",
 ];
 
+/// A query that starts with one of these seeks a thing, even one that "issues" a refund.
+const QUESTION_WORDS: &[&str] = &["how", "what", "where", "which"];
+
 /// A bit for each of a query's terms, by position.
 pub type TermSet = u64;
 
@@ -140,6 +143,7 @@ impl Query {
     /// Whether it tells at length of something amiss.
     pub fn is_bug_report(&self) -> bool {
         self.word_count() > SHORT_QUERY_WORDS
+            && words(&self.text).next().is_some_and(|first| !is_among(first, QUESTION_WORDS))
             && words(&self.text).any(|word| is_among(word, COMPLAINTS))
     }
 
@@ -223,6 +227,7 @@ mod tests {
         assert!(is_report("the red kettle shows a wrong time in the grid when hot water boils"));
         assert!(!is_report("the red kettle shows a long time in the grid when hot water boils"));
         assert!(!is_report("wrong time in the grid"));
+        assert!(!is_report("Where may a tea shop issue red paper vouchers for hot water kettles"));
     }
 
     #[test]
