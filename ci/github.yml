@@ -1,6 +1,7 @@
 # For a shop's repository, as .github/workflows/magesnap.yml.
 # Set the variables MAGESNAP_GIT (magesnap's git URL) and MAGESNAP_REV (a tag or commit of it), and
-# the secret COMPOSER_AUTH if Composer needs one.
+# the secret COMPOSER_AUTH if Composer needs one. Change `main` below if the default branch has
+# another name.
 name: magesnap
 
 on:
@@ -87,10 +88,9 @@ jobs:
         run: |
           magesnap snapshot diff "$BASE" "$ARCHIVE" --format markdown >.magesnap/diff.md
           cat .magesnap/diff.md >>"$GITHUB_STEP_SUMMARY"
-          # A fork's token cannot comment, and a comment holds 65,536 characters.
+          # A fork's token cannot comment.
           if [ "$FROM_FORK" = false ]; then
-            head -c 60000 .magesnap/diff.md |
-              gh pr comment "$NUMBER" --edit-last --create-if-none --body-file -
+            gh pr comment "$NUMBER" --edit-last --create-if-none --body-file .magesnap/diff.md
           fi
         env:
           GH_TOKEN: ${{ github.token }}

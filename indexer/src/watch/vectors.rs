@@ -1,8 +1,9 @@
 //! Wiring and text first, vectors after.
 //!
-//! A shop's first vectors wait for a download, and then for the model. They are made in a store of their own, so that edits keep
-//! reaching the snapshot meanwhile, and no update undoes their progress. One update then takes them
-//! over, and from there on each embeds the few cards that changed.
+//! A shop's first vectors wait for a download, and then for the model. They are made in a store of
+//! their own, so that edits keep reaching the snapshot meanwhile, and no update undoes their
+//! progress. One update then takes them over, and from there on each embeds the few cards that
+//! changed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
