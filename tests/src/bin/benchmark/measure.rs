@@ -26,7 +26,8 @@ pub fn usage(command: &mut Command) -> Result<Usage> {
         let watcher = scope.spawn(|| {
             let mut peak = 0.0;
             while !ended.load(Ordering::Relaxed) {
-                peak = megabytes(id, "VmHWM").unwrap_or(peak);
+                // The sum falls when a process that the command started ends.
+                peak = megabytes(id, "VmHWM").unwrap_or_default().max(peak);
                 std::thread::sleep(Duration::from_millis(50));
             }
             peak
