@@ -7,10 +7,11 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     let format = env::var("DEP_MAGESNAP_FORMAT_SOURCE").map_err(io::Error::other)?;
     let models = env::var("DEP_MAGESNAP_MODELS_SOURCE").map_err(io::Error::other)?;
+    let lookup = env::var("DEP_MAGESNAP_LOOKUP_SOURCE").map_err(io::Error::other)?;
     let stages: [(&str, &[&str]); 3] = [
         ("SCANNER", &["src/scan", &format!("{format}/records")]),
         ("DOCUMENTS", &["src/search", "src/embed", "src/build/segment.rs", &format, &models]),
-        ("LINKER", &["src/link", &format]),
+        ("LINKER", &["src/link", &format, &lookup]),
     ];
     for (name, paths) in stages {
         let mut source = env!("CARGO_PKG_VERSION").as_bytes().to_vec();

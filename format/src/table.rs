@@ -49,7 +49,7 @@ impl<V: ?Sized> Table<V> {
         Self { role, name, value: PhantomData }
     }
 
-    pub(crate) fn unreadable(&self, cause: impl ToString) -> Error {
+    pub fn unreadable(&self, cause: impl ToString) -> Error {
         Error::BadRecord { table: self.name, cause: cause.to_string() }
     }
 }

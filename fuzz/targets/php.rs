@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use magesnap::{decode, php};
+use magesnap_indexer::scan::{decode, php};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = decode(bytes) else { return };

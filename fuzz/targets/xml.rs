@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use magesnap::{ConfigType, Id, Node, decode, xml};
+use magesnap_indexer::scan::{decode, xml};
+use magesnap_indexer::{ConfigType, Id, Node};
 
 /// Every kind of id, on paths that the fixture's files have.
 const CONFIG: ConfigType = ConfigType::new(

@@ -1,24 +1,18 @@
-//! Reads a shop, applies Magento's rules, and writes its snapshot.
+//! Reads a shop, applies Magento's rules, and writes its snapshot: walk, scan, embed, link, publish.
 //!
-//! Only the command line may call the server's library. The pipeline knows nothing of tools. The
-//! items here are for the binary and the fuzz targets, and may change in any release.
+//! This crate knows nothing of commands, answers, pages or language models.
 
 #![doc(hidden)]
 
-mod build;
-mod cli;
-mod describe;
-mod embed;
+pub mod build;
+pub mod descriptions;
+pub mod embed;
 mod feedback;
-mod files;
+pub mod files;
 mod link;
-mod net;
-mod scan;
+pub mod net;
+pub mod scan;
 mod search;
-mod ui;
-mod walk;
-mod watch;
+pub mod walk;
 
-pub use cli::run;
 pub use link::dom::{ConfigType, Id, Node};
-pub use scan::{decode, php, xml};

@@ -12,9 +12,10 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::Semaphore;
 
+use crate::environment;
 use crate::service::{Reply, Service, TIME_LIMIT};
 use crate::tool::{PREFIX, Parameter, Tool};
-use crate::{ToolError, environment};
+use magesnap_analysis::Error;
 
 const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged configuration and \
     scanned code. Trust them over grep: they show what Magento itself would run, each fact with its \
@@ -85,7 +86,7 @@ impl ServerHandler for Handler {
         };
         let reply = match tokio::time::timeout(TIME_LIMIT, call).await {
             Ok(Ok(reply)) => reply,
-            _ => Reply::error(ToolError::TimedOut.to_string()),
+            _ => Reply::error(Error::TimedOut.to_string()),
         };
         let content = vec![ContentBlock::text(reply.text)];
         let result = if reply.is_error { CallToolResult::error } else { CallToolResult::success };

@@ -3,8 +3,8 @@
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
+use super::code::GAP;
 use super::place::Place;
-use crate::strings::GAP;
 use crate::{Result, Role, Snapshot, Table};
 
 pub const ROLE: Role = Role("dispatches");

@@ -6,7 +6,6 @@ use serde::Serialize;
 use super::file::Area;
 use super::loser::Loser;
 use super::place::Place;
-use crate::design::{ViewId, ViewKind};
 use crate::{Role, Table};
 
 pub const ROLE: Role = Role("emails");
@@ -55,10 +54,4 @@ pub struct EmailTemplate {
     pub place: Place,
     #[n(7)]
     pub losers: Vec<Loser>,
-}
-
-impl EmailTemplate {
-    pub fn view_id(&self) -> ViewId {
-        ViewId::parse(ViewKind::Email, &format!("{}::{}", self.module, self.template))
-    }
 }

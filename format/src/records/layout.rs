@@ -26,7 +26,7 @@ pub const TEMPLATE_USES: Table<Vec<TemplateUse>> = Table::new(ROLE, "template_us
 
 pub type FileId = u32;
 
-/// The key of a handle or UI component in the design of that [`key`](crate::design::Design::key).
+/// The key of a handle or UI component in the design of that key.
 pub fn design_key(design: &str, name: &str) -> String {
     format!("{design} {name}")
 }

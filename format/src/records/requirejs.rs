@@ -14,7 +14,7 @@ use crate::{Role, Table};
 pub const ROLE: Role = Role("requirejs");
 pub const USES_ROLE: Role = Role("script_uses");
 
-/// By the design's [`key`](crate::design::Design::key).
+/// By the design's key.
 pub const REQUIRE_CONFIGS: Table<RequireConfig> = Table::new(ROLE, "require_configs");
 /// By the name that is asked for, before `map` and `paths`. A relative id is made whole, and a
 /// Knockout template is the `text!` resource that its loader asks for.

@@ -12,7 +12,7 @@ pub const CONFIG_FILE: &str = "requirejs-config.js";
 pub struct Use {
     #[n(0)]
     pub kind: UseKind,
-    /// As written. In a URL, [`GAP`](crate::strings::GAP) stands for a computed part.
+    /// As written. In a URL, [`GAP`](super::code::GAP) stands for a computed part.
     #[n(1)]
     pub name: String,
     /// The method of a [`UseKind::Call`], or the property that holds a [`UseKind::Template`].

@@ -28,7 +28,7 @@ pub use self::progress::Progress;
 use self::segment::SegmentMaker;
 use self::source::Source;
 use self::stamps::StampCache;
-use crate::describe::Descriptions;
+use crate::descriptions::Descriptions;
 use crate::embed::{Embedder, ModelOptions};
 use crate::feedback::Feedback;
 use crate::link::{self, Linked};

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::inputs::ContentHash;
 use super::source::{Source, UNREADABLE};
 use super::{Earlier, Inputs, Progress};
-use crate::describe::Descriptions;
+use crate::descriptions::Descriptions;
 use crate::embed::Embedder;
 use crate::scan;
 use crate::search::{self, Document};

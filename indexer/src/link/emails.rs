@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use magesnap_format::Result;
-use magesnap_format::design::Design;
 use magesnap_format::records::email::{EMAIL_TEMPLATES, EmailTemplate, IDLE_EMAILS, ROLE};
 use magesnap_format::records::file::{Area, FileKind};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::theme;
+use magesnap_lookup::design::Design;
+use magesnap_lookup::design::ViewId;
 
 use super::dom::{ConfigType, Id, Node};
 use super::{Linked, Shop, Stage};
@@ -62,7 +63,7 @@ fn missing_file(
     template: &EmailTemplate,
     designs: &[Design<'_>],
 ) -> Result<Option<Finding>> {
-    let id = template.view_id();
+    let id = ViewId::of_email(template);
     // No other files are indexed, and an extension's repository lacks the modules that it builds on.
     if !id.path.ends_with(".html") || shop.components.named(&template.module).is_none() {
         return Ok(None);

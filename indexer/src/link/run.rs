@@ -4,8 +4,8 @@ use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::records::finding::FINDINGS_TABLE;
 use magesnap_format::rules::Rule;
 use magesnap_format::trace::{self, Question};
-use magesnap_format::types::Types;
 use magesnap_format::{FileRef, Result, Role, Scope, Snapshot, Store, Table};
+use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 
 use super::{Linked, Shop, Stage};

@@ -7,8 +7,8 @@ use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::File;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::xml::Element;
-use magesnap_format::types::Types;
 use magesnap_format::{FileRef, Record, Result, Role, Snapshot, Table, Tables};
+use magesnap_lookup::types::Types;
 
 pub struct Stage {
     /// The blob that it writes.

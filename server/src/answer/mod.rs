@@ -8,10 +8,12 @@ mod words;
 
 use serde::{Serialize, Serializer};
 
+pub use magesnap_analysis::clip;
+
 pub use self::diagram::Diagram;
 pub use self::page::{Page, Paging};
 pub use self::text::Text;
-pub use self::words::{abridged, area_tag, bracketed, clip, counted, in_area, labelled};
+pub use self::words::{abridged, area_tag, bracketed, counted, in_area, labelled};
 
 /// As JSON, an answer is an object with `total` and `results`, which a flattened [`Page`] gives.
 pub trait Answer: Serialize + 'static {

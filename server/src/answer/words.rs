@@ -1,19 +1,9 @@
 //! Pieces of the sentences that answers are made of.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
 use itertools::Itertools;
 use magesnap_format::records::file::Area;
-
-/// `text`, cut to at most `chars` characters with an ellipsis.
-pub fn clip(text: &str, chars: usize) -> Cow<'_, str> {
-    let mut starts = text.char_indices().map(|(start, _)| start).skip(chars.saturating_sub(1));
-    match (starts.next(), starts.next()) {
-        (Some(cut), Some(_)) => format!("{}…", &text[..cut]).into(),
-        _ => text.into(),
-    }
-}
 
 /// The first `most` of `names`, and a count of the others: `a, b and 3 more`.
 pub fn abridged(names: impl IntoIterator<Item = impl Display>, most: usize) -> String {

@@ -10,12 +10,12 @@ mod report;
 mod risks;
 mod subjects;
 
-use magesnap_format::design::Design;
-use magesnap_format::di::Di;
 use magesnap_format::records::component::{ByFolder, Component};
 use magesnap_format::records::file::Area;
-use magesnap_format::types::Types;
 use magesnap_format::{Result, Role, Scope, Snapshot};
+use magesnap_lookup::design::Design;
+use magesnap_lookup::di::Di;
+use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 
 pub use self::change::{Action, Change, Kind, Severity};

@@ -1,18 +1,18 @@
 //! The calls of a method, told apart by the class that each is made on.
 
 use magesnap_format::FileRef;
-use magesnap_format::context::Context;
-use magesnap_format::di::Di;
-use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Value};
 use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::file::{Area, Language};
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Place;
-use magesnap_format::types::Memo;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::di::Di;
+use magesnap_lookup::receivers::Receivers;
+use magesnap_lookup::types::Memo;
 use serde::Serialize;
 
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 /// How sure it is that a call reaches the method. The surest sorts first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -3,7 +3,7 @@
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::SETTINGS;
 
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// A shipping carrier, as `carriers/<code>/model` names it.
 pub struct Carrier {

@@ -1,7 +1,6 @@
 //! From the name of a way into the shop to the code that it starts.
 
 use itertools::Itertools;
-use magesnap_format::di::Di;
 use magesnap_format::records::command::COMMANDS;
 use magesnap_format::records::cron::CRON_JOBS;
 use magesnap_format::records::entry_point::Subject;
@@ -13,12 +12,13 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{CONSUMERS, Consumer, TOPICS, Topic};
 use magesnap_format::records::route::ACTIONS;
 use magesnap_format::records::webapi::API_ROUTES;
+use magesnap_lookup::di::Di;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::methods;
 use super::walk::Walk;
-use crate::{Result, Shop, ToolError, classes, routing};
+use magesnap_analysis::{Error, Result, Shop, classes, routing};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -141,13 +141,13 @@ pub fn find(
     if wanted != Auto {
         let kind = find(shop, given, Auto, area)?[0].kind;
         let message = format!("`{given}` is of another type ({kind}). Ask without `entryType`.");
-        return Err(ToolError::invalid(message));
+        return Err(Error::invalid(message));
     }
     Err(not_found(shop, given)?)
 }
 
 /// Says that the name is switched off, or else which names are near it.
-fn not_found(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
+fn not_found(shop: &Shop<'_>, given: &str) -> Result<Error> {
     use Subject::{Api, Command, Consumer, Cron, GraphQl, Route, Topic};
     let snapshot = shop.snapshot;
     for subject in [Cron, Topic, Consumer, Command, Api, GraphQl, Route] {
@@ -155,7 +155,7 @@ fn not_found(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
             snapshot.switched_off(subject, given)?.first()
         {
             let message = format!("The {subject} `{what}` is not in effect ({reason}) @ {place}");
-            return Ok(ToolError::invalid(message));
+            return Ok(Error::invalid(message));
         }
     }
     let routes =
@@ -170,7 +170,7 @@ fn not_found(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
         snapshot.keys(&API_ROUTES)?,
         routes.collect(),
     ];
-    Ok(ToolError::unknown("entry point", given, known.concat()))
+    Ok(Error::unknown("entry point", given, known.concat()))
 }
 
 fn jobs(shop: &Shop<'_>, name: &str) -> Result<Vec<Entry>> {

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 use magesnap_format::Scope;
-use magesnap_format::di::Di;
 use magesnap_format::records::di::{HookKind, Mention, MentionKind, hook_key};
 use magesnap_format::records::entry_point::EntryPoint;
 use magesnap_format::records::facts::{Index, SYMBOLS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
-use magesnap_format::types::Class;
+use magesnap_lookup::di::Di;
+use magesnap_lookup::types::Class;
 
 use crate::tools::wiring::di::dependents::aliases_of;
-use crate::{Result, Shop, ToolError, classes, files, near};
+use magesnap_analysis::{Error, Result, Shop, classes, files, near};
 
 /// The class or virtual type that `given` means. Of several, it is the one that has `method`.
 pub fn class_with(shop: &Shop<'_>, given: &str, method: &str) -> Result<String> {
@@ -28,22 +28,20 @@ pub fn class_with(shop: &Shop<'_>, given: &str, method: &str) -> Result<String> 
     match candidates.len() {
         0 => Err(classes::unknown(shop, given)),
         1 => Ok(candidates.remove(0)),
-        _ => Err(ToolError::Ambiguous { name: given.to_owned(), candidates }),
+        _ => Err(Error::Ambiguous { name: given.to_owned(), candidates }),
     }
 }
 
-pub fn unknown_method(shop: &Shop<'_>, class: &str, method: &str) -> ToolError {
+pub fn unknown_method(shop: &Shop<'_>, class: &str, method: &str) -> Error {
     match shop.types.methods(class) {
-        Ok(all) => {
-            ToolError::unknown("method of this class", method, all.iter().map(|it| &it.name))
-        }
+        Ok(all) => Error::unknown("method of this class", method, all.iter().map(|it| &it.name)),
         Err(error) => error.into(),
     }
 }
 
 /// The error for a name that no class has a method of. The index knows names only in lower case,
 /// so a declaration gives the spelling of each suggestion.
-pub fn unknown_anywhere(shop: &Shop<'_>, name: &str) -> Result<ToolError> {
+pub fn unknown_anywhere(shop: &Shop<'_>, name: &str) -> Result<Error> {
     let first_letter = name.get(..1).unwrap_or_default();
     let known = shop.snapshot.names(Index::Method, first_letter, Scope::Production)?;
     let mut near = near::matches(name, known);
@@ -55,7 +53,7 @@ pub fn unknown_anywhere(shop: &Shop<'_>, name: &str) -> Result<ToolError> {
             *suggestion = method.name;
         }
     }
-    Ok(ToolError::Unknown { kind: "method", name: name.to_owned(), near })
+    Ok(Error::Unknown { kind: "method", name: name.to_owned(), near })
 }
 
 /// `class`, and each preference and virtual type that leads to it in some area.

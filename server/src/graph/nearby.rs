@@ -2,13 +2,13 @@
 
 use foldhash::HashSet;
 use magesnap_format::FileRef;
-use magesnap_format::di::Di;
 use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::facts::Index;
+use magesnap_lookup::di::Di;
 
 use super::callers::{self, Site};
 use super::methods;
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 pub struct Callers {
     pub sites: Vec<Site>,

@@ -1,17 +1,17 @@
 //! Which code publishes to which topic, and what then consumes it.
 
 use itertools::Itertools;
-use magesnap_format::context::Context;
-use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Body, Call, Code, Value};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{CONSUMERS, Consumer, Handler, TOPICS, Topic};
-use magesnap_format::strings::Strings;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::receivers::Receivers;
+use magesnap_lookup::strings::Strings;
 use serde::Serialize;
 
 use crate::references::Uses;
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 const PUBLISHER: &str = r"Magento\Framework\MessageQueue\PublisherInterface";
 const BULK_MANAGEMENT: &str = r"Magento\Framework\Bulk\BulkManagementInterface";

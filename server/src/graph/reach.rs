@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::callers::{self, Match, Site};
 use super::methods;
 use super::nearby::Neighbours;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// A name that more files call is looked for only in the files that name the class.
 pub const COMMON_NAME: usize = 25;

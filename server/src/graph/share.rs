@@ -1,14 +1,14 @@
 //! How many of the shop's method calls have a known receiver.
 
 use magesnap_format::Scope;
-use magesnap_format::context::Context;
-use magesnap_format::receivers::Receivers;
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::{Area, Language};
+use magesnap_lookup::context::Context;
+use magesnap_lookup::receivers::Receivers;
 use serde::Serialize;
 
-use crate::files::each;
-use crate::{Result, Shop};
+use magesnap_analysis::files::each;
+use magesnap_analysis::{Result, Shop};
 
 /// The files are evenly spaced in the order of their paths, so a snapshot has one sample.
 const SAMPLE_FILES: usize = 400;

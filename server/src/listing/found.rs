@@ -7,7 +7,7 @@ use magesnap_format::{Record, Role, Table};
 
 use super::{Entry, Fit, Hit, Listing, Query};
 use crate::answer::{Paging, clip};
-use crate::{Result, Shop, ToolError, near};
+use magesnap_analysis::{Error, Result, Shop, near};
 
 const DEFAULT_LIMIT: usize = 40;
 /// After an exact name, further matches are only a hint.
@@ -140,7 +140,7 @@ impl Found {
         let name = clip(&query.text, 200).into_owned();
         let opening = match &mut self.hits[..] {
             [] if self.losers.is_empty() && self.warnings.is_empty() && self.notes.is_empty() => {
-                return Err(ToolError::Unknown { kind, name, near });
+                return Err(Error::Unknown { kind, name, near });
             }
             [] => Some(format!("No {kind} `{name}` is in effect.")),
             [only] => {

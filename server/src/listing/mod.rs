@@ -13,8 +13,8 @@ use serde_json::Value;
 
 pub use self::found::Found;
 pub use self::query::{Fit, Query};
-use crate::Result;
 use crate::answer::{Answer, Page, Text};
+use magesnap_analysis::Result;
 
 /// One result. Its JSON is an object with `file` and `line`.
 pub trait Entry: Serialize + 'static {

@@ -5,7 +5,7 @@ use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::php::{Expression, short_name};
 
 use super::Reference;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub struct Declaration<'a> {
     pub file: FileRef<'a>,

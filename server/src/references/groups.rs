@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::Reference;
 use crate::answer::{Answer, Paging, Text};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// Text is bounded by its budget instead.
 const DEFAULT_JSON_LIMIT: usize = 100;

@@ -4,14 +4,15 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::FileRef;
-use magesnap_format::context::Context;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Language;
-use magesnap_format::strings::{GAP, Strings};
+use magesnap_lookup::context::Context;
+use magesnap_lookup::strings::Strings;
 
 use super::php::{Hit, PhpFile, Site, Spelling};
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 const MAX_SEGMENTS: usize = 6;
 

@@ -22,8 +22,8 @@ pub use self::php::{PhpFile, Site, Spelling};
 pub use self::reference::Reference;
 pub use self::xml::XmlUse;
 use crate::answer::Paging;
-use crate::files::{self, each};
-use crate::{Result, Shop};
+use magesnap_analysis::files::{self, each};
+use magesnap_analysis::{Result, Shop};
 
 const MOST_PATHS_BELOW: usize = 12;
 

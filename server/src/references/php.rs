@@ -9,7 +9,7 @@ use magesnap_format::records::sql;
 
 use super::Reference;
 use super::declarations::Wanted;
-use crate::Result;
+use magesnap_analysis::Result;
 
 /// How a place comes to name something.
 #[derive(Debug, Clone, PartialEq)]

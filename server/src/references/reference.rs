@@ -7,7 +7,7 @@ use magesnap_format::records::place::Place;
 use serde::Serialize;
 
 use crate::answer::Text;
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Reference {

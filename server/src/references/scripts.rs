@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Reference;
 use crate::answer::clip;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LONGEST_LINE: usize = 100;
 

@@ -10,8 +10,8 @@ use magesnap_format::records::xml::Element;
 
 use super::Reference;
 use super::declarations::Wanted;
-use crate::files::{self, each};
-use crate::{Result, Shop};
+use magesnap_analysis::files::{self, each};
+use magesnap_analysis::{Result, Shop};
 
 /// The attributes that tell an element from its neighbours, the most telling first.
 const IDENTIFIERS: [&str; 6] = ["name", "id", "code", "for", "url", "referenceId"];

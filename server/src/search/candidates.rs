@@ -10,7 +10,7 @@ use super::query::Query;
 use super::ranking::Standing;
 use super::signals::Signals;
 use super::{Address, Match, Matches, meaning};
-use crate::Result;
+use magesnap_analysis::Result;
 
 const BY_WORDS: usize = 300;
 const BY_MEANING: usize = 60;

@@ -8,7 +8,7 @@ use magesnap_models::words::{squeezed, words};
 use super::filter::Shard;
 use super::query::Query;
 use super::{Address, Matches};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// A stack trace names dozens of files, and the first few matter.
 const MOST_NAMES: usize = 8;

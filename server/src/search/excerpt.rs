@@ -10,8 +10,8 @@ use magesnap_models::words::squeezed;
 
 use super::exact::Name;
 use super::query::{Query, TermSet};
-use crate::Result;
 use crate::answer::clip;
+use magesnap_analysis::Result;
 
 const SNIPPET_LINES: usize = 3;
 const SNIPPET_CHARS: usize = 180;

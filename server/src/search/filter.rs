@@ -3,8 +3,8 @@
 use magesnap_format::records::file::{Area, File, FileKind};
 use magesnap_format::{FileRef, Scope, Segment};
 
-use crate::paths::Patterns;
-use crate::{Result, Shop};
+use magesnap_analysis::paths::Patterns;
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Default)]
 pub struct Filter {

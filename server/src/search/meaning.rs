@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::filter::Shard;
 use super::{Match, Matches};
 use crate::service::Served;
-use crate::{Result, ToolError};
+use magesnap_analysis::{Error, Result};
 
 /// What the forest of one segment is asked for.
 const NEIGHBOURS: usize = 24;
@@ -66,8 +66,8 @@ impl QueryModel {
     }
 }
 
-fn unusable(cause: magesnap_models::Error) -> ToolError {
-    ToolError::invalid(format!(
+fn unusable(cause: magesnap_models::Error) -> Error {
+    Error::invalid(format!(
         "The snapshot's model cannot embed the query: {cause}. Rebuild with `magesnap index --force`."
     ))
 }

@@ -29,7 +29,8 @@ pub use self::filter::Filter;
 use self::filter::Shard;
 pub use self::meaning::VectorSearch;
 use self::query::Query;
-use crate::{Result, Shop, ToolError};
+use crate::service::Call;
+use magesnap_analysis::{Error, Result};
 
 #[derive(Default)]
 pub struct Request<'a> {
@@ -55,7 +56,7 @@ pub struct Ranking<'a> {
 
 /// The files of these kinds that fit `words` best, for tools that fall back on a search.
 pub fn files_like<'a>(
-    shop: &Shop<'a>,
+    shop: &Call<'a>,
     words: &str,
     kinds: &[FileKind],
     area: Option<Area>,
@@ -64,9 +65,9 @@ pub fn files_like<'a>(
     Ok(search(shop, &Request { query: words, filter, ..Request::default() })?.files)
 }
 
-pub fn search<'a>(shop: &Shop<'a>, request: &Request<'_>) -> Result<Ranking<'a>> {
+pub fn search<'a>(shop: &Call<'a>, request: &Request<'_>) -> Result<Ranking<'a>> {
     if shop.snapshot.manifest().analyzer != ANALYZER_VERSION {
-        return Err(ToolError::invalid(
+        return Err(Error::invalid(
             "This snapshot's terms were made by another version of magesnap; \
              rebuild it with this version's `magesnap index`.",
         ));

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use magesnap_format::Scope;
 
 use super::candidates::Candidate;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// How many files use each name.
 struct Users(HashMap<u32, u32>);

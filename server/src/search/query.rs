@@ -7,7 +7,7 @@ use magesnap_models::{Spotter, Term};
 
 use super::{Request, synonyms};
 use crate::answer::clip;
-use crate::{Result, ToolError};
+use magesnap_analysis::{Error, Result};
 
 /// Enough for a ticket's first paragraph. More only blurs the ranking and takes time.
 const LONGEST_QUERY: usize = 2000;
@@ -66,7 +66,7 @@ impl Query {
         let text = clip(request.query.trim(), LONGEST_QUERY);
         let all: Vec<&str> = words(&text).collect();
         if all.is_empty() {
-            return Err(ToolError::invalid(
+            return Err(Error::invalid(
                 "`query` holds no word. magento_grep finds punctuation and patterns.",
             ));
         }

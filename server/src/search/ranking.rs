@@ -10,7 +10,7 @@ use super::exact::Exactness;
 use super::neighbours;
 use super::query::Query;
 use super::signals::{Signals, Survey};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Standing {

@@ -14,7 +14,7 @@ use super::candidates::Candidate;
 use super::intent::Intent;
 use super::query::Query;
 use super::strangers::Strangers;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// A file that was read this often has all that feedback can give.
 const MOST_READS: u32 = 3;

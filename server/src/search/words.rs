@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::filter::Shard;
 use super::query::{Origin, Query, TermSet};
 use super::{Match, Matches};
-use crate::Result;
+use magesnap_analysis::Result;
 
 /// For each field, what one occurrence counts for, and how much a long field lessens that.
 const FIELD_WEIGHTS: [(f32, f32); FIELDS] = [

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::Mount;
-use crate::paths;
+use magesnap_analysis::paths;
 
 /// Each of `snapshots` and `roots` is a path, or `NAME=PATH`. An error is a misuse, in words.
 pub fn mounts(snapshots: &[PathBuf], roots: &[PathBuf]) -> Result<Vec<Mount>, String> {

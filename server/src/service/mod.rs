@@ -1,6 +1,7 @@
 //! The tools over the served snapshots: all that the server does, whatever carries the calls.
 
 mod arguments;
+mod call;
 mod memory;
 mod mount;
 mod reply;
@@ -14,13 +15,15 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 pub use self::arguments::mounts;
+pub use self::call::Call;
 pub use self::mount::{Mount, Served};
 pub use self::reply::{Format, Reply};
 pub use self::staleness::is_stale;
 use crate::answer::clip;
 use crate::search::VectorSearch;
 use crate::tool::{Arguments, PREFIX, Parameter, Tool};
-use crate::{Result, Shop, ToolError, near};
+
+use magesnap_analysis::{Error, Result, near};
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(30);
 const DEFAULT_MAX_CHARS: usize = 10_000;
@@ -114,7 +117,7 @@ impl Service {
         self.tools.iter().find(|tool| tool.name == short).ok_or_else(|| {
             let near = near::matches(short, self.tools.iter().map(|tool| tool.name));
             let near: String = near.iter().map(|name| format!(" Try {PREFIX}{name}.")).collect();
-            ToolError::invalid(format!("There is no tool `{}`.{near}", clip(name, 80)))
+            Error::invalid(format!("There is no tool `{}`.{near}", clip(name, 80)))
         })
     }
 
@@ -123,10 +126,7 @@ impl Service {
         let mount = self.mounts.iter().find(|mount| name.is_none_or(|name| mount.name == name));
         let Some(mount) = mount else {
             let names: Vec<&str> = self.mounts.iter().map(|mount| mount.name.as_str()).collect();
-            return Err(ToolError::invalid(format!(
-                "`snapshot` must be one of {}.",
-                names.join(", ")
-            )));
+            return Err(Error::invalid(format!("`snapshot` must be one of {}.", names.join(", "))));
         };
         self.builder.iter().try_for_each(|builder| builder.prepare(mount))?;
         Ok(mount.current()?)
@@ -156,7 +156,7 @@ impl Service {
             return Ok(reply::render_plain(answer?.as_ref(), format, self.options.max_chars));
         }
         let served = self.served(take_snapshot_name(&mut arguments).as_deref())?;
-        let shop = Shop::new(self, &served, deadline);
+        let shop = Call::new(self, &served, deadline);
         reply::render(&shop, tool.run(&shop, arguments), format)
     }
 }

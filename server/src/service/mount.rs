@@ -1,13 +1,12 @@
 //! A snapshot's folder, and whichever sound snapshot was last published there.
 
-use std::any::{Any, TypeId};
+use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
-use foldhash::HashMap;
+use magesnap_analysis::{Analysis, Cache};
 use magesnap_format::manifest::MANIFEST_FILE;
-use magesnap_format::types::Remembered;
 use magesnap_format::{Manifest, Snapshot};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -25,22 +24,14 @@ pub struct Mount {
 
 /// One snapshot, with what was derived from it. A call keeps it until it has answered.
 pub struct Served {
-    pub snapshot: Snapshot,
+    analysis: Analysis,
     /// The shop's files, if the server was told where they are.
     pub root: Option<PathBuf>,
     manifest_bytes: Vec<u8>,
-    cache: Cache,
     /// For what depends on the model alone, and passes to the next snapshot with the same one.
     /// Loading it anew would slow a search after each swap, and scatter its weights over the heap.
     pub(crate) model_cache: Arc<Cache>,
-    types: Mutex<Arc<Remembered>>,
 }
-
-/// Values that are costly to make, by their types.
-#[derive(Default)]
-pub(crate) struct Cache(Mutex<HashMap<TypeId, Arc<CacheSlot>>>);
-
-type CacheSlot = Mutex<Option<Arc<dyn Any + Send + Sync>>>;
 
 impl Mount {
     pub const DEFAULT_NAME: &str = "default";
@@ -86,11 +77,9 @@ impl Mount {
         let alike = self.served().filter(|old| old.snapshot.manifest().model == manifest.model);
         let snapshot = Snapshot::new(&self.dir, manifest);
         Ok(Arc::new(Served {
-            types: Mutex::default(),
-            snapshot,
+            analysis: Analysis::new(snapshot),
             root: self.root.clone(),
             manifest_bytes,
-            cache: Cache::default(),
             model_cache: alike.map(|old| Arc::clone(&old.model_cache)).unwrap_or_default(),
         }))
     }
@@ -124,41 +113,10 @@ pub(super) fn follow(mount: &Arc<Mount>) {
     });
 }
 
-impl Served {
-    /// Most questions meet the same large base classes. Starting afresh bounds the memory.
-    pub(crate) fn remembered_types(&self) -> Arc<Remembered> {
-        const MAX_NAMES: usize = 4000;
-        let mut types = self.types.lock().unwrap_or_else(PoisonError::into_inner);
-        if types.names() > MAX_NAMES {
-            *types = Arc::default();
-        }
-        Arc::clone(&types)
-    }
+impl Deref for Served {
+    type Target = Analysis;
 
-    pub(crate) fn cached<T: Send + Sync + 'static>(
-        &self,
-        make: impl FnOnce() -> crate::Result<T>,
-    ) -> crate::Result<Arc<T>> {
-        self.cache.get(make)
-    }
-}
-
-impl Cache {
-    /// Each type has a lock of its own, so that making one value does not hold up the others.
-    pub(crate) fn get<T: Send + Sync + 'static>(
-        &self,
-        make: impl FnOnce() -> crate::Result<T>,
-    ) -> crate::Result<Arc<T>> {
-        let slot = {
-            let mut cache = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(cache.entry(TypeId::of::<T>()).or_default())
-        };
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(value) = slot.clone().and_then(|value| value.downcast().ok()) {
-            return Ok(value);
-        }
-        let value = Arc::new(make()?);
-        *slot = Some(value.clone());
-        Ok(value)
+    fn deref(&self) -> &Analysis {
+        &self.analysis
     }
 }

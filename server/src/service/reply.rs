@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use super::staleness;
 use crate::answer::{AnyAnswer, Text, clip};
+use crate::service::Call;
 use crate::tool::{Arguments, Tool};
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result};
 
 #[derive(Debug, Clone)]
 pub struct Reply {
@@ -52,7 +53,7 @@ impl Format {
         let offered = Self::offered_by(tool);
         offered.iter().copied().find(|format| asked == format.as_str()).ok_or_else(|| {
             let offered = offered.iter().map(|format| format.as_str()).join(", ");
-            ToolError::invalid(format!("`format` must be one of {offered}."))
+            Error::invalid(format!("`format` must be one of {offered}."))
         })
     }
 }
@@ -68,13 +69,13 @@ pub(super) fn render_plain(answer: &dyn AnyAnswer, format: Format, budget: usize
 }
 
 pub(super) fn render(
-    shop: &Shop<'_>,
+    shop: &Call<'_>,
     answer: Result<Box<dyn AnyAnswer>>,
     format: Format,
 ) -> Result<String> {
     let budget = shop.service.options.max_chars;
     match (format, answer) {
-        (Format::Json, Err(ToolError::Unknown { kind, name, near })) => {
+        (Format::Json, Err(Error::Unknown { kind, name, near })) => {
             let unknown = json!({ "kind": kind, "name": clip(&name, 200), "near": near });
             Ok(json!({ "total": 0, "results": [], "unknown": unknown }).to_string())
         }
@@ -85,7 +86,7 @@ pub(super) fn render(
             Ok(value.to_string())
         }
         (Format::Mermaid, Ok(answer)) => {
-            let none = || ToolError::invalid("This answer has no diagram; ask without `format`.");
+            let none = || Error::invalid("This answer has no diagram; ask without `format`.");
             Ok(answer.to_diagram().ok_or_else(none)?.to_mermaid(budget))
         }
         (Format::Text, Ok(answer)) => {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use magesnap_format::records::file::File;
 use serde_json::Value;
 
-use crate::Shop;
+use crate::service::Call;
 
 const NAMED_FILES: usize = 5;
 
@@ -22,12 +22,12 @@ pub fn is_stale(root: &Path, file: &File) -> bool {
     }
 }
 
-fn is_stale_path(shop: &Shop<'_>, path: &str) -> bool {
+fn is_stale_path(shop: &Call<'_>, path: &str) -> bool {
     let Some(root) = &shop.served.root else { return false };
     matches!(shop.snapshot.file(path), Ok(Some(file)) if is_stale(root, &file))
 }
 
-pub(super) fn warning(shop: &Shop<'_>, cited: &IndexSet<String>) -> Option<String> {
+pub(super) fn warning(shop: &Call<'_>, cited: &IndexSet<String>) -> Option<String> {
     let stale = cited.iter().filter(|path| is_stale_path(shop, path)).collect_vec();
     let named = stale.iter().take(NAMED_FILES).join(", ");
     let more = if stale.len() > NAMED_FILES { " and more" } else { "" };
@@ -37,7 +37,7 @@ pub(super) fn warning(shop: &Shop<'_>, cited: &IndexSet<String>) -> Option<Strin
 }
 
 /// Adds `"stale": true` to each object whose `file` or `path` is.
-pub(super) fn mark_json(shop: &Shop<'_>, answer: &mut Value) {
+pub(super) fn mark_json(shop: &Call<'_>, answer: &mut Value) {
     if shop.served.root.is_none() {
         return;
     }

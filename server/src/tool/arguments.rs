@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Arguments, PREFIX, Parameter, Tool};
 use crate::answer::clip;
-use crate::{Result, ToolError};
+use magesnap_analysis::{Error, Result};
 
 /// Clients send these to any tool. One that has no use for them passes over them.
 const COMMON: [&str; 4] = ["limit", "offset", "area", "theme"];
@@ -39,10 +39,7 @@ pub(super) fn typed<A: DeserializeOwned>(arguments: Arguments) -> Result<A> {
     serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|error| {
         let name =
             error.path().iter().next().map(|_| format!(" `{}`", error.path())).unwrap_or_default();
-        ToolError::invalid(format!(
-            "Bad argument{name}: {}.",
-            clip(&error.inner().to_string(), 500)
-        ))
+        Error::invalid(format!("Bad argument{name}: {}.", clip(&error.inner().to_string(), 500)))
     })
 }
 
@@ -86,7 +83,7 @@ fn expected(parameter: &Parameter) -> String {
     }
 }
 
-fn misuse(tool: &Tool, fault: String) -> ToolError {
+fn misuse(tool: &Tool, fault: String) -> Error {
     let usage = |parameter: &Parameter| {
         let required = if parameter.required { ", required" } else { "" };
         format!(
@@ -96,5 +93,5 @@ fn misuse(tool: &Tool, fault: String) -> ToolError {
     };
     let usage = tool.parameters().iter().map(usage).map(|line| line.trim_end().to_owned()).join("");
     let takes = if usage.is_empty() { "no arguments." } else { "these:" };
-    ToolError::invalid(format!("{fault}. {PREFIX}{} takes {takes}{usage}", tool.name))
+    Error::invalid(format!("{fault}. {PREFIX}{} takes {takes}{usage}", tool.name))
 }

@@ -13,7 +13,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::answer::{Answer, AnyAnswer};
-use crate::{Result, Shop, ToolError};
+use crate::service::Call;
+use magesnap_analysis::{Error, Result, Shop};
 
 pub use schema::Parameter;
 
@@ -22,7 +23,7 @@ pub const PREFIX: &str = "magento_";
 pub type Arguments = serde_json::Map<String, serde_json::Value>;
 
 type Outcome = Result<Box<dyn AnyAnswer>>;
-type Read = dyn Fn(&Shop<'_>, Arguments) -> Outcome + Send + Sync;
+type Read = dyn Fn(&Call<'_>, Arguments) -> Outcome + Send + Sync;
 type Write = dyn Fn(Arguments) -> Outcome + Send + Sync;
 
 enum Handler {
@@ -57,6 +58,17 @@ impl Tool {
     {
         let read: Box<Read> =
             Box::new(move |shop, given| Ok(Box::new(run(shop, arguments::typed(given)?)?)));
+        Self::handled_by::<A>(name, description, Handler::Reads(read))
+    }
+
+    /// A tool that needs the server around the shop, too.
+    pub fn serving<A: DeserializeOwned + JsonSchema + 'static, R: Answer>(
+        name: &'static str,
+        description: &'static str,
+        run: fn(&Call<'_>, A) -> Result<R>,
+    ) -> Self {
+        let read: Box<Read> =
+            Box::new(move |call, given| Ok(Box::new(run(call, arguments::typed(given)?)?)));
         Self::handled_by::<A>(name, description, Handler::Reads(read))
     }
 
@@ -105,11 +117,11 @@ impl Tool {
     }
 
     /// Runs a read-only tool. A client that allows those has not allowed the others.
-    pub fn run(&self, shop: &Shop<'_>, given: Arguments) -> Outcome {
+    pub fn run(&self, shop: &Call<'_>, given: Arguments) -> Outcome {
         match &self.handler {
             Handler::Reads(read) => read(shop, arguments::checked(self, given)?),
             Handler::Writes(_) => {
-                Err(ToolError::invalid(format!("{PREFIX}{} writes, so call it alone.", self.name)))
+                Err(Error::invalid(format!("{PREFIX}{} writes, so call it alone.", self.name)))
             }
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Nothing here depends on another file, so receivers and arguments are symbolic [`Value`]s. A
 //! local variable never appears: it is replaced by what was assigned to it. To turn a value into
-//! strings, with constants and properties followed, ask [`crate::strings::Strings`].
+//! strings, with constants and properties followed, ask `Strings` of the lookup crate.
 //!
 //! | Source | Record |
 //! | --- | --- |
@@ -26,6 +26,9 @@ use minicbor::{Decode, Encode};
 
 pub use self::value::{Value, ValueId};
 use super::place::Lines;
+
+/// Stands in a string for a part that only the running shop knows.
+pub const GAP: &str = "*";
 
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Code {

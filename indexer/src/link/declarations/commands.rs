@@ -1,8 +1,6 @@
 //! The commands of `bin/magento`, from the three places that `Console\Cli` takes them from.
 
 use magesnap_format::Result;
-use magesnap_format::context::Context;
-use magesnap_format::di::Di;
 use magesnap_format::records::code::{Body, Call, CallKind, Value};
 use magesnap_format::records::command::{COMMANDS, Command};
 use magesnap_format::records::di::Argument;
@@ -10,8 +8,10 @@ use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::Strings;
-use magesnap_format::types::Types;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::di::Di;
+use magesnap_lookup::strings::Strings;
+use magesnap_lookup::types::Types;
 
 use super::item_class;
 use crate::link::{Linker, Shop};

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use magesnap_format::Result;
-use magesnap_format::di::Di;
 use magesnap_format::records::declaration::{Declaration, Part, SECTIONS};
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
+use magesnap_lookup::di::Di;
 
 use super::item_class;
 use crate::link::Linker;

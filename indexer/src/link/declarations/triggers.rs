@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use magesnap_format::context::Context;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::code::{Body, Code, Value, ValueId};
 use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::indexer::{Subscription, TRIGGERS, Trigger, View};
-use magesnap_format::strings::{GAP, Strings};
 use magesnap_format::{FileRef, Result, Scope};
+use magesnap_lookup::context::Context;
+use magesnap_lookup::strings::Strings;
 use regex::Regex;
 
 use crate::link::Linker;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::di::{Hook, HookKind, hook_key};
 use magesnap_format::records::php::{Parameter, short_name};
-use magesnap_format::types::Member;
+use magesnap_lookup::types::Member;
 
 use crate::link::Shop;
 

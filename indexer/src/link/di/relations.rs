@@ -2,13 +2,14 @@
 
 use foldhash::HashSet;
 use indexmap::IndexSet;
-use magesnap_format::builtin::Builtin;
-use magesnap_format::generated::{Generated, Generator};
+use magesnap_format::Result;
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::hierarchy::TypeEntry;
 use magesnap_format::records::php::TypeKind;
-use magesnap_format::types::Types;
-use magesnap_format::{Result, di};
+use magesnap_lookup::builtin::Builtin;
+use magesnap_lookup::di;
+use magesnap_lookup::generated::{Generated, Generator};
+use magesnap_lookup::types::Types;
 
 use super::scope::Scope;
 use crate::link::Shop;

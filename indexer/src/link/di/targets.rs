@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use magesnap_format::Result;
 use magesnap_format::records::di::TARGETS;
-use magesnap_format::{Result, di};
+use magesnap_lookup::di;
 use rayon::prelude::*;
 
 use super::plugins::Plugins;

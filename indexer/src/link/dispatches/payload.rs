@@ -1,12 +1,12 @@
 //! What a dispatch hands to the observers.
 
 use magesnap_format::Result;
-use magesnap_format::context::Context;
-use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Value, ValueId};
 use magesnap_format::records::dispatch::PayloadKey;
-use magesnap_format::strings::Strings;
-use magesnap_format::types::Types;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::receivers::Receivers;
+use magesnap_lookup::strings::Strings;
+use magesnap_lookup::types::Types;
 
 /// How many of the object's own methods are followed to find the array.
 const MAX_DEPTH: u32 = 3;

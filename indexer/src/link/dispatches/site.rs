@@ -1,14 +1,15 @@
 //! The events that one call dispatches.
 
-use magesnap_format::context::Context;
-use magesnap_format::di::Di;
-use magesnap_format::receivers::Receivers;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::code::{Body, Call, Code, Value, ValueId};
 use magesnap_format::records::dispatch::{Dispatch, PayloadKey};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::{GAP, Strings};
 use magesnap_format::{FileRef, Result};
+use magesnap_lookup::context::Context;
+use magesnap_lookup::di::Di;
+use magesnap_lookup::receivers::Receivers;
+use magesnap_lookup::strings::Strings;
 
 use super::{each_call, payload, subjects};
 use crate::link::Shop;

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use magesnap_format::Result;
-use magesnap_format::di::Di;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::di::{Argument, MentionKind};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind};
-use magesnap_format::strings::{GAP, Strings};
-use magesnap_format::types::Types;
+use magesnap_lookup::di::Di;
+use magesnap_lookup::strings::Strings;
+use magesnap_lookup::types::Types;
 
 use crate::link::Shop;
 

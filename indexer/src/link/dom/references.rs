@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use magesnap_format::builtin::Builtin;
-use magesnap_format::generated::{Generated, Generator};
 use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
 use magesnap_format::{Result, Role};
+use magesnap_lookup::builtin::Builtin;
+use magesnap_lookup::generated::{Generated, Generator};
 
 use super::aliases::{ALIASES, STANDS_FOR};
 use crate::link::{Shop, TYPES};

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use magesnap_format::Result;
-use magesnap_format::context::Context;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::{GAP, Strings};
-use magesnap_format::types::Types;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::strings::Strings;
+use magesnap_lookup::types::Types;
 
 const METHOD: &str = "_isAllowed";
 /// The class whose method asks for `ADMIN_RESOURCE` and nothing else.

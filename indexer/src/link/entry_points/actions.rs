@@ -13,7 +13,7 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
 use magesnap_format::records::route::{ACTIONS, Action, Route, action_key, is_reserved_word};
-use magesnap_format::types::Class;
+use magesnap_lookup::types::Class;
 
 use super::Linker;
 use super::access::Access;

@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use magesnap_format::Result;
-use magesnap_format::design::{Design, ViewId};
 use magesnap_format::records::file::Language;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_format::records::script::UseKind;
+use magesnap_lookup::design::{Design, ViewId};
+use magesnap_lookup::requirejs;
 use rayon::prelude::*;
 
 use super::uses::ViewFile;
@@ -32,7 +33,7 @@ pub fn findings(shop: &Shop<'_>, files: &[ViewFile<'_>]) -> Result<Vec<Finding>>
     let named: HashSet<&str> =
         uses.filter(|(_, it)| it.kind == UseKind::Name).map(|(id, _)| id.as_str()).collect();
     let judge = |design: &Design<'_>| {
-        let config = RequireConfig::of(design)?;
+        let config = requirejs::config(design)?;
         let (known, verdicts) = Default::default();
         let mut judge = Judge { shop, design, config: &config, named: &named, known, verdicts };
         judge.configuration()?;
@@ -68,10 +69,10 @@ impl Judge<'_> {
             }
         }
         for target in config.mixins.keys() {
-            let resolution = config.resolve(target, None);
+            let resolution = requirejs::resolve(config, target, None);
             let has_target = self.design.may_have(&ViewId::of_url(&format!("{target}.js")))?;
             let is_elsewhere = resolution.path != *target && resolution.view_id().is_some();
-            for mixin in config.mixins_of(target) {
+            for mixin in requirejs::mixins_of(config, target) {
                 let message = if has_target {
                     let outcome = format!("so its target {target} no longer loads");
                     self.require(&mixin.id, None, &mixin.place, &outcome)?;
@@ -134,7 +135,7 @@ impl Judge<'_> {
 
     /// The file that `id` leads to, if it is surely not there.
     fn missing(&mut self, id: &str, asker: Option<&str>) -> Result<Option<ViewId>> {
-        let resolution = self.config.resolve(id, asker);
+        let resolution = requirejs::resolve(self.config, id, asker);
         let is_named = self.named.contains(resolution.module.as_str());
         let has_fallback = resolution.steps.iter().any(|(.., rule)| rule.values.len() > 1);
         let Some(file) = resolution.view_id().filter(|_| !is_named && !has_fallback) else {

@@ -1,6 +1,5 @@
 //! Which `requirejs-config.js` files a theme gets, and in what order.
 
-use magesnap_format::design::Design;
 use magesnap_format::records::component::Component;
 use magesnap_format::records::facts::REQUIREJS;
 use magesnap_format::records::finding::Finding;
@@ -8,6 +7,7 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::requirejs::{REQUIRE_CONFIGS, RequireConfig};
 use magesnap_format::records::script::{CONFIG_FILE, Configuration, Doubt};
 use magesnap_format::{FileRef, Result};
+use magesnap_lookup::design::Design;
 
 use super::merge::Merger;
 use crate::link::{Linked, Shop};

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use magesnap_format::design::ViewId;
 use magesnap_format::records::facts::{USES, XML};
 use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, SCRIPT_IDS, URL_FILES};
 use magesnap_format::records::script::{Use, UseKind};
 use magesnap_format::{FileRef, Result};
+use magesnap_lookup::design::ViewId;
+use magesnap_lookup::requirejs;
 use rayon::prelude::*;
 
 use super::{check, xml};
@@ -60,6 +61,7 @@ fn read<'a>(shop: &Shop<'a>, file: FileRef<'a>) -> Result<ViewFile<'a>> {
     };
     let has_url = uses.iter().any(|found| found.kind == UseKind::Url);
     uses.retain(|found| !matches!(found.kind, UseKind::Call | UseKind::Url | UseKind::Verb));
-    let uses = uses.into_iter().map(|found| (found.asked_id(id.as_deref()), found)).collect();
+    let uses =
+        uses.into_iter().map(|found| (requirejs::asked_id(&found, id.as_deref()), found)).collect();
     Ok(ViewFile { file, id, uses, has_url })
 }

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use magesnap_format::records::setting::SENSITIVE;
-use magesnap_format::types::Types;
 use magesnap_format::{Result, Scope, Snapshot};
+use magesnap_lookup::types::Types;
 use regex::Regex;
 
 use crate::link::settings::HANDLING;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use magesnap_format::design::Design;
 use magesnap_format::records::component::{Component, ComponentKind, Components};
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::Area;
@@ -11,6 +10,7 @@ use magesnap_format::records::layout::{FileId, Folder, LayoutFile};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::xml::Element;
 use magesnap_format::{FileRef, Result};
+use magesnap_lookup::design::Design;
 use rayon::prelude::*;
 
 use super::instructions;

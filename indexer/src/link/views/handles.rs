@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use magesnap_format::design::Design;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Folder, HANDLES, Handle, LayoutFile, design_key};
+use magesnap_lookup::design::Design;
 
 use super::collect::{Collected, Sources};
 use crate::link::Linked;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use magesnap_format::design::ViewId;
 use magesnap_format::records::layout::{
     Argument, ArgumentKind, ELEMENTS, ElementEntry, Instruction, TEMPLATE_USES, Tag, TemplateUse,
 };
 use magesnap_format::records::ui_component::{JS_LAYOUT, JS_LAYOUT_PARTS};
+use magesnap_lookup::design::ViewId;
 
 use super::collect::{Source, Sources};
 use crate::link::Linked;

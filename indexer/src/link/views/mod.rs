@@ -8,10 +8,10 @@ mod instructions;
 mod themes;
 mod ui_components;
 
-use magesnap_format::design::Design;
 use magesnap_format::records::file::{FileKind, Language};
 use magesnap_format::records::layout::{LAYOUT_FILES, ROLE};
 use magesnap_format::{Result, records};
+use magesnap_lookup::design::Design;
 
 use self::collect::Sources;
 use super::{Linked, Shop, Stage};

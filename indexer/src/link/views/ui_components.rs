@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use magesnap_format::Result;
-use magesnap_format::design::Design;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{FileId, Folder, design_key};
 use magesnap_format::records::ui_component::{
@@ -12,6 +11,7 @@ use magesnap_format::records::ui_component::{
 };
 use magesnap_format::records::xml::Element;
 use magesnap_format::rules::INVALID_VALUE;
+use magesnap_lookup::design::Design;
 
 use super::collect::{Collected, Source, Sources};
 use crate::link::{Linked, Shop};

@@ -1,10 +1,10 @@
 //! One walk over a script, for its outline and all that it names.
 
 use foldhash::{HashMap, HashSet};
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::facts::{Facts, Section};
 use magesnap_format::records::phrase::{Phrase, PhraseKind};
 use magesnap_format::records::script::{Use, UseKind, Word, holds_template, is_id};
-use magesnap_format::strings::GAP;
 
 use super::syntax::{Node, Part};
 

@@ -5,12 +5,12 @@ use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, Type, TypeKind};
 use magesnap_format::records::place::{Lines, Place};
-use magesnap_format::types::Member;
 use magesnap_format::{Result, Scope};
+use magesnap_lookup::types::Member;
 
 use super::{Customisation, Risks};
-use crate::classes::signature;
 use crate::diff::{Severity, Side};
+use magesnap_analysis::classes::signature;
 
 impl Risks<'_> {
     pub(super) fn of_subclasses(&mut self) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Theme overrides and mixins.
 
-use magesnap_format::design::{Design, ViewId};
-use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_format::{FileRef, Result, Scope};
+use magesnap_lookup::design::{Design, ViewId};
+use magesnap_lookup::requirejs;
 
 use super::{Customisation, Risks};
 
@@ -31,10 +31,12 @@ impl Risks<'_> {
     pub(super) fn of_mixins(&mut self) -> Result<()> {
         let new = self.new;
         for (is, was) in new.shared_designs(self.old)? {
-            let config = RequireConfig::of(&is)?;
+            let config = requirejs::config(&is)?;
             for target in config.mixins.keys() {
                 let id = ViewId::of_url(&format!("{target}.js"));
-                for mixin in config.mixins_of(target).filter(|mixin| new.owns(&mixin.place.file)) {
+                for mixin in requirejs::mixins_of(&config, target)
+                    .filter(|mixin| new.owns(&mixin.place.file))
+                {
                     let Some(before) = foreign_file(&was, &id)? else { continue };
                     let own = Customisation {
                         name: mixin.id.clone(),

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use magesnap_format::Result;
-use magesnap_format::di::Call;
 use magesnap_format::records::di::{Id, Setup};
 use magesnap_format::records::file::Area;
+use magesnap_lookup::di::Call;
 
 use super::inherited::{self, Inherited, Member, Sides};
 use crate::diff::effects::{Delta, Part};

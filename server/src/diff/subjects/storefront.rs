@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use magesnap_format::design::{Design, ViewId};
 use magesnap_format::records::component::ComponentKind;
-use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_format::{FileRef, Result, Scope};
+use magesnap_lookup::design::{Design, ViewId};
+use magesnap_lookup::requirejs;
 
 use crate::diff::effects::{self, Effects};
 use crate::diff::{Change, Kind, Severity, Side};
@@ -62,10 +62,10 @@ fn winners(ids: &[ViewId], side: &Side<'_>, other: &Side<'_>, effects: &mut Effe
 
 fn mixins(side: &Side<'_>, other: &Side<'_>, effects: &mut Effects) -> Result<()> {
     for (design, _) in side.shared_designs(other)? {
-        let config = RequireConfig::of(&design)?;
+        let config = requirejs::config(&design)?;
         for target in config.mixins.keys() {
-            let parts =
-                config.mixins_of(target).map(|mixin| (mixin.id.clone(), mixin.place.clone()));
+            let parts = requirejs::mixins_of(&config, target)
+                .map(|mixin| (mixin.id.clone(), mixin.place.clone()));
             effects.add_in(target, design.key(), parts.collect());
         }
     }

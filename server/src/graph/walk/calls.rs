@@ -1,15 +1,15 @@
 //! One step of a walk: from a call to the methods that it runs.
 
-use magesnap_format::receivers::Object;
 use magesnap_format::records::code::{CallKind, Flags, Value};
 use magesnap_format::records::php::Modifiers;
 use magesnap_format::records::place::Place;
-use magesnap_format::types::Member;
+use magesnap_lookup::receivers::Object;
+use magesnap_lookup::types::Member;
 
 use super::targets::{List, Targets};
 use super::{Frame, Origin, Walk, cost, plugins};
 use crate::graph::tree::{Kind, Node};
-use crate::{Result, files};
+use magesnap_analysis::{Result, files};
 
 const ENTITY_MANAGER: &str = r"Magento\Framework\EntityManager\";
 const OBJECT_MANAGER: &str = r"Magento\Framework\ObjectManagerInterface";

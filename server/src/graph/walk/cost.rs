@@ -2,10 +2,10 @@
 
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Flags, Value};
 use magesnap_format::records::component::ComponentKind;
-use magesnap_format::types::Member;
+use magesnap_lookup::types::Member;
 
 use crate::graph::queue::PUBLISHING;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub const PLUGIN: u32 = 14;
 /// The framework's own observers cost nothing: they are how it runs a model's `afterSave`.

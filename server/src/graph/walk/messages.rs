@@ -1,18 +1,18 @@
 //! From a dispatch to its observers, and from a publication to its consumers.
 
 use itertools::Itertools;
-use magesnap_format::context::Context;
 use magesnap_format::records::code::Call;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::dispatch::{SITES, site_key};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{Consumer, Handler, Topic};
-use magesnap_format::strings::GAP;
+use magesnap_lookup::context::Context;
 
 use super::{Origin, Walk, cost};
-use crate::Result;
 use crate::graph::queue;
 use crate::graph::tree::{Kind, Node};
+use magesnap_analysis::Result;
 
 impl Walk<'_> {
     /// In the global scope, the observers that only some area has are started too.

@@ -13,16 +13,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::{HashMap, HashSet};
-use magesnap_format::context::Context;
-use magesnap_format::di::Di;
-use magesnap_format::receivers::{Object, Receivers};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::types::Member;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::di::Di;
+use magesnap_lookup::receivers::{Object, Receivers};
+use magesnap_lookup::types::Member;
 
 use super::tree::{Extent, Focus, Node, Tree};
 use crate::answer::Paging;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// No walk goes deeper, whatever is asked.
 pub const MAX_DEPTH: u32 = 24;

@@ -2,17 +2,17 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use magesnap_format::di::Call;
-use magesnap_format::receivers::Object;
 use magesnap_format::records::di::{HookKind, SETUPS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
-use magesnap_format::types::Member;
+use magesnap_lookup::di::Call;
+use magesnap_lookup::receivers::Object;
+use magesnap_lookup::types::Member;
 
 use super::{Frame, Origin, Walk, cost};
-use crate::Result;
 use crate::graph::tree::{Kind, Node};
+use magesnap_analysis::Result;
 
 /// The turn of a body's first call: after `before` and `around` plugins, and before `after` ones.
 pub const FIRST_CALL: usize = 1 << 16;

@@ -2,18 +2,18 @@
 //! collectors, the carriers, or whatever implements a type that has no preference.
 
 use itertools::Itertools;
-use magesnap_format::context::Context;
-use magesnap_format::receivers::Object;
 use magesnap_format::records::code::{Call, CallKind, Value};
 use magesnap_format::records::declaration::TOTALS;
 use magesnap_format::records::di::{self, SETUPS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind};
+use magesnap_lookup::context::Context;
+use magesnap_lookup::receivers::Object;
 
 use super::Walk;
 use crate::graph::carriers::carriers;
 use crate::graph::methods;
-use crate::{Result, files};
+use magesnap_analysis::{Result, files};
 
 /// A type with more implementations than this says nothing about which one runs.
 const MAX_IMPLEMENTATIONS: usize = 6;

@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::answer::{AnyAnswer, Text};
+use crate::service::Call;
 use crate::tool::Arguments;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result};
 
 /// A longer argument is a pasted text, which is not worth repeating.
 const LONGEST_VALUE: usize = 200;
@@ -25,11 +26,11 @@ impl Question {
     }
 
     /// A name that the tool does not know gives nothing. A damaged snapshot is still an error.
-    pub fn ask(&self, shop: &Shop<'_>) -> Result<Option<Part>> {
+    pub fn ask(&self, shop: &Call<'_>) -> Result<Option<Part>> {
         shop.check_time()?;
         match shop.service.tool(self.tool).and_then(|tool| tool.run(shop, self.args.clone())) {
             Ok(answer) => Ok(Some(Part { question: self.to_string(), answer })),
-            Err(error @ (ToolError::Snapshot(_) | ToolError::TimedOut)) => Err(error),
+            Err(error @ (Error::Snapshot(_) | Error::TimedOut)) => Err(error),
             Err(_) => Ok(None),
         }
     }

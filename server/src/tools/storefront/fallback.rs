@@ -1,10 +1,10 @@
 //! What several tools tell of a file's fallback through the themes.
 
-use magesnap_format::design::{Design, ViewId};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::{FileRef, Snapshot};
+use magesnap_lookup::design::{Design, ViewId};
 
-use crate::Result;
+use magesnap_analysis::Result;
 
 /// Where a copy of `id` would win: in the theme if that is the shop's own, and otherwise in a
 /// `<theme>` that inherits from it.

@@ -1,14 +1,15 @@
 //! `find_template`: the file that wins a template's fallback, and who draws with it.
 
+use magesnap_lookup::layouts;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use magesnap_format::design::{Design, ViewId, ViewKind, is_module_name};
-use magesnap_format::layouts::TemplateMention;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::layout::TemplateUse;
 use magesnap_format::records::place::Place;
 use magesnap_format::{FileRef, Scope};
+use magesnap_lookup::design::{Design, ViewId, ViewKind, is_module_name};
+use magesnap_lookup::layouts::TemplateMention;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +17,10 @@ use super::fallback;
 use super::theme::{InTheme, Themed};
 use crate::answer::{Paging, Text, bracketed, labelled};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::search;
+use crate::service::Call;
 use crate::tool::Tool;
-use crate::{Result, Shop, search};
+use magesnap_analysis::{Result, Shop};
 
 const KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
 const LISTED_USES: usize = 20;
@@ -26,7 +29,7 @@ const RANKED: usize = 15;
 
 pub fn tool() -> Tool {
     let description = "The file that wins for Module::path in a theme, what it shadows, the blocks that use it and where to override it; or templates by words. See find_block.";
-    Tool::new("find_template", description, run).core()
+    Tool::serving("find_template", description, run).core()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -60,7 +63,7 @@ struct Detail {
     module_enabled: bool,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
+fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
     let named = ids_named(shop, &query.text)?;
     let has = |design: &Design<'_>| Ok(first_present(design, &named)?.is_some());
@@ -123,7 +126,7 @@ fn add(found: &mut Found, design: &Design<'_>, id: &ViewId, fit: Fit) -> Result<
 fn detail(design: &Design<'_>, id: &ViewId) -> Result<Detail> {
     let snapshot = design.snapshot;
     let mut blocks = Vec::new();
-    for used in snapshot.template_uses(id)? {
+    for used in layouts::template_uses(snapshot, id)? {
         if design.reads(used.file, &used.handle)? {
             blocks.push(used);
         }
@@ -135,7 +138,7 @@ fn detail(design: &Design<'_>, id: &ViewId) -> Result<Detail> {
         is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
         override_at: fallback::override_path(design, id),
         blocks,
-        mentions: snapshot.template_mentions(id)?,
+        mentions: layouts::template_mentions(snapshot, id)?,
         module_enabled: module.is_none_or(|module| module.enabled),
     })
 }
@@ -153,7 +156,7 @@ fn explain_absence(found: &mut Found, design: &Design<'_>, id: &ViewId) -> Resul
     } else {
         format!("Magento looks at: {}", design.candidates(id, None)?.join(", "))
     });
-    let uses = design.snapshot.template_uses(id)?;
+    let uses = layouts::template_uses(design.snapshot, id)?;
     found.notes.extend(uses.iter().take(3).map(|used| format!("It is named at {}.", used.place)));
     Ok(())
 }
@@ -175,7 +178,7 @@ fn ids_of<'a>(shop: &Shop<'a>, files: impl Iterator<Item = FileRef<'a>>) -> Resu
 }
 
 /// By the words of the id, a whole file name and short paths first, and otherwise by content.
-fn search(found: &mut Found, shop: &Shop<'_>, design: &Design<'_>, query: &Query) -> Result<()> {
+fn search(found: &mut Found, shop: &Call<'_>, design: &Design<'_>, query: &Query) -> Result<()> {
     let present = |ids: Vec<ViewId>| -> Result<Vec<ViewId>> {
         let ids = ids.into_iter().map(|id| Ok(design.winner(&id)?.map(|_| id)));
         ids.filter_map(Result::transpose).collect()

@@ -1,11 +1,11 @@
 //! From a page as people name it to its layout handles, and back.
 
-use magesnap_format::design::Design;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::route::ACTIONS;
+use magesnap_lookup::design::Design;
 
 use crate::answer::labelled;
-use crate::{Result, Shop, routing};
+use magesnap_analysis::{Result, Shop, routing};
 
 /// A page has a handful.
 const MAX_HANDLES: usize = 50;

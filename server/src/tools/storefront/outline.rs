@@ -7,7 +7,7 @@ use magesnap_format::records::layout::ArgumentKind;
 use magesnap_format::records::place::Place;
 
 use crate::answer::{Text, clip};
-use crate::layout::MergedArgument;
+use magesnap_analysis::layout::MergedArgument;
 
 /// Room for the count after a folded row.
 const FOLD_MARK: usize = 12;

@@ -4,16 +4,21 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, AnyAnswer, Page, Text, clip};
+use crate::service::Call;
 use crate::service::Format;
 use crate::tool::{Arguments, Tool};
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result};
 
 const NAME: &str = "batch";
 const MAX_QUERIES: usize = 10;
 
 pub fn tool() -> Tool {
-    Tool::new(NAME, "Up to 10 calls of any magento_ tools, listed or not, in one round trip.", run)
-        .core()
+    Tool::serving(
+        NAME,
+        "Up to 10 calls of any magento_ tools, listed or not, in one round trip.",
+        run,
+    )
+    .core()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,9 +51,9 @@ enum Outcome {
     Error(String),
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Batch> {
+fn run(shop: &Call<'_>, args: Args) -> Result<Batch> {
     if !(1..=MAX_QUERIES).contains(&args.queries.len()) {
-        return Err(ToolError::invalid(format!("`queries` takes 1 to {MAX_QUERIES} calls.")));
+        return Err(Error::invalid(format!("`queries` takes 1 to {MAX_QUERIES} calls.")));
     }
     let part = |query: Query| Part {
         tool: clip(&query.tool, 80).into_owned(),
@@ -58,14 +63,14 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Batch> {
     Ok(Batch(Page::whole(args.queries.into_iter().map(part).collect())))
 }
 
-fn ask(shop: &Shop<'_>, mut query: Query) -> Result<Box<dyn AnyAnswer>> {
+fn ask(shop: &Call<'_>, mut query: Query) -> Result<Box<dyn AnyAnswer>> {
     shop.check_time()?;
     let tool = shop.service.tool(&query.tool)?;
     if tool.name == NAME {
-        return Err(ToolError::invalid("A batch cannot hold another."));
+        return Err(Error::invalid("A batch cannot hold another."));
     }
     if query.args.contains_key("snapshot") {
-        return Err(ToolError::invalid("A batch asks one snapshot: name it beside `queries`."));
+        return Err(Error::invalid("A batch asks one snapshot: name it beside `queries`."));
     }
     // The batch's own `format` holds for all of its parts.
     Format::take(tool, &mut query.args)?;

@@ -5,13 +5,14 @@ use serde::Deserialize;
 
 use crate::answer::Paging;
 use crate::diff::{self, Report};
+use crate::service::Call;
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::Result;
 
 /// Only a server with several snapshots offers it.
 pub fn tool() -> Tool {
     let description = "What changes in the running shop between two snapshots, and which customisations an upgrade puts at risk.";
-    Tool::new("diff", description, run)
+    Tool::serving("diff", description, run)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,7 +25,7 @@ struct Args {
     paging: Paging,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Report> {
+fn run(shop: &Call<'_>, args: Args) -> Result<Report> {
     let service = shop.service;
     let last = service.mounts.last().map(|mount| mount.name.as_str());
     let (old, new) =

@@ -4,8 +4,8 @@ use magesnap_format::FileRef;
 use magesnap_format::records::place::Lines;
 use serde::Serialize;
 
-use crate::Result;
 use crate::answer::{Text, clip};
+use magesnap_analysis::Result;
 
 /// No answer holds more lines, even as JSON.
 const MAX_LINES: usize = 5000;

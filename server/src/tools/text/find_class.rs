@@ -5,7 +5,7 @@ use magesnap_format::Scope;
 use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
 use magesnap_format::records::php::{Modifiers, short_name};
 use magesnap_format::records::place::Place;
-use magesnap_format::types::Types;
+use magesnap_lookup::types::Types;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::tool::Tool;
 use crate::tools::wiring::di::names::classless;
 use crate::tools::wiring::di::summary;
-use crate::{Result, Shop, classes};
+use magesnap_analysis::{Result, Shop, classes};
 
 pub fn tool() -> Tool {
     let description = "A class, interface, trait, enum or virtual type: place, parents, methods and wiring. More: find_di_wiring, find_method.";

@@ -12,7 +12,7 @@ use super::excerpt::Excerpt;
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::graph::methods;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes};
+use magesnap_analysis::{Error, Result, Shop, classes};
 
 pub fn tool() -> Tool {
     let description = "Definitions of a method, inherited ones too, with the body when one is meant. For its uses: find_callers.";
@@ -86,7 +86,7 @@ fn in_class(shop: &Shop<'_>, given: &str, name: &str) -> Result<(Option<String>,
     match having.len() {
         0 => {
             let known = shop.types.methods(likeliest)?;
-            Err(ToolError::unknown("method of this class", name, known.iter().map(|it| &it.name)))
+            Err(Error::unknown("method of this class", name, known.iter().map(|it| &it.name)))
         }
         1 => {
             let (class, definitions) = having.remove(0);

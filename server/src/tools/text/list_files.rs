@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
-use crate::paths::{self, Patterns};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::paths::{self, Patterns};
+use magesnap_analysis::{Error, Result, Shop};
 
 pub fn tool() -> Tool {
     Tool::new(
@@ -67,7 +67,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
         skipped = shop.snapshot.scan(&SKIPPED, format!("{place}/"))?;
     }
     if !is_known_place && skipped.is_empty() {
-        return Err(ToolError::invalid(format!(
+        return Err(Error::invalid(format!(
             "Nothing is indexed at `{}`: there is no such path, or it holds no source file of a kind that is read.",
             clip(&place, 200)
         )));
@@ -85,7 +85,7 @@ pub(super) fn known_modules(shop: &Shop<'_>, given: &str) -> Result<Patterns> {
     if names().any(|name| patterns.matches(name)) {
         Ok(patterns)
     } else {
-        Err(ToolError::unknown("module", given, names()))
+        Err(Error::unknown("module", given, names()))
     }
 }
 

@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use crate::answer::{Answer, Page, Text, counted};
+use crate::service::Call;
 use crate::service::Mount;
 use crate::tool::{NoArguments, Tool};
-use crate::{Result, Shop};
+use magesnap_analysis::Result;
 
 pub fn tool() -> Tool {
     let description = "The served snapshots. With several, every tool takes `snapshot`.";
-    Tool::new("list_snapshots", description, run)
+    Tool::serving("list_snapshots", description, run)
 }
 
 #[derive(Serialize)]
@@ -25,7 +26,7 @@ struct Summary {
     model: Option<String>,
 }
 
-fn run(shop: &Shop<'_>, _: NoArguments) -> Result<Snapshots> {
+fn run(shop: &Call<'_>, _: NoArguments) -> Result<Snapshots> {
     let summaries = shop.service.mounts.iter().map(|mount| Summary::of(mount));
     Ok(Snapshots(Page::whole(summaries.collect::<Result<_>>()?)))
 }

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::excerpt::Excerpt;
 use crate::answer::{Answer, Page, Text};
+use crate::search;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes, paths, search};
+use magesnap_analysis::{Error, Result, Shop, classes, paths};
 
 pub fn tool() -> Tool {
     let description = "Numbered lines of a file, a line range or one method. A long file starts with its outline.";
@@ -45,7 +46,7 @@ struct Part {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
     let file = paths::find_file(shop, &args.path)?;
     if let Some(reason) = &file.skipped {
-        return Err(ToolError::invalid(format!(
+        return Err(Error::invalid(format!(
             "{} has no text in the snapshot: {reason}.",
             file.path
         )));
@@ -57,7 +58,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
     let excerpt = match &args.method_name {
         Some(name) => Excerpt::with_comment(&text, named_section(&outline, name)?.lines),
         None if start > total_lines.max(1) || end < start => {
-            return Err(ToolError::invalid(format!(
+            return Err(Error::invalid(format!(
                 "{} has lines 1 to {total_lines}; ask for a range within them.",
                 file.path
             )));
@@ -79,7 +80,7 @@ fn named_section<'a>(outline: &'a [Section], given: &str) -> Result<&'a Section>
     let (_, name) = classes::split_method(given);
     let named = || outline.iter().map(|section| (classes::split_method(&section.name).1, section));
     let found = named().rfind(|(other, _)| other.eq_ignore_ascii_case(name));
-    let unknown = || ToolError::unknown("method of this file", name, named().map(|(name, _)| name));
+    let unknown = || Error::unknown("method of this file", name, named().map(|(name, _)| name));
     found.map(|(_, section)| section).ok_or_else(unknown)
 }
 

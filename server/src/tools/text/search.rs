@@ -11,15 +11,16 @@ use serde::{Deserialize, Serialize};
 
 use super::list_files::known_modules;
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
-use crate::paths::{self, Patterns};
 use crate::search::{self, Filter, Ranking, Request};
+use crate::service::Call;
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::paths::{self, Patterns};
+use magesnap_analysis::{Error, Result};
 
 pub fn tool() -> Tool {
     let description = "Ranked files for a question, a bug's description, a message or a name, \
                        each with its best method or element. For a regex: grep.";
-    Tool::new("search", description, run).core()
+    Tool::serving("search", description, run).core()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -69,7 +70,7 @@ struct Hit {
     snippet: String,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Hits> {
+fn run(shop: &Call<'_>, args: Args) -> Result<Hits> {
     let request = Request {
         query: &args.query,
         expand: args.expand.unwrap_or_default(),
@@ -89,14 +90,11 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Hits> {
     })
 }
 
-fn filter(shop: &Shop<'_>, args: &Args) -> Result<Filter> {
+fn filter(shop: &Call<'_>, args: &Args) -> Result<Filter> {
     let kinds = args.kind.iter().flat_map(|kinds| kinds.split(',')).map(|word| {
         FileKind::parse(&word.trim().to_lowercase()).ok_or_else(|| {
             let known = FileKind::ALL.iter().join(", ");
-            ToolError::invalid(format!(
-                "There is no kind `{}`. Use any of {known}.",
-                clip(word, 80)
-            ))
+            Error::invalid(format!("There is no kind `{}`. Use any of {known}.", clip(word, 80)))
         })
     });
     let places = |given: &str| {

@@ -11,12 +11,13 @@ use serde::Serialize;
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::graph::share::Share;
+use crate::service::Call;
 use crate::service::is_stale;
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::Result;
 
 pub fn tool() -> Tool {
-    Tool::new(
+    Tool::serving(
         "stats",
         "The snapshot's id, model and counts, and the files that were skipped or did not parse.",
         run,
@@ -56,7 +57,7 @@ enum ProblemKind {
     Diagnostic,
 }
 
-fn run(shop: &Shop<'_>, paging: Paging) -> Result<Stats> {
+fn run(shop: &Call<'_>, paging: Paging) -> Result<Stats> {
     let manifest = shop.snapshot.manifest();
     let files = shop.snapshot.files(Scope::All)?;
     let skipped =

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::di::di;
 use crate::answer::Text;
 use crate::listing::Query;
-use crate::{Result, Shop, classes};
+use magesnap_analysis::{Result, Shop, classes};
 
 /// The method that the object manager's choice for a class has.
 #[derive(Serialize)]

@@ -1,15 +1,15 @@
 //! `validate_config`: the faults that linking found, and what Magento's own readers said.
 
-use magesnap_format::design::is_module_name;
 use magesnap_format::records::finding::{Finding, NATIVE, Severity};
 use magesnap_format::rules::MAGENTO_REJECTS;
 use magesnap_format::{Scope, Snapshot};
+use magesnap_lookup::design::is_module_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, paths};
+use magesnap_analysis::{Error, Result, Shop, paths};
 
 pub fn tool() -> Tool {
     let description = "Faults in the configuration: rejected files, misread values, missing classes, methods, templates and ACL ids, accidental order.";
@@ -92,7 +92,7 @@ impl Reported {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Validation> {
     let has_native = shop.snapshot.require(NATIVE.0).is_ok();
     if args.engine == Engine::Native && !has_native {
-        return Err(ToolError::invalid(
+        return Err(Error::invalid(
             "Magento's own readers did not judge this snapshot. Build it with \
              `magesnap index --php php`, or ask with engine=builtin.",
         ));
@@ -138,7 +138,7 @@ fn place(shop: &Shop<'_>, given: &str) -> Result<String> {
     }
     if is_module_name(&place) && !place.contains(['/', '.']) {
         let modules = shop.snapshot.components()?.modules().map(|module| &module.name);
-        return Err(ToolError::unknown("module", &place, modules));
+        return Err(Error::unknown("module", &place, modules));
     }
     Ok(paths::find_file(shop, given)?.path.clone())
 }

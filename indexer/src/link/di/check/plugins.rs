@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_format::Result;
-use magesnap_format::di::{self, Barrier, NONINTERCEPTABLE};
 use magesnap_format::records::di::{Hook, Plugin};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Modifiers;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::di::{self, Barrier, NONINTERCEPTABLE};
 
 use super::Checks;
 use crate::link::di::scope::{DeclaredPlugin, Scope};

@@ -4,10 +4,10 @@ use std::convert::Infallible;
 
 use indexmap::IndexMap;
 use magesnap_format::Result;
-use magesnap_format::builtin::Builtin;
 use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::php::{ArrayItem, Expression};
 use magesnap_format::records::place::Place;
+use magesnap_lookup::builtin::Builtin;
 
 use crate::link::di::Context;
 

@@ -3,13 +3,14 @@
 mod names;
 mod templates;
 
+use magesnap_lookup::layouts;
 use std::collections::{BTreeMap, BTreeSet};
 
-use magesnap_format::design::Design;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::layout::{self, FileId, HANDLES, LayoutFile, design_key};
 use magesnap_format::records::ui_component::UI_COMPONENTS;
 use magesnap_format::{Result, Role};
+use magesnap_lookup::design::Design;
 
 use crate::link::dom::{ALIASES, References};
 use crate::link::{Linked, Shop, Stage, TYPES};
@@ -45,8 +46,9 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         }
     }
     let active = readers.into_iter();
-    let active =
-        active.map(|(id, designs)| Ok(Active { file: shop.snapshot.layout_file(id)?, designs }));
+    let active = active.map(|(id, designs)| {
+        Ok(Active { file: layouts::layout_file(shop.snapshot, id)?, designs })
+    });
     let active = active.collect::<Result<Vec<_>>>()?;
 
     let references = References::new(shop);

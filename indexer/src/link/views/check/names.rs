@@ -6,6 +6,7 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Argument, ArgumentKind, ELEMENTS, Instruction, Tag};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::ui_component::UI_TREES;
+use magesnap_lookup::layouts;
 
 use super::Active;
 use crate::link::dom::References;
@@ -100,7 +101,7 @@ fn is_declared_anywhere(shop: &Shop<'_>, name: &str) -> Result<bool> {
         return Ok(true);
     }
     for id in shop.snapshot.get(&ELEMENTS, name)?.unwrap_or_default().files {
-        let file = shop.snapshot.layout_file(id)?;
+        let file = layouts::layout_file(shop.snapshot, id)?;
         if file.instructions.iter().any(|it| it.tag.declares() && it.name == name) {
             return Ok(true);
         }

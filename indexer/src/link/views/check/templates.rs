@@ -1,11 +1,12 @@
 //! Templates that layout names but no file has, and overrides whose original is gone.
 
-use magesnap_format::design::{Design, ViewId, ViewKind};
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::{FileKind, Language};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Instruction, Tag};
 use magesnap_format::{FileRef, Result, Scope};
+use magesnap_lookup::design::{Design, ViewId, ViewKind};
+use magesnap_lookup::layouts;
 
 use super::Active;
 use crate::link::views::collect::ORPHANED_OVERRIDE;
@@ -107,6 +108,6 @@ impl<'a> Templates<'a> {
         };
         let snapshot = self.shop.snapshot;
         let naming = snapshot.files_with(Index::Text, &id.to_string(), Scope::Production)?;
-        Ok(naming.iter().any(is_declared) || !snapshot.template_uses(id)?.is_empty())
+        Ok(naming.iter().any(is_declared) || !layouts::template_uses(snapshot, id)?.is_empty())
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::answer::clip;
-use crate::{Result, ToolError};
+use magesnap_analysis::{Error, Result};
 
 pub const LARGEST_DIFF: usize = 16 << 20;
 const LONGEST_REVISION: usize = 200;
@@ -49,7 +49,7 @@ pub fn diff(root: &Path, changes: &Changes<'_>) -> Result<String> {
     command.current_dir(root).args(GLOBAL_OPTIONS).args(subcommand).args(DIFF_OPTIONS);
     command.args(revision.into_iter().flat_map(|it| ["--end-of-options", it])).arg("--");
     run(&mut command).map_err(|cause| {
-        ToolError::invalid(format!(
+        Error::invalid(format!(
             "git failed: {}. Pass the changes as `diff` instead.",
             clip(&cause, 300)
         ))
@@ -63,9 +63,7 @@ fn checked(revision: &str) -> Result<&str> {
     if is_plain && (1..=LONGEST_REVISION).contains(&revision.len()) {
         return Ok(revision);
     }
-    Err(ToolError::invalid(
-        "`commitHash` must be a commit, a branch or a range such as main...HEAD.",
-    ))
+    Err(Error::invalid("`commitHash` must be a commit, a branch or a range such as main...HEAD."))
 }
 
 fn run(command: &mut Command) -> Result<String, String> {

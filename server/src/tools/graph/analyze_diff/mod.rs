@@ -22,9 +22,10 @@ use self::edits::Edits;
 use self::git::Changes;
 use self::unified::FileDiff;
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::paths::tails;
+use crate::service::Call;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, paths};
+use magesnap_analysis::paths::tails;
+use magesnap_analysis::{Error, Result, paths};
 
 /// Finding what a method reaches takes many lookups, so a large diff gets it for the gravest.
 const MOST_FOLLOWED: usize = 25;
@@ -32,7 +33,7 @@ const MOST_FILES: usize = 2000;
 
 pub fn tool() -> Tool {
     let description = "Symbols and wiring changed by a commit, the staged files or a given unified diff: what they reach, and the risk.";
-    Tool::new("analyze_diff", description, run)
+    Tool::serving("analyze_diff", description, run)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -60,16 +61,16 @@ struct Analysis {
     notes: Vec<String>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Analysis> {
+fn run(shop: &Call<'_>, args: Args) -> Result<Analysis> {
     let text = diff_text(shop, &args)?;
     let diffs = unified::read(&text);
     if diffs.is_empty() && args.diff.is_some() {
-        return Err(ToolError::invalid(
+        return Err(Error::invalid(
             "`diff` must be a unified diff, with `--- a/path` and `+++ b/path` lines.",
         ));
     }
     if diffs.len() > MOST_FILES || text.len() > git::LARGEST_DIFF {
-        return Err(ToolError::invalid(format!(
+        return Err(Error::invalid(format!(
             "The diff is too large; give at most {MOST_FILES} files at a time."
         )));
     }
@@ -103,10 +104,10 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Analysis> {
     Ok(Analysis { page: args.paging.page(changes, 60), risk, files: diffs.len(), findings, notes })
 }
 
-fn diff_text(shop: &Shop<'_>, args: &Args) -> Result<String> {
+fn diff_text(shop: &Call<'_>, args: &Args) -> Result<String> {
     let changes = match (&args.diff, &args.commit_hash) {
         (Some(_), Some(_)) => {
-            return Err(ToolError::invalid("Give `diff` or `commitHash`, not both."));
+            return Err(Error::invalid("Give `diff` or `commitHash`, not both."));
         }
         (Some(diff), None) => return Ok(diff.clone()),
         (None, Some(revision)) => Changes::Revision(revision.trim()),
@@ -115,11 +116,11 @@ fn diff_text(shop: &Shop<'_>, args: &Args) -> Result<String> {
     };
     let no_root =
         "This server has no checkout to ask (--root). Pass the output of `git diff` as `diff`.";
-    git::diff(shop.served.root.as_deref().ok_or_else(|| ToolError::invalid(no_root))?, &changes)
+    git::diff(shop.served.root.as_deref().ok_or_else(|| Error::invalid(no_root))?, &changes)
 }
 
 /// The repository may hold the shop in a folder, so the path may be longer than the shop's own.
-fn file_of<'a>(shop: &Shop<'a>, diff: &FileDiff<'_>) -> Result<Option<FileRef<'a>>> {
+fn file_of<'a>(shop: &Call<'a>, diff: &FileDiff<'_>) -> Result<Option<FileRef<'a>>> {
     for path in diff.new_path.iter().chain(&diff.old_path) {
         let tails = tails(path);
         for tail in [path.as_str()].into_iter().chain(tails.filter(|it| it.contains('/')).take(8)) {
@@ -132,7 +133,7 @@ fn file_of<'a>(shop: &Shop<'a>, diff: &FileDiff<'_>) -> Result<Option<FileRef<'a
 }
 
 fn changes_in(
-    shop: &Shop<'_>,
+    shop: &Call<'_>,
     diff: &FileDiff<'_>,
     file: Option<FileRef<'_>>,
     edits: &Edits<'_>,

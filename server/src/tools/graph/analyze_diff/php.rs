@@ -9,7 +9,7 @@ use magesnap_format::records::place::{Lines, Place};
 use super::change::{Action, Change, Risk};
 use super::edits::Edit;
 use super::unified::Sign;
-use crate::Result;
+use magesnap_analysis::Result;
 
 pub fn changes(path: &str, file: Option<FileRef<'_>>, edits: &[Edit<'_>]) -> Result<Vec<Change>> {
     let types = file.map(|file| file.facts(&SYMBOLS)).transpose()?.unwrap_or_default().types;

@@ -8,7 +8,7 @@ use crate::graph::callers::Match;
 use crate::graph::nearby::{self, Callers};
 use crate::graph::{methods, reach};
 use crate::tools::wiring::di::di;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const MANY_CALLERS: usize = 10;
 const COMMON_NAME: usize = 400;

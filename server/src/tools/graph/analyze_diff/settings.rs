@@ -6,7 +6,7 @@ use magesnap_format::records::place::Place;
 use super::change::{Action, Change, Risk};
 use super::edits::Edit;
 use super::unified::Sign;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_MODULES: usize = 6;
 

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use magesnap_format::Scope;
-use magesnap_format::di::Di;
 use magesnap_format::records::entry_point::EntryPoint;
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::di::Di;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ use crate::graph::callers::{self, Match, Site};
 use crate::graph::methods;
 use crate::references::xml;
 use crate::tool::Tool;
-use crate::{Result, Shop, classes, files};
+use magesnap_analysis::{Result, Shop, classes, files};
 
 const DEFAULT_LIMIT: usize = 60;
 const LISTED_RECEIVERS: usize = 6;

@@ -1,17 +1,17 @@
 //! `find_event_dispatchers`: where an event is dispatched.
 
 use itertools::Itertools;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::dispatch::{DISPATCHES, Dispatch, fits};
 use magesnap_format::records::event::EVENTS;
 use magesnap_format::records::php::short_name;
-use magesnap_format::strings::GAP;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted};
 use crate::graph::methods;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, files};
+use magesnap_analysis::{Error, Result, Shop, files};
 
 const DEFAULT_LIMIT: usize = 50;
 const LISTED_OBJECTS: usize = 3;
@@ -77,10 +77,10 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Dispatchers> {
     Ok(Dispatchers { page, event: clip(&event, 200).into_owned() })
 }
 
-pub fn unknown_event(shop: &Shop<'_>, name: &str) -> ToolError {
+pub fn unknown_event(shop: &Shop<'_>, name: &str) -> Error {
     match (shop.snapshot.keys(&EVENTS), shop.snapshot.keys(&DISPATCHES)) {
         (Ok(observed), Ok(dispatched)) => {
-            ToolError::unknown("event", name, [observed, dispatched].concat())
+            Error::unknown("event", name, [observed, dispatched].concat())
         }
         (Err(error), _) | (_, Err(error)) => error.into(),
     }

@@ -11,7 +11,7 @@ use crate::answer::{Answer, Diagram, Paging, Text, counted};
 use crate::graph::methods;
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::entry_points::find_observer::{self, Observers};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_DISPATCHERS: usize = 12;
 

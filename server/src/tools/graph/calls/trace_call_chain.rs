@@ -8,7 +8,7 @@ use crate::graph::entries::Entry;
 use crate::graph::tree::{Focus, Tree};
 use crate::graph::walk::Walk;
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop, classes};
+use magesnap_analysis::{Result, Shop, classes};
 
 const DEFAULT_DEPTH: u32 = 3;
 const MAX_CALLS: usize = 400;

@@ -1,15 +1,15 @@
 //! Whether a place in PHP writes or reads a key, and whether it does so on the model in question.
 
 use magesnap_format::FileRef;
-use magesnap_format::context::Context;
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Usage};
 use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::php::short_name;
+use magesnap_lookup::context::Context;
 
 use super::focus::{Focus, Relation, receivers};
 use super::queries;
 use crate::references::{Group, Reference, Site, Spelling};
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 pub const WRITERS: Group = Group::new(0, "write", "Writers");
 pub const READERS: Group = Group::new(1, "read", "Readers");

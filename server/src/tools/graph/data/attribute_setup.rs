@@ -1,15 +1,16 @@
 //! What setup code does to an EAV attribute, from its calls of `EavSetup` and its arrays of options.
 
 use indexmap::IndexMap;
-use magesnap_format::context::Context;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::code::{Call, Usage, Value, ValueId};
 use magesnap_format::records::php::short_name;
-use magesnap_format::strings::{GAP, Strings};
+use magesnap_lookup::context::Context;
+use magesnap_lookup::strings::Strings;
 use serde::Serialize;
 
 use crate::answer::clip;
 use crate::references::{Reference, Site};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// An array with one of these keys is taken for the options of an attribute.
 const TELLING_OPTIONS: [&str; 4] = ["type", "input", "label", "backend"];

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use magesnap_format::Scope;
+use magesnap_format::records::code::GAP;
 use magesnap_format::records::declaration::{EXTENSION_ATTRIBUTES, ExtensionAttribute};
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::schema::COLUMN_TABLES;
-use magesnap_format::strings::GAP;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ use super::attribute_setup::{Action, SetupReader, Step};
 use crate::answer::{Answer, Page, Paging, Text};
 use crate::references::{Reference, Uses};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, near};
+use magesnap_analysis::{Error, Result, Shop, near};
 
 const LISTING_FILES: [&str; 2] = ["catalog_attributes.xml", "eav_attributes.xml"];
 
@@ -100,13 +100,13 @@ pub fn is_set_up(shop: &Shop<'_>, code: &str) -> Result<bool> {
     Ok(steps_by_site(shop, code)?.php.iter().any(|steps| !steps.is_empty()))
 }
 
-fn unknown(shop: &Shop<'_>, code: &str) -> Result<ToolError> {
+fn unknown(shop: &Shop<'_>, code: &str) -> Result<Error> {
     let known =
         shop.snapshot.names(Index::Text, code.get(..2).unwrap_or(code), Scope::Production)?;
     let near =
         near::matches(code, known.into_iter().filter(|it| !it.contains(['/', '.', '-', ':'])));
     let kind = "attribute (one that was made in the admin is only in the database)";
-    Ok(ToolError::Unknown { kind, name: code.to_owned(), near })
+    Ok(Error::Unknown { kind, name: code.to_owned(), near })
 }
 
 impl Answer for Attribute {

@@ -12,7 +12,7 @@ use super::table_classes::{self, Part, TableClass};
 use crate::answer::{Answer, Paging, Text, counted};
 use crate::references::{Group, Groups, Reference, Site, Spelling, Uses, XmlUse};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, files};
+use magesnap_analysis::{Error, Result, Shop, files};
 
 const CLASSES: Group = Group::new(0, "class", "Loaded and saved by");
 const XML: Group = Group::new(5, "xml", "XML");
@@ -51,7 +51,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<TableUsage> {
     let (found, _) = usages(shop, &table)?;
     let is_known = declared || shop.snapshot.get(&ABSENT_TABLES, &table)?.is_some();
     if !is_known && found.is_empty() {
-        return Err(ToolError::unknown("table", &table, shop.snapshot.keys(&DB_TABLES)?));
+        return Err(Error::unknown("table", &table, shop.snapshot.keys(&DB_TABLES)?));
     }
     Ok(TableUsage { groups: Groups::new(shop, found, args.paging)?, table, declared })
 }

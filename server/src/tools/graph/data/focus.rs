@@ -1,14 +1,14 @@
 //! The model or table that a question about a key is narrowed to.
 
 use foldhash::HashSet;
-use magesnap_format::generated::{Generated, Generator};
-use magesnap_format::receivers::{Object, Receivers};
 use magesnap_format::records::file::Area;
+use magesnap_lookup::generated::{Generated, Generator};
+use magesnap_lookup::receivers::{Object, Receivers};
 
 use super::find_table_usage::{self, OTHERS};
 use super::table_classes::Part;
 use crate::references::Reference;
-use crate::{Result, Shop, classes};
+use magesnap_analysis::{Result, Shop, classes};
 
 #[derive(Default)]
 pub struct Focus {

@@ -1,11 +1,11 @@
 //! What a query does with a table, from the method of Magento's database adapter that is given it.
 
-use magesnap_format::context::Context;
 use magesnap_format::records::code::{Call, Usage, ValueId};
-use magesnap_format::strings::Strings;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::strings::Strings;
 
 use crate::references::{Group, Site, Spelling};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub const WRITES: Group = Group::new(1, "write", "Writes");
 pub const READS: Group = Group::new(2, "read", "Reads");

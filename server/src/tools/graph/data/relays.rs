@@ -4,7 +4,7 @@ use magesnap_format::records::code::{Body, Code, Value, ValueId};
 
 use super::queries;
 use crate::references::{Group, Reference, Site};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// `site` looks the name up, and then returns it or keeps it.
 pub fn of(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<(Group, Reference)>> {

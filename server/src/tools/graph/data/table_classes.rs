@@ -4,9 +4,9 @@ use itertools::Itertools;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::facts::{CODE, Index};
 
-use crate::files::{self, each};
 use crate::references::{Reference, Site, Uses};
-use crate::{Result, Shop};
+use magesnap_analysis::files::{self, each};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {

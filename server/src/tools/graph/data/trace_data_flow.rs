@@ -10,7 +10,7 @@ use super::focus::Focus;
 use crate::answer::{Answer, Paging, Text, counted};
 use crate::references::{Group, Groups, Reference, Uses, scripts};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result, Shop};
 
 const STORED: Group = Group::new(2, "storage", "Stored in");
 const COPIED: Group = Group::new(3, "fieldset", "Copied by fieldsets");
@@ -79,8 +79,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<DataFlow> {
     found.extend(uses.declarations.iter().map(|it| (OTHERS, it.reference())));
     if found.is_empty() && left_out == 0 {
         return Err(match key.split_once('.') {
-            Some((table, _)) => ToolError::unknown("table", table, shop.snapshot.keys(&DB_TABLES)?),
-            None => ToolError::unknown("key or column", &key, shop.snapshot.keys(&COLUMN_TABLES)?),
+            Some((table, _)) => Error::unknown("table", table, shop.snapshot.keys(&DB_TABLES)?),
+            None => Error::unknown("key or column", &key, shop.snapshot.keys(&COLUMN_TABLES)?),
         });
     }
     Ok(DataFlow {
@@ -98,7 +98,7 @@ fn key_of(shop: &Shop<'_>, given: &str) -> Result<String> {
     let field = ACCESSORS.iter().find_map(|(_, prefix)| {
         name.strip_prefix(prefix).filter(|rest| rest.starts_with(char::is_uppercase))
     });
-    let is_key = || Ok::<_, ToolError>(Uses::of(shop, name)?.sites().next().is_some());
+    let is_key = || Ok::<_, Error>(Uses::of(shop, name)?.sites().next().is_some());
     if field.is_none() && (!name.contains(char::is_uppercase) || is_key()?) {
         return Ok(name.to_owned());
     }

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
-use magesnap_format::di::Di;
 use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::di::Di;
 use serde::Serialize;
 
 use super::report::{Frame, Location, Report};
 use crate::answer::Text;
-use crate::{Result, Shop, classes};
+use magesnap_analysis::{Result, Shop, classes};
 
 pub const INTERCEPTOR: &str = r"\Interceptor";
 /// What a class or a word of the report says about the area, the most telling first.

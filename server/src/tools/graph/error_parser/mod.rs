@@ -14,9 +14,10 @@ use self::causes::{Case, Diagnosis};
 use self::frames::Located;
 use super::questions::Part;
 use crate::answer::{Answer, Page, Text, clip, counted};
+use crate::service::Call;
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::di::summary;
-use crate::{Result, Shop, phrases};
+use magesnap_analysis::{Result, phrases};
 
 const FRAMEWORK: &str = "magento/framework";
 const LISTED_SOURCES: usize = 8;
@@ -26,7 +27,7 @@ const LINES_BEFORE: u32 = 6;
 pub fn tool() -> Tool {
     let description =
         "Cause, place and fix for an error message or stack trace, and the line that raises it.";
-    Tool::new("error_parser", description, run).core()
+    Tool::serving("error_parser", description, run).core()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -76,7 +77,7 @@ pub fn recognises(text: &str) -> bool {
     causes::is_known(&report.message) || report.frames.len() > 1
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Parsed> {
+fn run(shop: &Call<'_>, args: Args) -> Result<Parsed> {
     let report = report::read(&args.error);
     let area = args.area.area.or_else(|| frames::area_of(&report)).unwrap_or(Area::Global);
     let frames = frames::locate_all(shop, &report, area)?;
@@ -128,7 +129,7 @@ fn sources(case: &Case<'_>) -> Result<Vec<Source>> {
     Ok(sources)
 }
 
-fn excerpt(shop: &Shop<'_>, place: Place) -> Result<Excerpt> {
+fn excerpt(shop: &Call<'_>, place: Place) -> Result<Excerpt> {
     let text =
         shop.snapshot.file(&place.file)?.map(|it| it.text()).transpose()?.unwrap_or_default();
     let lines = text.lines().take(place.line as usize);

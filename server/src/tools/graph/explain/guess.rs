@@ -15,12 +15,12 @@ use magesnap_format::records::setting::SETTINGS;
 use magesnap_format::{FileRef, Scope};
 
 use super::recognise::{Recognised, is_word, when};
-use crate::files::holding;
-use crate::phrases::{Catalog, Fit};
 use crate::tools::graph::error_parser;
 use crate::tools::wiring::di::catalog;
 use crate::tools::wiring::trace_config;
-use crate::{Result, Shop, near, routing};
+use magesnap_analysis::files::holding;
+use magesnap_analysis::phrases::{Catalog, Fit};
+use magesnap_analysis::{Result, Shop, near, routing};
 
 const DEPLOYMENT_CONFIG: &str = r"Magento\Framework\App\DeploymentConfig";
 

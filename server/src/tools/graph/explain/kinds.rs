@@ -13,7 +13,7 @@ use magesnap_format::records::ui_component::UI_COMPONENTS;
 
 use super::guess;
 use super::recognise::{self as is, in_design, key_of};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// Gives the name as the tools take it, if it is of the kind.
 type Recognise = fn(&Shop<'_>, &str) -> Result<Option<String>>;

@@ -13,15 +13,17 @@ use serde::{Deserialize, Serialize};
 use self::kinds::{GUESSES, KINDS, Kind, REFERENCES, WAYS_IN, WORDS};
 use super::questions::{Part, Question};
 use crate::answer::{Answer, AnyAnswer, Page, Paging, Text, clip};
+use crate::references;
+use crate::service::Call;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, near, references, routing};
+use magesnap_analysis::{Error, Result, near, routing};
 
 /// A word may be a table, an indexer and an event at once. Later kinds are only named.
 const MOST_PARTS: usize = 5;
 
 pub fn tool() -> Tool {
     let description = "Start here. Any name (class, method, file, event, URL, table, column, attribute, setting or its label, ACL id, topic, template, block, script, module) or message: what it is and all that touches it.";
-    Tool::new("explain", description, run).core()
+    Tool::serving("explain", description, run).core()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,7 +55,7 @@ struct Meaning {
     row: &'static Kind,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Explanation> {
+fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     let meanings = meanings_of(shop, &args.name)?;
     let (mut parts, mut deeper) = (Vec::new(), Vec::new());
     // Each kind's first call comes before any kind's second.
@@ -78,7 +80,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Explanation> {
         }
     }
     if parts.is_empty() && is_paging && !meanings.is_empty() {
-        return Err(ToolError::invalid(
+        return Err(Error::invalid(
             "This answer has no list of its own to page. Pass `offset` to the call in the heading \
              of the part that was cut.",
         ));
@@ -96,10 +98,10 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Explanation> {
 }
 
 /// All that the text is the exact name of, else the first guess, else the same for a name in it.
-fn meanings_of(shop: &Shop<'_>, given: &str) -> Result<Vec<Meaning>> {
+fn meanings_of(shop: &Call<'_>, given: &str) -> Result<Vec<Meaning>> {
     let text = spellings::plain(given);
     if text.is_empty() {
-        return Err(ToolError::invalid(
+        return Err(Error::invalid(
             "`name` is empty. Give a class, a path, a table or any other name.",
         ));
     }
@@ -114,7 +116,7 @@ fn meanings_of(shop: &Shop<'_>, given: &str) -> Result<Vec<Meaning>> {
 
 /// A constant stands for its value. A plain word such as `new` may be a name by mere chance, so then
 /// the constant itself comes first, and nothing is guessed.
-fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meaning>> {
+fn meanings_of_name(shop: &Call<'_>, name: &str) -> Result<Vec<Meaning>> {
     let value = spellings::constant(shop, name)?.and_then(|constant| constant.value);
     if let Some(word) = value.as_ref().filter(|it| it.chars().all(char::is_alphanumeric)) {
         return recognised(shop, name, KINDS).chain(recognised(shop, word, KINDS)).collect();
@@ -125,7 +127,7 @@ fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meaning>> {
 }
 
 fn recognised(
-    shop: &Shop<'_>,
+    shop: &Call<'_>,
     name: &str,
     kinds: &'static [Kind],
 ) -> impl Iterator<Item = Result<Meaning>> {
@@ -150,18 +152,19 @@ fn question(row: &'static str, name: &str) -> Question {
 }
 
 /// The error for a name that is nothing, with the classes and the other names that are closest.
-fn unknown(shop: &Shop<'_>, given: &str) -> Result<ToolError> {
+fn unknown(shop: &Call<'_>, given: &str) -> Result<Error> {
     let name = spellings::plain(given);
     let mut near = near::matches(name, guess::known_names(shop)?);
     if routing::is_api_url(name) {
         near.extend(routing::near_api_urls(shop, name)?);
     }
     if recognise::may_be_class(name)
-        && let ToolError::Unknown { near: classes, .. } = crate::classes::unknown(shop, name)
+        && let Error::Unknown { near: classes, .. } =
+            magesnap_analysis::classes::unknown(shop, name)
     {
         near.extend(classes.into_iter().take(3));
     }
-    Ok(ToolError::Unknown { kind: "name", name: name.to_owned(), near })
+    Ok(Error::Unknown { kind: "name", name: name.to_owned(), near })
 }
 
 impl Answer for Explanation {

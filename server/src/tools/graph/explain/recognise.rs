@@ -15,11 +15,11 @@ use magesnap_format::records::setting::{IDLE_SETTINGS, SAVED_VALUES, SETTINGS};
 use magesnap_format::{Record, Table};
 
 use super::spellings;
-use crate::files::holding;
 use crate::graph::methods;
-use crate::paths::file_name;
 use crate::tools::graph::data::find_attribute;
-use crate::{Result, Shop, classes, routing};
+use magesnap_analysis::files::holding;
+use magesnap_analysis::paths::file_name;
+use magesnap_analysis::{Result, Shop, classes, routing};
 
 const OPERATION_TYPES: [&str; 2] = ["Query", "Mutation"];
 

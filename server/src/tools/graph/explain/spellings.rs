@@ -6,7 +6,7 @@ use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::names::Name;
 use magesnap_format::records::php::Expression;
 
-use crate::{Result, Shop, ToolError, classes, paths};
+use magesnap_analysis::{Error, Result, Shop, classes, paths};
 
 const MOST_NAMES: usize = 4;
 const EXTENSIONS: [&str; 11] =
@@ -82,7 +82,7 @@ pub fn file<'a>(shop: &Shop<'a>, path: &str) -> Result<Option<FileRef<'a>>> {
     }
     // A refusal only means that the name is of another kind.
     match paths::find_file(shop, path) {
-        Err(error @ (ToolError::Snapshot(_) | ToolError::TimedOut)) => Err(error),
+        Err(error @ (Error::Snapshot(_) | Error::TimedOut)) => Err(error),
         other => Ok(other.ok()),
     }
 }

@@ -14,7 +14,7 @@ use crate::graph::nearby::{self, Callers};
 use crate::graph::{methods, queue};
 use crate::tools::storefront::find_js::senders;
 use crate::tools::wiring::di::di;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const MOST_STEPS: usize = 24;
 /// A method with more callers than this is a way in for too much to follow.

@@ -9,7 +9,7 @@ use magesnap_format::records::di::HookKind;
 use crate::answer::counted;
 use crate::graph::tree::{Kind, Node, Tree};
 use crate::references::{Group, Reference};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// Types, and how their methods start that go to the database.
 const STORAGE: [(&str, &[&str]); 5] = [

@@ -1,18 +1,19 @@
 //! The layout, the templates, the UI components and the scripts of the page that a route draws.
 
 use itertools::Itertools;
-use magesnap_format::design::{ViewId, ViewKind};
 use magesnap_format::records::facts::USES;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::layout::{Argument, Tag};
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
-use magesnap_format::records::requirejs::RequireConfig;
+use magesnap_lookup::design::{ViewId, ViewKind};
+use magesnap_lookup::layouts;
+use magesnap_lookup::requirejs;
 use serde::Serialize;
 
 use crate::answer::{Text, counted};
 use crate::tools::storefront::theme::{InTheme, ThemeNote};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_SCRIPTS: usize = 12;
 
@@ -53,7 +54,7 @@ impl PageView {
         let (mut files, mut templates) = (Vec::new(), Vec::new());
         let (mut ui_components, mut scripts) = (Vec::new(), Vec::new());
         for id in found.files {
-            let file = shop.snapshot.layout_file(id)?;
+            let file = layouts::layout_file(shop.snapshot, id)?;
             for instruction in &file.instructions {
                 if instruction.tag == Tag::UiComponent {
                     ui_components.push(instruction.name.clone());
@@ -76,10 +77,10 @@ impl PageView {
             }
             files.push(file.path);
         }
-        let config = RequireConfig::of(&chosen.design)?;
-        let paths = scripts.iter().map(|id| config.resolve(id, None).path).unique();
+        let config = requirejs::config(&chosen.design)?;
+        let paths = scripts.iter().map(|id| requirejs::resolve(&config, id, None).path).unique();
         let with_mixins = |id: String| Script {
-            mixins: config.mixins_of(&id).map(|mixin| mixin.id.clone()).collect(),
+            mixins: requirejs::mixins_of(&config, &id).map(|mixin| mixin.id.clone()).collect(),
             id,
         };
         Ok(Some(Self {

@@ -13,7 +13,7 @@ use crate::graph::tree::{Extent, Focus, Kind};
 use crate::graph::walk::{MAX_DEPTH, Walk};
 use crate::references::Groups;
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result, Shop};
 
 const MAX_CALLS: usize = 1500;
 const DEFAULT_THRESHOLD: u32 = 10;
@@ -106,15 +106,15 @@ fn of_subsystem(shop: &Shop<'_>, subsystem: &str) -> Result<Vec<Entry>> {
 }
 
 /// Adds the names of the subsystems to the error for an unknown entry point.
-fn with_subsystems(error: ToolError, given: &str) -> ToolError {
+fn with_subsystems(error: Error, given: &str) -> Error {
     let names = SUBSYSTEMS.iter().map(|(name, ..)| *name).chain([REINDEX]).dedup().collect_vec();
     match error {
-        ToolError::Unknown { .. } if names.contains(&given) => ToolError::invalid(format!(
+        Error::Unknown { .. } if names.contains(&given) => Error::invalid(format!(
             "The shop lacks the classes that {given} starts from. Pass an entry point."
         )),
-        ToolError::Unknown { name, near, .. } => {
+        Error::Unknown { name, near, .. } => {
             let near = names.into_iter().map(str::to_owned).chain(near).collect();
-            ToolError::Unknown { kind: "subsystem or entry point", name, near }
+            Error::Unknown { kind: "subsystem or entry point", name, near }
         }
         other => other,
     }

@@ -15,7 +15,7 @@ use crate::listing::Entry;
 use crate::tool::{InArea, Tool};
 use crate::tools::storefront::find_js::senders::{self, Sender};
 use crate::tools::text::excerpt::Excerpt;
-use crate::{Result, Shop, ToolError, classes, routing};
+use magesnap_analysis::{Error, Result, Shop, classes, routing};
 
 /// More routes than this are only listed.
 const TRACED_ROUTES: usize = 4;
@@ -60,19 +60,19 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
             (Some(class), method) => (routes_of(shop, class)?, Some(method)),
             (None, class) => (routes_of(shop, class)?, args.method.as_deref()),
         },
-        (None, None) => return Err(ToolError::invalid("Pass `url` or `interfaceName`.")),
+        (None, None) => return Err(Error::invalid("Pass `url` or `interfaceName`.")),
     };
     if let Some(url) = args.url.as_ref().filter(|_| routes.is_empty()) {
         let (name, near) =
             (routing::split_verb(url).1.to_owned(), routing::near_api_urls(shop, url)?);
-        return Err(ToolError::Unknown { kind: "API route", name, near });
+        return Err(Error::Unknown { kind: "API route", name, near });
     }
     let all = routes.iter().map(|it| format!("{} ({})", it.name(), it.method)).join(", ");
     routes.retain(|it| {
         method.is_none_or(|m| it.verb.eq_ignore_ascii_case(m) || it.method.eq_ignore_ascii_case(m))
     });
     if routes.is_empty() && !all.is_empty() {
-        return Err(ToolError::invalid(format!("No route has that `method`. There are: {all}.")));
+        return Err(Error::invalid(format!("No route has that `method`. There are: {all}.")));
     }
     let (area, page) = (args.area.area.unwrap_or(Area::WebapiRest), args.paging.page(routes, 50));
     let is_traced = page.results.len() <= TRACED_ROUTES;

@@ -14,7 +14,7 @@ use crate::graph::queue::{self, Publication};
 use crate::graph::tree::{Focus, Tree};
 use crate::graph::walk::Walk;
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const DEEP: u32 = 14;
 const MAX_CALLS: usize = 600;

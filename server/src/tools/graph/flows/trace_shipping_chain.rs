@@ -12,7 +12,7 @@ use crate::graph::carriers::{Carrier, carriers};
 use crate::graph::tree::Node;
 use crate::graph::walk;
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result, Shop};
 
 /// The methods that ask the carriers and the totals collectors in turn.
 const DRIVERS: [(&str, &str); 3] = [
@@ -82,7 +82,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
         |it: &&Carrier| it.code.contains(&asked) || it.class.to_lowercase().contains(&asked);
     let page = args.paging.page(all.iter().filter(is_asked), 50);
     if page.total == 0 && !asked.is_empty() {
-        return Err(ToolError::unknown("carrier", &asked, all.iter().map(|it| &it.code)));
+        return Err(Error::unknown("carrier", &asked, all.iter().map(|it| &it.code)));
     }
     let mut drivers = Vec::new();
     for (name, method) in DRIVERS {

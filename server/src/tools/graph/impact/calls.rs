@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::php::Modifiers;
-use magesnap_format::types::Class;
+use magesnap_lookup::types::Class;
 use rayon::prelude::*;
 
 use super::found::Found;
@@ -14,7 +14,7 @@ use crate::graph::methods;
 use crate::graph::nearby::Neighbours;
 use crate::graph::reach::{self, COMMON_NAME, Reached};
 use crate::references::{Group, Reference};
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 /// The files that are read for calls. The methods that the fewest files call come first.
 const MAX_FILES: usize = 300;

@@ -1,13 +1,13 @@
 //! What depends on one class.
 
 use itertools::Itertools;
-use magesnap_format::design::{ViewId, ViewKind};
-use magesnap_format::di::Di;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::layout::{TEMPLATE_USES, TemplateUse};
 use magesnap_format::records::php::{Modifiers, short_name};
 use magesnap_format::records::place::Place;
-use magesnap_format::types::Class;
+use magesnap_lookup::design::{ViewId, ViewKind};
+use magesnap_lookup::di::Di;
+use magesnap_lookup::types::Class;
 use rayon::prelude::*;
 
 use super::found::Found;
@@ -16,7 +16,7 @@ use crate::answer::clip;
 use crate::graph::methods;
 use crate::references::{Group, Reference, xml};
 use crate::tools::wiring::di::dependents::{self, Request};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const SUBTYPES: Group = Group::new(1, "subtype", "Subtypes");
 const PLUGINS: Group = Group::new(2, "plugin", "Plugins");

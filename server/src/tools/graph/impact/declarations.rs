@@ -1,20 +1,20 @@
 //! What a module declares that the shop loses with it: plugins, observers, preferences and tables.
 
 use itertools::Itertools;
-use magesnap_format::di::Di;
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::schema::DB_TABLES;
 use magesnap_format::records::xml::Element;
 use magesnap_format::{FileRef, Scope};
+use magesnap_lookup::di::Di;
 
 use super::found::Found;
 use super::module::Module;
-use crate::Result;
 use crate::answer::counted;
 use crate::graph::methods;
 use crate::references::{Group, Reference};
+use magesnap_analysis::Result;
 
 const PREFERENCES: Group = Group::new(2, "preference", "Its preferences for types of others");
 const TABLES: Group = Group::new(3, "table", "Its declared schema, which setup:upgrade would drop");

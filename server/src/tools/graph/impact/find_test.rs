@@ -1,23 +1,23 @@
 //! `find_test`: the tests that exercise a class, apart from those that only mock it.
 
 use itertools::Itertools;
-use magesnap_format::di::Di;
 use magesnap_format::records::code::{Body, Call, Code, Value};
 use magesnap_format::records::facts::{CODE, Index};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
-use magesnap_format::types::Types;
 use magesnap_format::{FileRef, Scope};
+use magesnap_lookup::di::Di;
+use magesnap_lookup::types::Types;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
-use crate::files::{self, each};
 use crate::graph::methods;
 use crate::references::Reference;
 use crate::tool::Tool;
-use crate::{Result, Shop, classes};
+use magesnap_analysis::files::{self, each};
+use magesnap_analysis::{Result, Shop, classes};
 
 const DEFAULT_LIMIT: usize = 30;
 /// The calls that take a class and give a real object of it.

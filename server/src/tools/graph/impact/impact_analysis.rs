@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use magesnap_format::types::Class;
+use magesnap_lookup::types::Class;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use crate::answer::{Answer, Diagram, Paging, Text, counted};
 use crate::references::{Group, Groups, Reference};
 use crate::tool::Tool;
 use crate::tools::wiring::di::{names, summary};
-use crate::{Result, Shop, ToolError, classes, files};
+use magesnap_analysis::{Error, Result, Shop, classes, files};
 
 const NAMED_MODULES: usize = 12;
 const DRAWN_PER_GROUP: usize = 6;
@@ -65,9 +65,9 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
 
 fn class_named(shop: &Shop<'_>, given: &str) -> Result<Arc<Class>> {
     match classes::resolve(shop, given) {
-        Err(ToolError::Unknown { .. }) if given.contains('_') && !given.contains('\\') => {
+        Err(Error::Unknown { .. }) if given.contains('_') && !given.contains('\\') => {
             let modules = shop.snapshot.components()?.modules().map(|it| &it.name);
-            Err(ToolError::unknown("class or module", given, modules))
+            Err(Error::unknown("class or module", given, modules))
         }
         name => shop.types.class(&name?)?.ok_or_else(|| classes::unknown(shop, given)),
     }

@@ -15,9 +15,9 @@ use magesnap_format::{FileRef, Scope};
 use super::found::Found;
 use super::{declarations, storefront};
 use crate::answer::clip;
-use crate::files::each;
 use crate::references::{Group, Reference};
-use crate::{Result, Shop};
+use magesnap_analysis::files::each;
+use magesnap_analysis::{Result, Shop};
 
 const MAX_FILES: usize = 400;
 

@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 use magesnap_format::Scope;
-use magesnap_format::design::Design;
 use magesnap_format::records::component::{Component, ComponentKind};
 use magesnap_format::records::place::Place;
-use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, RequireConfig};
-use magesnap_format::requirejs::TEXT_PLUGIN;
+use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS};
+use magesnap_lookup::design::Design;
+use magesnap_lookup::requirejs;
+use magesnap_lookup::requirejs::TEXT_PLUGIN;
 
 use super::found::Found;
 use crate::references::{Group, Reference};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LOADERS: Group =
     Group::new(8, "script", "Places elsewhere that load its scripts or Knockout templates");
@@ -31,9 +32,10 @@ pub fn add(shop: &Shop<'_>, module: &Component, found: &mut Found) -> Result<()>
         }
     }
     for design in Design::all(snapshot)? {
-        let config = RequireConfig::of(&design)?;
+        let config = requirejs::config(&design)?;
         for target in config.mixins.keys().filter(|target| !is_own(target)) {
-            let own = config.mixins_of(target).filter(|it| it.place.file.starts_with(&folder));
+            let own = requirejs::mixins_of(&config, target)
+                .filter(|it| it.place.file.starts_with(&folder));
             let usage = |id| format!("{id} on {target}");
             found.add(MIXINS, own.map(|it| Reference::at(&it.place, usage(&it.id))).collect_vec());
         }

@@ -8,7 +8,7 @@ use super::find_dataobject_issues::{self, NullSetters};
 use super::find_null_risks;
 use crate::answer::{Answer, Text};
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
     Tool::new("ast_search", "Matches of a named PHP pattern. For text: grep.", run)

@@ -1,20 +1,20 @@
 //! Unguarded `->a()->b()` chains, and whether `a` may give something that is no object.
 
 use magesnap_format::FileRef;
-use magesnap_format::context::Context;
-use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::{Call, Code, Value, ValueId};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
-use magesnap_format::types::Member;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::receivers::Receivers;
+use magesnap_lookup::types::Member;
 use serde::Serialize;
 
 use super::find_dataobject_issues::DATA_OBJECT;
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::files::each;
 use crate::references::Reference;
-use crate::{Result, Shop};
+use magesnap_analysis::files::each;
+use magesnap_analysis::{Result, Shop};
 
 const DEFAULT_LIMIT: usize = 40;
 /// Receivers are resolved for this many files at a time, until the page is full.

@@ -10,9 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::paths::Patterns;
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::paths::Patterns;
+use magesnap_analysis::{Error, Result, Shop};
 
 const WORST_FUNCTIONS: usize = 3;
 
@@ -67,7 +67,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Ranking> {
         let names = shop.snapshot.components()?.all.iter().map(|it| it.name.as_str());
         let (chosen, others): (Vec<_>, Vec<_>) = names.partition(|name| patterns.matches(name));
         if chosen.is_empty() {
-            return Err(ToolError::unknown("module", given, others));
+            return Err(Error::unknown("module", given, others));
         }
         files.retain(|(file, _)| {
             file.class.component.as_deref().is_some_and(|it| chosen.contains(&it))

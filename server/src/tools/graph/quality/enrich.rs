@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::answer::{Answer, Page, Text, counted};
 use crate::tool::{NoArguments, Tool};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "Counts the method chains. Never needed before find_null_risks.";

@@ -1,20 +1,20 @@
 //! `find_dataobject_issues`: nulls that are stored in a `DataObject` as if that removed the key.
 
 use magesnap_format::FileRef;
-use magesnap_format::context::Context;
-use magesnap_format::receivers::Receivers;
 use magesnap_format::records::code::Call;
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::receivers::Receivers;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::files::each;
 use crate::references::Reference;
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::files::each;
+use magesnap_analysis::{Result, Shop};
 
 pub(super) const DATA_OBJECT: &str = r"Magento\Framework\DataObject";
 

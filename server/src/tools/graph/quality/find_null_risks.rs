@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::chains::{self, Chains};
 use crate::answer::Paging;
-use crate::files::{self, each};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes, near};
+use magesnap_analysis::files::{self, each};
+use magesnap_analysis::{Error, Result, Shop, classes, near};
 
 pub fn tool() -> Tool {
     let description = "Unguarded ->a()->b() chains, first those where a may return null. For one folder: ast_search.";
@@ -43,7 +43,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Chains> {
 }
 
 /// The index knows names only in lower case, so a call gives the spelling of each suggestion.
-fn never_called(shop: &Shop<'_>, name: &str) -> Result<ToolError> {
+fn never_called(shop: &Shop<'_>, name: &str) -> Result<Error> {
     let start = name.get(..4).unwrap_or(name);
     let mut near = near::matches(name, shop.snapshot.names(Index::Call, start, Scope::Production)?);
     for suggestion in &mut near {
@@ -54,7 +54,7 @@ fn never_called(shop: &Shop<'_>, name: &str) -> Result<ToolError> {
             *suggestion = call.name;
         }
     }
-    Ok(ToolError::Unknown { kind: "called method", name: name.to_owned(), near })
+    Ok(Error::Unknown { kind: "called method", name: name.to_owned(), near })
 }
 
 pub(super) fn within(shop: &Shop<'_>, path: Option<&str>, paging: Paging) -> Result<Chains> {

@@ -12,7 +12,7 @@ use magesnap_format::records::measure::{MEASURES, Measure};
 use magesnap_format::{FileRef, Role, Scope};
 
 use crate::answer::clip;
-use crate::{Result, Shop, ToolError, paths};
+use magesnap_analysis::{Error, Result, Shop, paths};
 
 /// The PHP files and templates at `path`, or all of them, outside tests. The shop's own come first.
 fn measured<'a>(shop: &Shop<'a>, path: Option<&str>) -> Result<Vec<(FileRef<'a>, Measure)>> {
@@ -25,7 +25,7 @@ fn measured<'a>(shop: &Shop<'a>, path: Option<&str>) -> Result<Vec<(FileRef<'a>,
         }))
     })?;
     if files.is_empty() && !place.is_empty() {
-        return Err(ToolError::invalid(format!(
+        return Err(Error::invalid(format!(
             "No PHP outside tests is indexed at `{}`; magento_list_files shows what is.",
             clip(&place, 200)
         )));

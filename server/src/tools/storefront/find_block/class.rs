@@ -1,18 +1,18 @@
 //! The class that a block is built from, and the file that it draws with.
 
-use magesnap_format::context::Context;
-use magesnap_format::design::{Design, ViewId};
-use magesnap_format::layouts::DEFAULT_BLOCK;
 use magesnap_format::records::di::Value;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
-use magesnap_format::strings::Strings;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::design::{Design, ViewId};
+use magesnap_lookup::layouts::DEFAULT_BLOCK;
+use magesnap_lookup::strings::Strings;
 use serde::Serialize;
 
 use crate::answer::Text;
-use crate::layout::{Element, Remark};
 use crate::tools::wiring::di::{di, items};
-use crate::{Result, Shop};
+use magesnap_analysis::layout::{Element, Remark};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Serialize)]
 pub struct Drawing {

@@ -1,18 +1,18 @@
 //! One block on its page.
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::layout::{ArgumentKind, Tag};
 use magesnap_format::records::loser::Loser;
+use magesnap_lookup::design::Design;
 use serde::Serialize;
 
 use super::class::Drawing;
 use crate::answer::Text;
-use crate::layout::{
+use crate::tools::storefront::outline::{Legend, Outline};
+use magesnap_analysis::layout::{
     Element, MergedArgument, NodeId, PageFiles, Remark, Statement, Statements, Tree,
 };
-use crate::tools::storefront::outline::{Legend, Outline};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED: usize = 10;
 /// Kept for the line that says how to see the folded arguments.

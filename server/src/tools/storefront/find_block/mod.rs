@@ -4,10 +4,11 @@ mod class;
 mod detail;
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::layout::{ELEMENTS, HANDLES, Tag};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::design::Design;
+use magesnap_lookup::layouts;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,10 +16,10 @@ use self::detail::Detail;
 use super::handles::Handles;
 use super::theme::{Chosen, Hits, InTheme, Themed};
 use crate::answer::{Paging, Text, labelled};
-use crate::layout::{PageFiles, Statement, Statements};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError, classes};
+use magesnap_analysis::layout::{PageFiles, Statement, Statements};
+use magesnap_analysis::{Error, Result, Shop, classes};
 
 /// Each costs the merge of a page.
 const DETAILED: usize = 3;
@@ -121,7 +122,7 @@ fn choices<'a>(
         }
     }
     if with_page.is_empty() {
-        return Err(ToolError::unknown("layout handle", &handles.names.join(","), known));
+        return Err(Error::unknown("layout handle", &handles.names.join(","), known));
     }
     Ok(with_page)
 }
@@ -160,7 +161,7 @@ fn declarations(design: &Design<'_>, names: &[(Fit, String)]) -> Result<Vec<(Fit
 fn explain_absence(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<()> {
     let files = shop.snapshot.get(&ELEMENTS, &query.text)?.unwrap_or_default().files;
     for id in files.into_iter().take(5) {
-        let file = shop.snapshot.layout_file(id)?;
+        let file = layouts::layout_file(shop.snapshot, id)?;
         for instruction in file.instructions.iter().filter(|it| it.name == query.text) {
             let place = file.place(instruction.line);
             found.notes.push(if instruction.tag.declares() {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::RequireConfig;
+use magesnap_lookup::requirejs;
 use serde::Serialize;
 
 use super::condition;
@@ -42,11 +43,12 @@ impl Entry for Configuration {
             let condition = condition(rule.is_conditional);
             out.fact(format_args!("{}{condition}", rule.values.join(", ")), &rule.place);
         });
-        let targets = config.mixins.keys().filter(|path| config.mixins_of(path).next().is_some());
+        let targets =
+            config.mixins.keys().filter(|path| requirejs::mixins_of(config, path).next().is_some());
         out.section("Mixins, in the order applied:", targets, |out, path| {
             out.line(format_args!(
                 "{path}: {}",
-                config.mixins_of(path).map(|it| &it.id).join(", ")
+                requirejs::mixins_of(config, path).map(|it| &it.id).join(", ")
             ));
         });
         out.section("Files, in the order of the merge:", &config.files, |out, file| out.line(file));

@@ -2,22 +2,23 @@
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
-use magesnap_format::design::ViewId;
 use magesnap_format::records::facts::{OUTLINE, USES};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::{Mixin, Rule};
 use magesnap_format::records::script::{Use, UseKind};
-use magesnap_format::requirejs::Resolution;
+use magesnap_lookup::design::ViewId;
+use magesnap_lookup::requirejs;
+use magesnap_lookup::requirejs::Resolution;
 use serde::Serialize;
 
 use super::loaders::Loader;
 use super::requests::Request;
 use super::script::Script;
 use super::{Browser, condition};
-use crate::Result;
 use crate::answer::{Text, clip, counted};
 use crate::tools::storefront::fallback;
+use magesnap_analysis::Result;
 
 const MOST_LOADERS: usize = 20;
 
@@ -68,7 +69,7 @@ struct Dependency {
 
 impl Detail {
     pub(super) fn of(browser: &Browser<'_>, script: &Script) -> Result<Self> {
-        let resolution = browser.config.resolve(&script.id, None);
+        let resolution = requirejs::resolve(&browser.config, &script.id, None);
         let mut detail = Self { loaded_by: browser.loaders(&resolution)?, ..Self::default() };
         detail.add_rules(browser, &script.id, &resolution);
         detail.add_mixins(browser, &script.id, &resolution)?;
@@ -98,7 +99,7 @@ impl Detail {
         }
         for (scope, aliases) in &config.map {
             if let Some(rule) = aliases.get(id)
-                && config.resolve(id, Some(scope)).path != resolution.path
+                && requirejs::resolve(config, id, Some(scope)).path != resolution.path
             {
                 self.add_rule(&format!("map, for {scope} alone: {id} ->"), rule);
             }
@@ -124,7 +125,7 @@ impl Detail {
         resolution: &Resolution<'_>,
     ) -> Result<()> {
         let (config, path) = (&browser.config, &resolution.path);
-        for mixin in config.mixins_of(path) {
+        for mixin in requirejs::mixins_of(config, path) {
             let file = browser.file(&mixin.id, None)?;
             let outline = file.map(|file| file.facts(&OUTLINE)).transpose()?.unwrap_or_default();
             let functions = outline.into_iter().map(|section| section.name).collect();
@@ -136,7 +137,7 @@ impl Detail {
                 |at: &Place| Loser::new(format!("mixin {}", mixin.id), "switched off", at.clone());
             self.losers.extend(mixin.switched_off_at.as_ref().map(loser));
         }
-        for mixin in config.mixins_of(id).filter(|_| id != path) {
+        for mixin in requirejs::mixins_of(config, id).filter(|_| id != path) {
             let reason = format!("mixins go by path, and the id leads to {path}");
             self.losers.push(Loser::new(
                 format!("mixin {}", mixin.id),
@@ -165,14 +166,15 @@ impl Detail {
         let (uses, asker) = (file.facts(&USES)?, Some(module));
         self.requests = browser.requests(file, &uses, module)?;
         for found in uses.iter().filter(|found| found.kind == UseKind::Template) {
-            let source = browser.file(&found.asked_id(asker), None)?.map(|file| file.place(1));
+            let source =
+                browser.file(&requirejs::asked_id(found, asker), None)?.map(|file| file.place(1));
             let Use { name, member: property, line, .. } = found.clone();
             self.templates.push(Template { name, property, source, place: file.place(line) });
         }
         let loaded = uses.iter().filter(|found| found.kind.loads_module());
-        for id in loaded.map(|found| found.asked_id(asker)).unique() {
-            let path = browser.config.resolve(&id, asker).path;
-            let mixins = browser.config.mixins_of(&path).cloned().collect();
+        for id in loaded.map(|found| requirejs::asked_id(found, asker)).unique() {
+            let path = requirejs::resolve(&browser.config, &id, asker).path;
+            let mixins = requirejs::mixins_of(&browser.config, &path).cloned().collect();
             self.dependencies.push(Dependency { id, mixins });
         }
         Ok(())

@@ -6,13 +6,14 @@ use magesnap_format::records::file::Language;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, RequireConfig};
 use magesnap_format::records::script::UseKind;
-use magesnap_format::requirejs::{Resolution, TEXT_PLUGIN};
 use magesnap_format::{FileRef, Scope};
+use magesnap_lookup::requirejs;
+use magesnap_lookup::requirejs::{Resolution, TEXT_PLUGIN};
 use serde::Serialize;
 
 use super::Browser;
-use crate::Result;
 use crate::answer::{Text, labelled};
+use magesnap_analysis::Result;
 
 #[derive(PartialEq, Eq, Hash, Clone, Serialize)]
 pub struct Loader {
@@ -36,7 +37,7 @@ struct Target<'t> {
 impl Target<'_> {
     /// Whether `id` leads to it when the module `asker` asks.
     fn is_reached_by(&self, id: &str, asker: Option<&str>) -> bool {
-        let reached = self.config.resolve(id, asker);
+        let reached = requirejs::resolve(self.config, id, asker);
         reached.path == self.resolution.path && reached.is_text == self.resolution.is_text
     }
 
@@ -61,7 +62,9 @@ impl Target<'_> {
             loaders.extend(id.map(|id| self.loader(how, id, rule.place.clone())));
         }
         for path in config.mixins.keys() {
-            for mixin in config.mixins_of(path).filter(|it| self.is_reached_by(&it.id, None)) {
+            for mixin in
+                requirejs::mixins_of(config, path).filter(|it| self.is_reached_by(&it.id, None))
+            {
                 loaders.push(self.loader(
                     format!("mixin of {path}"),
                     &mixin.id,

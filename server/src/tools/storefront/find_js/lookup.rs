@@ -1,19 +1,20 @@
 //! From a query to the scripts that it may mean.
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::facts::{Index, WORDS};
-use magesnap_format::records::requirejs::{EVERY_MODULE, RequireConfig, SCRIPT_IDS};
+use magesnap_format::records::requirejs::{EVERY_MODULE, SCRIPT_IDS};
 use magesnap_format::records::script::{CONFIG_FILE, UseKind};
-use magesnap_format::requirejs::{TEXT_PLUGIN, template_id};
 use magesnap_format::{FileRef, Scope};
+use magesnap_lookup::design::Design;
+use magesnap_lookup::requirejs;
+use magesnap_lookup::requirejs::{TEXT_PLUGIN, template_id};
 
 use super::Browser;
 use super::configuration::Configuration;
 use super::script::Script;
 use crate::listing::{Fit, Found, Query};
 use crate::tools::storefront::fallback;
-use crate::{Result, Shop, paths, routing};
+use magesnap_analysis::{Result, Shop, paths, routing};
 
 /// These say what is wanted, as in "minicart mixins", and are no part of an id.
 const KIND_WORDS: [&str; 4] = ["mixins", "script", "javascript", "knockout"];
@@ -130,7 +131,9 @@ impl Browser<'_> {
             found.notes.push(format!("No script spells the URL of {route}; one may compute it."));
         }
         let has_file =
-            |design: &Design<'_>| match RequireConfig::of(design)?.resolve(name, None).view_id() {
+            |design: &Design<'_>| match requirejs::resolve(&requirejs::config(design)?, name, None)
+                .view_id()
+            {
                 Some(id) => Ok(design.winner(&id)?.is_some()),
                 None => Ok(false),
             };
@@ -141,7 +144,7 @@ impl Browser<'_> {
             };
             found.notes.push(format!("It exists with {remedy}."));
         }
-        let resolution = self.config.resolve(name, None);
+        let resolution = requirejs::resolve(&self.config, name, None);
         let is_named = !resolution.steps.is_empty() || !self.namings(name)?.is_empty();
         if let Some(id) = resolution.view_id().filter(|_| is_named && found.notes.is_empty()) {
             let tried = self.design.candidates(&id, None)?.join(", ");

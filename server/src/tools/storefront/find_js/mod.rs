@@ -9,9 +9,10 @@ mod script;
 pub mod senders;
 
 use magesnap_format::FileRef;
-use magesnap_format::design::{Design, ViewId};
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::requirejs::RequireConfig;
+use magesnap_lookup::design::{Design, ViewId};
+use magesnap_lookup::requirejs;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,7 +21,7 @@ use super::theme::{Chosen, InTheme, ThemeNote, Themed};
 use crate::answer::Paging;
 use crate::listing::{Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "A RequireJS id, alias or Knockout template to its file in a theme, with its mixins in order, its REST calls and what loads it.";
@@ -77,7 +78,7 @@ impl<'a> Browser<'a> {
     /// One for each of the theme's choices.
     fn all(shop: &'a Shop<'a>, theme: &InTheme) -> Result<Vec<Self>> {
         let open = |Chosen { design, note }| {
-            Ok(Self { shop, config: RequireConfig::of(&design)?, design, note })
+            Ok(Self { shop, config: requirejs::config(&design)?, design, note })
         };
         theme.choices(shop)?.into_iter().map(open).collect()
     }
@@ -89,7 +90,7 @@ impl<'a> Browser<'a> {
 
     /// The file that `id` leads to when the module `asker` asks for it.
     fn file(&self, id: &str, asker: Option<&str>) -> Result<Option<FileRef<'a>>> {
-        let id = self.config.resolve(id, asker).view_id();
+        let id = requirejs::resolve(&self.config, id, asker).view_id();
         Ok(id.map(|id| self.design.winner(&id)).transpose()?.flatten())
     }
 }

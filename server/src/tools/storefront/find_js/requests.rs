@@ -6,12 +6,13 @@ use magesnap_format::records::facts::{OUTLINE, USES};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::script::{Use, UseKind};
+use magesnap_lookup::requirejs;
 use serde::Serialize;
 
 use super::Browser;
 use crate::answer::{Text, labelled};
 use crate::tools::wiring::handlers::Implementation;
-use crate::{Result, routing};
+use magesnap_analysis::{Result, routing};
 
 /// Its methods are named after the HTTP methods that they use.
 const STORAGE: &str = "mage/storage";
@@ -49,7 +50,7 @@ impl Browser<'_> {
         let (mut found, mut further_verbs) = (urls(file, uses, None), Vec::new());
         let calls = uses.iter().filter(|it| it.kind == UseKind::Call && it.name != STORAGE);
         for call in calls.unique_by(|call| (&call.name, &call.member)) {
-            let called_id = call.asked_id(Some(id));
+            let called_id = requirejs::asked_id(call, Some(id));
             let Some(called) = self.file(&called_id, Some(id))? else { continue };
             let mut inside = called.facts(&USES)?;
             let Some(member) = &call.member else {

@@ -1,13 +1,14 @@
 //! One id with the file that it leads to.
 
 use magesnap_format::records::place::Place;
+use magesnap_lookup::requirejs;
 use serde::Serialize;
 
 use super::Browser;
 use super::detail::Detail;
-use crate::Result;
 use crate::answer::{Text, counted};
 use crate::listing::Entry;
+use magesnap_analysis::Result;
 
 #[derive(Serialize)]
 pub struct Script {
@@ -29,7 +30,7 @@ impl Script {
         if let Some(file) = browser.file(id, None)? {
             return Ok(Some(Self::at(browser, id, file.place(1))));
         }
-        let resolution = browser.config.resolve(id, None);
+        let resolution = requirejs::resolve(&browser.config, id, None);
         let Some((.., rule)) = resolution.steps.last() else { return Ok(None) };
         let unread = match resolution.view_id() {
             None => Some("a URL outside the shop's static files".to_owned()),
@@ -42,8 +43,8 @@ impl Script {
     }
 
     pub(super) fn at(browser: &Browser<'_>, id: &str, place: Place) -> Self {
-        let path = browser.config.resolve(id, None).path;
-        let mixin_count = browser.config.mixins_of(&path).count();
+        let path = requirejs::resolve(&browser.config, id, None).path;
+        let mixin_count = requirejs::mixins_of(&browser.config, &path).count();
         Self { id: id.to_owned(), path, mixin_count, unread: None, place, detail: None }
     }
 

@@ -11,7 +11,7 @@ use super::Browser;
 use crate::answer::{Text, labelled};
 use crate::listing::Entry;
 use crate::tools::storefront::theme::InTheme;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Sender {

@@ -13,7 +13,7 @@ use super::theme::{InTheme, Themed};
 use crate::answer::{Answer, Diagram, Paging, Text};
 use crate::listing::{Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "A layout handle's files in merge order and its page's merged tree of containers and blocks. For one block: find_block.";
@@ -46,7 +46,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Layout>> {
         (Some(handle), focus) => (handle, focus),
         (None, Some(query)) => (query, None),
         (None, None) => {
-            return Err(ToolError::invalid(
+            return Err(Error::invalid(
                 "Give `handle`, such as catalog_product_view or a URL, or `query` to find handles.",
             ));
         }

@@ -2,18 +2,19 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{FileId, Folder, HANDLES};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::design::Design;
+use magesnap_lookup::layouts;
 use serde::Serialize;
 
-use crate::Result;
 use crate::answer::{Page, Paging};
-use crate::layout::{Element, NodeId, PageFiles, Remark, Step, Tree};
 use crate::listing::Query;
 use crate::tools::storefront::handles::{Handles, opened_by};
+use magesnap_analysis::Result;
+use magesnap_analysis::layout::{Element, NodeId, PageFiles, Remark, Step, Tree};
 
 #[derive(Serialize)]
 pub struct PageLayout {
@@ -122,7 +123,7 @@ impl PageLayout {
 
 impl FileHit {
     fn of(design: &Design<'_>, id: FileId) -> Result<Self> {
-        let file = design.snapshot.layout_file(id)?;
+        let file = layouts::layout_file(design.snapshot, id)?;
         Ok(Self {
             place: file.place(1),
             handle: file.handle,

@@ -1,18 +1,19 @@
 //! Handles by their words, or by the elements that they touch.
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::layout::HANDLES;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::design::Design;
+use magesnap_lookup::layouts;
 use serde::Serialize;
 
 use crate::answer::{Text, counted};
-use crate::layout::Statements;
 use crate::listing::{Entry, Fit, Found, Query};
 use crate::tools::storefront::fallback;
 use crate::tools::storefront::handles::has_files;
 use crate::tools::storefront::theme::InTheme;
-use crate::{Result, Shop};
+use magesnap_analysis::layout::Statements;
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Serialize)]
 struct HandleHit {
@@ -54,7 +55,7 @@ fn add_fitting(design: &Design<'_>, query: &Query, found: &mut Found) -> Result<
         let files = design.handle(name)?.unwrap_or_default().files;
         let Some(first) = files.first() else { continue };
         let about = format!("{} handle, {}", design.area, counted(files.len(), "file"));
-        let place = design.snapshot.layout_file(*first)?.place(1);
+        let place = layouts::layout_file(design.snapshot, *first)?.place(1);
         found.add(fit, HandleHit { handle: name.to_owned(), about, place });
     }
     let name = &query.text;

@@ -5,8 +5,8 @@ use magesnap_format::records::layout::Tag;
 
 use super::page::{PageLayout, Row};
 use crate::answer::{Text, abridged, clip, counted};
-use crate::layout::Remark;
 use crate::tools::storefront::outline::{Legend, Outline};
+use magesnap_analysis::layout::Remark;
 
 /// Kept for the line after the tree that says how to see more.
 const HINT_ROOM: usize = 100;

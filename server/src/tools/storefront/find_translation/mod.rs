@@ -5,21 +5,21 @@ mod written;
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
-use magesnap_format::design::{Design, ViewId};
 use magesnap_format::records::facts::OUTLINE;
 use magesnap_format::records::file::Language;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::phrase::PhraseKind;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::design::{Design, ViewId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::phrase::{Phrase, place_of, quoted};
 use super::theme::{InTheme, Themed};
 use crate::answer::{Answer, Page, Paging, Text, bracketed, clip, counted};
-use crate::phrases::{Catalog, Fit, Match, Site};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::phrases::{Catalog, Fit, Match, Site};
+use magesnap_analysis::{Error, Result, Shop};
 
 const DEFAULT_LIMIT: usize = 25;
 /// Beside a phrase that is the text itself, longer ones that hold it are only a hint.
@@ -110,7 +110,7 @@ fn spelled(locale: &str) -> Result<String> {
             Ok(format!("{}_{}", language.to_lowercase(), country.to_uppercase()))
         }
         [_, _, _] => Ok(locale.trim().replace('-', "_")),
-        _ => Err(ToolError::invalid("`locale` needs a language and a country, as in de_DE.")),
+        _ => Err(Error::invalid("`locale` needs a language and a country, as in de_DE.")),
     }
 }
 

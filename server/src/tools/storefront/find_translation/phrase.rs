@@ -1,14 +1,14 @@
 //! One phrase, with the translation that wins in each locale.
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::dictionary::{Dictionary, Layer, Row};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::design::Design;
 use serde::Serialize;
 
 use crate::answer::{Text, clip, counted};
-use crate::phrases::{Catalog, Fit, Match};
+use magesnap_analysis::phrases::{Catalog, Fit, Match};
 
 const LONGEST_QUOTE: usize = 300;
 

@@ -6,7 +6,7 @@ use magesnap_format::text::{Block, Needle};
 use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// A shorter text is in most blocks, and in many words.
 const SHORTEST: usize = 8;

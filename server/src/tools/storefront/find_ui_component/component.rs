@@ -6,7 +6,7 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::ui_component::{UiNode, UiTree};
 use serde::Serialize;
 
-use crate::layout::MergedArgument;
+use magesnap_analysis::layout::MergedArgument;
 
 /// The items of a `jsLayout` that hold components.
 const LISTS: [&str; 2] = ["components", "children"];

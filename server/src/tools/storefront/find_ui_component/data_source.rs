@@ -1,19 +1,19 @@
 //! From a grid's or form's data source to its provider, collection and table.
 
-use magesnap_format::context::Context;
-use magesnap_format::di::Built;
-use magesnap_format::receivers::Receivers;
 use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::schema::DB_TABLES;
-use magesnap_format::strings::Strings;
+use magesnap_lookup::context::Context;
+use magesnap_lookup::di::Built;
+use magesnap_lookup::receivers::Receivers;
+use magesnap_lookup::strings::Strings;
 
 use super::component::Component;
 use crate::answer::counted;
-use crate::layout::Remark;
 use crate::tools::wiring::di::{argument, di, items};
-use crate::{Result, Shop};
+use magesnap_analysis::layout::Remark;
+use magesnap_analysis::{Result, Shop};
 
 /// It asks [`COLLECTIONS`] for the collection that is registered under the provider's name.
 const GRID_PROVIDER: &str = r"Magento\Framework\View\Element\UiComponent\DataProvider\DataProvider";

@@ -1,17 +1,17 @@
 //! One component of an answer, with its tree in as much detail as fits.
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
+use magesnap_lookup::design::Design;
 use serde::Serialize;
 
 use super::component::{Component, Setting};
 use super::leads::Located;
 use super::owner::Source;
 use crate::answer::{Text, clip, labelled};
-use crate::layout::Remark;
 use crate::listing::Entry;
 use crate::tools::storefront::outline::{Legend, Outline};
-use crate::{Result, Shop};
+use magesnap_analysis::layout::Remark;
+use magesnap_analysis::{Result, Shop};
 
 /// What a component's one line shows.
 const TELLING: [&str; 7] =

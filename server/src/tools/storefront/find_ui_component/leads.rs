@@ -1,14 +1,14 @@
 //! From a name or words to the components that they mean.
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::layout::{Instruction, Tag};
 use magesnap_format::records::ui_component::{JS_LAYOUT, JS_LAYOUT_PARTS, UI_COMPONENTS, UI_PARTS};
+use magesnap_lookup::design::Design;
 
 use super::owner::{Owner, Source};
-use crate::Result;
-use crate::layout::{PageFiles, Statements};
 use crate::listing::{Fit, Query};
+use magesnap_analysis::Result;
+use magesnap_analysis::layout::{PageFiles, Statements};
 
 /// How many names of parts a search by words follows up.
 const SEARCHED_PARTS: usize = 15;

@@ -18,7 +18,7 @@ use super::theme::{Hits, InTheme, Themed};
 use crate::answer::Paging;
 use crate::listing::{Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// With more exact hits than this, each gets one line.
 const DETAILED: usize = 3;

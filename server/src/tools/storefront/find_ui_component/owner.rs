@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use magesnap_format::design::{Design, ViewId};
 use magesnap_format::records::layout::Tag;
 use magesnap_format::records::ui_component::{JS_LAYOUT, UI_TREES, UI_TYPES, UiTree};
+use magesnap_lookup::design::{Design, ViewId};
 use serde::Serialize;
 
 use super::component::Component;
 use super::data_source;
 use crate::answer::bracketed;
-use crate::layout::{MergedArgument, Remark, Statements, Tree};
 use crate::tools::storefront::handles::opened_by;
 use crate::tools::wiring::di::{di, items};
-use crate::{Result, Shop};
+use magesnap_analysis::layout::{MergedArgument, Remark, Statements, Tree};
+use magesnap_analysis::{Result, Shop};
 
 /// Each declaration of a block costs the merge of a page.
 const MAX_DECLARATIONS: usize = 4;

@@ -1,14 +1,14 @@
 //! The theme of an area when a question names none.
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::di::Value;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::setting::SAVED_VALUES;
+use magesnap_lookup::design::Design;
 
 use super::is_named;
 use crate::tools::wiring::di;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// Its argument `themes` holds the theme that each area has unless a setting names another.
 const DESIGN_CLASS: &str = r"Magento\Theme\Model\View\Design";

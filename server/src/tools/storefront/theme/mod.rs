@@ -4,16 +4,16 @@ mod default;
 mod note;
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::theme::AREAS;
+use magesnap_lookup::design::Design;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::note::{ThemeNote, Themed};
 use crate::answer::{clip, counted};
 use crate::listing::Found;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result, Shop};
 
 /// The arguments of the storefront tools, to be flattened into their own.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -79,13 +79,13 @@ fn named<'a>(designs: Vec<Design<'a>>, name: &str, area: Option<Area>) -> Result
     let mut fitting = designs.into_iter().filter(fits).collect_vec();
     match fitting.len() {
         1 => Ok(fitting.remove(0)),
-        0 => Err(ToolError::invalid(format!(
+        0 => Err(Error::invalid(format!(
             "There is no theme `{}`{}. The shop has: {}.",
             clip(name, 200),
             area.map(|area| format!(" for {area}")).unwrap_or_default(),
             if installed.is_empty() { "none".to_owned() } else { installed.join(", ") }
         ))),
-        _ => Err(ToolError::Ambiguous { name: name.to_owned(), candidates: full_names(&fitting) }),
+        _ => Err(Error::Ambiguous { name: name.to_owned(), candidates: full_names(&fitting) }),
     }
 }
 

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use self::pattern::Pattern;
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
-use crate::paths::{self, Patterns};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::paths::{self, Patterns};
+use magesnap_analysis::{Error, Result, Shop};
 
 const DEFAULT_INCLUDE: &str = "*.php";
 const MAX_CONTEXT: usize = 50;
@@ -117,7 +117,7 @@ fn select(shop: &Shop<'_>, args: &Args) -> Result<(Selection, String)> {
         if place.is_empty() { Vec::new() } else { paths::files_within(shop, &place, Scope::All)? };
     if !place.is_empty() && within.is_empty() {
         let place = clip(&place, 200);
-        return Err(ToolError::invalid(format!(
+        return Err(Error::invalid(format!(
             "Nothing is indexed at `{place}`; magento_list_files says why."
         )));
     }

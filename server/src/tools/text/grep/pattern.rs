@@ -5,7 +5,7 @@ use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::answer::clip;
-use crate::{Result, ToolError};
+use magesnap_analysis::{Error, Result};
 
 pub struct Pattern {
     regex: Regex,
@@ -28,7 +28,7 @@ impl Pattern {
         let invalid = |error: String| {
             let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
             let cause = clip(cause.trim_end_matches('.'), 300);
-            ToolError::invalid(format!(
+            Error::invalid(format!(
                 "Bad pattern: {cause}. Write \\\\ for a backslash, and \\( \\$ \\[ for those signs."
             ))
         };

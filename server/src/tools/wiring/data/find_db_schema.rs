@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Paging, Text, counted, labelled};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_REFERENCES: usize = 40;
 

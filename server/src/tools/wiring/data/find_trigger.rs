@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Paging, Text};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "Database triggers from mview.xml and setup code, and the indexers that they feed. For an indexer: find_config.";

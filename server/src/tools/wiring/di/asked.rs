@@ -1,15 +1,15 @@
 //! The name and the area that a question is about, and the other areas that answer otherwise.
 
-use magesnap_format::di::Built;
 use magesnap_format::records::di::Id;
 use magesnap_format::records::file::Area;
+use magesnap_lookup::di::Built;
 use serde::Serialize;
 
 use super::outcome::{AreaOutcome, Outcome};
 use super::{di, names};
 use crate::answer::{Text, in_area};
 use crate::tool::InArea;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// To be flattened into an answer.
 #[derive(Serialize)]

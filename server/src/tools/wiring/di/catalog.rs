@@ -6,7 +6,7 @@ use itertools::Itertools;
 use magesnap_format::records::di::{DECLARATIONS, Mention, MentionKind, PLUGINS, Plugin};
 
 use super::di;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub struct AllPlugins(pub Vec<Plugin>);
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{applies, di};
 use crate::answer::{Text, area_tag};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// A name whose preference or virtual type leads to another, directly or not.
 #[derive(Clone, Serialize)]

@@ -1,13 +1,13 @@
 //! `find_implementors`: every type that is an `instanceof` another.
 
 use foldhash::HashSet;
-use magesnap_format::builtin::Builtin;
 use magesnap_format::records::component::Component;
 use magesnap_format::records::di::UNLOADABLE;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
 use magesnap_format::records::place::Place;
+use magesnap_lookup::builtin::Builtin;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ use super::outcome::AreaOutcome;
 use super::warnings::warnings;
 use crate::answer::{Answer, Page, Paging, Text, counted, in_area};
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_LOSERS: usize = 10;
 

@@ -14,7 +14,7 @@ use super::outcome::AreaOutcome;
 use super::warnings::{DOUBTS, warnings};
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_ALIASES: usize = 10;
 

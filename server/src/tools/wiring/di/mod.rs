@@ -14,17 +14,17 @@ pub mod summary;
 pub mod trace_dependency;
 mod warnings;
 
-use magesnap_format::di::Di;
 use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::file::Area;
+use magesnap_lookup::di::Di;
 
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn di<'a>(shop: &'a Shop<'_>) -> Di<'a> {
     Di::new(shop.snapshot, &shop.types)
 }
 
-/// One of the merged arguments of a [`Built::type_name`](magesnap_format::di::Built::type_name).
+/// One of the merged arguments of a [`Built::type_name`](magesnap_lookup::di::Built::type_name).
 pub fn argument(
     shop: &Shop<'_>,
     type_name: &str,

@@ -1,11 +1,11 @@
 //! Names as people type them, to the names that the object manager knows.
 
-use magesnap_format::builtin::Builtin;
-use magesnap_format::generated::Generated;
 use magesnap_format::records::di::{ALIASES, DECLARATIONS};
 use magesnap_format::records::hierarchy::type_key;
+use magesnap_lookup::builtin::Builtin;
+use magesnap_lookup::generated::Generated;
 
-use crate::{Result, Shop, ToolError, classes, near};
+use magesnap_analysis::{Error, Result, Shop, classes, near};
 
 /// The one class, virtual type or configured name that `given` means.
 pub fn resolve(shop: &Shop<'_>, given: &str) -> Result<String> {
@@ -28,7 +28,7 @@ pub fn resolve(shop: &Shop<'_>, given: &str) -> Result<String> {
     match candidates.len() {
         0 => Err(unknown(shop, &name)),
         1 => Ok(candidates.remove(0)),
-        _ => Err(ToolError::Ambiguous { name, candidates }),
+        _ => Err(Error::Ambiguous { name, candidates }),
     }
 }
 
@@ -55,9 +55,9 @@ pub fn classless(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
     Ok(found)
 }
 
-fn unknown(shop: &Shop<'_>, name: &str) -> ToolError {
+fn unknown(shop: &Shop<'_>, name: &str) -> Error {
     let mut error = classes::unknown(shop, name);
-    if let ToolError::Unknown { near, .. } = &mut error {
+    if let Error::Unknown { near, .. } = &mut error {
         let keys = near::matches(name, shop.snapshot.keys(&ALIASES).unwrap_or_default());
         near.extend(keys.iter().take(2).filter_map(|key| shop.snapshot.get(&ALIASES, key).ok()?));
     }

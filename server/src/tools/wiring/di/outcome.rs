@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{applies, di};
 use crate::answer::Text;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Outcome {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{catalog, di};
 use crate::answer::{Text, area_tag};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_HOOKS: usize = 6;
 

@@ -8,7 +8,7 @@ use magesnap_format::records::place::Place;
 use super::di;
 use super::plugin_list::plugins_of;
 use crate::answer::{abridged, area_tag, counted};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const NAMED: usize = 3;
 

@@ -17,7 +17,7 @@ use super::outcome::{AreaOutcome, Outcome};
 use super::warnings::{DOUBTS, warnings};
 use crate::answer::{Answer, Page, Paging, Text, area_tag, clip, counted, labelled};
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_ALIASES: usize = 10;
 

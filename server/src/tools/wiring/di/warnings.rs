@@ -8,7 +8,7 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
 
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// The rules by which a declaration that an answer shows may not do what it says.
 pub const DOUBTS: &[&str] =

@@ -11,7 +11,7 @@ use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::tools::wiring::find_config::acl;
 use crate::tools::wiring::handlers::Implementation;
-use crate::{Result, Shop, routing};
+use magesnap_analysis::{Result, Shop, routing};
 
 pub fn tool() -> Tool {
     let description = "REST routes with their service, the class that runs and the ACL. For plugins and the body: trace_api.";

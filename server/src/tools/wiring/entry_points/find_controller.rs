@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Text, abridged, counted};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
-use crate::routing::{self, Dispatch};
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::find_config::acl;
 use crate::tools::wiring::handlers::Implementation;
-use crate::{Result, Shop};
+use magesnap_analysis::routing::{self, Dispatch};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_SIBLINGS: usize = 25;
 const BEYOND_ROUTES: &str = "URL rewrites, CMS pages and custom routers can serve other URLs. The \

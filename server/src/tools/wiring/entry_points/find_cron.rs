@@ -11,7 +11,7 @@ use crate::answer::{Paging, Text, labelled};
 use crate::listing::{Entry, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::tools::wiring::handlers::Implementation;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
     let description =

@@ -14,7 +14,7 @@ use crate::answer::{Answer, Page, Paging, Text, clip, counted, in_area};
 use crate::listing::Query;
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::handlers;
-use crate::{Result, Shop, near};
+use magesnap_analysis::{Result, Shop, near};
 
 const LISTED_EVENTS: usize = 40;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::answer::{Text, labelled};
 use crate::listing::{Entry, Found, Query};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_GUARDED: usize = 30;
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::answer::{Text, clip, labelled};
 use crate::listing::{Entry, Fit, Found, Query};
 use crate::tools::wiring::di::{applies, catalog};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Clone, Serialize)]
 struct Declaration {

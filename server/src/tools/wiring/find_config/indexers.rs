@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::answer::{Text, bracketed, labelled};
 use crate::listing::{Entry, Found, Query};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Serialize)]
 struct WithView {

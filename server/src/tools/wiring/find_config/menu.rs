@@ -5,7 +5,7 @@ use magesnap_format::records::entry_point::{ROLE, Subject};
 
 use crate::answer::{Text, labelled};
 use crate::listing::{Entry, Found, Query};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::resting_on(shop, ROLE, &["/menu.xml"])?;

@@ -23,7 +23,7 @@ use crate::answer::Paging;
 use crate::listing::{Found, Listing, Query};
 use crate::tool::{InArea, Tool};
 use crate::tools::storefront::find_layout;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// Gives the declarations of one type that fit a query. `menu.rs` is a small example.
 type Lookup = fn(&Shop<'_>, &Query) -> Result<Found>;

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::answer::{Text, clip};
 use crate::listing::{Entry, Fit, Found, Query};
 use crate::tools::wiring::di::applies;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// The large files that other types and tools answer for, merged.
 const COVERED: [&str; 8] = [

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::answer::{Text, labelled};
 use crate::listing::{Entry, Found, Query};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const FILES: &[&str] = &[
     "/communication.xml",

@@ -7,7 +7,7 @@ use magesnap_format::records::route::{ROUTES, Route};
 
 use crate::answer::{Text, counted, labelled};
 use crate::listing::{Entry, Fit, Found, Query};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::resting_on(shop, ROLE, &["/routes.xml"])?;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::answer::{Text, labelled};
 use crate::listing::{Entry, Fit, Found, Query};
 use crate::tools::wiring::handlers::Implementation;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(Serialize)]
 struct Collector {

@@ -9,8 +9,8 @@ use magesnap_format::records::facts::XML;
 use magesnap_format::records::xml::Element;
 use serde::Serialize;
 
-use crate::Result;
 use crate::answer::{Text, bracketed, counted};
+use magesnap_analysis::Result;
 
 const LISTED_NAMES: usize = 4;
 

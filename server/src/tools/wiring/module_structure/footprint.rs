@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::answer::{Text, area_tag};
 use crate::tools::wiring::di::catalog;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED: usize = 8;
 

@@ -19,7 +19,7 @@ use self::footprint::Footprint;
 use crate::answer::{Paging, Text, abridged, counted, labelled};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_MODULES: usize = 25;
 

@@ -17,7 +17,7 @@ use self::trace::Trace;
 use crate::answer::Paging;
 use crate::listing::{Fit, Found, Listing, Query};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result, Shop};
 
 /// The way to the form, which people copy along with a click path.
 const FORM: &str = "Stores > Configuration";
@@ -43,7 +43,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let keyword = args.keyword.unwrap_or_default();
     let keyword = keyword.trim().trim_start_matches(FORM).trim_start_matches([' ', '>']);
     if path.is_empty() && keyword.is_empty() {
-        return Err(ToolError::invalid(
+        return Err(Error::invalid(
             "Give configPath, such as web/secure/base_url, or a keyword from the setting's label.",
         ));
     }

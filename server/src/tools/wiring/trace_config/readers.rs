@@ -13,7 +13,7 @@ use crate::graph::callers::{self, Match};
 use crate::graph::{methods, nearby};
 use crate::references::{self, Reference, Site, Spelling, Uses};
 use crate::tools::wiring::di::di;
-use crate::{Result, Shop, files};
+use magesnap_analysis::{Result, Shop, files};
 
 /// A method with more calls than this does something of its own with the value.
 const MOST_CALLS_OF_A_GETTER: usize = 4;

@@ -13,7 +13,7 @@ use super::FORM;
 use super::readers::Readers;
 use crate::answer::{Text, bracketed, clip, counted, labelled};
 use crate::listing::Entry;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_VALUES: usize = 30;
 const LONGEST_VALUE: usize = 200;

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use magesnap_format::records::file::Area;
 
 use super::{Case, Diagnosis};
-use crate::Result;
 use crate::tools::wiring::di::di;
+use magesnap_analysis::Result;
 
 /// A class, its method, and what it decides.
 type Step = (&'static str, &'static str, &'static str);

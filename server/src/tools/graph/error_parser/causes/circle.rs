@@ -7,8 +7,8 @@ use magesnap_format::records::di::Value;
 use magesnap_format::records::place::Place;
 
 use super::{Case, Diagnosis};
-use crate::Result;
 use crate::tools::wiring::di::di;
+use magesnap_analysis::Result;
 
 const MOST_VISITED: usize = 600;
 

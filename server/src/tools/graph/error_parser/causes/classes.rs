@@ -1,17 +1,17 @@
 //! Classes that the object manager cannot find or cannot build.
 
 use itertools::Itertools;
-use magesnap_format::generated::Generated;
 use magesnap_format::records::facts::{CODE, Index, SYMBOLS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::generated::Generated;
 
 use super::{Case, Diagnosis, LISTED_FACTS, REFRESH};
-use crate::paths::file_name;
 use crate::references::xml;
 use crate::tools::wiring::di::di;
-use crate::{Result, Shop, ToolError, classes, files};
+use magesnap_analysis::paths::file_name;
+use magesnap_analysis::{Error, Result, Shop, classes, files};
 
 pub fn not_instantiable(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let (shop, name) = (case.shop, &names[0]);
@@ -132,9 +132,7 @@ fn why_missing(shop: &Shop<'_>, name: &str) -> Result<Diagnosis> {
                names it, it is left in the cache, in `generated/` or in the database.";
     let mut diagnosis = Diagnosis::new(cause, fix);
     let source = Generated::parse(name).map(|it| it.source);
-    if let ToolError::Unknown { near, .. } =
-        classes::unknown(shop, source.as_deref().unwrap_or(name))
-    {
+    if let Error::Unknown { near, .. } = classes::unknown(shop, source.as_deref().unwrap_or(name)) {
         diagnosis.names("Similar classes", near);
     }
     Ok(diagnosis)

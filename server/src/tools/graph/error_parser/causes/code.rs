@@ -1,19 +1,19 @@
 //! Calls that PHP or Magento refuses: their arguments, their results and their receivers.
 
 use itertools::Itertools;
-use magesnap_format::builtin::Builtin;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::di::HookKind;
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::builtin::Builtin;
 
 use super::super::frames;
 use super::{Case, Diagnosis, REFRESH};
 use crate::graph::methods;
 use crate::references::Uses;
 use crate::tools::wiring::di::di;
-use crate::{Result, classes, near};
+use magesnap_analysis::{Result, classes, near};
 
 const PLUGIN_RULE: &str = "A plugin method takes the subject first, then `callable $proceed` (around) \
     or `$result` (after), then the method's own parameters with the same types and defaults.";

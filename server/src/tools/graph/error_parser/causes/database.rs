@@ -8,7 +8,7 @@ use magesnap_format::records::schema::{
 use magesnap_format::records::sql;
 
 use super::{Case, Diagnosis};
-use crate::{Result, near};
+use magesnap_analysis::{Result, near};
 
 const UPGRADE: &str = "Run `bin/magento setup:upgrade`.";
 

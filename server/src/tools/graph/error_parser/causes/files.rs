@@ -10,9 +10,9 @@ use magesnap_format::records::xml::Element;
 
 use super::super::frames;
 use super::{Case, Diagnosis};
-use crate::files::each;
 use crate::references::Uses;
-use crate::{Result, near};
+use magesnap_analysis::files::each;
+use magesnap_analysis::{Result, near};
 
 pub fn missing_template(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let written = &names[0];

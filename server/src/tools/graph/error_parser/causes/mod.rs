@@ -18,7 +18,7 @@ use super::frames::Located;
 use super::report::Report;
 use crate::answer::Text;
 use crate::tools::graph::questions::Question;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED_FACTS: usize = 12;
 

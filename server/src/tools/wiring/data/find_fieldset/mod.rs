@@ -12,7 +12,7 @@ use crate::answer::{Paging, Text, counted};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::references::{Reference, Site, Uses};
 use crate::tool::Tool;
-use crate::{Result, Shop, ToolError};
+use magesnap_analysis::{Error, Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "Merged fieldset.xml rules: the fields copied from quote to order and so on. For one field's whole way: trace_data_flow.";
@@ -70,7 +70,7 @@ fn best_fit(fieldsets: &[Fieldset], aspect: &Query) -> Result<Fit> {
     match aspects().filter_map(|it| aspect.fit(it)).min() {
         Some(fit) => Ok(fit),
         None if aspect.text.is_empty() => Ok(Fit::Name),
-        None => Err(ToolError::unknown("aspect", &aspect.text, aspects())),
+        None => Err(Error::unknown("aspect", &aspect.text, aspects())),
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use magesnap_format::records::declaration::Fieldset;
 use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
 
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// A sentence for the source, and one for the target of each aspect, as far as a table fits.
 pub fn notes(shop: &Shop<'_>, fieldset: &Fieldset) -> Result<Vec<String>> {

@@ -20,7 +20,7 @@ use super::warnings::{DOUBTS, warnings};
 use super::{di, names};
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 const LISTED: usize = 12;
 

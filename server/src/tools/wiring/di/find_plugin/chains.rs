@@ -1,18 +1,18 @@
 //! The plugin methods that calls on one class run in one area, and those that they never run.
 
 use itertools::Itertools;
-use magesnap_format::di::Call;
 use magesnap_format::records::di::{Barrier, HookKind, Plugin, Target};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::hierarchy::type_key;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::di::Call;
 use serde::Serialize;
 
 use crate::answer::Text;
 use crate::tools::wiring::di::plugin_list::{hooks_for, plugins_of};
 use crate::tools::wiring::di::{applies, di};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 #[derive(PartialEq, Serialize)]
 pub struct Chains {

@@ -3,13 +3,13 @@
 mod chains;
 mod text;
 
-use magesnap_format::di::Barrier;
 use magesnap_format::records::di::{MentionKind, PLUGINS_BY_METHOD};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::php::Modifiers;
+use magesnap_lookup::di::Barrier;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ use super::warnings::{DOUBTS, warnings};
 use super::{applies, catalog, di, names};
 use crate::answer::{Page, Paging, clip};
 use crate::tool::{InArea, Tool};
-use crate::{Result, Shop, classes, near};
+use magesnap_analysis::{Result, Shop, classes, near};
 
 pub fn tool() -> Tool {
     let description = "Plugins on a class or method in execution order, inherited ones too, and why others never run.";

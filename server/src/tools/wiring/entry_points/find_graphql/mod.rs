@@ -14,7 +14,7 @@ use crate::answer::{Answer, Paging, Text};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::tools::wiring::handlers;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// Enough for every field of the largest types, as far as the text has room.
 const FIELDS_OF_A_TYPE: usize = 200;

@@ -5,7 +5,6 @@ mod senders;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use magesnap_format::design::Design;
 use magesnap_format::records::email::{
     Directive, EMAIL_TEMPLATES, EmailTemplate, IDLE_EMAILS, ROLE,
 };
@@ -13,6 +12,8 @@ use magesnap_format::records::facts::DIRECTIVES;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::SETTINGS;
+use magesnap_lookup::design::Design;
+use magesnap_lookup::design::ViewId;
 use serde::Serialize;
 
 use self::senders::Sender;
@@ -20,7 +21,7 @@ use crate::answer::{Text, labelled};
 use crate::listing::{Entry, Fit, Found, Query};
 use crate::tools::storefront::fallback;
 use crate::tools::storefront::theme::{Chosen, InTheme, ThemeNote};
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// The directives that only print or test variables, or that an answer gives by their text.
 const PLAIN_DIRECTIVES: [&str; 6] = ["var", "trans", "if", "else", "depend", Directive::SUBJECT];
@@ -67,7 +68,7 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut hits = Vec::new();
     for template in templates {
         let settings = choices.0.get(&template.id).cloned().unwrap_or_default();
-        let file = template.view_id().to_string();
+        let file = ViewId::of_email(&template).to_string();
         let paths = settings.iter().map(|setting| &setting.path);
         let names =
             [&template.id, &file, &template.template, &template.label].into_iter().chain(paths);
@@ -107,7 +108,7 @@ impl Detail {
         Email { template, settings, .. }: &Email,
         query: &Query,
     ) -> Result<Self> {
-        let id = template.view_id();
+        let id = ViewId::of_email(template);
         let has_file = |design: &Design<'_>| Ok(design.winner(&id)?.is_some());
         let asked = InTheme { theme: query.theme.clone(), area: query.area };
         let declared = InTheme {
@@ -148,7 +149,10 @@ fn variables(directive: &Directive) -> Vec<&str> {
 impl Entry for Email {
     fn summary(&self, out: &mut Text) {
         let EmailTemplate { id, label, kind, place, .. } = &self.template;
-        out.fact(format_args!("{id} \"{label}\" ({kind}): {}", self.template.view_id()), place);
+        out.fact(
+            format_args!("{id} \"{label}\" ({kind}): {}", ViewId::of_email(&self.template)),
+            place,
+        );
     }
 
     fn detail(&self, out: &mut Text) {

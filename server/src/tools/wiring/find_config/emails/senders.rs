@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::answer::Text;
 use crate::references::Uses;
-use crate::{Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
 /// The method of `Mail\Template\TransportBuilder` that every email passes through.
 const SENDS: &str = "setTemplateIdentifier";

@@ -1,0 +1,113 @@
+//! Paths and patterns as people type them, and the folders that are meant if they type none.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use magesnap_format::{FileRef, Scope};
+
+use crate::clip;
+use crate::{Error, Result, Shop};
+
+/// The shop's root: the one given, else `MAGENTO_ROOT`, else the current folder.
+pub fn root_or_default(root: Option<PathBuf>) -> PathBuf {
+    root.or_else(|| variable("MAGENTO_ROOT")).unwrap_or_else(|| ".".into())
+}
+
+/// The snapshot's folder: the one given, else `MAGESNAP_SNAPSHOT`, else its place in `root`.
+pub fn snapshot_or_default(dir: Option<PathBuf>, root: &Path) -> PathBuf {
+    dir.or_else(|| variable("MAGESNAP_SNAPSHOT")).unwrap_or_else(|| root.join(".magesnap/snapshot"))
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// `path` with single forward slashes, and none at its ends. It is empty for the root.
+pub fn normalized(path: &str) -> Result<String> {
+    let parts: Vec<&str> =
+        path.trim().split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+    if parts.contains(&"..") {
+        return Err(Error::invalid("A path is relative to the shop's root, without `..`."));
+    }
+    Ok(parts.join("/"))
+}
+
+/// Whether `path` is `place`, which is normalized, or lies in it.
+pub fn is_within(path: &str, place: &str) -> bool {
+    place.is_empty()
+        || path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// What is left of `path` as its folders are dropped from the front, one by one.
+pub fn tails(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[slash + 1..])
+}
+
+/// The file at `place`, or those in that folder, sorted by path.
+pub fn files_within<'a>(shop: &Shop<'a>, place: &str, scope: Scope) -> Result<Vec<FileRef<'a>>> {
+    let mut files = shop.snapshot.files_under(place, scope)?;
+    files.retain(|file| is_within(&file.path, place));
+    Ok(files)
+}
+
+/// The file that `given` names: by its path, by a longer one such as a stack trace's, or by the
+/// end of its path if only one file ends so.
+pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
+    const LONGEST_PATH: usize = 4096;
+    let path = normalized(&clip(given, LONGEST_PATH))?;
+    // Only an absolute path can hold more than the shop's own folders.
+    let is_absolute = given.starts_with(['/', '\\']) || given.get(1..2) == Some(":");
+    for tail in std::iter::once(path.as_str()).chain(tails(&path).filter(|_| is_absolute)) {
+        if let Some(file) = shop.snapshot.file(tail)? {
+            return Ok(file);
+        }
+    }
+    if let Some(skipped) = shop.snapshot.skipped_at(&path)? {
+        return Err(Error::invalid(format!("{path} is not in the snapshot: {}.", skipped.reason)));
+    }
+    let files = shop.snapshot.files(Scope::All)?;
+    let ending = format!("/{path}");
+    match files.iter().filter(|file| file.path.ends_with(&ending)).collect::<Vec<_>>()[..] {
+        [file] => Ok(*file),
+        [] => {
+            let name = file_name(&path);
+            let folder = &path[..path.len() - name.len()];
+            let related =
+                files.iter().filter(|file| file.name() == name || file.path.starts_with(folder));
+            Err(Error::unknown("file", &path, related.map(|file| &file.path)))
+        }
+        ref several => Err(Error::Ambiguous {
+            name: path,
+            candidates: several.iter().map(|f| f.path.clone()).collect(),
+        }),
+    }
+}
+
+/// Patterns with commas between them, such as `Acme_*,Magento_Tax` or `*.{php,phtml}`.
+pub struct Patterns(GlobSet);
+
+impl Patterns {
+    pub fn new(patterns: &str) -> Result<Self> {
+        let mut depth = 0;
+        let at_comma = |c| {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            c == ',' && depth == 0
+        };
+        let invalid =
+            |error: globset::Error| Error::invalid(format!("Bad pattern: {}.", error.kind()));
+        let mut set = GlobSetBuilder::new();
+        for pattern in patterns.split(at_comma).map(str::trim) {
+            set.add(GlobBuilder::new(pattern).case_insensitive(true).build().map_err(invalid)?);
+        }
+        set.build().map(Self).map_err(invalid)
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+}

@@ -1,0 +1,64 @@
+//! A snapshot with what is derived from it, and the view of it that one question gets.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use magesnap_format::{Scope, Snapshot};
+use magesnap_lookup::types::{Remembered, Types};
+
+use crate::{Cache, Error, Result};
+
+/// One state of a shop. What its questions derive is kept for later ones.
+pub struct Analysis {
+    pub snapshot: Snapshot,
+    cache: Cache,
+    types: Mutex<Arc<Remembered>>,
+}
+
+impl Analysis {
+    pub fn new(snapshot: Snapshot) -> Self {
+        Self { snapshot, cache: Cache::default(), types: Mutex::default() }
+    }
+
+    /// For one question, which fails once `deadline` has passed.
+    pub fn shop(&self, deadline: Instant) -> Shop<'_> {
+        let snapshot = &self.snapshot;
+        let types = Types::new(snapshot, Scope::Production).remembering(self.remembered_types());
+        Shop { snapshot, types, cache: &self.cache, deadline }
+    }
+
+    /// Most questions meet the same large base classes. Starting afresh bounds the memory.
+    fn remembered_types(&self) -> Arc<Remembered> {
+        const MAX_NAMES: usize = 4000;
+        let mut types = self.types.lock().unwrap_or_else(PoisonError::into_inner);
+        if types.names() > MAX_NAMES {
+            *types = Arc::default();
+        }
+        Arc::clone(&types)
+    }
+}
+
+/// What a question is asked of.
+pub struct Shop<'a> {
+    pub snapshot: &'a Snapshot,
+    /// The PHP types outside tests.
+    pub types: Types<'a>,
+    cache: &'a Cache,
+    deadline: Instant,
+}
+
+impl Shop<'_> {
+    /// Long loops ask this, since nothing else can stop a thread.
+    pub fn check_time(&self) -> Result<()> {
+        if Instant::now() < self.deadline { Ok(()) } else { Err(Error::TimedOut) }
+    }
+
+    /// A value that depends on the snapshot alone and is costly to make, kept by its type for as
+    /// long as the [`Analysis`] lives.
+    pub fn cached<T: Send + Sync + 'static>(
+        &self,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        self.cache.get(make)
+    }
+}

@@ -1,0 +1,119 @@
+//! `magesnap check`: the findings of every stage, as a gate for a pull request.
+
+mod sarif;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use itertools::Itertools;
+use magesnap_analysis::paths;
+use magesnap_format::Snapshot;
+use magesnap_format::records::finding::{Finding, Severity};
+use magesnap_format::rules::RULES;
+use magesnap_server::answer::counted;
+use magesnap_server::tools::wiring::validate_config::Reported;
+use serde_json::json;
+
+use super::index::BuildFlags;
+use super::print;
+use magesnap_indexer::build::{self, BuildOptions, Progress};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// The shop, whose files are checked as they are now [default: $MAGENTO_ROOT, else the current folder]
+    root: Option<PathBuf>,
+
+    /// Without ROOT, report what this snapshot holds; with it, reuse the snapshot's work
+    #[arg(long, value_name = "DIR", env = "MAGESNAP_SNAPSHOT")]
+    snapshot: Option<PathBuf>,
+
+    /// Report Magento's code and that of other packages too
+    #[arg(long)]
+    all: bool,
+
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
+    /// Leave out the findings of these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true,
+          value_parser = PossibleValuesParser::new(RULES.iter().map(|rule| rule.id)))]
+    skip: Vec<String>,
+
+    /// Exit with 1 for warnings too
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+}
+
+impl Check {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut all = match &self.snapshot {
+            Some(dir) if self.root.is_none() && self.flags.php.is_none() => read(dir)?,
+            _ => self.build()?,
+        };
+        all.retain(|reported| !self.skip.contains(&reported.finding.rule));
+        let (shown, hidden): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| self.all || it.own);
+        print(match if self.json { Format::Json } else { self.format } {
+            Format::Text => text(&shown, hidden.len()),
+            Format::Json => {
+                json!({ "total": shown.len(), "results": shown, "hidden": hidden.len() })
+                    .to_string()
+            }
+            Format::Sarif => serde_json::to_string_pretty(&sarif::log(&shown))?,
+        })?;
+        let mildest = if self.strict { Severity::Warning } else { Severity::Error };
+        let fails = shown.iter().any(|reported| reported.finding.severity <= mildest);
+        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    /// Indexes into a temporary folder, so that the shop's snapshot keeps its vectors.
+    fn build(&self) -> Result<Vec<Reported>> {
+        let root = paths::root_or_default(self.root.clone());
+        let base = paths::snapshot_or_default(self.snapshot.clone(), &root);
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let options = BuildOptions {
+            base: Snapshot::open(&base).is_ok().then_some(base),
+            model: None,
+            ..self.flags.clone().options(Some(root), Some(folder.path().to_owned()))
+        };
+        build::build(&options, &Progress::on_stderr())?;
+        read(folder.path())
+    }
+}
+
+fn read(dir: &Path) -> Result<Vec<Reported>> {
+    let snapshot = Snapshot::open(dir)?;
+    Ok(Reported::all(&snapshot, snapshot.findings()?)?)
+}
+
+/// The form that compilers use, which editors and terminals make a link of.
+fn text(shown: &[Reported], hidden: usize) -> String {
+    let lines = shown.iter().map(|reported| {
+        let Finding { severity, place, rule, message } = &reported.finding;
+        format!("{place}: {severity}[{rule}]: {message}").replace(char::is_control, " ")
+    });
+    let summary = match hidden {
+        0 => format!("{}.", Reported::summary(shown)),
+        _ => format!(
+            "{} in the shop's own code. Its dependencies have {}; --all lists them.",
+            Reported::summary(shown),
+            counted(hidden, "finding")
+        ),
+    };
+    lines.chain([summary]).join("\n")
+}

@@ -1,0 +1,139 @@
+//! `magesnap index`.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::builder::BoolishValueParser;
+use magesnap_analysis::paths;
+use magesnap_server::answer::counted;
+
+use super::{inform, megabytes};
+use magesnap_indexer::build::{self, BuildOptions, Built, Progress};
+use magesnap_indexer::embed::ModelOptions;
+use magesnap_indexer::walk::WalkOptions;
+
+#[derive(clap::Args)]
+pub struct Index {
+    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    root: Option<PathBuf>,
+
+    /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+
+    /// A snapshot or archive, from any machine, whose work is reused for unchanged files
+    #[arg(long, value_name = "SNAPSHOT", conflicts_with = "force")]
+    base: Option<PathBuf>,
+
+    /// Reuse nothing from earlier builds
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+/// The flags of every command that may build.
+#[derive(Debug, Clone, clap::Args)]
+pub struct BuildFlags {
+    /// Worker threads [default: one for each core]
+    #[arg(long, env = "MAGESNAP_THREADS", value_name = "N")]
+    threads: Option<NonZero<usize>>,
+
+    /// Build without the model: much faster, and search then goes by words alone
+    #[arg(long, env = "MAGESNAP_NO_VECTORS", value_parser = BoolishValueParser::new())]
+    no_vectors: bool,
+
+    /// Build with vectors, whatever the environment and magesnap.toml say
+    #[arg(long)]
+    vectors: bool,
+
+    /// A server's log at level `info`: search then leans a little to the hits that were read
+    #[arg(long, value_name = "LOG")]
+    feedback: Option<PathBuf>,
+
+    #[command(flatten)]
+    walk: WalkFlags,
+
+    /// Also have Magento's own readers judge the files, in this PHP. It runs the shop's code
+    #[arg(long, value_name = "COMMAND")]
+    pub(super) php: Option<String>,
+
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+/// Which files to take, beyond the rules that hold for every shop.
+#[derive(Debug, Clone, clap::Args)]
+pub struct WalkFlags {
+    /// A folder or file, relative to the root, whose Markdown is indexed though hidden or a package's
+    #[arg(long, env = "MAGESNAP_NOTES", value_name = "PATH", value_delimiter = ',')]
+    notes: Vec<String>,
+
+    /// Files to leave out, in gitignore syntax
+    #[arg(long, value_name = "PATTERN")]
+    ignore: Vec<String>,
+}
+
+impl WalkFlags {
+    pub fn options(self) -> WalkOptions {
+        WalkOptions { output: None, notes: self.notes, ignore: self.ignore }
+    }
+}
+
+impl BuildFlags {
+    pub fn options(self, root: Option<PathBuf>, output: Option<PathBuf>) -> BuildOptions {
+        let root = paths::root_or_default(root);
+        BuildOptions {
+            output: paths::snapshot_or_default(output, &root),
+            root,
+            base: None,
+            threads: self.threads,
+            model: (self.vectors || !self.no_vectors).then_some(self.model),
+            feedback: self.feedback,
+            force: false,
+            walk: self.walk.options(),
+            php: self.php,
+        }
+    }
+}
+
+impl Index {
+    pub fn run(self) -> Result<ExitCode> {
+        let options = self.flags.options(self.root, self.output);
+        build_and_report(&BuildOptions { base: self.base, force: self.force, ..options })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+pub fn build_and_report(options: &BuildOptions) -> Result<()> {
+    let started = Instant::now();
+    let built = build::build(options, &Progress::on_stderr())?;
+    report(&built, started.elapsed(), &options.output);
+    Ok(())
+}
+
+pub fn report(built: &Built, took: Duration, output: &Path) {
+    let manifest = &built.manifest;
+    let count = |name, noun| counted(manifest.count(name) as usize, noun);
+    inform(format_args!(
+        "Indexed {} of {} in {:.1} s ({} written anew).\nSnapshot {} ({}) is in {}",
+        count("files", "file"),
+        count("modules", "module"),
+        took.as_secs_f64(),
+        built.files_written,
+        manifest.id(),
+        megabytes(manifest.sizes().values().sum()),
+        output.display(),
+    ));
+    if manifest.count("skipped_files") + manifest.count("files_with_diagnostics") > 0 {
+        let (skipped, faulty) =
+            (count("skipped_files", "file"), manifest.count("files_with_diagnostics"));
+        inform(format_args!(
+            "{skipped} skipped and {faulty} read in part; `magesnap stats` names them."
+        ));
+    }
+}

@@ -1,0 +1,114 @@
+//! `magesnap mcp`: the indexer, the watch and the server in one process, for a laptop.
+
+mod describe;
+mod index;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use magesnap_analysis::Error;
+use magesnap_server::mcp;
+use magesnap_server::service::{Builder, Mount, Options, Service};
+use magesnap_server::tool::Tool;
+
+use super::root;
+use super::watch::WatchFlags;
+use crate::describe::DescribeOptions;
+use crate::watch::{Board, Event, Keeper};
+use magesnap_indexer::build::Progress;
+
+/// A question that comes right after an edit waits this long for the edit to be in the snapshot.
+const UPDATE_PATIENCE: Duration = Duration::from_secs(6);
+/// A question waits this long for the first snapshot, which leaves it time to be answered.
+const FIRST_BUILD_PATIENCE: Duration = Duration::from_secs(18);
+const LOOK_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(clap::Args)]
+#[command(mut_arg("root", |arg| arg.help(root::HELP)))]
+pub struct Mcp {
+    #[command(flatten)]
+    answers: Options,
+
+    #[command(flatten)]
+    describe: DescribeOptions,
+
+    #[command(flatten)]
+    watch: WatchFlags,
+}
+
+impl Mcp {
+    pub fn run(mut self) -> Result<ExitCode> {
+        let root = root::seek(self.watch.root.take());
+        ensure!(root.is_dir(), "there is no shop at {}: it is not a folder", root.display());
+        self.watch.root = Some(root.clone());
+        let keeper = self.watch.keeper(Progress::silent);
+        let (options, board) = (keeper.options(), Arc::clone(keeper.board()));
+
+        let mount = Mount::new(Mount::DEFAULT_NAME, options.output.clone(), Some(root));
+        // A snapshot that is there serves at once. If there is none, the keeper builds it.
+        mount.current().ok();
+        let mut service = Service::new(vec![mount], self.answers);
+        let mount = Arc::clone(&service.mounts[0]);
+        let (its_board, its_mount) = (Arc::clone(&board), Arc::clone(&mount));
+        service.tools.push(index::tool(move |args| index::run(&its_board, &its_mount, args)));
+        service.tools.push(describe::tool(describe::runner(self.describe, options.clone())));
+        service.builder = Some(Box::new(Builds(board)));
+        service.keep_fresh();
+        thread::spawn(move || keep(&keeper, &mount));
+
+        mcp::serve_stdio(mcp::Handler(Arc::new(service)))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// The tools that this command adds, for their descriptions. They have no shop to act on.
+pub fn added_tools() -> Vec<Tool> {
+    let refusal = || Error::invalid("Only `magesnap mcp` runs this tool.");
+    vec![index::tool(move |_| Err(refusal())), describe::tool(move |_| Err(refusal()))]
+}
+
+/// The client shows an answer to its user, but seldom the reason that a server ended. So even a
+/// folder without a shop is served, with that fault as every answer.
+fn keep(keeper: &Keeper, mount: &Mount) {
+    let tell = |event: Event<'_>| match event {
+        Event::Published(..) => match mount.refresh() {
+            Ok(()) => tracing::info!("{event}"),
+            Err(error) => tracing::warn!("{error}"),
+        },
+        Event::Polling(_) | Event::Failed(_) | Event::NoVectors(_) => tracing::warn!("{event}"),
+        Event::Following | Event::Watching | Event::Embedding => tracing::info!("{event}"),
+    };
+    loop {
+        let Err(error) = keeper.run(&tell);
+        tracing::warn!("{error:#}");
+        keeper.board().wait_for_start(format!("{error:#}"));
+    }
+}
+
+struct Builds(Arc<Board>);
+
+impl Builder for Builds {
+    fn prepare(&self, mount: &Mount) -> magesnap_analysis::Result<()> {
+        let deadline = Instant::now() + FIRST_BUILD_PATIENCE;
+        self.0.wait_for_update(UPDATE_PATIENCE);
+        while mount.current().is_err() {
+            let status = self.0.status();
+            if let (Some(fault), None) = (&status.fault, &status.updating) {
+                return Err(Error::invalid(format!(
+                    "The shop could not be indexed: {fault}. magento_index tries again."
+                )));
+            }
+            if Instant::now() > deadline {
+                let progress = status.updating.as_deref().unwrap_or("by another magesnap");
+                return Err(Error::invalid(format!(
+                    "The first snapshot is still being built ({progress}). Ask again shortly."
+                )));
+            }
+            thread::sleep(LOOK_INTERVAL);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! A local page for people, over the server's tools.
+//!
+//! Pages are plain HTML with one style sheet and no script. The templates escape all that they are
+//! given, so the shop's text stays text.
+
+mod answers;
+mod diff;
+mod links;
+mod overview;
+mod pictures;
+mod source;
+mod subjects;
+mod tools;
+mod visit;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::Router;
+use axum::extract::{Path, Query, Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{MethodRouter, get};
+use magesnap_server::service::Service;
+
+use self::visit::{Page, Parameters, Visit};
+
+const POLICY: &str = "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; \
+                      frame-ancestors 'none'";
+
+/// Draws the page for what follows the first part of the path.
+type View = fn(&Visit<'_>, &str) -> magesnap_analysis::Result<Page>;
+
+pub fn serve(listener: std::net::TcpListener, service: Service) -> Result<()> {
+    listener.set_nonblocking(true)?;
+    magesnap_server::mcp::runtime()?.block_on(async {
+        let routes = routes().layer(middleware::from_fn(guard)).with_state(Arc::new(service));
+        Ok(axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await?)
+    })
+}
+
+fn routes() -> Router<Arc<Service>> {
+    let style = async || ([(header::CONTENT_TYPE, "text/css")], include_str!("style.css"));
+    Router::new()
+        .route("/", page(overview::snapshots))
+        .route("/modules", page(overview::modules))
+        .route("/search", page(subjects::search))
+        .route("/diff", page(diff::view))
+        .route("/tools", page(tools::list))
+        .route("/tool/{name}", page(tools::one))
+        .route("/file/{*path}", page(source::view))
+        .route("/class/{*name}", page(subjects::class))
+        .route("/module/{*name}", page(subjects::module))
+        .route("/event/{*name}", page(subjects::event))
+        .route("/table/{*name}", page(subjects::table))
+        .route("/route/{*name}", page(subjects::route))
+        .route("/layout/{*name}", page(subjects::layout))
+        .route("/style.css", get(style))
+        .fallback(async || (StatusCode::NOT_FOUND, "There is no such page.\n"))
+}
+
+fn page(view: View) -> MethodRouter<Arc<Service>> {
+    get(
+        async move |State(service): State<Arc<Service>>,
+                    name: Option<Path<String>>,
+                    Query(parameters): Query<Parameters>| {
+            let name = name.map(|Path(name)| name).unwrap_or_default();
+            let draw = move || {
+                let (status, markup) =
+                    visit::draw(&service, parameters, |visit| view(visit, &name));
+                (status, Html(markup.into_string())).into_response()
+            };
+            let fault = "This page hit a fault in magesnap; the terminal has the place.\n";
+            let drawn = tokio::task::spawn_blocking(draw).await;
+            drawn.unwrap_or_else(|_| (StatusCode::INTERNAL_SERVER_ERROR, fault).into_response())
+        },
+    )
+}
+
+/// A web page elsewhere must not read the shop by binding its own name to the loopback address.
+async fn guard(request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    let host = host.and_then(|host| host.parse::<Authority>().ok());
+    if !host.is_some_and(|host| ["localhost", "127.0.0.1", "[::1]"].contains(&host.host())) {
+        return (StatusCode::FORBIDDEN, "Open this page as localhost.\n").into_response();
+    }
+    let mut response = next.run(request).await;
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}

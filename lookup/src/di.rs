@@ -1,0 +1,207 @@
+//! Looks up what the object manager builds for a name, and which plugins wrap a method of it.
+
+use crate::builtin::Builtin;
+use crate::generated::{Generated, Generator};
+use crate::types::{Member, Types};
+pub use magesnap_format::records::di::Barrier;
+use magesnap_format::records::di::{
+    ARGUMENTS, Argument, DECLARATIONS, Declarations, Hook, INTERCEPTIONS, Id, Interception,
+    MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, TARGETS, Target, UNINTERCEPTED, Value,
+    hook_key,
+};
+use magesnap_format::records::file::Area;
+use magesnap_format::records::php::Modifiers;
+use magesnap_format::{Record, Result, Snapshot, Table};
+
+pub const NONINTERCEPTABLE: &str = r"Magento\Framework\ObjectManager\NoninterceptableInterface";
+
+/// Every name that it takes is exact: in its own case, and without a leading backslash.
+#[derive(Clone, Copy)]
+pub struct Di<'a> {
+    snapshot: &'a Snapshot,
+    types: &'a Types<'a>,
+}
+
+/// What the object manager makes of a name: it follows preferences, and then virtual types.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Built {
+    /// Where the preferences end, which may be a virtual type. Arguments belong to this name.
+    pub type_name: String,
+    /// The real class. Plugins belong to this name.
+    pub class: String,
+    /// Each is a [`MentionKind::Preference`] or a [`MentionKind::VirtualType`].
+    pub steps: Vec<(MentionKind, Redirect)>,
+    /// The last step leads back to an earlier name, so Magento builds nothing.
+    pub is_cyclic: bool,
+}
+
+/// One plugin method that a call runs.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Call {
+    pub plugin: Plugin,
+    pub hook: Hook,
+    /// How many `around` methods it runs inside.
+    pub depth: u32,
+}
+
+impl<'a> Di<'a> {
+    pub fn new(snapshot: &'a Snapshot, types: &'a Types<'a>) -> Self {
+        Self { snapshot, types }
+    }
+
+    pub fn built(&self, name: &str, area: Area) -> Result<Built> {
+        let (mut steps, mut is_cyclic) = (Vec::new(), false);
+        let mut follow = |start: &str, kind| -> Result<String> {
+            let mut seen = foldhash::HashSet::from_iter([start.to_owned()]);
+            let mut current = start.to_owned();
+            while !is_cyclic {
+                let Setup { preference, base, .. } = self.setup(&current, area)?;
+                let next = if kind == MentionKind::Preference { preference } else { base };
+                let Some(next) = next else { break };
+                current.clone_from(&next.to);
+                is_cyclic = !seen.insert(next.to.clone());
+                steps.push((kind, next));
+            }
+            Ok(current)
+        };
+        let type_name = follow(name, MentionKind::Preference)?;
+        let class = follow(&type_name, MentionKind::VirtualType)?;
+        Ok(Built { type_name, class, steps, is_cyclic })
+    }
+
+    /// The plugin methods that a call of `method` runs, in the order in which it enters them.
+    /// `class` is a [`Built::class`], and `method` may be in any case.
+    pub fn chain(&self, class: &str, method: &str, area: Area) -> Result<Vec<Call>> {
+        let is_it = |target: &Target| target.is_open() && target.key.eq_ignore_ascii_case(method);
+        match self.targets(class)?.into_iter().find(is_it) {
+            Some(target) => self.calls(&self.interception(class, area)?, &target.key),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// The methods of `class` that a plugin aims at in any area.
+    pub fn targets(&self, class: &str) -> Result<Vec<Target>> {
+        Ok(self.snapshot.get(&TARGETS, class)?.unwrap_or_default())
+    }
+
+    /// The chain for a [`Hook::method`], whether or not the method can be intercepted.
+    pub fn calls(&self, interception: &Interception, key: &str) -> Result<Vec<Call>> {
+        let chain = interception.chains.iter().filter(|(method, _)| method == key);
+        let calls = chain.flat_map(|(_, steps)| steps).map(|step| {
+            let plugin = self.plugin(step.plugin)?;
+            let hook =
+                plugin.hooks.iter().find(|hook| hook.kind == step.kind && hook.method == key);
+            let hook = hook.ok_or_else(|| PLUGINS.unreadable("a plugin lacks its method"))?.clone();
+            Ok(Call { plugin, hook, depth: step.depth })
+        });
+        calls.collect()
+    }
+
+    /// The method's name as the class spells it, if the class's interceptor overrides it.
+    pub fn intercepted_name(&self, class: &str, method: &str) -> Result<Result<String, Barrier>> {
+        let excluded = self.snapshot.only(&UNINTERCEPTED)?;
+        intercepted_name(self.types, &excluded, class, method)
+    }
+
+    pub fn interception(&self, class: &str, area: Area) -> Result<Interception> {
+        let id = self.setup(class, area)?.interception;
+        Ok(id.map(|id| self.shared(&INTERCEPTIONS, id)).transpose()?.unwrap_or_default())
+    }
+
+    /// The merged arguments of a [`Built::type_name`].
+    pub fn arguments(&self, type_name: &str, area: Area) -> Result<Vec<Argument>> {
+        let ids = self.setup(type_name, area)?.arguments;
+        ids.into_iter().map(|id| self.shared(&ARGUMENTS, id)).collect()
+    }
+
+    /// The items of an array argument of what is built for `name`.
+    pub fn injected_items(&self, name: &str, argument: &str, area: Area) -> Result<Vec<Argument>> {
+        let arguments = self.arguments(&self.built(name, area)?.type_name, area)?;
+        Ok(match arguments.into_iter().find(|it| it.name == argument).map(|it| it.value) {
+            Some(Value::Array(items)) => items,
+            _ => Vec::new(),
+        })
+    }
+
+    pub fn plugin(&self, id: Id) -> Result<Plugin> {
+        self.shared(&PLUGINS, id)
+    }
+
+    pub fn setup(&self, name: &str, area: Area) -> Result<Setup> {
+        let setups = self.snapshot.get(&SETUPS, name)?.unwrap_or_default();
+        Ok(Setup::in_area(&setups, area).cloned().unwrap_or_default())
+    }
+
+    pub fn declarations(&self, name: &str) -> Result<Declarations> {
+        Ok(self.snapshot.get(&DECLARATIONS, name)?.unwrap_or_default())
+    }
+
+    fn shared<V: Record>(&self, table: &Table<V>, id: Id) -> Result<V> {
+        self.snapshot.get(table, id.to_be_bytes())?.ok_or_else(|| table.unreadable("no such id"))
+    }
+}
+
+/// What a plugin method for `key` meets in `class`.
+pub fn target(types: &Types<'_>, excluded: &[String], class: &str, key: &str) -> Result<Target> {
+    let found = types.method(class, key)?;
+    let name = found.as_ref().map_or(key, |method| &method.name).to_owned();
+    let barrier = intercepted_name(types, excluded, class, key)?.err();
+    Ok(Target {
+        barrier: barrier.or((hook_key(&name) != key).then_some(Barrier::Spelling)),
+        place: found.as_ref().map(Member::place),
+        key: key.to_owned(),
+        name,
+    })
+}
+
+/// An interceptor is a subclass, so this is mostly PHP's rule for what a subclass may override.
+/// Where the shop lacks the class or an ancestor, a method that is not found may still exist.
+pub fn intercepted_name(
+    types: &Types<'_>,
+    excluded: &[String],
+    class: &str,
+    method: &str,
+) -> Result<Result<String, Barrier>> {
+    let generator = Generated::find(types, class)?.map(|generated| generated.generator);
+    if matches!(generator, Some(Generator::Proxy | Generator::Interceptor))
+        || class.ends_with(r"\Interceptor")
+        || types.is_a(class, NONINTERCEPTABLE)?
+    {
+        return Ok(Err(Barrier::Noninterceptable));
+    }
+    if excluded.iter().any(|name| name.eq_ignore_ascii_case(method)) {
+        return Ok(Err(Barrier::Excluded));
+    }
+    Ok(match types.method(class, method)? {
+        Some(found) if !found.modifiers.is_public() => Err(Barrier::NotPublic),
+        Some(found) if found.modifiers.has(Modifiers::STATIC) => Err(Barrier::Static),
+        Some(found) if found.modifiers.has(Modifiers::FINAL) => Err(Barrier::Final),
+        Some(found) => Ok(found.name.clone()),
+        None => match undeclared_method(types, class, method)? {
+            Some(true) => Ok(method.to_owned()),
+            Some(false) => Err(Barrier::Final),
+            None => Err(Barrier::Missing),
+        },
+    })
+}
+
+/// Whether a method that no file declares may be overridden, or `None` if it cannot exist.
+fn undeclared_method(types: &Types<'_>, class: &str, method: &str) -> Result<Option<bool>> {
+    let lineage = types.lineage(class)?;
+    let above = lineage.iter().flat_map(|c| c.parent.iter().chain(&c.traits).chain(&c.interfaces));
+    for name in above.map(String::as_str).chain([class]) {
+        let verdict = if lineage.iter().any(|known| known.name.eq_ignore_ascii_case(name)) {
+            None
+        } else if let Some(builtin) = Builtin::named(name) {
+            builtin.can_override(method)
+        } else if Generated::parse(name).is_some_and(|made| made.generator == Generator::Factory) {
+            method.eq_ignore_ascii_case("create").then_some(true)
+        } else {
+            Some(true)
+        };
+        if verdict.is_some() {
+            return Ok(verdict);
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,18 @@
+//! How PHP and Magento look a name up in a snapshot: inheritance, generated classes, the object
+//! manager, the class behind a receiver, theme fallback and RequireJS.
+//!
+//! The linker and the analysis both ask here, so they cannot disagree. This crate knows nothing of
+//! parsers, merges, questions or answers.
+
+#![doc(hidden)]
+
+pub mod builtin;
+pub mod context;
+pub mod design;
+pub mod di;
+pub mod generated;
+pub mod layouts;
+pub mod receivers;
+pub mod requirejs;
+pub mod strings;
+pub mod types;
