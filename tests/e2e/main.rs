@@ -6,6 +6,7 @@
 
 mod commands;
 mod frozen;
+mod golden;
 mod graph;
 mod server;
 mod snapshots;

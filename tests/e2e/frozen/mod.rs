@@ -4,7 +4,7 @@ mod answers;
 mod commands;
 mod fields;
 mod list;
-mod samples;
+pub mod samples;
 mod snapshots;
 mod tools;
 

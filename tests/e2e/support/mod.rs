@@ -1,6 +1,7 @@
 //! A copy of the fixture shop that a test may change, index and ask.
 
 pub mod browser;
+pub mod calls;
 pub mod connection;
 pub mod rivals;
 pub mod running;
