@@ -4,19 +4,26 @@
 
 #![doc(hidden)]
 
+pub mod attributes;
 mod cache;
 pub mod classes;
 mod clip;
 mod error;
 pub mod files;
+pub mod graph;
 pub mod layout;
 pub mod near;
 pub mod paths;
 pub mod phrases;
+pub mod resolve;
 pub mod routing;
 mod shop;
+mod symbol;
+pub mod uses;
 
 pub use cache::Cache;
 pub use clip::clip;
 pub use error::{Error, Result};
+pub use magesnap_lookup::ClassName;
 pub use shop::{Analysis, Shop};
+pub use symbol::{IdKind, MemberName, ModuleName, ShopPath, Symbol};

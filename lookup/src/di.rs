@@ -6,8 +6,8 @@ use crate::types::{Member, Types};
 pub use magesnap_format::records::di::Barrier;
 use magesnap_format::records::di::{
     ARGUMENTS, Argument, DECLARATIONS, Declarations, Hook, INTERCEPTIONS, Id, Interception,
-    MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, TARGETS, Target, UNINTERCEPTED, Value,
-    hook_key,
+    Mention, MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, TARGETS, Target, UNINTERCEPTED,
+    Value, hook_key,
 };
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::Modifiers;
@@ -67,6 +67,29 @@ impl<'a> Di<'a> {
         let type_name = follow(name, MentionKind::Preference)?;
         let class = follow(&type_name, MentionKind::VirtualType)?;
         Ok(Built { type_name, class, steps, is_cyclic })
+    }
+
+    /// The preferences and virtual types that lead to `name` in `area`, or in any area, the nearest
+    /// first. The owner of each is the other name.
+    pub fn aliases(&self, name: &str, area: Option<Area>) -> Result<Vec<Mention>> {
+        let mut found: Vec<Mention> = Vec::new();
+        let mut seen = foldhash::HashSet::from_iter([name.to_owned()]);
+        let (mut target, mut next) = (name.to_owned(), 0);
+        loop {
+            for mention in self.declarations(&target)?.mentions {
+                if !matches!(mention.kind, MentionKind::Preference | MentionKind::VirtualType) {
+                    continue;
+                }
+                // A later scope may have redirected the name again.
+                let steps = self.built(&mention.owner, area.unwrap_or(mention.area))?.steps;
+                if steps.iter().any(|(_, it)| it.to == name) && seen.insert(mention.owner.clone()) {
+                    found.push(mention);
+                }
+            }
+            let Some(alias) = found.get(next) else { return Ok(found) };
+            target.clone_from(&alias.owner);
+            next += 1;
+        }
     }
 
     /// The plugin methods that a call of `method` runs, in the order in which it enters them.

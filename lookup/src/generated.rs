@@ -43,9 +43,21 @@ pub struct Generated {
 impl Generated {
     /// Goes by the name alone.
     pub fn parse(name: &str) -> Option<Self> {
+        Self::parse_ending(name, |end, suffix| end == suffix)
+    }
+
+    /// What a class of that name would be made from, the nearest first. The name may be in any case.
+    pub fn sources(name: &str) -> impl Iterator<Item = String> + use<> {
+        let source = |name: &str| Some(Self::parse_ending(name, str::eq_ignore_ascii_case)?.source);
+        std::iter::successors(source(name), move |name| source(name)).take(MAX_STEPS)
+    }
+
+    fn parse_ending(name: &str, is_same: fn(&str, &str) -> bool) -> Option<Self> {
         let name = name.trim_start_matches('\\');
-        let (suffix, generator) =
-            SUFFIXES.into_iter().find(|(suffix, _)| name.ends_with(suffix))?;
+        let (suffix, generator) = SUFFIXES.into_iter().find(|(suffix, _)| {
+            let end = name.get(name.len().saturating_sub(suffix.len())..);
+            end.is_some_and(|end| is_same(end, suffix))
+        })?;
         let stem = name[..name.len() - suffix.len()].trim_end_matches('\\');
         let source = match suffix {
             "ExtensionInterfaceFactory" => format!("{stem}Extension"),

@@ -7,6 +7,7 @@
 #![doc(hidden)]
 
 pub mod builtin;
+mod class_name;
 pub mod context;
 pub mod design;
 pub mod di;
@@ -16,3 +17,5 @@ pub mod receivers;
 pub mod requirejs;
 pub mod strings;
 pub mod types;
+
+pub use class_name::ClassName;

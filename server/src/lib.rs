@@ -8,12 +8,10 @@
 pub mod answer;
 pub mod diff;
 pub mod environment;
-mod graph;
 pub mod http;
 mod listing;
 pub mod logging;
 pub mod mcp;
-mod references;
 pub mod search;
 pub mod service;
 pub mod tool;

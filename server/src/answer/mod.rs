@@ -1,8 +1,12 @@
 //! A tool's answer: one typed value that is rendered as text, as JSON or as a diagram.
 
 mod diagram;
+mod groups;
+pub mod labels;
 mod lists;
+mod outline;
 mod page;
+mod reference;
 mod text;
 mod words;
 
@@ -11,7 +15,10 @@ use serde::{Serialize, Serializer};
 pub use magesnap_analysis::clip;
 
 pub use self::diagram::Diagram;
+pub use self::groups::{Group, Groups};
+pub use self::outline::{NodeRow, Outline, write_extent};
 pub use self::page::{Page, Paging};
+pub use self::reference::Reference;
 pub use self::text::Text;
 pub use self::words::{abridged, area_tag, bracketed, counted, in_area, labelled};
 

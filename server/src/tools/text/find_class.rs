@@ -11,9 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::tool::Tool;
-use crate::tools::wiring::di::names::classless;
 use crate::tools::wiring::di::summary;
-use magesnap_analysis::{Result, Shop, classes};
+use magesnap_analysis::{ClassName, Result, Shop, classes};
 
 pub fn tool() -> Tool {
     let description = "A class, interface, trait, enum or virtual type: place, parents, methods and wiring. More: find_di_wiring, find_method.";
@@ -74,9 +73,9 @@ struct Signature {
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
-    let given = classes::normalized(&args.class_name);
+    let given = ClassName::from_input(&args.class_name);
     let types = Types::new(shop.snapshot, Scope::All);
-    let namespace = type_key(&classes::normalized(args.namespace.as_deref().unwrap_or_default()));
+    let namespace = type_key(&ClassName::from_input(args.namespace.as_deref().unwrap_or_default()));
     let in_namespace = |mut names: Vec<String>| {
         names.retain(|name| {
             type_key(name.strip_suffix(short_name(name)).unwrap_or(name)).contains(&namespace)
@@ -114,7 +113,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
 
 fn virtual_types(shop: &Shop<'_>, given: &str) -> Result<Vec<String>> {
     let based = |name: String| Ok(summary::virtual_type(shop, &name)?.map(|_| name));
-    classless(shop, given)?.into_iter().map(based).flatten_ok().collect()
+    classes::classless(shop, given)?.into_iter().map(based).flatten_ok().collect()
 }
 
 /// The classes whose short names hold `fragment`, the closest first.

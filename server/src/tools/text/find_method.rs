@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use super::excerpt::Excerpt;
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::graph::methods;
 use crate::tool::Tool;
 use magesnap_analysis::{Error, Result, Shop, classes};
 
@@ -123,7 +122,7 @@ fn anywhere(shop: &Shop<'_>, name: &str) -> Result<Vec<Definition>> {
         files = shop.snapshot.files_with(Index::Method, name, Scope::Development)?;
     }
     if files.is_empty() {
-        return Err(methods::unknown_anywhere(shop, name)?);
+        return Err(classes::unknown_method_anywhere(shop, name)?);
     }
     let mut definitions = Vec::new();
     for file in files {

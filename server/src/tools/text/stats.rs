@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::graph::share::Share;
 use crate::service::Call;
 use crate::service::is_stale;
 use crate::tool::Tool;
 use magesnap_analysis::Result;
+use magesnap_analysis::graph::coverage::Coverage;
 
 pub fn tool() -> Tool {
     Tool::serving(
@@ -34,7 +34,7 @@ struct Stats {
     /// Whether `app/etc/config.php` was missing.
     module_order_assumed: bool,
     counts: BTreeMap<String, u64>,
-    receivers: Share,
+    receivers: Coverage,
     /// Known only with `--root`.
     #[serde(skip_serializing_if = "Option::is_none")]
     changed_files: Option<usize>,
@@ -82,7 +82,7 @@ fn run(shop: &Call<'_>, paging: Paging) -> Result<Stats> {
         model: manifest.model.as_ref().map(|model| model.name.clone()),
         module_order_assumed: shop.snapshot.components()?.order_is_assumed,
         counts: manifest.counts.clone(),
-        receivers: Share::of(shop)?,
+        receivers: Coverage::new(shop)?,
         changed_files: shop.served.root.as_ref().map(changed),
         problems: paging.page(problems, 100),
     })
@@ -108,7 +108,7 @@ impl Answer for Stats {
         let counts =
             self.counts.iter().map(|(name, count)| format!("{} {count}", name.replace('_', " ")));
         out.line(format_args!("Counts: {}", counts.format(", ")));
-        out.line(self.receivers);
+        write_coverage(self.receivers, out);
         match self.changed_files {
             Some(0) => out.line("Every indexed file is unchanged on disk."),
             Some(count) => out.line(format_args!(
@@ -131,4 +131,15 @@ impl Answer for Stats {
             });
         });
     }
+}
+
+fn write_coverage(Coverage { resolved, calls, sampled_files, files }: Coverage, out: &mut Text) {
+    let percent = 100.0 * resolved as f64 / calls.max(1) as f64;
+    let sample = (sampled_files < files).then(|| {
+        format!(", in a fixed sample of {sampled_files} of the {files} PHP files outside tests")
+    });
+    out.line(format_args!(
+        "Method calls with a resolved receiver: {percent:.0}% ({resolved} of {calls}{})",
+        sample.unwrap_or_default()
+    ));
 }

@@ -3,11 +3,11 @@
 use magesnap_format::records::file::Area;
 
 use super::change::{Change, Risk};
-use crate::answer::counted;
-use crate::graph::callers::Match;
-use crate::graph::nearby::{self, Callers};
-use crate::graph::{methods, reach};
+use crate::answer::{counted, labels};
 use crate::tools::wiring::di::di;
+use magesnap_analysis::graph::Certainty;
+use magesnap_analysis::graph::callers::{self, Callers};
+use magesnap_analysis::graph::{methods, reach};
 use magesnap_analysis::{Result, Shop};
 
 const MANY_CALLERS: usize = 10;
@@ -20,12 +20,12 @@ pub fn add(shop: &Shop<'_>, change: &mut Change) -> Result<()> {
     let Some((class, method)) = &change.method.clone() else { return Ok(()) };
     let is_breaking = change.action.is_breaking();
     let grade = if is_breaking { Risk::High } else { Risk::Medium };
-    let Callers { mut sites, is_partial } = nearby::callers_of(shop, class, method, COMMON_NAME)?;
-    sites.retain(|site| site.certainty == Match::Resolved && !site.module_off);
+    let Callers { mut sites, is_partial } = callers::callers_of(shop, class, method, COMMON_NAME)?;
+    sites.retain(|site| site.certainty == Certainty::Resolved && !site.module_off);
     let outside = sites.iter().filter(|site| site.place.file != change.place.file).count();
     change.reaches(
         if is_partial { "called, among the files that name its class, by" } else { "called by" },
-        sites.iter().map(|it| methods::label(it.class.as_deref(), &it.method)),
+        sites.iter().map(|it| labels::method(it.class.as_deref(), &it.method)),
         LISTED,
     );
     if outside > if is_breaking { 0 } else { MANY_CALLERS } {
@@ -57,7 +57,7 @@ pub fn add(shop: &Shop<'_>, change: &mut Change) -> Result<()> {
 
     let reached = reach::entry_points(shop, class, &sites)?.entry_points.into_iter();
     let reached = reached.filter(|it| it.calls > 0 || it.entry.method.eq_ignore_ascii_case(method));
-    if change.reaches("runs for", reached.map(|it| methods::describe(&it.entry)), LISTED)
+    if change.reaches("runs for", reached.map(|it| labels::entry_point(&it.entry)), LISTED)
         > MANY_CALLERS
     {
         change.risk(Risk::Medium, "many entry points reach it");

@@ -12,9 +12,9 @@ use regex::Regex;
 use super::change::{Action, Change, Risk};
 use super::edits::Edit;
 use super::unified::Sign;
-use crate::references::xml::identifier;
 use magesnap_analysis::Result;
 use magesnap_analysis::paths::file_name;
+use magesnap_analysis::uses::xml::identifier;
 
 /// A file's name, an element, the least action that counts, and the risk with its reason.
 #[rustfmt::skip]

@@ -13,11 +13,12 @@ use magesnap_lookup::di::Di;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, counted};
-use crate::graph::callers::{self, Match, Site};
-use crate::graph::methods;
-use crate::references::xml;
+use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, counted, labels};
 use crate::tool::Tool;
+use magesnap_analysis::graph::Certainty;
+use magesnap_analysis::graph::callers::{self, CallSite};
+use magesnap_analysis::graph::methods;
+use magesnap_analysis::uses::xml;
 use magesnap_analysis::{Result, Shop, classes, files};
 
 const DEFAULT_LIMIT: usize = 60;
@@ -49,7 +50,7 @@ struct Callers {
     definition: Option<Place>,
     visibility: Option<&'static str>,
     /// How many there are of each kind of match.
-    matches: Vec<(Match, usize)>,
+    matches: Vec<(Certainty, usize)>,
     /// Without a class: the types that it is called on most.
     receivers: Vec<(String, usize)>,
     /// Where the method is itself a plugin's: what it wraps.
@@ -59,7 +60,7 @@ struct Callers {
 #[derive(Serialize)]
 struct Caller {
     #[serde(flatten)]
-    site: Site,
+    site: CallSite,
     /// The ways into the calling method.
     entry_points: Vec<EntryPoint>,
 }
@@ -67,7 +68,7 @@ struct Caller {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
     let (owner, name) = classes::split_method(&args.method_name);
     let class = match args.class_name.as_deref().or(owner) {
-        Some(given) => Some(real_class(shop, methods::class_with(shop, given, name)?)?),
+        Some(given) => Some(real_class(shop, classes::resolve_having(shop, given, name)?.into())?),
         None => None,
     };
     let (member, wraps) = match &class {
@@ -78,11 +79,12 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
     let files = callers::files_calling(shop, class.as_deref(), name)?;
     let (in_xml, in_php) = rayon::join(
         || in_xml(shop, class.as_deref(), name),
-        || callers::of_method(shop, &files, class.as_deref(), name),
+        || callers::calls_in(shop, &files, class.as_deref(), &[name]),
     );
     let mut sites = in_xml?;
     sites.extend(in_php?);
-    let is_called = sites.iter().any(|site| class.is_none() || site.certainty <= Match::Override);
+    let is_called =
+        sites.iter().any(|site| class.is_none() || site.certainty <= Certainty::Override);
     if member.is_none() && !is_called {
         check_exists(shop, class.as_deref(), name)?;
     }
@@ -101,7 +103,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
     })
 }
 
-fn commonest_receivers(sites: &[Site]) -> Vec<(String, usize)> {
+fn commonest_receivers(sites: &[CallSite]) -> Vec<(String, usize)> {
     let counts = sites.iter().filter_map(|site| site.receiver.as_deref()).counts();
     let commonest = counts.into_iter().sorted_by_key(|&(class, count)| (Reverse(count), class));
     commonest.take(LISTED_RECEIVERS).map(|(class, count)| (class.to_owned(), count)).collect()
@@ -121,45 +123,47 @@ fn check_exists(shop: &Shop<'_>, class: Option<&str>, name: &str) -> Result<()> 
         if !shop.snapshot.files_with(Index::Method, name, Scope::All)?.is_empty() {
             return Ok(());
         }
-        return Err(methods::unknown_anywhere(shop, name)?);
+        return Err(classes::unknown_method_anywhere(shop, name)?);
     };
     let is_magic = ["get", "set", "has", "uns"].iter().any(|verb| name.starts_with(verb));
     if name == "__construct" || is_magic && shop.types.method(class, "__call")?.is_some() {
         return Ok(());
     }
-    Err(methods::unknown_method(shop, class, name))
+    Err(classes::unknown_method(shop, class, name))
 }
 
 /// The routes, jobs and observers that start the method, and the other elements that name it.
-fn in_xml(shop: &Shop<'_>, class: Option<&str>, method: &str) -> Result<Vec<Site>> {
-    let site = |certainty, what: String, receiver: Option<String>, place: Place| -> Result<Site> {
-        Ok(Site {
-            certainty,
-            class: None,
-            method: what,
-            called: method.to_owned(),
-            receiver,
-            module: files::component_of(shop, &place.file)?,
-            module_off: files::is_off(shop, &place.file)?,
-            place,
-        })
-    };
+fn in_xml(shop: &Shop<'_>, class: Option<&str>, method: &str) -> Result<Vec<CallSite>> {
+    let site =
+        |certainty, what: String, receiver: Option<String>, place: Place| -> Result<CallSite> {
+            Ok(CallSite {
+                certainty,
+                class: None,
+                method: what,
+                called: method.to_owned(),
+                receiver,
+                module: files::component_of(shop, &place.file)?,
+                module_off: files::is_off(shop, &place.file)?,
+                place,
+            })
+        };
     let mut sites = Vec::new();
     if let Some(class) = class {
         for entry in methods::entry_points_at(shop, class, method)? {
-            let what = methods::describe(&entry);
-            sites.push(site(Match::Resolved, what, Some(entry.class), entry.place)?);
+            let what = labels::entry_point(&entry);
+            sites.push(site(Certainty::Resolved, what, Some(entry.class), entry.place)?);
         }
     }
     for found in xml::naming_method(shop, method)? {
         let receiver = found.class.clone().map(|name| real_class(shop, name)).transpose()?;
         let certainty = match (&receiver, class) {
-            (None, _) => Some(Match::Name),
-            (Some(_), None) => Some(Match::Resolved),
+            (None, _) => Some(Certainty::Name),
+            (Some(_), None) => Some(Certainty::Resolved),
             (Some(receiver), Some(class)) => callers::relation(shop, receiver, class, method)?,
         };
         // An entry point may be cited by the element around the one that names the method.
-        let is_listed = |it: &Site| it.place.file == found.file.path && it.receiver == found.class;
+        let is_listed =
+            |it: &CallSite| it.place.file == found.file.path && it.receiver == found.class;
         let is_repeat = class.is_some() && found.tag() != "action" && sites.iter().any(is_listed);
         if let Some(certainty) = certainty.filter(|_| !is_repeat) {
             sites.push(site(certainty, found.describe(), receiver, found.file.place(found.line))?);
@@ -169,7 +173,7 @@ fn in_xml(shop: &Shop<'_>, class: Option<&str>, method: &str) -> Result<Vec<Site
 }
 
 impl Caller {
-    fn new(shop: &Shop<'_>, site: Site) -> Result<Self> {
+    fn new(shop: &Shop<'_>, site: CallSite) -> Result<Self> {
         let entry_points = match &site.class {
             Some(class) => methods::entry_points_at(shop, class, &site.method)?,
             None => Vec::new(),
@@ -178,22 +182,22 @@ impl Caller {
     }
 
     fn label(&self) -> String {
-        let Site { class, method, place, .. } = &self.site;
+        let CallSite { class, method, place, .. } = &self.site;
         if class.is_none() && method.is_empty() && place.file.ends_with(".phtml") {
             return "template".to_owned();
         }
-        methods::label(class.as_deref(), method)
+        labels::method(class.as_deref(), method)
     }
 
     fn write(&self, asked: Option<&str>, out: &mut Text) {
-        let Site { class, receiver, module_off, place, .. } = &self.site;
+        let CallSite { class, receiver, module_off, place, .. } = &self.site;
         let receiver =
             receiver.as_deref().filter(|it| Some(*it) != asked && Some(*it) != class.as_deref());
         let on = receiver.map(|it| format!(", on {}", short_name(it))).unwrap_or_default();
         let off = if *module_off { " (module off)" } else { "" };
         out.fact(format_args!("{}{on}{off}", self.label()), place);
         if !self.entry_points.is_empty() {
-            let names = self.entry_points.iter().map(methods::describe).unique();
+            let names = self.entry_points.iter().map(labels::entry_point).unique();
             out.line(format_args!("  started by {}", abridged(names, LISTED_ENTRY_POINTS)));
         }
     }
@@ -205,12 +209,12 @@ impl Callers {
     }
 }
 
-fn heading(certainty: Match) -> &'static str {
+fn heading(certainty: Certainty) -> &'static str {
     match certainty {
-        Match::Resolved => "resolved",
-        Match::Override => "on a subclass that overrides it",
-        Match::Supertype => "on a supertype, so possibly on another class",
-        Match::Name => "by name alone, with an unknown receiver",
+        Certainty::Resolved => "resolved",
+        Certainty::Override => "on a subclass that overrides it",
+        Certainty::Supertype => "on a supertype, so possibly on another class",
+        Certainty::Name => "by name alone, with an unknown receiver",
     }
 }
 
@@ -253,7 +257,7 @@ impl Answer for Callers {
                 self.receivers.iter().map(|(class, count)| format!("{class} ({count})"));
             out.line(format_args!("Mostly on {}; pass className for one.", receivers.format(", ")));
         }
-        let mut previous = Match::Resolved;
+        let mut previous = Certainty::Resolved;
         out.page(&self.page, |out, caller| {
             let certainty = caller.site.certainty;
             if std::mem::replace(&mut previous, certainty) != certainty {
@@ -267,18 +271,18 @@ impl Answer for Callers {
         let (mut diagram, title) = (Diagram::default(), self.title());
         diagram.node(&title);
         for caller in &self.page.results {
-            let Site { certainty, module, .. } = &caller.site;
+            let CallSite { certainty, module, .. } = &caller.site;
             let label =
                 format!("{} ({})", caller.label(), module.as_deref().unwrap_or("no module"));
             diagram.edge(
                 &label,
                 &title,
-                if *certainty == Match::Resolved { "" } else { "possibly" },
+                if *certainty == Certainty::Resolved { "" } else { "possibly" },
             );
             caller
                 .entry_points
                 .iter()
-                .for_each(|it| diagram.edge(&methods::describe(it), &label, ""));
+                .for_each(|it| diagram.edge(&labels::entry_point(it), &label, ""));
         }
         Some(diagram)
     }

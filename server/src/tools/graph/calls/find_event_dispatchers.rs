@@ -8,8 +8,7 @@ use magesnap_format::records::php::short_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted};
-use crate::graph::methods;
+use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted, labels};
 use crate::tool::Tool;
 use magesnap_analysis::{Error, Result, Shop, files};
 
@@ -99,12 +98,12 @@ impl Dispatcher {
     }
 
     pub fn label(&self) -> String {
-        methods::label(self.dispatch.class.as_deref(), &self.dispatch.method)
+        labels::method(self.dispatch.class.as_deref(), &self.dispatch.method)
     }
 
     pub fn write(&self, asked: &str, out: &mut Text) {
         let Dispatch { event, class, method, objects, payload, through, place } = &self.dispatch;
-        let mut fact = methods::full_label(class.as_deref(), method);
+        let mut fact = labels::full_method(class.as_deref(), method);
         if !objects.is_empty() {
             fact += &format!(" for {}", abridged(objects, LISTED_OBJECTS));
         }

@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::find_event_dispatchers::{Dispatcher, unknown_event, write_none};
-use crate::answer::{Answer, Diagram, Paging, Text, counted};
-use crate::graph::methods;
+use crate::answer::{Answer, Diagram, Paging, Text, counted, labels};
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::entry_points::find_observer::{self, Observers};
 use magesnap_analysis::{Result, Shop};
@@ -89,7 +88,7 @@ impl Answer for EventFlow {
         diagram.node(&self.name);
         self.dispatchers.iter().for_each(|it| diagram.edge(&it.label(), &self.name, ""));
         for Observer { name, class, area, .. } in self.firing.iter().flatten() {
-            let label = format!("{name}: {}", methods::label(class.as_deref(), "execute"));
+            let label = format!("{name}: {}", labels::method(class.as_deref(), "execute"));
             diagram.edge(
                 &self.name,
                 &label,

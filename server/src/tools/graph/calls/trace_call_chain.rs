@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Paging, Text};
-use crate::graph::entries::Entry;
-use crate::graph::tree::{Focus, Tree};
-use crate::graph::walk::Walk;
+use crate::answer::{Answer, Diagram, Outline, Paging, Text};
 use crate::tool::{InArea, Tool};
+use magesnap_analysis::graph::down::{self, Budget};
+use magesnap_analysis::graph::entries::Entry;
+use magesnap_analysis::graph::tree::Focus;
 use magesnap_analysis::{Result, Shop, classes};
 
 const DEFAULT_DEPTH: u32 = 3;
@@ -36,28 +36,28 @@ struct Args {
 #[derive(Serialize)]
 struct Chain {
     #[serde(flatten)]
-    tree: Tree,
+    outline: Outline,
     start: String,
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Chain> {
     let entry = Entry::method(shop, &args.class_name, classes::split_method(&args.method_name).1)?;
     let area = args.area.area.unwrap_or(entry.area);
-    let mut walk = Walk::new(shop, area, args.max_depth.unwrap_or(DEFAULT_DEPTH));
-    entry.start(shop, &mut walk)?;
-    Ok(Chain { tree: walk.finish(MAX_CALLS, Focus::Calls, args.paging)?, start: entry.name })
+    let budget = Budget { depth: args.max_depth.unwrap_or(DEFAULT_DEPTH), calls: MAX_CALLS };
+    let tree = down::walk(shop, std::slice::from_ref(&entry), area, budget, Focus::Calls)?;
+    Ok(Chain { outline: Outline::new(tree, args.paging), start: entry.name })
 }
 
 impl Answer for Chain {
     fn render(&self, out: &mut Text) {
-        let (start, scope) = (&self.start, self.tree.scope());
+        let (start, scope) = (&self.start, self.outline.scope());
         out.line(format_args!(
             "What {start} runs {scope}, without plain accessors, store lookups and profiling:"
         ));
-        self.tree.write(out);
+        self.outline.write(out);
     }
 
     fn diagram(&self) -> Option<Diagram> {
-        Some(self.tree.diagram(None))
+        Some(self.outline.diagram(None))
     }
 }

@@ -8,7 +8,8 @@ use magesnap_lookup::context::Context;
 
 use super::focus::{Focus, Relation, receivers};
 use super::queries;
-use crate::references::{Group, Reference, Site, Spelling};
+use crate::answer::{Group, Reference};
+use magesnap_analysis::uses::{Site, Spelling};
 use magesnap_analysis::{Result, Shop, files};
 
 pub const WRITERS: Group = Group::new(0, "write", "Writers");
@@ -88,7 +89,7 @@ impl<'a> Tracer<'a> {
 
     /// A place that spells the key.
     pub fn at(&self, site: Site<'_>) -> Result<Traced> {
-        let reference = site.reference(site.describe());
+        let reference = Reference::from(site);
         let is_key = matches!(site.usage, Usage::ArrayKey | Usage::KeyWritten);
         let (call, is_sql) = (site.call(), matches!(site.spelling, Spelling::Sql(_)));
         let keyed = call.filter(|_| site.usage != Usage::ArrayValue && !is_sql).and_then(|call| {

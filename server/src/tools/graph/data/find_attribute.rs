@@ -10,10 +10,10 @@ use magesnap_format::records::schema::COLUMN_TABLES;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::attribute_setup::{Action, SetupReader, Step};
-use crate::answer::{Answer, Page, Paging, Text};
-use crate::references::{Reference, Uses};
+use crate::answer::{Answer, Page, Paging, Reference, Text};
 use crate::tool::Tool;
+use magesnap_analysis::attributes::{Action, SetupReader, SetupStep};
+use magesnap_analysis::uses::{Site, Uses};
 use magesnap_analysis::{Error, Result, Shop, near};
 
 const LISTING_FILES: [&str; 2] = ["catalog_attributes.xml", "eav_attributes.xml"];
@@ -36,7 +36,7 @@ struct Args {
 #[derive(Serialize)]
 struct Attribute {
     #[serde(flatten)]
-    page: Page<Step>,
+    page: Page<Change>,
     code: String,
     extension_attributes: Vec<ExtensionAttribute>,
     /// Where `catalog_attributes.xml` and `eav_attributes.xml` list it.
@@ -47,13 +47,21 @@ struct Attribute {
     tables: Vec<String>,
 }
 
+#[derive(Serialize, PartialEq)]
+struct Change {
+    #[serde(flatten)]
+    step: SetupStep,
+    #[serde(flatten)]
+    reference: Reference,
+}
+
 fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
     let code = args.code.trim();
     let uses = steps_by_site(shop, code)?;
     let mut extension_attributes =
         shop.snapshot.get(&EXTENSION_ATTRIBUTES, code)?.unwrap_or_default();
     let listed = uses.xml.iter().filter(|found| LISTING_FILES.contains(&found.file.name()));
-    let listed = listed.map(|found| found.reference()).collect_vec();
+    let listed = listed.map(Reference::from).collect_vec();
     let tables = shop.snapshot.get(&COLUMN_TABLES, code)?.unwrap_or_default();
     let is_named = !uses.php.is_empty() || !uses.xml.is_empty();
     if !is_named && extension_attributes.is_empty() && uses.declarations.is_empty() {
@@ -62,9 +70,9 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
 
     let steps = distinct(uses.php.into_iter().flatten());
     let wanted = args.entity.map(|entity| entity.trim().to_ascii_lowercase()).unwrap_or_default();
-    let is_exact = steps.iter().any(|step| step.entity == wanted);
+    let is_exact = steps.iter().any(|it| it.step.entity == wanted);
     let (steps, others): (Vec<_>, Vec<_>) =
-        steps.into_iter().partition(|Step { entity, .. }| {
+        steps.into_iter().partition(|Change { step: SetupStep { entity, .. }, .. }| {
             entity == GAP || if is_exact { *entity == wanted } else { entity.contains(&wanted) }
         });
     let noun = wanted.rsplit('_').next().unwrap_or_default();
@@ -74,30 +82,28 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
         code: code.to_owned(),
         extension_attributes,
         listed,
-        other_entities: others.into_iter().map(|step| step.entity).unique().collect(),
+        other_entities: others.into_iter().map(|it| it.step.entity).unique().collect(),
         tables,
     })
 }
 
-fn steps_by_site<'a>(shop: &Shop<'a>, code: &str) -> Result<Uses<'a, Vec<Step>>> {
-    Uses::read(shop, code, |site| SetupReader::new(shop, site, code).steps())
+fn steps_by_site<'a>(shop: &Shop<'a>, code: &str) -> Result<Uses<'a, Vec<Change>>> {
+    Uses::read(shop, code, |site| {
+        let steps = SetupReader::new(shop, site, code).steps()?;
+        Ok(steps.into_iter().map(|step| Change::new(site, step)).collect())
+    })
 }
 
 /// Each once, by action and entity.
-fn distinct(all: impl Iterator<Item = Step>) -> Vec<Step> {
-    let mut steps: Vec<Step> = Vec::new();
+fn distinct(all: impl Iterator<Item = Change>) -> Vec<Change> {
+    let mut steps: Vec<Change> = Vec::new();
     for step in all {
         if !steps.contains(&step) {
             steps.push(step);
         }
     }
-    steps.sort_by(|a, b| (a.action, &a.entity).cmp(&(b.action, &b.entity)));
+    steps.sort_by(|a, b| (a.step.action, &a.step.entity).cmp(&(b.step.action, &b.step.entity)));
     steps
-}
-
-/// Whether setup code adds or changes an attribute of that code.
-pub fn is_set_up(shop: &Shop<'_>, code: &str) -> Result<bool> {
-    Ok(steps_by_site(shop, code)?.php.iter().any(|steps| !steps.is_empty()))
 }
 
 fn unknown(shop: &Shop<'_>, code: &str) -> Result<Error> {
@@ -138,18 +144,29 @@ impl Answer for Attribute {
     }
 }
 
-impl Step {
+impl Change {
+    fn new(site: Site<'_>, step: SetupStep) -> Self {
+        let reference = match &step.call {
+            Some(call) => {
+                Reference::in_body(site.file, site.code, site.body, step.line, format!("{call}()"))
+            }
+            None => Reference::at_site(site, "a list of attributes".to_owned()),
+        };
+        Self { step, reference }
+    }
+
     fn write(&self, code: &str, out: &mut Text) {
-        let action = match self.action {
+        let SetupStep { action, entity, options, .. } = &self.step;
+        let action = match action {
             Action::Added => "added to",
             Action::Changed => "changed on",
             Action::Removed => "removed from",
         };
-        let entity = if self.entity == GAP { "an entity that is computed" } else { &self.entity };
+        let entity = if entity == GAP { "an entity that is computed" } else { entity };
         let by = self.reference.symbol.as_deref().map_or("a script", short_name);
         out.fact(format_args!("{code} {action} {entity} by {by}"), &self.reference.place);
-        if !self.options.is_empty() {
-            let mut options = self.options.iter().map(|(key, value)| format!("{key}: {value}"));
+        if !options.is_empty() {
+            let mut options = options.iter().map(|(key, value)| format!("{key}: {value}"));
             out.nested(|out| out.line(options.join("; ")));
         }
     }

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::queries::{self, NAMES, READS, WRITES};
 use super::relays;
 use super::table_classes::{self, Part, TableClass};
-use crate::answer::{Answer, Paging, Text, counted};
-use crate::references::{Group, Groups, Reference, Site, Spelling, Uses, XmlUse};
+use crate::answer::{Answer, Group, Groups, Paging, Reference, Text, counted};
 use crate::tool::Tool;
+use magesnap_analysis::uses::{Site, Spelling, Uses, XmlUse};
 use magesnap_analysis::{Error, Result, Shop, files};
 
 const CLASSES: Group = Group::new(0, "class", "Loaded and saved by");
@@ -59,7 +59,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<TableUsage> {
 type Usages = Vec<(Group, Reference)>;
 
 pub(super) fn usages(shop: &Shop<'_>, table: &str) -> Result<(Usages, Vec<TableClass>)> {
-    let uses = Uses::of(shop, table)?;
+    let uses = Uses::find(shop, table)?;
     let classes = table_classes::of(shop, &uses)?;
     let mut found = Vec::from_iter(classes.iter().map(|it| (CLASSES, it.reference.clone())));
     for class in classes.iter().filter(|it| it.part != Part::Model) {
@@ -69,20 +69,20 @@ pub(super) fn usages(shop: &Shop<'_>, table: &str) -> Result<(Usages, Vec<TableC
         let queries = queries::at(shop, site)?;
         let is_column = *site.spelling == Spelling::Sql(None);
         if queries.is_empty() && !is_column && table_classes::resource_at(site).is_none() {
-            found.push((OTHERS, site.reference(site.describe())));
+            found.push((OTHERS, Reference::from(site)));
         }
         if queries.iter().any(|(group, _)| *group == NAMES) {
             found.extend(relays::of(shop, site)?);
         }
-        found.extend(queries.into_iter().map(|(group, usage)| (group, site.reference(usage))));
+        found.extend(
+            queries.into_iter().map(|(group, usage)| (group, Reference::at_site(site, usage))),
+        );
     }
-    found.extend(
-        uses.xml.iter().map(|it| (if is_table(it) { XML } else { OTHERS }, it.reference())),
-    );
+    found.extend(uses.xml.iter().map(|it| (if is_table(it) { XML } else { OTHERS }, it.into())));
     found.extend(
         uses.declarations
             .iter()
-            .map(|it| (if mentions_table(&it.name) { HOLDERS } else { OTHERS }, it.reference())),
+            .map(|it| (if mentions_table(&it.name) { HOLDERS } else { OTHERS }, it.into())),
     );
     Ok((found, classes))
 }
@@ -97,7 +97,7 @@ fn as_main_table(shop: &Shop<'_>, class: &str) -> Result<Usages> {
         let (value, line, spelling) = (call.receiver, call.line, &Spelling::Literal);
         let site = Site { file, code, body, value, line, usage: Usage::Other, spelling };
         let queries = queries::after(shop, site, call)?.into_iter();
-        found.extend(queries.map(|(group, usage)| (group, site.reference(usage))));
+        found.extend(queries.map(|(group, usage)| (group, Reference::at_site(site, usage))));
     }
     Ok(found)
 }

@@ -7,7 +7,7 @@ use magesnap_lookup::receivers::{Object, Receivers};
 
 use super::find_table_usage::{self, OTHERS};
 use super::table_classes::Part;
-use crate::references::Reference;
+use crate::answer::Reference;
 use magesnap_analysis::{Result, Shop, classes};
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Focus {
     }
 
     pub fn on_model(self, shop: &Shop<'_>, given: &str) -> Result<Self> {
-        let class = classes::resolve(shop, given)?;
+        let class = String::from(classes::resolve(shop, given)?);
         let module = shop.types.class(&class)?.and_then(|it| it.file_class.component.clone());
         let mut models = vec![receivers(shop).built(Object::of(&class))?.class, class];
         models.dedup();

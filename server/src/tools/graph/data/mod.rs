@@ -1,7 +1,6 @@
 //! Tools that follow data: tables, the keys of models, and attributes.
 
 mod access;
-mod attribute_setup;
 pub mod find_attribute;
 pub mod find_table_usage;
 mod focus;

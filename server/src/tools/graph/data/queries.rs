@@ -4,7 +4,8 @@ use magesnap_format::records::code::{Call, Usage, ValueId};
 use magesnap_lookup::context::Context;
 use magesnap_lookup::strings::Strings;
 
-use crate::references::{Group, Site, Spelling};
+use crate::answer::Group;
+use magesnap_analysis::uses::{Site, Spelling};
 use magesnap_analysis::{Result, Shop};
 
 pub const WRITES: Group = Group::new(1, "write", "Writes");

@@ -3,7 +3,8 @@
 use magesnap_format::records::code::{Body, Code, Value, ValueId};
 
 use super::queries;
-use crate::references::{Group, Reference, Site};
+use crate::answer::{Group, Reference};
+use magesnap_analysis::uses::Site;
 use magesnap_analysis::{Result, Shop};
 
 /// `site` looks the name up, and then returns it or keeps it.

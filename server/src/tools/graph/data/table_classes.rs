@@ -4,8 +4,9 @@ use itertools::Itertools;
 use magesnap_format::records::code::{Usage, Value};
 use magesnap_format::records::facts::{CODE, Index};
 
-use crate::references::{Reference, Site, Uses};
+use crate::answer::Reference;
 use magesnap_analysis::files::{self, each};
+use magesnap_analysis::uses::{Site, Uses};
 use magesnap_analysis::{Result, Shop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +53,7 @@ pub fn resource_at(site: Site<'_>) -> Option<TableClass> {
         site.code.class_of(site.body).filter(|_| sets_it)?
     };
     let part = if class.ends_with("Collection") { Part::Collection } else { Part::Resource };
-    let reference = Reference { symbol: None, ..site.reference(part.describe(class)) };
+    let reference = Reference { symbol: None, ..Reference::at_site(site, part.describe(class)) };
     Some(TableClass { part, class: class.to_owned(), reference })
 }
 

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::access::{ACCESSORS, OTHERS, READERS, Tracer, WRITERS};
 use super::focus::Focus;
-use crate::answer::{Answer, Paging, Text, counted};
-use crate::references::{Group, Groups, Reference, Uses, scripts};
+use crate::answer::{Answer, Group, Groups, Paging, Reference, Text, counted};
 use crate::tool::Tool;
+use magesnap_analysis::uses::{Uses, scripts};
 use magesnap_analysis::{Error, Result, Shop};
 
 const STORED: Group = Group::new(2, "storage", "Stored in");
@@ -74,9 +74,9 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<DataFlow> {
     let mut found = Vec::from_iter(traced.into_iter().flatten());
     found.extend(declared(shop, &key, &focus)?);
     let in_xml = uses.xml.iter().filter(|it| !DECLARING_FILES.contains(&it.file.name()));
-    found.extend(in_xml.map(|it| (XML, it.reference())));
-    found.extend(scripts::quoting(shop, &key)?.into_iter().map(|it| (XML, it)));
-    found.extend(uses.declarations.iter().map(|it| (OTHERS, it.reference())));
+    found.extend(in_xml.map(|it| (XML, it.into())));
+    found.extend(scripts::quoting(shop, &key)?.into_iter().map(|it| (XML, it.into())));
+    found.extend(uses.declarations.iter().map(|it| (OTHERS, it.into())));
     if found.is_empty() && left_out == 0 {
         return Err(match key.split_once('.') {
             Some((table, _)) => Error::unknown("table", table, shop.snapshot.keys(&DB_TABLES)?),
@@ -98,7 +98,7 @@ fn key_of(shop: &Shop<'_>, given: &str) -> Result<String> {
     let field = ACCESSORS.iter().find_map(|(_, prefix)| {
         name.strip_prefix(prefix).filter(|rest| rest.starts_with(char::is_uppercase))
     });
-    let is_key = || Ok::<_, Error>(Uses::of(shop, name)?.sites().next().is_some());
+    let is_key = || Ok::<_, Error>(Uses::find(shop, name)?.sites().next().is_some());
     if field.is_none() && (!name.contains(char::is_uppercase) || is_key()?) {
         return Ok(name.to_owned());
     }

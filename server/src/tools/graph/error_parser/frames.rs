@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::report::{Frame, Location, Report};
 use crate::answer::Text;
+use magesnap_analysis::ClassName;
 use magesnap_analysis::{Result, Shop, classes};
 
 pub const INTERCEPTOR: &str = r"\Interceptor";
@@ -160,7 +161,7 @@ pub fn file_at<'a>(shop: &Shop<'a>, path: &str) -> Result<Option<FileRef<'a>>> {
     let parts = path.rsplit(['/', '\\']).take(MOST_FOLDERS).collect_vec();
     for length in (2..=parts.len()).rev() {
         let tail = parts[..length].iter().rev().join("/");
-        let class = tail.strip_suffix(".php").map(classes::normalized);
+        let class = tail.strip_suffix(".php").map(ClassName::from_input);
         let declared = class.map(|class| shop.types.entry(&class)).transpose()?.flatten();
         if let Some(file) = shop.snapshot.file(declared.as_ref().map_or(&tail, |it| &it.file))? {
             return Ok(Some(file));

@@ -1,8 +1,6 @@
 //! `explain`: works out what a name is, and gives what the other tools know of it.
 
-mod guess;
 mod kinds;
-mod recognise;
 mod spellings;
 mod ways_in;
 
@@ -10,16 +8,18 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::kinds::{GUESSES, KINDS, Kind, REFERENCES, WAYS_IN, WORDS};
+use self::kinds::{Kind, REFERENCES, WAYS_IN};
+use super::error_parser;
 use super::questions::{Part, Question};
-use crate::answer::{Answer, AnyAnswer, Page, Paging, Text, clip};
-use crate::references;
+use crate::answer::{Answer, AnyAnswer, Group, Groups, Page, Paging, Reference, Text, clip};
 use crate::service::Call;
 use crate::tool::Tool;
-use magesnap_analysis::{Error, Result, near, routing};
+use magesnap_analysis::resolve::{self, guess};
+use magesnap_analysis::uses::{self, Uses, scripts};
+use magesnap_analysis::{Error, Result, Shop, Symbol};
 
 /// A word may be a table, an indexer and an event at once. Later kinds are only named.
-const MOST_PARTS: usize = 5;
+const MAX_PARTS: usize = 5;
 
 pub fn tool() -> Tool {
     let description = "Start here. Any name (class, method, file, event, URL, table, column, attribute, setting or its label, ACL id, topic, template, block, script, module) or message: what it is and all that touches it.";
@@ -52,7 +52,7 @@ struct Meaning {
     /// As the tools take it.
     name: String,
     #[serde(skip)]
-    row: &'static Kind,
+    row: Kind,
 }
 
 fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
@@ -62,18 +62,18 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     let rows = |list: fn(&Kind) -> &'static [&'static str]| {
         let rows = meanings
             .iter()
-            .flat_map(|it| list(it.row).iter().map(|row| (*row, &*it.name)).enumerate());
+            .flat_map(|it| list(&it.row).iter().map(|row| (*row, &*it.name)).enumerate());
         rows.sorted_by_key(|(rank, _)| *rank).map(|(_, row)| row).unique()
     };
     let is_paging = args.paging.offset.is_some_and(|offset| offset > 0);
     for (row, name) in rows(|kind| kind.parts).filter(|(row, _)| !is_paging || *row == REFERENCES) {
         let own = |answer: Box<dyn AnyAnswer>| Part { question: row.to_owned(), answer };
         if row == REFERENCES {
-            let answer = references::to(shop, name, args.paging)?;
+            let answer = references(shop, name, args.paging)?;
             parts.extend((!answer.is_empty()).then(|| own(Box::new(answer))));
         } else if let (WAYS_IN, Some((class, method))) = (row, name.split_once("::")) {
-            parts.extend(ways_in::of(shop, class, method)?.map(|answer| own(Box::new(answer))));
-        } else if parts.len() < MOST_PARTS {
+            parts.extend(ways_in::find(shop, class, method)?.map(|answer| own(Box::new(answer))));
+        } else if parts.len() < MAX_PARTS {
             parts.extend(question(row, name).ask(shop)?);
         } else {
             deeper.push(question(row, name).to_string());
@@ -86,7 +86,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
         ));
     }
     if parts.is_empty() {
-        return Err(unknown(shop, &args.name)?);
+        return Err(resolve::unknown(shop, spellings::plain(&args.name))?);
     }
     deeper.extend(rows(|kind| kind.deeper).map(|(row, name)| question(row, name).to_string()));
     deeper.retain(|call| parts.iter().all(|part| part.question != *call));
@@ -106,35 +106,67 @@ fn meanings_of(shop: &Call<'_>, given: &str) -> Result<Vec<Meaning>> {
         ));
     }
     for name in [text].into_iter().chain(spellings::names_in(text)) {
-        let found = meanings_of_name(shop, &spellings::meant_by(shop, name)?)?;
+        let found = meanings_of_name(shop, name)?;
         if !found.is_empty() {
             return Ok(found);
         }
     }
-    recognised(shop, text, &[WORDS]).collect()
+    // One word that is nothing is more likely a slip, for which near names help most.
+    let is_prose = text.contains(char::is_whitespace) || text.chars().all(char::is_lowercase);
+    Ok(Vec::from_iter(is_prose.then(|| Meaning::new(kinds::WORDS, text))))
 }
 
 /// A constant stands for its value. A plain word such as `new` may be a name by mere chance, so then
 /// the constant itself comes first, and nothing is guessed.
-fn meanings_of_name(shop: &Call<'_>, name: &str) -> Result<Vec<Meaning>> {
-    let value = spellings::constant(shop, name)?.and_then(|constant| constant.value);
-    if let Some(word) = value.as_ref().filter(|it| it.chars().all(char::is_alphanumeric)) {
-        return recognised(shop, name, KINDS).chain(recognised(shop, word, KINDS)).collect();
+fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meaning>> {
+    let symbols = resolve::symbols(shop, name)?;
+    let constant = symbols.iter().find_map(|symbol| match symbol {
+        Symbol::Constant(constant) => Some(constant),
+        _ => None,
+    });
+    match constant.map(|it| resolve::name_in(shop, it)).transpose()?.flatten() {
+        Some(word) if word.chars().all(char::is_alphanumeric) => {
+            let mut found = exact(shop, name, &symbols)?;
+            found.extend(exact(shop, &word, &resolve::symbols(shop, &word)?)?);
+            Ok(found)
+        }
+        Some(value) => exact_or_guessed(shop, &value, &resolve::symbols(shop, &value)?),
+        None => exact_or_guessed(shop, name, &symbols),
     }
-    let name = value.as_deref().unwrap_or(name);
-    let found = recognised(shop, name, KINDS).collect::<Result<Vec<_>>>()?;
-    if found.is_empty() { recognised(shop, name, GUESSES).take(1).collect() } else { Ok(found) }
 }
 
-fn recognised(
-    shop: &Call<'_>,
-    name: &str,
-    kinds: &'static [Kind],
-) -> impl Iterator<Item = Result<Meaning>> {
-    kinds.iter().filter_map(move |row| {
-        let name = (row.recognise)(shop, name).transpose()?;
-        Some(name.map(|name| Meaning { noun: row.noun, name, row }))
+fn exact_or_guessed(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meaning>> {
+    Ok(match exact(shop, name, symbols)? {
+        found if !found.is_empty() => found,
+        _ if symbols.iter().any(is_class) => vec![Meaning::new(kinds::SEVERAL_CLASSES, name)],
+        _ => Vec::from_iter(
+            guess::guess(shop, name)?
+                .map(|(guess, name)| Meaning::new(kinds::of_guess(guess), name)),
+        ),
     })
+}
+
+/// A name that several classes have stands for none of them.
+fn exact(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meaning>> {
+    let is_shared = symbols.iter().filter(|it| is_class(it)).count() > 1;
+    let meant = symbols.iter().filter(|it| !(is_shared && is_class(it)));
+    let mut found = meant.map(|it| Meaning::new(kinds::of_symbol(it), it)).collect_vec();
+    found
+        .extend(guess::shared_method(shop, name)?.map(|it| Meaning::new(kinds::SHARED_METHOD, it)));
+    if name.contains(char::is_whitespace) && error_parser::recognises(name) {
+        found.push(Meaning::new(kinds::ERROR, name));
+    }
+    Ok(found)
+}
+
+fn is_class(symbol: &Symbol) -> bool {
+    matches!(symbol, Symbol::Class(_) | Symbol::VirtualType(_))
+}
+
+impl Meaning {
+    fn new(row: Kind, name: impl ToString) -> Self {
+        Self { noun: row.noun, name: name.to_string(), row }
+    }
 }
 
 /// The row is split before the name goes in, so whatever the name holds stays one value.
@@ -151,20 +183,25 @@ fn question(row: &'static str, name: &str) -> Question {
     Question::new(tool, &args.iter().map(|(key, value)| (*key, value.as_str())).collect_vec())
 }
 
-/// The error for a name that is nothing, with the classes and the other names that are closest.
-fn unknown(shop: &Call<'_>, given: &str) -> Result<Error> {
-    let name = spellings::plain(given);
-    let mut near = near::matches(name, guess::known_names(shop)?);
-    if routing::is_api_url(name) {
-        near.extend(routing::near_api_urls(shop, name)?);
+/// Every reference to `name`, whatever it stands for, by the kind of file that holds it. The start of
+/// a path stands for the paths below it too.
+fn references(shop: &Shop<'_>, name: &str, paging: Paging) -> Result<Groups> {
+    const CODE: Group = Group::new(0, "code", "Named in PHP");
+    const XML: Group = Group::new(1, "xml", "Named in XML");
+    const SCRIPTS: Group = Group::new(2, "script", "Quoted in scripts and HTML");
+    const HOLDERS: Group = Group::new(3, "declaration", "Held by");
+
+    let mut all = Vec::new();
+    for path in [name].into_iter().chain(uses::paths_below(shop, name)?) {
+        let uses = Uses::read(shop, path, |site| Ok(Reference::from(site)))?;
+        let found = (uses.php.into_iter().map(|found| (CODE, found)))
+            .chain(uses.xml.iter().map(|found| (XML, found.into())))
+            .chain(scripts::quoting(shop, path)?.into_iter().map(|found| (SCRIPTS, found.into())))
+            .chain(uses.declarations.iter().map(|found| (HOLDERS, found.into())));
+        let mark = if path == name { String::new() } else { format!(" ({path})") };
+        all.extend(found.map(|(group, it)| (group, Reference { usage: it.usage + &mark, ..it })));
     }
-    if recognise::may_be_class(name)
-        && let Error::Unknown { near: classes, .. } =
-            magesnap_analysis::classes::unknown(shop, name)
-    {
-        near.extend(classes.into_iter().take(3));
-    }
-    Ok(Error::Unknown { kind: "name", name: name.to_owned(), near })
+    Groups::new(shop, all, paging)
 }
 
 impl Answer for Explanation {

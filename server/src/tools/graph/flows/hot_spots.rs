@@ -6,9 +6,8 @@ use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::records::di::HookKind;
 
-use crate::answer::counted;
-use crate::graph::tree::{Kind, Node, Tree};
-use crate::references::{Group, Reference};
+use crate::answer::{Group, Reference, counted, labels};
+use magesnap_analysis::graph::tree::{Node, NodeKind, Tree};
 use magesnap_analysis::{Result, Shop};
 
 /// Types, and how their methods start that go to the database.
@@ -44,7 +43,7 @@ pub fn of(shop: &Shop<'_>, tree: &Tree, threshold: u32) -> Result<Vec<(Group, Re
     for (index, node) in tree.nodes.iter().enumerate() {
         spots.extend(wired(shop, tree, index)?);
         if node.complexity >= threshold {
-            let usage = format!("{}: {}", node.label(), node.complexity);
+            let usage = format!("{}: {}", labels::node(node), node.complexity);
             let reference = Reference::located(shop, &node.place, None, usage)?;
             spots.push(Spot { group: COMPLEX, weight: node.complexity as usize, reference });
         }
@@ -66,12 +65,12 @@ fn wired(shop: &Shop<'_>, tree: &Tree, index: usize) -> Result<Option<Spot>> {
     let around = wired.iter().filter(|(_, it)| it.hook == Some(HookKind::Around)).count();
     let (group, amount) = match wired.len() {
         0 => return Ok(None),
-        count if node.kind == Kind::Event => (EVENTS, counted(count, "observer")),
+        count if node.kind == NodeKind::Event => (EVENTS, counted(count, "observer")),
         count if around > 0 => (PLUGINS, format!("{count}, {around} around")),
         count => (PLUGINS, count.to_string()),
     };
     let in_loop = if Loop::above(tree, index).is_some() { ", reached in a loop" } else { "" };
-    let usage = format!("{}: {amount}{in_loop}", node.label());
+    let usage = format!("{}: {amount}{in_loop}", labels::node(node));
     let reference = Reference::located(shop, &node.place, None, usage)?;
     Ok(Some(Spot { group, weight: wired.len(), reference }))
 }
@@ -87,8 +86,8 @@ impl Loop {
     /// A loop over the members of a pool runs each once, and a consumer runs in another process.
     fn above(tree: &Tree, index: usize) -> Option<Self> {
         let mut path =
-            tree.path_from(index).take_while(|it| tree.nodes[*it].kind != Kind::Consumer);
-        let repeats = |node: &Node| node.in_loop && node.kind != Kind::Member;
+            tree.path_from(index).take_while(|it| tree.nodes[*it].kind != NodeKind::Consumer);
+        let repeats = |node: &Node| node.in_loop && node.kind != NodeKind::Member;
         let (distance, index) = path.find_position(|it| repeats(&tree.nodes[*it]))?;
         Some(Self { index, distance })
     }
@@ -108,9 +107,13 @@ fn storage_in(shop: &Shop<'_>, tree: &Tree, index: usize, looping: &Loop) -> Res
     }
     let usage = match &repeated.called_at {
         Some(at) if looping.distance > 0 => {
-            format!("{}, by way of {} in the loop at {at}", node.label(), repeated.label())
+            format!(
+                "{}, by way of {} in the loop at {at}",
+                labels::node(node),
+                labels::node(repeated)
+            )
         }
-        _ => node.label(),
+        _ => labels::node(node),
     };
     let reference = Reference::located(shop, place, None, usage)?;
     Ok(Some(Spot { group: LOOPS, weight: usize::MAX - looping.distance, reference }))

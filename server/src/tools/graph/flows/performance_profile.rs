@@ -7,15 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::hot_spots;
-use crate::answer::{Answer, Paging, Text, counted};
-use crate::graph::entries::{self, Entry, EntryType};
-use crate::graph::tree::{Extent, Focus, Kind};
-use crate::graph::walk::{MAX_DEPTH, Walk};
-use crate::references::Groups;
+use crate::answer::{Answer, Groups, Paging, Text, counted, write_extent};
 use crate::tool::{InArea, Tool};
+use magesnap_analysis::graph::down::{self, Budget, MAX_DEPTH};
+use magesnap_analysis::graph::entries::{self, Entry};
+use magesnap_analysis::graph::tree::{Extent, Focus, NodeKind, Tree};
 use magesnap_analysis::{Error, Result, Shop};
 
-const MAX_CALLS: usize = 1500;
+const BUDGET: Budget = Budget { depth: MAX_DEPTH, calls: 1500 };
 const DEFAULT_THRESHOLD: u32 = 10;
 const REINDEX: &str = "catalog_reindex";
 
@@ -62,29 +61,26 @@ struct Profile {
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Profile> {
     let subsystem = args.subsystem.trim().to_owned();
-    let walk = walk(shop, &subsystem, args.area.area)?;
-    let tree = walk.finish(MAX_CALLS, Focus::Calls, Paging::default())?;
+    let tree = walk(shop, &subsystem, args.area.area)?;
     let spots = hot_spots::of(shop, &tree, args.threshold.unwrap_or(DEFAULT_THRESHOLD).max(1))?;
     let count = |kind| tree.nodes.iter().filter(|node| node.kind == kind).count();
     Ok(Profile {
         spots: Groups::new(shop, spots, args.paging)?,
         subsystem,
         area: tree.area,
-        plugin_methods: count(Kind::Plugin),
-        observers: count(Kind::Observer),
+        plugin_methods: count(NodeKind::Plugin),
+        observers: count(NodeKind::Observer),
         extent: tree.extent,
     })
 }
 
-fn walk<'a>(shop: &'a Shop<'a>, subsystem: &str, area: Option<Area>) -> Result<Walk<'a>> {
+fn walk(shop: &Shop<'_>, subsystem: &str, area: Option<Area>) -> Result<Tree> {
     let mut entries = of_subsystem(shop, subsystem)?;
     if entries.is_empty() {
-        entries = entries::find(shop, subsystem, EntryType::Auto, area)
+        entries = entries::find(shop, subsystem, area)
             .map_err(|error| with_subsystems(error, subsystem))?;
     }
-    let mut walk = Walk::new(shop, area.unwrap_or(entries[0].area), MAX_DEPTH);
-    entries.iter().try_for_each(|entry| entry.start(shop, &mut walk))?;
-    Ok(walk)
+    down::walk(shop, &entries, area.unwrap_or(entries[0].area), BUDGET, Focus::Calls)
 }
 
 /// The methods that start a subsystem, as far as the shop has their classes.
@@ -130,7 +126,7 @@ impl Answer for Profile {
              nothing was timed, and a cache or a condition may spare any of it.",
             counted(extent.calls_followed, "call")
         ));
-        extent.write(out);
+        write_extent(*extent, out);
         if self.spots.is_empty() {
             out.line(
                 "It has no load or save in a loop, no plugin, no observer and no complex method.",

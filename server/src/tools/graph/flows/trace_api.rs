@@ -7,14 +7,13 @@ use magesnap_format::records::webapi::{API_ROUTES, ApiRoute};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
-use crate::graph::methods;
-use crate::graph::tree::Tree;
-use crate::graph::walk;
+use crate::answer::{Answer, Diagram, Outline, Page, Paging, Text, counted};
 use crate::listing::Entry;
 use crate::tool::{InArea, Tool};
 use crate::tools::storefront::find_js::senders::{self, Sender};
 use crate::tools::text::excerpt::Excerpt;
+use magesnap_analysis::graph::down;
+use magesnap_analysis::graph::methods;
 use magesnap_analysis::{Error, Result, Shop, classes, routing};
 
 /// More routes than this are only listed.
@@ -48,7 +47,7 @@ struct Traced {
     #[serde(flatten)]
     route: ApiRoute,
     /// The implementation, and then its plugins.
-    runs: Option<Tree>,
+    runs: Option<Outline>,
     body: Option<Excerpt>,
     scripts: Vec<Sender>,
 }
@@ -98,7 +97,7 @@ fn routes_of(shop: &Shop<'_>, given: &str) -> Result<Vec<ApiRoute>> {
 
 impl Traced {
     fn new(shop: &Shop<'_>, route: ApiRoute, area: Area) -> Result<Self> {
-        let runs = walk::with_plugins(shop, area, &route.class, &route.method, &route.place)?;
+        let runs = down::with_plugins(shop, area, &route.class, &route.method, &route.place)?;
         let mut body = None;
         if let Some(class) = runs.nodes.first().and_then(|node| node.class.as_ref())
             && let Some(member) = shop.types.method(class, &route.method)?
@@ -110,7 +109,12 @@ impl Traced {
                 member.lines.end as usize,
             ));
         }
-        Ok(Self { scripts: senders::of(shop, &route.name())?, route, runs: Some(runs), body })
+        Ok(Self {
+            scripts: senders::of(shop, &route.name())?,
+            route,
+            runs: Some(Outline::new(runs, Paging::default())),
+            body,
+        })
     }
 
     fn write(&self, out: &mut Text) {
@@ -118,7 +122,7 @@ impl Traced {
         let Some(runs) = &self.runs else { return };
         out.line(format_args!("needs {}", self.route.resources.join(" and ")));
         self.scripts.iter().for_each(|script| script.write(out));
-        let plugins = runs.nodes.len().saturating_sub(1);
+        let plugins = runs.tree.nodes.len().saturating_sub(1);
         out.line(format_args!(
             "runs {}, with {}:",
             runs.scope(),

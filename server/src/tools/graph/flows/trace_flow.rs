@@ -2,19 +2,20 @@
 
 use itertools::Itertools;
 use magesnap_format::records::cron::{CRON_JOBS, CronJob};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::file::Area;
 use magesnap_format::records::queue::Consumer;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::page::PageView;
-use crate::answer::{Answer, Diagram, Paging, Text};
-use crate::graph::entries::{self, Entry, EntryType, Start};
-use crate::graph::methods;
-use crate::graph::queue::{self, Publication};
-use crate::graph::tree::{Focus, Tree};
-use crate::graph::walk::Walk;
+use crate::answer::{Answer, Diagram, Outline, Paging, Text, labels};
 use crate::tool::{InArea, Tool};
-use magesnap_analysis::{Result, Shop};
+use magesnap_analysis::graph::down::{self, Budget};
+use magesnap_analysis::graph::entries::{self, Entry, Start};
+use magesnap_analysis::graph::queue::{self, Publication};
+use magesnap_analysis::graph::tree::Focus;
+use magesnap_analysis::{Error, Result, Shop};
 
 const DEEP: u32 = 14;
 const MAX_CALLS: usize = 600;
@@ -51,10 +52,24 @@ enum Depth {
     Deep,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum EntryType {
+    #[default]
+    Auto,
+    Route,
+    Api,
+    Graphql,
+    Event,
+    Cron,
+    Queue,
+    Command,
+}
+
 #[derive(Serialize)]
 struct Flow {
     #[serde(flatten)]
-    tree: Tree,
+    outline: Outline,
     entries: Vec<Entry>,
     queue: Option<Queue>,
     layout: Option<PageView>,
@@ -71,20 +86,45 @@ struct Queue {
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
-    let entries = entries::find(shop, &args.entry_point, args.entry_type, args.area.area)?;
+    let entries = find_entries(shop, args.entry_point.trim(), args.entry_type, args.area.area)?;
     let is_deep = args.depth == Depth::Deep;
     let first = &entries[0];
-    let mut walk =
-        Walk::new(shop, args.area.area.unwrap_or(first.area), if is_deep { DEEP } else { 0 });
-    entries.iter().try_for_each(|entry| entry.start(shop, &mut walk))?;
+    let budget = Budget { depth: if is_deep { DEEP } else { 0 }, calls: MAX_CALLS };
+    let tree =
+        down::walk(shop, &entries, args.area.area.unwrap_or(first.area), budget, Focus::Wiring)?;
     let handle = first.handle.as_ref().filter(|_| is_deep);
     Ok(Flow {
-        tree: walk.finish(MAX_CALLS, Focus::Wiring, args.paging)?,
+        outline: Outline::new(tree, args.paging),
         queue: Queue::of(shop, &first.start)?,
         layout: handle.map(|handle| PageView::of(shop, handle, first.area)).transpose()?.flatten(),
         depth: args.depth,
         entries,
     })
+}
+
+fn find_entries(
+    shop: &Shop<'_>,
+    given: &str,
+    wanted: EntryType,
+    area: Option<Area>,
+) -> Result<Vec<Entry>> {
+    let kind = match wanted {
+        EntryType::Auto => return entries::find(shop, given, area),
+        EntryType::Route => Subject::Route,
+        EntryType::Api => Subject::Api,
+        EntryType::Graphql => Subject::GraphQl,
+        EntryType::Event => Subject::Event,
+        EntryType::Cron => Subject::Cron,
+        EntryType::Queue => Subject::Topic,
+        EntryType::Command => Subject::Command,
+    };
+    let found = entries::find_of_kind(shop, given, kind, area)?;
+    if found.is_empty() {
+        let kind = entries::find(shop, given, area)?[0].kind;
+        let message = format!("`{given}` is of another type ({kind}). Ask without `entryType`.");
+        return Err(Error::invalid(message));
+    }
+    Ok(found)
 }
 
 impl Queue {
@@ -103,7 +143,7 @@ impl Queue {
     fn write(&self, out: &mut Text) {
         for Publication { class, method, is_bulk, place } in &self.publishers {
             let how = if *is_bulk { "Scheduled as a bulk operation" } else { "Published" };
-            let by = methods::full_label(class.as_deref(), method);
+            let by = labels::full_method(class.as_deref(), method);
             out.fact(format_args!("{how} by {by}"), place);
         }
         if self.publishers.is_empty() {
@@ -137,18 +177,18 @@ impl Queue {
 impl Answer for Flow {
     fn render(&self, out: &mut Text) {
         for Entry { kind, name, place, .. } in &self.entries {
-            out.fact(format_args!("{kind} {name}, {}", self.tree.scope()), place);
+            out.fact(format_args!("{kind} {name}, {}", self.outline.scope()), place);
         }
         self.queue.iter().for_each(|queue| queue.write(out));
-        if self.tree.nodes.is_empty() {
+        if self.outline.tree.nodes.is_empty() {
             return out.line("It names no class to run.");
         }
         match &self.layout {
             Some(layout) => {
-                out.within(out.room() * 2 / 3, |out| self.tree.write(out));
+                out.within(out.room() * 2 / 3, |out| self.outline.write(out));
                 layout.write(out);
             }
-            None => self.tree.write(out),
+            None => self.outline.write(out),
         }
         if self.depth == Depth::Shallow {
             out.line("depth=deep follows its calls to further plugins, events and queues.");
@@ -158,6 +198,6 @@ impl Answer for Flow {
     fn diagram(&self) -> Option<Diagram> {
         let entry =
             self.entries.first().filter(|it| !matches!(it.start, Start::Event | Start::Topic(_)));
-        Some(self.tree.diagram(entry.map(|it| format!("{} {}", it.kind, it.name)).as_deref()))
+        Some(self.outline.diagram(entry.map(|it| format!("{} {}", it.kind, it.name)).as_deref()))
     }
 }

@@ -7,11 +7,10 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, counted};
-use crate::graph::carriers::{Carrier, carriers};
-use crate::graph::tree::Node;
-use crate::graph::walk;
+use crate::answer::{Answer, Diagram, NodeRow, Page, Paging, Text, counted, labels};
 use crate::tool::{InArea, Tool};
+use magesnap_analysis::graph::carriers::{Carrier, carriers};
+use magesnap_analysis::graph::down;
 use magesnap_analysis::{Error, Result, Shop};
 
 /// The methods that ask the carriers and the totals collectors in turn.
@@ -47,7 +46,17 @@ struct ShippingChain {
 }
 
 /// A method, followed by its plugins in order.
-type Wrapped = Vec<Node>;
+type Wrapped = Vec<NodeRow>;
+
+fn wrapped(
+    shop: &Shop<'_>,
+    area: Area,
+    class: &str,
+    method: &str,
+    place: &Place,
+) -> Result<Wrapped> {
+    Ok(down::with_plugins(shop, area, class, method, place)?.nodes.into_iter().map_into().collect())
+}
 
 #[derive(Serialize)]
 struct Rates {
@@ -87,7 +96,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
     let mut drivers = Vec::new();
     for (name, method) in DRIVERS {
         if let Some(class) = shop.types.class(name)? {
-            drivers.push(walk::with_plugins(shop, area, name, method, &class.place())?.nodes);
+            drivers.push(wrapped(shop, area, name, method, &class.place())?);
         }
     }
     let totals = shop.snapshot.get(&TOTALS, "quote")?.into_iter().flatten();
@@ -110,7 +119,7 @@ impl Rates {
             code: code.clone(),
             active_by_default: carrier.is_active_by_default(shop)?,
             place: place.clone(),
-            runs: walk::with_plugins(shop, area, class, "collectRates", place)?.nodes,
+            runs: wrapped(shop, area, class, "collectRates", place)?,
         })
     }
 
@@ -123,7 +132,7 @@ impl Rates {
 impl Collector {
     fn new(shop: &Shop<'_>, total: Total, area: Area) -> Result<Self> {
         let runs = match &total.class {
-            Some(class) => walk::with_plugins(shop, area, class, "collect", &total.place)?.nodes,
+            Some(class) => wrapped(shop, area, class, "collect", &total.place)?,
             None => Vec::new(),
         };
         Ok(Self { total, runs })
@@ -143,16 +152,18 @@ impl Copied {
 }
 
 fn write(prefix: impl std::fmt::Display, nodes: &Wrapped, out: &mut Text) {
-    let Some((method, plugins)) = nodes.split_first() else {
+    let Some((NodeRow { node: method, note }, plugins)) = nodes.split_first() else {
         return out.line(format_args!("{prefix}no class"));
     };
     let areas = (!method.differs_in.is_empty())
         .then(|| format!("differs in {}", method.differs_in.iter().join(", ")));
-    let remarks = method.note.iter().chain(&areas).map(|it| format!(" [{it}]")).join("");
+    let remarks = note.iter().chain(&areas).map(|it| format!(" [{it}]")).join("");
     let (class, name) =
         (method.class.as_deref().unwrap_or_default(), method.method.as_deref().unwrap_or_default());
     out.fact(format_args!("{prefix}{class}::{name}{remarks}"), &method.place);
-    out.nested(|out| plugins.iter().for_each(|plugin| out.fact(plugin.label(), &plugin.place)));
+    out.nested(|out| {
+        plugins.iter().for_each(|plugin| out.fact(labels::node(&plugin.node), &plugin.node.place))
+    });
 }
 
 impl Answer for ShippingChain {
@@ -203,7 +214,9 @@ impl Answer for ShippingChain {
             std::iter::once("shipping rates").chain(totals.iter().map(|(name, _)| name.as_str()));
         order.tuple_windows().for_each(|(earlier, later)| diagram.edge(earlier, later, ""));
         for (name, runs) in carriers.iter().chain(&totals) {
-            runs.iter().skip(1).for_each(|plugin| diagram.edge(&plugin.label(), name, ""));
+            runs.iter()
+                .skip(1)
+                .for_each(|plugin| diagram.edge(&labels::node(&plugin.node), name, ""));
         }
         Some(diagram)
     }

@@ -8,12 +8,11 @@ use magesnap_lookup::types::Class;
 use rayon::prelude::*;
 
 use super::found::Found;
-use crate::answer::{clip, counted};
-use crate::graph::callers::{self, Match, Site};
-use crate::graph::methods;
-use crate::graph::nearby::Neighbours;
-use crate::graph::reach::{self, COMMON_NAME, Reached};
-use crate::references::{Group, Reference};
+use crate::answer::{Group, Reference, clip, counted, labels};
+use magesnap_analysis::graph::Certainty;
+use magesnap_analysis::graph::callers::{self, CallSite};
+use magesnap_analysis::graph::neighbours::Neighbours;
+use magesnap_analysis::graph::reach::{self, COMMON_NAME, Reached};
 use magesnap_analysis::{Result, Shop, files};
 
 /// The files that are read for calls. The methods that the fewest files call come first.
@@ -31,16 +30,17 @@ pub fn impact(shop: &Shop<'_>, class: &Class) -> Result<Found> {
         let methods = counted(reach.unvisited, "calling method");
         found.notes.push(format!("The search for entry points did not go above {methods}."));
     }
-    for Reached { entry, calls } in reach.entry_points {
+    for Reached { entry, calls, certainty } in reach.entry_points {
         let usage = match calls as usize {
-            0 => format!("{}, its own", methods::describe(&entry)),
-            calls => format!("{}, {} away", methods::describe(&entry), counted(calls, "call")),
+            0 => format!("{}, its own", labels::entry_point(&entry)),
+            calls => format!("{}, {} away", labels::entry_point(&entry), counted(calls, "call")),
         };
+        let usage = if certainty == Certainty::Resolved { usage } else { usage + ", perhaps" };
         found.push(ENTRY_POINTS, Reference::located(shop, &entry.place, None, usage)?);
     }
     sites.retain(|site| site.place.file != class.file);
     for sites in sites.chunk_by(|a, b| a.place.file == b.place.file && a.method == b.method) {
-        let Site { class, method, place, .. } = &sites[0];
+        let CallSite { class, method, place, .. } = &sites[0];
         let symbol = class.as_ref().map(|class| format!("{class}::{method}"));
         let called = sites.iter().map(|site| &site.called).unique().join(", ");
         found.push(CALLERS, Reference::located(shop, place, symbol, called)?);
@@ -57,7 +57,7 @@ struct Sought<'m, 'a> {
 }
 
 /// The resolved calls of the methods that the class itself declares.
-fn calls(shop: &Shop<'_>, class: &Class, notes: &mut Vec<String>) -> Result<Vec<Site>> {
+fn calls(shop: &Shop<'_>, class: &Class, notes: &mut Vec<String>) -> Result<Vec<CallSite>> {
     let sought = sought(shop, class)?;
     let (mut files, mut seen, mut partial) = (Vec::new(), HashSet::default(), Vec::new());
     for it in &sought {
@@ -79,15 +79,14 @@ fn calls(shop: &Shop<'_>, class: &Class, notes: &mut Vec<String>) -> Result<Vec<
         ));
     }
     let methods = sought.iter().map(|it| it.method).collect_vec();
-    let mut sites =
-        callers::of_methods(shop, &files::own_first(files), Some(&class.name), &methods)?;
-    sites.retain(|site| site.certainty <= Match::Override);
+    let mut sites = callers::calls_in(shop, &files::own_first(files), Some(&class.name), &methods)?;
+    sites.retain(|site| site.certainty <= Certainty::Override);
     Ok(sites)
 }
 
 /// The methods that other classes can call, those with the fewest files first.
 fn sought<'m, 'a>(shop: &Shop<'a>, class: &'m Class) -> Result<Vec<Sought<'m, 'a>>> {
-    let neighbours = Neighbours::naming(shop, &class.name)?;
+    let neighbours = Neighbours::new(shop, &class.name)?;
     let open = class
         .methods
         .par_iter()

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 
 use super::found::Found;
 use super::{calls, find_test};
-use crate::answer::clip;
-use crate::graph::methods;
-use crate::references::{Group, Reference, xml};
+use crate::answer::{Group, Reference, clip};
 use crate::tools::wiring::di::dependents::{self, Request};
+use magesnap_analysis::graph::methods;
+use magesnap_analysis::uses::xml;
 use magesnap_analysis::{Result, Shop};
 
 const SUBTYPES: Group = Group::new(1, "subtype", "Subtypes");
@@ -37,7 +37,7 @@ pub fn impact(shop: &Shop<'_>, class: &Class) -> Result<Found> {
 pub fn impact_of_virtual_type(shop: &Shop<'_>, name: &str, basis: &str) -> Result<Found> {
     let mut found = Found::default();
     found.notes.push(format!("It is a virtual type. {basis}; ask about that for the calls."));
-    found.add(XML, xml::naming_class(shop, name)?.iter().map(xml::XmlUse::reference));
+    found.add(XML, xml::naming_class(shop, name)?.iter().map(Reference::from));
     found.add(TEMPLATES, templates(shop, name)?);
     Ok(found)
 }
@@ -50,7 +50,7 @@ fn by_name(shop: &Shop<'_>, class: &Class) -> Result<Found> {
     found.add(SUBTYPES, subtypes(shop, name)?);
     found.add(PLUGINS, plugins(shop, name)?);
     found.add(INJECTORS, injectors(shop, name)?);
-    found.add(XML, xml::naming_class(shop, name)?.iter().map(xml::XmlUse::reference));
+    found.add(XML, xml::naming_class(shop, name)?.iter().map(Reference::from));
     found.add(TEMPLATES, templates(shop, name)?);
     let tests = find_test::find(shop, name, None)?.into_iter().filter(|test| test.exercises);
     found.add(TESTS, tests.map(|test| test.reference()));

@@ -11,10 +11,9 @@ use magesnap_lookup::di::Di;
 
 use super::found::Found;
 use super::module::Module;
-use crate::answer::counted;
-use crate::graph::methods;
-use crate::references::{Group, Reference};
+use crate::answer::{Group, Reference, counted};
 use magesnap_analysis::Result;
+use magesnap_analysis::classes;
 
 const PREFERENCES: Group = Group::new(2, "preference", "Its preferences for types of others");
 const TABLES: Group = Group::new(3, "table", "Its declared schema, which setup:upgrade would drop");
@@ -68,7 +67,7 @@ fn fallback(
     let folder = module.component.join("");
     let remains =
         |it: &&Loser| it.reason == Loser::OVERRIDDEN && !it.place.file.starts_with(&folder);
-    let is_concrete = shop.types.class(name)?.is_some_and(|it| methods::is_concrete(&it));
+    let is_concrete = shop.types.class(name)?.is_some_and(|it| classes::is_concrete(&it));
     Ok(Some(match winner.overridden.iter().rfind(remains) {
         Some(earlier) => format!("{name} falls back to {}", earlier.what),
         None if is_concrete => format!("{name} is built itself again"),

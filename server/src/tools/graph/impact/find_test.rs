@@ -12,11 +12,10 @@ use magesnap_lookup::types::Types;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Page, Paging, Text, clip, counted};
-use crate::graph::methods;
-use crate::references::Reference;
+use crate::answer::{Answer, Page, Paging, Reference, Text, clip, counted};
 use crate::tool::Tool;
 use magesnap_analysis::files::{self, each};
+use magesnap_analysis::graph::methods;
 use magesnap_analysis::{Result, Shop, classes};
 
 const DEFAULT_LIMIT: usize = 30;
@@ -76,17 +75,17 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Tests> {
         (Some(class), method) => (class, Some(method)),
         (None, class) => (class, args.method_name.as_deref().map(|it| classes::split_method(it).1)),
     };
-    let class = methods::class_with(shop, class, method.unwrap_or_default())?;
+    let class = classes::resolve_having(shop, class, method.unwrap_or_default())?;
     let all = find(shop, &class, method)?;
     if let Some(method) = method.filter(|_| all.is_empty())
         && shop.types.method(&class, method)?.is_none()
     {
-        return Err(methods::unknown_method(shop, &class, method));
+        return Err(classes::unknown_method(shop, &class, method));
     }
     Ok(Tests {
         exercising: all.iter().filter(|test| test.exercises).count(),
         page: args.paging.page(all, DEFAULT_LIMIT),
-        subject: method.map_or(class.clone(), |method| format!("{class}::{method}")),
+        subject: method.map_or(class.to_string(), |method| format!("{class}::{method}")),
     })
 }
 

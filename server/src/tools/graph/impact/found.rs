@@ -1,6 +1,6 @@
 //! What depends on a class or a module, before it is sorted and paged.
 
-use crate::references::{Group, Reference};
+use crate::answer::{Group, Reference};
 
 #[derive(Default)]
 pub struct Found {

@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::found::Found;
 use super::{class, module};
-use crate::answer::{Answer, Diagram, Paging, Text, counted};
-use crate::references::{Group, Groups, Reference};
+use crate::answer::{Answer, Diagram, Group, Groups, Paging, Reference, Text, counted};
 use crate::tool::Tool;
-use crate::tools::wiring::di::{names, summary};
+use crate::tools::wiring::di::summary;
 use magesnap_analysis::{Error, Result, Shop, classes, files};
 
 const NAMED_MODULES: usize = 12;
@@ -51,7 +50,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
         let found = module::impact(shop, module)?;
         return Impact::new(shop, &module.name, Some(&module.name), found, args.paging);
     }
-    if let Ok(name) = names::resolve(shop, given)
+    if let Ok(name) = classes::resolve(shop, given)
         && let Some((basis, place)) = summary::virtual_type(shop, &name)?
     {
         let found = class::impact_of_virtual_type(shop, &name, &basis)?;

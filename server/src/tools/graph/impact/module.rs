@@ -14,8 +14,7 @@ use magesnap_format::{FileRef, Scope};
 
 use super::found::Found;
 use super::{declarations, storefront};
-use crate::answer::clip;
-use crate::references::{Group, Reference};
+use crate::answer::{Group, Reference, clip};
 use magesnap_analysis::files::each;
 use magesnap_analysis::{Result, Shop};
 

@@ -10,7 +10,7 @@ use magesnap_lookup::requirejs;
 use magesnap_lookup::requirejs::TEXT_PLUGIN;
 
 use super::found::Found;
-use crate::references::{Group, Reference};
+use crate::answer::{Group, Reference};
 use magesnap_analysis::{Result, Shop};
 
 const LOADERS: Group =

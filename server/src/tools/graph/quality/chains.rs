@@ -11,8 +11,7 @@ use magesnap_lookup::types::Member;
 use serde::Serialize;
 
 use super::find_dataobject_issues::DATA_OBJECT;
-use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::references::Reference;
+use crate::answer::{Answer, Page, Paging, Reference, Text, counted};
 use magesnap_analysis::files::each;
 use magesnap_analysis::{Result, Shop};
 

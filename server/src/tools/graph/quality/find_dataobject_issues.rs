@@ -10,8 +10,7 @@ use magesnap_lookup::receivers::Receivers;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::references::Reference;
+use crate::answer::{Answer, Page, Paging, Reference, Text, counted};
 use crate::tool::Tool;
 use magesnap_analysis::files::each;
 use magesnap_analysis::{Result, Shop};

@@ -5,11 +5,11 @@ use magesnap_format::records::file::Area;
 use magesnap_lookup::di::Built;
 use serde::Serialize;
 
+use super::di;
 use super::outcome::{AreaOutcome, Outcome};
-use super::{di, names};
 use crate::answer::{Text, in_area};
 use crate::tool::InArea;
-use magesnap_analysis::{Result, Shop};
+use magesnap_analysis::{Result, Shop, classes};
 
 /// To be flattened into an answer.
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ impl Asked {
         given: &str,
         InArea { area: given_area }: InArea,
     ) -> Result<Self> {
-        let name = names::resolve(shop, given)?;
+        let name = String::from(classes::resolve(shop, given)?);
         let area = given_area.unwrap_or(Area::Global);
         Ok(Self { built: Outcome::of(shop, &name, area)?, name, area, given_area })
     }

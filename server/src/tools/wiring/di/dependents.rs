@@ -29,26 +29,8 @@ impl Alias {
 
 /// The names that lead to `name` in `area`, or in any area, the nearest first.
 pub fn aliases_of(shop: &Shop<'_>, name: &str, area: Option<Area>) -> Result<Vec<Alias>> {
-    let mut found: Vec<Alias> = Vec::new();
-    let mut seen = foldhash::HashSet::from_iter([name.to_owned()]);
-    let (mut target, mut next) = (name.to_owned(), 0);
-    loop {
-        for Mention { kind, owner, area: own, place, .. } in
-            di(shop).declarations(&target)?.mentions
-        {
-            if !matches!(kind, MentionKind::Preference | MentionKind::VirtualType) {
-                continue;
-            }
-            // A later scope may have redirected the name again.
-            let steps = di(shop).built(&owner, area.unwrap_or(own))?.steps;
-            if steps.iter().any(|(_, step)| step.to == name) && seen.insert(owner.clone()) {
-                found.push(Alias { name: owner, kind, area: own, place });
-            }
-        }
-        let Some(alias) = found.get(next) else { return Ok(found) };
-        target.clone_from(&alias.name);
-        next += 1;
-    }
+    let alias = |Mention { kind, owner, area, place, .. }| Alias { name: owner, kind, area, place };
+    Ok(di(shop).aliases(name, area)?.into_iter().map(alias).collect())
 }
 
 /// A class or virtual type that is given another.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::asked::Asked;
 use super::dependents::{Alias, aliases_of};
-use super::names;
+use super::generated_note;
 use super::outcome::AreaOutcome;
 use super::warnings::{DOUBTS, warnings};
 use crate::answer::{Answer, Page, Paging, Text, counted};
@@ -79,7 +79,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Preference> {
         areas: asked.built_elsewhere(shop)?,
         subtypes: is_dead_end.then(|| shop.types.subtypes(name)).transpose()?.map(|it| it.len()),
         warnings: warnings(shop, given_area, DOUBTS, &built.places())?,
-        note: names::generated_note(&args.interface_name, name),
+        note: generated_note(&args.interface_name, name),
         asked,
         preferred_for,
     })

@@ -7,7 +7,6 @@ pub mod find_di_wiring;
 pub mod find_implementors;
 pub mod find_plugin;
 pub mod find_preference;
-pub mod names;
 mod outcome;
 mod plugin_list;
 pub mod summary;
@@ -18,7 +17,7 @@ use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::file::Area;
 use magesnap_lookup::di::Di;
 
-use magesnap_analysis::{Result, Shop};
+use magesnap_analysis::{ClassName, Result, Shop, classes};
 
 pub fn di<'a>(shop: &'a Shop<'_>) -> Di<'a> {
     Di::new(shop.snapshot, &shop.types)
@@ -40,6 +39,13 @@ pub fn items(shop: &Shop<'_>, type_name: &str, name: &str, area: Area) -> Result
         Some(Value::Array(items)) => items,
         _ => Vec::new(),
     })
+}
+
+/// A sentence, if `given` is a class that Magento generates and `name` is its source.
+fn generated_note(given: &str, name: &str) -> Option<String> {
+    let given = ClassName::from_input(given);
+    classes::is_generated_from(&given, name)
+        .then(|| format!("Magento generates {given} from {name}."))
 }
 
 /// Whether what is declared for one area holds in the one that was asked about, if any was.

@@ -8,11 +8,11 @@ use magesnap_format::records::php::short_name;
 use magesnap_format::records::setting::Field;
 use serde::Serialize;
 
-use crate::answer::{Text, counted};
-use crate::graph::callers::{self, Match};
-use crate::graph::{methods, nearby};
-use crate::references::{self, Reference, Site, Spelling, Uses};
+use crate::answer::{Reference, Text, counted, labels};
 use crate::tools::wiring::di::di;
+use magesnap_analysis::graph::Certainty;
+use magesnap_analysis::graph::callers::{self};
+use magesnap_analysis::uses::{self, Site, Spelling, Uses};
 use magesnap_analysis::{Result, Shop, files};
 
 /// A method with more calls than this does something of its own with the value.
@@ -41,16 +41,16 @@ struct Getter {
     #[serde(flatten)]
     reference: Reference,
     /// The first call in each file.
-    callers: Vec<callers::Site>,
+    callers: Vec<callers::CallSite>,
 }
 
 impl Readers {
     pub fn of(shop: &Shop<'_>, path: &str, fields: &[Field]) -> Result<Self> {
-        let uses = Uses::of(shop, path)?;
+        let uses = Uses::find(shop, path)?;
         let (mut getters, mut readers) = (Vec::<Getter>::new(), Vec::new());
         let is_pattern = |site: &Site<'_>| matches!(site.spelling, Spelling::Joined(Some(_)));
         for site in uses.sites().sorted_by_key(is_pattern) {
-            let reference = site.reference(site.describe());
+            let reference = Reference::from(site);
             let is_new = getters.iter().all(|known| known.reference.symbol != reference.symbol);
             let may_be_getter = is_new && getters.len() < MOST_GETTERS && !is_pattern(&site);
             let callers = if may_be_getter { callers_of_getter(shop, site)? } else { Vec::new() };
@@ -66,14 +66,14 @@ impl Readers {
             .xml
             .iter()
             .filter(|found| found.tag() != "config_path" || found.file.name() == "crontab.xml");
-        readers.extend(in_xml.map(|found| found.reference()));
-        readers.extend(references::scripts::quoting(shop, path)?);
+        readers.extend(in_xml.map(Reference::from));
+        readers.extend(uses::scripts::quoting(shop, path)?.into_iter().map(Reference::from));
         let mut readers = readers.into_iter().unique().collect_vec();
         for reader in &mut readers {
             reader.module_off = files::is_off(shop, &reader.place.file)?;
         }
         readers.sort_by_key(|reader| reader.module_off);
-        let constants = uses.declarations.iter().map(|declared| declared.reference()).collect();
+        let constants = uses.declarations.iter().map(Reference::from).collect();
         Ok(Self { getters, readers, constants, on_save: on_save(shop, fields)? })
     }
 
@@ -99,7 +99,7 @@ impl Getter {
         out.nested(|out| {
             let shown = out.while_room(&self.callers, |out, site| {
                 let off = if site.module_off { " (module off)" } else { "" };
-                out.fact(methods::label(site.class.as_deref(), &site.method) + off, &site.place);
+                out.fact(labels::method(site.class.as_deref(), &site.method) + off, &site.place);
             });
             if shown < self.callers.len() {
                 out.close(format_args!(
@@ -112,7 +112,7 @@ impl Getter {
 }
 
 /// It is empty unless the site is in a getter that another file calls.
-fn callers_of_getter(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<callers::Site>> {
+fn callers_of_getter(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<callers::CallSite>> {
     let name = &site.body.name;
     let is_small = site.body.calls.len() <= MOST_CALLS_OF_A_GETTER && name != "__construct";
     let class = site
@@ -120,8 +120,8 @@ fn callers_of_getter(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<callers::Sit
         .class_of(site.body)
         .filter(|_| is_small && site.file.class.language == Language::Php);
     let Some(class) = class else { return Ok(Vec::new()) };
-    let mut sites = nearby::callers_of(shop, class, name, COMMON_NAME)?.sites;
-    sites.retain(|it| it.certainty == Match::Resolved && it.place.file != site.file.path);
+    let mut sites = callers::callers_of(shop, class, name, COMMON_NAME)?.sites;
+    sites.retain(|it| it.certainty == Certainty::Resolved && it.place.file != site.file.path);
     sites.dedup_by(|a, b| a.place.file == b.place.file);
     sites.sort_by_key(|site| site.module_off);
     Ok(sites)

@@ -8,9 +8,9 @@ use magesnap_format::records::place::Place;
 use magesnap_lookup::generated::Generated;
 
 use super::{Case, Diagnosis, LISTED_FACTS, REFRESH};
-use crate::references::xml;
 use crate::tools::wiring::di::di;
 use magesnap_analysis::paths::file_name;
+use magesnap_analysis::uses::xml;
 use magesnap_analysis::{Error, Result, Shop, classes, files};
 
 pub fn not_instantiable(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {

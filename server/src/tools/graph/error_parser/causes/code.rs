@@ -10,9 +10,10 @@ use magesnap_lookup::builtin::Builtin;
 
 use super::super::frames;
 use super::{Case, Diagnosis, REFRESH};
-use crate::graph::methods;
-use crate::references::Uses;
+use crate::answer::Reference;
 use crate::tools::wiring::di::di;
+use magesnap_analysis::graph::methods;
+use magesnap_analysis::uses::Uses;
 use magesnap_analysis::{Result, classes, near};
 
 const PLUGIN_RULE: &str = "A plugin method takes the subject first, then `callable $proceed` (around) \
@@ -187,7 +188,7 @@ pub fn undefined_key(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
         diagnosis.fact("read", origin.clone());
     }
     let file = case.origin.map(|it| case.shop.snapshot.file(&it.file)).transpose()?.flatten();
-    let uses = Uses::of(case.shop, key)?;
+    let uses = Uses::find(case.shop, key)?;
     for site in uses.sites() {
         let is_near = file.is_none_or(|file| file.class.component == site.file.class.component);
         let verb = match site.usage {
@@ -195,7 +196,9 @@ pub fn undefined_key(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
             Usage::KeyRead if file.is_none() => "read",
             _ => continue,
         };
-        let by = site.reference(String::new()).symbol.unwrap_or_else(|| "a template".to_owned());
+        let by = Reference::at_site(site, String::new())
+            .symbol
+            .unwrap_or_else(|| "a template".to_owned());
         diagnosis.fact(format!("{verb} by {}", short_name(&by)), site.file.place(site.line));
     }
     Ok(diagnosis)

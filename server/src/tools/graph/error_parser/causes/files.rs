@@ -10,8 +10,8 @@ use magesnap_format::records::xml::Element;
 
 use super::super::frames;
 use super::{Case, Diagnosis};
-use crate::references::Uses;
 use magesnap_analysis::files::each;
+use magesnap_analysis::uses::Uses;
 use magesnap_analysis::{Result, near};
 
 pub fn missing_template(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
@@ -27,7 +27,7 @@ pub fn missing_template(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> 
         "Put the file in the module's view/<area>/templates or in the theme, with the same letter case. \
          Name it `Vendor_Module::path`, since a bare path is looked up in the module of the block's class.",
     );
-    let uses = Uses::of(case.shop, written)?;
+    let uses = Uses::find(case.shop, written)?;
     for found in &uses.xml {
         diagnosis.fact(format!("named by {}", found.describe()), found.file.place(found.line));
     }
@@ -153,7 +153,7 @@ pub fn missing_element(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
 }
 
 fn with_layouts(case: &Case<'_>, mut diagnosis: Diagnosis, name: &str) -> Result<Diagnosis> {
-    let mut found = Uses::of(case.shop, name)?.xml;
+    let mut found = Uses::find(case.shop, name)?.xml;
     found.retain(|it| it.file.class.kind == FileKind::Layout);
     if !found.iter().any(|it| {
         matches!(it.tag(), "block" | "container") && it.attribute.as_deref() == Some("name")

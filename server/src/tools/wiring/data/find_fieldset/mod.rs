@@ -8,10 +8,10 @@ use magesnap_format::records::entry_point::Subject;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::answer::{Paging, Text, counted};
+use crate::answer::{Paging, Reference, Text, counted};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
-use crate::references::{Reference, Site, Uses};
 use crate::tool::Tool;
+use magesnap_analysis::uses::{Site, Uses};
 use magesnap_analysis::{Error, Result, Shop};
 
 pub fn tool() -> Tool {
@@ -77,7 +77,7 @@ fn best_fit(fieldsets: &[Fieldset], aspect: &Query) -> Result<Fit> {
 /// A sentence for each method that names the fieldset, since a rule does nothing by itself.
 fn users(shop: &Shop<'_>, id: &str) -> Result<Vec<String>> {
     let describe = |site: Site<'_>| {
-        let Reference { symbol, place, .. } = site.reference(String::new());
+        let Reference { symbol, place, .. } = Reference::at_site(site, String::new());
         let populates = site.body.calls.iter().any(|call| call.name == "populateWithArray");
         let caveat = if populates {
             ", whose populateWithArray drops a key that has no real setter and is no custom attribute"
@@ -86,7 +86,7 @@ fn users(shop: &Shop<'_>, id: &str) -> Result<Vec<String>> {
         };
         format!("Used by {}{caveat} @ {place}", symbol.as_deref().unwrap_or("a script"))
     };
-    Ok(Uses::of(shop, id)?.sites().map(describe).unique().collect())
+    Ok(Uses::find(shop, id)?.sites().map(describe).unique().collect())
 }
 
 impl Entry for Fieldset {

@@ -17,7 +17,7 @@ use super::dependents::{Alias, aliases_of};
 use super::outcome::{AreaOutcome, applying};
 use super::plugin_list::Listed;
 use super::warnings::{DOUBTS, warnings};
-use super::{di, names};
+use super::{di, generated_note};
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::tool::{InArea, Tool};
 use magesnap_analysis::{Result, Shop};
@@ -98,7 +98,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
         not_shared: di(shop).setup(&built.type_name, area)?.not_shared,
         built_elsewhere: asked.built_elsewhere(shop)?,
         areas: others.into_iter().filter_map(|(areas, it)| it.beside(&here, areas)).collect(),
-        note: names::generated_note(&args.class_name, name),
+        note: generated_note(&args.class_name, name),
         plugins: here.plugins,
         asked,
         preferred_for,

@@ -17,7 +17,7 @@ use self::chains::{Chains, Entered, obstacle, with_ancestors};
 use super::asked::Asked;
 use super::plugin_list::{Listed, plugins_of};
 use super::warnings::{DOUBTS, warnings};
-use super::{applies, catalog, di, names};
+use super::{applies, catalog, di, generated_note};
 use crate::answer::{Page, Paging, clip};
 use crate::tool::{InArea, Tool};
 use magesnap_analysis::{Result, Shop, classes, near};
@@ -116,7 +116,7 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     let is_unexplained = here.calls.is_empty() && here.losers.is_empty() && areas.is_empty();
     here.add_losers(shop, name, method, area)?;
 
-    let mut notes = Vec::from_iter(names::generated_note(given, name));
+    let mut notes = Vec::from_iter(generated_note(given, name));
     if let Some(method) = method.filter(|_| is_unexplained) {
         notes.extend(why_none(shop, &built.class, method)?);
     }

@@ -8,7 +8,7 @@ use magesnap_format::records::place::Place;
 use serde::Serialize;
 
 use crate::answer::Text;
-use crate::references::Uses;
+use magesnap_analysis::uses::Uses;
 use magesnap_analysis::{Result, Shop};
 
 /// The method of `Mail\Template\TransportBuilder` that every email passes through.
@@ -27,7 +27,7 @@ pub struct Sender {
 pub fn of<'a>(shop: &Shop<'_>, names: impl Iterator<Item = &'a String>) -> Result<Vec<Sender>> {
     let mut senders = Vec::new();
     for name in names {
-        for site in Uses::of(shop, name)?.sites() {
+        for site in Uses::find(shop, name)?.sites() {
             let Some(class) = site.code.class_of(site.body) else { continue };
             let (method, sends) = (&site.body.name, calls(shop, class, SENDS)?);
             let role = if sends { "sends it".to_owned() } else { format!("reads {name}") };
