@@ -1,7 +1,7 @@
 //! A snapshot as one file: a tar with the manifest first, compressed as its name says.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,8 @@ use tar::EntryType;
 
 use crate::digest::Digests;
 use crate::manifest::{BLOBS_DIR, BlobEntry, MANIFEST_FILE};
-use crate::{Error, Manifest, Result, Store};
+use crate::store::check_type;
+use crate::{Error, Manifest, Result, Store, files};
 
 const ZSTD_LEVEL: i32 = 9;
 /// Far above that of any shop, and low enough to read into memory.
@@ -17,14 +18,14 @@ const MAX_MANIFEST_SIZE: u64 = 64 << 20;
 
 /// How an archive is packed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Compression {
+enum Compression {
     Zstd,
     Gzip,
     None,
 }
 
 impl Compression {
-    pub fn from_name(path: &Path) -> Result<Self> {
+    fn from_name(path: &Path) -> Result<Self> {
         match path.extension().and_then(|extension| extension.to_str()) {
             Some("zst" | "tzst") => Ok(Self::Zstd),
             Some("gz" | "tgz") => Ok(Self::Gzip),
@@ -42,9 +43,25 @@ impl Compression {
     }
 }
 
+/// Fails if [`save`] would refuse to write `archive`. It replaces only an archive or an empty file.
+pub fn check_destination(archive: &Path) -> Result<()> {
+    Compression::from_name(archive)?;
+    files::refuse_project_links(archive)?;
+    check_type(archive, fs::Metadata::is_file)?;
+    if !archive.metadata().is_ok_and(|found| found.len() > 0) {
+        return Ok(());
+    }
+    match manifest(archive) {
+        Ok(_) | Err(Error::NewerFormat { .. }) => Ok(()),
+        Err(error @ Error::Read { .. }) => Err(error),
+        Err(_) => Err(Error::Foreign(archive.to_owned())),
+    }
+}
+
 /// Packs the snapshot at `dir`. The file appears whole or not at all, and equal snapshots give
 /// equal bytes.
 pub fn save(dir: &Path, archive: &Path) -> Result<Manifest> {
+    check_destination(archive)?;
     let compression = Compression::from_name(archive)?;
     let manifest_bytes = Manifest::read_bytes(dir)?;
     let manifest = Manifest::parse(&manifest_bytes, &dir.join(MANIFEST_FILE))?;
@@ -63,10 +80,7 @@ pub fn save(dir: &Path, archive: &Path) -> Result<Manifest> {
         }
         tar.finish()
     };
-    let write = || {
-        let folder = archive.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let (file, draft) = tempfile::NamedTempFile::new_in(folder)?.into_parts();
+    files::replace(archive, |file| {
         let mut out = BufWriter::new(file);
         match compression {
             Compression::Zstd => {
@@ -82,10 +96,8 @@ pub fn save(dir: &Path, archive: &Path) -> Result<Manifest> {
             }
             Compression::None => pack(&mut out)?,
         }
-        out.flush()?;
-        crate::store::replace(&draft, archive)
-    };
-    write().map_err(Error::writing(archive))?;
+        out.flush()
+    })?;
     Ok(manifest)
 }
 
@@ -203,23 +215,23 @@ fn copy(
     }
 }
 
-type Source = Box<dyn Read>;
-type Entry<'a> = tar::Entry<'a, Source>;
-type Entries<'a> = tar::Entries<'a, Source>;
+type Stream = Box<dyn Read>;
+type Entry<'a> = tar::Entry<'a, Stream>;
+type Entries<'a> = tar::Entries<'a, Stream>;
 
-fn open(archive: &Path) -> Result<tar::Archive<Source>> {
+fn open(archive: &Path) -> Result<tar::Archive<Stream>> {
     let mut file = BufReader::new(File::open(archive).map_err(Error::reading(archive))?);
     let head = file.fill_buf().map_err(Error::reading(archive))?;
     Ok(tar::Archive::new(match Compression::from_head(head) {
         Compression::Zstd => Box::new(zstd::Decoder::with_buffer(file).map_err(broken(archive))?),
         Compression::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-        Compression::None => Box::new(file) as Source,
+        Compression::None => Box::new(file) as Stream,
     }))
 }
 
 /// Raw, since the `tar` crate would otherwise read a long name or a pax header into memory, whatever
 /// its size. Our names are short.
-fn entries<'a>(archive: &Path, tar: &'a mut tar::Archive<Source>) -> Result<Entries<'a>> {
+fn entries<'a>(archive: &Path, tar: &'a mut tar::Archive<Stream>) -> Result<Entries<'a>> {
     Ok(tar.entries().map_err(broken(archive))?.raw(true))
 }
 

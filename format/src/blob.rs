@@ -185,6 +185,8 @@ impl LazyBlob {
 
 /// Opens a new LMDB file at `path`, which no one else may know of.
 pub(crate) fn create_env(path: &Path) -> heed::Result<Env<WithoutTls>> {
+    // LMDB would create it for its owner alone, whatever the umask, and servers run as other users.
+    std::fs::File::create_new(path)?;
     let mut options = EnvOpenOptions::new().read_txn_without_tls();
     options.max_dbs(MAX_TABLES).map_size(WRITE_MAP_SIZE);
     // SAFETY: the file is this thread's alone until it is closed, and the store syncs it before

@@ -40,6 +40,12 @@ pub enum Error {
     #[error("another magesnap is writing to {0}; wait for it to end")]
     Locked(PathBuf),
 
+    #[error("{0} is a link, and magesnap writes through none; remove it, or name the real place")]
+    Link(PathBuf),
+
+    #[error("{0} is no part of a snapshot, so it stays; move it away, or name another place")]
+    Foreign(PathBuf),
+
     #[error("cannot read {path}: {cause}")]
     Read { path: PathBuf, cause: io::Error },
 

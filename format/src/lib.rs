@@ -8,6 +8,7 @@ pub mod archive;
 mod blob;
 mod digest;
 mod error;
+pub mod files;
 pub mod manifest;
 mod packed;
 pub mod records;

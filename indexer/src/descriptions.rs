@@ -1,10 +1,12 @@
 //! The file of descriptions, which a team commits.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use magesnap_format::files;
 use serde::{Deserialize, Serialize};
 
 pub const FILE: &str = "magesnap.descriptions.json";
@@ -29,7 +31,8 @@ impl Descriptions {
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
                 bytes => bytes?,
             };
-            let by_hash: BTreeMap<String, Description> = serde_json::from_slice(&bytes)?;
+            let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+            let by_hash: BTreeMap<String, Description> = serde_json::from_slice(json)?;
             let entry =
                 |(hash, description)| Ok((blake3::Hash::from_hex(hash)?.into(), description));
             by_hash.into_iter().map(entry).collect::<Result<_>>().map(Self)
@@ -50,6 +53,6 @@ impl Descriptions {
     pub fn write(&self, root: &Path) -> Result<()> {
         let by_hash = self.0.iter().map(|(hash, description)| (hex::encode(hash), description));
         let text = serde_json::to_string_pretty(&BTreeMap::from_iter(by_hash))? + "\n";
-        crate::files::replace(&root.join(FILE), &text)
+        Ok(files::replace(&root.join(FILE), |file| file.write_all(text.as_bytes()))?)
     }
 }

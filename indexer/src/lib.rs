@@ -8,7 +8,6 @@ pub mod build;
 pub mod descriptions;
 pub mod embed;
 mod feedback;
-pub mod files;
 mod link;
 pub mod net;
 pub mod scan;

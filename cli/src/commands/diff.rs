@@ -66,8 +66,8 @@ impl Unpacked {
         if path.is_dir() {
             return Ok(Self { dir: path.to_owned(), _scratch: None });
         }
-        let scratch =
-            tempfile::tempdir().context("cannot make a folder to unpack into; set TMPDIR")?;
+        let scratch = magesnap_format::files::private_folder()
+            .context("cannot make a folder to unpack into; set TMPDIR")?;
         archive::load(path, &Store::lock(scratch.path())?)?;
         Ok(Self { dir: scratch.path().to_owned(), _scratch: Some(scratch) })
     }

@@ -7,8 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use itertools::Itertools;
-use magesnap_format::archive::{self, Compression};
-use magesnap_format::{Manifest, Store};
+use magesnap_format::{Manifest, Store, archive, files};
 use serde::Serialize;
 
 use super::index::{BuildFlags, build_and_report};
@@ -96,8 +95,9 @@ impl Save {
     fn run(self) -> Result<ExitCode> {
         let (file, options) = (self.file, self.flags.options(self.root, self.snapshot));
         // A bad name must not surface only after a long build.
-        Compression::from_name(&file)?;
+        archive::check_destination(&file)?;
         if !self.no_index {
+            files::refuse_links_in(&options.root, &file)?;
             build_and_report(&options)?;
         }
         let id = archive::save(&options.output, &file)?.id();
@@ -125,7 +125,7 @@ impl Load {
 
 fn info(path: &Path, as_json: bool) -> Result<ExitCode> {
     let manifest = if path.is_dir() { Manifest::read(path)? } else { archive::manifest(path)? };
-    let info = Info::of(&manifest);
+    let info = Info::new(&manifest);
     if as_json { print(serde_json::to_string_pretty(&info)?) } else { print(info) }
 }
 
@@ -152,7 +152,7 @@ struct Info<'a> {
 }
 
 impl<'a> Info<'a> {
-    fn of(manifest: &'a Manifest) -> Self {
+    fn new(manifest: &'a Manifest) -> Self {
         let sizes = manifest.sizes();
         Self {
             id: manifest.id(),

@@ -2,6 +2,7 @@
 
 mod earlier;
 mod inputs;
+mod output;
 mod plan;
 mod progress;
 mod segment;
@@ -87,6 +88,7 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
 
     // The walk comes before the lock, so that a wrong root leaves no folder behind.
     progress.enter("walking");
+    options.check_output()?;
     let walked_at = SystemTime::now();
     let walk_options = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
     let walk = || walk::walk(&options.root, &walk_options);

@@ -5,6 +5,8 @@ mod awkward;
 mod build;
 mod damage;
 mod diff;
+#[cfg(unix)]
+mod foreign_files;
 mod interruptions;
 mod models;
 mod secrets;

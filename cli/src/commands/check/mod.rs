@@ -85,7 +85,8 @@ impl Check {
     fn build(&self) -> Result<Vec<Reported>> {
         let root = paths::root_or_default(self.root.clone());
         let base = paths::snapshot_or_default(self.snapshot.clone(), &root);
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let folder =
+            magesnap_format::files::private_folder().context("cannot make a temporary folder")?;
         let options = BuildOptions {
             base: Snapshot::open(&base).is_ok().then_some(base),
             model: None,

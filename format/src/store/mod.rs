@@ -3,13 +3,17 @@
 //! Blobs land and are synced first, and the manifest is renamed in last, so whatever interrupts a
 //! writer leaves the last snapshot whole.
 
+mod ownership;
+
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub(crate) use self::ownership::check_type;
 use crate::digest::Digests;
+use crate::files::entries;
 use crate::manifest::{BLOBS_DIR, BlobEntry, MANIFEST_FILE, SegmentEntry, is_digest};
 use crate::{Error, Manifest, Result, Role, Tables, blob};
 
@@ -27,16 +31,44 @@ pub struct Store {
 }
 
 impl Store {
+    /// Refuses a folder in which a link or a foreign file has the name of a part of a snapshot.
     pub fn lock(dir: &Path) -> Result<Self> {
-        fs::create_dir_all(dir.join(BLOBS_DIR)).map_err(Error::writing(dir))?;
-        let lock = File::create(dir.join(LOCK_FILE)).map_err(Error::writing(dir))?;
+        let lock = Self::lock_file(dir, LOCK_FILE)?;
         lock.try_lock().map_err(|cause| match cause {
             TryLockError::WouldBlock => Error::Locked(dir.to_owned()),
             TryLockError::Error(cause) => Error::writing(dir)(cause),
         })?;
-        remove_dir(&dir.join(DRAFTS_DIR));
-        fs::create_dir_all(dir.join(DRAFTS_DIR)).map_err(Error::writing(dir))?;
-        Ok(Self { dir: dir.to_owned(), drafts: AtomicU64::new(0), _lock: lock })
+        let store = Self { dir: dir.to_owned(), drafts: AtomicU64::new(0), _lock: lock };
+        store.clear(DRAFTS_DIR, is_number);
+        for folder in [BLOBS_DIR, DRAFTS_DIR] {
+            fs::create_dir_all(dir.join(folder)).map_err(Error::writing(dir))?;
+        }
+        Ok(store)
+    }
+
+    /// Opens a file in the snapshot's folder for the caller to lock, and leaves its content alone.
+    pub fn lock_file(dir: &Path, name: &str) -> Result<File> {
+        let path = dir.join(name);
+        ownership::check(dir)?;
+        check_type(&path, fs::Metadata::is_file)?;
+        fs::create_dir_all(dir)
+            .and_then(|()| File::options().write(true).create(true).truncate(false).open(path))
+            .map_err(Error::writing(dir))
+    }
+
+    /// Deletes the snapshot at `dir`, and the folder too if it holds nothing else.
+    pub fn remove(dir: &Path) -> Result<()> {
+        if !dir.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            return Ok(());
+        }
+        let store = Self::lock(dir)?;
+        fs::remove_file(dir.join(MANIFEST_FILE)).ok();
+        store.clear(RESUME_DIR, is_inputs_digest);
+        store.clear(BLOBS_DIR, is_digest);
+        drop(store);
+        fs::remove_file(dir.join(LOCK_FILE)).map_err(Error::writing(dir))?;
+        fs::remove_dir(dir).ok();
+        Ok(())
     }
 
     pub fn dir(&self) -> &Path {
@@ -77,7 +109,9 @@ impl Store {
             return Ok(false);
         }
         let draft = self.draft();
-        fs::copy(entry.path(source), &draft).map_err(|cause| self.failed(cause))?;
+        // `fs::copy` would bring the source's permissions along.
+        let copy = || io::copy(&mut File::open(entry.path(source))?, &mut File::create(&draft)?);
+        copy().map_err(|cause| self.failed(cause))?;
         self.land(&draft, entry)?;
         Ok(true)
     }
@@ -89,17 +123,18 @@ impl Store {
 
     /// Notes a finished segment, for the next build to take up if this one is interrupted.
     pub fn remember(&self, segment: &SegmentEntry) -> Result<()> {
-        let folder = self.dir.join(RESUME_DIR);
+        let (folder, draft) = (self.dir.join(RESUME_DIR), self.draft());
         let note = serde_json::to_vec(segment).expect("a segment's entry is plain JSON");
         fs::create_dir_all(&folder)
-            .and_then(|()| fs::write(folder.join(&segment.inputs), note))
+            .and_then(|()| fs::write(&draft, note))
+            .and_then(|()| fs::rename(&draft, folder.join(&segment.inputs)))
             .map_err(|cause| self.failed(cause))
     }
 
     /// The segments that interrupted builds had finished. A half-written note is passed over.
     pub fn remembered(&self) -> Vec<SegmentEntry> {
-        let notes = fs::read_dir(self.dir.join(RESUME_DIR)).into_iter().flatten().flatten();
-        notes
+        entries(&self.dir.join(RESUME_DIR))
+            .filter(|note| note.file_type().is_ok_and(|kind| kind.is_file()))
             .filter_map(|note| serde_json::from_slice(&fs::read(note.path()).ok()?).ok())
             .filter(|entry: &SegmentEntry| entry.blobs.iter().all(|blob| is_digest(&blob.sha256)))
             .collect()
@@ -121,7 +156,7 @@ impl Store {
             sync_dir(&self.dir)
         };
         write().map_err(|cause| self.failed(cause))?;
-        remove_dir(&self.dir.join(RESUME_DIR));
+        self.clear(RESUME_DIR, is_inputs_digest);
         self.sweep(previous.iter().chain([manifest]));
         Ok(())
     }
@@ -130,9 +165,19 @@ impl Store {
     /// snapshot, so that one is kept too. A blob that cannot go now goes next time.
     fn sweep<'a>(&self, kept: impl Iterator<Item = &'a Manifest>) {
         let kept: BTreeSet<&str> = kept.flat_map(Manifest::blobs).map(|b| &*b.sha256).collect();
-        for file in fs::read_dir(self.dir.join(BLOBS_DIR)).into_iter().flatten().flatten() {
-            if file.file_name().to_str().is_some_and(|name| is_digest(name) && !kept.contains(name))
-            {
+        self.remove_files(BLOBS_DIR, |name| is_digest(name) && !kept.contains(name));
+    }
+
+    /// Removes the store's own files from `folder`, and the folder if that empties it.
+    fn clear(&self, folder: &str, is_own: fn(&str) -> bool) {
+        self.remove_files(folder, is_own);
+        fs::remove_dir(self.dir.join(folder)).ok();
+    }
+
+    /// Leftovers do no harm, so a failure is passed over.
+    fn remove_files(&self, folder: &str, is_chosen: impl Fn(&str) -> bool) {
+        for file in entries(&self.dir.join(folder)) {
+            if file.file_name().to_str().is_some_and(&is_chosen) {
                 fs::remove_file(file.path()).ok();
             }
         }
@@ -145,15 +190,11 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        remove_dir(&self.dir.join(DRAFTS_DIR));
+        self.clear(DRAFTS_DIR, is_number);
     }
 }
 
-/// Syncs `draft`, makes it readable by all, and renames it to `path`. LMDB creates its files for
-/// their owner alone, and servers run as other users.
-pub(crate) fn replace(draft: &Path, path: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    fs::set_permissions(draft, std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+fn replace(draft: &Path, path: &Path) -> io::Result<()> {
     File::options().write(true).open(draft)?.sync_all()?;
     fs::rename(draft, path)
 }
@@ -163,7 +204,10 @@ fn sync_dir(dir: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(dir)?.sync_all() } else { Ok(()) }
 }
 
-/// Leftovers do no harm, so a failure is passed over.
-fn remove_dir(dir: &Path) {
-    fs::remove_dir_all(dir).ok();
+fn is_number(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_inputs_digest(name: &str) -> bool {
+    name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
