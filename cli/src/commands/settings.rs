@@ -1,7 +1,7 @@
 //! `magesnap.toml`. Its keys are the names of flags and its values become their defaults, so a
 //! flag beats the environment, and that beats the file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 use magesnap_analysis::{near, paths};
+use magesnap_indexer::embed::DEFAULT_MODEL;
 use magesnap_server::environment;
 use toml::Value;
 
@@ -54,8 +55,7 @@ pub fn matches(command: Command) -> Result<ArgMatches> {
         anyhow!("{}:{line} is not valid TOML: {}", path.display(), cause.message())
     })?;
     for (key, value) in &settings {
-        let words =
-            words(&command, key, value, &root).with_context(|| path.display().to_string())?;
+        let words = words(&command, key, value).with_context(|| path.display().to_string())?;
         command = with_default(command, key, &words);
     }
     Ok(command.get_matches())
@@ -77,7 +77,7 @@ fn root_of(command: &Command, matches: &ArgMatches) -> Option<PathBuf> {
 }
 
 /// A setting's value as the words that its flag would take.
-fn words(command: &Command, key: &str, value: &Value, root: &Path) -> Result<Vec<&'static str>> {
+fn words(command: &Command, key: &str, value: &Value) -> Result<Vec<&'static str>> {
     let Some(flag) = flag(command, key).filter(|_| KEYS.contains(&key)) else {
         ensure!(flag(command, key).is_none(), "`{key}` cannot be set here; pass --{key}");
         match near::matches(key, KEYS).first() {
@@ -92,14 +92,16 @@ fn words(command: &Command, key: &str, value: &Value, root: &Path) -> Result<Vec
     };
     let word = |value: &Value| {
         let word = match value {
-            Value::String(folder) if key == "model" && root.join(folder).is_dir() => {
-                root.join(folder).display().to_string()
-            }
             Value::String(text) => text.clone(),
             Value::Integer(number) => number.to_string(),
             Value::Boolean(truth) => truth.to_string(),
             other => bail!("`{key}` takes no {}", other.type_str()),
         };
+        ensure!(
+            key != "model" || word == DEFAULT_MODEL,
+            "`model` cannot be {word:?}: a checkout may choose only {DEFAULT_MODEL}, whose files are \
+             pinned by digest; name another with --model or MAGESNAP_MODEL"
+        );
         check(flag, &word).map_err(|fault| anyhow!("`{key}` cannot be {word:?}: {fault}"))?;
         // clap keeps its defaults for as long as the program runs.
         Ok(&*word.leak())

@@ -8,7 +8,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::WAYS_OUT;
 use super::download::{HubFile, sha256_hex};
 
-const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
+/// The one model whose files are pinned by their digests.
+pub const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
+const DEFAULT_REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 const DEFAULT_ONNX_SHA256: &str =
     "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1";
 const DEFAULT_TOKENIZER_SHA256: &str =
@@ -32,9 +34,13 @@ impl ModelFiles {
     pub fn resolve(model: Option<&Path>) -> Result<Self> {
         let Some(model) = model else { return Self::default_model() };
         let mut files = match model.to_str() {
-            _ if model.is_dir() => Self::in_folder(model)?,
             Some(DEFAULT_MODEL) => Self::default_model()?,
+            // A checkout could hold a folder of that name, to stand in for the hub's model.
+            Some(id) if is_hub_id(id) && model.is_dir() => bail!(
+                "the model {id} is both a Hugging Face id and a folder here; write ./{id} for the folder"
+            ),
             Some(id) if is_hub_id(id) => Self::on_hub(id)?,
+            _ if model.is_dir() => Self::in_folder(model)?,
             _ => bail!(
                 "the model {} is neither a folder nor a Hugging Face id like {DEFAULT_MODEL}; {WAYS_OUT}",
                 model.display()
@@ -99,7 +105,7 @@ pub struct ModelFile {
 impl ModelFile {
     /// A file of the default model. Its digest is known, so it is not read until it is needed.
     fn pinned(name: &str, sha256: &str) -> Result<Self> {
-        let origin = HubFile::new(DEFAULT_MODEL, name)?;
+        let origin = HubFile::new(DEFAULT_MODEL, DEFAULT_REVISION, name)?;
         if !origin.cached.is_file() {
             origin.download_pinned(sha256)?;
         }

@@ -15,6 +15,7 @@ use magesnap_format::{Role, Store};
 use magesnap_models::{Encoder, Network, Pooling, Session};
 use rayon::prelude::*;
 
+pub use self::files::DEFAULT_MODEL;
 use self::files::{ModelFile, ModelFiles};
 use self::onnx_runtime::OnnxRuntime;
 pub use self::options::ModelOptions;

@@ -1,7 +1,8 @@
 //! The ONNX Runtime engine, whose library is loaded at run time.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::{env, io};
 
 use anyhow::anyhow;
 use magesnap_models::{Error, Input, Result, Session};
@@ -31,8 +32,7 @@ impl OnnxRuntime {
     }
 
     fn load(library: &Path) -> anyhow::Result<Self> {
-        // ort would look for a relative path beside the executable.
-        let library = library.canonicalize().unwrap_or_else(|_| library.to_owned());
+        let library = locate(library)?;
         Ok(Self { environment: ort::init_from(library)?.with_telemetry(false).build()? })
     }
 
@@ -50,6 +50,20 @@ impl OnnxRuntime {
         let inputs = session.inputs().iter().map(|input| input.name());
         let inputs = inputs.map(|name| Ok((name.to_owned(), Input::named(name)?)));
         Ok(RuntimeSession { inputs: inputs.collect::<Result<_>>()?, session })
+    }
+}
+
+/// A bare name never means a file in the current folder, which may be anyone's checkout.
+fn locate(library: &Path) -> io::Result<PathBuf> {
+    if library.file_name() != Some(library.as_os_str()) {
+        // ort would look for a relative path beside the executable.
+        path::absolute(library)
+    } else if cfg!(target_os = "linux") {
+        // ort looks beside the executable, and then asks the system's loader.
+        Ok(library.to_owned())
+    } else {
+        // The loaders of macOS and Windows try the current folder too.
+        Ok(env::current_exe()?.with_file_name(library))
     }
 }
 

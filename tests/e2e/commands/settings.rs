@@ -22,11 +22,15 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
 #[test]
 fn vectors_can_be_asked_for_against_the_file() {
     let shop = Shop::new();
-    shop.write("magesnap.toml", "no-vectors = true\nmodel = 'no such model'");
-    shop.run(&["index"]).succeeds();
-    shop.run(&["index", "--vectors"]).fails_naming("no such model");
-    Outcome::of(shop.command("magesnap").env("MAGESNAP_NO_VECTORS", "0").arg("index"))
-        .fails_naming("no such model");
+    shop.write("magesnap.toml", "no-vectors = true\nmodel = 'Xenova/all-MiniLM-L6-v2'");
+    let index = |variable: &str, flags: &[&str]| {
+        let mut command = shop.command("magesnap");
+        command.env("MAGESNAP_NO_VECTORS", variable).args(["index", "--model", "no such model"]);
+        Outcome::of(command.args(flags))
+    };
+    index("", &[]).succeeds();
+    index("", &["--vectors"]).fails_naming("no such model");
+    index("0", &[]).fails_naming("no such model");
 }
 
 #[test]
@@ -41,6 +45,8 @@ fn a_bad_setting_is_named_with_its_remedy() {
         ("max-chars = 3", "500"),
         ("tools = 'some'", "one of all, core"),
         ("poll = 'often'", "true or false"),
+        ("model = 'acme/mini'", "pinned by digest"),
+        ("model = './app'", "MAGESNAP_MODEL"),
         ("ort-library = 'x.so'", "cannot be set here"),
         ("poll = true\nnotes = [", "magesnap.toml:2 is not valid TOML"),
     ] {
