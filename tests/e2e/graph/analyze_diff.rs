@@ -1,5 +1,6 @@
 //! `analyze_diff`: a diff as text, and from git.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::json;
@@ -63,22 +64,17 @@ fn without_a_root_it_asks_for_the_diff() {
     assert_holds(&fixture().error("analyze_diff", json!({"diff": "tea"})), &["unified diff"]);
 }
 
+fn git_in(folder: &Path, arguments: &[&str]) {
+    let settings = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"];
+    let settings = settings.iter().flat_map(|setting| ["-c", setting]);
+    Outcome::of(Command::new("git").current_dir(folder).args(settings).args(arguments)).succeeds();
+}
+
 #[test]
 fn git_gives_staged_unstaged_and_committed_changes() {
     let shop = Shop::new();
     let root = shop.root.clone();
-    let git = |arguments: &[&str]| {
-        let identity = [
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "commit.gpgsign=false",
-        ];
-        Outcome::of(Command::new("git").current_dir(&root).args(identity).args(arguments))
-            .succeeds();
-    };
+    let git = |arguments: &[&str]| git_in(&root, arguments);
     git(&["init", "-q"]);
     git(&["add", "--force", "."]);
     git(&["commit", "-qm", "Open the shop"]);
@@ -111,4 +107,42 @@ fn git_gives_staged_unstaged_and_committed_changes() {
         );
     }
     assert!(!root.join("written").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn git_runs_no_program_of_the_shop() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::{env, fs};
+
+    let shop = Shop::new();
+    let git = |arguments: &[&str]| git_in(&shop.root, arguments);
+    git(&["init", "-q"]);
+    git(&["add", "--force", "."]);
+    git(&["commit", "-qm", "Open the shop"]);
+    let (mark, program) = (shop.beside("ran"), shop.root.join("git"));
+    for name in ["git", ".git/hooks/post-index-change"] {
+        shop.write(name, format!("#!/bin/sh\ntouch '{}'\n", mark.display()));
+        fs::set_permissions(shop.root.join(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    for key in "core.fsmonitor core.pager diff.external diff.Tea.command diff.Tea.textconv \
+                filter.Tea.clean filter.Pot.process"
+        .split(' ')
+    {
+        git(&["config", key, program.to_str().unwrap()]);
+    }
+    git(&["config", "filter.Tea.required", "true"]);
+    shop.write(".gitattributes", "*.php diff=Tea filter=Tea\n*.xml filter=Pot\n");
+    shop.edit(POINTS, "class PointsBalance", "final class PointsBalance");
+    shop.edit("app/code/Teahouse/Loyalty/etc/events.xml", "award_points", "grant_points");
+    shop.edit("app/etc/config.php", "<?php", "<?php").index();
+
+    let mut server = shop.command("magesnap-server");
+    server.env("PATH", format!(":.:{}", env::var("PATH").unwrap())).arg("--root").arg(&shop.root);
+    let mut client = magesnap_tests::Client::connect(&mut server).unwrap();
+    for arguments in [json!({"staged": false}), json!({"commitHash": "HEAD"})] {
+        let reply = client.call("magento_analyze_diff", arguments).unwrap();
+        assert!(!reply.is_error && reply.text.contains("Risk: "), "{}", reply.text);
+    }
+    assert!(!mark.exists());
 }
