@@ -42,9 +42,11 @@ fn from_any_folder_it_indexes_and_sets_up_every_agent() {
     assert_holds(&said, &FILES);
     assert!(shop.root.join(".magesnap/snapshot/manifest.json").is_file());
     assert_eq!(read(&shop, ".gitignore"), ".magesnap/\n");
-    assert_eq!(
-        read(&shop, ".codex/config.toml"),
-        "[mcp_servers.magesnap]\ncommand = \"magesnap\"\nargs = [\"mcp\"]\n"
+    let entry_of_codex =
+        "[mcp_servers.magesnap]\ncommand = \"magesnap\"\nargs = [\"mcp\"]\nenv_vars = [";
+    assert_holds(
+        &read(&shop, ".codex/config.toml"),
+        &[entry_of_codex, "\"ALL_PROXY\"", "ANTHROPIC_API_KEY", "HF_TOKEN", "MAGESNAP_MODEL"],
     );
     assert!(read(&shop, ".cursor/rules/magesnap.mdc").starts_with("---\n"));
     for (name, list) in [(".cursor/mcp.json", "mcpServers"), (".vscode/mcp.json", "servers")] {
@@ -93,7 +95,7 @@ fn what_is_there_survives_and_a_second_run_changes_nothing() {
 
     assert_holds(
         &read(&shop, ".vscode/mcp.json"),
-        &["// Ours.", "other", "/* Keep. */", "\t\t\"magesnap\""],
+        &["// Ours.", "\n\t\t\"magesnap\"", "},\n\t\t\"other", "/* Keep. */"],
     );
     assert_eq!(read(&shop, ".cursor/mcp.json"), cursor);
     assert_holds(&read(&shop, ".mcp.json"), &["\u{feff}{", "magesnap"]);
@@ -128,6 +130,7 @@ fn one_file_that_cannot_be_parsed_stops_every_change() {
         (".codex/config.toml", "[mcp_servers"),
         (".codex/config.toml", "mcp_servers = 1"),
         ("AGENTS.md", "<!-- magesnap:start -->\nOurs"),
+        ("AGENTS.md", "U\0T\0F\0"),
     ] {
         shop.write(name, content).run(&["init", "--no-index"]).fails_naming(name);
         assert_eq!(read(&shop, name), content);
@@ -150,6 +153,11 @@ fn links_are_followed_inside_the_project_alone() {
     shop.run(&["init", "--no-index"]).succeeds();
     assert!(link.is_symlink());
     assert_eq!(read(&shop, "AGENTS.md").matches("magesnap:start").count(), 1);
+
+    shop.remove("CLAUDE.md").write(".git/hooks/pre-commit", "true\n");
+    std::os::unix::fs::symlink(".git/hooks/pre-commit", &link).unwrap();
+    assert_holds(&shop.run(&["init", "--no-index"]).succeeds().out, &["skipped link CLAUDE.md"]);
+    assert_eq!(read(&shop, "CLAUDE.md"), "true\n");
 }
 
 #[test]
@@ -159,4 +167,42 @@ fn a_repository_with_the_shop_in_a_folder_gets_the_files() {
     init_in(&shop, &shop.beside(""), &["--no-index"]).succeeds();
     let entry = entry(&shop.beside(".vscode/mcp.json"), "servers");
     assert_eq!(entry["args"], json!(["mcp", "${workspaceFolder}/shop"]));
+}
+
+#[test]
+fn no_byte_outside_its_own_lines_changes() {
+    let shop = Shop::new();
+    let mention = b"See <!-- magesnap:start --> below.\r\nCaf\xe9\n\
+        ```md\n<!-- magesnap:start -->\nAn example\n<!-- magesnap:end -->\n```\n\
+        <!-- magesnap:start -->\n";
+    // Each is what must stay before the addition, and after it.
+    let files: [(&str, &[u8], &[u8]); 9] = [
+        ("CLAUDE.md", mention, b"<!-- magesnap:end -->\nAfter\r\n"),
+        ("AGENTS.md", b"One\r\nTwo\nThree\n```\nNever closed\n", b""),
+        (".gitignore", b"# Caf\xe9\r\n/var\n/vendor\n", b""),
+        (".codex/config.toml", b"a.x = 1\r\nb = 2\na.y = 3\nmcp_servers.other.command = 'x'", b""),
+        (".codex/config.toml", b"mcp_servers = {", b" other = { command = 'x' } }\r\n"),
+        (".codex/config.toml", b"mcp_servers = {", b"}"),
+        (".mcp.json", b"{\r\n  \"mcpServers\": { // Ours\n", b"    \"other\": {  }\n  }\n}\r\n"),
+        (".mcp.json", b"{\"mcpServers\": {", b"\"other\": {\"args\":[1]}},  \"b\": 1}"),
+        (".mcp.json", b"{", b"\"b\":1}"),
+    ];
+    for (name, before, after) in files {
+        shop.write(name, [before, after].concat()).run(&["init", "--no-index"]).succeeds();
+        let bytes = fs::read(shop.root.join(name)).unwrap();
+        let added = bytes.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+        let added = added.unwrap_or_else(|| panic!("{name}: {}", bytes.escape_ascii()));
+        assert!(str::from_utf8(added).unwrap().contains("magesnap"), "{name}");
+        shop.run(&["init", "--no-index"]).succeeds();
+        assert!(fs::read(shop.root.join(name)).unwrap() == bytes, "{name}");
+    }
+}
+
+#[test]
+fn no_new_claude_md_hides_the_projects_agents_md() {
+    let shop = Shop::new();
+    shop.write("AGENTS.md", "Ours\n").run(&["init", "--no-index", "--agent", "claude"]).succeeds();
+    assert!(!shop.root.join("CLAUDE.md").exists());
+    assert_eq!(read(&shop, "AGENTS.md"), "Ours\n");
+    assert_holds(&read(&shop, ".claude/rules/magesnap.md"), &["magento_search"]);
 }

@@ -1,19 +1,17 @@
-//! Adds magesnap to an agent's file, and leaves all else in it as it was.
+//! Adds magesnap to an agent's file, and leaves every other byte of it as it was.
 
-use anyhow::{Context, Result, anyhow, bail};
-use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstRootNode};
-use toml_edit::{Array, DocumentMut, Item, Table, value};
+use anyhow::{Context, Result, ensure};
 
-const NAME: &str = "magesnap";
+use super::{lines, servers};
+
 const RULES: &str = include_str!("rules.md");
 const RULES_START: &str = "<!-- magesnap:start -->";
 const RULES_END: &str = "<!-- magesnap:end -->";
 const CURSOR_HEAD: &str =
     "---\ndescription: When to use the magento_* tools\nalwaysApply: true\n---\n";
-const IGNORED: &str = ".magesnap/";
+const IGNORED: &str = ".magesnap/\n";
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// A server entry that is there already stays, since its owner may have changed it on purpose.
 pub enum Addition {
     JsonServer { list: &'static str, root: Option<String> },
     TomlServer,
@@ -23,78 +21,43 @@ pub enum Addition {
 }
 
 impl Addition {
-    pub fn merge_into(&self, file: &str) -> Result<String> {
-        let text = file.trim_start_matches('\u{feff}');
+    pub fn merge_into(&self, file: &[u8]) -> Result<Vec<u8>> {
+        ensure!(!file.contains(&0), "it is UTF-16, or no text; save it as UTF-8");
+        let text = file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file);
+        let utf8 = || str::from_utf8(text).context("it is not UTF-8");
         let merged = match self {
-            Self::JsonServer { list, root } => json_server(text, list, root.as_deref())?,
-            Self::TomlServer => toml_server(text)?,
-            Self::CursorRules if text.is_empty() => rules(CURSOR_HEAD)?,
-            Self::Rules | Self::CursorRules => rules(text)?,
-            Self::Ignore if text.lines().any(ignores_snapshots) => text.to_owned(),
-            Self::Ignore => appended(text, IGNORED),
+            Self::JsonServer { list, root } => {
+                servers::add_to_json(utf8()?, list, root.as_deref())?
+            }
+            Self::TomlServer => servers::add_to_toml(utf8()?)?,
+            Self::CursorRules if text.is_empty() => with_rules(CURSOR_HEAD.as_bytes())?,
+            Self::Rules | Self::CursorRules => with_rules(text)?,
+            Self::Ignore if String::from_utf8_lossy(text).lines().any(ignores_snapshots) => {
+                text.into()
+            }
+            Self::Ignore => lines::with_lines(text, IGNORED),
         };
-        if merged == text {
-            return Ok(file.to_owned());
-        }
-        let mark = &file[..file.len() - text.len()];
-        let is_crlf = text.contains("\r\n");
-        let merged =
-            if is_crlf { merged.replace("\r\n", "\n").replace('\n', "\r\n") } else { merged };
-        Ok(format!("{mark}{merged}"))
+        Ok([&file[..file.len() - text.len()], &merged].concat())
     }
-}
-
-fn json_server(text: &str, list: &str, root: Option<&str>) -> Result<String> {
-    // The agents read comments and trailing commas, but none of the parser's other liberties.
-    let options = ParseOptions {
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        ..ParseOptions::default()
-    };
-    let file = CstRootNode::parse(text, &options).map_err(|cause| anyhow!("bad JSON: {cause}"))?;
-    let servers = file.object_value_or_create().context("it holds no JSON object")?;
-    let servers = servers.object_value_or_create(list);
-    let servers = servers.with_context(|| format!("its `{list}` is not an object"))?;
-    if servers.get(NAME).is_none() {
-        let args = ["mcp"].into_iter().chain(root).map(CstInputValue::from).collect();
-        let entry = [
-            ("type", "stdio".into()),
-            ("command", NAME.into()),
-            ("args", CstInputValue::Array(args)),
-        ];
-        let entry = entry.map(|(key, value)| (key.to_owned(), value));
-        servers.append(NAME, CstInputValue::Object(entry.into()));
-    }
-    Ok(file.to_string())
-}
-
-fn toml_server(text: &str) -> Result<String> {
-    let mut file: DocumentMut = text.parse().map_err(|cause| anyhow!("bad TOML: {cause}"))?;
-    let mut list = Table::new();
-    list.set_implicit(true);
-    let servers = file.entry("mcp_servers").or_insert(Item::Table(list));
-    let is_inline = servers.is_inline_table();
-    let servers = servers.as_table_like_mut().context("its `mcp_servers` is not a table")?;
-    if servers.contains_key(NAME) {
-        return Ok(text.to_owned());
-    }
-    let mut entry = Table::new();
-    entry.insert("command", value(NAME));
-    entry.insert("args", value(Array::from_iter(["mcp"])));
-    servers.insert(NAME, if is_inline { value(entry.into_inline_table()) } else { entry.into() });
-    Ok(file.to_string())
 }
 
 /// The rules lie between two marks, so that a later version can replace them.
-fn rules(text: &str) -> Result<String> {
-    let block = format!("{RULES_START}\n{}{RULES_END}", RULES.replace('\r', ""));
-    match text.split_once(RULES_START).map(|(before, rest)| (before, rest.split_once(RULES_END))) {
-        Some((before, Some((_, after)))) => Ok(format!("{before}{block}{after}")),
-        Some((_, None)) => bail!("it has {RULES_START} but no {RULES_END} after it"),
-        None if text.is_empty() => Ok(appended(text, &block)),
-        None => Ok(appended(text, &format!("\n{block}"))),
+fn with_rules(text: &[u8]) -> Result<Vec<u8>> {
+    let rules = RULES.replace('\r', "");
+    let mut start = None;
+    for line in lines::outside_code_fences(text) {
+        let content = text[line.clone()].trim_ascii_end();
+        if content == RULES_START.as_bytes() {
+            start = Some(line);
+        } else if content == RULES_END.as_bytes()
+            && let Some(start) = &start
+        {
+            let rules = lines::ended_like(&text[start.clone()], &rules);
+            return Ok([&text[..start.end], rules.as_bytes(), &text[line.start..]].concat());
+        }
     }
+    ensure!(start.is_none(), "it has {RULES_START} but no {RULES_END} after it");
+    Ok(lines::with_paragraph(text, &format!("{RULES_START}\n{rules}{RULES_END}\n")))
 }
 
 /// A team that commits its exports has a narrower pattern, which must not be overruled.
@@ -102,9 +65,4 @@ fn ignores_snapshots(line: &str) -> bool {
     let pattern = line.trim().trim_end_matches(['/', '*']);
     !pattern.starts_with(['#', '!'])
         && [".magesnap", ".magesnap/snapshot"].iter().any(|end| pattern.ends_with(end))
-}
-
-fn appended(text: &str, lines: &str) -> String {
-    let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    format!("{text}{separator}{lines}\n")
 }

@@ -1,7 +1,10 @@
 //! `magesnap init`: indexes a shop, and tells coding agents how to ask about it.
 
+mod lines;
 mod merge;
+mod servers;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
@@ -9,11 +12,16 @@ use std::{env, fs, io};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use itertools::Itertools;
+use magesnap_format::files;
 
 use self::merge::Addition;
 use super::index::{BuildFlags, build_and_report};
 use super::{inform, print, root};
-use magesnap_indexer::{files, walk};
+use magesnap_indexer::walk;
+
+const CLAUDE_MD: &str = "CLAUDE.md";
+const AGENTS_MD: &str = "AGENTS.md";
+const CLAUDE_RULES: &str = ".claude/rules/magesnap.md";
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -44,12 +52,18 @@ enum Agent {
     Codex,
 }
 
-struct Edit {
-    name: String,
-    /// Behind any links.
-    path: PathBuf,
-    old: Option<String>,
-    new: String,
+enum Edit {
+    Create {
+        path: PathBuf,
+        content: Vec<u8>,
+    },
+    Update {
+        path: PathBuf,
+        content: Vec<u8>,
+    },
+    Unchanged,
+    /// The file is a link to one that is not meant for agents' settings.
+    Skip,
 }
 
 impl Init {
@@ -63,23 +77,26 @@ impl Init {
         // Nothing is written until every file is known to take its addition.
         let agents = Agent::value_variants().iter();
         let agents = agents.filter(|agent| self.agent.is_empty() || self.agent.contains(agent));
-        let additions = agents.flat_map(|agent| agent.additions(&shop));
+        let additions = agents.flat_map(|agent| agent.additions(&project, &shop));
         let additions = additions.chain([(".gitignore", Addition::Ignore)]);
-        let edits: Vec<_> =
-            additions.map(|(name, add)| plan(&project, name, &add)).try_collect()?;
+        let edits: Vec<_> = additions
+            .map(|(name, add)| plan(&project, name, &add).map(|edit| (name, edit)))
+            .try_collect()?;
 
         print(format_args!("In {}:", project.display()))?;
-        for Edit { name, path, old, new } in &edits {
-            let is_same = old.as_ref() == Some(new);
-            let deed = match (old, self.dry_run) {
-                _ if is_same => "unchanged",
-                (None, false) => "created",
-                (None, true) => "would create",
-                (Some(_), false) => "updated",
-                (Some(_), true) => "would update",
+        for (name, edit) in &edits {
+            let deed = match (edit, self.dry_run) {
+                (Edit::Unchanged, _) => "unchanged",
+                (Edit::Skip, _) => "skipped link",
+                (Edit::Create { .. }, false) => "created",
+                (Edit::Create { .. }, true) => "would create",
+                (Edit::Update { .. }, false) => "updated",
+                (Edit::Update { .. }, true) => "would update",
             };
-            if !is_same && !self.dry_run {
-                files::replace(path, new)?;
+            if let Edit::Create { path, content } | Edit::Update { path, content } = edit
+                && !self.dry_run
+            {
+                files::replace(path, |file| file.write_all(content))?;
             }
             print(format_args!("  {deed:<12} {name}"))?;
         }
@@ -95,15 +112,16 @@ impl Init {
 
 impl Agent {
     /// `shop` is relative to the project. The files are committed, so they hold no absolute path.
-    fn additions(self, shop: &str) -> [(&'static str, Addition); 2] {
+    fn additions(self, project: &Path, shop: &str) -> [(&'static str, Addition); 2] {
         // The editors do not promise to start a server in the project. The other two start it
         // wherever the user is, from where `magesnap mcp` finds the shop.
         let workspace = format!("${{workspaceFolder}}/{shop}").trim_end_matches('/').to_owned();
         let server = |list, root| Addition::JsonServer { list, root };
         match self {
-            Self::Claude => {
-                [(".mcp.json", server("mcpServers", None)), ("CLAUDE.md", Addition::Rules)]
-            }
+            Self::Claude => [
+                (".mcp.json", server("mcpServers", None)),
+                (claude_rules(project), Addition::Rules),
+            ],
             Self::Cursor => [
                 (".cursor/mcp.json", server("mcpServers", Some(workspace))),
                 (".cursor/rules/magesnap.mdc", Addition::CursorRules),
@@ -113,10 +131,17 @@ impl Agent {
                 (".github/copilot-instructions.md", Addition::Rules),
             ],
             Self::Codex => {
-                [(".codex/config.toml", Addition::TomlServer), ("AGENTS.md", Addition::Rules)]
+                [(".codex/config.toml", Addition::TomlServer), (AGENTS_MD, Addition::Rules)]
             }
         }
     }
+}
+
+/// Claude Code reads `AGENTS.md` only where there is no `CLAUDE.md`. A file of rules hides neither.
+fn claude_rules(project: &Path) -> &'static str {
+    let has = |name: &str| project.join(name).exists();
+    let would_hide = !has(CLAUDE_MD) && (has(AGENTS_MD) || has(".claude/AGENTS.md"));
+    if would_hide || has(CLAUDE_RULES) { CLAUDE_RULES } else { CLAUDE_MD }
 }
 
 /// The folder that people open: the shop, or the repository that has it in a folder such as `src`.
@@ -131,12 +156,23 @@ fn plan(project: &Path, name: &str, addition: &Addition) -> Result<Edit> {
     let plan = || {
         let path = resolved(&project.join(name))?;
         ensure!(path.starts_with(project), "it is a link out of the project");
-        let old = match fs::read_to_string(&path) {
+        // Teams link their agents' rules to one file. Any other link could lead to code or a hook.
+        let is_shared_rules = matches!(addition, Addition::Rules)
+            && [CLAUDE_MD, AGENTS_MD].iter().any(|shared| path == project.join(shared));
+        let is_linked = Path::new(name).ancestors().any(|step| project.join(step).is_symlink());
+        if is_linked && !is_shared_rules {
+            return Ok(Edit::Skip);
+        }
+        let old = match fs::read(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
-            text => Some(text?),
+            bytes => Some(bytes?),
         };
-        let new = addition.merge_into(old.as_deref().unwrap_or_default())?;
-        Ok(Edit { name: name.to_owned(), path, old, new })
+        let content = addition.merge_into(old.as_deref().unwrap_or_default())?;
+        Ok(match old {
+            None => Edit::Create { path, content },
+            Some(old) if old == content => Edit::Unchanged,
+            Some(_) => Edit::Update { path, content },
+        })
     };
     plan().with_context(|| format!("nothing was changed, because {name} cannot be edited"))
 }
