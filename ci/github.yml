@@ -21,9 +21,19 @@ jobs:
   snapshot:
     runs-on: ubuntu-latest
     env:
-      ARCHIVE: .magesnap/shop.tar.zst
-      BASE: .magesnap/base.tar.zst
+      # The archive holds the source of every package. In a public repository anyone can download
+      # an artifact, and a fork's pull request can restore the cache.
+      KEEP_ARCHIVE: ${{ github.event.repository.private || vars.MAGESNAP_PUBLIC_ARCHIVE == 'true' }}
     steps:
+      - name: Work outside the checkout, which could supply files and links
+        run: |
+          mkdir -p "$RUNNER_TEMP/magesnap"
+          {
+            echo "MAGESNAP_SNAPSHOT=$RUNNER_TEMP/magesnap/snapshot"
+            echo "ARCHIVE=$RUNNER_TEMP/magesnap/shop.tar.zst"
+            echo "BASE=$RUNNER_TEMP/magesnap/base.tar.zst"
+          } >>"$GITHUB_ENV"
+
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
@@ -35,7 +45,7 @@ jobs:
 
       - name: Restore magesnap and its model
         id: program
-        uses: actions/cache@v4
+        uses: actions/cache/restore@v4
         with:
           path: |
             ~/.cargo/bin/magesnap
@@ -44,6 +54,7 @@ jobs:
 
       - name: Install magesnap
         if: steps.program.outputs.cache-hit != 'true'
+        working-directory: ${{ runner.temp }}
         run: |
           rustup toolchain install 1.95 --profile minimal
           cargo +1.95 install --locked --git "$MAGESNAP_GIT" --rev "$MAGESNAP_REV" magesnap
@@ -53,6 +64,7 @@ jobs:
 
       # Only pushes save an archive, so this is the target branch's, or its latest.
       - name: Restore the last archive
+        if: env.KEEP_ARCHIVE == 'true'
         uses: actions/cache/restore@v4
         with:
           path: ${{ env.ARCHIVE }}
@@ -60,40 +72,69 @@ jobs:
           restore-keys: magesnap-snapshot-
 
       - name: Index
+        id: index
         run: |
-          if magesnap snapshot verify "$ARCHIVE"; then
+          if [ -f "$ARCHIVE" ] && magesnap snapshot verify "$ARCHIVE"; then
             mv "$ARCHIVE" "$BASE"
             magesnap index --base "$BASE"
+            echo "has-base=true" >>"$GITHUB_OUTPUT"
           else
+            rm -f "$ARCHIVE"
             magesnap index
           fi
-          magesnap snapshot save "$ARCHIVE" --no-index
+        env:
+          HF_TOKEN: ${{ secrets.HF_TOKEN }}
+
+      # `actions/cache` would save only at the end of a job that passes.
+      - name: Keep magesnap and its model
+        if: steps.program.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: |
+            ~/.cargo/bin/magesnap
+            ~/.cache/huggingface/magesnap
+          key: ${{ steps.program.outputs.cache-primary-key }}
+
+      - name: Pack the archive
+        if: env.KEEP_ARCHIVE == 'true'
+        run: magesnap snapshot save "$ARCHIVE" --no-index
 
       - name: Keep the archive for the next run
-        if: github.event_name == 'push'
+        if: env.KEEP_ARCHIVE == 'true' && github.event_name == 'push'
         uses: actions/cache/save@v4
         with:
           path: ${{ env.ARCHIVE }}
           key: magesnap-snapshot-${{ github.sha }}
 
-      - uses: actions/upload-artifact@v4
+      - name: Upload the archive
+        if: env.KEEP_ARCHIVE == 'true'
+        uses: actions/upload-artifact@v4
         with:
           name: magesnap-snapshot
           path: ${{ env.ARCHIVE }}
-          include-hidden-files: true
           compression-level: 0
 
       - name: Show what the change does to the wiring
-        if: github.event_name == 'pull_request' && hashFiles(env.BASE) != ''
+        if: github.event_name == 'pull_request' && steps.index.outputs.has-base == 'true'
+        working-directory: ${{ runner.temp }}/magesnap
         run: |
-          magesnap snapshot diff "$BASE" "$ARCHIVE" --format markdown >.magesnap/diff.md
-          cat .magesnap/diff.md >>"$GITHUB_STEP_SUMMARY"
+          echo "$MARK" >diff.md
+          magesnap snapshot diff "$BASE" "$ARCHIVE" --format markdown >>diff.md
+          cat diff.md >>"$GITHUB_STEP_SUMMARY"
           # A fork's token cannot comment.
-          if [ "$FROM_FORK" = false ]; then
-            gh pr comment "$NUMBER" --edit-last --create-if-none --body-file .magesnap/diff.md
+          [ "$FROM_FORK" = false ] || exit 0
+          # All workflows comment as one user, so the mark tells which comment is this one's.
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARK))) | .id'
+          ids=$(gh api --paginate "$ISSUES/$NUMBER/comments" --jq "$ours")
+          if [ -n "$ids" ]; then
+            gh api --silent --method PATCH "$ISSUES/comments/${ids##*$'\n'}" --field body=@diff.md
+          else
+            gh api --silent "$ISSUES/$NUMBER/comments" --field body=@diff.md
           fi
         env:
           GH_TOKEN: ${{ github.token }}
+          MARK: <!-- magesnap:diff -->
+          ISSUES: repos/${{ github.repository }}/issues
           NUMBER: ${{ github.event.pull_request.number }}
           FROM_FORK: ${{ github.event.pull_request.head.repo.full_name != github.repository }}
 

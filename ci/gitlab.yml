@@ -1,9 +1,11 @@
-# For a shop's .gitlab-ci.yml. An earlier job must pass on what `composer install` made.
-# Set the variables MAGESNAP_GIT (magesnap's git URL) and MAGESNAP_REV (a tag or commit of it).
+# For a shop's .gitlab-ci.yml.
+# Set the variables MAGESNAP_GIT (magesnap's git URL) and MAGESNAP_REV (a tag or commit of it), and
+# COMPOSER_AUTH if Composer needs it.
 # With MAGESNAP_GITLAB_TOKEN (scope `api`), the job comments on merge requests.
 magesnap:
   stage: test
   image: rust:1.95
+  needs: []
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
       variables:
@@ -12,12 +14,15 @@ magesnap:
       variables:
         ARCHIVE_POLICY: pull-push
   variables:
-    ARCHIVE: .magesnap/shop.tar.zst
-    BASE: .magesnap/base.tar.zst
-    HF_HOME: $CI_PROJECT_DIR/.magesnap/program/models
+    ARCHIVE: .magesnap-ci/shop.tar.zst
+    BASE: .magesnap-ci/base.tar.zst
+    DIFF: .magesnap-ci/diff.md
+    MAGESNAP_SNAPSHOT: $CI_PROJECT_DIR/.magesnap-ci/snapshot
+    PROGRAM: $CI_PROJECT_DIR/.magesnap-ci/program
+    HF_HOME: $CI_PROJECT_DIR/.magesnap-ci/program/models
   cache:
     - key: magesnap-program-$MAGESNAP_REV
-      paths: [.magesnap/program]
+      paths: [.magesnap-ci/program]
       when: always
     # Only the default branch saves an archive, so a merge request is compared with that.
     - key: magesnap-snapshot
@@ -26,27 +31,45 @@ magesnap:
       unprotect: true
       when: always
   script:
-    - export PATH="$PWD/.magesnap/program/bin:$PATH"
+    # GitLab caches only inside the checkout, which must not supply the program or a link.
     - |
-      command -v magesnap ||
-        cargo install --locked --root .magesnap/program --git "$MAGESNAP_GIT" --rev "$MAGESNAP_REV" magesnap
+      supplied=$(git ls-files .magesnap-ci)
+      if [ -n "$supplied" ]; then
+        echo "Remove .magesnap-ci from the repository." >&2
+        exit 1
+      fi
+    # Composer runs here because another job may be missing from a merge request's pipeline, and
+    # would have to upload vendor/ to pass it on.
+    - apt-get update -qq
+    - apt-get install -y -qq --no-install-recommends composer php-curl php-xml unzip
+    - COMPOSER_ALLOW_SUPERUSER=1 composer install --no-interaction --no-scripts --ignore-platform-reqs
+    # In the checkout, a rust-toolchain.toml could choose the compiler.
     - |
-      if magesnap snapshot verify "$ARCHIVE"; then
+      [ -x "$PROGRAM/bin/magesnap" ] ||
+        (cd / && cargo install --locked --root "$PROGRAM" --git "$MAGESNAP_GIT" --rev "$MAGESNAP_REV" magesnap)
+    - export PATH="$PROGRAM/bin:$PATH"
+    - |
+      if [ -f "$ARCHIVE" ] && magesnap snapshot verify "$ARCHIVE"; then
         mv "$ARCHIVE" "$BASE"
         magesnap index --base "$BASE"
       else
+        rm -f "$ARCHIVE"
         magesnap index
       fi
-    - magesnap snapshot save "$ARCHIVE" --no-index
+    # The archive holds the source of every package, so only a private project keeps one.
+    - |
+      if [ "$CI_PROJECT_VISIBILITY" = private ] || [ "$MAGESNAP_PUBLIC_ARCHIVE" = true ]; then
+        magesnap snapshot save "$ARCHIVE" --no-index
+      fi
     - |
       if [ -n "$CI_MERGE_REQUEST_IID" ] && [ -f "$BASE" ]; then
-        magesnap snapshot diff "$BASE" "$ARCHIVE" --format markdown >.magesnap/diff.md
-        cat .magesnap/diff.md
+        magesnap snapshot diff "$BASE" "$MAGESNAP_SNAPSHOT" --format markdown >"$DIFF"
+        cat "$DIFF"
       fi
     # GitLab would run a line that starts with a slash as a quick action.
     - |
-      if [ -f .magesnap/diff.md ] && [ -n "$MAGESNAP_GITLAB_TOKEN" ]; then
-        sed 's|^/|\\/|' .magesnap/diff.md |
+      if [ -f "$DIFF" ] && [ -n "$MAGESNAP_GITLAB_TOKEN" ]; then
+        sed 's|^/|\\/|' "$DIFF" |
           curl --fail --silent --show-error --output /dev/null --data-urlencode body@- \
             --header "PRIVATE-TOKEN: $MAGESNAP_GITLAB_TOKEN" \
             "$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
@@ -54,5 +77,6 @@ magesnap:
     - magesnap check
   artifacts:
     when: always
-    paths: [$ARCHIVE, .magesnap/diff.md]
+    access: developer
+    paths: [$ARCHIVE, $DIFF]
     expire_in: 30 days
