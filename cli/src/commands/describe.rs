@@ -19,9 +19,13 @@ pub struct Describe {
     /// The shop [default: $MAGENTO_ROOT, else the current folder]
     root: Option<PathBuf>,
 
-    /// Only the shop's own files, not those of Magento and other packages
-    #[arg(long)]
+    /// Only the shop's own files, which is the default
+    #[arg(long, conflicts_with = "all")]
     own: bool,
+
+    /// Also the files of Magento and other packages, paid ones included
+    #[arg(long)]
+    all: bool,
 
     /// Also the files that have a description
     #[arg(long)]
@@ -44,9 +48,9 @@ pub struct Describe {
 
 impl Describe {
     pub fn run(self) -> Result<ExitCode> {
-        let plan = Plan::of(&paths::root_or_default(self.root), &self.walk.options())?;
-        let mut plan = if self.force { plan } else { plan.without_described() };
-        plan.files.retain(|file| file.own || !self.own);
+        let plan = Plan::new(&paths::root_or_default(self.root), &self.walk.options())?;
+        let plan = if self.force { plan } else { plan.without_described() };
+        let plan = if self.all { plan } else { plan.without_packages() };
         if plan.files.is_empty() {
             inform(format_args!("Nothing to send: {FILE} is up to date."));
             return Ok(ExitCode::SUCCESS);

@@ -32,7 +32,7 @@ pub struct Plan {
 
 pub struct Subject {
     pub path: String,
-    pub own: bool,
+    own: bool,
     pub text: String,
     hash: blake3::Hash,
 }
@@ -54,7 +54,7 @@ struct Run {
 
 impl Plan {
     /// Every `di.xml` that a snapshot of the shop would hold, but for those of tests.
-    pub fn of(root: &Path, options: &WalkOptions) -> Result<Self> {
+    pub fn new(root: &Path, options: &WalkOptions) -> Result<Self> {
         let is_di = |file: &SourceFile| {
             file.class.kind == FileKind::Config
                 && !file.class.development
@@ -68,6 +68,12 @@ impl Plan {
         let files = walk::walk(root, options)?.files.into_iter().filter(is_di).filter_map(subject);
         let files = files.sorted_by_key(|file| !file.own).unique_by(|file| file.hash).collect();
         Ok(Self { files, root: root.to_owned(), descriptions: Descriptions::read(root)? })
+    }
+
+    /// Packages may be licensed on terms that forbid passing them on.
+    pub fn without_packages(mut self) -> Self {
+        self.files.retain(|file| file.own);
+        self
     }
 
     pub fn without_described(mut self) -> Self {

@@ -63,7 +63,7 @@ impl StandIn {
     }
 
     fn describe(&self, shop: &Shop, flags: &[&str]) -> Outcome {
-        Outcome::of(self.command(shop).args(["describe", "--own"]).args(flags))
+        Outcome::of(self.command(shop).arg("describe").args(flags))
     }
 
     fn paths(&self) -> Vec<String> {
@@ -145,6 +145,8 @@ fn nothing_is_sent_in_a_dry_run_or_without_a_key() {
         api.describe(&shop, &["--dry-run"]).succeeds().out,
         format!("{GIFT_WRAP}\n{LOYALTY}\n")
     );
+    let all = api.describe(&shop, &["--dry-run", "--all"]).succeeds().out;
+    assert_holds(&all, &[GIFT_WRAP, LOYALTY, "vendor/"]);
     Outcome::of(api.command(&shop).env("ANTHROPIC_API_KEY", "").arg("describe"))
         .fails_naming("ANTHROPIC_API_KEY");
     assert!(api.paths().is_empty() && described(&shop).is_empty());
@@ -217,4 +219,7 @@ fn the_tool_describes_in_the_background() {
     eventually(|| ask("magento_describe", json!({})).contains("Described"));
     assert_holds(&ask("magento_describe", json!({})), &["Every di.xml is described"]);
     eventually(|| ask("magento_search", json!({ "query": "ribbons" })).contains(GIFT_WRAP));
+    assert_eq!(api.paths(), [GIFT_WRAP, LOYALTY]);
+    assert_holds(&ask("magento_describe", json!({ "all": true })), &["Sending "]);
+    eventually(|| api.paths().iter().any(|path| path.starts_with("vendor/")));
 }

@@ -35,6 +35,9 @@ pub struct Args {
     /// Also the files that have a description.
     #[serde(default)]
     force: bool,
+    /// Also packages' files, paid ones included. By default only the shop's own are sent.
+    #[serde(default)]
+    all: bool,
 }
 
 struct Job {
@@ -69,8 +72,9 @@ fn run(
     if let Some(Job { files, done, .. }) = job {
         return Ok(News::Running { files: *files, done: done.load(Ordering::Relaxed) });
     }
-    let plan = Plan::of(&shop.root, &shop.walk)?;
+    let plan = Plan::new(&shop.root, &shop.walk)?;
     let plan = if args.force { plan } else { plan.without_described() };
+    let plan = if args.all { plan } else { plan.without_packages() };
     let files = plan.files.len();
     if files == 0 {
         return Ok(News::UpToDate);
@@ -88,7 +92,8 @@ impl Answer for Described {
     fn render(&self, out: &mut Text) {
         for news in &self.0.results {
             match news {
-                News::UpToDate => out.line(format_args!("Every di.xml is described in {FILE}.")),
+                News::UpToDate => out
+                    .line(format_args!("Every di.xml is described in {FILE}, of those asked for.")),
                 News::Started { files, model } => out.line(format_args!(
                     "Sending {} to {model} in the background. Call again to see how far it is.",
                     counted(*files, "di.xml file")
