@@ -8,6 +8,7 @@ pub mod attributes;
 mod cache;
 pub mod classes;
 mod clip;
+mod deadline;
 mod error;
 pub mod files;
 pub mod graph;
@@ -23,6 +24,7 @@ pub mod uses;
 
 pub use cache::Cache;
 pub use clip::clip;
+pub use deadline::Deadline;
 pub use error::{Error, Result};
 pub use magesnap_lookup::ClassName;
 pub use shop::{Analysis, Shop};

@@ -1,27 +1,10 @@
-//! Paths and patterns as people type them, and the folders that are meant if they type none.
-
-use std::env;
-use std::path::{Path, PathBuf};
+//! Paths and patterns as people type them.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use magesnap_format::{FileRef, Scope};
 
 use crate::clip;
 use crate::{Error, Result, Shop};
-
-/// The shop's root: the one given, else `MAGENTO_ROOT`, else the current folder.
-pub fn root_or_default(root: Option<PathBuf>) -> PathBuf {
-    root.or_else(|| variable("MAGENTO_ROOT")).unwrap_or_else(|| ".".into())
-}
-
-/// The snapshot's folder: the one given, else `MAGESNAP_SNAPSHOT`, else its place in `root`.
-pub fn snapshot_or_default(dir: Option<PathBuf>, root: &Path) -> PathBuf {
-    dir.or_else(|| variable("MAGESNAP_SNAPSHOT")).unwrap_or_else(|| root.join(".magesnap/snapshot"))
-}
-
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
 
 /// `path` with single forward slashes, and none at its ends. It is empty for the root.
 pub fn normalized(path: &str) -> Result<String> {
@@ -58,8 +41,8 @@ pub fn files_within<'a>(shop: &Shop<'a>, place: &str, scope: Scope) -> Result<Ve
 /// The file that `given` names: by its path, by a longer one such as a stack trace's, or by the
 /// end of its path if only one file ends so.
 pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
-    const LONGEST_PATH: usize = 4096;
-    let path = normalized(&clip(given, LONGEST_PATH))?;
+    const MAX_PATH_CHARS: usize = 4096;
+    let path = normalized(&clip(given, MAX_PATH_CHARS))?;
     // Only an absolute path can hold more than the shop's own folders.
     let is_absolute = given.starts_with(['/', '\\']) || given.get(1..2) == Some(":");
     for tail in std::iter::once(path.as_str()).chain(tails(&path).filter(|_| is_absolute)) {

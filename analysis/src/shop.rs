@@ -1,12 +1,11 @@
 //! A snapshot with what is derived from it, and the view of it that one question gets.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use magesnap_format::{Scope, Snapshot};
 use magesnap_lookup::types::{Remembered, Types};
 
-use crate::{Cache, Error, Result};
+use crate::{Cache, Deadline, Error, Result};
 
 /// One state of a shop. What its questions derive is kept for later ones.
 pub struct Analysis {
@@ -21,7 +20,7 @@ impl Analysis {
     }
 
     /// For one question, which fails once `deadline` has passed.
-    pub fn shop(&self, deadline: Instant) -> Shop<'_> {
+    pub fn shop(&self, deadline: Deadline) -> Shop<'_> {
         let snapshot = &self.snapshot;
         let types = Types::new(snapshot, Scope::Production).remembering(self.remembered_types());
         Shop { snapshot, types, cache: &self.cache, deadline }
@@ -44,13 +43,13 @@ pub struct Shop<'a> {
     /// The PHP types outside tests.
     pub types: Types<'a>,
     cache: &'a Cache,
-    deadline: Instant,
+    deadline: Deadline,
 }
 
 impl Shop<'_> {
-    /// Long loops ask this, since nothing else can stop a thread.
+    /// Long loops ask this, since nothing else can stop a late or cancelled question.
     pub fn check_time(&self) -> Result<()> {
-        if Instant::now() < self.deadline { Ok(()) } else { Err(Error::TimedOut) }
+        if self.deadline.has_passed() { Err(Error::TimedOut) } else { Ok(()) }
     }
 
     /// A value that depends on the snapshot alone and is costly to make, kept by its type for as

@@ -21,5 +21,6 @@ fn main() -> std::process::ExitCode {
     };
     // SAFETY: the four functions belong together, and tree-sitter has allocated nothing yet.
     unsafe { tree_sitter::set_allocator(Some(allocator)) };
+    magesnap_server::memory::fit_address_space();
     commands::run()
 }

@@ -12,8 +12,8 @@ use crate::manifest::BlobEntry;
 use crate::table::stored_key;
 use crate::{Error, Record, Result, Table, Tables};
 
-/// LMDB records the size of its map in the file, so it must not vary. It is only address space.
-const WRITE_MAP_SIZE: usize = 1 << 32;
+/// Room for the tables' roots, even where pages are 64 KiB.
+const MIN_WRITE_MAP_SIZE: usize = 16 << 20;
 const MAX_TABLES: u32 = 128;
 /// A multiple of every platform's page size.
 const MAP_GRAIN: u64 = 1 << 16;
@@ -183,12 +183,17 @@ impl LazyBlob {
     }
 }
 
-/// Opens a new LMDB file at `path`, which no one else may know of.
-pub(crate) fn create_env(path: &Path) -> heed::Result<Env<WithoutTls>> {
+/// Opens a new LMDB file at `path`, which no one else may know of, for rows of `size` bytes.
+///
+/// The map is only address space, but `ulimit -v` counts that. A row can leave half of its page
+/// empty, and the tree needs its branches. LMDB records the map's size in the file, so it must
+/// follow from the content alone.
+pub(crate) fn create_env(path: &Path, size: usize) -> heed::Result<Env<WithoutTls>> {
     // LMDB would create it for its owner alone, whatever the umask, and servers run as other users.
     std::fs::File::create_new(path)?;
     let mut options = EnvOpenOptions::new().read_txn_without_tls();
-    options.max_dbs(MAX_TABLES).map_size(WRITE_MAP_SIZE);
+    let map_size = (MIN_WRITE_MAP_SIZE + 3 * size).next_multiple_of(MAP_GRAIN as usize);
+    options.max_dbs(MAX_TABLES).map_size(map_size);
     // SAFETY: the file is this thread's alone until it is closed, and the store syncs it before
     // it gets its name.
     unsafe {
@@ -198,9 +203,13 @@ pub(crate) fn create_env(path: &Path) -> heed::Result<Env<WithoutTls>> {
 
 /// Writes `tables` to a new file. Equal tables give equal bytes.
 pub(crate) fn write(path: &Path, tables: Tables) -> heed::Result<()> {
-    let env = create_env(path)?;
+    const ROW_HEADER_SIZE: usize = 12;
+    let tables = Vec::from_iter(tables.into_sorted());
+    let rows = tables.iter().flat_map(|(_, rows)| rows);
+    let size = rows.map(|(key, value)| ROW_HEADER_SIZE + key.len() + value.len()).sum();
+    let env = create_env(path, size)?;
     env.create_databases_and_commit(env.write_txn()?, |creator, txn| {
-        for (name, rows) in tables.into_sorted() {
+        for (name, rows) in tables {
             let database = creator.create_database::<Bytes, Bytes>(txn, Some(name))?;
             for (key, value) in rows {
                 database.put_with_flags(txn, PutFlags::APPEND, &key, &value)?;

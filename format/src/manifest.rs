@@ -25,6 +25,9 @@ pub struct Manifest {
     /// Absent from a snapshot without vectors.
     pub model: Option<ModelEntry>,
     pub magento_version: Option<String>,
+    /// The flags that chose the files, where they differ from the shop's own settings.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub flags: BTreeMap<String, Vec<String>>,
     /// The kinds of fact that were gathered. A table of a missing kind is unknown, not empty.
     pub capabilities: Vec<String>,
     pub counts: BTreeMap<String, u64>,

@@ -21,7 +21,7 @@ pub fn variable(name: &str) -> Option<String> {
 /// Completes when the process is asked to stop. The signals are caught from this call on, which
 /// must be made on the runtime. The first process of a container has no default action for them.
 #[cfg(unix)]
-pub(crate) fn stop_request() -> std::io::Result<impl Future<Output = ()>> {
+pub fn stop_request() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
@@ -34,7 +34,7 @@ pub(crate) fn stop_request() -> std::io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(windows)]
-pub(crate) fn stop_request() -> std::io::Result<impl Future<Output = ()>> {
+pub fn stop_request() -> std::io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move {
         interrupt.recv().await;

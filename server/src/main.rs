@@ -10,8 +10,10 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use magesnap_server::http::HttpOptions;
 use magesnap_server::logging::LogOptions;
-use magesnap_server::service::{Mount, Options, Service, mounts};
-use magesnap_server::{environment, mcp};
+use magesnap_server::mount::{Mount, mounts};
+use magesnap_server::options::Options;
+use magesnap_server::service::Service;
+use magesnap_server::{environment, mcp, memory};
 
 /// Answers questions about a Magento 2 shop from its snapshot, over MCP. It writes nothing.
 #[derive(Parser)]
@@ -36,6 +38,7 @@ struct Command {
 }
 
 fn main() -> ExitCode {
+    memory::fit_address_space();
     let matches = environment::without_empty_variables(Command::command()).get_matches();
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     command.log.start();

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 pub struct Client {
@@ -56,17 +56,19 @@ impl Client {
         let request =
             json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
         self.send_line(request.to_string().as_bytes())?;
-        for line in self.output.by_ref().lines() {
-            let mut message: Value =
-                serde_json::from_str(&line?).context("stdout holds more than JSON-RPC")?;
+        loop {
+            let mut message = self.receive().with_context(|| format!("during {method}"))?;
             if message["id"] == self.last_id {
-                return message
-                    .get_mut("result")
-                    .map(Value::take)
-                    .with_context(|| message.to_string());
+                let result = message.get_mut("result").map(Value::take);
+                return result.with_context(|| message.to_string());
             }
         }
-        bail!("the server ended during {method}")
+    }
+
+    /// The next message, whatever it answers.
+    pub fn receive(&mut self) -> Result<Value> {
+        let line = self.output.by_ref().lines().next().context("the server has ended")?;
+        serde_json::from_str(&line?).context("stdout holds more than JSON-RPC")
     }
 
     pub fn send_line(&mut self, line: &[u8]) -> Result<()> {

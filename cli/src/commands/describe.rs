@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 use itertools::Itertools;
-use magesnap_analysis::paths;
 use magesnap_server::answer::counted;
+use magesnap_server::root;
 
 use super::index::WalkFlags;
 use super::{inform, print};
@@ -16,7 +16,7 @@ use crate::describe::{Api, DescribeOptions, FILE, Plan};
 
 #[derive(clap::Args)]
 pub struct Describe {
-    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    /// The shop [default: $MAGENTO_ROOT, else the one around the current folder]
     root: Option<PathBuf>,
 
     /// Only the shop's own files, which is the default
@@ -48,7 +48,7 @@ pub struct Describe {
 
 impl Describe {
     pub fn run(self) -> Result<ExitCode> {
-        let plan = Plan::new(&paths::root_or_default(self.root), &self.walk.options())?;
+        let plan = Plan::new(&root::seek(self.root), &self.walk.options())?;
         let plan = if self.force { plan } else { plan.without_described() };
         let plan = if self.all { plan } else { plan.without_packages() };
         if plan.files.is_empty() {

@@ -1,5 +1,6 @@
 //! `magesnap index`.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -7,17 +8,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
-use magesnap_analysis::paths;
 use magesnap_server::answer::counted;
+use magesnap_server::root;
 
-use super::{inform, megabytes};
+use super::{inform, megabytes, settings};
 use magesnap_indexer::build::{self, BuildOptions, Built, Progress};
 use magesnap_indexer::embed::ModelOptions;
 use magesnap_indexer::walk::WalkOptions;
 
 #[derive(clap::Args)]
 pub struct Index {
-    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    /// The shop [default: $MAGENTO_ROOT, else the one around the current folder]
     root: Option<PathBuf>,
 
     /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
@@ -49,7 +50,7 @@ pub struct BuildFlags {
 
     /// Build with vectors, whatever the environment and magesnap.toml say
     #[arg(long)]
-    vectors: bool,
+    pub(super) vectors: bool,
 
     /// A server's log at level `info`: search then leans a little to the hits that were read
     #[arg(long, value_name = "LOG")]
@@ -82,13 +83,35 @@ impl WalkFlags {
     pub fn options(self) -> WalkOptions {
         WalkOptions { output: None, notes: self.notes, ignore: self.ignore }
     }
+
+    fn lists(&mut self) -> [(&'static str, &mut Vec<String>); 2] {
+        [("notes", &mut self.notes), ("ignore", &mut self.ignore)]
+    }
+
+    /// Those that a flag or a variable has set against `magesnap.toml`.
+    fn given(&mut self, root: &Path) -> BTreeMap<String, Vec<String>> {
+        let given = self.lists().into_iter().filter(|(key, it)| **it != settings::list(root, key));
+        given.map(|(key, list)| (key.to_owned(), list.clone())).collect()
+    }
 }
 
 impl BuildFlags {
-    pub fn options(self, root: Option<PathBuf>, output: Option<PathBuf>) -> BuildOptions {
-        let root = paths::root_or_default(root);
+    /// Takes the flags of an earlier build in place of those that are not given now.
+    pub fn repeat(&mut self, earlier: &BTreeMap<String, Vec<String>>, root: &Path) {
+        let given = self.walk.given(root);
+        for (key, list) in self.walk.lists() {
+            if let Some(earlier) = earlier.get(key).filter(|_| !given.contains_key(key)) {
+                list.clone_from(earlier);
+            }
+        }
+    }
+
+    pub fn options(mut self, root: Option<PathBuf>, output: Option<PathBuf>) -> BuildOptions {
+        let root = root::seek(root);
         BuildOptions {
-            output: paths::snapshot_or_default(output, &root),
+            output: root::snapshot_folder(output, &root),
+            flags: self.walk.given(&root),
+            carry_over: false,
             root,
             base: None,
             threads: self.threads,

@@ -9,11 +9,11 @@ mod index;
 mod init;
 mod mcp;
 mod query;
-mod root;
 mod settings;
 mod snapshot;
 mod tools;
 mod ui;
+mod update;
 mod validate;
 mod watch;
 
@@ -24,6 +24,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use magesnap_server::logging::LogOptions;
+use magesnap_server::root;
 
 /// Indexes a Magento 2 shop into a sealed snapshot, and answers questions from it.
 #[derive(Parser)]

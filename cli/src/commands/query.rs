@@ -4,24 +4,23 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use magesnap_analysis::paths;
-use magesnap_format::Manifest;
-use magesnap_server::service::{Options, Service};
+use magesnap_analysis::Deadline;
+use magesnap_server::options::Options;
+use magesnap_server::root;
+use magesnap_server::service::{Service, TIME_LIMIT};
 use magesnap_server::tool::Arguments;
 
-use super::index::BuildFlags;
 use super::print;
-use magesnap_indexer::build::{self, Progress};
+use super::update::UpdateFlags;
 
 /// The flags of every command that asks a snapshot.
 #[derive(clap::Args)]
 pub struct Asking {
-    /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
+    /// A snapshot's folder, to ask as it is [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
     #[arg(long, value_name = "DIR")]
     snapshot: Option<PathBuf>,
 
-    /// The shop, so that answers can mark files that have changed since the build
-    #[arg(long)]
+    #[arg(long, help = root::HELP)]
     root: Option<PathBuf>,
 
     /// Answer in JSON
@@ -30,17 +29,9 @@ pub struct Asking {
 
     #[command(flatten)]
     options: Options,
-}
 
-/// Lets a shell see the edit that was just saved.
-#[derive(clap::Args)]
-struct Freshness {
-    /// Bring the snapshot up to date first, with vectors if it has them
-    #[arg(long)]
-    fresh: bool,
-
-    #[command(flatten, next_help_heading = "With --fresh")]
-    flags: BuildFlags,
+    #[command(flatten)]
+    update: UpdateFlags,
 }
 
 #[derive(clap::Args)]
@@ -53,9 +44,6 @@ pub struct Query {
 
     #[command(flatten)]
     asking: Asking,
-
-    #[command(flatten)]
-    freshness: Freshness,
 }
 
 #[derive(clap::Args)]
@@ -70,9 +58,6 @@ pub struct Search {
 
     #[command(flatten)]
     asking: Asking,
-
-    #[command(flatten)]
-    freshness: Freshness,
 }
 
 #[derive(clap::Args)]
@@ -83,7 +68,6 @@ pub struct Stats {
 
 impl Query {
     pub fn run(self) -> Result<ExitCode> {
-        self.freshness.ensure(&self.asking)?;
         self.asking.ask(
             &self.tool,
             self.arguments.into_iter().map(|(name, value)| (name, value.into())).collect(),
@@ -93,7 +77,6 @@ impl Query {
 
 impl Search {
     pub fn run(self) -> Result<ExitCode> {
-        self.freshness.ensure(&self.asking)?;
         let arguments = [
             ("query".to_owned(), self.query.join(" ").into()),
             ("limit".to_owned(), self.limit.into()),
@@ -108,32 +91,18 @@ impl Stats {
     }
 }
 
-impl Freshness {
-    fn ensure(self, asking: &Asking) -> Result<()> {
-        if self.fresh {
-            let mut options = self.flags.options(asking.root.clone(), asking.snapshot.clone());
-            // Nobody wants a question to wait for a whole shop's vectors.
-            if Manifest::read(&options.output).is_ok_and(|manifest| manifest.model.is_none()) {
-                options.model = None;
-            }
-            build::build_in_turn(&options, &Progress::on_stderr())?;
-        }
-        Ok(())
-    }
-}
-
 impl Asking {
-    pub(super) fn service(&self) -> Result<Service> {
-        let root = paths::root_or_default(self.root.clone());
-        let dir = paths::snapshot_or_default(self.snapshot.clone(), &root);
-        Ok(Service::open(dir, self.root.clone(), self.options.clone())?)
+    pub(super) fn service(self) -> Result<Service> {
+        let mount = self.update.mount(self.snapshot, self.root)?;
+        mount.current()?;
+        Ok(Service::new(vec![mount], self.options))
     }
 
     fn ask(self, tool: &str, mut arguments: Arguments) -> Result<ExitCode> {
         if self.json {
             arguments.insert("format".to_owned(), "json".into());
         }
-        let reply = self.service()?.call(tool, arguments);
+        let reply = self.service()?.call(tool, arguments, Deadline::after(TIME_LIMIT));
         if reply.is_error {
             bail!(reply.text);
         }

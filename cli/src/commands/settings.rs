@@ -8,14 +8,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
-use magesnap_analysis::{near, paths};
+use magesnap_analysis::near;
 use magesnap_indexer::embed::DEFAULT_MODEL;
 use magesnap_server::environment;
 use toml::Value;
 
 use super::root;
 
-const FILE: &str = "magesnap.toml";
+pub const FILE: &str = "magesnap.toml";
 
 /// The file comes with a checkout, so no key may name a program or a library to run, a place to
 /// write, or an address to send to.
@@ -35,30 +35,44 @@ const KEYS: [&str; 13] = [
     "vector-search",
 ];
 
-/// The commands that start wherever an agent or a person happens to be in the project.
-const ROOT_SEEKERS: [&str; 2] = ["init", "mcp"];
-
 /// Reads the command line, with the settings of the shop that it names. Wrong usage exits here.
 pub fn matches(command: Command) -> Result<ArgMatches> {
-    let mut command = environment::without_empty_variables(command);
+    let command = environment::without_empty_variables(command);
     let matches = command.clone().get_matches();
-    let Some(root) = root_of(&command, &matches) else { return Ok(matches) };
-    let path = root.join(FILE);
-    let text = match fs::read_to_string(&path) {
-        Ok(text) => text,
-        Err(cause) if is_absence(&cause) => return Ok(matches),
-        Err(cause) => bail!("cannot read {}: {cause}", path.display()),
-    };
-    let settings: toml::Table = text.parse().map_err(|cause: toml::de::Error| {
-        let before = text.bytes().take(cause.span().map_or(0, |span| span.start));
-        let line = before.filter(|byte| *byte == b'\n').count() + 1;
-        anyhow!("{}:{line} is not valid TOML: {}", path.display(), cause.message())
-    })?;
+    root_of(&command, &matches).map_or(Ok(matches), |root| matches_in(command, &root))
+}
+
+/// Reads the command line, with the settings of the shop at `root` as they are now.
+pub fn matches_in(command: Command, root: &Path) -> Result<ArgMatches> {
+    let mut command = environment::without_empty_variables(command);
+    let (path, settings) = (root.join(FILE), read(root)?);
     for (key, value) in &settings {
         let words = words(&command, key, value).with_context(|| path.display().to_string())?;
         command = with_default(command, key, &words);
     }
     Ok(command.get_matches())
+}
+
+/// The words that the file gives for a key that takes several.
+pub fn list(root: &Path, key: &str) -> Vec<String> {
+    match read(root).ok().and_then(|mut settings| settings.remove(key)) {
+        Some(Value::String(word)) => vec![word],
+        value => value.and_then(|value| value.try_into().ok()).unwrap_or_default(),
+    }
+}
+
+fn read(root: &Path) -> Result<toml::Table> {
+    let path = root.join(FILE);
+    let text = match fs::read_to_string(&path) {
+        Ok(text) => text,
+        Err(cause) if is_absence(&cause) => return Ok(toml::Table::new()),
+        Err(cause) => bail!("cannot read {}: {cause}", path.display()),
+    };
+    text.parse().map_err(|cause: toml::de::Error| {
+        let before = text.bytes().take(cause.span().map_or(0, |span| span.start));
+        let line = before.filter(|byte| *byte == b'\n').count() + 1;
+        anyhow!("{}:{line} is not valid TOML: {}", path.display(), cause.message())
+    })
 }
 
 fn is_absence(cause: &io::Error) -> bool {
@@ -72,8 +86,7 @@ fn root_of(command: &Command, matches: &ArgMatches) -> Option<PathBuf> {
     }
     command.get_arguments().filter_map(Arg::get_long).find(|long| KEYS.contains(long))?;
     let given = matches.try_get_one::<PathBuf>("root").ok().flatten().cloned();
-    let seeks = ROOT_SEEKERS.contains(&command.get_name());
-    Some(if seeks { root::seek(given) } else { paths::root_or_default(given) })
+    Some(root::seek(given))
 }
 
 /// A setting's value as the words that its flag would take.

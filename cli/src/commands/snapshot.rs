@@ -42,7 +42,7 @@ pub struct Save {
     /// The archive: .tar.zst, .tar.gz, .tgz or .tar
     file: PathBuf,
 
-    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    /// The shop [default: $MAGENTO_ROOT, else the one around the current folder]
     root: Option<PathBuf>,
 
     /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
@@ -62,7 +62,7 @@ pub struct Load {
     /// The archive
     file: PathBuf,
 
-    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    /// The shop [default: $MAGENTO_ROOT, else the one around the current folder]
     root: Option<PathBuf>,
 
     /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use itertools::Itertools;
-use magesnap_server::service::{Options, Service};
-use magesnap_server::tool::{PREFIX, Parameter, Tool};
+use magesnap_server::options::Options;
+use magesnap_server::service::Service;
+use magesnap_server::tool::{DEFAULT_MAX_LENGTH, PREFIX, Parameter, Tool};
 use magesnap_server::tools::GROUPS;
 
 use super::{mcp, print};
@@ -20,7 +21,9 @@ const PREFACE: &str = "\
 - A tool marked *lists* takes `limit` and `offset`. One marked *draws* also takes `format=mermaid`.
 - `--tools core` lists only those marked *core*, and `magento_batch` reaches the rest.
 - With several snapshots, every tool takes `snapshot`, and [`magento_diff`](diff.md) compares two.
-- Class names may be full, short or partial, in any case. A parameter in **bold** is required.";
+- Class names may be full, short or partial, in any case. A parameter in **bold** is required.
+- A string holds up to 2000 characters unless it says otherwise; a longer one is refused. A list has
+  up to 5000 results a call, whatever `limit` says.";
 const ADDED_TITLE: &str = "Only in `magesnap mcp`";
 
 #[derive(clap::Args)]
@@ -66,8 +69,12 @@ impl fmt::Display for Entry<'_> {
 }
 
 fn item(parameter: &Parameter) -> String {
-    let Parameter { name, json_type, choices, description, .. } = parameter;
+    let Parameter { name, json_type, choices, description, max_length, .. } = parameter;
     let emphasis = if parameter.required { "**" } else { "" };
     let values = if choices.is_empty() { json_type.clone() } else { choices.join(", ") };
-    format!("- {emphasis}`{name}`{emphasis} ({values}) {description}").trim_end().to_owned()
+    let limit = match *max_length {
+        DEFAULT_MAX_LENGTH => String::new(),
+        max => format!(", up to {max} characters"),
+    };
+    format!("- {emphasis}`{name}`{emphasis} ({values}{limit}) {description}").trim_end().to_owned()
 }

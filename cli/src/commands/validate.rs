@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+use magesnap_analysis::Deadline;
 use magesnap_server::search::{Request, search};
-use magesnap_server::service::Call;
 use magesnap_server::service::{Service, TIME_LIMIT};
 use serde::{Deserialize, Serialize};
 
@@ -59,10 +58,10 @@ struct Scores {
 impl Validate {
     pub fn run(self) -> Result<ExitCode> {
         let cases = read_cases(&self.queries)?;
-        let service = self.asking.service()?;
+        let (as_json, service) = (self.asking.json, self.asking.service()?);
         let ranks: Vec<_> = cases.iter().map(|case| rank(&service, case)).try_collect()?;
         let report = Report::new(&cases, &ranks);
-        print(if self.asking.json { serde_json::to_string(&report)? } else { report.table() })?;
+        print(if as_json { serde_json::to_string(&report)? } else { report.table() })?;
         Ok(if report.all.mrr < self.min_mrr { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
@@ -89,7 +88,7 @@ fn rank(service: &Service, case: &Case) -> Result<Option<usize>> {
             inform(format_args!("warning: {path} is not in the snapshot"));
         }
     }
-    let shop = Call::new(service, &served, Instant::now() + TIME_LIMIT);
+    let shop = service.begin_call(&served, Deadline::after(TIME_LIMIT));
     let ranking = search(&shop, &Request { query: &case.query, ..Request::default() })
         .with_context(|| format!("cannot search for {:?}", case.query))?;
     let mut best = ranking.files.iter().take(DEPTH);
@@ -103,8 +102,8 @@ impl<'a> Report<'a> {
         let by_kind = by_kind.into_group_map().into_iter();
         let missed = outcomes().filter(|(_, rank)| rank.is_none());
         Self {
-            all: Scores::of(ranks),
-            kinds: by_kind.map(|(kind, ranks)| (kind, Scores::of(&ranks))).collect(),
+            all: Scores::from_ranks(ranks),
+            kinds: by_kind.map(|(kind, ranks)| (kind, Scores::from_ranks(&ranks))).collect(),
             missed: missed.map(|(case, _)| case.query.as_str()).collect(),
         }
     }
@@ -122,7 +121,7 @@ impl<'a> Report<'a> {
 }
 
 impl Scores {
-    fn of(ranks: &[Option<usize>]) -> Self {
+    fn from_ranks(ranks: &[Option<usize>]) -> Self {
         let mean = |score: &dyn Fn(usize) -> f64| {
             ranks.iter().flatten().fold(0.0, |sum, rank| sum + score(*rank)) / ranks.len() as f64
         };

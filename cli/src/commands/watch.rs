@@ -20,7 +20,7 @@ pub struct Watch {
 /// The flags of the commands that keep a snapshot up to date.
 #[derive(clap::Args)]
 pub struct WatchFlags {
-    /// The shop [default: $MAGENTO_ROOT, else the current folder]
+    /// The shop [default: $MAGENTO_ROOT, else the one around the current folder]
     pub(super) root: Option<PathBuf>,
 
     /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]

@@ -8,7 +8,7 @@ use super::links::Links;
 use super::visit::{Page, Visit};
 
 pub fn view(visit: &Visit<'_>, _: &str) -> Result<Page> {
-    let service = visit.shop.service;
+    let service = visit.service;
     let names = || service.mounts.iter().map(|mount| mount.name.as_str());
     let old = visit.parameter("old").or(names().next());
     let new = visit.parameter("new").or(names().next_back());

@@ -6,6 +6,7 @@
 mod answers;
 mod diff;
 mod links;
+mod login;
 mod overview;
 mod pictures;
 mod source;
@@ -23,8 +24,10 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
+use magesnap_server::environment;
 use magesnap_server::service::Service;
 
+pub use self::login::Login;
 use self::visit::{Page, Parameters, Visit};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; \
@@ -33,12 +36,21 @@ const POLICY: &str = "default-src 'none'; style-src 'self'; form-action 'self'; 
 /// Draws the page for what follows the first part of the path.
 type View = fn(&Visit<'_>, &str) -> magesnap_analysis::Result<Page>;
 
-pub fn serve(listener: std::net::TcpListener, service: Service) -> Result<()> {
+/// Serves until the process is asked to stop.
+pub fn serve(listener: std::net::TcpListener, service: Service, login: Login) -> Result<()> {
     listener.set_nonblocking(true)?;
-    magesnap_server::mcp::runtime()?.block_on(async {
-        let routes = routes().layer(middleware::from_fn(guard)).with_state(Arc::new(service));
-        Ok(axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await?)
-    })
+    let routes = routes().layer(middleware::from_fn_with_state(login, login::demand));
+    let routes = routes.layer(middleware::from_fn(guard)).with_state(Arc::new(service));
+    let runtime = magesnap_server::mcp::runtime()?;
+    let served = runtime.block_on(async {
+        let stop_request = environment::stop_request()?;
+        let server = axum::serve(tokio::net::TcpListener::from_std(listener)?, routes);
+        tokio::spawn(server.into_future());
+        stop_request.await;
+        Ok(())
+    });
+    runtime.shutdown_background();
+    served
 }
 
 fn routes() -> Router<Arc<Service>> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use magesnap_analysis::Result;
 use magesnap_format::records::component::{Component, ComponentKind};
-use magesnap_server::service::Mount;
+use magesnap_server::mount::Mount;
 use maud::{Markup, html};
 
 use super::answers;
@@ -14,7 +14,7 @@ const HEADLINE_COUNTS: [&str; 6] =
     ["enabled_modules", "files", "types", "plugins", "preferences", "tables"];
 
 pub fn snapshots(visit: &Visit<'_>, _: &str) -> Result<Page> {
-    let mounts = &visit.shop.service.mounts;
+    let mounts = &visit.service.mounts;
     let body = html! {
         @if let [first, .., last] = &mounts[..] {
             form.arguments action="/diff" {
@@ -35,7 +35,7 @@ pub fn snapshots(visit: &Visit<'_>, _: &str) -> Result<Page> {
 }
 
 fn snapshot(visit: &Visit<'_>, mount: &Mount) -> Result<Markup> {
-    let (service, served) = (visit.shop.service, mount.current()?);
+    let (service, served) = (visit.service, mount.current()?);
     let links = Links { snapshot: (service.mounts.len() > 1).then_some(&mount.name) };
     let visit = Visit::new(service, &served, links, visit.parameters);
     let manifest = served.snapshot.manifest();

@@ -128,7 +128,7 @@ fn page(visit: &Visit<'_>, kind: &'static str, name: &str, sections: &[Section])
 
 fn draw(visit: &Visit<'_>, section: &Section, name: &str) -> Result<Markup> {
     let mut arguments = [&[(section.parameter, name)], section.more].concat();
-    for parameter in visit.shop.service.tool(section.tool)?.parameters() {
+    for parameter in visit.shop.tool(section.tool)?.parameters() {
         if ["area", "theme"].contains(&&*parameter.name) {
             arguments
                 .extend(visit.parameter(&parameter.name).map(|value| (&*parameter.name, value)));

@@ -28,7 +28,7 @@ pub fn list(visit: &Visit<'_>, _: &str) -> Result<Page> {
 }
 
 pub fn one(visit: &Visit<'_>, name: &str) -> Result<Page> {
-    let tool = visit.shop.service.tool(name)?;
+    let tool = visit.shop.tool(name)?;
     let arguments =
         Vec::from_iter(visit.parameters.iter().map(|(name, value)| (&**name, &**value)));
     let is_asked =

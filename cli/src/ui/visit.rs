@@ -1,13 +1,12 @@
 //! One request: its snapshot, its parameters, and the frame around its page.
 
-use std::time::Instant;
-
 use axum::http::StatusCode;
 use indexmap::IndexMap;
-use magesnap_analysis::{Error, Result};
+use magesnap_analysis::{Deadline, Error, Result};
 use magesnap_server::answer::AnyAnswer;
-use magesnap_server::service::Call;
-use magesnap_server::service::{Served, Service, TIME_LIMIT};
+use magesnap_server::mount::Served;
+use magesnap_server::service::{Service, TIME_LIMIT};
+use magesnap_server::tool::Call;
 use maud::{DOCTYPE, Markup, html};
 
 use super::links::Links;
@@ -15,6 +14,7 @@ use super::links::Links;
 pub type Parameters = IndexMap<String, String>;
 
 pub struct Visit<'a> {
+    pub service: &'a Service,
     pub shop: Call<'a>,
     pub links: Links<'a>,
     /// Without `snapshot`, and without those of fields that were left empty.
@@ -35,7 +35,8 @@ impl<'a> Visit<'a> {
         links: Links<'a>,
         parameters: &'a Parameters,
     ) -> Self {
-        Self { shop: Call::new(service, served, Instant::now() + TIME_LIMIT), links, parameters }
+        let shop = service.begin_call(served, Deadline::after(TIME_LIMIT));
+        Self { service, shop, links, parameters }
     }
 
     pub fn parameter(&self, name: &str) -> Option<&str> {
@@ -44,7 +45,7 @@ impl<'a> Visit<'a> {
 
     pub fn ask(&self, tool: &str, arguments: &[(&str, &str)]) -> Result<Box<dyn AnyAnswer>> {
         let arguments = arguments.iter().map(|&(name, value)| (name.to_owned(), value.into()));
-        self.shop.service.tool(tool)?.run(&self.shop, arguments.collect())
+        self.shop.tool(tool)?.run(&self.shop, arguments.collect())
     }
 }
 
@@ -55,7 +56,9 @@ pub fn draw(
 ) -> (StatusCode, Markup) {
     parameters.retain(|_, value| !value.trim().is_empty());
     let snapshot = parameters.shift_remove("snapshot");
-    let links = Links { snapshot: snapshot.as_deref() };
+    // Among several, the page and its links name the one that answers, chosen or not.
+    let first = service.mounts.first().filter(|_| service.mounts.len() > 1);
+    let links = Links { snapshot: snapshot.as_deref().or(first.map(|mount| &*mount.name)) };
     let page = service
         .served(links.snapshot)
         .and_then(|served| view(&Visit::new(service, &served, links, &parameters)));
@@ -79,7 +82,11 @@ fn frame(links: Links<'_>, query: Option<&String>, page: Page) -> Markup {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (page.title) " · magesnap" }
+                title {
+                    (page.title) " · "
+                    @if let Some(name) = links.snapshot { (name) " · " }
+                    "magesnap"
+                }
                 link rel="stylesheet" href="/style.css";
             }
             body {

@@ -37,7 +37,8 @@ pub(super) fn write(rows: &[Row<'_>], store: &Store) -> Result<Tables> {
 fn grow(rows: &[Row<'_>], path: &Path) -> Result<Tables, BuildError> {
     let mut tables = Tables::default();
     let Some(first) = rows.first() else { return Ok(tables) };
-    let env = blob::create_env(path)?;
+    // Far more than a row takes in all the trees, with the pages that arroy frees on its way.
+    let env = blob::create_env(path, rows.len() * (first.values.len() + 1024) * 4)?;
     let database: arroy::Database<BinaryQuantizedCosine> = env
         .create_databases_and_commit(env.write_txn()?, |creator, txn| {
             creator.create_database(txn, Some(FOREST.name)).map(CommitOrAbort::<_, ()>::Commit)

@@ -1,5 +1,6 @@
 //! The pipeline: walk, scan, embed, write segments, link, publish.
 
+mod carried;
 mod earlier;
 mod inputs;
 mod output;
@@ -54,6 +55,10 @@ pub struct BuildOptions {
     pub walk: WalkOptions,
     /// The command that runs PHP, for Magento's own readers to judge the files.
     pub php: Option<String>,
+    /// For [`Manifest::flags`].
+    pub flags: BTreeMap<String, Vec<String>>,
+    /// Keep what `php` and `feedback` gave the last build, as far as it still holds.
+    pub carry_over: bool,
 }
 
 pub struct Built {
@@ -122,6 +127,7 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
         analyzer: magesnap_models::ANALYZER_VERSION,
         model: embedder.map(|embedder| embedder.store(&store, earlier.model())).transpose()?,
         magento_version: tree.magento_version.clone(),
+        flags: options.flags.clone(),
         capabilities: Vec::new(),
         counts: BTreeMap::new(),
         segments,
@@ -144,6 +150,9 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
         manifest.linked.push(link::native::judge(command, root, &draft, &store)?);
     }
     manifest.linked.extend(feedback.map(|feedback| feedback.store(&draft, &store)).transpose()?);
+    if options.carry_over {
+        carried::add_to(&mut manifest, &store)?;
+    }
 
     progress.enter("publishing");
     progress.check_stop()?;

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use magesnap_format::Role;
+use magesnap_format::manifest::ModelEntry;
 
 use super::WAYS_OUT;
 use super::download::{HubFile, sha256_hex};
@@ -50,6 +52,16 @@ impl ModelFiles {
             files.name = DEFAULT_MODEL.to_owned();
         }
         Ok(files)
+    }
+
+    /// The blobs of the snapshot in `dir`.
+    pub fn stored(dir: &Path, entry: &ModelEntry) -> Option<Self> {
+        let file = |role| {
+            let blob = entry.blobs.iter().find(|blob| blob.is(role))?;
+            Some(ModelFile { path: blob.path(dir), sha256: blob.sha256.clone(), origin: None })
+        };
+        let name = entry.name.clone();
+        Some(Self { name, onnx: file(Role::MODEL)?, tokenizer: file(Role::TOKENIZER)? })
     }
 
     pub fn is_default(&self) -> bool {

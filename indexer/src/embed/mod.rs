@@ -48,7 +48,7 @@ pub struct Embedder {
 impl Embedder {
     pub fn prepare(options: &ModelOptions) -> Result<Self> {
         let runtime = OnnxRuntime::choose(options)?;
-        let files = ModelFiles::resolve(options.model())?;
+        let files = options.files()?;
         let identity = [
             files.onnx.sha256.as_str(),
             &files.tokenizer.sha256,

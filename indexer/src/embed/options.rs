@@ -1,9 +1,12 @@
 //! The command line's choice of a model and of the engine that runs it.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use magesnap_format::manifest::ModelEntry;
 use magesnap_models::Pooling;
+
+use super::files::ModelFiles;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Embedding model")]
@@ -27,6 +30,10 @@ pub struct ModelOptions {
     /// The shared library of ONNX Runtime
     #[arg(long, env = "ORT_DYLIB_PATH", value_name = "FILE")]
     ort_library: Option<OsString>,
+
+    /// A snapshot's folder and the model in it, which then stands in for the default.
+    #[arg(skip)]
+    stored: Option<(PathBuf, ModelEntry)>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -41,8 +48,28 @@ pub(super) enum Engine {
 }
 
 impl ModelOptions {
-    pub(super) fn model(&self) -> Option<&Path> {
-        given(&self.model)
+    /// Unless a model is named, embeds as the snapshot in `dir` was, with the files that it holds.
+    pub fn like_snapshot(self, dir: &Path, entry: &ModelEntry) -> Self {
+        let (None, Some(files)) = (given(&self.model), ModelFiles::stored(dir, entry)) else {
+            return self;
+        };
+        // A checkout can bring a snapshot, so ONNX Runtime is given only the pinned model unasked.
+        let may_use_runtime = entry.engine == "ort" && files.is_default();
+        Self {
+            pooling: entry.pooling.parse().unwrap_or(self.pooling),
+            query_prefix: Some(entry.query_prefix.clone()),
+            engine: match self.engine {
+                Engine::Auto if !may_use_runtime => Engine::Rten,
+                engine => engine,
+            },
+            stored: Some((dir.to_owned(), entry.clone())),
+            ..self
+        }
+    }
+
+    pub(super) fn files(&self) -> anyhow::Result<ModelFiles> {
+        let stored = self.stored.as_ref().and_then(|(dir, entry)| ModelFiles::stored(dir, entry));
+        stored.map_or_else(|| ModelFiles::resolve(given(&self.model)), Ok)
     }
 
     pub(super) fn ort_library(&self) -> Option<&Path> {

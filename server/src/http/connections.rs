@@ -14,7 +14,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, Sleep, sleep};
 
 /// With the snapshot's blobs, this stays under the common limit of 1,024 open files.
-const MOST_CONNECTIONS: usize = 400;
+const MAX_CONNECTIONS: usize = 400;
 /// Longer than any request may take, and than the minute for which proxies keep a connection.
 const IDLE_TIME: Duration = Duration::from_secs(75);
 
@@ -32,7 +32,7 @@ pub struct Connection {
 
 impl Connections {
     pub fn new(listener: TcpListener) -> Self {
-        Self { listener, places: Arc::new(Semaphore::new(MOST_CONNECTIONS)) }
+        Self { listener, places: Arc::new(Semaphore::new(MAX_CONNECTIONS)) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! MCP over Streamable HTTP. No request depends on another, so any replica can answer any of them.
 
+mod batches;
 mod connections;
 mod options;
 
@@ -9,11 +10,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, oneshot};
@@ -24,26 +24,28 @@ pub use self::options::HttpOptions;
 use crate::environment;
 use crate::mcp::{self, Handler};
 use crate::service::TIME_LIMIT;
+use crate::token::Token;
 
-const LARGEST_REQUEST: usize = 4 << 20;
 /// The requests whose bodies may be in memory. Others wait for their turn.
-const MOST_REQUESTS: usize = 64;
+const MAX_REQUESTS: usize = 64;
 /// For a request's turn, its body and its call together.
 const REQUEST_TIME: Duration = TIME_LIMIT.saturating_add(Duration::from_secs(15));
 /// For the calls under way at a stop. Kubernetes kills a pod after 30 s.
 const PARTING_TIME: Duration = Duration::from_secs(20);
 
-/// Where to listen and whom to answer. One that others can reach always has a token.
+/// Where to listen and whom to answer.
 pub struct Endpoint {
     address: SocketAddr,
-    token: Option<String>,
+    token: Token,
+    /// Made at this start, so clients must be told it.
+    token_is_new: bool,
     hosts: Vec<String>,
 }
 
 struct Gate {
-    token: Option<String>,
+    token: Token,
     turns: Semaphore,
-    protocol: StreamableHttpService<Handler, NeverSessionManager>,
+    protocol: batches::Protocol,
 }
 
 impl Endpoint {
@@ -61,6 +63,9 @@ impl Endpoint {
             io::Error::other(format!("cannot listen on {}: {cause}", self.address))
         })?;
         writeln!(io::stderr(), "Listening on http://{}/mcp", listener.local_addr()?).ok();
+        if self.token_is_new {
+            writeln!(io::stderr(), "Clients must send Authorization: Bearer {}", self.token).ok();
+        }
 
         let (stopping, stopped) = oneshot::channel();
         let server = axum::serve(Connections::new(listener), self.routes(handler));
@@ -82,14 +87,14 @@ impl Endpoint {
         let config = StreamableHttpServerConfig::default()
             .with_legacy_session_mode(false)
             .with_json_response(true)
-            .with_max_request_body_bytes(LARGEST_REQUEST)
+            .with_max_request_body_bytes(batches::MAX_BODY_BYTES)
             .with_allowed_origins(origins)
             .with_allowed_hosts(&self.hosts);
         let protocol =
             StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config);
-        let gate = Gate { token: self.token, turns: Semaphore::new(MOST_REQUESTS), protocol };
+        let gate = Gate { token: self.token, turns: Semaphore::new(MAX_REQUESTS), protocol };
         Router::new()
-            .route("/mcp", any(answer))
+            .route("/mcp", any(answer).layer(DefaultBodyLimit::max(batches::MAX_BODY_BYTES)))
             // Probes have no token and name the pod's address, so this route tells nothing more.
             .route("/health", get(async || "ok\n"))
             .fallback(async || (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"))
@@ -98,33 +103,15 @@ impl Endpoint {
 }
 
 async fn answer(State(gate): State<Arc<Gate>>, request: Request) -> Response {
-    if gate.token.as_ref().is_some_and(|token| !bears(request.headers(), token)) {
+    if !gate.token.authorizes(request.headers()) {
         let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
         let advice = "Send the server's token as `Authorization: Bearer TOKEN`.\n";
         return (StatusCode::UNAUTHORIZED, challenge, advice).into_response();
     }
     let handle = async {
         let _turn = gate.turns.acquire().await;
-        gate.protocol.handle(request).await
+        batches::answer(&gate.protocol, request).await
     };
-    match timeout(REQUEST_TIME, handle).await {
-        Ok(response) => response.into_response(),
-        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "The request took too long.\n").into_response(),
-    }
-}
-
-fn bears(headers: &HeaderMap, token: &str) -> bool {
-    let credentials = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-    credentials.and_then(|credentials| credentials.split_once(' ')).is_some_and(
-        |(scheme, given)| {
-            scheme.eq_ignore_ascii_case("bearer")
-                && is_same(given.trim().as_bytes(), token.as_bytes())
-        },
-    )
-}
-
-/// Takes the same time wherever the two differ, so that a token cannot be guessed byte by byte.
-fn is_same(given: &[u8], token: &[u8]) -> bool {
-    let step = |difference, (a, b): (&u8, &u8)| std::hint::black_box(difference | (a ^ b));
-    given.len() == token.len() && given.iter().zip(token).fold(0u8, step) == 0
+    let too_late = |_| (StatusCode::SERVICE_UNAVAILABLE, "The request took too long.\n");
+    timeout(REQUEST_TIME, handle).await.map_err(too_late).into_response()
 }

@@ -1,17 +1,13 @@
 //! The flags that choose an [`Endpoint`].
 
-use std::fs;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use axum::http::uri::Authority;
 
 use super::Endpoint;
-use crate::environment;
+use crate::token::{self, Token};
 
-/// A token is no flag, because other users can read a process's flags.
-const TOKEN_VARIABLE: &str = "MAGESNAP_TOKEN";
-const SHORTEST_TOKEN: usize = 16;
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 #[derive(Debug, Clone, clap::Args)]
@@ -27,7 +23,7 @@ pub struct HttpOptions {
           value_delimiter = ',')]
     allow_host: Vec<String>,
 
-    /// A file with the bearer token that clients must send [default: the value of $MAGESNAP_TOKEN]
+    /// A file with the bearer token that clients must send [default: the value of $MAGESNAP_TOKEN, else a new one on loopback]
     #[arg(long, env = "MAGESNAP_TOKEN_FILE", value_name = "FILE")]
     token_file: Option<PathBuf>,
 }
@@ -36,39 +32,25 @@ impl HttpOptions {
     /// Nothing without `--http`.
     pub fn endpoint(&self) -> Result<Option<Endpoint>, String> {
         let Some(address) = self.http else { return Ok(None) };
-        let token = self.token()?;
-        if token.is_none() && !address.ip().is_loopback() {
+        let configured = Token::configured(self.token_file.as_deref())?;
+        let token_is_new = configured.is_none();
+        // Replicas behind one address must agree on their token, and their logs must not show it.
+        if token_is_new && !address.ip().is_loopback() {
             return Err(format!(
                 "other machines can reach {address}, so clients must send a token: \
-                 set {TOKEN_VARIABLE} or give --token-file"
+                 set {} or give --token-file",
+                token::VARIABLE
             ));
         }
+        let token = configured.map_or_else(Token::random, Ok)?;
         let own = match address {
             _ if address.ip().is_unspecified() => None,
             SocketAddr::V4(address) => Some(address.ip().to_string()),
             SocketAddr::V6(address) => Some(format!("[{}]", address.ip())),
         };
         let hosts = LOOPBACK_HOSTS.map(str::to_owned).into_iter().chain(own);
-        Ok(Some(Endpoint { address, token, hosts: hosts.chain(self.allow_host.clone()).collect() }))
-    }
-
-    fn token(&self) -> Result<Option<String>, String> {
-        let read = |file: &PathBuf| match fs::read_to_string(file) {
-            Ok(text) => Ok(text.trim().to_owned()),
-            Err(cause) => Err(format!("cannot read the token in {}: {cause}", file.display())),
-        };
-        let token = self.token_file.as_ref().map(read).transpose()?;
-        match token.or_else(|| environment::variable(TOKEN_VARIABLE)) {
-            Some(token)
-                if token.len() < SHORTEST_TOKEN || !token.bytes().all(|b| b.is_ascii_graphic()) =>
-            {
-                Err(format!(
-                    "the token must be at least {SHORTEST_TOKEN} ASCII characters without spaces; \
-                     `openssl rand -hex 32` makes one"
-                ))
-            }
-            token => Ok(token),
-        }
+        let hosts = hosts.chain(self.allow_host.clone()).collect();
+        Ok(Some(Endpoint { address, token, token_is_new, hosts }))
     }
 }
 

@@ -11,23 +11,14 @@ use rayon::prelude::*;
 
 use super::filter::Shard;
 use super::{Match, Matches};
-use crate::service::Served;
+use crate::mount::Served;
+use crate::options::VectorSearch;
 use magesnap_analysis::{Error, Result};
 
 /// What the forest of one segment is asked for.
 const NEIGHBOURS: usize = 24;
 /// A query is too short to keep more busy.
 const MOST_THREADS: usize = 2;
-
-/// How the vectors near a query's are found.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum VectorSearch {
-    /// Compare with every vector
-    #[default]
-    Exact,
-    /// Compare with those that each segment's forest finds near
-    Arroy,
-}
 
 /// The snapshot's own model.
 struct QueryModel {

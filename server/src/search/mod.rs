@@ -27,9 +27,8 @@ use magesnap_models::ANALYZER_VERSION;
 pub use self::excerpt::Excerpt;
 pub use self::filter::Filter;
 use self::filter::Shard;
-pub use self::meaning::VectorSearch;
 use self::query::Query;
-use crate::service::Call;
+use crate::tool::Call;
 use magesnap_analysis::{Error, Result};
 
 #[derive(Default)]
@@ -92,7 +91,7 @@ pub fn search<'a>(shop: &Call<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
         let vector = embedding.map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
         let vector = vector.transpose()?;
         if let Some(vector) = &vector {
-            let way = shop.service.options.vector_search;
+            let way = shop.options.vector_search;
             meaning::compare(&shards, &indexes, vector, way, &mut matches);
             chosen.extend(candidates::by_meaning(&shards, &matches));
         }

@@ -1,12 +1,10 @@
 //! An answer in the format that the caller asked for.
 
-use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::staleness;
 use crate::answer::{AnyAnswer, Text, clip};
-use crate::service::Call;
-use crate::tool::{Arguments, Tool};
+use crate::tool::{Call, Format};
 use magesnap_analysis::{Error, Result};
 
 #[derive(Debug, Clone)]
@@ -18,43 +16,6 @@ pub struct Reply {
 impl Reply {
     pub fn error(text: impl Into<String>) -> Self {
         Self { text: text.into(), is_error: true }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Json,
-    Mermaid,
-}
-
-impl Format {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Json => "json",
-            Self::Mermaid => "mermaid",
-        }
-    }
-
-    pub(super) fn offered_by(tool: &Tool) -> &'static [Self] {
-        if tool.has_diagram {
-            &[Self::Text, Self::Json, Self::Mermaid]
-        } else {
-            &[Self::Text, Self::Json]
-        }
-    }
-
-    /// Removes the argument `format`, which is the server's and not the tool's.
-    pub(crate) fn take(tool: &Tool, arguments: &mut Arguments) -> Result<Self> {
-        let Some(asked) = arguments.shift_remove("format").filter(|asked| !asked.is_null()) else {
-            return Ok(Self::Text);
-        };
-        let offered = Self::offered_by(tool);
-        offered.iter().copied().find(|format| asked == format.as_str()).ok_or_else(|| {
-            let offered = offered.iter().map(|format| format.as_str()).join(", ");
-            Error::invalid(format!("`format` must be one of {offered}."))
-        })
     }
 }
 
@@ -73,7 +34,7 @@ pub(super) fn render(
     answer: Result<Box<dyn AnyAnswer>>,
     format: Format,
 ) -> Result<String> {
-    let budget = shop.service.options.max_chars;
+    let budget = shop.options.max_chars;
     match (format, answer) {
         (Format::Json, Err(Error::Unknown { kind, name, near })) => {
             let unknown = json!({ "kind": kind, "name": clip(&name, 200), "near": near });

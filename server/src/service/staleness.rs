@@ -1,26 +1,14 @@
 //! With `--root`, marks what an answer says of files that have changed since the build.
 
-use std::path::Path;
-
 use foldhash::HashMap;
 use indexmap::IndexSet;
 use itertools::Itertools;
-use magesnap_format::records::file::File;
 use serde_json::Value;
 
-use crate::service::Call;
+use crate::mount::is_stale;
+use crate::tool::Call;
 
 const NAMED_FILES: usize = 5;
-
-/// Whether the file's content has changed or gone. Of a masked file only the masked text is
-/// known, so there it is whether the file has gone.
-pub fn is_stale(root: &Path, file: &File) -> bool {
-    let path = root.join(&file.path);
-    match file {
-        File { masked: true, .. } | File { skipped: Some(_), .. } => !path.is_file(),
-        _ => !path.is_file() || !std::fs::read(path).is_ok_and(|content| file.was(&content)),
-    }
-}
 
 fn is_stale_path(shop: &Call<'_>, path: &str) -> bool {
     let Some(root) = &shop.served.root else { return false };

@@ -11,7 +11,7 @@ use magesnap_analysis::{Error, Result};
 /// Clients send these to any tool. One that has no use for them passes over them.
 const COMMON: [&str; 4] = ["limit", "offset", "area", "theme"];
 
-/// Refuses unknown and missing arguments, and converts those that have another spelling of the
+/// Refuses unknown, missing and overlong arguments, and converts those that have another spelling of the
 /// right type. A misspelt filter must not be passed over, as the answer would look right.
 pub(super) fn checked(tool: &Tool, given: Arguments) -> Result<Arguments> {
     let mut arguments = Arguments::new();
@@ -21,6 +21,7 @@ pub(super) fn checked(tool: &Tool, given: Arguments) -> Result<Arguments> {
             Some(parameter) => {
                 let wrong = || misuse(tool, format!("`{name}` must be {}", expected(parameter)));
                 let value = converted(parameter, value).ok_or_else(wrong)?;
+                check_length(parameter, &value)?;
                 arguments.insert(name, value);
             }
             None if COMMON.contains(&name.as_str()) => {}
@@ -41,6 +42,16 @@ pub(super) fn typed<A: DeserializeOwned>(arguments: Arguments) -> Result<A> {
             error.path().iter().next().map(|_| format!(" `{}`", error.path())).unwrap_or_default();
         Error::invalid(format!("Bad argument{name}: {}.", clip(&error.inner().to_string(), 500)))
     })
+}
+
+fn check_length(parameter: &Parameter, value: &Value) -> Result<()> {
+    let Parameter { name, max_length, .. } = parameter;
+    match value.as_str().map(|text| text.chars().count()) {
+        Some(length) if length > *max_length => Err(Error::invalid(format!(
+            "`{name}` has {length} characters, and takes at most {max_length}."
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn converted(parameter: &Parameter, value: Value) -> Option<Value> {

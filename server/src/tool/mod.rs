@@ -3,6 +3,8 @@
 //! The MCP list, `magesnap query`, `magento_batch` and the tool reference all come from these.
 
 mod arguments;
+mod call;
+mod format;
 mod schema;
 
 use std::sync::OnceLock;
@@ -12,11 +14,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::answer::{Answer, AnyAnswer};
-use crate::service::Call;
-use magesnap_analysis::{Error, Result, Shop};
+use crate::answer::{Answer, AnyAnswer, clip};
+use magesnap_analysis::{Error, Result, Shop, near};
 
-pub use schema::Parameter;
+pub use self::call::Call;
+pub use self::format::Format;
+pub use self::schema::{DEFAULT_MAX_LENGTH, Parameter};
 
 pub const PREFIX: &str = "magento_";
 
@@ -96,6 +99,16 @@ impl Tool {
             parameters: OnceLock::new(),
             handler,
         }
+    }
+
+    /// The prefix may be left out.
+    pub(crate) fn find<'a>(tools: &'a [Self], name: &str) -> Result<&'a Self> {
+        let short = name.strip_prefix(PREFIX).unwrap_or(name);
+        tools.iter().find(|tool| tool.name == short).ok_or_else(|| {
+            let near = near::matches(short, tools.iter().map(|tool| tool.name));
+            let near: String = near.iter().map(|name| format!(" Try {PREFIX}{name}.")).collect();
+            Error::invalid(format!("There is no tool `{}`.{near}", clip(name, 80)))
+        })
     }
 
     /// Lists the tool under `--tools core` too.

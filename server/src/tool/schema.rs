@@ -4,6 +4,10 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+/// In characters. Patterns cost far more time and memory than their length, so a field that must
+/// take more says so with `#[schemars(length(max = N))]`.
+pub const DEFAULT_MAX_LENGTH: usize = 2000;
+
 #[derive(Debug, Clone)]
 pub struct Parameter {
     pub name: String,
@@ -12,6 +16,8 @@ pub struct Parameter {
     /// The only values that it takes, if it is an enum.
     pub choices: Vec<String>,
     pub required: bool,
+    /// The most characters of a string.
+    pub max_length: usize,
     /// The field's doc comment.
     pub description: String,
     /// The fields of an array's objects.
@@ -32,6 +38,7 @@ fn fields(object: &Value) -> Vec<Parameter> {
             json_type: json_type.unwrap_or_else(|| "string".to_owned()),
             choices: words(schema, &["enum", "const"]),
             required: required().any(|other| other == name),
+            max_length: schema["maxLength"].as_u64().map_or(DEFAULT_MAX_LENGTH, |max| max as usize),
             description: schema["description"].as_str().unwrap_or_default().replace('\n', " "),
             item_fields: fields(&schema["items"]),
         }
@@ -66,6 +73,7 @@ impl Parameter {
             json_type: "string".to_owned(),
             choices,
             required: false,
+            max_length: DEFAULT_MAX_LENGTH,
             description: String::new(),
             item_fields: Vec::new(),
         }

@@ -64,7 +64,7 @@ fn a_root_is_checked_as_it_is_now_and_its_snapshot_stays() {
 #[test]
 fn sarif_places_each_finding_by_a_uri() {
     let shop = Shop::new();
-    shop.write("app/etc/tea time/di.xml", "<config>\n<open>\n</config>");
+    shop.write(".git/HEAD", "").write("app/etc/tea time/di.xml", "<config>\n<open>\n</config>");
     let log = shop.index().run(&["check", "--all", "--format", "sarif"]).out;
     let log: Value = serde_json::from_str(&log).unwrap();
     let result = &log["runs"][0]["results"].as_array().unwrap();

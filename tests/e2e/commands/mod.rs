@@ -7,4 +7,5 @@ mod laptop;
 mod rules;
 mod settings;
 mod ui;
+mod update;
 mod watch;

@@ -14,6 +14,7 @@ const MARKUP: &str =
 
 struct Site {
     address: String,
+    token: String,
     _process: Running,
     _shop: Shop,
 }
@@ -39,18 +40,25 @@ impl Site {
             .map(|(name, shop)| format!("{name}={}", shop.snapshot.display()));
         let process =
             Running::start(shop.command("magesnap").args(["ui", "--port", "0"]).args(mounts));
-        let address = process.says("Open http://127.0.0.1:").split('/').nth(2).unwrap().to_owned();
-        Self { address, _process: process, _shop: shop }
+        let link = process.says("Open http://127.0.0.1:");
+        let address = link.split('/').nth(2).unwrap().to_owned();
+        let token = link.split_once("/?token=").unwrap().1.to_owned();
+        Self { address, token, _process: process, _shop: shop }
     }
 
     fn request(&self, line: &str, host: &str) -> (u16, String, String) {
+        self.request_with(line, &format!("Host: {host}\r\nAuthorization: Bearer {}", self.token))
+    }
+
+    fn request_with(&self, line: &str, headers: &str) -> (u16, String, String) {
         let mut connection = Connection::to(&self.address);
-        connection.send(&format!("{line} HTTP/1.1\r\nHost: {host}\r\nContent-Length: 0\r\n\r\n"));
+        connection.send(&format!("{line} HTTP/1.1\r\n{headers}\r\nContent-Length: 0\r\n\r\n"));
         connection.receive()
     }
 
     fn url(&self, path: &str) -> String {
-        format!("http://{}{path}", self.address)
+        let separator = if path.contains('?') { '&' } else { '?' };
+        format!("http://{}{path}{separator}token={}", self.address, self.token)
     }
 }
 
@@ -58,8 +66,9 @@ impl Site {
 fn every_link_leads_to_a_page() {
     let site = Site::start();
     let link = Regex::new(r##"href="(/[^"#]*)"##).unwrap();
-    let starts = ["/", "/diff", "/search?q=checkout/cart/add", "/search?q=checkout_cart_index"];
-    let (mut pending, mut seen) = (starts.map(str::to_owned).to_vec(), BTreeSet::new());
+    let starts = ["/?", "/diff?", "/search?q=checkout/cart/add&", "/search?q=checkout_cart_index&"];
+    let (mut pending, mut seen) =
+        (starts.map(|it| format!("{it}snapshot=next")).to_vec(), BTreeSet::new());
     while let Some(path) = pending.pop() {
         // The variants of a page for an area or for the first snapshot lead nowhere new.
         if path.contains("area=") || path.ends_with("snapshot=live") || !seen.insert(path.clone()) {
@@ -73,6 +82,33 @@ fn every_link_leads_to_a_page() {
     }
     for kind in ["class", "module", "event", "table", "route", "layout", "file", "tool"] {
         assert!(seen.iter().any(|path| path.starts_with(&format!("/{kind}/"))), "no {kind} page");
+    }
+}
+
+#[test]
+fn only_the_link_lets_a_browser_in() {
+    let site = Site::start();
+    let get = |path: &str, cookie: &str| {
+        site.request_with(&format!("GET {path}"), &format!("Host: localhost\r\nCookie: {cookie}"))
+    };
+    let name = format!("magesnap-{}", site.address.rsplit(':').next().unwrap());
+    for path in ["/", "/file/app/etc/di.xml", "/?token=", "/?token=0123456789abcdef"] {
+        assert_eq!(get(path, &format!("{name}=wrong")).0, 401, "{path}");
+    }
+    let (status, head, _) = get(&format!("/search?token={}&q=tea", site.token), "");
+    let cookie = format!("{name}={}", site.token);
+    assert_eq!(status, 303);
+    assert_holds(&head, &["location: /search?q=tea\r\n"]);
+    assert_holds(&head, &[&format!("set-cookie: {cookie};"), "httponly"]);
+    assert_eq!(get("/modules", &format!("other=1; {cookie}")).0, 200);
+}
+
+#[test]
+fn among_several_snapshots_a_page_names_its_own() {
+    let site = Site::start();
+    for (query, name) in [("", "live"), ("?snapshot=next", "next")] {
+        let body = site.request(&format!("GET /modules{query}"), "localhost").2;
+        assert_holds(&body, &[&format!("Modules · {name} ·"), &format!(">{name}</span>")]);
     }
 }
 

@@ -1,4 +1,4 @@
-//! `magesnap watch` and `query --fresh`.
+//! `magesnap watch`.
 
 use std::time::Duration;
 use std::{fs, thread};
@@ -111,35 +111,4 @@ fn what_is_no_shop_is_not_watched() {
     let shop = Shop::empty();
     shop.run(&["watch"]).fails_naming("no Magento component");
     assert!(!shop.snapshot.exists());
-}
-
-#[test]
-fn a_fresh_query_sees_the_edit_just_saved() {
-    let shop = Shop::new();
-    shop.index().edit(EVENTS, "award_points", "grant_points");
-    assert_holds(&published_observers(&shop), &["award_points"]);
-
-    let question = ["query", "find_observer", "eventName=checkout_order_placed", "--fresh"];
-    assert_holds(&shop.run(&question).succeeds().out, &["grant_points"]);
-    assert_holds(&shop.run(&["stats"]).succeeds().out, &["Model: none"]);
-}
-
-#[test]
-fn a_fresh_query_waits_for_another_writer() {
-    let shop = Shop::new();
-    shop.index().edit(EVENTS, "award_points", "grant_points");
-    let lock = fs::File::create(shop.snapshot.join(".lock")).unwrap();
-    lock.lock().unwrap();
-    shop.run(&["index", "--no-vectors"]).fails_naming("another magesnap is writing");
-
-    let query = Running::start(shop.command("magesnap").args([
-        "search",
-        "tea",
-        "--fresh",
-        "--log-level=debug",
-    ]));
-    query.says("waiting");
-    lock.unlock().unwrap();
-    assert!(query.wait().success());
-    assert_holds(&published_observers(&shop), &["grant_points"]);
 }

@@ -24,6 +24,8 @@ const VARYING: [(&str, &str); 4] = [
 #[test]
 fn answers_are_as_recorded() {
     let shop = sample_shop();
+    // SARIF names files from the nearest repository, which must not be this one.
+    fs::create_dir(shop.root.join(".git")).unwrap();
     shop.index();
     let plain = Shop::new();
     plain.run(&["index", "--no-vectors", "-o", shop.beside("plain").to_str().unwrap()]).succeeds();

@@ -3,9 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::connection::{Replica, head, message};
+use crate::support::connection::{Connection, Replica, message};
 use crate::support::running::observers_question;
 use crate::support::{Outcome, Shop, assert_holds, fixture};
 
@@ -15,6 +15,10 @@ impl Replica {
     fn status_with(&self, headers: &str) -> u16 {
         self.connect().post(headers, &message("ping", json!({}))).0
     }
+}
+
+fn status_as_stranger(replica: &Replica, headers: &str) -> u16 {
+    Connection::to(&replica.address).post(headers, &message("ping", json!({}))).0
 }
 
 fn server() -> Command {
@@ -58,17 +62,43 @@ fn an_address_that_others_can_reach_needs_a_token() {
 fn the_token_guards_all_but_the_health_route() {
     let folder = Shop::empty();
     fs::write(folder.beside("token"), format!("{TOKEN}\n")).unwrap();
-    let replica = Replica::start(server().arg("--token-file").arg(folder.beside("token")));
-    let with =
-        |value: &str| replica.status_with(&format!("Host: localhost\r\nAuthorization: {value}"));
+    let replica =
+        Replica::start_with_own_token(server().arg("--token-file").arg(folder.beside("token")));
+    let with = |value: &str| {
+        status_as_stranger(&replica, &format!("Host: localhost\r\nAuthorization: {value}"))
+    };
     assert_eq!(with(&format!("Bearer {TOKEN}")), 200);
-    assert_eq!(replica.status_with("Host: localhost"), 401);
+    assert_eq!(status_as_stranger(&replica, "Host: localhost"), 401);
     for wrong in ["Bearer ", "Bearer a-token", "Bearer a-token-for-these-testz", TOKEN] {
         assert_eq!(with(wrong), 401, "{wrong}");
     }
     let mut probe = replica.connect();
     probe.send("GET /health HTTP/1.1\r\nHost: pod.example\r\n\r\n");
     assert_eq!(probe.receive().2, "ok\n");
+}
+
+#[test]
+fn on_loopback_each_start_makes_a_token() {
+    let (one, other) = (Replica::start(&mut server()), Replica::start(&mut server()));
+    assert_eq!(one.status_with("Host: localhost"), 200);
+    assert_eq!(status_as_stranger(&one, "Host: localhost"), 401);
+    let headers = format!("Host: localhost\r\nAuthorization: Bearer {}", other.token);
+    assert_eq!(status_as_stranger(&one, &headers), 401);
+}
+
+#[test]
+fn a_batch_is_answered_in_the_version_that_has_them() {
+    let replica = Replica::start(&mut server());
+    let post = |headers: &str, batch: &Value| replica.connect().post(headers, &batch.to_string());
+    let notice = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" });
+    let ping = |id| json!({ "jsonrpc": "2.0", "id": id, "method": "ping" });
+    let batch = json!([ping(1), notice, 7, ping(2)]);
+    let replies: Value = serde_json::from_str(&post("Host: localhost", &batch).2).unwrap();
+    assert_eq!((&replies[0]["id"], &replies[2]["id"]), (&json!(1), &json!(2)));
+    assert_eq!(replies[1]["error"]["code"], -32600);
+    assert_eq!(post("Host: localhost", &json!([notice])).0, 202);
+    assert_eq!(post("Host: other.example", &batch).0, 403);
+    assert_eq!(post("Host: localhost\r\nMCP-Protocol-Version: 2025-06-18", &batch).0, 400);
 }
 
 #[test]
@@ -98,7 +128,7 @@ fn bad_requests_are_refused_and_the_next_is_answered() {
         assert!((400..500).contains(&post(body)), "{body:.9}");
     }
     let mut silent = replica.connect();
-    silent.send(&head("Host: localhost", 1000));
+    silent.send(&silent.head("Host: localhost", 1000));
     assert_eq!(replica.status_with("Host: localhost"), 200);
 }
 
@@ -117,7 +147,7 @@ fn sigterm_lets_the_call_under_way_finish() {
     let call = message("tools/call", json!({ "name": "magento_stats", "arguments": {} }));
     let (mut idle, mut busy) = (replica.connect(), replica.connect());
     idle.request("ping", json!({}));
-    busy.send(&head("Host: localhost\r\nExpect: 100-continue", call.len()));
+    busy.send(&busy.head("Host: localhost\r\nExpect: 100-continue", call.len()));
     assert_eq!(busy.receive().0, 100);
 
     let stop = format!("kill -TERM {}", replica.process.id());

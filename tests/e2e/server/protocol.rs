@@ -56,7 +56,51 @@ fn a_wrong_call_is_text_that_says_what_to_try() {
     assert_holds(&server.error("find_class", json!({})), &["className"]);
     assert_holds(&server.error("find_class", json!({ "clasName": "Cart" })), &["className"]);
     assert_holds(&server.error("read", json!({ "path": "a", "startLine": "x" })), &["startLine"]);
-    assert_holds(&server.error("find_clas", json!({})), &["magento_find_class"]);
+}
+
+#[test]
+fn an_unknown_tool_is_a_protocol_error() {
+    let error = fixture().client.lock().unwrap().call("magento_find_clas", json!({})).unwrap_err();
+    assert_holds(&error.to_string(), &["-32602", "Try magento_find_class"]);
+}
+
+#[test]
+fn a_request_that_does_not_parse_gets_an_error_with_its_id() {
+    let mut client = Client::connect(&mut fixture().shop.command("magesnap-server")).unwrap();
+    let too_long = format!("\"{}\"", "tea ".repeat(4 << 20));
+    for (query, code) in [(r#""cart \ud83d""#, -32700), ("1e999", -32700), (&too_long, -32600)] {
+        let params = format!(r#"{{"name": "magento_search", "arguments": {{"query": {query}}}}}"#);
+        let line =
+            format!(r#"{{"jsonrpc": "2.0", "method": "tools/call", "params": {params}, "id": 7}}"#);
+        client.send_line(line.as_bytes()).unwrap();
+        let reply = client.receive().unwrap();
+        assert_eq!((&reply["id"], &reply["error"]["code"]), (&json!(7), &json!(code)), "{reply}");
+    }
+    client.send_line(b"{").unwrap();
+    assert_eq!(client.receive().unwrap()["error"]["code"], -32700);
+}
+
+#[test]
+fn a_batch_is_answered_in_the_version_that_has_them() {
+    let call = json!({ "name": "magento_stats", "arguments": {} });
+    let batch = json!([
+        { "jsonrpc": "2.0", "id": "a", "method": "tools/call", "params": call },
+        { "jsonrpc": "2.0", "method": "notifications/initialized" },
+        { "jsonrpc": "2.0", "id": "b", "method": "ping" },
+        { "jsonrpc": "2.0", "id": "c" },
+    ]);
+    let reply_in = |version| {
+        let mut client = Client::start(&mut fixture().shop.command("magesnap-server")).unwrap();
+        client.initialize(version).unwrap();
+        client.send_line(batch.to_string().as_bytes()).unwrap();
+        client.receive().unwrap()
+    };
+    let mut replies = reply_in("2025-03-26").as_array().unwrap().clone();
+    replies.sort_by_key(|reply| reply["id"].to_string());
+    let [stats, ping, neither] = &replies[..] else { panic!("{replies:#?}") };
+    assert_holds(&stats["result"].to_string(), &["Snapshot "]);
+    assert_eq!((&ping["result"], &neither["error"]["code"]), (&json!({}), &json!(-32600)));
+    assert_eq!(reply_in("2025-06-18")["error"]["code"], -32600);
 }
 
 #[test]
@@ -84,7 +128,7 @@ fn an_answer_keeps_to_its_budget_and_says_how_to_go_on() {
 fn the_terminal_gives_the_servers_answers() {
     let server = fixture();
     let printed = |arguments| server.shop.run(arguments).succeeds().out.trim_end().to_owned();
-    assert_eq!(printed(&["stats"]), server.text("stats", json!({})));
+    assert_eq!(printed(&["stats", "--snapshot", "snapshot"]), server.text("stats", json!({})));
     assert_eq!(
         printed(&["search", "loyalty", "points"]),
         server.text("search", json!({ "query": "loyalty points" }))

@@ -12,25 +12,41 @@ use crate::support::running::Running;
 pub struct Replica {
     pub process: Running,
     pub address: String,
+    /// The one that it made, or else an empty one.
+    pub token: String,
 }
 
-pub struct Connection(BufReader<TcpStream>);
+pub struct Connection {
+    stream: BufReader<TcpStream>,
+    /// Header lines for every post.
+    credentials: String,
+}
 
 impl Replica {
+    /// Lets it make its token.
     pub fn start(command: &mut Command) -> Self {
-        let process = Running::start(command.args(["--http", "0"]));
-        let line = process.says("Listening on http://127.0.0.1:");
-        Self { address: line.split('/').nth(2).unwrap().to_owned(), process }
+        let replica = Self::start_with_own_token(command.env_remove("MAGESNAP_TOKEN"));
+        let token = replica.process.says("Bearer ").rsplit(' ').next().unwrap().to_owned();
+        Self { token, ..replica }
     }
 
+    pub fn start_with_own_token(command: &mut Command) -> Self {
+        let process = Running::start(command.args(["--http", "0"]));
+        let line = process.says("Listening on http://127.0.0.1:");
+        Self { address: line.split('/').nth(2).unwrap().to_owned(), process, token: String::new() }
+    }
+
+    /// Its posts carry the token.
     pub fn connect(&self) -> Connection {
-        Connection::to(&self.address)
+        let credentials = format!("Authorization: Bearer {}\r\n", self.token);
+        Connection { credentials, ..Connection::to(&self.address) }
     }
 }
 
 impl Connection {
     pub fn to(address: &str) -> Self {
-        Self(BufReader::new(TcpStream::connect(address).unwrap()))
+        let stream = BufReader::new(TcpStream::connect(address).unwrap());
+        Self { stream, credentials: String::new() }
     }
 
     pub fn call(&mut self, tool: &str, arguments: &Value) -> String {
@@ -47,38 +63,39 @@ impl Connection {
     }
 
     pub fn post(&mut self, headers: &str, body: &str) -> (u16, String, String) {
-        self.send(&(head(headers, body.len()) + body));
+        self.send(&(self.head(headers, body.len()) + body));
         self.receive()
+    }
+
+    pub fn head(&self, headers: &str, length: usize) -> String {
+        format!(
+            "POST /mcp HTTP/1.1\r\n{}{headers}\r\nAccept: application/json, text/event-stream\r\n\
+             Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n",
+            self.credentials
+        )
     }
 
     /// The server may answer and close before all is sent.
     pub fn send(&mut self, text: &str) {
-        self.0.get_mut().write_all(text.as_bytes()).ok();
+        self.stream.get_mut().write_all(text.as_bytes()).ok();
     }
 
     pub fn is_closed(&mut self) -> bool {
-        self.0.read(&mut [0]).unwrap() == 0
+        self.stream.read(&mut [0]).unwrap() == 0
     }
 
     /// The status, the head in lower case, and the body.
     pub fn receive(&mut self) -> (u16, String, String) {
         let mut head = String::new();
         while !head.ends_with("\r\n\r\n") {
-            assert_ne!(self.0.read_line(&mut head).unwrap(), 0, "the server hung up: {head}");
+            assert_ne!(self.stream.read_line(&mut head).unwrap(), 0, "the server hung up: {head}");
         }
         let head = head.to_lowercase();
         let length = head.lines().find_map(|line| line.strip_prefix("content-length:"));
         let mut body = vec![0; length.map_or(0, |length| length.trim().parse().unwrap())];
-        self.0.read_exact(&mut body).unwrap();
+        self.stream.read_exact(&mut body).unwrap();
         (head[9..12].parse().unwrap(), head, String::from_utf8(body).unwrap())
     }
-}
-
-pub fn head(headers: &str, length: usize) -> String {
-    format!(
-        "POST /mcp HTTP/1.1\r\n{headers}\r\nAccept: application/json, text/event-stream\r\n\
-         Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n"
-    )
 }
 
 pub fn message(method: &str, params: Value) -> String {

@@ -30,7 +30,9 @@ pub fn observers(client: &mut Client) -> String {
 
 /// The same answer from the snapshot as it is now, or nothing if there is none.
 pub fn published_observers(shop: &Shop) -> String {
-    shop.run(&["query", "find_observer", "eventName=checkout_order_placed"]).out
+    let snapshot = shop.snapshot.to_str().unwrap();
+    shop.run(&["query", "find_observer", "eventName=checkout_order_placed", "--snapshot", snapshot])
+        .out
 }
 
 #[track_caller]

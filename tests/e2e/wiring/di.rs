@@ -277,9 +277,10 @@ fn wiring_answers_read_no_segment() {
         std::fs::remove_file(shop.snapshot.join("blobs").join(blob["sha256"].as_str().unwrap()))
             .ok();
     }
-    shop.run(&["query", "find_method", "methodName=brew"]).fails_naming("blobs");
-    shop.run(&["query", "find_preference", "interfaceName=PotInterface"]).succeeds();
-    shop.run(&["query", "find_plugin", "targetClass=PotInterface", "targetMethod=brew"]).succeeds();
-    shop.run(&["query", "find_di_wiring", "className=PotInterface"]).succeeds();
-    shop.run(&["query", "find_implementors", "interfaceName=PotInterface"]).succeeds();
+    let ask = |words: &[&str]| shop.run(&[&["query", "--snapshot", "snapshot"], words].concat());
+    ask(&["find_method", "methodName=brew"]).fails_naming("blobs");
+    ask(&["find_preference", "interfaceName=PotInterface"]).succeeds();
+    ask(&["find_plugin", "targetClass=PotInterface", "targetMethod=brew"]).succeeds();
+    ask(&["find_di_wiring", "className=PotInterface"]).succeeds();
+    ask(&["find_implementors", "interfaceName=PotInterface"]).succeeds();
 }

@@ -8,11 +8,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
-use magesnap_analysis::paths;
 use magesnap_format::Snapshot;
 use magesnap_format::records::finding::{Finding, Severity};
 use magesnap_format::rules::RULES;
 use magesnap_server::answer::counted;
+use magesnap_server::root;
 use magesnap_server::tools::wiring::validate_config::Reported;
 use serde_json::json;
 
@@ -22,7 +22,7 @@ use magesnap_indexer::build::{self, BuildOptions, Progress};
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// The shop, whose files are checked as they are now [default: $MAGENTO_ROOT, else the current folder]
+    /// The shop, whose files are checked as they are now [default: $MAGENTO_ROOT, else the one around the current folder]
     root: Option<PathBuf>,
 
     /// Without ROOT, report what this snapshot holds; with it, reuse the snapshot's work
@@ -74,7 +74,9 @@ impl Check {
                 json!({ "total": shown.len(), "results": shown, "hidden": hidden.len() })
                     .to_string()
             }
-            Format::Sarif => serde_json::to_string_pretty(&sarif::log(&shown))?,
+            Format::Sarif => {
+                serde_json::to_string_pretty(&sarif::log(&shown, &root::seek(self.root)))?
+            }
         })?;
         let mildest = if self.strict { Severity::Warning } else { Severity::Error };
         let fails = shown.iter().any(|reported| reported.finding.severity <= mildest);
@@ -83,8 +85,8 @@ impl Check {
 
     /// Indexes into a temporary folder, so that the shop's snapshot keeps its vectors.
     fn build(&self) -> Result<Vec<Reported>> {
-        let root = paths::root_or_default(self.root.clone());
-        let base = paths::snapshot_or_default(self.snapshot.clone(), &root);
+        let root = root::seek(self.root.clone());
+        let base = root::snapshot_folder(self.snapshot.clone(), &root);
         let folder =
             magesnap_format::files::private_folder().context("cannot make a temporary folder")?;
         let options = BuildOptions {

@@ -1,11 +1,14 @@
 //! Findings as a SARIF 2.1.0 log, which code hosts show beside the lines of a pull request.
 
+use std::path::Path;
+
+use itertools::Itertools;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::rules::RULES;
 use magesnap_server::tools::wiring::validate_config::Reported;
 use serde_json::{Value, json};
 
-pub fn log(findings: &[Reported]) -> Value {
+pub fn log(findings: &[Reported], root: &Path) -> Value {
     let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.id,
@@ -18,7 +21,14 @@ pub fn log(findings: &[Reported]) -> Value {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.collect::<Value>(),
     });
-    let results: Value = findings.iter().map(|reported| result(&reported.finding)).collect();
+    let real_root = root.canonicalize().unwrap_or_default();
+    let repository = real_root.ancestors().find(|folder| folder.join(".git").exists());
+    let results = findings.iter().map(|Reported { finding, .. }| {
+        let file = &finding.place.file;
+        let in_repository = repository.and_then(|it| relative_path(&root.join(file), it));
+        result(finding, in_repository.as_ref().unwrap_or(file))
+    });
+    let results: Value = results.collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -26,9 +36,15 @@ pub fn log(findings: &[Reported]) -> Value {
     })
 }
 
-fn result(finding: &Finding) -> Value {
+/// Behind any links, since a code host knows a linked package only where its files are.
+fn relative_path(file: &Path, repository: &Path) -> Option<String> {
+    let file = file.canonicalize().ok()?;
+    Some(file.strip_prefix(repository).ok()?.iter().map(|name| name.to_string_lossy()).join("/"))
+}
+
+fn result(finding: &Finding, path: &str) -> Value {
     let location = json!({
-        "artifactLocation": { "uri": uri(&finding.place.file), "uriBaseId": "%SRCROOT%" },
+        "artifactLocation": { "uri": uri(path), "uriBaseId": "%SRCROOT%" },
         "region": { "startLine": finding.place.line.max(1) },
     });
     json!({

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use magesnap_analysis::{Error, Result};
 use magesnap_server::answer::{Answer, Page, Text, clip, counted};
-use magesnap_server::service::Mount;
+use magesnap_server::mount::Mount;
 use magesnap_server::tool::Tool;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use magesnap_analysis::Error;
 use magesnap_server::mcp;
-use magesnap_server::service::{Builder, Mount, Options, Service};
+use magesnap_server::mount::{Builder, Mount};
+use magesnap_server::options::Options;
+use magesnap_server::service::Service;
 use magesnap_server::tool::Tool;
 
 use super::root;
@@ -27,7 +29,6 @@ const FIRST_BUILD_PATIENCE: Duration = Duration::from_secs(18);
 const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
-#[command(mut_arg("root", |arg| arg.help(root::HELP)))]
 pub struct Mcp {
     #[command(flatten)]
     answers: Options,
@@ -47,7 +48,8 @@ impl Mcp {
         let keeper = self.watch.keeper(Progress::silent);
         let (options, board) = (keeper.options(), Arc::clone(keeper.board()));
 
-        let mount = Mount::new(Mount::DEFAULT_NAME, options.output.clone(), Some(root));
+        let mut mount = Mount::new(Mount::DEFAULT_NAME, options.output.clone(), Some(root));
+        mount.builder = Some(Box::new(Builds(Arc::clone(&board))));
         // A snapshot that is there serves at once. If there is none, the keeper builds it.
         mount.current().ok();
         let mut service = Service::new(vec![mount], self.answers);
@@ -55,7 +57,6 @@ impl Mcp {
         let (its_board, its_mount) = (Arc::clone(&board), Arc::clone(&mount));
         service.tools.push(index::tool(move |args| index::run(&its_board, &its_mount, args)));
         service.tools.push(describe::tool(describe::runner(self.describe, options.clone())));
-        service.builder = Some(Box::new(Builds(board)));
         service.keep_fresh();
         thread::spawn(move || keep(&keeper, &mount));
 

@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::answer::{AnyAnswer, Text};
-use crate::service::Call;
-use crate::tool::Arguments;
+use crate::tool::{Arguments, Call};
 use magesnap_analysis::{Error, Result};
 
 /// A longer argument is a pasted text, which is not worth repeating.
@@ -28,7 +27,7 @@ impl Question {
     /// A name that the tool does not know gives nothing. A damaged snapshot is still an error.
     pub fn ask(&self, shop: &Call<'_>) -> Result<Option<Part>> {
         shop.check_time()?;
-        match shop.service.tool(self.tool).and_then(|tool| tool.run(shop, self.args.clone())) {
+        match shop.tool(self.tool).and_then(|tool| tool.run(shop, self.args.clone())) {
             Ok(answer) => Ok(Some(Part { question: self.to_string(), answer })),
             Err(error @ (Error::Snapshot(_) | Error::TimedOut)) => Err(error),
             Err(_) => Ok(None),

@@ -18,8 +18,7 @@ use super::theme::{InTheme, Themed};
 use crate::answer::{Paging, Text, bracketed, labelled};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::search;
-use crate::service::Call;
-use crate::tool::Tool;
+use crate::tool::{Call, Tool};
 use magesnap_analysis::{Result, Shop};
 
 const KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];

@@ -4,9 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, AnyAnswer, Page, Text, clip};
-use crate::service::Call;
-use crate::service::Format;
-use crate::tool::{Arguments, Tool};
+use crate::tool::{Arguments, Call, Format, Tool};
 use magesnap_analysis::{Error, Result};
 
 const NAME: &str = "batch";
@@ -65,7 +63,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Batch> {
 
 fn ask(shop: &Call<'_>, mut query: Query) -> Result<Box<dyn AnyAnswer>> {
     shop.check_time()?;
-    let tool = shop.service.tool(&query.tool)?;
+    let tool = shop.tool(&query.tool)?;
     if tool.name == NAME {
         return Err(Error::invalid("A batch cannot hold another."));
     }

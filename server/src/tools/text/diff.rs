@@ -5,8 +5,7 @@ use serde::Deserialize;
 
 use crate::answer::Paging;
 use crate::diff::{self, Report};
-use crate::service::Call;
-use crate::tool::Tool;
+use crate::tool::{Call, Tool};
 use magesnap_analysis::Result;
 
 /// Only a server with several snapshots offers it.
@@ -26,10 +25,9 @@ struct Args {
 }
 
 fn run(shop: &Call<'_>, args: Args) -> Result<Report> {
-    let service = shop.service;
-    let last = service.mounts.last().map(|mount| mount.name.as_str());
+    let last = shop.mounts.last().map(|mount| mount.name.as_str());
     let (old, new) =
-        (service.served(args.old.as_deref())?, service.served(args.new.as_deref().or(last))?);
+        (shop.served_as(args.old.as_deref())?, shop.served_as(args.new.as_deref().or(last))?);
     let changes = diff::compare(&old.snapshot, &new.snapshot)?.page.results;
     Ok(Report { page: args.paging.page(changes, 500) })
 }

@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use crate::answer::{Answer, Page, Text, counted};
-use crate::service::Call;
-use crate::service::Mount;
-use crate::tool::{NoArguments, Tool};
+use crate::mount::Mount;
+use crate::tool::{Call, NoArguments, Tool};
 use magesnap_analysis::Result;
 
 pub fn tool() -> Tool {
@@ -27,7 +26,7 @@ struct Summary {
 }
 
 fn run(shop: &Call<'_>, _: NoArguments) -> Result<Snapshots> {
-    let summaries = shop.service.mounts.iter().map(|mount| Summary::of(mount));
+    let summaries = shop.mounts.iter().map(|mount| Summary::of(mount));
     Ok(Snapshots(Page::whole(summaries.collect::<Result<_>>()?)))
 }
 

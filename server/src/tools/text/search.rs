@@ -12,8 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::list_files::known_modules;
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::search::{self, Filter, Ranking, Request};
-use crate::service::Call;
-use crate::tool::{InArea, Tool};
+use crate::tool::{Call, InArea, Tool};
 use magesnap_analysis::paths::{self, Patterns};
 use magesnap_analysis::{Error, Result};
 

@@ -10,9 +10,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::service::Call;
-use crate::service::is_stale;
-use crate::tool::Tool;
+use crate::mount::is_stale;
+use crate::tool::{Call, Tool};
 use magesnap_analysis::Result;
 use magesnap_analysis::graph::coverage::Coverage;
 

@@ -22,8 +22,7 @@ use self::edits::Edits;
 use self::git::Changes;
 use self::unified::FileDiff;
 use crate::answer::{Answer, Page, Paging, Text, counted};
-use crate::service::Call;
-use crate::tool::Tool;
+use crate::tool::{Call, Tool};
 use magesnap_analysis::paths::tails;
 use magesnap_analysis::{Error, Result, paths};
 
@@ -44,6 +43,7 @@ struct Args {
     /// Without a commit or a diff: the staged changes (the default), or else the unstaged ones.
     staged: Option<bool>,
     /// A unified diff, with paths from the shop's root. Git is not run then.
+    #[schemars(length(max = 4_000_000))]
     diff: Option<String>,
     #[serde(flatten)]
     paging: Paging,

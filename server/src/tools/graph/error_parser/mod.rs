@@ -14,8 +14,7 @@ use self::causes::{Case, Diagnosis};
 use self::frames::Located;
 use super::questions::Part;
 use crate::answer::{Answer, Page, Text, clip, counted};
-use crate::service::Call;
-use crate::tool::{InArea, Tool};
+use crate::tool::{Call, InArea, Tool};
 use crate::tools::wiring::di::summary;
 use magesnap_analysis::{Result, phrases};
 
@@ -33,6 +32,7 @@ pub fn tool() -> Tool {
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     /// A message, a line of a log, or a whole stack trace, as it was shown.
+    #[schemars(length(max = 200_000))]
     error: String,
     #[serde(flatten)]
     area: InArea,

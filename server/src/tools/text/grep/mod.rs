@@ -19,7 +19,7 @@ use magesnap_analysis::{Error, Result, Shop};
 
 const DEFAULT_INCLUDE: &str = "*.php";
 const MAX_CONTEXT: usize = 50;
-const LONGEST_LINE: usize = 240;
+const MAX_LINE_CHARS: usize = 240;
 
 pub fn tool() -> Tool {
     let description = "Lines matching a regex, as ripgrep finds them. `include` is *.php unless given (* for all files). For meaning: search.";
@@ -39,7 +39,7 @@ struct Args {
     ignore_case: bool,
     /// The same as `limit`. The default is 50.
     max_results: Option<usize>,
-    /// Lines around each match. The default is 4.
+    /// Lines around each match. The default is 4, and the most 50.
     context: Option<usize>,
     /// List each file once, with its number of matching lines.
     #[serde(default)]
@@ -89,10 +89,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Matches> {
             pattern.may_match(block) && block.files().any(|(f, _)| selection.holds(f))
         }))
     })?;
-    let in_blocks = blocks.par_iter().map(|block| {
-        shop.check_time()?;
-        search(block, &pattern, &selection)
-    });
+    let in_blocks = blocks.par_iter().map(|block| search(shop, block, &pattern, &selection));
     let found: Vec<(FileRef, Vec<u32>)> =
         in_blocks.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
 
@@ -149,15 +146,18 @@ impl Selection {
 
 /// The files of the block that match, each with its matching lines.
 fn search<'a>(
+    shop: &Shop<'_>,
     block: &Block<'a>,
     pattern: &Pattern,
     selection: &Selection,
 ) -> Result<Vec<(FileRef<'a>, Vec<u32>)>> {
     let text = block.text()?;
-    let in_file =
-        |(file, range): (FileRef<'a>, Range<usize>)| (file, pattern.matching_lines(&text[range]));
-    let selected = block.files().filter(|(file, _)| selection.holds(*file));
-    Ok(selected.map(in_file).filter(|(_, lines)| !lines.is_empty()).collect())
+    let mut found = Vec::new();
+    for (file, range) in block.files().filter(|(file, _)| selection.holds(*file)) {
+        let lines = pattern.matching_lines(&text[range], || shop.check_time())?;
+        found.extend((!lines.is_empty()).then_some((file, lines)));
+    }
+    Ok(found)
 }
 
 fn with_context(
@@ -189,11 +189,11 @@ fn with_context(
 
 /// A long line is cut to the part around its match, which starts at byte `at`.
 fn around(line: &str, at: usize) -> String {
-    match line.floor_char_boundary(at.saturating_sub(LONGEST_LINE / 3)) {
-        start if start > 0 && line.len() > LONGEST_LINE => {
-            format!("…{}", clip(&line[start..], LONGEST_LINE))
+    match line.floor_char_boundary(at.saturating_sub(MAX_LINE_CHARS / 3)) {
+        start if start > 0 && line.len() > MAX_LINE_CHARS => {
+            format!("…{}", clip(&line[start..], MAX_LINE_CHARS))
         }
-        _ => clip(line, LONGEST_LINE).into_owned(),
+        _ => clip(line, MAX_LINE_CHARS).into_owned(),
     }
 }
 

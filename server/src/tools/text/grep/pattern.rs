@@ -7,11 +7,14 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 use crate::answer::clip;
 use magesnap_analysis::{Error, Result};
 
+/// A run of lines ends with the first line that passes this size.
+const RUN_BYTES: usize = 16 << 10;
+
 pub struct Pattern {
     regex: Regex,
     needs: Need,
-    /// Whether a line can match only if its file does, which `\A` and `\z` would make untrue.
-    can_test_files: bool,
+    /// Whether a line can match only if its run of lines does, which `\A` and `\z` would make untrue.
+    can_test_runs: bool,
 }
 
 /// A condition on a block's text that every match implies.
@@ -41,8 +44,8 @@ impl Pattern {
             RegexBuilder::new(pattern).multi_line(true).case_insensitive(ignore_case).build();
         Ok(Self {
             regex: regex.map_err(|error| invalid(error.to_string()))?,
-            needs: Need::of(&hir),
-            can_test_files: !hir.properties().look_set().contains_anchor_haystack(),
+            needs: Need::from_hir(&hir),
+            can_test_runs: !hir.properties().look_set().contains_anchor_haystack(),
         })
     }
 
@@ -50,13 +53,30 @@ impl Pattern {
         self.needs.holds(&|needle| block.may_hold(needle))
     }
 
-    /// Counted from 1. As in ripgrep, a match never spans lines.
-    pub fn matching_lines(&self, text: &str) -> Vec<u32> {
-        if self.can_test_files && !self.regex.is_match(text) {
-            return Vec::new();
+    /// Counted from 1. As in ripgrep, a match never spans lines. `check_time` is asked between
+    /// runs of lines, since a slow pattern takes seconds on one large file.
+    pub fn matching_lines(
+        &self,
+        text: &str,
+        check_time: impl Fn() -> Result<()>,
+    ) -> Result<Vec<u32>> {
+        let (mut found, mut rest) = (Vec::new(), text);
+        // The line that starts at the byte `counted`. Most files have no match, and need no count.
+        let (mut line, mut counted) = (1, 0);
+        while !rest.is_empty() {
+            check_time()?;
+            let start = text.len() - rest.len();
+            let line_end = rest.bytes().skip(RUN_BYTES).position(|byte| byte == b'\n');
+            let run;
+            (run, rest) = rest.split_at(line_end.map_or(rest.len(), |end| RUN_BYTES + end + 1));
+            if !self.can_test_runs || self.regex.is_match(run) {
+                line += text[counted..start].matches('\n').count() as u32;
+                counted = start;
+                let lines = (line..).zip(run.split_terminator('\n'));
+                found.extend(lines.filter(|(_, it)| self.regex.is_match(it)).map(|(at, _)| at));
+            }
         }
-        let lines = (1..).zip(text.split_terminator('\n'));
-        lines.filter(|(_, line)| self.regex.is_match(line)).map(|(number, _)| number).collect()
+        Ok(found)
     }
 
     /// The byte at which the first match starts, or 0.
@@ -67,18 +87,22 @@ impl Pattern {
 
 impl Need {
     /// The parser has bounded the depth of `hir`.
-    fn of(hir: &Hir) -> Self {
+    fn from_hir(hir: &Hir) -> Self {
         match hir.kind() {
-            HirKind::Capture(capture) => Self::of(&capture.sub),
-            HirKind::Repetition(repetition) if repetition.min > 0 => Self::of(&repetition.sub),
-            HirKind::Alternation(choices) => Self::Any(choices.iter().map(Self::of).collect()),
-            HirKind::Concat(parts) => Self::of_sequence(parts),
-            HirKind::Literal(_) => Self::of_sequence(std::slice::from_ref(hir)),
+            HirKind::Capture(capture) => Self::from_hir(&capture.sub),
+            HirKind::Repetition(repetition) if repetition.min > 0 => {
+                Self::from_hir(&repetition.sub)
+            }
+            HirKind::Alternation(choices) => {
+                Self::Any(choices.iter().map(Self::from_hir).collect())
+            }
+            HirKind::Concat(parts) => Self::from_sequence(parts),
+            HirKind::Literal(_) => Self::from_sequence(std::slice::from_ref(hir)),
             _ => Self::All(Vec::new()),
         }
     }
 
-    fn of_sequence(parts: &[Hir]) -> Self {
+    fn from_sequence(parts: &[Hir]) -> Self {
         let (mut needs, mut run) = (Vec::new(), Vec::new());
         for part in parts {
             match (part.kind(), letter_in_any_case(part)) {
@@ -86,7 +110,7 @@ impl Need {
                 (_, Some(letter)) => run.push(letter),
                 _ => {
                     needs.extend(Needle::new(&std::mem::take(&mut run)).map(Self::Literal));
-                    needs.push(Self::of(part));
+                    needs.push(Self::from_hir(part));
                 }
             }
         }

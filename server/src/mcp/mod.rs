@@ -1,5 +1,8 @@
 //! The Model Context Protocol, over a [`Service`].
 
+pub(crate) mod batch;
+mod stdio;
+
 use std::io;
 use std::sync::Arc;
 
@@ -12,10 +15,11 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::Semaphore;
 
+use self::stdio::Stdio;
 use crate::environment;
-use crate::service::{Reply, Service, TIME_LIMIT};
+use crate::service::{Reply, STACK_SIZE, Service, TIME_LIMIT};
 use crate::tool::{PREFIX, Parameter, Tool};
-use magesnap_analysis::Error;
+use magesnap_analysis::{Deadline, Error};
 
 const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged configuration and \
     scanned code. Trust them over grep: they show what Magento itself would run, each fact with its \
@@ -24,10 +28,7 @@ const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged co
     adminhtml, crontab, webapi_rest, webapi_soap or graphql; without it an answer shows how the areas \
     differ. magento_batch asks several questions at once.";
 
-/// Tools walk stored trees by recursion, within bounds that fit in this.
-const STACK_SIZE: usize = 8 << 20;
-
-/// The calls that may run at once. One keeps its turn until it ends, even if its client has left.
+/// The calls that may run at once. A cancelled one keeps its turn until it has stopped.
 static TURNS: Semaphore = Semaphore::const_new(16);
 
 #[derive(Clone)]
@@ -44,7 +45,7 @@ pub fn serve_stdio(handler: impl ServerHandler) -> io::Result<()> {
     // The handshake is answered like any request, so no early or stray message can end the server.
     let served = runtime.block_on(async {
         let stop_request = environment::stop_request()?;
-        let server = rmcp::service::serve_directly(handler, rmcp::transport::stdio(), None);
+        let server = rmcp::service::serve_directly(handler, Stdio::start(), None);
         tokio::select! {
             ended = server.waiting() => ended.map(drop).map_err(io::Error::other),
             () = stop_request => Ok(()),
@@ -73,20 +74,27 @@ impl ServerHandler for Handler {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let service = Arc::clone(&self.0);
+        let unknown = |error: Error| ErrorData::invalid_params(error.to_string(), None);
+        self.0.tool(&request.name).map_err(unknown)?;
+        let (service, deadline) = (Arc::clone(&self.0), Deadline::after(TIME_LIMIT));
+        let its_deadline = deadline.clone();
         let call = async {
             let turn = TURNS.acquire().await;
             tokio::task::spawn_blocking(move || {
                 let _turn = turn;
-                service.call(&request.name, request.arguments.unwrap_or_default())
+                service.call(&request.name, request.arguments.unwrap_or_default(), its_deadline)
             })
             .await
         };
-        let reply = match tokio::time::timeout(TIME_LIMIT, call).await {
-            Ok(Ok(reply)) => reply,
-            _ => Reply::error(Error::TimedOut.to_string()),
+        let call = context.ct.run_until_cancelled(tokio::time::timeout(TIME_LIMIT, call));
+        let reply = match call.await {
+            Some(Ok(Ok(reply))) => reply,
+            _ => {
+                deadline.cancel();
+                Reply::error(Error::TimedOut.to_string())
+            }
         };
         let content = vec![ContentBlock::text(reply.text)];
         let result = if reply.is_error { CallToolResult::error } else { CallToolResult::success };

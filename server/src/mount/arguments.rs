@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::Mount;
-use magesnap_analysis::paths;
+use crate::root;
 
 /// Each of `snapshots` and `roots` is a path, or `NAME=PATH`. An error is a misuse, in words.
 pub fn mounts(snapshots: &[PathBuf], roots: &[PathBuf]) -> Result<Vec<Mount>, String> {
     let mut dirs = snapshots.iter().map(named).collect_vec();
     let roots = roots.iter().map(named).collect_vec();
     if dirs.is_empty() {
-        let root = paths::root_or_default(roots.first().map(|(_, root)| root.clone()));
-        dirs.push((None, paths::snapshot_or_default(None, &root)));
+        let root = root::seek(roots.first().map(|(_, root)| root.clone()));
+        dirs.push((None, root::snapshot_folder(None, &root)));
     }
     if dirs.len() > 1 && dirs.iter().chain(&roots).any(|(name, _)| name.is_none()) {
         return Err("several snapshots each need a name: NAME=DIR, and --root NAME=ROOT".into());

@@ -1,22 +1,37 @@
 //! A snapshot's folder, and whichever sound snapshot was last published there.
 
+mod arguments;
+mod staleness;
+
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
-use magesnap_analysis::{Analysis, Cache};
+use itertools::Itertools;
+use magesnap_analysis::{Analysis, Cache, Error, Result};
 use magesnap_format::manifest::MANIFEST_FILE;
 use magesnap_format::{Manifest, Snapshot};
+
+pub use self::arguments::mounts;
+pub use self::staleness::is_stale;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// Long enough for a first question to be answered before the rest is verified.
 const HEAD_START: Duration = Duration::from_millis(400);
 
+/// What builds the snapshot, if that happens in the same process.
+pub trait Builder: Send + Sync {
+    /// Comes before each question, and may wait a little for a build that is under way. Fails if
+    /// there is nothing to answer from.
+    fn prepare(&self, mount: &Mount) -> Result<()>;
+}
+
 pub struct Mount {
     pub name: String,
     pub dir: PathBuf,
     pub root: Option<PathBuf>,
+    pub builder: Option<Box<dyn Builder>>,
     current: RwLock<Option<Arc<Served>>>,
     /// Held through a refresh, so that a slow one cannot undo a later one.
     refreshing: Mutex<()>,
@@ -33,12 +48,22 @@ pub struct Served {
     pub(crate) model_cache: Arc<Cache>,
 }
 
+/// The snapshot of that name, or the first, ready for a question.
+pub fn served(mounts: &[Arc<Mount>], name: Option<&str>) -> Result<Arc<Served>> {
+    let Some(mount) = mounts.iter().find(|mount| name.is_none_or(|name| mount.name == name)) else {
+        let names = mounts.iter().map(|mount| &mount.name).format(", ");
+        return Err(Error::invalid(format!("`snapshot` must be one of {names}.")));
+    };
+    mount.builder.iter().try_for_each(|builder| builder.prepare(mount))?;
+    Ok(mount.current()?)
+}
+
 impl Mount {
     pub const DEFAULT_NAME: &str = "default";
 
     pub fn new(name: &str, dir: PathBuf, root: Option<PathBuf>) -> Self {
         let (current, refreshing) = Default::default();
-        Self { name: name.to_owned(), dir, root, current, refreshing }
+        Self { name: name.to_owned(), dir, root, builder: None, current, refreshing }
     }
 
     /// The first time, this reads the manifest and verifies nothing yet.
@@ -86,7 +111,7 @@ impl Mount {
 }
 
 /// Polls, since file events do not cross the bind mounts and volumes that snapshots live on.
-pub(super) fn follow(mount: &Arc<Mount>) {
+pub(crate) fn follow(mount: &Arc<Mount>) {
     let mount = Arc::downgrade(mount);
     std::thread::spawn(move || {
         std::thread::sleep(HEAD_START);
@@ -108,7 +133,7 @@ pub(super) fn follow(mount: &Arc<Mount>) {
             // Trying a damaged snapshot again means hashing its new blobs again, so that waits longer.
             std::thread::sleep(POLL_INTERVAL * if fault.is_some() { 4 } else { 1 });
             last_fault = fault;
-            super::memory::release_if_due();
+            crate::memory::release_if_due();
         }
     });
 }
