@@ -9,6 +9,7 @@ mod cache;
 pub mod classes;
 mod clip;
 mod deadline;
+pub mod emails;
 mod error;
 pub mod files;
 pub mod graph;

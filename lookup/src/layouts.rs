@@ -1,10 +1,12 @@
 //! Looks up the layout files of a handle, and the blocks that draw with a template.
 
-use crate::design::{Design, ViewId, ViewKind};
+use crate::design::{Design, TWIN_PREFIX, ViewId, ViewKind};
+use magesnap_format::records::email::EMAIL_TEMPLATES;
 use magesnap_format::records::facts::{CODE, Index, SYMBOLS, XML};
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::layout::{
-    FileId, HANDLES, Handle, LAYOUT_FILES, LayoutFile, TEMPLATE_USES, TemplateUse, design_key,
+    FileId, HANDLES, Handle, Instruction, LAYOUT_FILES, LayoutFile, TEMPLATE_USES, TemplateUse,
+    design_key,
 };
 use magesnap_format::records::names::Name;
 use magesnap_format::records::php::Expression;
@@ -20,6 +22,43 @@ impl<'a> Design<'a> {
     /// The handle of a route's page is [`Action::handle`](magesnap_format::records::route::Action::handle).
     pub fn handle(&self, name: &str) -> Result<Option<Handle>> {
         self.snapshot.get(&HANDLES, design_key(&self.key(), name))
+    }
+
+    /// The handles that pull `name` in with `<update>`, or, in Hyvä, pull in the one whose twin it is.
+    pub fn includers(&self, name: &str) -> Result<Vec<String>> {
+        let mut includers = Vec::new();
+        for name in std::iter::once(name).chain(self.twin_original(name)?) {
+            includers.extend(self.handle(name)?.unwrap_or_default().included_by);
+        }
+        Ok(includers)
+    }
+
+    /// The handle that brings `name` along as its twin.
+    pub fn twin_original<'n>(&self, name: &'n str) -> Result<Option<&'n str>> {
+        let Some(original) = name.strip_prefix(TWIN_PREFIX) else { return Ok(None) };
+        Ok(self.is_hyva()?.then_some(original))
+    }
+
+    /// A file as this design reads it.
+    pub fn layout_file(&self, id: FileId) -> Result<LayoutFile> {
+        self.after_reset(layout_file(self.snapshot, id)?)
+    }
+
+    /// Those of [`template_uses`] that count in this design.
+    pub fn template_uses(&self, id: &ViewId) -> Result<Vec<TemplateUse>> {
+        let mut uses = Vec::new();
+        for used in template_uses(self.snapshot, id)? {
+            let names_it = |it: &Instruction| {
+                let is_filled = !it.arguments.is_empty() || !it.actions.is_empty();
+                it.name == used.block && (is_filled || it.attribute("template").is_some())
+            };
+            if self.reads(used.file, &used.handle)?
+                && self.layout_file(used.file)?.instructions.iter().any(names_it)
+            {
+                uses.push(used);
+            }
+        }
+        Ok(uses)
     }
 
     pub fn ui_component(&self, name: &str) -> Result<Option<UiComponent>> {
@@ -74,6 +113,14 @@ pub fn template_mentions(snapshot: &Snapshot, id: &ViewId) -> Result<Vec<Templat
             let is_use = id.kind == ViewKind::Template && file.class.kind == FileKind::Layout;
             if !is_use && (module.is_none() || file.class.component.as_ref() == module) {
                 found.extend(mentions(file, &text)?);
+            }
+        }
+    }
+    if id.kind == ViewKind::Email {
+        // One module may declare an email whose file lies in another.
+        for email in snapshot.scan(&EMAIL_TEMPLATES, "")? {
+            if ViewId::of_email(&email) == *id && found.iter().all(|it| it.place != email.place) {
+                found.push(TemplateMention { class: None, is_default: false, place: email.place });
             }
         }
     }

@@ -21,9 +21,11 @@ pub struct Resolution<'c> {
     /// Below the theme's static folder, or a URL. A script's has no `.js`.
     pub path: String,
     pub is_text: bool,
-    /// The section and key of each rule that it went through.
-    pub steps: Vec<(&'static str, &'c str, &'c Rule)>,
+    pub steps: Vec<AppliedRule<'c>>,
 }
+
+/// A rule that an id went through, after its section and its key.
+pub type AppliedRule<'c> = (&'static str, &'c str, &'c Rule);
 
 impl Resolution<'_> {
     /// Nothing for what is no static file of the shop.
@@ -45,32 +47,81 @@ pub fn config(design: &Design<'_>) -> Result<RequireConfig> {
     Ok(design.snapshot.get(&REQUIRE_CONFIGS, design.key())?.unwrap_or_default())
 }
 
-/// Mirrors `normalize` and `nameToUrl` of RequireJS. `asker` is the module that names the id.
+/// Mirrors `makeModuleMap` and `nameToUrl` of RequireJS. `asker` is the module that names the id.
 /// An id with another plugin than `text!` leads to that plugin.
 pub fn resolve<'c>(config: &'c RequireConfig, id: &str, asker: Option<&str>) -> Resolution<'c> {
-    let (name, extension) = match id.strip_prefix(TEXT_PLUGIN) {
-        Some(file) => file.split_at(file.rfind(['.', '/']).unwrap_or(file.len())),
-        None => (id.split('!').next().unwrap_or(id), ""),
+    let resource = id.strip_prefix(TEXT_PLUGIN);
+    let mut steps = Vec::new();
+    let name = resource.or(id.split('!').next()).unwrap_or(id);
+    let normal = normalize(config, name, asker, &mut steps);
+    // A `map` may give an id its plugin.
+    let is_text = resource.is_some() || normal.starts_with(TEXT_PLUGIN);
+    let module = normal.trim_start_matches(TEXT_PLUGIN).to_owned();
+    // The plugin passes its resource to `toUrl`, which maps it once more, without the extension.
+    let (mut path, extension) = match module.rfind('.').map(|dot| module.split_at(dot)) {
+        Some((stem, extension)) if is_text => {
+            (normalize(config, stem, asker, &mut steps), extension)
+        }
+        _ => (module.clone(), ""),
     };
-    let (mut module, mut steps) = (name.to_owned(), Vec::new());
+    let located = prefixes(&path).find_map(|prefix| config.paths.get_key_value(prefix));
+    follow("paths", located, &mut path, &mut steps);
+    Resolution { path: path + extension, module, is_text, steps }
+}
+
+fn normalize<'c>(
+    config: &'c RequireConfig,
+    name: &str,
+    asker: Option<&str>,
+    steps: &mut Vec<AppliedRule<'c>>,
+) -> String {
     let mapping = |prefix: &str, scope: &str| config.map.get(scope)?.get_key_value(prefix);
     let for_asker = |prefix| prefixes(asker?).find_map(|scope| mapping(prefix, scope));
     let mapped = (prefixes(name).find_map(for_asker))
         .or_else(|| prefixes(name).find_map(|prefix| mapping(prefix, EVERY_MODULE)));
-    let mut follow = |section, found: Option<(_, _)>, name: &mut String| {
-        let Some((key, rule)): Option<(&String, &Rule)> = found else { return };
-        if let Some(value) = rule.values.first() {
-            name.replace_range(..key.len(), value);
-            steps.push((section, key.as_str(), rule));
-        }
-    };
-    follow("map", mapped, &mut module);
-    follow("packages", config.packages.get_key_value(&module), &mut module);
-    let mut path = module.clone();
-    let located = prefixes(&module).find_map(|prefix| config.paths.get_key_value(prefix));
-    follow("paths", located, &mut path);
-    let (module, path) = (module + extension, path + extension);
-    Resolution { module, path, is_text: id.starts_with(TEXT_PLUGIN), steps }
+    let mut module = name.to_owned();
+    follow("map", mapped, &mut module, steps);
+    follow("packages", config.packages.get_key_value(&module), &mut module, steps);
+    module
+}
+
+fn follow<'c>(
+    section: &'static str,
+    found: Option<(&'c String, &'c Rule)>,
+    name: &mut String,
+    steps: &mut Vec<AppliedRule<'c>>,
+) {
+    if let Some((key, rule)) = found
+        && let Some(value) = rule.values.first()
+    {
+        name.replace_range(..key.len(), value);
+        steps.push((section, key, rule));
+    }
+}
+
+/// The Knockout template that the browser gets in place of `id`, and the rule that swaps them.
+pub fn swapped_template<'c>(config: &'c RequireConfig, id: &ViewId) -> Option<(ViewId, &'c Rule)> {
+    let asked = id.knockout_name().map(|name| template_id(&name)).or_else(|| id.requirejs_id())?;
+    let resolution = resolve(config, &asked, None);
+    let other = resolution.view_id().filter(|other| resolution.is_text && other != id)?;
+    Some((other, resolution.steps.first()?.2))
+}
+
+/// The file that `id` is named after, whatever the rules make of it.
+pub fn own_file(id: &str) -> ViewId {
+    match id.strip_prefix(TEXT_PLUGIN) {
+        Some(file) => match file.strip_prefix("ui/template/") {
+            Some(name) => ViewId::of_knockout(&format!("ui/{name}")),
+            None => ViewId::of_url(file),
+        },
+        None => ViewId::of_url(&format!("{id}.js")),
+    }
+}
+
+/// The module whose `map` counts for a use in `holder`. The loader of Knockout templates asks the
+/// global `require`, whoever names the template.
+pub fn asker(kind: UseKind, holder: Option<&str>) -> Option<&str> {
+    holder.filter(|_| kind != UseKind::Template)
 }
 
 /// Those that are not switched off. `mage/requirejs/mixins` finds them by path, not by id.

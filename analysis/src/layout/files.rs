@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Folder, LayoutFile, Tag};
-use magesnap_lookup::design::Design;
+use magesnap_lookup::design::{Design, TWIN_PREFIX};
 use magesnap_lookup::layouts;
 
 use super::Remark;
@@ -14,8 +14,6 @@ const DEFAULT_HANDLE: &str = "default";
 
 /// Controllers add `<handle>_<key>_<value>` for these keys, beside the handle itself.
 const VARIANT_KEYS: [&str; 5] = ["_type_", "_id_", "_sku_", "_selectable_", "_displaymode_"];
-/// Hyvä's themes load a twin of each handle that has this prefix.
-const HYVA_PREFIX: &str = "hyva_";
 const MAX_UPDATE_DEPTH: usize = 100;
 
 pub struct PageFiles {
@@ -96,15 +94,16 @@ fn is_page_layout(design: &Design<'_>, asked: &[String]) -> Result<bool> {
 fn given_with(design: &Design<'_>, asked: &[String]) -> Result<Vec<(String, bool)>> {
     let mut handles = IndexSet::new();
     let mut is_page = false;
-    for name in asked {
+    for given in asked {
+        let name = design.twin_original(given)?.unwrap_or(given);
         let variant = VARIANT_KEYS.iter().filter_map(|key| name.find(key)).min();
         if let Some(base) = variant.map(|end| &name[..end])
             && design.handle(base)?.is_some()
         {
             handles.insert(base.to_owned());
         }
-        handles.insert(name.clone());
-        let files = design.handle(name)?.map(|handle| handle.files).unwrap_or_default();
+        handles.insert(name.to_owned());
+        let files = design.handle(given)?.map(|handle| handle.files).unwrap_or_default();
         is_page |= files.is_empty();
         for id in files {
             is_page = is_page || layouts::layout_file(design.snapshot, id)?.is_page;
@@ -115,8 +114,13 @@ fn given_with(design: &Design<'_>, asked: &[String]) -> Result<Vec<(String, bool
     }
     let mut given: Vec<_> =
         handles.into_iter().map(|it| (it.clone(), asked.contains(&it))).collect();
-    if design.is_hyva() {
-        let twin = |(name, is_asked): &(String, bool)| (format!("{HYVA_PREFIX}{name}"), *is_asked);
+    if design.is_hyva()? {
+        // Mirrors `AddLayoutHandles`.
+        let twin = |(name, is_asked): &(String, bool)| {
+            let twin = format!("{TWIN_PREFIX}{name}");
+            let is_asked = *is_asked || asked.contains(&twin);
+            (twin, is_asked)
+        };
         given.extend(given.iter().map(twin).collect::<Vec<_>>());
     }
     Ok(given)
@@ -147,12 +151,18 @@ impl<'a> Merge<'a> {
         self.handles.insert(name.to_owned());
         self.warnings.extend(handle.faults);
         for id in handle.files {
-            let file = layouts::layout_file(self.design.snapshot, id)?;
+            let file = self.design.layout_file(id)?;
             if self.only.is_some_and(|folder| folder != file.folder) {
                 continue;
             }
             for update in &file.updates {
                 self.add(&update.name, depth + 1)?;
+            }
+            // Mirrors Hyvä's `AddLayoutHandlesUpdates`, which passes over a `<layout>`.
+            if file.is_page && self.design.is_hyva()? {
+                for update in &file.updates {
+                    self.add(&format!("{TWIN_PREFIX}{}", update.name), depth + 1)?;
+                }
             }
             if let Some(layout) = &file.page_layout {
                 self.page_layout =

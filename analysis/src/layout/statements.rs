@@ -1,6 +1,5 @@
 //! What the files of a theme say of a name, on whatever page.
 
-use magesnap_lookup::layouts;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -63,7 +62,7 @@ impl<'a> Statements<'a> {
         }
         let (mut pending, mut seen) = (VecDeque::from([handle.clone()]), HashSet::default());
         while let Some(next) = pending.pop_front().filter(|_| seen.len() < MAX_TRIED_PAGES) {
-            let includers = self.design.handle(&next)?.unwrap_or_default().included_by;
+            let includers = self.design.includers(&next)?;
             if seen.is_empty() && includers.is_empty() {
                 break;
             }
@@ -85,7 +84,7 @@ impl<'a> Statements<'a> {
         if let Some(known) = self.files.get(&id) {
             return Ok(known.clone());
         }
-        let file = layouts::layout_file(self.design.snapshot, id)?;
+        let file = self.design.layout_file(id)?;
         let file = self.design.reads(id, &file.handle)?.then(|| Rc::new(file));
         self.files.insert(id, file.clone());
         Ok(file)

@@ -1,7 +1,9 @@
 //! From text as a person saw it, translated or with values filled in, to the code that emits it.
 
+mod browser;
 mod catalog;
 mod pattern;
+mod written;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -11,7 +13,9 @@ use magesnap_format::records::dictionary::{Dictionary, Row};
 use memchr::memmem::Finder;
 use serde::Serialize;
 
+pub use browser::reaches_browser;
 pub use catalog::{Catalog, Site};
+pub use written::written_out;
 
 use self::catalog::Wording;
 use self::pattern::Pattern;

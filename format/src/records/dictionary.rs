@@ -45,4 +45,16 @@ pub struct Row {
     pub text: String,
     #[n(2)]
     pub line: u32,
+    /// Why Magento does not read it as it is meant.
+    #[n(3)]
+    pub fault: Option<RowFault>,
+}
+
+word_enum! {
+    RowFault {
+        0 ByteOrderMark = "PHP reads the file's byte order mark as a part of the first phrase",
+        1 Utf16 = "the file is in UTF-16, and Magento reads UTF-8",
+        2 LineEnd = "a carriage return alone does not end a row for PHP",
+        3 Separator = "Magento takes only a comma between the phrase and its translation",
+    }
 }

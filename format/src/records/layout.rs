@@ -114,6 +114,8 @@ pub struct Asset {
     pub is_removal: bool,
     #[n(2)]
     pub line: u32,
+    #[cbor(n(3), default)]
+    pub is_font: bool,
 }
 
 word_enum! {

@@ -1,7 +1,13 @@
 //! Looks a view file up through a theme, its ancestors and the module.
 
+mod hyva;
+mod layout_reset;
 mod view_id;
 
+use std::sync::OnceLock;
+
+pub use self::hyva::TWIN_PREFIX;
+use self::layout_reset::LayoutReset;
 pub use self::view_id::{ViewId, ViewKind, is_module_name};
 use magesnap_format::records::file::{Area, Skipped};
 use magesnap_format::records::finding::Finding;
@@ -17,22 +23,30 @@ pub struct Design<'a> {
     pub area: Area,
     /// The theme, and then its ancestors. It is empty if the shop has no theme for the area.
     pub themes: Vec<Theme>,
+    // These are read from `di.xml` when first needed, so that most link stages need not wait for it.
+    is_hyva: OnceLock<bool>,
+    /// Each after the module that it stands in for.
+    compat_modules: OnceLock<Vec<(String, String)>>,
+    layout_reset: OnceLock<LayoutReset>,
 }
 
 impl<'a> Design<'a> {
     /// One for each theme, and one for an area that has none. A link stage must come after
-    /// [`magesnap_format::records::theme::ROLE`].
+    /// [`magesnap_format::records::theme::ROLE`], and after DI to look up a template or a script.
     pub fn all(snapshot: &'a Snapshot) -> Result<Vec<Self>> {
         let themes: Vec<Theme> = snapshot.only(&THEMES)?;
+        let design = |area, themes| {
+            let (is_hyva, compat_modules, layout_reset) = Default::default();
+            Self { snapshot, area, themes, is_hyva, compat_modules, layout_reset }
+        };
         let of_theme = |theme: &Theme| {
             let named =
                 |name: &String| themes.iter().find(|it| it.area == theme.area && it.name == *name);
             let ancestors = theme.ancestors.iter().filter_map(named).cloned();
-            let themes = std::iter::once(theme.clone()).chain(ancestors).collect();
-            Self { snapshot, area: theme.area, themes }
+            design(theme.area, std::iter::once(theme.clone()).chain(ancestors).collect())
         };
         let bare = AREAS.into_iter().filter(|area| themes.iter().all(|theme| theme.area != *area));
-        let bare = bare.map(|area| Self { snapshot, area, themes: Vec::new() });
+        let bare = bare.map(|area| design(area, Vec::new()));
         Ok(themes.iter().map(of_theme).chain(bare).collect())
     }
 
@@ -43,10 +57,6 @@ impl<'a> Design<'a> {
     /// `frontend/Magento/luma`, or the area alone. It holds no space, and so can open a key.
     pub fn key(&self) -> String {
         self.theme().map_or_else(|| self.area.to_string(), Theme::full_name).replace(' ', "%20")
-    }
-
-    pub fn is_hyva(&self) -> bool {
-        self.themes.iter().any(|theme| theme.name.starts_with("Hyva/"))
     }
 
     /// Why some of the theme's ancestors are not known.
@@ -86,29 +96,50 @@ impl<'a> Design<'a> {
         let ViewId { kind, module, path } = id;
         let folder = kind.folder();
         let locale = locale.filter(|_| *kind == ViewKind::Static);
-        let localized = locale.map(|locale| format!("{folder}/i18n/{locale}/{path}"));
-        let inner: Vec<String> =
-            localized.into_iter().chain([format!("{folder}/{path}")]).collect();
+        let localized = locale.map(|locale| format!("{folder}/i18n/{locale}"));
+        let folders = Vec::from_iter(localized.into_iter().chain([folder.to_owned()]));
 
         let prefix = id.module_folder();
         let mut paths = Vec::new();
         for theme in &self.themes {
-            paths.extend(inner.iter().map(|inner| format!("{}{prefix}{inner}", theme.folder)));
+            paths.extend(folders.iter().map(|it| format!("{}{prefix}{it}/{path}", theme.folder)));
         }
         match module {
-            Some(name) => {
-                let areas = [self.area.as_str(), "base"];
-                let areas = if *kind == ViewKind::Email { &areas[..1] } else { &areas[..] };
-                if let Some(module) = self.snapshot.components()?.named(name) {
-                    for inner in &inner {
-                        let in_area = |area| module.join(&format!("view/{area}/{inner}"));
-                        paths.extend(areas.iter().map(in_area));
-                    }
-                }
-            }
+            Some(name) => paths.extend(self.in_modules(id, name, &folders)?),
             None if *kind == ViewKind::Static => paths.push(format!("{LIBRARY}{path}")),
             None => {}
         }
         Ok(paths)
+    }
+
+    /// The paths in the module's `view` folder. Before each, Hyvä's `ViewFileOverride` puts that of
+    /// every compatibility module, with and without a folder that is named after the module.
+    fn in_modules(&self, id: &ViewId, name: &str, folders: &[String]) -> Result<Vec<String>> {
+        let components = self.snapshot.components()?;
+        let Some(module) = components.named(name) else { return Ok(Vec::new()) };
+        let areas = [self.area.as_str(), "base"];
+        let (areas, compat) = match id.kind {
+            ViewKind::Email => (&areas[..1], Vec::new()),
+            _ => (&areas[..], self.compat_modules(name)?),
+        };
+        let (path, mut paths) = (&id.path, Vec::new());
+        for folder in folders {
+            for area in areas {
+                let folder = format!("view/{area}/{folder}");
+                for compat in compat.iter().filter_map(|name| components.named(name)) {
+                    paths.push(compat.join(&format!("{folder}/{name}/{path}")));
+                    paths.push(compat.join(&format!("{folder}/{path}")));
+                }
+                paths.push(module.join(&format!("{folder}/{path}")));
+            }
+        }
+        Ok(paths)
+    }
+}
+
+fn remembered<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
     }
 }

@@ -102,7 +102,7 @@ impl Question<'_> {
 
     fn payload(&self, context: Context<'_>, call: &Call) -> Result<Vec<Object>> {
         let asked = self.wiring.zip(key_read(context, call));
-        asked.map_or(Ok(Vec::new()), |(wiring, key)| wiring.payload(context, key))
+        asked.map_or(Ok(Vec::new()), |(wiring, key)| wiring.payload(context, &key))
     }
 
     /// What a call on a template's block gives if it reads an argument of the layout, whether or not
@@ -111,7 +111,7 @@ impl Question<'_> {
         let receiver = context.code.untyped(call.receiver);
         let is_block = matches!(receiver, Value::Given(name) if name == "block" || name == "this");
         let asked = self.wiring.zip(key_read(context, call)).filter(|_| is_block);
-        asked.map_or(Ok(Vec::new()), |(wiring, key)| wiring.view_models(context, key))
+        asked.map_or(Ok(Vec::new()), |(wiring, key)| wiring.view_models(context, &key))
     }
 
     fn inherits(&self, object: &Object, method: &str, from: &str) -> Result<bool> {
@@ -177,9 +177,22 @@ impl Question<'_> {
 }
 
 /// The key that `getData('view_model')` or `getViewModel()` reads.
-fn key_read<'c>(context: Context<'c>, call: &'c Call) -> Option<&'c str> {
+fn key_read(context: Context<'_>, call: &Call) -> Option<String> {
     match call.name.strip_prefix("get")? {
-        "Data" | "DataByKey" => context.code.text(call.argument(0)),
-        key => Some(key),
+        "Data" | "DataByKey" => context.code.text(call.argument(0)).map(str::to_owned),
+        name => Some(underscored(name)),
     }
+}
+
+/// Mirrors `DataObject::_underscore`: each capital and each run of digits starts a word.
+fn underscored(name: &str) -> String {
+    let mut key = String::new();
+    for c in name.chars() {
+        let follows_digit = key.ends_with(|last: char| last.is_ascii_digit());
+        if c.is_ascii_uppercase() || c.is_ascii_digit() && !follows_digit {
+            key.push('_');
+        }
+        key.push(c.to_ascii_lowercase());
+    }
+    key.trim_matches('_').to_owned()
 }

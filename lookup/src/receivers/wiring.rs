@@ -85,9 +85,7 @@ impl<'a> Wiring<'a> {
             .into_iter()
             .flat_map(|it| it.view_models);
         union(
-            models
-                .filter(|(name, _)| is_same_key(name, key))
-                .map(|(_, class)| Ok(vec![self.built(&class)?])),
+            models.filter(|(name, _)| name == key).map(|(_, class)| Ok(vec![self.built(&class)?])),
         )
     }
 
@@ -110,7 +108,7 @@ impl<'a> Wiring<'a> {
         };
         union(events.iter().map(|event| {
             let dispatches = self.snapshot.get(&DISPATCHES, event)?.into_iter().flatten();
-            let keys = dispatches.flat_map(|it| it.payload).filter(|it| is_same_key(&it.key, key));
+            let keys = dispatches.flat_map(|it| it.payload).filter(|it| it.key == key);
             Ok(keys.filter_map(|it| Some(Object::of(&it.class?))).collect())
         }))
     }
@@ -134,9 +132,4 @@ impl<'a> Wiring<'a> {
             _ => Ok(Vec::new()),
         }
     }
-}
-
-/// A getter spells `view_model` as `ViewModel`.
-fn is_same_key(stored: &str, asked: &str) -> bool {
-    stored.replace('_', "").eq_ignore_ascii_case(&asked.replace('_', ""))
 }

@@ -54,6 +54,12 @@ fn an_email_is_joined_to_its_setting_its_file_and_its_sender() {
         assert_holds(&text, &parts);
         assert!(!text.contains("Bystander"), "{text}");
     }
+    for query in ["tea_mail_ready", "tea/mail/ready", "Tea Is Ready"] {
+        let text = server.text("find_template", json!({"query": query}));
+        let parts =
+            ["Lab_Two::ready.html", "green/Lab_Two/email/ready.html", "email_templates.xml:3"];
+        assert_holds(&text, &parts);
+    }
     let in_base = json!({"query": "tea_mail_ready", "configType": "email", "theme": "Kettle/base"});
     assert_eq!(server.json("find_config", in_base)["results"][0]["variables"], json!(["plain"]));
 }

@@ -1,6 +1,7 @@
 //! The tools for themes, layout, scripts, phrases and emails.
 
 mod emails;
+mod hyva;
 mod layout;
 mod scripts;
 mod templates;

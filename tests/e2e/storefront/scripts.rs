@@ -189,3 +189,38 @@ fn broken_and_tangled_scripts_are_ordinary_input() {
     assert_holds(&text, &["Warning: this value is computed", "torn.js:1"]);
     assert_holds(&server.text("stats", json!({})), &["JavaScript syntax error", "torn.js:2"]);
 }
+
+#[test]
+fn a_knockout_template_is_swapped_by_map_paths_or_a_mixin() {
+    let names = ["whole", "stem", "path", "inert", "scoped"];
+    let files = names.map(|name| {
+        format!("--- Lab_One/view/frontend/web/template/{name}.html\nx\n--- Lab_Two/view/frontend/web/template/{name}.html\nx\n")
+    });
+    let server = serve(&(files.concat() + "--- Lab_One/view/frontend/web/js/box.js
+define([], {template: 'Lab_One/scoped', rowTemplate: 'Lab_One/inert'});
+--- Lab_Two/view/frontend/web/js/mixin.js
+define([], function () { return function (box) { return box.extend({rowTemplate: 'Lab_Two/inert'}); }; });
+--- Lab_Two/view/frontend/requirejs-config.js
+var config = {
+    map: {
+        '*': {'Lab_One/template/whole.html': 'Lab_Two/template/whole.html', 'Lab_One/template/stem': 'Lab_Two/template/stem'},
+        'Lab_One/js/box': {'Lab_One/template/scoped.html': 'Lab_Two/template/gone.html'}
+    },
+    paths: {'Lab_One/template/path': 'Lab_Two/template/path', 'Lab_One/template/inert.html': 'Lab_Two/template/inert.html'},
+    config: {mixins: {'Lab_One/js/box': {'Lab_Two/js/mixin': true}}}
+};"));
+    for (name, module) in names.into_iter().zip(["Two", "Two", "Two", "One", "One"]) {
+        let expected = format!("app/code/Lab/{module}/view/frontend/web/template/{name}.html");
+        for tool in ["find_js", "find_template"] {
+            let files = server.column(tool, json!({"query": format!("Lab_One/{name}")}), "file");
+            assert_eq!(files, [expected.as_str()], "{tool}");
+        }
+    }
+    let answer = server.json("find_js", json!({"query": "Lab_One/js/box"}));
+    assert_eq!(
+        column(&answer["results"][0]["templates"], "name"),
+        ["Lab_One/scoped", "Lab_Two/inert"]
+    );
+    let report = server.shop.run(&["check"]).out;
+    assert!(!report.contains("gone.html"), "{report}");
+}

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{BASE, GREEN, add_theme, page};
+use crate::support::sketch::serve;
 use crate::support::{Server, Shop, assert_holds, config, fixture};
 
 const CHECKOUT: &str = "vendor/kettle/module-checkout";
@@ -84,7 +85,7 @@ fn a_missing_template_is_explained() {
 }
 
 #[test]
-fn the_default_theme_is_the_configured_one_and_else_magentos() {
+fn the_default_theme_is_the_configured_one_and_else_the_shops_own_leaf() {
     let theme_line = |shop: &Shop, area: &str| {
         let text =
             shop.index().run(&["query", "find_template", "query=Lab_One::a.phtml", area]).out;
@@ -96,7 +97,13 @@ fn the_default_theme_is_the_configured_one_and_else_magentos() {
     add_theme(&shop, "frontend/Teahouse/black", Some("Teahouse/green"));
     add_theme(&shop, "adminhtml/Magento/backend", None);
     add_theme(&shop, "adminhtml/Teahouse/office", Some("Magento/backend"));
-    assert_holds(&theme_line(&shop, "area=frontend"), &["Magento/luma (", "Magento's default"]);
+    add_theme(&shop, "frontend/Hyva/default", None);
+    assert_holds(&theme_line(&shop, "area=frontend"), &["Theme: Teahouse/black <", "the leaf of"]);
+    add_theme(&shop, "frontend/Teahouse/amber", Some("Hyva/default"));
+    assert_holds(
+        &theme_line(&shop, "area=frontend"),
+        &["amber < Hyva", "also end in Teahouse/black"],
+    );
     assert_holds(&theme_line(&shop, "area=adminhtml"), &["Theme: Magento/backend ("]);
 
     let export = "scope,scope_id,path,value\ndefault,0,design/theme/theme_id,4\n\
@@ -178,4 +185,25 @@ fn an_override_is_orphaned_only_if_it_has_no_original_and_nothing_names_it() {
     let report = shop.index().run(&["check"]).succeeds().out;
     assert_eq!(report.matches("this overrides").count(), 1, "{report}");
     assert_holds(&report, &["this overrides Kettle_Checkout::gone.phtml"]);
+}
+
+#[test]
+fn a_getter_reads_the_argument_that_is_named_with_underscores() {
+    let server = serve(
+        r#"--- Lab_One/Points.php
+class Points { public function total() {} }
+--- Lab_One/view/frontend/templates/a.phtml
+<?= $block->getViewModel()->total() ?>
+<?= $block->getData('viewModel')->total() ?>
+<?= $block->getData('view_model')->total() ?>
+<?= $block->getPoints12Model()->total() ?>
+--- Lab_One/view/frontend/layout/lab.xml
+<?xml version="1.0"?>
+<page xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><body><block name="a" template="Lab_One::a.phtml"><arguments>
+<argument name="viewModel" xsi:type="object">Lab\One\Points</argument>
+<argument name="points_12_model" xsi:type="object">Lab\One\Points</argument>
+</arguments></block></body></page>"#,
+    );
+    let text = server.text("find_callers", json!({"methodName": r"Lab\One\Points::total"}));
+    assert_holds(&text, &["2 resolved"]);
 }

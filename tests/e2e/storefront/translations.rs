@@ -11,9 +11,13 @@ fn server() -> &'static Server {
     static SERVER: LazyLock<Server> = LazyLock::new(|| {
         let shop = Shop::new();
         draw(&shop, include_str!("translations.txt"));
-        let german = "\u{feff}Steep,Ziehen\r\n\r\n\"Sorry, \"\"%1\"\" is out of stock.\", \"Leider ist „%1“ ausverkauft.\"\r\
+        let german = "\u{feff}Stir,Rühren\nSteep,Ziehen\r\n\r\n\"Sorry, \"\"%1\"\" is out of stock.\", \"Leider ist „%1“ ausverkauft.\"\n\
                       The kettle has run dry.,Der Kessel ist leer.";
         shop.write("app/code/Lab/One/i18n/de_DE.csv", german);
+        let utf16 = "\u{feff}Stir,Roeren".encode_utf16().flat_map(u16::to_le_bytes);
+        shop.write("app/code/Lab/One/i18n/nl_NL.csv", Vec::from_iter(utf16));
+        shop.write("app/code/Lab/One/i18n/it_IT.csv", "\"Stir\";\"Mescolare\"\n");
+        shop.write("app/code/Lab/One/i18n/es_ES.csv", "Wait,Esperar\rStir,Remover\r");
         shop.serve()
     });
     &SERVER
@@ -101,4 +105,40 @@ fn an_answer_tells_what_takes_no_effect() {
     assert_holds(&text, &["No phrase", "fr_FR"]);
     let error = fixture().error("find_translation", json!({"phrase": "Tea", "locale": "German"}));
     assert_holds(&error, &["de_DE"]);
+}
+
+#[test]
+fn a_row_that_php_misreads_is_not_in_effect_and_names_its_cause() {
+    let report = server().shop.run(&["check"]).out;
+    let causes = [
+        ("de_DE", "byte order mark"),
+        ("nl_NL", "UTF-16"),
+        ("it_IT", "only a comma"),
+        ("es_ES", "carriage return"),
+    ];
+    for (locale, cause) in causes {
+        let text = server().text("find_translation", json!({"phrase": "Stir", "locale": locale}));
+        assert_holds(&text, &["no dictionary translates it", "not in effect", cause]);
+        assert_holds(&report, &[cause]);
+    }
+    let text = server().text("find_translation", json!({"phrase": "Steep", "locale": "de_DE"}));
+    assert_holds(&text, &["de_DE: \"Ziehen\" (module)"]);
+}
+
+#[test]
+fn the_browser_gets_only_the_phrases_that_magento_collects() {
+    let cases = [
+        ("Only in a template", false),
+        ("Under another name", false),
+        ("With a second argument", false),
+        ("Outside the template folder", false),
+        ("Listed in a comment", true),
+        ("Added by PHP", true),
+        ("It's ready, pour now", true),
+    ];
+    for (phrase, is_collected) in cases {
+        let text = server().text("find_translation", json!({"phrase": phrase}));
+        assert!(text.starts_with(&format!("\"{phrase}\"")), "{text}");
+        assert_eq!(!text.contains("js-translation.json"), is_collected, "{text}");
+    }
 }

@@ -115,7 +115,12 @@ impl Judge<'_> {
                 kind if kind.loads_module() => "so it is never started",
                 _ => continue,
             };
-            self.require(id, view.id.as_deref(), &file.place(found.line), outcome)?;
+            self.require(
+                id,
+                requirejs::asker(found.kind, view.id.as_deref()),
+                &file.place(found.line),
+                outcome,
+            )?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ mod merge;
 mod uses;
 mod xml;
 
+use magesnap_format::records::di::DI;
 use magesnap_format::records::file::{File, FileKind, Language};
 use magesnap_format::records::requirejs::{ROLE, USES_ROLE};
 use magesnap_format::records::script::CONFIG_FILE;
@@ -20,8 +21,12 @@ pub const CONFIG: Stage = Stage {
     link: config::link,
 };
 
-pub const USES: Stage =
-    Stage { role: USES_ROLE, reads: is_view_file, after: &[theme::ROLE, ROLE], link: uses::link };
+pub const USES: Stage = Stage {
+    role: USES_ROLE,
+    reads: is_view_file,
+    after: &[theme::ROLE, ROLE, DI],
+    link: uses::link,
+};
 
 fn is_view_file(file: &File) -> bool {
     match file.class.language {

@@ -137,7 +137,8 @@ fn arguments(holder: &Element) -> Vec<Argument> {
 
 fn asset(element: &Element) -> Option<Asset> {
     let source = element.attribute("src")?.to_owned();
-    Some(Asset { source, is_removal: element.name == "remove", line: element.lines.start })
+    let (is_removal, is_font) = (element.name == "remove", element.name == "font");
+    Some(Asset { source, is_removal, is_font, line: element.lines.start })
 }
 
 /// Of all that lies inside the root, whatever its lines and comments.

@@ -1,11 +1,12 @@
 //! `find_template`: the file that wins a template's fallback, and who draws with it.
 
-use magesnap_lookup::layouts;
+use magesnap_lookup::{layouts, requirejs};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::layout::TemplateUse;
+use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::{FileRef, Scope};
 use magesnap_lookup::design::{Design, ViewId, ViewKind, is_module_name};
@@ -19,7 +20,7 @@ use crate::answer::{Paging, Text, bracketed, labelled};
 use crate::listing::{Entry, Fit, Found, Listing, Query};
 use crate::search;
 use crate::tool::{Call, Tool};
-use magesnap_analysis::{Result, Shop};
+use magesnap_analysis::{Result, Shop, emails};
 
 const KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
 const LISTED_USES: usize = 20;
@@ -33,8 +34,8 @@ pub fn tool() -> Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Args {
-    /// `Vendor_Module::path` of a template, email or static file, a Knockout template's name, a
-    /// file's path, or words.
+    /// `Vendor_Module::path` of a template, email or static file, a Knockout template's name, an
+    /// email's id, label or setting, a file's path, or words.
     query: String,
     #[serde(flatten)]
     theme: InTheme,
@@ -75,8 +76,18 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
 
     let mut found = Found::default();
     if let Some(id) = first_present(design, &named)? {
-        add(&mut found, design, id, Fit::Exact)?;
-    } else if let Some(id) = named.first().filter(|_| query.text.contains("::")) {
+        match requirejs::swapped_template(&requirejs::config(design)?, id) {
+            Some((other, rule)) => {
+                let reason = format!("RequireJS loads {other} in its place");
+                found.losers.push(Loser::new(id.to_string(), reason, rule.place.clone()));
+                add(&mut found, design, &other, Fit::Exact)?;
+            }
+            None => add(&mut found, design, id, Fit::Exact)?,
+        }
+    } else if let Some(id) = named
+        .first()
+        .filter(|it| it.module.is_some() && it.kind == ViewKind::Email || query.text.contains("::"))
+    {
         explain_absence(&mut found, design, id)?;
         found.miss_all(&all_ids(shop)?.0);
     } else {
@@ -89,6 +100,9 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
 fn ids_named(shop: &Shop<'_>, given: &str) -> Result<Vec<ViewId>> {
     if let Some(file) = shop.snapshot.file(given)? {
         return Ok(Vec::from_iter(ViewId::of_file(shop.snapshot.components()?, &file)));
+    }
+    if let Some(email) = emails::named(shop, given)? {
+        return Ok(vec![ViewId::of_email(&email)]);
     }
     let kinds: &[ViewKind] = match given.rsplit_once('.') {
         Some((_, "phtml")) => &[ViewKind::Template],
@@ -124,19 +138,13 @@ fn add(found: &mut Found, design: &Design<'_>, id: &ViewId, fit: Fit) -> Result<
 
 fn detail(design: &Design<'_>, id: &ViewId) -> Result<Detail> {
     let snapshot = design.snapshot;
-    let mut blocks = Vec::new();
-    for used in layouts::template_uses(snapshot, id)? {
-        if design.reads(used.file, &used.handle)? {
-            blocks.push(used);
-        }
-    }
     let components = snapshot.components()?;
     let module = id.module.as_ref().and_then(|name| components.named(name));
     let component = design.winner(id)?.and_then(|file| file.file.class.component.as_ref());
     Ok(Detail {
         is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
         override_at: fallback::override_path(design, id),
-        blocks,
+        blocks: design.template_uses(id)?,
         mentions: layouts::template_mentions(snapshot, id)?,
         module_enabled: module.is_none_or(|module| module.enabled),
     })
@@ -225,7 +233,9 @@ impl Entry for Template {
             let class = labelled(" in ", mention.class.as_deref());
             out.fact(format_args!("{how}{class}"), &mention.place);
         });
-        if self.kind == ViewKind::Static {
+        if self.kind == ViewKind::Email {
+            out.line("For its subject, variables and senders: find_config configType=email.");
+        } else if self.kind == ViewKind::Static {
             out.line("For the scripts that load it: find_js.");
         } else if blocks.is_empty() && mentions.is_empty() {
             out.line("No layout of this theme, PHP string or XML value names it; code may compose the name.");

@@ -6,6 +6,7 @@ mod templates;
 use magesnap_lookup::layouts;
 use std::collections::{BTreeMap, BTreeSet};
 
+use magesnap_format::records::di::DI;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::layout::{self, FileId, HANDLES, LayoutFile, design_key};
 use magesnap_format::records::ui_component::UI_COMPONENTS;
@@ -22,7 +23,7 @@ pub const STAGE: Stage = Stage {
         matches!(file.class.kind, FileKind::Template | FileKind::Email)
             || file.name() == "widget.xml"
     },
-    after: &[layout::ROLE, TYPES, ALIASES.role],
+    after: &[layout::ROLE, DI, TYPES, ALIASES.role],
     link,
 };
 

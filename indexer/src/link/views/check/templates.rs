@@ -29,7 +29,7 @@ impl<'a> Templates<'a> {
         for Active { file, designs } in active {
             for instruction in &file.instructions {
                 for (id, line) in self.named_by(instruction)? {
-                    let missing = designs.iter().map(|design| self.is_missing(design, &id));
+                    let missing = designs.iter().map(|design| self.is_missing(design, &id, 0));
                     if !itertools::process_results(missing, |mut all| all.all(|it| it))? {
                         continue;
                     }
@@ -60,10 +60,10 @@ impl<'a> Templates<'a> {
         Ok(ids)
     }
 
-    /// Whether the shop proves that there is no such file.
-    fn is_missing(&self, design: &Design<'_>, id: &ViewId) -> Result<bool> {
+    /// Whether the shop proves that there is no such file, but in the first `themes` themes.
+    fn is_missing(&self, design: &Design<'_>, id: &ViewId, themes: usize) -> Result<bool> {
         let paths = design.candidates(id, None)?;
-        Ok(!paths.iter().any(|path| self.shop.file(path).is_some())
+        Ok(!paths.iter().skip(themes).any(|path| self.shop.file(path).is_some())
             && design.left_out(id)?.is_none()
             && design.fault().is_none()
             && (self.is_whole_shop || self.has_module(id)))
@@ -77,15 +77,14 @@ impl<'a> Templates<'a> {
     /// it. One for a module that is not installed is how a theme supports that module.
     pub fn check_overrides(&self, designs: &[Design<'_>], out: &mut Linked) -> Result<()> {
         for design in designs.iter().filter(|design| design.fault().is_none()) {
-            let Some((theme, ancestors)) = design.themes.split_first() else { continue };
-            let inherited = Design { themes: ancestors.to_vec(), ..design.clone() };
+            let Some(theme) = design.theme() else { continue };
             let component = Some(theme.full_name());
             let files = self.shop.files_under(&theme.folder).iter();
             for file in files.filter(|file| file.class.component == component) {
                 let Some(id) = ViewId::of_file(self.shop.components, file) else { continue };
                 if id.kind == ViewKind::Static
                     || !self.has_module(&id)
-                    || !self.is_missing(&inherited, &id)?
+                    || !self.is_missing(design, &id, 1)?
                     || self.is_named(&id)?
                 {
                     continue;

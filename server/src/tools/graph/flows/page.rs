@@ -7,7 +7,6 @@ use magesnap_format::records::layout::{Argument, Tag};
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::{ViewId, ViewKind};
-use magesnap_lookup::layouts;
 use magesnap_lookup::requirejs;
 use serde::Serialize;
 
@@ -54,7 +53,7 @@ impl PageView {
         let (mut files, mut templates) = (Vec::new(), Vec::new());
         let (mut ui_components, mut scripts) = (Vec::new(), Vec::new());
         for id in found.files {
-            let file = layouts::layout_file(shop.snapshot, id)?;
+            let file = chosen.design.layout_file(id)?;
             for instruction in &file.instructions {
                 if instruction.tag == Tag::UiComponent {
                     ui_components.push(instruction.name.clone());

@@ -75,7 +75,7 @@ impl Detail {
             lost: why_lost(&tree, id).or_else(|| merged.detached.clone()),
             leads: leads(design, &tree, &merged)?,
             elsewhere: elsewhere.collect(),
-            included_by: design.handle(&merged.handle)?.unwrap_or_default().included_by,
+            included_by: design.includers(&merged.handle)?,
             losers: tree.losers.get(name).cloned().unwrap_or_default(),
             merged,
         }))

@@ -9,7 +9,7 @@ use magesnap_format::records::requirejs::{Mixin, Rule};
 use magesnap_format::records::script::{Use, UseKind};
 use magesnap_lookup::design::ViewId;
 use magesnap_lookup::requirejs;
-use magesnap_lookup::requirejs::Resolution;
+use magesnap_lookup::requirejs::{Resolution, TEXT_PLUGIN};
 use serde::Serialize;
 
 use super::loaders::Loader;
@@ -74,8 +74,7 @@ impl Detail {
         detail.add_rules(browser, &script.id, &resolution);
         detail.add_mixins(browser, &script.id, &resolution)?;
         if !resolution.steps.is_empty()
-            && let Some(own) =
-                browser.design.winner(&ViewId::of_url(&format!("{}.js", script.id)))?
+            && let Some(own) = browser.design.winner(&requirejs::own_file(&script.id))?
             && own.path != script.place.file
         {
             let reason = format!("replaced by {}", resolution.path);
@@ -107,7 +106,9 @@ impl Detail {
         if let Some(shim) = config.shim.get(&resolution.module).filter(|it| !it.values.is_empty()) {
             self.add_rule("shim: after", shim);
         }
-        let names = [id, &resolution.path].into_iter().dedup();
+        let resource = id.trim_start_matches(TEXT_PLUGIN);
+        let names = [resource, resource.trim_end_matches(".html"), &resolution.path];
+        let names = names.into_iter().unique();
         self.losers.extend(names.filter_map(|name| config.idle.get(name)).flatten().cloned());
     }
 
@@ -165,17 +166,33 @@ impl Detail {
     fn add_uses(&mut self, browser: &Browser<'_>, file: FileRef<'_>, module: &str) -> Result<()> {
         let (uses, asker) = (file.facts(&USES)?, Some(module));
         self.requests = browser.requests(file, &uses, module)?;
-        for found in uses.iter().filter(|found| found.kind == UseKind::Template) {
-            let source =
-                browser.file(&requirejs::asked_id(found, asker), None)?.map(|file| file.place(1));
-            let Use { name, member: property, line, .. } = found.clone();
-            self.templates.push(Template { name, property, source, place: file.place(line) });
+        self.add_templates(browser, file)?;
+        for id in self.mixins.iter().map(|it| it.declared.id.clone()).collect_vec() {
+            browser.file(&id, None)?.map_or(Ok(()), |it| self.add_templates(browser, it))?;
         }
         let loaded = uses.iter().filter(|found| found.kind.loads_module());
         for id in loaded.map(|found| requirejs::asked_id(found, asker)).unique() {
             let path = requirejs::resolve(&browser.config, &id, asker).path;
             let mixins = requirejs::mixins_of(&browser.config, &path).cloned().collect();
             self.dependencies.push(Dependency { id, mixins });
+        }
+        Ok(())
+    }
+
+    /// A mixin's template takes the place of those that the same property had.
+    fn add_templates(&mut self, browser: &Browser<'_>, file: FileRef<'_>) -> Result<()> {
+        for Use { kind, name, member: property, line } in file.facts(&USES)? {
+            if kind != UseKind::Template {
+                continue;
+            }
+            let place = file.place(line);
+            let is_replaced =
+                |it: &mut Template| it.property == property && it.place.file != file.path;
+            let reason = format!("{} by {place}", Loser::OVERRIDDEN);
+            let replaced = self.templates.extract_if(.., is_replaced);
+            self.losers.extend(replaced.map(|it| Loser::new(it.name, &reason, it.place)));
+            let source = browser.file(&requirejs::template_id(&name), None)?.map(|it| it.place(1));
+            self.templates.push(Template { name, property, source, place });
         }
         Ok(())
     }

@@ -110,7 +110,7 @@ impl<'a> Browser<'a> {
                 UseKind::Name | UseKind::Widget => false,
                 // A layout's `<script>` names a file, and does not go through RequireJS.
                 UseKind::Asset => id == target.plain_id,
-                _ => target.is_reached_by(id, self.id_of(file)?.as_deref()),
+                _ => target.is_reached_by(id, requirejs::asker(kind, self.id_of(file)?.as_deref())),
             };
             let how = match (holder, file.class.language) {
                 (Some(holder), Language::Xml) => format!("{kind} of {holder}"),

@@ -59,7 +59,7 @@ fn run<'a>(shop: &'a Shop<'a>, args: Args) -> Result<Themed<Listing>> {
     if found.is_empty() {
         browser.explain_absence(&query.text, &mut found)?;
     }
-    if !found.is_empty() && browser.design.is_hyva() {
+    if !found.is_empty() && browser.design.is_hyva()? {
         found
             .notes
             .push("A Hyvä theme loads no RequireJS, but for pages that fall back to Luma.".into());

@@ -1,5 +1,7 @@
 //! The answer for a page.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use magesnap_format::records::finding::Finding;
@@ -91,7 +93,12 @@ impl PageLayout {
             let handle = design.handle(name)?.unwrap_or_default();
             files.extend(handle.files);
             losers.extend(handle.losers.into_iter().filter(|_| focus.is_none()));
-            included_by.extend(handle.included_by);
+            included_by.extend(design.includers(name)?);
+        }
+        let resets = page.files.iter().filter_map(|file| design.reset_at(file).transpose());
+        for place in resets.collect::<Result<BTreeSet<_>, _>>()? {
+            let what = "all but the containers in the files of these modules";
+            losers.push(Loser::new(what, "reset for Hyvä", place.clone()));
         }
         let (lost, kept) = rows(&page, &tree, focus);
         for row in kept.iter().chain(&lost).filter(|row| row.is_wanted) {

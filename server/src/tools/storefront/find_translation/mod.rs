@@ -1,7 +1,6 @@
 //! `find_translation`: from visible text to its phrase, its translations and the code that emits it.
 
 mod phrase;
-mod written;
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
@@ -18,7 +17,7 @@ use self::phrase::{Phrase, place_of, quoted};
 use super::theme::{InTheme, Themed};
 use crate::answer::{Answer, Page, Paging, Text, bracketed, clip, counted};
 use crate::tool::Tool;
-use magesnap_analysis::phrases::{Catalog, Fit, Match, Site};
+use magesnap_analysis::phrases::{self, Catalog, Fit, Match, Site};
 use magesnap_analysis::{Error, Result, Shop};
 
 const DEFAULT_LIMIT: usize = 25;
@@ -91,11 +90,11 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Phrases>> {
     let mut written_out = if matches.iter().any(is_literal) {
         Vec::new()
     } else {
-        written::places(shop, args.phrase.trim())?
+        phrases::written_out(shop, args.phrase.trim())?
     };
     written_out.retain(|place| all.iter().all(|emitter| emitter.place != *place));
     let page = args.paging.page(all, DEFAULT_LIMIT);
-    let page = page.try_map(|emitter| emitter.described(&chosen.design))?;
+    let page = page.try_map(|emitter| emitter.described(shop, &chosen.design))?;
     matches.retain(|found| page.results.iter().any(|emitter| emitter.phrase == found.phrase));
     let phrase = |found| Phrase::new(&catalog, found, &chosen.design, locale.as_deref());
     let phrases = matches.iter().map(phrase).collect();
@@ -155,13 +154,23 @@ fn why_idle(file: FileRef<'_>, design: &Design<'_>) -> Result<Option<String>> {
 }
 
 impl Emitter {
-    fn described(mut self, design: &Design<'_>) -> Result<Self> {
+    fn described(mut self, shop: &Shop<'_>, design: &Design<'_>) -> Result<Self> {
         let Some(file) = design.snapshot.file(&self.place.file)? else { return Ok(self) };
         if matches!(file.class.language, Language::Php | Language::JavaScript | Language::Xml) {
             let mut around = file.facts(&OUTLINE)?.into_iter();
             self.symbol = around.rfind(|it| it.lines.contains(self.place.line)).map(|it| it.name);
         }
-        Ok(Self { idle: why_idle(file, design)?, ..self })
+        self.idle = why_idle(file, design)?;
+        let area = file.class.area.unwrap_or(design.area);
+        if self.idle.is_none()
+            && matches!(self.kind, Some(PhraseKind::Script | PhraseKind::Binding))
+            && !phrases::reaches_browser(shop, &self.phrase, area, &file.path)?
+        {
+            let reason = "never translated: Magento does not collect it for js-translation.json; \
+                          write it as $t('…') in a script";
+            self.idle = Some(reason.to_owned());
+        }
+        Ok(self)
     }
 
     fn write(&self, out: &mut Text) {

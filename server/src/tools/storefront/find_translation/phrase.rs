@@ -1,7 +1,7 @@
 //! One phrase, with the translation that wins in each locale.
 
 use itertools::Itertools;
-use magesnap_format::records::dictionary::{Dictionary, Layer, Row};
+use magesnap_format::records::dictionary::{Dictionary, Layer, Row, RowFault};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
@@ -46,8 +46,11 @@ impl Phrase {
         let rows =
             catalog.rows(found.phrase).filter(|(it, _)| locale.is_none_or(|l| l == it.locale));
         for (_, rows) in &rows.chunk_by(|(dictionary, _)| &dictionary.locale) {
-            let mut rows = rows.sorted_by_key(|(it, _)| strength(it, design)).collect_vec();
-            if let Some(winner) = rows.pop_if(|(it, _)| strength(it, design).is_some()) {
+            let rank = |(it, row): &(&Dictionary, &Row)| {
+                strength(it, design).filter(|_| row.fault.is_none())
+            };
+            let mut rows = rows.sorted_by_key(rank).collect_vec();
+            if let Some(winner) = rows.pop_if(|row| rank(row).is_some()) {
                 // A row that says the same as the winner loses nothing.
                 rows.retain(|(_, row)| row.text != winner.1.text);
                 translations.push(Translation::new(winner, &rows));
@@ -114,7 +117,7 @@ impl Translation {
 
 fn loser((dictionary, row): (&Dictionary, &Row), design: &Design<'_>) -> Loser {
     let reason = match (dictionary.layer, strength(dictionary, design)) {
-        (_, Some(_)) => Loser::OVERRIDDEN.to_owned(),
+        (_, Some(_)) => row.fault.map_or(Loser::OVERRIDDEN, RowFault::as_str).to_owned(),
         (Layer::Theme, None) => format!("only in the theme {}", dictionary.component),
         (_, None) => Loser::MODULE_OFF.to_owned(),
     };

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 use magesnap_format::records::layout::Tag;
 use magesnap_format::records::ui_component::{JS_LAYOUT, UI_TREES, UI_TYPES, UiTree};
-use magesnap_lookup::design::{Design, ViewId};
+use magesnap_lookup::design::Design;
+use magesnap_lookup::requirejs;
 use serde::Serialize;
 
 use super::component::Component;
@@ -155,14 +156,12 @@ fn pages_with(design: &Design<'_>, component: &str) -> Result<Vec<Remark>> {
 fn files_of(design: &Design<'_>, component: &Component) -> Result<Vec<Remark>> {
     let kind = component.value("formElement").or(component.kind.as_deref());
     let defaults = kind.map(|kind| design.snapshot.get(&UI_TYPES, kind)).transpose()?.flatten();
-    let mut remarks = Vec::new();
+    let (config, mut remarks) = (requirejs::config(design)?, Vec::new());
     for key in ["component", "template", "elementTmpl", "bodyTmpl"] {
         let default = || defaults.iter().flatten().find(|it| it.0 == key).map(|it| it.1.as_str());
         let Some(name) = component.value(key).or_else(default) else { continue };
-        let id = match key {
-            "component" => ViewId::of_url(&format!("{name}.js")),
-            _ => ViewId::of_knockout(name),
-        };
+        let asked = if key == "component" { name.to_owned() } else { requirejs::template_id(name) };
+        let Some(id) = requirejs::resolve(&config, &asked, None).view_id() else { continue };
         let remark = |place| Remark { what: format!("{key} {name}"), place };
         remarks.extend(design.winner(&id)?.map(|file| remark(file.place(1))));
     }

@@ -23,25 +23,43 @@ pub fn among(shop: &Shop<'_>, designs: &[Design<'_>], area: Area) -> Result<(usi
     {
         return Ok(found);
     }
-    let own = designs.iter().positions(|design| design.theme().is_some_and(|theme| theme.own));
-    if let Some(own) = own.exactly_one().ok().filter(|_| area == Area::Frontend) {
-        return Ok((own, "the shop's own only theme".to_owned()));
+    let leaves = if area == Area::Frontend { own_leaves(designs) } else { Vec::new() };
+    if let [leaf] = leaves[..] {
+        let is_alone = designs.iter().filter(|it| it.theme().is_some_and(|it| it.own)).count() == 1;
+        let reason = if is_alone {
+            "the shop's own only theme"
+        } else {
+            "the leaf of the shop's own themes"
+        };
+        return Ok((leaf, reason.to_owned()));
     }
     let themes = di::items(shop, DESIGN_CLASS, "themes", area)?;
     if let Some(item) = themes.iter().find(|item| item.name == area.as_str())
         && let Value::Text(name) = &item.value
-        && let Some(found) = position(name)
+        && let Some(found) = position(name).filter(|_| !STOCK_THEMES.contains(&name.as_str()))
     {
-        let is_stock = STOCK_THEMES.contains(&name.as_str());
-        let reason =
-            if is_stock { "Magento's default".into() } else { format!("set at {}", item.place) };
-        return Ok((found, reason));
+        return Ok((found, format!("set at {}", item.place)));
+    }
+    if let [first, others @ ..] = &leaves[..] {
+        let others = others.iter().filter_map(|&it| Some(&designs[it].theme()?.name)).join(", ");
+        return Ok((*first, format!("a guess, since the shop's own themes also end in {others}")));
     }
     if let Some(stock) = STOCK_THEMES.into_iter().find_map(position) {
         return Ok((stock, "Magento's default".to_owned()));
     }
     let deepest = designs.iter().position_max_by_key(|design| design.themes.len());
     Ok((deepest.unwrap_or(0), "a guess, since no file names a theme".to_owned()))
+}
+
+/// The shop's own themes that no other of them inherits from. Magento's and Hyvä's often lie in
+/// `app/design` too: Magento's never count, and Hyvä's only if there is no other.
+fn own_leaves(designs: &[Design<'_>]) -> Vec<usize> {
+    let themes = designs.iter().enumerate().filter_map(|(at, it)| Some((at, it.theme()?)));
+    let own = themes.filter(|(_, it)| it.own && !it.name.starts_with("Magento/")).collect_vec();
+    let is_leaf = |name| own.iter().all(|(_, other)| !other.ancestors.contains(name));
+    let leaves = own.iter().filter(|(_, theme)| is_leaf(&theme.name));
+    let best = leaves.min_set_by_key(|(_, theme)| theme.name.starts_with("Hyva/"));
+    best.into_iter().map(|(position, _)| *position).collect()
 }
 
 /// The theme that `config.php` or an export names, for the widest scope. A theme's id in the
