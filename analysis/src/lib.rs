@@ -8,6 +8,7 @@ pub mod attributes;
 mod cache;
 pub mod classes;
 mod clip;
+pub mod cron;
 mod deadline;
 pub mod emails;
 mod error;

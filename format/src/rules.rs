@@ -17,6 +17,8 @@ pub const UNMERGEABLE_XML: &str = "unmergeable-xml";
 pub const INVALID_GRAPHQL: &str = "invalid-graphql";
 /// The rule for a value that makes Magento's reader throw. The rest of its file is used.
 pub const INVALID_VALUE: &str = "invalid-value";
+/// The rule for a type whose plugins and arguments are unknown for that reason.
+pub const INHERITANCE_TOO_DEEP: &str = "inheritance-too-deep";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rule {
@@ -62,6 +64,7 @@ pub const RULES: &[Rule] = &[
 
     // PHP types
     rule("inheritance-cycle", Error, "A type inherits from itself"),
+    rule(INHERITANCE_TOO_DEEP, Error, "A type or virtual type inherits through more than 200 levels"),
     rule("missing-ancestor", Warning, "A type extends, implements or uses one that does not exist"),
 
     // Dependency injection

@@ -6,11 +6,11 @@ use crate::types::{Member, Types};
 pub use magesnap_format::records::di::Barrier;
 use magesnap_format::records::di::{
     ARGUMENTS, Argument, DECLARATIONS, Declarations, Hook, INTERCEPTIONS, Id, Interception,
-    Mention, MentionKind, PLUGINS, Plugin, Redirect, SETUPS, Setup, TARGETS, Target, UNINTERCEPTED,
-    Value, hook_key,
+    Mention, MentionKind, PLUGINS, Plugin, Redirect, SETUPS, SKIPS_INTERNAL_METHODS, Setup, TARGETS, Target,
+    UNINTERCEPTED, Value, hook_key,
 };
 use magesnap_format::records::file::Area;
-use magesnap_format::records::php::Modifiers;
+use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::{Record, Result, Snapshot, Table};
 
 pub const NONINTERCEPTABLE: &str = r"Magento\Framework\ObjectManager\NoninterceptableInterface";
@@ -35,13 +35,22 @@ pub struct Built {
     pub is_cyclic: bool,
 }
 
-/// One plugin method that a call runs.
+/// The methods that a release's interceptors leave alone, although PHP would let them override.
+pub struct Exclusions {
+    pub names: Vec<String>,
+    /// Those that PHP itself declares, as in `ArrayObject`.
+    pub internal_methods: bool,
+}
+
+/// One plugin method of a chain.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Call {
     pub plugin: Plugin,
     pub hook: Hook,
     /// How many `around` methods it runs inside.
     pub depth: u32,
+    /// The plugin further out whose `around` never proceeds, so that this one is not reached.
+    pub cut_off_by: Option<String>,
 }
 
 impl<'a> Di<'a> {
@@ -95,6 +104,13 @@ impl<'a> Di<'a> {
     /// The plugin methods that a call of `method` runs, in the order in which it enters them.
     /// `class` is a [`Built::class`], and `method` may be in any case.
     pub fn chain(&self, class: &str, method: &str, area: Area) -> Result<Vec<Call>> {
+        let mut calls = self.whole_chain(class, method, area)?;
+        calls.retain(|call| call.cut_off_by.is_none());
+        Ok(calls)
+    }
+
+    /// The same, with those that are [cut off](Call::cut_off_by).
+    pub fn whole_chain(&self, class: &str, method: &str, area: Area) -> Result<Vec<Call>> {
         let is_it = |target: &Target| target.is_open() && target.key.eq_ignore_ascii_case(method);
         match self.targets(class)?.into_iter().find(is_it) {
             Some(target) => self.calls(&self.interception(class, area)?, &target.key),
@@ -115,14 +131,23 @@ impl<'a> Di<'a> {
             let hook =
                 plugin.hooks.iter().find(|hook| hook.kind == step.kind && hook.method == key);
             let hook = hook.ok_or_else(|| PLUGINS.unreadable("a plugin lacks its method"))?.clone();
-            Ok(Call { plugin, hook, depth: step.depth })
+            Ok(Call { plugin, hook, depth: step.depth, cut_off_by: None })
         });
-        calls.collect()
+        let mut calls: Vec<Call> = calls.collect::<Result<_>>()?;
+        if let Some(last) = calls.iter().find(|call| call.hook.never_proceeds).cloned() {
+            for call in calls.iter_mut().filter(|call| call.depth > last.depth) {
+                call.cut_off_by = Some(last.plugin.name.clone());
+            }
+        }
+        Ok(calls)
     }
 
     /// The method's name as the class spells it, if the class's interceptor overrides it.
     pub fn intercepted_name(&self, class: &str, method: &str) -> Result<Result<String, Barrier>> {
-        let excluded = self.snapshot.only(&UNINTERCEPTED)?;
+        let excluded = Exclusions {
+            names: self.snapshot.only(&UNINTERCEPTED)?,
+            internal_methods: self.snapshot.only(&SKIPS_INTERNAL_METHODS)?,
+        };
         intercepted_name(self.types, &excluded, class, method)
     }
 
@@ -165,7 +190,7 @@ impl<'a> Di<'a> {
 }
 
 /// What a plugin method for `key` meets in `class`.
-pub fn target(types: &Types<'_>, excluded: &[String], class: &str, key: &str) -> Result<Target> {
+pub fn target(types: &Types<'_>, excluded: &Exclusions, class: &str, key: &str) -> Result<Target> {
     let found = types.method(class, key)?;
     let name = found.as_ref().map_or(key, |method| &method.name).to_owned();
     let barrier = intercepted_name(types, excluded, class, key)?.err();
@@ -181,7 +206,7 @@ pub fn target(types: &Types<'_>, excluded: &[String], class: &str, key: &str) ->
 /// Where the shop lacks the class or an ancestor, a method that is not found may still exist.
 pub fn intercepted_name(
     types: &Types<'_>,
-    excluded: &[String],
+    excluded: &Exclusions,
     class: &str,
     method: &str,
 ) -> Result<Result<String, Barrier>> {
@@ -192,8 +217,11 @@ pub fn intercepted_name(
     {
         return Ok(Err(Barrier::Noninterceptable));
     }
-    if excluded.iter().any(|name| name.eq_ignore_ascii_case(method)) {
+    if excluded.names.iter().any(|name| name.eq_ignore_ascii_case(method)) {
         return Ok(Err(Barrier::Excluded));
+    }
+    if excluded.internal_methods && is_internal(types, class, method)? {
+        return Ok(Err(Barrier::Internal));
     }
     Ok(match types.method(class, method)? {
         Some(found) if !found.modifiers.is_public() => Err(Barrier::NotPublic),
@@ -206,6 +234,20 @@ pub fn intercepted_name(
             None => Err(Barrier::Missing),
         },
     })
+}
+
+/// Whether the declaration that reflection finds is PHP's own. A built-in parent's method comes
+/// before an interface of the shop that asks for it.
+fn is_internal(types: &Types<'_>, class: &str, method: &str) -> Result<bool> {
+    let found = types.method(class, method)?;
+    if found.as_ref().is_some_and(|it| it.owner.kind != TypeKind::Interface) {
+        return Ok(false);
+    }
+    let lineage = types.lineage(class)?;
+    let above = lineage.iter().flat_map(|it| it.parent.iter().chain(&it.interfaces));
+    let mut builtins = above.map(String::as_str).chain([class]).filter_map(Builtin::named);
+    Ok(builtins
+        .any(|it| (found.is_none() || !it.is_interface) && it.can_override(method).is_some()))
 }
 
 /// Whether a method that no file declares may be overridden, or `None` if it cannot exist.

@@ -51,6 +51,12 @@ impl<'a> Strings<'a> {
         Ok(distinct(self.array_keys(context, array)?))
     }
 
+    /// What a call of a function such as `sprintf` gives.
+    pub fn given_by(&self, context: Context<'_>, call: &Call) -> Result<Vec<String>> {
+        self.steps_left.set(MAX_STEPS);
+        Ok(distinct(self.function(context, call)?))
+    }
+
     /// The strings that a method of `class` joins when `call` calls it, itself or in the methods
     /// that it calls on `$this`: the path that `getConfigData('title')` reads, for example.
     pub fn joined_by(&self, context: Context<'_>, call: &Call, class: &str) -> Result<Vec<String>> {
@@ -214,14 +220,13 @@ impl<'a> Strings<'a> {
     fn formatted(&self, context: Context<'_>, call: &Call) -> Result<Vec<String>> {
         let mut found = Vec::new();
         for format in self.at_least_one(context, call.argument(0))? {
-            let mut parts = Vec::new();
-            for (position, text) in format.replace("%d", "%s").split("%s").enumerate() {
-                if position > 0 {
-                    parts.push(self.at_least_one(context, call.argument(position)));
+            found.extend(product(format_parts(&format).into_iter().map(|part| match part {
+                FormatPart::Text(text) => Ok(vec![text.to_owned()]),
+                FormatPart::Argument(position) => {
+                    self.at_least_one(context, call.argument(position))
                 }
-                parts.push(Ok(vec![text.to_owned()]));
-            }
-            found.extend(product(parts.into_iter())?);
+                FormatPart::Converted => Ok(gap()),
+            }))?);
         }
         Ok(found)
     }
@@ -266,6 +271,46 @@ impl<'a> Strings<'a> {
             _ => Ok(gap()),
         }
     }
+}
+
+/// A part of a format of `sprintf`.
+enum FormatPart<'a> {
+    Text(&'a str),
+    /// The argument at this position of the call, as it is.
+    Argument(usize),
+    /// An argument that is padded, cut or written in another base.
+    Converted,
+}
+
+fn format_parts(format: &str) -> Vec<FormatPart<'_>> {
+    let (mut parts, mut rest, mut positions) = (Vec::new(), format, 1..);
+    while let Some((text, after)) = rest.split_once('%')
+        && let Some(end) = after.find(|c: char| c.is_ascii_alphabetic() || c == '%')
+    {
+        parts.push(FormatPart::Text(text));
+        let (options, kind) = (&after[..end], &after[end..=end]);
+        rest = &after[end + 1..];
+        if kind == "%" {
+            parts.push(FormatPart::Text(kind));
+            continue;
+        }
+        let (position, options) = match options.split_once('$') {
+            Some((number, options)) => (number.parse().ok(), options),
+            None => (positions.next(), options),
+        };
+        let is_plain = options.is_empty() && matches!(kind, "s" | "d" | "u");
+        parts.push(
+            position.filter(|_| is_plain).map_or(FormatPart::Converted, FormatPart::Argument),
+        );
+    }
+    parts.push(FormatPart::Text(rest));
+    parts
+}
+
+/// A format of `sprintf` with a [`GAP`] for each of its arguments.
+pub fn format_pattern(format: &str) -> String {
+    let parts = format_parts(format).into_iter();
+    parts.map(|part| if let FormatPart::Text(text) = part { text } else { GAP }).collect()
 }
 
 fn quoted_default(parameter: &Parameter) -> Option<String> {

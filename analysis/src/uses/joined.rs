@@ -1,24 +1,24 @@
-//! Paths that code joins from parts: `self::SECTION . '/title'`, or `getConfigData('title')` on a
-//! class that knows the rest.
+//! Paths that code joins from parts: `self::SECTION . '/title'`, `sprintf('%s/title', $section)`,
+//! or `getConfigData('title')` on a class that knows the rest.
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use magesnap_format::FileRef;
-use magesnap_format::records::code::GAP;
-use magesnap_format::records::code::{Usage, Value};
+use magesnap_format::records::code::{CallKind, GAP, Usage, Value};
+use magesnap_format::records::dispatch;
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Language;
+use magesnap_format::{FileRef, Scope};
 use magesnap_lookup::context::Context;
-use magesnap_lookup::strings::Strings;
+use magesnap_lookup::strings::{Strings, format_pattern};
 
 use super::php::{Hit, PhpFile, Site, Spelling};
 use crate::{Result, Shop, files};
 
 const MAX_SEGMENTS: usize = 6;
 
-/// Each ending of `path` that some PHP has as a string, with its files. Words such as `title` are
-/// everywhere, so only the components that also spell an earlier piece count.
-pub(super) fn tails<'a, 'p>(
+/// Each format and each ending of `path` that some PHP has as a string, with its files. Words such
+/// as `title` are everywhere, so only the components that also spell an earlier piece count.
+pub(super) fn tails<'a: 'p, 'p>(
     shop: &Shop<'a>,
     path: &'p str,
 ) -> Result<Vec<(&'p str, Vec<FileRef<'a>>)>> {
@@ -34,6 +34,14 @@ pub(super) fn tails<'a, 'p>(
         components.extend(files.into_iter().map(|file| &file.file.class.component));
     }
     let mut tails = Vec::new();
+    for start in ["%", &path[..=slashes[0]]] {
+        let names = shop.snapshot.names(Index::Text, start, Scope::Production)?;
+        for format in names.into_iter().filter(|name| is_format_of(name, path)) {
+            let files = files_with(format)?;
+            components.extend(files.iter().map(|file| &file.file.class.component));
+            tails.push((format, files));
+        }
+    }
     for tail in cuts.into_iter().map(|cut| &path[cut..]) {
         let mut files = files_with(tail)?;
         files.retain(|file| {
@@ -42,6 +50,14 @@ pub(super) fn tails<'a, 'p>(
         tails.extend((!files.is_empty()).then_some((tail, files)));
     }
     Ok(tails)
+}
+
+/// One such as `%s/%s/%s` fits any path, so its uses are found by what it is given.
+fn is_format_of(name: &str, path: &str) -> bool {
+    name.contains('%') && {
+        let pattern = format_pattern(name);
+        dispatch::is_pattern(&pattern) && dispatch::fits(&pattern, path)
+    }
 }
 
 /// Of the uses of a tail, those that make `path` of it.
@@ -74,15 +90,20 @@ fn joined_at(shop: &Shop<'_>, site: Site<'_>, path: &str) -> Result<Option<Spell
     {
         made.extend(strings.joined_by(context, call, class)?);
     }
+    if let Some(call) = site.call().filter(|call| call.kind == CallKind::Function) {
+        made.extend(strings.given_by(context, call)?);
+    }
     if made.iter().any(|text| text == path) {
         return Ok(Some(Spelling::Joined(None)));
     }
     Ok(made.into_iter().find(|text| fits(text, path)).map(|text| Spelling::Joined(Some(text))))
 }
 
-/// One unknown segment in the middle still tells which settings are meant: `carriers/*/title`.
+/// An unknown part within one segment still tells which settings are meant, if two segments are
+/// known: `carriers/*/title`, or `catalog/frontend/*_per_page`.
 fn fits(pattern: &str, path: &str) -> bool {
     let Some((head, tail)) = pattern.split_once(GAP) else { return false };
     let middle = path.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
-    head.contains('/') && tail.contains('/') && middle.is_some_and(|middle| !middle.contains('/'))
+    let is_telling = head.contains('/') && pattern.matches('/').count() >= 2;
+    is_telling && middle.is_some_and(|middle| !middle.contains('/'))
 }

@@ -27,6 +27,8 @@ pub const PLUGINS_BY_METHOD: Table<Vec<Id>> = Table::new(DI, "plugins_by_method"
 pub const TARGETS: Table<Vec<Target>> = Table::new(DI, "targets");
 /// The method names that this release's interceptors leave alone.
 pub const UNINTERCEPTED: Table<Vec<String>> = Table::new(DI, "unintercepted");
+/// Whether they also leave alone the methods that PHP itself declares.
+pub const SKIPS_INTERNAL_METHODS: Table<bool> = Table::new(DI, "skips_internal_methods");
 
 // Thousands of classes inherit the same few of these, so each is stored once, under its `Id`.
 pub const ARGUMENTS: Table<Argument> = Table::new(DI, "arguments");
@@ -51,6 +53,10 @@ pub struct Setup {
     /// Where it is declared `shared="false"`.
     #[n(4)]
     pub not_shared: Option<Place>,
+    /// It inherits through more levels than are followed, so its arguments and plugins are unknown.
+    #[n(5)]
+    #[cbor(default)]
+    pub is_too_deep: bool,
 }
 
 impl Setup {
@@ -215,6 +221,9 @@ pub enum Barrier {
     #[n(6)]
     #[error("the class spells the method in another case, which Magento heeds")]
     Spelling,
+    #[n(7)]
+    #[error("PHP itself declares the method, and this release intercepts no such method")]
+    Internal,
 }
 
 /// One plugin method of a chain. A chain lists them in the order in which a call enters them.

@@ -14,6 +14,7 @@ mod hierarchy;
 mod linker;
 pub mod native;
 mod numbers;
+mod release;
 mod run;
 mod saved;
 mod schema;

@@ -3,6 +3,7 @@
 mod diagram;
 mod groups;
 pub mod labels;
+pub mod json;
 mod lists;
 mod outline;
 mod page;

@@ -11,6 +11,8 @@ use crate::support::sketch::draw;
 
 /// It takes Magento itself, for which `check.rs` has a stand-in.
 const NATIVE_RULE: &str = "magento-rejects";
+/// It takes hundreds of types, which `wiring/limits.rs` makes.
+const DEPTH_RULE: &str = "inheritance-too-deep";
 
 fn cases() -> Vec<(&'static str, &'static str)> {
     let cases = include_str!("rules.txt").split("\n=== ").skip(1);
@@ -58,7 +60,8 @@ fn each_case_trips_its_rule_until_it_is_mended() {
 
 #[test]
 fn every_rule_has_a_case() {
-    let tried: BTreeSet<&str> = cases().iter().map(|case| case.0).chain([NATIVE_RULE]).collect();
+    let tried: BTreeSet<&str> =
+        cases().iter().map(|case| case.0).chain([NATIVE_RULE, DEPTH_RULE]).collect();
     assert_eq!(tried, rules().iter().map(|[id, ..]| id.as_str()).collect());
 }
 

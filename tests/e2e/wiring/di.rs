@@ -36,7 +36,7 @@ fn brew(class: &str, area: &str) -> String {
 }
 
 /// As JSON text, since the order of an array's keys counts.
-fn argument(server: &Server, class: &str, area: &str, name: &str) -> String {
+pub fn argument(server: &Server, class: &str, area: &str, name: &str) -> String {
     let answer = server.json("find_di_wiring", json!({ "className": class, "area": area }));
     let mut all = answer["results"].as_array().unwrap().iter();
     all.find(|argument| argument["name"] == name).unwrap()["value"].to_string()

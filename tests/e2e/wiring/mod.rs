@@ -1,9 +1,12 @@
 //! The tools that give what Magento makes of the files in `etc/`.
 
+mod cron;
 mod declarations;
 mod di;
 mod entry_points;
+mod limits;
 mod php_rules;
 mod plugin_order;
+mod releases;
 mod schema;
 mod store_config;

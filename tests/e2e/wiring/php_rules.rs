@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::assert_holds;
 use crate::support::sketch::serve;
 
 #[test]
@@ -36,6 +37,28 @@ class Cosy {{ {} }}
         let answer = server.column("find_plugin", question, "never_proceeds");
         assert_eq!(answer, [never_proceeds.to_string()], "{source}");
     }
+}
+
+#[test]
+fn plugins_inside_an_around_that_never_proceeds_do_not_run() {
+    let server = serve(
+        r#"--- Lab_One/Pot.php
+class Pot { function brew() {} }
+--- Lab_One/Spy.php
+class Spy { function beforeBrew() {} function afterBrew() {} }
+--- Lab_One/Lid.php
+class Lid { function aroundBrew($pot, $proceed) {} function afterBrew() {} }
+--- Lab_One/etc/di.xml
+<type name="Lab\One\Pot"><plugin name="outer" type="Lab\One\Spy" sortOrder="1"/>
+<plugin name="lid" type="Lab\One\Lid" sortOrder="2"/>
+<plugin name="inner" type="Lab\One\Spy" sortOrder="3"/></type>"#,
+    );
+    let running = super::di::chain(&server, r"Lab\One\Pot", "brew", "global");
+    assert_eq!(running, ["before outer", "around lid", "after outer", "after lid"]);
+    assert_holds(
+        &server.text("find_plugin", json!({ "targetClass": r"Lab\One\Pot::brew" })),
+        &["runs 4 plugin methods", "never reached", "Not in effect", "inner", "inside lid"],
+    );
 }
 
 #[test]

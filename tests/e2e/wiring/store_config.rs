@@ -35,6 +35,36 @@ fn defaults_are_read_as_magento_reads_them() {
 }
 
 #[test]
+fn the_setting_of_a_module_that_is_off_is_found_by_its_path_or_by_words() {
+    let text = |question| rivals().text("trace_config", question);
+    assert_holds(&text(json!({"configPath": "tea/brew/warmth"})), &["60", "Rival_Off", "off"]);
+    assert_holds(&text(json!({"configPath": "tea/warmer"})), &["tea/warmer/login", "module off"]);
+    assert_holds(&text(json!({"keyword": "warmth"})), &["tea/brew/warmth", "module off"]);
+}
+
+#[test]
+fn code_that_builds_a_path_with_sprintf_reads_the_setting() {
+    let server = crate::support::sketch::serve(
+        r#"--- Lab_One/etc/config.xml
+<default><urn><size><big_cups>9</big_cups></size><heat><high>1</high></heat></urn></default>
+--- Lab_One/Urn.php
+class Urn {
+    const SECTION = 'urn';
+    const HEAT = '%2$s/heat/%1$s';
+    function cups($size) { return $this->config->getValue(sprintf('urn/size/%s_cups', $size)); }
+    function heat() { return $this->config->getValue(sprintf(self::HEAT, 'high', self::SECTION)); }
+    function lid() { return $this->config->getValue(sprintf('%s/lid/open', self::SECTION)); }
+    function any($a, $b) { return $this->config->getValue(sprintf('urn/%s/%s', $a, $b)); }
+}"#,
+    );
+    let text = |path| server.text("trace_config", json!({ "configPath": path }));
+    assert_holds(&text("urn/size/big_cups"), &["Urn::cups", "urn/size/*_cups"]);
+    assert_holds(&text("urn/heat/high"), &["Urn::heat"]);
+    assert_holds(&text("urn/lid/open"), &["declared by no enabled module", "Urn::lid"]);
+    assert!(!text("urn/heat/high").contains("Urn::any"));
+}
+
+#[test]
 fn cron_groups_become_defaults() {
     let shop = with_rivals();
     let system =

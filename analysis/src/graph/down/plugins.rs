@@ -21,7 +21,7 @@ const FIRST_AFTER: usize = usize::MAX / 2;
 impl Walk<'_> {
     /// Adds the plugins of a node, and tells whether the method itself still runs.
     pub(super) fn wrap(&mut self, index: usize, object: &Object, member: &Member) -> Result<bool> {
-        let chain = self.di.chain(&object.class, &member.name, self.area)?;
+        let chain = self.di.whole_chain(&object.class, &member.name, self.area)?;
         self.note_other_areas(index, &object.class, &member.name, &chain)?;
 
         let mut stopped: Option<(u32, String)> = None;
@@ -77,7 +77,7 @@ impl Walk<'_> {
         let mut elsewhere: IndexMap<String, (Place, Vec<Area>)> = IndexMap::new();
         let node = &mut self.nodes[index];
         for (area, _) in self.shop.snapshot.get(&SETUPS, class)?.unwrap_or_default() {
-            let other = self.di.chain(class, method, area)?;
+            let other = self.di.whole_chain(class, method, area)?;
             let lacks_some = chain.iter().any(|it| !has(&other, &it.plugin.name));
             if lacks_some && self.area == Area::Global && !node.differs_in.contains(&area) {
                 node.differs_in.push(area);

@@ -6,9 +6,9 @@ use magesnap_format::records::loser::Loser;
 
 use super::config::Config;
 use super::relations::{MAX_DEPTH, NameId, Relations};
-use super::release::Release;
 use crate::link::Linked;
 use crate::link::numbers::php_int;
+use crate::link::release::DiRules;
 
 /// The number of a list of arguments. The default is the empty list.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ enum Operation {
 /// take their parent's list, so each operation on two lists is done only once.
 pub struct Arguments<'a> {
     relations: &'a Relations,
-    release: &'a Release,
+    release: &'a DiRules,
     arguments: Vec<Argument>,
     lists: Vec<Vec<Id>>,
     results: HashMap<(Operation, List, List), List>,
@@ -35,7 +35,7 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub fn new(relations: &'a Relations, release: &'a Release) -> Self {
+    pub fn new(relations: &'a Relations, release: &'a DiRules) -> Self {
         let (arguments, is_used) = Default::default();
         let (lists, results) = (vec![Vec::new()], HashMap::default());
         Self { relations, release, arguments, lists, results, is_used }
@@ -78,11 +78,11 @@ impl<'a> Arguments<'a> {
         done: &mut [Option<List>],
         depth: u32,
     ) -> List {
-        if done[name].is_some() || depth > MAX_DEPTH {
+        if done[name].is_some() || depth > 2 * MAX_DEPTH {
             return done[name].unwrap_or_default();
         }
         done[name] = Some(List::default());
-        let base = config.base(name);
+        let base = config.base(name).filter(|_| !config.has_too_many_bases(name));
         let sources = if base.is_some() { base.as_slice() } else { self.relations.parents(name) };
         let mut list = List::default();
         for &source in sources {
@@ -102,11 +102,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn sorted(&mut self, list: List) -> List {
-        if self.release.sorts_inherited_items {
-            self.apply(Operation::Sort, list, list)
-        } else {
-            list
-        }
+        if self.release.uses_sort_items { self.apply(Operation::Sort, list, list) } else { list }
     }
 
     fn apply(&mut self, operation: Operation, earlier: List, later: List) -> List {

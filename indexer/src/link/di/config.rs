@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use magesnap_format::records::di::{Redirect, Setup};
 use magesnap_format::records::place::Place;
 
@@ -86,7 +87,14 @@ impl Config {
     /// Where the virtual types end. In a cycle that is any of its members.
     pub fn real_class(&self, name: NameId) -> NameId {
         let bases = std::iter::successors(Some(name), |&name| self.base(name));
-        bases.take(MAX_DEPTH as usize).last().unwrap_or(name)
+        bases.take(MAX_DEPTH as usize + 1).last().unwrap_or(name)
+    }
+
+    /// Whether more than [`MAX_DEPTH`] virtual types lead from it to its class.
+    pub fn has_too_many_bases(&self, name: NameId) -> bool {
+        let bases = || std::iter::successors(self.base(name), |&name| self.base(name));
+        let limit = MAX_DEPTH as usize;
+        bases().nth(limit).is_some() && bases().take(limit + 1).all_unique()
     }
 
     /// Where the preferences end, and after them the virtual types.

@@ -37,7 +37,7 @@ impl<'a> Inheritance<'a> {
     }
 
     fn inherit(&mut self, name: NameId, depth: u32) -> PluginList {
-        if self.done[name].is_some() || depth > MAX_DEPTH {
+        if self.done[name].is_some() || depth > 2 * MAX_DEPTH {
             return Arc::clone(self.done[name].as_ref().unwrap_or(&self.empty));
         }
         self.done[name] = Some(Arc::clone(&self.empty));

@@ -13,13 +13,12 @@ mod inheritance;
 mod plugins;
 mod read;
 mod relations;
-mod release;
 mod scope;
 mod targets;
 
 use itertools::izip;
 use magesnap_format::Result;
-use magesnap_format::records::di::{DI, SETUPS, Setup, UNINTERCEPTED};
+use magesnap_format::records::di::{DI, SETUPS, SKIPS_INTERNAL_METHODS, Setup, UNINTERCEPTED};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::hierarchy::{DEVELOPMENT, PRODUCTION};
 use rayon::prelude::*;
@@ -30,9 +29,9 @@ use self::config::Config;
 use self::declarations::Declared;
 use self::plugins::Plugins;
 use self::relations::{NameId, Relations};
-use self::release::Release;
 use self::scope::Scope;
 use super::dom::{self, AppEtc, ConfigType, Id, LoadOrder, References};
+use super::release::DiRules;
 use super::{Linked, Shop, Stage, TYPES};
 
 pub const STAGE: Stage = Stage {
@@ -64,7 +63,7 @@ struct Context<'a> {
     shop: &'a Shop<'a>,
     references: References<'a>,
     load_order: LoadOrder<'a>,
-    release: Release,
+    release: DiRules,
 }
 
 /// An update waits for this stage alone, so whatever can runs side by side.
@@ -73,7 +72,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         shop,
         references: References::new(shop),
         load_order: LoadOrder::new(shop.components),
-        release: Release::of(shop)?,
+        release: DiRules::read(shop)?,
     };
     let (scopes, types) =
         rayon::join(|| read_scopes(&context, out), || shop.snapshot.scan(&PRODUCTION.types, ""));
@@ -83,7 +82,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut plugins = Plugins::new(shop, &relations);
 
     let configs = configure(&scopes, &relations, &mut arguments);
-    let setups = set_up(&configs, &mut arguments, &mut plugins)?;
+    let setups = set_up(&configs, &relations, &mut arguments, &mut plugins)?;
     let declarations = Declared::new(&scopes, &disabled, &mut plugins)?;
     let checks = Checks {
         context: &context,
@@ -107,7 +106,9 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     written?;
     out.merge(checked?);
     plugins.write(out);
-    out.tables.put_only(&UNINTERCEPTED, &context.release.unintercepted);
+    let exclusions = &context.release.exclusions;
+    out.tables.put_only(&UNINTERCEPTED, &exclusions.names);
+    out.tables.put_only(&SKIPS_INTERNAL_METHODS, &exclusions.internal_methods);
     Ok(())
 }
 
@@ -130,6 +131,7 @@ fn configure(
 /// The setups of each name.
 fn set_up(
     configs: &[Config],
+    relations: &Relations,
     arguments: &mut Arguments<'_>,
     plugins: &mut Plugins<'_>,
 ) -> Result<Vec<Setups>> {
@@ -142,7 +144,8 @@ fn set_up(
         let mut setups = Setups::new();
         for (&area, config, lists, ids) in izip!(Area::ALL, configs, &lists, &interceptions) {
             let (arguments, interception) = (arguments.ids(lists[name]).to_vec(), ids[name]);
-            let setup = Setup { arguments, interception, ..config.own_setup(name) };
+            let is_too_deep = relations.is_too_deep(name) || config.has_too_many_bases(name);
+            let setup = Setup { arguments, interception, is_too_deep, ..config.own_setup(name) };
             if setup != *Setup::in_area(&setups, Area::Global).unwrap_or(&Setup::default()) {
                 setups.push((area, setup));
             }

@@ -14,7 +14,7 @@ use magesnap_lookup::types::Types;
 use super::scope::Scope;
 use crate::link::Shop;
 
-/// Inheritance is followed no deeper than this, which also ends a cycle.
+/// Inheritance is followed no deeper than this. What lies below is marked and reported.
 pub const MAX_DEPTH: u32 = 200;
 const STRINGABLE: &str = "Stringable";
 
@@ -26,6 +26,8 @@ pub struct Relations {
     /// The first names are those of the declared types.
     entries: Vec<TypeEntry>,
     parents: Vec<Vec<NameId>>,
+    /// For each name, the length of the longest way up through its parents and interfaces.
+    depths: Vec<u32>,
 }
 
 /// What a type directly extends and implements.
@@ -46,7 +48,7 @@ impl Relations {
             let redirected = scope.preferences().chain(bases).flat_map(|(name, to)| [name, &to.to]);
             names.extend(scope.types().map(|(name, _)| name).chain(redirected).map(str::to_owned));
         }
-        let mut relations = Self { names, entries, parents: Vec::new() };
+        let mut relations = Self { names, entries, parents: Vec::new(), depths: Vec::new() };
         let is_stringable_configured = relations.find(STRINGABLE).is_some();
         let mut headers = Vec::new();
         while headers.len() < relations.len() {
@@ -54,6 +56,10 @@ impl Relations {
         }
         if is_stringable_configured {
             relations.add_stringable(shop, &mut headers)?;
+        }
+        relations.depths = depths(&headers);
+        for name in (0..headers.len()).filter(|&name| relations.is_too_deep(name)) {
+            headers[name] = Header::default();
         }
         let mut implemented = vec![None; headers.len()];
         let parents = (0..headers.len()).map(|name| parents(name, &headers, &mut implemented));
@@ -81,6 +87,16 @@ impl Relations {
     /// An interface inherits nothing.
     pub fn parents(&self, name: NameId) -> &[NameId] {
         &self.parents[name]
+    }
+
+    /// Such a type has no [`Self::parents`] here.
+    pub fn is_too_deep(&self, name: NameId) -> bool {
+        self.depths[name] > MAX_DEPTH
+    }
+
+    /// The topmost of the types that are too deep.
+    pub fn first_too_deep(&self) -> impl Iterator<Item = NameId> {
+        (0..self.len()).filter(|&name| self.depths[name] == MAX_DEPTH + 1)
     }
 
     fn header(&mut self, name: NameId, types: &Types<'_>) -> Result<Header> {
@@ -150,6 +166,23 @@ fn generated_header(
             }
         }
     })
+}
+
+/// A step that closes a circle does not count.
+fn depths(headers: &[Header]) -> Vec<u32> {
+    let above = |name: NameId| headers[name].parent.iter().chain(&headers[name].interfaces);
+    let mut depths: Vec<Option<u32>> = vec![None; headers.len()];
+    let mut is_entered = vec![false; headers.len()];
+    let mut pending = Vec::from_iter((0..headers.len()).map(|name| (name, false)));
+    while let Some((name, is_ready)) = pending.pop() {
+        if is_ready {
+            depths[name] = above(name).filter_map(|&it| Some(depths[it]? + 1)).max().or(Some(0));
+        } else if !std::mem::replace(&mut is_entered[name], true) {
+            pending.push((name, true));
+            pending.extend(above(name).map(|&it| (it, false)));
+        }
+    }
+    depths.into_iter().flatten().collect()
 }
 
 /// Mirrors `Code\Reader\ClassReader::getParents`.

@@ -27,7 +27,7 @@ pub fn write(
         let keys: BTreeSet<&str> = interceptions.flat_map(|id| plugins.methods_of(id)).collect();
         (!keys.is_empty()).then(|| (relations.name(name), keys))
     });
-    let (types, excluded) = (context.shop.types(), &context.release.unintercepted);
+    let (types, excluded) = (context.shop.types(), &context.release.exclusions);
     let rows = aims.collect_vec().into_par_iter().map(|(class, keys)| {
         let targets = keys.into_iter().map(|key| di::target(types, excluded, class, key));
         Ok((class, targets.collect::<Result<Vec<_>>>()?))

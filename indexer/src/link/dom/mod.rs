@@ -8,7 +8,7 @@
 //!     ("/config/event/observer", Id::One("name")),
 //! ]).with_areas();
 //!
-//! Stage { reads: |file| EVENTS.reads(file), after: dom::REFERENCES, .. }
+//! Stage { reads: |file| EVENTS.reads(file), after: &[TYPES, dom::ALIASES.role], .. }
 //!
 //! let merged = EVENTS.merge(shop, area, out)?;
 //! for event in merged.root.select("event") { .. }
@@ -37,7 +37,7 @@ use magesnap_format::{FileRef, Result};
 pub use aliases::ALIASES;
 pub use node::{Node, Origin, Value};
 pub use order::LoadOrder;
-pub use references::{REFERENCES, References};
+pub use references::References;
 
 use super::{Linked, Shop};
 

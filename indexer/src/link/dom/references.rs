@@ -2,18 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use magesnap_format::Result;
 use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
-use magesnap_format::{Result, Role};
 use magesnap_lookup::builtin::Builtin;
 use magesnap_lookup::generated::{Generated, Generator};
 
-use super::aliases::{ALIASES, STANDS_FOR};
-use crate::link::{Shop, TYPES};
-
-/// What a stage must come after to use [`References`] and `Shop::types`.
-pub const REFERENCES: &[Role] = &[TYPES, ALIASES.role];
+use super::aliases::STANDS_FOR;
+use crate::link::Shop;
 
 const FRAMEWORK: &str = "magento/framework";
 
@@ -25,7 +22,7 @@ pub struct References<'a> {
 }
 
 impl<'a> References<'a> {
-    /// The stage must come after [`REFERENCES`].
+    /// The stage must come after `TYPES` and `ALIASES`.
     pub fn new(shop: &'a Shop<'a>) -> Self {
         Self { shop, has_framework: shop.components.named(FRAMEWORK).is_some() }
     }

@@ -1,18 +1,19 @@
-//! Cron jobs: `crontab.xml`, with the `crontab` section of `config.xml` laid over it.
+//! Cron jobs: `crontab.xml`, with the settings below `crontab/` laid over it.
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::cron::{CRON_JOBS, CronJob};
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
+use magesnap_format::records::place::Place;
+use magesnap_format::records::setting::{ConfigScope, MASK, SAVED_VALUES, SETTINGS};
 
 use super::Linker;
-use crate::link::Linked;
 use crate::link::dom::{ConfigType, Id, Node};
-use crate::link::settings::DEFAULTS;
 
 pub const FILES: ConfigType = ConfigType::new(
     "crontab.xml",
@@ -21,6 +22,9 @@ pub const FILES: ConfigType = ConfigType::new(
 
 /// By name and group.
 type Jobs = BTreeMap<(String, String), CronJob>;
+
+/// By path: a value, and where it stands.
+type Settings = BTreeMap<String, (Option<String>, Place)>;
 
 /// Mirrors `Cron\Model\Config\Data`.
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
@@ -33,12 +37,27 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
             jobs.insert((job.name.clone(), job.group.clone()), job);
         }
     }
-    lay_defaults_over(linker, &mut jobs)?;
+    let (certain, exported) = settings(linker)?;
+    for (path, (value, place)) in certain {
+        if let Some((job, field)) = job_of(&mut jobs, &path, &place) {
+            apply_setting(job, field, value, place);
+        }
+    }
+    jobs.values().try_for_each(|job| check(linker, job))?;
+    // What a database holds is no fault of the files, and holds for one environment alone. So it
+    // is not checked, and only gives a class to a job that has none.
+    for (path, (value, place)) in exported {
+        if let Some((job, field @ "run/model")) = job_of(&mut jobs, &path, &place)
+            && job.class.is_none()
+        {
+            apply_setting(job, field, value, place);
+            entry_point(job).into_iter().for_each(|entry| linker.enter_unchecked(entry));
+        }
+    }
 
     linker.out.count("cron_jobs", jobs.len());
     let mut by_name: BTreeMap<String, Vec<CronJob>> = BTreeMap::new();
     for ((name, _), job) in jobs {
-        check(linker, &job)?;
         by_name.entry(name).or_default().push(job);
     }
     linker.out.put_all(&CRON_JOBS, &by_name);
@@ -67,53 +86,80 @@ fn read_job(linker: &mut Linker<'_>, node: &Node, group: &str) -> CronJob {
     }
 }
 
-fn lay_defaults_over(linker: &mut Linker<'_>, jobs: &mut Jobs) -> Result<()> {
-    // The stage that links the settings reports what is wrong with these files.
-    let mut unreported = Linked::default();
-    let mut files = DEFAULTS.files(linker.shop, Area::Global, &mut unreported)?;
-    files.retain(|root| root.select("default/crontab").next().is_some());
-    let merged = DEFAULTS.merge_roots(&files, &mut unreported.findings);
-    for group in merged.select("default/crontab/*") {
-        for node in group.select("jobs/*") {
-            let (name, group) = (node.name.clone(), group.name.clone());
-            let job = jobs.entry((name.clone(), group.clone()));
-            let new = || CronJob { name, group, place: node.place(), ..CronJob::default() };
-            apply_defaults(job.or_insert_with(new), node);
+/// The settings below `crontab/` in the default scope: those of `config.xml` with `config.php` laid
+/// over them, and those of the exports.
+fn settings(linker: &Linker<'_>) -> Result<(Settings, Settings)> {
+    const PREFIX: &str = "crontab/";
+    let snapshot = linker.shop.snapshot;
+    let (mut certain, mut exported) = (Settings::new(), Settings::new());
+    for setting in snapshot.scan(&SETTINGS, PREFIX)? {
+        let default = setting.defaults.into_iter().find(|it| it.scope == ConfigScope::Default);
+        certain.extend(default.map(|it| (setting.path, (it.value, it.place))));
+    }
+    for path in snapshot.keys(&SAVED_VALUES)?.into_iter().filter(|it| it.starts_with(PREFIX)) {
+        let values = snapshot.get(&SAVED_VALUES, path)?.into_iter().flatten();
+        for saved in values.filter(|it| it.scope == ConfigScope::Default) {
+            let settings = if saved.environment.is_none() { &mut certain } else { &mut exported };
+            settings.insert(path.to_owned(), (saved.value, saved.place));
         }
     }
-    Ok(())
+    Ok((certain, exported))
 }
 
-/// Mirrors `Cron\Model\Config\Converter\Db`, which passes unknown children on as they are.
-fn apply_defaults(job: &mut CronJob, node: &Node) {
-    let text = |node: &Node| Some(node.content.text.clone()).filter(|text| !text.is_empty());
-    if let Some(schedule) = node.child("schedule") {
-        let schedule = schedule.child("cron_expr").unwrap_or(schedule);
-        let earlier = std::mem::replace(&mut job.schedule, text(schedule));
-        let earlier = earlier.zip(job.scheduled_at.replace(schedule.content.place()));
-        job.losers.extend(earlier.map(|(what, place)| Loser::new(what, Loser::OVERRIDDEN, place)));
+/// The job that `crontab/GROUP/jobs/NAME/FIELD` is about, which the setting may create, and FIELD.
+fn job_of<'j, 'p>(
+    jobs: &'j mut Jobs,
+    path: &'p str,
+    place: &Place,
+) -> Option<(&'j mut CronJob, &'p str)> {
+    let (_, group, "jobs", name, field) = path.splitn(5, '/').collect_tuple()? else { return None };
+    let (name, group) = (name.to_owned(), group.to_owned());
+    let job = jobs.entry((name.clone(), group.clone()));
+    let new = || CronJob { name, group, place: place.clone(), ..CronJob::default() };
+    Some((job.or_insert_with(new), field))
+}
+
+/// Mirrors `Cron\Model\Config\Converter\Db`, which passes unknown fields on as they are. A job's
+/// fields come sorted by name, which puts each after those that it overrides.
+fn apply_setting(job: &mut CronJob, field: &str, value: Option<String>, place: Place) {
+    match field {
+        "schedule" | "schedule/cron_expr" => set_schedule(job, value, place),
+        "config_path" => job.config_path = value,
+        "schedule/config_path" => {
+            job.config_path = value;
+            set_schedule(job, None, place);
+        }
+        "instance" | "method" if value.as_deref() == Some(MASK) => {}
+        "instance" => set_class(job, value.as_deref(), place),
+        "method" => job.method = value,
+        "run/model" => {
+            let parts = value.as_deref().and_then(|model| model.trim().split("::").next_tuple());
+            if let Some((class, method)) = parts.filter(|(a, b)| !a.is_empty() && !b.is_empty()) {
+                set_class(job, Some(class), place);
+                job.method = Some(method.to_owned());
+            }
+        }
+        _ => {}
     }
-    if let Some(path) = node.select("schedule/config_path").next().or(node.child("config_path")) {
-        job.config_path = text(path);
-    }
-    let model = node.select("run/model").next().and_then(|model| {
-        let (class, method) = model.content.text.split_once("::")?;
-        (!class.is_empty() && !method.is_empty()).then_some((model, class, method))
-    });
-    let direct = node.child("instance").zip(node.child("method"));
-    let direct = direct.map(|(class, method)| (class, class.text(), method.text()));
-    if let Some((source, class, method)) = model.or(direct) {
-        let earlier = job.class.replace(class.trim_start_matches('\\').to_owned());
-        let place = std::mem::replace(&mut job.place, source.content.place());
-        job.losers.extend(earlier.map(|class| Loser::new(class, Loser::OVERRIDDEN, place)));
-        job.method = Some(method.to_owned());
-    }
+}
+
+fn set_schedule(job: &mut CronJob, schedule: Option<String>, place: Place) {
+    let earlier = std::mem::replace(&mut job.schedule, schedule.filter(|it| !it.is_empty()));
+    let earlier = earlier.zip(job.scheduled_at.replace(place));
+    job.losers.extend(earlier.map(|(what, place)| Loser::new(what, Loser::OVERRIDDEN, place)));
+}
+
+fn set_class(job: &mut CronJob, class: Option<&str>, place: Place) {
+    let class = class.map(|class| class.trim().trim_start_matches('\\').to_owned());
+    let earlier = std::mem::replace(&mut job.class, class);
+    let place = std::mem::replace(&mut job.place, place);
+    job.losers.extend(earlier.map(|class| Loser::new(class, Loser::OVERRIDDEN, place)));
 }
 
 fn check(linker: &mut Linker<'_>, job: &CronJob) -> Result<()> {
     if let Some((schedule, place)) = job.schedule.as_ref().zip(job.scheduled_at.clone()) {
         // `Cron\Model\Schedule::setCronExpr` throws, which stops the scheduling of the whole group.
-        if !(5..=6).contains(&schedule.split_whitespace().count()) {
+        if schedule != MASK && !(5..=6).contains(&schedule.split_whitespace().count()) {
             let message = format!(
                 "the schedule `{}` of the cron job `{}` does not have five fields",
                 schedule.trim(),
@@ -122,13 +168,16 @@ fn check(linker: &mut Linker<'_>, job: &CronJob) -> Result<()> {
             linker.report(Finding::error("invalid-schedule", place, message));
         }
     }
-    let Some((class, method)) = job.class.clone().zip(job.method.clone()) else { return Ok(()) };
-    linker.enter(EntryPoint {
+    entry_point(job).map_or(Ok(()), |entry| linker.enter(entry))
+}
+
+fn entry_point(job: &CronJob) -> Option<EntryPoint> {
+    Some(EntryPoint {
         kind: Subject::Cron,
         name: job.name.clone(),
         area: Area::Crontab,
-        class,
-        method,
+        class: job.class.clone()?,
+        method: job.method.clone()?,
         place: job.place.clone(),
     })
 }

@@ -14,16 +14,21 @@ mod webapi;
 use magesnap_format::Result;
 use magesnap_format::records::entry_point::ROLE;
 use magesnap_format::records::file::{File, Language};
+use magesnap_format::records::setting::{SAVED_ROLE, SETTINGS_ROLE};
 
 use super::dom::{self, ConfigType};
-use super::{Linked, Linker, Shop, Stage, settings};
+use super::{Linked, Linker, Shop, Stage, TYPES};
 
-pub const STAGE: Stage = Stage { role: ROLE, reads, after: dom::REFERENCES, link };
+pub const STAGE: Stage = Stage {
+    role: ROLE,
+    reads,
+    after: &[TYPES, dom::ALIASES.role, SETTINGS_ROLE, SAVED_ROLE],
+    link,
+};
 
 const CONFIG_TYPES: &[ConfigType] = &[
     acl::FILES,
     cron::FILES,
-    settings::DEFAULTS,
     events::FILES,
     menu::FILES,
     queues::BROKERS,

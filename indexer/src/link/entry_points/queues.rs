@@ -5,10 +5,12 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
+use magesnap_format::records::loser::Loser;
 use magesnap_format::records::queue::{
     Binding, CONSUMERS, Consumer, Handler, Publisher, TOPICS, Topic,
 };
@@ -16,6 +18,7 @@ use regex::Regex;
 
 use super::Linker;
 use crate::link::dom::{ConfigType, Id, Node};
+use crate::link::release::QueueRules;
 
 pub const COMMUNICATION: ConfigType = ConfigType::new(
     "communication.xml",
@@ -40,22 +43,27 @@ pub const BROKERS: ConfigType =
 
 const DEFAULT_EXCHANGE: &str = "magento";
 
+/// An exchange's bindings by their keys, each with the declaration that disables it.
+type Bindings = IndexMap<String, (Binding, Option<Loser>)>;
+
 #[derive(Default)]
 struct Queues {
     topics: BTreeMap<String, Topic>,
-    bindings: Vec<Binding>,
+    /// By name and connection.
+    exchanges: IndexMap<(String, Option<String>), Bindings>,
     consumers: BTreeMap<String, Consumer>,
 }
 
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
+    let rules = QueueRules::read(linker.shop)?;
     let mut queues = Queues::default();
     queues.read_topics(linker)?;
     queues.read_publishers(linker)?;
-    queues.read_topology(linker)?;
+    queues.read_topology(linker, &rules)?;
     queues.read_consumers(linker)?;
     // Of two queues with one consumer the later counts, and none counts over `queue_consumer.xml`.
     for broker in linker.merge(&BROKERS, Area::Global)?.root.select("broker").rev() {
-        queues.read_broker(broker);
+        queues.read_broker(broker, &rules);
     }
     queues.join();
 
@@ -130,24 +138,29 @@ impl Queues {
         Ok(())
     }
 
-    fn read_topology(&mut self, linker: &mut Linker<'_>) -> Result<()> {
+    /// Mirrors `Topology\Config\Xml\Converter`. The files merge only the exchanges that name their
+    /// connection, and the converter merges the others.
+    fn read_topology(&mut self, linker: &mut Linker<'_>, rules: &QueueRules) -> Result<()> {
         for exchange in linker.merge(&TOPOLOGY, Area::Global)?.root.select("exchange") {
+            let name = exchange.string("name").unwrap_or_default();
+            let connection = exchange.string("connection");
+            let bindings = self.exchanges.entry((name.clone(), connection.clone())).or_default();
+            // An exchange that is restated without a binding loses those that it had.
+            if rules.keys_bindings_by_id || exchange.child("binding").is_none() {
+                bindings.clear();
+            }
             for node in exchange.select("binding") {
                 let binding = Binding {
                     pattern: node.string("topic").unwrap_or_default(),
-                    exchange: exchange.string("name").unwrap_or_default(),
-                    connection: exchange.string("connection"),
+                    exchange: name.clone(),
+                    connection: connection.clone(),
                     queue: node.string("destination").unwrap_or_default(),
                     consumers: Vec::new(),
                     place: node.place(),
                 };
-                let Some(loser) = node.disabled(format!("the binding to {}", binding.queue)) else {
-                    self.bindings.push(binding);
-                    continue;
-                };
-                if let Some(topic) = self.topics.get_mut(&binding.pattern) {
-                    topic.losers.push(loser);
-                }
+                let id = node.string("id").filter(|_| rules.keys_bindings_by_id);
+                let disabled = node.disabled(format!("the binding to {}", binding.queue));
+                bindings.insert(id.unwrap_or_else(|| binding_key(&binding)), (binding, disabled));
             }
         }
         Ok(())
@@ -159,9 +172,10 @@ impl Queues {
         linker.note_modules_off(Subject::Consumer, &merged, "consumer", "name");
         for node in merged.root.select("consumer") {
             let name = node.string("name").unwrap_or_default();
+            let queue = node.string("queue").unwrap_or_else(|| name.clone());
             let consumer = Consumer {
                 losers: linker.overridden(node, "handler", &format!("the consumer `{name}`")),
-                ..consumer(node, &name, node.string("queue"), node.string("connection"))
+                ..consumer(node, &name, queue, node.string("connection"))
             };
             self.consumers.insert(name, consumer);
         }
@@ -169,9 +183,10 @@ impl Queues {
     }
 
     /// Mirrors `MessageQueue\Config\Reader\Xml\Converter\TopicConfig`.
-    fn read_broker(&mut self, broker: &Node) {
+    fn read_broker(&mut self, broker: &Node, rules: &QueueRules) {
         let pattern = broker.string("topic").unwrap_or_default();
-        let (exchange, connection) = (exchange(broker), broker.string("type"));
+        let exchange = exchange(broker);
+        let connection = broker.string("type").or_else(|| rules.broker_connection.clone());
         if let Some(topic) = self.topics.get_mut(&pattern).filter(|it| it.losers.is_empty()) {
             let (exchange, connection) = (exchange.clone(), connection.clone());
             topic.publisher.get_or_insert(Publisher {
@@ -183,7 +198,7 @@ impl Queues {
         for node in broker.select("queue").rev() {
             let queue = node.string("name").unwrap_or_default();
             if let Some(name) = node.string("consumer") {
-                let mut consumer = consumer(node, &name, Some(queue.clone()), connection.clone());
+                let mut consumer = consumer(node, &name, queue.clone(), connection.clone());
                 if let Some(topic) =
                     self.topics.get(&pattern).filter(|_| consumer.handlers.is_empty())
                 {
@@ -191,39 +206,50 @@ impl Queues {
                 }
                 self.consumers.entry(name).or_insert(consumer);
             }
-            self.bindings.push(Binding {
+            let binding = Binding {
                 pattern: pattern.clone(),
                 exchange: exchange.clone(),
                 connection: connection.clone(),
                 queue,
                 consumers: Vec::new(),
                 place: node.place(),
-            });
+            };
+            let bindings =
+                self.exchanges.entry((exchange.clone(), connection.clone())).or_default();
+            bindings.entry(binding_key(&binding)).or_insert((binding, None));
         }
     }
 
     fn join(&mut self) {
-        for mut binding in std::mem::take(&mut self.bindings) {
+        let exchanges = std::mem::take(&mut self.exchanges);
+        for (mut binding, disabled) in exchanges.into_values().flat_map(IndexMap::into_values) {
+            let wildcard = wildcard(&binding.pattern);
+            let mut topics = Vec::from_iter(self.topics.values_mut().filter(|topic| {
+                topic.name == binding.pattern
+                    || wildcard.as_ref().is_some_and(|wildcard| wildcard.is_match(&topic.name))
+            }));
+            if let Some(loser) = disabled {
+                topics.iter_mut().for_each(|topic| topic.losers.push(loser.clone()));
+                continue;
+            }
             let readers = self.consumers.values_mut();
             for consumer in readers.filter(|it| it.queue.as_ref() == Some(&binding.queue)) {
                 binding.consumers.push(consumer.name.clone());
                 let topics = consumer.topics.drain(..).chain([binding.pattern.clone()]);
                 consumer.topics = topics.unique().collect();
             }
-            let wildcard = wildcard(&binding.pattern);
-            for topic in self.topics.values_mut() {
-                let matches = topic.name == binding.pattern
-                    || wildcard.as_ref().is_some_and(|wildcard| wildcard.is_match(&topic.name));
+            for topic in topics {
                 let is_new = topic.bindings.iter().all(|known| known.queue != binding.queue);
-                if matches
-                    && is_new
-                    && topic.publisher.as_ref().is_none_or(|it| reaches(it, &binding))
-                {
+                if is_new && topic.publisher.as_ref().is_none_or(|it| reaches(it, &binding)) {
                     topic.bindings.push(binding.clone());
                 }
             }
         }
     }
+}
+
+fn binding_key(binding: &Binding) -> String {
+    format!("queue--{}--{}", binding.queue, binding.pattern)
 }
 
 /// The database connection has no real exchanges: `MysqlMq` delivers by the topic alone.
@@ -240,15 +266,10 @@ fn wildcard(pattern: &str) -> Option<Regex> {
     pattern.contains(['*', '#']).then(|| Regex::new(&format!("^{source}$")).ok())?
 }
 
-fn consumer(
-    node: &Node,
-    name: &str,
-    queue: Option<String>,
-    connection: Option<String>,
-) -> Consumer {
+fn consumer(node: &Node, name: &str, queue: String, connection: Option<String>) -> Consumer {
     Consumer {
         name: name.to_owned(),
-        queue,
+        queue: Some(queue),
         connection,
         handlers: handler(node, "handler").into_iter().collect(),
         instance: node.class("consumerInstance").map(str::to_owned),

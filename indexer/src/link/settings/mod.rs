@@ -17,7 +17,6 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{IDLE_SETTINGS, SETTINGS, SETTINGS_ROLE, Setting};
 use magesnap_format::{Result, Table};
 
-pub use self::defaults::FILES as DEFAULTS;
 use super::{Linked, Linker, Shop, Stage};
 
 pub const STAGE: Stage = Stage { role: SETTINGS_ROLE, reads, after: &[], link };

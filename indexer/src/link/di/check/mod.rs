@@ -1,6 +1,7 @@
 //! The faults in `di.xml` that only show once everything is merged. `docs/check.md` lists the rules.
 
 mod arguments;
+mod depth;
 mod names;
 mod order;
 mod plugins;
@@ -35,8 +36,10 @@ impl Checks<'_> {
         self.unloadable_types(&mut out)?;
         let findings = &mut out.findings;
         self.missing_classes(findings)?;
+        self.deep_classes(findings);
         for scope in self.scopes {
             self.unknown_types(scope, findings)?;
+            self.deep_virtual_types(scope, findings);
             self.cycles(scope, findings);
             self.unrelated_preferences(scope, findings)?;
             self.unknown_arguments(scope, findings)?;

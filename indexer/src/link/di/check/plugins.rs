@@ -103,7 +103,7 @@ impl Checks<'_> {
     }
 
     fn obstacle(&self, class: &str, hook: &Hook) -> Result<Option<Barrier>> {
-        let (types, excluded) = (self.context.shop.types(), &self.context.release.unintercepted);
+        let (types, excluded) = (self.context.shop.types(), &self.context.release.exclusions);
         Ok(di::target(types, excluded, class, &hook.method)?.barrier)
     }
 

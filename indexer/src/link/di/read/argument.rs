@@ -69,7 +69,17 @@ impl Reader<'_> {
                 items.insert(item.name.clone(), (self.sort_order(child), item));
             }
         }
-        items.sort_by(|_, (one, _), _, (other, _)| one.cmp(other));
+        // `SortItems` takes a child of this name in the last item for a sign that it is to sort the
+        // parts of each item, and then leaves the items as they are written.
+        let keeps_order = self.context.release.uses_sort_items
+            && items.last().is_some_and(|(_, (_, last))| {
+                let has_it = |parts: &[Argument]| parts.iter().any(|it| it.name == "sortOrder");
+                last.constant.is_none()
+                    && matches!(&last.value, Value::Array(parts) if has_it(parts))
+            });
+        if !keeps_order {
+            items.sort_by(|_, (one, _), _, (other, _)| one.cmp(other));
+        }
         Ok(items.into_values().map(|(_, item)| item).collect())
     }
 

@@ -9,7 +9,7 @@ use super::di;
 use super::outcome::{AreaOutcome, Outcome};
 use crate::answer::{Text, in_area};
 use crate::tool::InArea;
-use magesnap_analysis::{Result, Shop, classes};
+use magesnap_analysis::{Error, Result, Shop, classes};
 
 /// To be flattened into an answer.
 #[derive(Serialize)]
@@ -34,6 +34,19 @@ impl Asked {
         let name = String::from(classes::resolve(shop, given)?);
         let area = given_area.unwrap_or(Area::Global);
         Ok(Self { built: Outcome::of(shop, &name, area)?, name, area, given_area })
+    }
+
+    /// Fails if the plugins and arguments are unknown, lest an answer say that there are none.
+    pub fn require_inheritance(&self, shop: &Shop<'_>) -> Result<()> {
+        for name in [&self.built.type_name, &self.built.class] {
+            if di(shop).setup(name, self.area)?.is_too_deep {
+                return Err(Error::invalid(format!(
+                    "The plugins and arguments of {name} are unknown: it inherits through more \
+                     levels than magesnap follows. validate_config tells where the limit is passed."
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// The areas in which the name leads to something else.

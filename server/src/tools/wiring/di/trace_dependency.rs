@@ -98,6 +98,9 @@ enum Source {
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
     let asked = Asked::resolve(shop, &args.class_name, args.area)?;
+    if args.direction != Direction::Dependents {
+        asked.require_inheritance(shop)?;
+    }
     let Asked { ref name, area, ref built, given_area } = asked;
     let mut aliases = Vec::new();
     let (results, parameters) = if args.direction == Direction::Resolve {

@@ -7,6 +7,7 @@ use magesnap_format::records::di::DI;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
+use magesnap_format::rules::INHERITANCE_TOO_DEEP;
 
 use magesnap_analysis::{Result, Shop};
 
@@ -38,11 +39,16 @@ struct Faults {
 
 fn faults(shop: &Shop<'_>) -> Result<Arc<Faults>> {
     shop.cached(|| {
-        let rejected = |area| shop.snapshot.rejected_files(DI, &["di.xml"], area);
+        let all = shop.snapshot.findings_of(DI)?;
+        let too_deep =
+            all.iter().filter(|it| it.rule == INHERITANCE_TOO_DEEP).cloned().collect_vec();
+        let rejected = |area| -> Result<_> {
+            Ok([shop.snapshot.rejected_files(DI, &["di.xml"], area)?, too_deep.clone()].concat())
+        };
         Ok(Faults {
-            all: shop.snapshot.findings_of(DI)?,
             rejected_in: Area::ALL.iter().map(|&area| rejected(Some(area))).try_collect()?,
             rejected: rejected(None)?,
+            all,
         })
     })
 }

@@ -1,16 +1,16 @@
 //! `find_cron`: cron jobs and when they run.
 
-use magesnap_format::records::cron::{CRON_JOBS, CronJob};
+use magesnap_format::records::cron::CronJob;
 use magesnap_format::records::entry_point::{ROLE, Subject};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::setting::{SAVED_VALUES, SETTINGS};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Paging, Text, labelled};
+use crate::answer::{Paging, Text, json, labelled};
 use crate::listing::{Entry, Found, Listing, Query};
 use crate::tool::Tool;
 use crate::tools::wiring::handlers::Implementation;
+use magesnap_analysis::cron::{self, ScheduleSetting};
 use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
@@ -35,14 +35,18 @@ struct Job {
     implementation: Option<Implementation>,
     /// Whether neither `crontab.xml`, a default nor a saved value says when it runs.
     is_unscheduled: bool,
+    #[serde(with = "json", skip_serializing_if = "Vec::is_empty")]
+    schedule_settings: Vec<ScheduleSetting>,
 }
+
+json::objects! { ScheduleSetting { path, schedule, environment, ..place } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.job_name, None);
     let mut found = Found::resting_on(shop, ROLE, &["crontab.xml"])?;
     found.add_switched_off(shop, Subject::Cron, &query.text)?;
     let mut fitting = Vec::new();
-    for job in shop.snapshot.scan(&CRON_JOBS, "")?.into_iter().flatten() {
+    for job in cron::jobs(shop)? {
         let texts = job.class.iter().chain(&job.config_path).chain([&job.group]);
         fitting.extend(found.weigh(&query, &job.name, texts).map(|fit| (fit, job)));
     }
@@ -53,33 +57,29 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             }
             _ => None,
         };
-        let is_unscheduled = job.schedule.is_none() && !has_value(shop, &schedule_path(&job))?;
-        Ok(Job { job, implementation, is_unscheduled })
+        let schedule_settings = cron::schedule_settings(shop, &job)?;
+        let is_unscheduled = job.schedule.is_none() && schedule_settings.is_empty();
+        Ok(Job { job, implementation, is_unscheduled, schedule_settings })
     })?;
     found.into_listing("cron job", &query, args.paging)
-}
-
-/// The setting that comes before the job's `<schedule>`.
-fn schedule_path(CronJob { name, group, config_path, .. }: &CronJob) -> String {
-    let own = || format!("crontab/{group}/jobs/{name}/schedule/cron_expr");
-    config_path.as_ref().map_or_else(own, |path| path.trim().to_owned())
-}
-
-fn has_value(shop: &Shop<'_>, path: &str) -> Result<bool> {
-    Ok(shop.snapshot.get(&SETTINGS, path)?.is_some_and(|it| !it.defaults.is_empty())
-        || shop.snapshot.get(&SAVED_VALUES, path)?.is_some())
 }
 
 impl Entry for Job {
     fn summary(&self, out: &mut Text) {
         let CronJob { name, group, class, method, schedule, config_path, place, .. } = &self.job;
-        let when = match (config_path, schedule) {
-            (Some(path), Some(schedule)) => {
+        let settings = &self.schedule_settings;
+        let decisive = settings.first().filter(|it| it.environment.is_none() || schedule.is_none());
+        let when = match (decisive, config_path, schedule) {
+            (Some(ScheduleSetting { schedule, environment: Some(name), .. }), ..) => {
+                format!("`{schedule}` in {name}")
+            }
+            (Some(it), ..) => format!("`{}`, as set in {}", it.schedule, it.path),
+            (_, Some(path), Some(schedule)) => {
                 format!("as set in {}, else `{}`", path.trim(), schedule.trim())
             }
-            (Some(path), None) => format!("as set in {}", path.trim()),
-            (None, Some(schedule)) => format!("`{}`", schedule.trim()),
-            (None, None) => "no schedule in the files".to_owned(),
+            (_, Some(path), None) => format!("as set in {}", path.trim()),
+            (_, None, Some(schedule)) => format!("`{}`", schedule.trim()),
+            (_, None, None) => "no schedule in the files".to_owned(),
         };
         let handler =
             class.as_deref().unwrap_or("no class").to_owned() + &labelled("::", method.as_deref());
@@ -92,7 +92,11 @@ impl Entry for Job {
             out.fact("schedule", scheduled_at);
         }
         self.implementation.iter().for_each(|implementation| implementation.write(out));
-        let path = schedule_path(&self.job);
+        for ScheduleSetting { path, schedule, environment, place } in &self.schedule_settings {
+            let environment = labelled(" in ", environment.as_deref());
+            out.fact(format_args!("{path} is `{schedule}`{environment}"), place);
+        }
+        let path = cron::schedule_path(&self.job);
         if self.is_unscheduled {
             out.line(format_args!(
                 "It never runs until a value is saved for {path}; see trace_config."

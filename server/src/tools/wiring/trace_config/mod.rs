@@ -5,8 +5,8 @@ mod trace;
 
 use std::sync::Arc;
 
-use magesnap_format::Scope;
-use magesnap_format::records::facts::Index;
+use itertools::Itertools;
+use magesnap_format::records::loser::Loser;
 use magesnap_format::records::setting::{
     IDLE_SETTINGS, SAVED_ROLE, SAVED_VALUES, SETTINGS, SETTINGS_ROLE, Setting,
 };
@@ -51,12 +51,11 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&if is_path { path } else { format!("{path} {keyword}") }, None);
     let mut found = find(shop, &query)?;
     // Code may read and save a path that no file declares, as it does a cron job's schedule.
-    if found.is_empty()
-        && found.losers.is_empty()
-        && query.text.matches('/').count() >= 2
-        && !shop.snapshot.files_with(Index::Text, &query.text, Scope::Production)?.is_empty()
-    {
-        found.add(Fit::Exact, Trace::of(shop, undeclared(&query.text), true)?);
+    if found.is_empty() && found.losers.is_empty() && query.text.matches('/').count() >= 2 {
+        let trace = Trace::of(shop, undeclared(&query.text), true)?;
+        if trace.is_named_in_code() {
+            found.add(Fit::Exact, trace);
+        }
     }
     found.into_listing("setting", &query, args.paging)
 }
@@ -68,11 +67,38 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
         let setting = shop.snapshot.get(&SETTINGS, &query.text)?;
         vec![(Fit::Exact, setting.unwrap_or_else(|| undeclared(&query.text)))]
     } else {
-        found.losers.extend(shop.snapshot.get(&IDLE_SETTINGS, &query.text)?.unwrap_or_default());
-        search(shop, query, &mut found)?
+        let settings = search(shop, query, &mut found)?;
+        add_switched_off(shop, query, settings.is_empty(), &mut found)?;
+        settings
     };
     found.add_all(settings, |setting, in_detail| Trace::of(shop, setting, in_detail))?;
     Ok(found)
+}
+
+/// The declarations of the path in modules that are off, or with `by_words` all that fit.
+fn add_switched_off(
+    shop: &Shop<'_>,
+    query: &Query,
+    by_words: bool,
+    found: &mut Found,
+) -> Result<()> {
+    if let Some(declarations) = shop.snapshot.get(&IDLE_SETTINGS, &query.text)? {
+        let modules = shop.snapshot.components()?.by_folder();
+        let names =
+            declarations.iter().filter_map(|it| Some(&modules.holding(&it.place.file)?.name));
+        let names = names.unique().join(" and ");
+        found.notes.push(format!("The setting belongs to {names}, which is switched off."));
+        found.losers.extend(declarations);
+    } else if by_words {
+        for path in shop.snapshot.keys(&IDLE_SETTINGS)? {
+            let declarations = shop.snapshot.get(&IDLE_SETTINGS, path)?.unwrap_or_default();
+            if found.weigh(query, path, declarations.iter().map(|it| &it.what)).is_some() {
+                let named = |it: Loser| Loser { what: format!("{path}: {}", it.what), ..it };
+                found.losers.extend(declarations.into_iter().map(named));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn is_known(shop: &Shop<'_>, path: &str) -> Result<bool> {

@@ -77,6 +77,10 @@ impl Readers {
         Ok(Self { getters, readers, constants, on_save: on_save(shop, fields)? })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.getters.is_empty() && self.readers.is_empty() && self.constants.is_empty()
+    }
+
     pub fn write(&self, out: &mut Text) {
         out.section("when the admin saves it:", &self.on_save, |out, it| it.write(out));
         if self.getters.is_empty() && self.readers.is_empty() {

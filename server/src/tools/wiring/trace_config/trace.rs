@@ -61,6 +61,10 @@ impl Trace {
         })
     }
 
+    pub fn is_named_in_code(&self) -> bool {
+        self.detail.as_ref().is_some_and(|detail| !detail.code.is_empty())
+    }
+
     fn write_saved(&self, environments: &[String], out: &mut Text) {
         out.some(&self.saved, LISTED_VALUES, |out, saved| {
             let SavedValue { environment, scope, scope_code, value, place } = saved;

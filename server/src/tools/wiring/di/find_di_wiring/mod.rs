@@ -78,6 +78,7 @@ struct Given {
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
     let asked = Asked::resolve(shop, &args.class_name, args.area)?;
+    asked.require_inheritance(shop)?;
     let Asked { ref name, area, ref built, given_area } = asked;
     let here = Given::of(shop, name, area)?;
     let others = asked.elsewhere(shop, &here, |area| Given::of(shop, name, area))?;

@@ -56,10 +56,10 @@ impl Chains {
         let mut chains = Self { class: built.class, calls: Vec::new(), losers: Vec::new() };
         for target in di(shop).targets(&chains.class)?.iter().filter(|it| is_asked(&it.key)) {
             for call in di(shop).calls(&interception, &target.key)? {
-                match target.barrier {
-                    Some(barrier) => {
-                        chains.losers.push(barred(&call, obstacle(barrier, target.place.as_ref())))
-                    }
+                let barrier = target.barrier.map(|it| obstacle(it, target.place.as_ref()));
+                let inside = |outer: &String| format!("inside {outer}, which never calls $proceed");
+                match barrier.or(call.cut_off_by.as_ref().map(inside)) {
+                    Some(reason) => chains.losers.push(barred(&call, reason)),
                     None => chains.calls.push(Entered::new(call, target)),
                 }
             }
@@ -144,7 +144,7 @@ fn barred(call: &Call, reason: String) -> Loser {
 }
 
 impl Entered {
-    fn new(Call { plugin, hook, depth }: Call, target: &Target) -> Self {
+    fn new(Call { plugin, hook, depth, .. }: Call, target: &Target) -> Self {
         Self {
             name: plugin.name,
             class: plugin.class,

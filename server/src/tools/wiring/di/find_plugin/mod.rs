@@ -105,6 +105,7 @@ impl Args {
 
 fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> Result<OfClass> {
     let asked = Asked::resolve(shop, given, args.area)?;
+    asked.require_inheritance(shop)?;
     let Asked { ref name, area, ref built, given_area } = asked;
     let chains_in = |area| Chains::of(shop, name, method, area);
     let mut here = chains_in(area)?;
