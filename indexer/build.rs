@@ -10,7 +10,17 @@ fn main() -> io::Result<()> {
     let lookup = env::var("DEP_MAGESNAP_LOOKUP_SOURCE").map_err(io::Error::other)?;
     let stages: [(&str, &[&str]); 3] = [
         ("SCANNER", &["src/scan", &format!("{format}/records")]),
-        ("DOCUMENTS", &["src/search", "src/embed", "src/build/segment.rs", &format, &models]),
+        (
+            "DOCUMENTS",
+            &[
+                "src/search",
+                "src/embed",
+                "src/build/segment.rs",
+                "src/build/content.rs",
+                &format,
+                &models,
+            ],
+        ),
         ("LINKER", &["src/link", &format, &lookup]),
     ];
     for (name, paths) in stages {

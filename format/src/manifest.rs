@@ -83,15 +83,20 @@ impl SegmentEntry {
 pub enum Tier {
     Settings,
     Own,
+    /// The `config.xml` of every module. Like the settings, they wait until secrets can be told.
+    Defaults,
     Dependency,
     OwnDevelopment,
     DependencyDevelopment,
 }
 
 impl Tier {
-    pub fn of(class: &FileClass) -> Self {
+    pub fn for_file(path: &str, class: &FileClass) -> Self {
         match (class.development, class.own) {
             _ if class.kind == FileKind::Settings => Self::Settings,
+            (false, _) if class.kind == FileKind::Config && path.ends_with("/config.xml") => {
+                Self::Defaults
+            }
             (false, true) => Self::Own,
             (false, false) => Self::Dependency,
             (true, true) => Self::OwnDevelopment,

@@ -19,6 +19,10 @@ pub const INVALID_GRAPHQL: &str = "invalid-graphql";
 pub const INVALID_VALUE: &str = "invalid-value";
 /// The rule for a type whose plugins and arguments are unknown for that reason.
 pub const INHERITANCE_TOO_DEEP: &str = "inheritance-too-deep";
+/// The rule for a file that Magento would read and that the snapshot lacks.
+pub const UNREAD_FILE: &str = "unread-file";
+/// The rule for a shop that Composer has not finished installing.
+pub const INCOMPLETE_SHOP: &str = "incomplete-shop";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rule {
@@ -41,6 +45,10 @@ const fn rule(id: &'static str, severity: Severity, meaning: &'static str) -> Ru
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
+    // What was not read
+    rule(INCOMPLETE_SHOP, Error, "The shop lacks `vendor/` or `app/etc/di.xml`"),
+    rule(UNREAD_FILE, Error, "A file that Magento loads is too large, binary or cannot be opened"),
+
     // Modules
     rule("duplicate-component", Error, "A module, theme or library is registered in two folders"),
     rule("module-declaration", Error, "A module's `module.xml` is missing or names another module"),
@@ -49,7 +57,7 @@ pub const RULES: &[Rule] = &[
     rule("module-not-in-config", Warning, "A module is on disk but not in `config.php`, so it is off"),
     rule("module-not-installed", Warning, "`config.php` enables a module that is not on disk"),
     rule("unloaded-registration", Warning, "Nothing loads a `registration.php`"),
-    rule("unreadable-config", Warning, "`config.php` does not return a plain array"),
+    rule("unreadable-config", Warning, "`config.php` or `env.php` does not list its modules in a plain array"),
 
     // Any configuration file
     rule(INVALID_XML, Error, "A file is not well-formed XML"),

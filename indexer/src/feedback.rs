@@ -10,7 +10,7 @@ use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::search::feedback::{Event, READS};
 use magesnap_format::{Snapshot, Store};
 
-use crate::build::Inputs;
+use crate::cache::Inputs;
 use crate::link::Linked;
 
 /// An agent may search a few times before it reads, and several may share a server.

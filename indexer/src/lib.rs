@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 pub mod build;
+mod cache;
 pub mod descriptions;
 pub mod embed;
 mod feedback;

@@ -6,6 +6,7 @@
 
 #![doc(hidden)]
 
+pub mod autoload;
 pub mod builtin;
 mod class_name;
 pub mod context;

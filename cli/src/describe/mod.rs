@@ -6,7 +6,7 @@ mod api;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::{fmt, fs, thread};
+use std::{fmt, thread};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use self::api::Failure;
 pub use self::api::{Api, DescribeOptions};
+use magesnap_indexer::build::Content;
 pub use magesnap_indexer::descriptions::{Descriptions, FILE};
 use magesnap_indexer::walk::{self, SourceFile, WalkOptions};
 
@@ -61,9 +62,9 @@ impl Plan {
                 && file.path.ends_with("/di.xml")
         };
         let subject = |file: SourceFile| {
-            let bytes = fs::read(root.join(&file.path)).ok()?;
-            let text = magesnap_indexer::scan::decode(&bytes).ok()?.into_owned();
-            Some(Subject { path: file.path, own: file.class.own, text, hash: blake3::hash(&bytes) })
+            let Content { text, hash, skipped, .. } = Content::read(root, &file.path);
+            let (path, own) = (file.path, file.class.own);
+            skipped.is_none().then(|| Subject { path, own, text, hash: hash.into() })
         };
         let files = walk::walk(root, options)?.files.into_iter().filter(is_di).filter_map(subject);
         let files = files.sorted_by_key(|file| !file.own).unique_by(|file| file.hash).collect();

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use minicbor::{Decode, Encode};
 
+use super::composer::Packages;
 use super::file::File;
 use super::place::Place;
 use crate::words::word_enum;
@@ -19,14 +20,17 @@ pub struct Components {
     /// Without `app/etc/config.php` every module counts as enabled, in a computed order.
     #[n(1)]
     pub order_is_assumed: bool,
+    /// Absent from a snapshot that did not record them.
+    #[n(2)]
+    pub packages: Option<Packages>,
     /// Made at the first lookup, after which `all` must not change.
     #[cbor(skip)]
     positions: OnceLock<foldhash::HashMap<String, usize>>,
 }
 
 impl Components {
-    pub fn new(all: Vec<Component>, order_is_assumed: bool) -> Self {
-        Self { all, order_is_assumed, positions: OnceLock::new() }
+    pub fn new(all: Vec<Component>, order_is_assumed: bool, packages: Packages) -> Self {
+        Self { all, order_is_assumed, packages: Some(packages), positions: OnceLock::new() }
     }
 
     pub fn modules(&self) -> impl Iterator<Item = &Component> {
@@ -87,7 +91,7 @@ pub struct Component {
     /// An enabled module's place in the load order, from 1.
     #[n(5)]
     pub position: Option<u32>,
-    /// The module's line in `app/etc/config.php`, if it has one.
+    /// The module's line in `app/etc/env.php` or else in `config.php`, if it has one.
     #[n(6)]
     pub switched_at: Option<Place>,
     #[n(7)]

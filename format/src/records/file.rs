@@ -1,5 +1,7 @@
 //! The files of a shop, and what their paths tell.
 
+use std::borrow::Cow;
+
 use minicbor::{Decode, Encode};
 
 use crate::words::word_enum;
@@ -9,6 +11,23 @@ use crate::{Role, Table};
 pub const FILES: Table<Vec<File>> = Table::new(Role::FILES, "files");
 /// What the walk left out, by path.
 pub const SKIPPED: Table<Skipped> = Table::new(Role::SHOP, "skipped");
+
+/// A larger file is listed without its text.
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
+/// The files that are indexed, by how their names end. Of any other a snapshot knows nothing.
+pub const INDEXED_ENDINGS: [(&str, Language); 11] = [
+    (".php", Language::Php),
+    (".phtml", Language::Template),
+    (".xml", Language::Xml),
+    (".js", Language::JavaScript),
+    (".html", Language::Html),
+    (".graphqls", Language::GraphQl),
+    (".less", Language::Style),
+    (".css", Language::Style),
+    (".csv", Language::Csv),
+    (".md", Language::Markdown),
+    ("composer.json", Language::Json),
+];
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct File {
@@ -31,6 +50,10 @@ pub struct File {
     /// Whether secret values were replaced in the stored text.
     #[n(6)]
     pub masked: bool,
+    /// Where each run of stars starts and ends, if they are all by which the stored text differs
+    /// from the bytes on disk.
+    #[n(7)]
+    pub masks: Option<Vec<(u32, u32)>>,
 }
 
 impl File {
@@ -45,9 +68,18 @@ impl File {
         !self.class.own && self.class.component.is_none() && self.path.starts_with("vendor/")
     }
 
-    /// Whether this is the content that was indexed.
+    /// Whether [`Self::was`] can tell.
+    pub fn is_comparable(&self) -> bool {
+        self.skipped.is_none() && (!self.masked || self.masks.is_some())
+    }
+
+    /// Whether this is the content that was indexed, but for its secrets.
     pub fn was(&self, content: &[u8]) -> bool {
-        blake3::hash(content) == self.hash
+        let mut content = Cow::from(content);
+        for &(start, end) in self.masks.iter().flatten() {
+            content.to_mut().get_mut(start as usize..end as usize).unwrap_or_default().fill(b'*');
+        }
+        blake3::hash(&content) == self.hash
     }
 }
 
@@ -86,6 +118,15 @@ word_enum! {
         7 Csv = "csv",
         8 Json = "json",
         9 Markdown = "markdown",
+    }
+}
+
+impl Language {
+    /// That of a file which is indexed.
+    pub fn for_name(name: &str) -> Option<Self> {
+        let fits =
+            |ending: &str| name.ends_with(ending) && (ending.starts_with('.') || name == ending);
+        INDEXED_ENDINGS.iter().find(|(ending, _)| fits(ending)).map(|(_, language)| *language)
     }
 }
 

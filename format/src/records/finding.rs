@@ -5,7 +5,9 @@ use serde::Serialize;
 
 use super::file::Area;
 use super::place::Place;
-use crate::rules::{INVALID_GRAPHQL, INVALID_VALUE, INVALID_XML, UNMERGEABLE_XML};
+use crate::rules::{
+    INCOMPLETE_SHOP, INVALID_GRAPHQL, INVALID_VALUE, INVALID_XML, UNMERGEABLE_XML, UNREAD_FILE,
+};
 use crate::words::word_enum;
 use crate::{Result, Role, Snapshot};
 
@@ -13,6 +15,8 @@ use crate::{Result, Role, Snapshot};
 pub const FINDINGS_TABLE: &str = "findings";
 /// The blob of what Magento's own readers said. Only a build with `--php` has it.
 pub const NATIVE: Role = Role("native");
+/// The blob whose findings name the files that were not read.
+pub const UNREAD_ROLE: Role = Role("unread");
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
 pub struct Finding {
@@ -41,6 +45,11 @@ impl Finding {
     pub fn note(rule: &str, place: Place, message: impl Into<String>) -> Self {
         Self { severity: Severity::Note, ..Self::error(rule, place, message) }
     }
+
+    /// Whether it tells of code that the snapshot lacks, and on which any answer may rest.
+    pub fn is_gap(&self) -> bool {
+        self.severity == Severity::Error && [INCOMPLETE_SHOP, UNREAD_FILE].contains(&&*self.rule)
+    }
 }
 
 word_enum! {
@@ -55,6 +64,15 @@ word_enum! {
 }
 
 impl Snapshot {
+    /// The findings that are [gaps](Finding::is_gap), or none if the snapshot did not look for any.
+    pub fn gaps(&self) -> Result<Vec<Finding>> {
+        if self.require(UNREAD_ROLE.0).is_err() {
+            return Ok(Vec::new());
+        }
+        let findings = [self.findings_of(Role::SHOP)?, self.findings_of(UNREAD_ROLE)?];
+        Ok(findings.into_iter().flatten().filter(Finding::is_gap).collect())
+    }
+
     /// Why the stage of `role` left out files whose names end in one of `names`. An answer that
     /// rests on such files gives these first. With an `area`, other areas' files do not count.
     pub fn rejected_files(

@@ -7,6 +7,7 @@ pub mod admin;
 pub mod code;
 pub mod command;
 pub mod component;
+pub mod composer;
 pub mod cron;
 pub mod declaration;
 pub mod di;

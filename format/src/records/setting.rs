@@ -17,8 +17,11 @@ pub const SAVED_ROLE: Role = Role("saved_settings");
 pub const SETTINGS: Table<Setting> = Table::new(SETTINGS_ROLE, "settings");
 /// The declarations in modules that are off, by path.
 pub const IDLE_SETTINGS: Table<Vec<Loser>> = Table::new(SETTINGS_ROLE, "idle_settings");
-/// By path, which no module need declare: the values of `config.php`, then those of the exports.
+/// By path, which no module need declare: those of `env.php` and `config.php`, then those of the exports.
 pub const SAVED_VALUES: Table<Vec<SavedValue>> = Table::new(SAVED_ROLE, "saved_values");
+/// What `app/etc/env.php` locks, each with its path and [`MASK`] for its value.
+pub const LOCKED_SETTINGS: Table<Vec<(String, SavedValue)>> =
+    Table::new(Role::SHOP, "locked_settings");
 /// The names of the exports that could be read.
 pub const ENVIRONMENTS: Table<Vec<String>> = Table::new(SAVED_ROLE, "environments");
 /// Where a `di.xml` declares a path sensitive, by that path.
@@ -26,6 +29,12 @@ pub const SENSITIVE: Table<Place> = Table::new(Role("sensitive"), "sensitive");
 
 /// What stands in the place of a secret.
 pub const MASK: &str = "******";
+
+/// Whether a value in the stored text is a mask, which is as long as its secret. A lone `*` is
+/// more likely a wildcard.
+pub fn is_masked(value: &str) -> bool {
+    value.trim().len() > 1 && value.trim().chars().all(|it| matches!(it, '*' | '\r' | '\n'))
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Setting {

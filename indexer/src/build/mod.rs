@@ -1,13 +1,12 @@
 //! The pipeline: walk, scan, embed, write segments, link, publish.
 
 mod carried;
-mod earlier;
-mod inputs;
+mod content;
+mod hashed;
 mod output;
 mod plan;
 mod progress;
 mod segment;
-mod source;
 mod stamps;
 
 use std::collections::BTreeMap;
@@ -20,16 +19,17 @@ use anyhow::{Context, Result};
 use magesnap_format::manifest::{FORMAT, LinkedEntry, SegmentEntry, Tier};
 use magesnap_format::records::component::COMPONENTS;
 use magesnap_format::records::file::SKIPPED;
+use magesnap_format::records::setting::LOCKED_SETTINGS;
 use magesnap_format::{Manifest, Role, Snapshot, Store};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-pub use self::earlier::Earlier;
-pub use self::inputs::Inputs;
+pub use self::content::Content;
+use self::hashed::HashedFile;
 pub use self::progress::Progress;
 use self::segment::SegmentMaker;
-use self::source::Source;
 use self::stamps::StampCache;
+use crate::cache::BuildCache;
 use crate::descriptions::Descriptions;
 use crate::embed::{Embedder, ModelOptions};
 use crate::feedback::Feedback;
@@ -97,35 +97,35 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     let walked_at = SystemTime::now();
     let walk_options = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
     let walk = || walk::walk(&options.root, &walk_options);
-    let (tree, mut cache) = pool.join(walk, || StampCache::of(&options.root));
+    let (tree, mut stamps) = pool.join(walk, || StampCache::open(&options.root));
     let mut tree = tree?;
     let feedback = options.feedback.as_deref().map(Feedback::read).transpose()?;
     let store = Store::lock(&options.output)?;
     let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
 
     progress.enter("hashing");
-    let earlier = if options.force {
-        cache.forget();
-        Earlier::default()
+    let cache = if options.force {
+        stamps.forget();
+        BuildCache::default()
     } else {
-        Earlier::gather(&store, options.base.as_deref())?
+        BuildCache::gather(&store, options.base.as_deref())?
     };
     let files = std::mem::take(&mut tree.files);
-    let sources = pool.install(|| source::hash_all(&options.root, files, &cache, walked_at));
+    let files = pool.install(|| hashed::hash_all(&options.root, files, &stamps, walked_at));
     let (mut settings, code): (Vec<_>, Vec<_>) =
-        sources.into_iter().partition(|s| s.tier() == Tier::Settings);
+        files.into_iter().partition(|file| matches!(file.tier, Tier::Settings | Tier::Defaults));
 
     progress.enter("indexing");
     let (root, embedder) = (&options.root, embedder.as_ref());
     let descriptions = &Descriptions::read(root)?;
     let maker =
-        SegmentMaker { root, store: &store, earlier: &earlier, embedder, descriptions, progress };
+        SegmentMaker { root, store: &store, cache: &cache, embedder, descriptions, progress };
     let (segments, code_written) = segments(&maker, code, &pool)?;
     let manifest = Manifest {
         format: FORMAT,
         tool_version: env!("CARGO_PKG_VERSION").to_owned(),
         analyzer: magesnap_models::ANALYZER_VERSION,
-        model: embedder.map(|embedder| embedder.store(&store, earlier.model())).transpose()?,
+        model: embedder.map(|embedder| embedder.store(&store, cache.model())).transpose()?,
         magento_version: tree.magento_version.clone(),
         flags: options.flags.clone(),
         capabilities: Vec::new(),
@@ -136,13 +136,14 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
 
     progress.enter("linking");
     let draft = Snapshot::new(store.dir(), manifest);
-    let draft = pool.install(|| link::link(draft, link::EARLY_STAGES, &earlier, &store))?;
+    let draft = pool.install(|| link::link(draft, link::EARLY_STAGES, &cache, &store))?;
     pool.install(|| mask_secrets(root, &draft, &mut settings))?;
     let (settings, settings_written) = self::segments(&maker, settings, &pool)?;
     let mut manifest = draft.manifest().clone();
-    manifest.segments.splice(..0, settings);
+    manifest.segments.extend(settings);
+    manifest.segments.sort_by_key(|segment| segment.tier);
     let draft =
-        pool.install(|| link::link(draft.successor(manifest), link::STAGES, &earlier, &store))?;
+        pool.install(|| link::link(draft.successor(manifest), link::STAGES, &cache, &store))?;
 
     let mut manifest = draft.manifest().clone();
     if let Some(command) = &options.php {
@@ -161,13 +162,13 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     Ok(Built { manifest, files_written: code_written + settings_written })
 }
 
-/// The segments of `sources` in order, and the number of files in those that had to be made.
+/// The segments of `files` in order, and the number of files in those that had to be made.
 fn segments(
     maker: &SegmentMaker<'_>,
-    sources: Vec<Source>,
+    files: Vec<HashedFile>,
     pool: &ThreadPool,
 ) -> Result<(Vec<SegmentEntry>, usize)> {
-    let plan = pool.install(|| plan::segments(sources));
+    let plan = pool.install(|| plan::segments(files));
     let reused = pool
         .install(|| plan.par_iter().map(|files| maker.reuse(files)).collect::<Result<Vec<_>>>())?;
     let mut missing: Vec<_> = plan
@@ -176,7 +177,7 @@ fn segments(
         .filter(|(_, entry)| entry.is_none())
         .map(|(files, _)| files)
         .collect();
-    missing.sort_by_key(|files| files.iter().map(|source| source.size).sum::<u64>());
+    missing.sort_by_key(|files| files.iter().map(|file| file.size).sum::<u64>());
     let files_written = missing.iter().map(|files| files.len()).sum();
     maker.progress.expect(files_written);
 
@@ -205,23 +206,21 @@ fn segments(
     Ok((entries, files_written))
 }
 
-/// From here on the settings are read from memory, so that no later edit can slip a secret in.
-fn mask_secrets(root: &Path, draft: &Snapshot, settings: &mut [Source]) -> Result<()> {
-    let masker = link::secrets::Masker::new(draft);
-    for source in settings {
-        let Ok(bytes) = std::fs::read(root.join(&source.path)) else { continue };
-        let masked = match crate::scan::decode(&bytes) {
-            Ok(text) => masker.mask(&source.path, &text)?,
-            Err(_) => None,
-        };
-        source.hold(bytes, masked);
-    }
+fn mask_secrets(root: &Path, draft: &Snapshot, settings: &mut [HashedFile]) -> Result<()> {
+    let contents: Vec<_> =
+        settings.par_iter().map(|file| Content::read_unmasked(root, &file.path)).collect();
+    let texts = settings.iter().zip(&contents).map(|(file, it)| (&*file.path, &*it.text));
+    let edits = link::secrets::mask_all(draft, &Vec::from_iter(texts))?;
+    settings.par_iter_mut().zip(contents).zip(edits).for_each(|((file, content), edited)| {
+        file.hold(content.mask(&file.path, edited));
+    });
     Ok(())
 }
 
 fn store_tree(tree: Tree, store: &Store) -> Result<LinkedEntry> {
     let mut linked = Linked { findings: tree.findings, ..Linked::default() };
     linked.tables.put_only(&COMPONENTS, &tree.components);
+    linked.tables.put_only(&LOCKED_SETTINGS, &link::locked_settings(tree.env_php.as_ref()));
     tree.skipped.iter().for_each(|skipped| linked.put(&SKIPPED, &skipped.path, skipped));
     linked.count("modules", tree.components.modules().count());
     linked.count("enabled_modules", tree.components.enabled_modules().count());

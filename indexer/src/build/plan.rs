@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_format::manifest::Tier;
 use rayon::prelude::*;
 
-use super::source::Source;
+use super::hashed::HashedFile;
 
 /// The shop's own code changes all day, and a segment is rewritten whole, so its segments are small.
 fn largest(tier: Tier) -> usize {
@@ -14,16 +14,16 @@ fn largest(tier: Tier) -> usize {
     }
 }
 
-/// The files of each segment, by tier and then by path. `sources` must be sorted by path.
-pub fn segments(mut sources: Vec<Source>) -> Vec<Vec<Source>> {
-    sources.sort_by_key(Source::tier);
+/// The files of each segment, by tier and then by path. `files` must be sorted by path.
+pub fn segments(mut files: Vec<HashedFile>) -> Vec<Vec<HashedFile>> {
+    files.sort_by_key(|file| file.tier);
     let mut sizes = Vec::new();
-    for tier in sources.chunk_by(|a, b| a.tier() == b.tier()) {
-        let ranks: Vec<_> = tier.par_iter().map(|source| rank(&source.path)).collect();
-        split(&ranks, largest(tier[0].tier()), &mut sizes);
+    for tier in files.chunk_by(|a, b| a.tier == b.tier) {
+        let ranks: Vec<_> = tier.par_iter().map(|file| rank(&file.path)).collect();
+        split(&ranks, largest(tier[0].tier), &mut sizes);
     }
-    let mut sources = sources.into_iter();
-    sizes.into_iter().map(|size| sources.by_ref().take(size).collect()).collect()
+    let mut files = files.into_iter();
+    sizes.into_iter().map(|size| files.by_ref().take(size).collect()).collect()
 }
 
 fn rank(path: &str) -> u64 {

@@ -13,9 +13,9 @@ use magesnap_format::records::measure::{MEASURES, Measure};
 use magesnap_format::{Role, Segment, Store, Tables};
 use rayon::prelude::*;
 
-use super::inputs::ContentHash;
-use super::source::{Source, UNREADABLE};
-use super::{Earlier, Inputs, Progress};
+use super::hashed::HashedFile;
+use super::{Content, Progress};
+use crate::cache::{BuildCache, ContentHash, Inputs};
 use crate::descriptions::Descriptions;
 use crate::embed::Embedder;
 use crate::scan;
@@ -24,7 +24,7 @@ use crate::search::{self, Document};
 pub struct SegmentMaker<'a> {
     pub root: &'a Path,
     pub store: &'a Store,
-    pub earlier: &'a Earlier,
+    pub cache: &'a BuildCache,
     pub embedder: Option<&'a Embedder>,
     pub descriptions: &'a Descriptions,
     pub progress: &'a Progress,
@@ -39,21 +39,21 @@ struct Scanned {
 
 impl SegmentMaker<'_> {
     /// An earlier build's segment with just these files, if there is a sound one.
-    pub fn reuse(&self, sources: &[Source]) -> Result<Option<SegmentEntry>> {
+    pub fn reuse(&self, hashed: &[HashedFile]) -> Result<Option<SegmentEntry>> {
         let inputs = inputs(
-            sources.iter().map(|source| (&*source.path, &source.class, &source.hash)),
+            hashed.iter().map(|hashed| (&*hashed.path, &hashed.class, &hashed.hash)),
             self.descriptions,
         );
-        let embedder = self.embedder_for(&sources[0]).map(Embedder::identity);
-        Ok(self.earlier.segment(&inputs, embedder, self.store)?)
+        let embedder = self.embedder_for(&hashed[0]).map(Embedder::identity);
+        Ok(self.cache.segment(&inputs, embedder, self.store)?)
     }
 
-    /// `sources` are of one tier, sorted by path, and not empty.
-    pub fn make(&self, sources: &[Source]) -> Result<SegmentEntry> {
-        let (first, last) = (&sources[0], &sources[sources.len() - 1]);
-        let earlier = self.earlier.overlapping(first.tier(), &first.path, &last.path);
+    /// `hashed` are of one tier, sorted by path, and not empty.
+    pub fn make(&self, hashed: &[HashedFile]) -> Result<SegmentEntry> {
+        let (first, last) = (&hashed[0], &hashed[hashed.len() - 1]);
+        let earlier = self.cache.overlapping(first.tier, &first.path, &last.path);
         let scanned: Vec<Scanned> =
-            sources.par_iter().map(|source| self.scan(source, &earlier)).collect();
+            hashed.par_iter().map(|hashed| self.scan(hashed, &earlier)).collect();
         let documents: Vec<Document> = scanned
             .iter()
             .map(|Scanned { file, text, facts }| Document {
@@ -65,7 +65,7 @@ impl SegmentMaker<'_> {
             .collect();
 
         let mut entry = SegmentEntry {
-            tier: first.tier(),
+            tier: first.tier,
             first_path: first.path.clone(),
             counts: counts(&documents),
             // A file may have changed since it was hashed, so these are the hashes of what was read.
@@ -94,48 +94,34 @@ impl SegmentMaker<'_> {
             blobs.into_par_iter().map(|(role, tables)| self.store.add_tables(role, tables));
         entry.blobs = stored.collect::<Result<_, _>>()?;
         self.store.remember(&entry)?;
-        self.progress.advance(sources.len());
+        self.progress.advance(hashed.len());
         Ok(entry)
     }
 
-    fn embedder_for(&self, source: &Source) -> Option<&Embedder> {
-        self.embedder.filter(|_| !source.class.development)
+    fn embedder_for(&self, hashed: &HashedFile) -> Option<&Embedder> {
+        self.embedder.filter(|_| !hashed.class.development)
     }
 
-    fn scan(&self, source: &Source, earlier: &[&Segment]) -> Scanned {
+    fn scan(&self, hashed: &HashedFile, earlier: &[&Segment]) -> Scanned {
+        let Content { text, hash, skipped, masked, masks, undecodable } = hashed.read(self.root);
         let mut file = File {
-            path: source.path.clone(),
-            class: source.class.clone(),
-            hash: UNREADABLE,
-            size: 0,
+            path: hashed.path.clone(),
+            class: hashed.class.clone(),
+            hash,
+            size: text.len() as u32,
             diagnostics: Vec::new(),
-            skipped: None,
-            masked: source.masked,
+            skipped,
+            masked,
+            masks,
         };
-        let skipped = |file, reason| Scanned {
-            file: File { skipped: Some(reason), ..file },
-            text: String::new(),
-            facts: Facts::default(),
-        };
-        let bytes = match source.read(self.root) {
-            Ok(bytes) => bytes,
-            Err(cause) => return skipped(file, format!("it cannot be read: {}", cause.kind())),
-        };
-        file.hash = blake3::hash(&bytes).into();
-        let text = match scan::decode(&bytes) {
-            Ok(text) => text.into_owned(),
-            Err(binary) => return skipped(file, binary.to_string()),
-        };
-        file.size = text.len() as u32;
-        let facts;
-        (facts, file.diagnostics) = earlier_scan(&file, earlier).unwrap_or_else(|| {
-            let (facts, mut diagnostics) = scan::scan(&file, &text);
-            diagnostics.extend(scan::first_undecodable_line(&bytes).map(|line| Diagnostic {
-                line,
-                message: "not UTF-8; stray bytes were read as Windows-1252".to_owned(),
-            }));
-            (facts, diagnostics)
-        });
+        let mut facts = Facts::default();
+        if file.skipped.is_none() {
+            (facts, file.diagnostics) = earlier_scan(&file, earlier).unwrap_or_else(|| {
+                let (facts, mut diagnostics) = scan::scan(&file, &text);
+                diagnostics.extend(undecodable);
+                (facts, diagnostics)
+            });
+        }
         Scanned { file, text, facts }
     }
 }

@@ -9,7 +9,7 @@ use std::{env, fs};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::inputs::ContentHash;
+use crate::cache::ContentHash;
 use crate::walk::{SourceFile, Stamp};
 
 /// A file that changed this shortly before a walk could change again without a new stamp. The
@@ -35,7 +35,7 @@ struct Entry {
 
 impl StampCache {
     /// The cache of the shop at `root`. It is empty if it cannot be read.
-    pub fn of(root: &Path) -> Self {
+    pub fn open(root: &Path) -> Self {
         let name = |root: PathBuf| blake3::hash(root.as_os_str().as_encoded_bytes()).to_string();
         Self::at(
             folder().zip(root.canonicalize().ok()).map(|(folder, root)| folder.join(name(root))),
@@ -98,7 +98,10 @@ fn has_settled(stamp: Stamp, walked_at: SystemTime) -> bool {
 
 fn key(path: &str, stamp: Stamp) -> Key {
     let numbers = [stamp.size, stamp.modified_ns as u64, stamp.changed_ns as u64, stamp.inode];
-    blake3::hash(&[numbers.map(u64::to_le_bytes).as_flattened(), path.as_bytes()].concat()).into()
+    // A hash is that of the masked text, so it holds only for the scanner that did the masking.
+    let scanner = crate::scan::FINGERPRINT.as_bytes();
+    blake3::hash(&[numbers.map(u64::to_le_bytes).as_flattened(), scanner, path.as_bytes()].concat())
+        .into()
 }
 
 fn folder() -> Option<PathBuf> {

@@ -8,16 +8,17 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::hierarchy::{self, Hierarchy, TypeEntry, TypeHead, type_key};
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::autoload::Autoloader;
 use rayon::prelude::*;
 
-use super::{Linked, Stage};
+use super::{Linked, Shop, Stage};
 
 pub const PRODUCTION: Stage = Stage {
     role: hierarchy::PRODUCTION.role,
     reads: |_| false,
     after: &[],
     link: |shop, out| {
-        let declared = link(shop.snapshot.type_heads(false)?, &hierarchy::PRODUCTION, out);
+        let declared = link(shop, shop.snapshot.type_heads(false)?, &hierarchy::PRODUCTION, out);
         out.count("types", declared.len());
         out.findings.extend(cycles(&declared));
         Ok(())
@@ -29,7 +30,7 @@ pub const DEVELOPMENT: Stage = Stage {
     reads: |_| false,
     after: &[],
     link: |shop, out| {
-        link(shop.snapshot.type_heads(true)?, &hierarchy::DEVELOPMENT, out);
+        link(shop, shop.snapshot.type_heads(true)?, &hierarchy::DEVELOPMENT, out);
         Ok(())
     },
 };
@@ -42,7 +43,7 @@ struct Declared {
 }
 
 impl Declared {
-    fn of(TypeHead { entry, traits, is_in_component }: TypeHead) -> Self {
+    fn new(TypeHead { entry, traits, is_in_component }: TypeHead) -> Self {
         Self { key: type_key(&entry.name), entry, traits, is_in_component }
     }
 
@@ -51,9 +52,17 @@ impl Declared {
     }
 }
 
-fn link(heads: Vec<TypeHead>, tables: &Hierarchy, out: &mut Linked) -> Vec<Declared> {
-    let mut declared = heads.into_iter().map(Declared::of).collect_vec();
-    declared.par_sort_by(|a, b| a.key.cmp(&b.key).then_with(|| precedence(a).cmp(&precedence(b))));
+fn link(
+    shop: &Shop<'_>,
+    heads: Vec<TypeHead>,
+    tables: &Hierarchy,
+    out: &mut Linked,
+) -> Vec<Declared> {
+    let mut declared = heads.into_iter().map(Declared::new).collect_vec();
+    let autoloader = Autoloader::new(shop.components);
+    declared.par_sort_by(|a, b| {
+        a.key.cmp(&b.key).then_with(|| precedence(a, autoloader).cmp(&precedence(b, autoloader)))
+    });
     declared.dedup_by(|later, kept| later.key == kept.key);
 
     let mut short_names: HashMap<&str, Vec<String>> = HashMap::default();
@@ -70,13 +79,23 @@ fn link(heads: Vec<TypeHead>, tables: &Hierarchy, out: &mut Linked) -> Vec<Decla
     declared
 }
 
-/// Of several declarations of a name, an autoloader finds one whose path spells the name. Among
-/// those, a file of a registered component beats a stray copy.
-fn precedence(declared: &Declared) -> impl Ord {
+/// Of several declarations of a name, the autoloader's first wins. Where its rules reach none, one
+/// whose path spells the name does, and among those a file of a registered component.
+fn precedence<'a>(
+    declared: &'a Declared,
+    autoloader: Option<Autoloader<'_>>,
+) -> impl Ord + use<'a> {
+    let rank = autoloader.and_then(|it| it.rank(&declared.entry.name, &declared.entry.file));
     let folders = declared.entry.file.trim_end_matches(".php").rsplit('/');
     let words = declared.entry.name.rsplit(['\\', '_']);
     let spelled = folders.zip(words).take_while(|(folder, word)| folder == word).count();
-    (spelled == 0, !declared.is_in_component, Reverse(spelled), &declared.entry.file)
+    (
+        rank.unwrap_or(usize::MAX),
+        spelled == 0,
+        !declared.is_in_component,
+        Reverse(spelled),
+        &declared.entry.file,
+    )
 }
 
 /// A depth-first search with its own stack, since inheritance may be arbitrarily deep.

@@ -22,21 +22,30 @@ mod scripts;
 pub mod secrets;
 mod settings;
 mod stage;
+mod unread;
 mod views;
 
 use linker::Linker;
 pub use run::link;
+pub use saved::locked_settings;
 pub use stage::{Linked, Shop, Stage};
 
 /// The stage that a stage must come after to use [`Shop::types`].
 pub const TYPES: magesnap_format::Role = hierarchy::PRODUCTION.role;
 
 /// These run before the settings are stored, since they tell which values are secrets.
-pub const EARLY_STAGES: &[Stage] =
-    &[hierarchy::PRODUCTION, hierarchy::DEVELOPMENT, settings::STAGE, secrets::STAGE];
+pub const EARLY_STAGES: &[Stage] = &[
+    hierarchy::PRODUCTION,
+    hierarchy::DEVELOPMENT,
+    settings::HANDLING_STAGE,
+    secrets::SENSITIVE_STAGE,
+    secrets::HIDDEN_STAGE,
+];
 
 #[rustfmt::skip]
 pub const STAGES: &[Stage] = &[
+    unread::STAGE,
+    settings::STAGE,
     dom::ALIASES,
     entry_points::STAGE,
     di::STAGE,

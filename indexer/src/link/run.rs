@@ -9,13 +9,13 @@ use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 
 use super::{Linked, Shop, Stage};
-use crate::build::{Earlier, Inputs};
+use crate::cache::{BuildCache, Inputs};
 
 /// Gives `start` with a blob for each of `stages`.
 pub fn link(
     start: Snapshot,
     stages: &[Stage],
-    earlier: &Earlier,
+    cache: &BuildCache,
     store: &Store,
 ) -> Result<Snapshot> {
     let files = start.files(Scope::Production)?;
@@ -31,7 +31,7 @@ pub fn link(
             let mut files =
                 Vec::from_iter(files.iter().copied().filter(|file| (stage.reads)(file)));
             files.sort_by(|a, b| a.path.cmp(&b.path));
-            run(stage, &draft, files, earlier, store)
+            run(stage, &draft, files, cache, store)
         });
         let mut manifest = draft.manifest().clone();
         manifest.linked.extend(entries.collect::<Result<Vec<_>>>()?);
@@ -44,7 +44,7 @@ fn run(
     stage: &Stage,
     draft: &Snapshot,
     files: Vec<FileRef<'_>>,
-    earlier: &Earlier,
+    cache: &BuildCache,
     store: &Store,
 ) -> Result<LinkedEntry> {
     let role = stage.role;
@@ -52,7 +52,7 @@ fn run(
     declared.add(&draft.manifest().magento_version);
     add_files(&mut declared, &files);
     let inputs = |questions: &[Question]| with_answers(declared.clone(), draft, questions);
-    if let Some(entry) = earlier.linked(role, store, inputs)? {
+    if let Some(entry) = cache.linked(role, store, inputs)? {
         return Ok(entry);
     }
 

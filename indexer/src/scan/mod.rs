@@ -1,5 +1,6 @@
 //! One file's text to its facts, in one parse. Nothing here looks at any other file.
 
+mod credentials;
 mod decode;
 mod markup;
 mod outline;
@@ -14,7 +15,8 @@ use magesnap_format::records::facts::Facts;
 use magesnap_format::records::file::{Diagnostic, File, FileKind, Language};
 use magesnap_format::records::script::CONFIG_FILE;
 
-pub use decode::{decode, first_undecodable_line};
+pub use credentials::mask_credentials;
+pub use decode::decode;
 pub use script::SYNTAX_ERROR as SCRIPT_SYNTAX_ERROR;
 
 /// Changes whenever the code in this folder does.

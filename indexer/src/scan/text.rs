@@ -1,5 +1,7 @@
 //! What the readers of several languages do with plain text.
 
+use std::ops::Range;
+
 use regex::Regex;
 
 /// Finds the lines of offsets.
@@ -25,6 +27,28 @@ pub fn clipped(mut text: String, most: usize) -> String {
         text.push('…');
     }
     text
+}
+
+/// The line of one offset, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> u32 {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() as u32 + 1
+}
+
+/// The text with a star for each byte in `ranges`, but for line breaks.
+pub fn starred(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for range in ranges.into_iter().filter(|range| !range.is_empty()) {
+        let end = range.end;
+        bytes[range]
+            .iter_mut()
+            .filter(|byte| !b"\r\n".contains(byte))
+            .for_each(|byte| *byte = b'*');
+        // A star before a slash would end a comment.
+        if bytes[end - 1..].starts_with(b"*/") {
+            bytes[end - 1] = b'_';
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// For a pattern that is written in this crate, and never for input.

@@ -23,7 +23,11 @@ impl<'a> Ownership<'a> {
     pub fn new(listing: &Listing, composer: &'a Composer) -> Self {
         let is_shop =
             ["app/etc", "app/code"].iter().any(|folder| !listing.under(folder).is_empty());
-        Self { composer, local_packages: listing.local_packages.clone(), is_shop }
+        Self {
+            composer,
+            local_packages: listing.local_packages.iter().map(|(link, _)| link.clone()).collect(),
+            is_shop,
+        }
     }
 
     pub fn owns(&self, file: &str) -> bool {
@@ -37,7 +41,7 @@ impl<'a> Ownership<'a> {
 }
 
 /// Whether Magento puts this file in a shop, from its git repository or from `magento2-base`.
-fn is_stock(file: &str) -> bool {
+pub fn is_stock(file: &str) -> bool {
     match file.split('/').collect::<Vec<_>>()[..] {
         ["app", "code" | "i18n", maker, ..]
         | ["app", "design", _, maker, ..]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use foldhash::HashMap;
 use magesnap_format::records::component::{Component, ComponentKind, Dependency, DependencyKind};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
@@ -12,46 +13,62 @@ use rayon::prelude::*;
 use super::classify::Ownership;
 use super::composer::{Composer, Manifest};
 use super::listing::Listing;
-use super::registration::{self, Registration};
+use super::registration::{Registration, Registrations};
 use super::{ancestors, inside, join, read_text};
 
-/// Every component, by kind and name. The files of a second copy of one leave the listing.
-pub fn find(
-    root: &Path,
-    listing: &mut Listing,
-    composer: &Composer,
-    ownership: &Ownership,
-    findings: &mut Vec<Finding>,
-) -> Vec<Component> {
-    let found = registration::find(root, listing, composer, ownership.is_shop);
-    let reader = Reader { root, listing, composer, ownership };
-    let [loaded, presumed, unloaded] =
-        [found.loaded, found.presumed, found.unloaded].map(|found| reader.describe_all(found));
+pub struct Reader<'a> {
+    pub root: &'a Path,
+    pub composer: &'a Composer,
+    pub ownership: &'a Ownership<'a>,
+}
 
-    let (installed, others): (Vec<_>, Vec<_>) =
-        presumed.into_iter().partition(|(component, _)| is_installed(component));
-    let mut sure: Vec<_> = loaded.into_iter().chain(installed).collect();
-    // Composer's autoloader looks in `vendor` before `app/code`, so that copy's classes would run.
-    sure.sort_by_key(|(component, _)| !is_installed(component));
+struct Described {
+    component: Component,
+    /// What is wrong with its declaration.
+    fault: Option<Finding>,
+    is_guarded: bool,
+}
 
-    let mut components = BTreeMap::<_, Component>::new();
-    for (component, fault) in sure {
-        if let Some(first) = components.get(&key(&component)) {
-            findings.push(drop_copy(first, &component, listing));
-        } else {
-            findings.extend(fault);
-            components.insert(key(&component), component);
+impl Reader<'_> {
+    /// Every component, by kind and name. The files of a second copy of one leave the listing.
+    pub fn find(
+        &self,
+        found: Registrations,
+        listing: &mut Listing,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Component> {
+        let describe_all = |found: Vec<Registration>| -> Vec<Described> {
+            found.into_par_iter().filter_map(|it| self.describe(it, listing)).collect()
+        };
+        let [loaded, presumed, unloaded] =
+            [found.loaded, found.presumed, found.unloaded].map(describe_all);
+        let (installed, others): (Vec<_>, Vec<_>) =
+            presumed.into_iter().partition(|it| is_installed(&it.component));
+        let mut sure: Vec<_> = loaded.into_iter().chain(installed).collect();
+        // Composer includes the scripts of packages in its own order, and the shop's after them.
+        let scripts = self.composer.autoloaded.iter().flatten();
+        let turns: HashMap<&String, usize> = scripts.zip(0..).collect();
+        sure.sort_by_cached_key(|Described { component, .. }| {
+            (!is_installed(component), turns.get(&component.registered_at.file).copied())
+        });
+
+        let mut components = BTreeMap::<_, Component>::new();
+        for Described { component, fault, is_guarded } in sure {
+            if let Some(first) = components.get(&key(&component)) {
+                leave_out_copy(first, &component, listing);
+                findings.push(duplicate(first, &component, is_guarded));
+            } else {
+                findings.extend(fault);
+                components.insert(key(&component), component);
+            }
         }
+        for Described { component, .. } in others {
+            components.entry(key(&component)).or_insert(component);
+        }
+        let lost = unloaded.iter().filter(|it| !components.contains_key(&key(&it.component)));
+        findings.extend(lost.map(|it| never_loaded(&it.component)));
+        components.into_values().collect()
     }
-    for (component, _) in others {
-        components.entry(key(&component)).or_insert(component);
-    }
-    let lost = unloaded.iter().filter(|(component, _)| !components.contains_key(&key(component)));
-    findings.extend(lost.map(|(component, _)| never_loaded(component)));
-
-    let mut components: Vec<_> = components.into_values().collect();
-    name_required_components(&mut components);
-    components
 }
 
 fn key(component: &Component) -> (ComponentKind, String) {
@@ -62,19 +79,31 @@ fn is_installed(component: &Component) -> bool {
     component.path.starts_with("vendor/")
 }
 
-fn drop_copy(first: &Component, copy: &Component, listing: &mut Listing) -> Finding {
+fn leave_out_copy(first: &Component, copy: &Component, listing: &mut Listing) {
     let Component { name, path, .. } = first;
     if inside(path, &copy.path).is_none() {
         listing.remove_folder(&copy.path);
-        listing
-            .fault(format!("{}/", copy.path), format!("a second copy of {name}, beside {path}/"));
+        listing.skip(format!("{}/", copy.path), format!("a second copy of {name}, beside {path}/"));
+    }
+}
+
+/// Mirrors `ComponentRegistrar::register`, which throws only if it is called again.
+fn duplicate(first: &Component, copy: &Component, is_guarded: bool) -> Finding {
+    let (Component { name, path, .. }, place) = (first, copy.registered_at.clone());
+    if is_guarded {
+        let message = format!(
+            "{name} is already registered in {path}, so this script steps aside and Magento does \
+             not load the copy in {}.",
+            copy.path
+        );
+        return Finding::warning("duplicate-component", place, message);
     }
     let message = format!(
         "{name} is registered twice, in {path} and in {}, so Magento refuses to start. \
          Answers use the first.",
         copy.path
     );
-    Finding::error("duplicate-component", copy.registered_at.clone(), message)
+    Finding::error("duplicate-component", place, message)
 }
 
 fn never_loaded(component: &Component) -> Finding {
@@ -87,7 +116,7 @@ fn never_loaded(component: &Component) -> Finding {
 }
 
 /// Replaces each required package by the components in it, and drops those that hold none.
-fn name_required_components(components: &mut [Component]) {
+pub fn name_required_components(components: &mut [Component]) {
     let mut by_package = BTreeMap::<String, Vec<String>>::new();
     for component in &*components {
         if let Some(package) = &component.package {
@@ -106,28 +135,16 @@ fn name_required_components(components: &mut [Component]) {
     }
 }
 
-struct Reader<'a> {
-    root: &'a Path,
-    listing: &'a Listing,
-    composer: &'a Composer,
-    ownership: &'a Ownership<'a>,
-}
-
 impl Reader<'_> {
-    fn describe_all(&self, registrations: Vec<Registration>) -> Vec<(Component, Option<Finding>)> {
-        registrations.into_par_iter().filter_map(|found| self.describe(found)).collect()
-    }
-
-    /// The component, and what is wrong with its declaration.
-    fn describe(&self, registration: Registration) -> Option<(Component, Option<Finding>)> {
-        let Registration { kind, name, path, place } = registration;
+    fn describe(&self, registration: Registration, listing: &Listing) -> Option<Described> {
+        let Registration { kind, name, path, place, is_guarded } = registration;
         let module_xml = join(&path, "etc/module.xml");
         let is_module = kind == ComponentKind::Module;
         let text = is_module.then(|| read_text(self.root, &module_xml)).flatten();
         let config = text.as_ref().and_then(|text| crate::scan::xml::parse(text).ok());
         let declaration = config.as_ref().and_then(|config| config.child("module"));
         let declared = declaration.and_then(|module| module.attribute("name"));
-        let manifest = self.manifest(&path);
+        let manifest = self.manifest(&path, listing);
         let package = manifest.as_ref().and_then(Manifest::name).map(str::to_owned);
         let name = name.or_else(|| match kind {
             ComponentKind::Module => declared.map(str::to_owned),
@@ -169,14 +186,14 @@ impl Reader<'_> {
             version: installed.or_else(|| manifest?.version()),
             dependencies,
         };
-        Some((component, fault))
+        Some(Described { component, fault, is_guarded })
     }
 
     /// The nearest `composer.json` at or above a component, unless that is the shop's own.
-    fn manifest(&self, folder: &str) -> Option<Manifest> {
+    fn manifest(&self, folder: &str, listing: &Listing) -> Option<Manifest> {
         let is_package = |folder: &&str| !folder.is_empty() || !self.ownership.is_shop;
         let mut paths = ancestors(folder).filter(is_package).map(|it| join(it, "composer.json"));
-        Manifest::read(self.root, &paths.find(|path| self.listing.has(path))?)
+        Manifest::read(self.root, &paths.find(|path| listing.has(path))?)
     }
 }
 

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
 use magesnap_format::records::component::{Dependency, DependencyKind};
+use magesnap_format::records::composer::Requirement;
 use magesnap_format::records::place::Place;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{line_at, read_text, resolve};
+use super::{read_text, resolve};
+use crate::scan::text::{LineIndex, line_at};
 
 /// The packages whose version is the shop's, the most telling first.
 const EDITIONS: [&str; 5] = [
@@ -19,10 +22,15 @@ const EDITIONS: [&str; 5] = [
     "magento/magento2ce",
 ];
 
+const LOCK: &str = "composer.lock";
+
 pub struct Composer {
     /// By folder, such as `vendor/magento/framework`.
-    packages: BTreeMap<String, Package>,
-    root: Option<Manifest>,
+    pub packages: BTreeMap<String, Package>,
+    pub root: Option<Manifest>,
+    /// Whether `packages` are those that Composer installed, and not only those that it would.
+    is_installed: bool,
+    lock: String,
     /// The scripts that every request includes, if Composer has written its autoloader.
     pub autoloaded: Option<Vec<String>>,
 }
@@ -34,6 +42,12 @@ pub struct Package {
     #[serde(rename = "type")]
     kind: Option<String>,
     dist: Option<Dist>,
+    #[serde(default)]
+    pub autoload: Value,
+    #[serde(default)]
+    replace: Value,
+    #[serde(default)]
+    provide: Value,
     #[serde(skip)]
     pub development: bool,
 }
@@ -57,10 +71,10 @@ impl Composer {
     pub fn read(root: &Path) -> Self {
         // Composer 1 wrote `installed.json` as a bare list that does not mark development
         // packages. It fails to parse here, and the lock file serves.
-        let records: Records = ["vendor/composer/installed.json", "composer.lock"]
-            .iter()
-            .find_map(|path| serde_json::from_str(&read_text(root, path)?).ok())
-            .unwrap_or_default();
+        let installed = read_text(root, "vendor/composer/installed.json");
+        let installed: Option<Records> = installed.and_then(|it| serde_json::from_str(&it).ok());
+        let (is_installed, lock) = (installed.is_some(), read_text(root, LOCK).unwrap_or_default());
+        let records = installed.or_else(|| serde_json::from_str(&lock).ok()).unwrap_or_default();
         let marked = records.packages.into_iter().map(|package| Package {
             development: records.dev_package_names.contains(&package.name),
             ..package
@@ -75,14 +89,60 @@ impl Composer {
                 .map(|package| (format!("vendor/{}", package.name), package))
                 .collect(),
             root: Manifest::read(root, "composer.json"),
-            autoloaded: read_text(root, "vendor/composer/autoload_files.php")
-                .map(|text| text.lines().filter_map(autoloaded_path).collect()),
+            autoloaded: read_text(root, "vendor/composer/autoload_files.php").map(|text| {
+                text.lines().filter_map(|it| dumped_paths(it.split_once("=>")?.1).next()).collect()
+            }),
+            is_installed,
+            lock,
         }
     }
 
     /// The installed package that holds a file or folder.
     pub fn package_of(&self, path: &str) -> Option<&Package> {
         self.packages.get(package_folder(path)?)
+    }
+
+    /// The names that installed packages and the shop itself stand for, in lower case.
+    pub fn installed_names(&self, root: &Path) -> Vec<String> {
+        let has_vendor = root.join("vendor").is_dir();
+        let is_there = |folder: &str, package: &Package| match package.kind.as_deref() {
+            Some("metapackage") => self.is_installed || has_vendor,
+            _ => root.join(folder).is_dir(),
+        };
+        let mut names = Vec::from_iter(self.root.iter().filter_map(Manifest::name));
+        let mut links = Vec::from_iter(
+            self.root.iter().flat_map(|it| [it.field("replace"), it.field("provide")]),
+        );
+        for (_, package) in self.packages.iter().filter(|(folder, it)| is_there(folder, it)) {
+            names.push(&package.name);
+            links.extend([&package.replace, &package.provide]);
+        }
+        names.extend(
+            links.into_iter().filter_map(Value::as_object).flatten().map(|(name, _)| name.as_str()),
+        );
+        names.into_iter().map(str::to_lowercase).collect()
+    }
+
+    /// The chosen packages of the lock, but for those of development, which a deployment omits.
+    pub fn locked(&self, is_chosen: impl Fn(&str) -> bool) -> Vec<Requirement> {
+        #[derive(Default, Deserialize)]
+        struct Lock<'a> {
+            #[serde(borrow)]
+            packages: Vec<Named<'a>>,
+        }
+        #[derive(Deserialize)]
+        struct Named<'a> {
+            name: &'a str,
+        }
+        let lock: Lock<'_> = serde_json::from_str(&self.lock).unwrap_or_default();
+        let lines = LineIndex::of(&self.lock);
+        let requirement = |Named { name }: Named<'_>| {
+            // The name is borrowed from the text, so its address tells its place.
+            let line = lines.line(name.as_ptr().addr() - self.lock.as_ptr().addr());
+            let package = Some(name.to_lowercase()).filter(|name| is_chosen(name))?;
+            Some(Requirement { package, place: Place::new(LOCK, line) })
+        };
+        lock.packages.into_iter().filter_map(requirement).collect()
     }
 
     pub fn magento_version(&self) -> Option<String> {
@@ -112,11 +172,20 @@ pub fn package_folder(path: &str) -> Option<&str> {
     path.get(.."vendor/".len() + maker.len() + 1 + name.len())
 }
 
-/// Reads a line such as `'3f…' => $vendorDir . '/acme/module/registration.php',`.
-fn autoloaded_path(line: &str) -> Option<String> {
-    let (base, rest) = line.split_once("=>")?.1.split_once('\'')?;
-    let folder = if base.contains("$vendorDir") { "vendor" } else { "" };
-    resolve(folder, rest.rsplit_once('\'')?.0)
+/// The paths in code that Composer wrote, such as `array($vendorDir . '/acme/lib/src')`.
+pub fn dumped_paths(code: &str) -> impl Iterator<Item = String> {
+    code.split('\'').tuples().filter_map(|(base, path)| {
+        resolve(if base.contains("$vendorDir") { "vendor" } else { "" }, path)
+    })
+}
+
+/// A string, or those of a list.
+pub fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
 }
 
 /// A `composer.json`.
@@ -130,6 +199,11 @@ impl Manifest {
     pub fn read(root: &Path, path: &str) -> Option<Self> {
         let text = read_text(root, path)?;
         Some(Self { path: path.to_owned(), fields: serde_json::from_str(&text).ok()?, text })
+    }
+
+    /// Null if it has none.
+    pub fn field(&self, name: &str) -> &Value {
+        &self.fields[name]
     }
 
     pub fn name(&self) -> Option<&str> {

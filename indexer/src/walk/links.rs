@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
 use super::registration::REGISTRATION;
-use super::rules::{Rules, Verdict, is_settings};
+use super::rules::{Rules, SECRET, Verdict, is_secret, is_settings};
 use super::{CONFIG_PHP, inside, join, relative_to, split};
 
 /// The folders that hold packages, each with the depth at which they lie in it.
@@ -20,10 +20,11 @@ const SHARED_FOLDERS: [&str; 5] = ["app", "app/etc", "lib", "lib/web", "setup"];
 
 /// Lists the shop with its links resolved, sorted by path. `root` holds no link itself.
 pub fn list_following(root: &Path, rules: &Rules) -> Listing {
-    let listing = Listing::of(root, "", rules);
+    let listing = Listing::read(root, "", rules);
     let mounts = vec![Mount { target: root.to_owned(), path: String::new() }];
     let mut follower = Follower { root, rules, listing, mounts };
     let aliases = follower.mount_packages();
+    follower.hide_targets_of_secrets(&aliases);
     follower.listing.sort();
     let mut aliased = Listing::default();
     for (link, target) in aliases {
@@ -102,7 +103,7 @@ impl Follower<'_> {
         if is_mounted || !is_candidate {
             return false;
         }
-        let package = Listing::of(self.root, link, self.rules);
+        let mut package = Listing::read(self.root, link, self.rules);
         let mut names = package.files.iter().map(|file| split(&file.path).1);
         if !is_shop_folder(link)
             && !names.any(|name| [REGISTRATION, "composer.json"].contains(&name))
@@ -110,15 +111,26 @@ impl Follower<'_> {
             return false;
         }
         if let Some(source) = in_root {
+            package.skip_files(|path| self.rules.forbids(&join(&source, inside(path, link)?)));
             self.listing.remove_folder(&source);
             self.listing.skip(format!("{source}/"), format!("indexed under its link, {link}/"));
             if !is_shop_folder(link) && inside(&source, "vendor").is_none() {
-                self.listing.local_packages.push(link.to_owned());
+                self.listing.local_packages.push((link.to_owned(), source));
             }
         }
         self.listing.append(package);
         self.mounts.push(Mount { target: target.to_owned(), path: link.to_owned() });
         true
+    }
+
+    /// The file behind a linked `env.php` or `config.php` holds the same values, whatever its name.
+    fn hide_targets_of_secrets(&mut self, aliases: &[(String, PathBuf)]) {
+        let links = aliases.iter().filter(|(link, _)| is_secret(link) || is_settings(link));
+        let targets = Vec::from_iter(links.filter_map(|(_, target)| self.path_of(target)));
+        if !targets.is_empty() {
+            let is_hidden = |path: &str| targets.iter().any(|it| it == path) && !is_settings(path);
+            self.listing.skip_files(|path| is_hidden(path).then(|| SECRET.to_owned()));
+        }
     }
 
     fn has_moved(&self, path: &str) -> bool {
@@ -138,8 +150,11 @@ impl Follower<'_> {
             self.alias_folder(&link, target, aliased);
         } else if let Some(language) = aliased.admits_file(&link, self.rules) {
             // Deployments link `config.php` to a shared copy, and without it no answer is right.
-            let is_shared_config = link == CONFIG_PHP && target.ends_with("config.php");
             let known = self.path_of(target);
+            let is_own_config =
+                |path: &String| !is_secret(path) || split(path).1.contains("config");
+            let is_shared_config = link == CONFIG_PHP
+                && (target.ends_with("config.php") || known.as_ref().is_some_and(is_own_config));
             match known.map(|path| self.listing.has(&path) && !is_settings(&path)) {
                 taken if is_shared_config || taken == Some(true) => {
                     aliased.add_file(link, language, fs::metadata(target));
@@ -172,7 +187,7 @@ fn is_shop_folder(path: &str) -> bool {
     SHARED_FOLDERS.contains(&path) || PACKAGE_FOLDERS.iter().any(|(folder, _)| *folder == path)
 }
 
-fn is_package_place(path: &str) -> bool {
+pub fn is_package_place(path: &str) -> bool {
     let holds = |&(folder, depth): &(&str, usize)| {
         inside(path, folder).is_some_and(|rest| rest.split('/').count() <= depth)
     };

@@ -8,11 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use magesnap_format::records::file::{Language, Skipped};
 use rayon::prelude::*;
 
+use super::gitignore::GITIGNORE;
 use super::rules::{Rules, Verdict};
 use super::{Stamp, inside, join};
 
-const SIZE_LIMIT: u64 = 8 << 20;
-const DEPTH_LIMIT: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
 pub struct Listing {
@@ -22,8 +22,10 @@ pub struct Listing {
     pub folders: Vec<String>,
     /// Links that are yet to be followed.
     pub links: Vec<String>,
-    /// Linked packages whose source lies elsewhere in the shop's repository.
-    pub local_packages: Vec<String>,
+    /// Linked packages whose source lies elsewhere in the shop's repository, each with that folder.
+    pub local_packages: Vec<(String, String)>,
+    /// The folders outside `vendor` that have a `.gitignore`.
+    pub gitignores: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -35,7 +37,7 @@ pub struct Listed {
 
 impl Listing {
     /// Everything under `folder`, in no particular order.
-    pub fn of(root: &Path, folder: &str, rules: &Rules) -> Self {
+    pub fn read(root: &Path, folder: &str, rules: &Rules) -> Self {
         let whole = Mutex::default();
         Self::gather(root, folder, rules, &whole);
         whole.into_inner().unwrap_or_else(PoisonError::into_inner)
@@ -56,12 +58,23 @@ impl Listing {
         self.skipped.extend(other.skipped);
         self.folders.extend(other.folders);
         self.links.extend(other.links);
+        self.gitignores.extend(other.gitignores);
     }
 
     pub fn remove_folder(&mut self, folder: &str) {
         self.files.retain(|file| inside(&file.path, folder).is_none());
         self.skipped.retain(|skipped| inside(&skipped.path, folder).is_none());
         self.links.retain(|link| inside(link, folder).is_none());
+    }
+
+    /// Lists the files for which there is a reason as skipped.
+    pub fn skip_files(&mut self, reason: impl Fn(&str) -> Option<String>) {
+        for file in std::mem::take(&mut self.files) {
+            match reason(&file.path) {
+                Some(reason) => self.skip(file.path, reason),
+                None => self.files.push(file),
+            }
+        }
     }
 
     /// The files under a folder, once `files` is sorted.
@@ -91,9 +104,9 @@ impl Listing {
     /// Whether the rules let the walk enter a folder. If not, it is listed as they say.
     pub fn admits_folder(&mut self, path: &str, rules: &Rules) -> bool {
         match rules.folder(path) {
-            Verdict::Take(()) if path.matches('/').count() < DEPTH_LIMIT => return true,
+            Verdict::Take(()) if path.matches('/').count() < MAX_DEPTH => return true,
             Verdict::Take(()) => {
-                self.fault(format!("{path}/"), format!("over {DEPTH_LIMIT} folders deep"));
+                self.fault(format!("{path}/"), format!("over {MAX_DEPTH} folders deep"));
             }
             Verdict::Skip(reason) => self.skip(format!("{path}/"), reason),
             Verdict::Pass => {}
@@ -115,9 +128,6 @@ impl Listing {
         match metadata {
             Err(error) => self.fault(path, unreadable(&error)),
             Ok(metadata) if !metadata.is_file() => self.fault(path, "not a regular file"),
-            Ok(metadata) if metadata.len() > SIZE_LIMIT => {
-                self.fault(path, format!("larger than {} MiB", SIZE_LIMIT >> 20));
-            }
             Ok(metadata) => self.files.push(Listed { path, language, stamp: stamp(&metadata) }),
         }
     }
@@ -138,6 +148,8 @@ impl Listing {
                 self.links.push(path);
             } else if kind.is_dir() {
                 folders.extend(self.admits_folder(&path, rules).then_some(path));
+            } else if name == GITIGNORE && inside(folder, "vendor").is_none() {
+                self.gitignores.push(folder.to_owned());
             } else if let Some(language) = self.admits_file(&path, rules) {
                 self.add_file(path, language, entry.metadata());
             }

@@ -4,27 +4,33 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use indexmap::IndexMap;
-use magesnap_format::records::component::{Component, ComponentKind, Components, Dependency};
+use magesnap_format::records::component::{Component, ComponentKind, Dependency};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::{ArrayItem, Expression};
 use magesnap_format::records::place::Place;
 
-use super::{CONFIG_PHP, read_text};
+use super::{CONFIG_PHP, ENV_PHP, read_text};
+use crate::scan::php::returned_value;
 
-/// An entry of `modules` in `config.php`.
-struct Switch {
+/// The entries of `modules` in `config.php` and `env.php`, in load order.
+pub type Switches = IndexMap<String, Switch>;
+
+pub struct Switch {
     on: bool,
     place: Place,
 }
 
 /// Puts the enabled modules first, in load order. `found` is sorted by kind and name.
-pub fn arrange(root: &Path, found: Vec<Component>, findings: &mut Vec<Finding>) -> Components {
+pub fn arrange(
+    found: Vec<Component>,
+    switches: Option<Switches>,
+    findings: &mut Vec<Finding>,
+) -> Vec<Component> {
     let (mut modules, others): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|component| component.kind == ComponentKind::Module);
     let earlier = transitive_sequences(&modules);
     findings.extend(cycles(&modules, &earlier));
 
-    let switches = read_switches(root, findings);
     let order = match &switches {
         Some(switches) => apply_switches(&mut modules, switches, findings),
         None => sort_by_sequence(&modules, &earlier),
@@ -37,22 +43,40 @@ pub fn arrange(root: &Path, found: Vec<Component>, findings: &mut Vec<Finding>) 
         findings.extend(broken_sequences(&modules));
     }
     modules.extend(others);
-    Components::new(modules, switches.is_none())
+    modules
 }
 
-fn read_switches(root: &Path, findings: &mut Vec<Finding>) -> Option<IndexMap<String, Switch>> {
-    let text = read_text(root, CONFIG_PHP)?;
-    let Some(Expression::Array(sections)) = crate::scan::php::returned_value(&text) else {
-        let message =
-            "The file does not return a plain array, so every module is taken as enabled.";
-        findings.push(Finding::warning("unreadable-config", Place::new(CONFIG_PHP, 1), message));
-        return None;
+/// The switches, and what `env.php` returns. Mirrors `DeploymentConfig\Reader::load`, where an entry
+/// of `env.php` replaces its namesake in place, and a new one comes last.
+pub fn read_switches(
+    root: &Path,
+    findings: &mut Vec<Finding>,
+) -> (Option<Switches>, Option<Expression>) {
+    let mut read = |path, consequence| {
+        let text = read_text(root, path)?;
+        let value = returned_value(&text).filter(|it| matches!(it, Expression::Array(_)));
+        if value.is_none() && (path == CONFIG_PHP || text.contains("modules")) {
+            let message = format!("The file does not return a plain array, so {consequence}.");
+            findings.push(Finding::warning("unreadable-config", Place::new(path, 1), message));
+        }
+        value
     };
+    let config_php = read(CONFIG_PHP, "every module is taken as enabled");
+    let env_php = read(ENV_PHP, "the modules that it switches are unknown");
+    let mut all = config_php.and_then(|value| switches(CONFIG_PHP, &value));
+    // Without the list of `config.php`, the few of `env.php` would switch all others off.
+    if let Some(all) = &mut all {
+        all.extend(env_php.as_ref().and_then(|value| switches(ENV_PHP, value)).unwrap_or_default());
+    }
+    (all, env_php)
+}
+
+fn switches(file: &str, returned: &Expression) -> Option<Switches> {
+    let Expression::Array(sections) = returned else { return None };
     let modules = sections.iter().rfind(|section| key(section) == Some("modules"))?;
     let Expression::Array(entries) = &modules.value else { return None };
     let switch = |entry: &ArrayItem| {
-        let switch =
-            Switch { on: is_true(&entry.value), place: Place::new(CONFIG_PHP, entry.line) };
+        let switch = Switch { on: is_true(&entry.value), place: Place::new(file, entry.line) };
         Some((key(entry)?.to_owned(), switch))
     };
     // As in PHP, a repeated key keeps its first position and its last value.
@@ -80,7 +104,7 @@ fn is_true(value: &Expression) -> bool {
 /// Mirrors `Module\ModuleList::getNames`. Returns the enabled modules' indexes in load order.
 fn apply_switches(
     modules: &mut [Component],
-    switches: &IndexMap<String, Switch>,
+    switches: &Switches,
     findings: &mut Vec<Finding>,
 ) -> Vec<usize> {
     for module in modules.iter_mut() {

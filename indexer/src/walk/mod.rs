@@ -5,9 +5,12 @@
 mod classify;
 mod components;
 mod composer;
+mod gitignore;
 mod links;
 mod listing;
 mod load_order;
+mod packages;
+mod patterns;
 mod registration;
 mod rules;
 #[cfg(test)]
@@ -19,14 +22,20 @@ use std::{fs, io};
 use magesnap_format::records::component::Components;
 use magesnap_format::records::file::{FileClass, Skipped};
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::php::Expression;
 
+pub(crate) use self::classify::is_test_outside_components;
 use self::classify::{Classifier, Ownership};
 use self::composer::Composer;
+use self::gitignore::Gitignores;
+pub(crate) use self::links::is_package_place;
 use self::listing::Listing;
 use self::rules::Rules;
 pub use self::rules::{is_ignore_file, may_read};
+use crate::scan::text::line_at;
 
 const CONFIG_PHP: &str = "app/etc/config.php";
+pub const ENV_PHP: &str = "app/etc/env.php";
 
 #[derive(Debug, Clone, Default)]
 pub struct WalkOptions {
@@ -38,7 +47,6 @@ pub struct WalkOptions {
     pub ignore: Vec<String>,
 }
 
-#[derive(Debug)]
 pub struct Tree {
     /// Sorted by path.
     pub files: Vec<SourceFile>,
@@ -47,6 +55,8 @@ pub struct Tree {
     pub components: Components,
     pub findings: Vec<Finding>,
     pub magento_version: Option<String>,
+    /// What `env.php` returns, secrets and all.
+    pub(crate) env_php: Option<Expression>,
 }
 
 #[derive(Debug, Clone)]
@@ -76,39 +86,50 @@ pub enum WalkError {
         root.display()
     )]
     NoComponent { root: PathBuf },
-    #[error("bad ignore pattern in {origin}: {cause}")]
-    Ignore { origin: String, cause: ignore::Error },
 }
 
 pub fn walk(root: &Path, options: &WalkOptions) -> Result<Tree, WalkError> {
     let real_root = fs::read_dir(root)
         .and_then(|_| root.canonicalize())
         .map_err(|cause| WalkError::Root { root: root.to_owned(), cause })?;
-    let rules = Rules::new(&real_root, options)?;
+    let rules = Rules::new(&real_root, options);
     let (mut listing, composer) =
         rayon::join(|| links::list_following(&real_root, &rules), || Composer::read(&real_root));
 
     let ownership = Ownership::new(&listing, &composer);
+    let gitignores = Gitignores::read(&real_root, &listing);
     let mut findings = Vec::new();
-    let found = components::find(&real_root, &mut listing, &composer, &ownership, &mut findings);
+    let registrations =
+        registration::find(&real_root, &listing, &composer, &gitignores, ownership.is_shop);
+    let reader =
+        components::Reader { root: &real_root, composer: &composer, ownership: &ownership };
+    let mut found = reader.find(registrations, &mut listing, &mut findings);
     if found.is_empty() {
         return Err(WalkError::NoComponent { root: root.to_owned() });
     }
-    let components = load_order::arrange(&real_root, found, &mut findings);
+    let packages = packages::read(&real_root, &listing, &composer, &found);
+    findings.extend(packages::incomplete_shop(&real_root, &listing, &ownership, &found, &packages));
+    components::name_required_components(&mut found);
+    let (switches, env_php) = load_order::read_switches(&real_root, &mut findings);
+    let order_is_assumed = switches.is_none();
+    let arranged = load_order::arrange(found, switches, &mut findings);
+    let components = Components::new(arranged, order_is_assumed, packages);
     findings.sort();
 
     let Listing { files, mut skipped, .. } = listing;
     let classifier = Classifier::new(&components, &composer, &ownership, &rules);
-    let files = classifier.classify_all(files, &mut skipped);
+    let mut files = classifier.classify_all(files, &mut skipped);
+    gitignores.leave_out(&real_root, (&components, &rules), &mut files, &mut skipped);
     skipped.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Tree { files, skipped, components, findings, magento_version: composer.magento_version() })
+    let magento_version = composer.magento_version();
+    Ok(Tree { files, skipped, components, findings, magento_version, env_php })
 }
 
 /// The folders that [`walk`] enters, for a watch. The root, which is empty, is always among them.
 pub fn folders(root: &Path, options: &WalkOptions) -> Vec<String> {
     let listed = || {
         let root = root.canonicalize().ok()?;
-        Some(links::list_following(&root, &Rules::new(&root, options).ok()?).folders)
+        Some(links::list_following(&root, &Rules::new(&root, options)).folders)
     };
     listed().unwrap_or_else(|| vec![String::new()])
 }
@@ -116,15 +137,12 @@ pub fn folders(root: &Path, options: &WalkOptions) -> Vec<String> {
 /// The text of a file that describes the shop, or nothing if it is missing or is not text.
 fn read_text(root: &Path, path: &str) -> Option<String> {
     // Composer's records of a large shop outgrow the limit for source files.
-    const LIMIT: u64 = 64 << 20;
+    const MAX_BYTES: u64 = 64 << 20;
     let path = root.join(path);
-    fs::metadata(&path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= LIMIT)?;
+    fs::metadata(&path)
+        .ok()
+        .filter(|metadata| metadata.is_file() && metadata.len() <= MAX_BYTES)?;
     Some(crate::scan::decode(&fs::read(path).ok()?).ok()?.into_owned())
-}
-
-fn line_at(text: &str, offset: usize) -> u32 {
-    let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count();
-    u32::try_from(breaks + 1).unwrap_or(u32::MAX)
 }
 
 fn join(folder: &str, name: &str) -> String {

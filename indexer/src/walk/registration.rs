@@ -13,8 +13,10 @@ use regex::{Captures, Regex};
 
 use super::classify::is_test_outside_components;
 use super::composer::Composer;
+use super::gitignore::Gitignores;
 use super::listing::Listing;
 use super::{inside, line_at, read_text, resolve, split};
+use crate::scan::text::regex;
 
 pub const REGISTRATION: &str = "registration.php";
 
@@ -28,18 +30,15 @@ const STOCK_GLOBS: [&str; 6] = [
     "setup/src/*/*/registration.php",
 ];
 
-static STRING_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|/\*.*?\*/|(?://|#)[^\n]*"#)
-});
+static STRING_OR_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|/\*.*?\*/|(?://|#)[^\n]*"#));
 static CALL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:::|->)\s*register\s*\(([^,;]+),([^,;]+),([^;]+)"));
-static LITERAL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"'([^']*)'|"([^"$]*)""#));
+    LazyLock::new(|| regex(r"(?:::|->)\s*register\s*\(([^,;]+),([^,;]+),([^;]+)"));
+/// A look into the registrar, or a `catch` for its exception.
+static GUARD: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:->\s*getPaths?|[\s}]catch)\s*\("));
+static LITERAL: LazyLock<Regex> = LazyLock::new(|| regex(r#"'([^']*)'|"([^"$]*)""#));
 static FOLDER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"((?:dirname\s*\(\s*)*)__(DIR|FILE)__(?:\s*,\s*([0-9]))?"));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
+    LazyLock::new(|| regex(r"((?:dirname\s*\(\s*)*)__(DIR|FILE)__(?:\s*,\s*([0-9]))?"));
 
 /// One call of `ComponentRegistrar::register`.
 pub struct Registration {
@@ -48,6 +47,8 @@ pub struct Registration {
     pub name: Option<String>,
     pub path: String,
     pub place: Place,
+    /// Whether the script steps aside if the name is already registered.
+    pub is_guarded: bool,
 }
 
 /// The registrations outside tests, by how sure it is that Magento runs them.
@@ -59,7 +60,13 @@ pub struct Registrations {
     pub unloaded: Vec<Registration>,
 }
 
-pub fn find(root: &Path, listing: &Listing, composer: &Composer, is_shop: bool) -> Registrations {
+pub fn find(
+    root: &Path,
+    listing: &Listing,
+    composer: &Composer,
+    gitignores: &Gitignores,
+    is_shop: bool,
+) -> Registrations {
     let candidates: Vec<&str> = (listing.files.iter().map(|file| file.path.as_str()))
         .filter(|path| split(path).1 == REGISTRATION)
         .collect();
@@ -68,7 +75,8 @@ pub fn find(root: &Path, listing: &Listing, composer: &Composer, is_shop: bool) 
     loaded.extend(candidates.iter().filter(|path| globs.is_match(path)));
 
     let mut paths = loaded.clone();
-    paths.extend(candidates.iter().filter(|path| !is_test_outside_components(path)));
+    let is_meant = |path: &str| !is_test_outside_components(path) && !gitignores.ignores(path);
+    paths.extend(candidates.iter().filter(|path| is_meant(path)));
     let scripts: Vec<_> = paths.par_iter().filter_map(|path| Script::read(root, path)).collect();
     let includers: Vec<&str> = (scripts.iter())
         .filter(|script| script.includes_others && loaded.contains(script.path))
@@ -134,12 +142,14 @@ impl<'a> Script<'a> {
             string if string.starts_with(['\'', '"']) => string.to_owned(),
             comment => comment.matches('\n').collect(),
         });
+        let is_guarded = GUARD.is_match(&code);
         let registration = |call: Captures| {
             Some(Registration {
                 kind: kind(&call[1])?,
                 name: whole_literal(&call[2]),
                 path: folder(split(path).0, &call[3])?,
                 place: Place::new(path, line_at(&code, call.get(0)?.start())),
+                is_guarded,
             })
         };
         Some(Self {

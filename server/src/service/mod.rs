@@ -1,5 +1,6 @@
 //! The tools over the served snapshots: all that the server does, whatever carries the calls.
 
+mod gaps;
 mod reply;
 mod staleness;
 mod workers;

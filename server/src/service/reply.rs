@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::gaps::Gaps;
 use super::staleness;
 use crate::answer::{AnyAnswer, Text, clip};
 use crate::tool::{Call, Format};
@@ -35,15 +36,23 @@ pub(super) fn render(
     format: Format,
 ) -> Result<String> {
     let budget = shop.options.max_chars;
+    let gaps = Gaps::read(shop)?;
     match (format, answer) {
         (Format::Json, Err(Error::Unknown { kind, name, near })) => {
             let unknown = json!({ "kind": kind, "name": clip(&name, 200), "near": near });
-            Ok(json!({ "total": 0, "results": [], "unknown": unknown }).to_string())
+            let mut value = json!({ "total": 0, "results": [], "unknown": unknown });
+            gaps.mark_json(&mut value);
+            Ok(value.to_string())
         }
+        (_, Err(error @ Error::Unknown { .. })) => match gaps.warning() {
+            Some(warning) => Err(Error::invalid(format!("{warning}\n{error}"))),
+            None => Err(error),
+        },
         (_, Err(error)) => Err(error),
         (Format::Json, Ok(answer)) => {
             let mut value: Value = answer.to_json();
             staleness::mark_json(shop, &mut value);
+            gaps.mark_json(&mut value);
             Ok(value.to_string())
         }
         (Format::Mermaid, Ok(answer)) => {
@@ -53,6 +62,7 @@ pub(super) fn render(
         (Format::Text, Ok(answer)) => {
             let write = |warning: Option<&str>| {
                 let mut out = Text::new(budget);
+                gaps.warning().into_iter().for_each(|warning| out.line(warning));
                 warning.into_iter().for_each(|warning| out.line(warning));
                 answer.write_text(&mut out);
                 out.finish()

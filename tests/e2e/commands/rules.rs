@@ -32,6 +32,7 @@ fn rules() -> Vec<[String; 3]> {
 /// The findings in the shop's own code, with each choice of the sketch made as `choice` says.
 fn findings(sketch: &str, choice: &str) -> Vec<Value> {
     let sketch = Regex::new("(?s)«(.*?)¦(.*?)»").unwrap().replace_all(sketch, choice);
+    let sketch = sketch.replace('␀', "\0");
     let shop = Shop::new();
     let outcome = draw(&shop, &sketch).index().run(&["check", "--json"]);
     let mut report: Value = serde_json::from_str(&outcome.out).unwrap();

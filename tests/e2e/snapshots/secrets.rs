@@ -31,7 +31,7 @@ const PUBLIC: [(&str, &str); 3] = [
 ];
 
 #[track_caller]
-fn assert_no_secret(server: &Server, files: impl IntoIterator<Item = String>) {
+pub fn assert_no_secret(server: &Server, files: impl IntoIterator<Item = String>) {
     let arguments = json!({"pattern": "hush", "include": "*"});
     assert_eq!(server.json("grep", arguments)["total"], 0);
     for path in files {

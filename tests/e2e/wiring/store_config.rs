@@ -170,7 +170,6 @@ fn exports_are_read_as_people_save_them() {
             ),
         ),
         ("admin.csv", format!("\"7\",\"stores\",\"1\",\"a/b/c\",{quoted},\"2024-01-01\"\n")),
-        ("outfile.csv", "\"stores\",1,\"a/b/c\",\"Grüße, \\\"x\\\"\\\ny\"\n".to_owned()),
         ("array.json", format!("[{row}]")),
         ("lines.json", format!("{}\n{row}\n", row.replace("a/b/c", "d/e/f"))),
         ("wrapped.json", format!(r#"[{{"type":"header"}},{{"type":"table","data":[{row}]}}]"#)),
@@ -186,4 +185,25 @@ fn exports_are_read_as_people_save_them() {
     let fields = ["environment", "scope", "scope_code", "value"];
     assert_eq!(rows(&answer["results"][0]["saved"], &fields), expected);
     assert_eq!(answer["warnings"], json!([]));
+}
+
+#[test]
+fn an_export_in_another_form_than_its_name_says_is_reported_and_not_guessed_at() {
+    let cases: [(&str, &[u8], &str); 4] = [
+        ("outfile.csv", b"path,value\na/b/c,\"a \\\"b\\\"\"\n", "must be doubled"),
+        ("sheet.tsv", b"path\tvalue\na/b/c\t\"a, b\"\n", "name a spreadsheet's file .txt"),
+        ("mysql.txt", b"path\tvalue\na/b/c\ta\\nb\n", "name such a file .tsv"),
+        ("latin.csv", b"path,value\nd/e/f,Gr\xfc\xdfe\n", "save the file as UTF-8"),
+    ];
+    let shop = Shop::new();
+    shop.write(".magesnap/config-data/sound.csv", "path,value\na/b/c,1\n");
+    for (name, bytes, _) in cases {
+        shop.write(&format!(".magesnap/config-data/{name}"), bytes);
+    }
+    let answer = shop.serve().json("trace_config", json!({"configPath": "a/b/c"}));
+    assert_eq!(rows(&answer["results"][0]["saved"], &["environment"]), ["sound"]);
+    let warnings = rows(&answer["warnings"], &["file", "line", "message"]);
+    for (name, _, cause) in cases {
+        assert_holds(warnings.iter().find(|it| it.contains(name)).unwrap(), &[" 2 ", cause]);
+    }
 }

@@ -67,7 +67,8 @@ impl Check {
             _ => self.build()?,
         };
         all.retain(|reported| !self.skip.contains(&reported.finding.rule));
-        let (shown, hidden): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| self.all || it.own);
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| self.all || it.own || it.finding.is_gap());
         print(match if self.json { Format::Json } else { self.format } {
             Format::Text => text(&shown, hidden.len()),
             Format::Json => {

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use magesnap_format::Result;
 use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::autoload::Autoloader;
 use magesnap_lookup::builtin::Builtin;
 use magesnap_lookup::generated::{Generated, Generator};
 
@@ -45,6 +47,14 @@ impl<'a> References<'a> {
             return Ok(None);
         }
         if let Some(entry) = self.shop.types().entry(name)? {
+            if let Some(autoloader) = Autoloader::new(self.shop.components)
+                && entry.file.ends_with(&format!("/{}.php", short_name(name)))
+                && autoloader.misses(&entry.name, &entry.file)
+            {
+                let (file, why) = (&entry.file, autoloader.explain_miss(&entry.name));
+                let message = format!("{subject} names {name}, which lies in {file}, but {why}");
+                return Ok(Some(Finding::error("missing-class", place, message)));
+            }
             return Ok((entry.name != name).then(|| {
                 let message = format!(
                     "{subject} names {name}, but the class is spelled {}, and both the autoloader \

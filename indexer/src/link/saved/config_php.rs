@@ -1,4 +1,5 @@
-//! What `app:config:dump` and `config:set --lock-config` write to `app/etc/config.php`.
+//! What `app:config:dump` and `config:set --lock-config` write to `app/etc/config.php`, and
+//! `--lock-env` to `env.php`.
 
 use std::collections::BTreeMap;
 
@@ -16,16 +17,15 @@ pub struct ConfigPhp {
 }
 
 impl ConfigPhp {
-    pub fn read(file: &str, text: &str) -> Self {
+    pub fn read(file: &str, root: &Expression) -> Self {
         let mut config = Self::default();
-        let Some(root) = crate::scan::php::returned_value(text) else { return config };
         for &scope in ConfigScope::ALL {
-            if let Some(values) = below(&root, &["system", scope.as_str()]) {
+            if let Some(values) = below(root, &["system", scope.as_str()]) {
                 config.read_scope(file, scope, values);
             }
             let id_key = if scope == ConfigScope::Website { "website_id" } else { "store_id" };
             for (code, item) in
-                below(&root, &["scopes", scope.as_str()]).into_iter().flat_map(entries)
+                below(root, &["scopes", scope.as_str()]).into_iter().flat_map(entries)
             {
                 let id = below(&item.value, &[id_key]).and_then(Expression::to_text);
                 config.codes.extend(id.map(|id| ((scope, id), code)));

@@ -13,8 +13,7 @@ use super::{delimited, json};
 pub struct Export {
     pub rows: Vec<Row>,
     /// Text that is no row. It might hold anything.
-    pub strays: Vec<Stray>,
-    pub is_json: bool,
+    pub other_text: Vec<OtherText>,
 }
 
 pub struct Row {
@@ -27,7 +26,7 @@ pub struct Row {
     pub private: Vec<Range<usize>>,
 }
 
-pub struct Stray {
+pub struct OtherText {
     pub bytes: Range<usize>,
     /// Why it should have been a row. A title or a total has no fault.
     pub fault: Option<String>,
@@ -56,13 +55,15 @@ pub enum Column {
     Unknown,
 }
 
-pub fn read(text: &str) -> Result<Export, Unreadable> {
-    let start = text.trim_start();
-    if start.starts_with(['[', '{']) || start.starts_with("/*") || start.starts_with("//") {
-        json::read(text)
-    } else {
-        delimited::read(text)
+pub fn read(path: &str, text: &str) -> Result<Export, Unreadable> {
+    match is_json(path) {
+        true => json::read(text),
+        false => delimited::read(text, path.to_ascii_lowercase().ends_with(".tsv")),
     }
+}
+
+pub fn is_json(path: &str) -> bool {
+    path.to_ascii_lowercase().ends_with(".json")
 }
 
 impl Column {

@@ -11,14 +11,18 @@ use std::collections::BTreeMap;
 
 use magesnap_format::records::file::{FileKind, Language};
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::php::Expression;
 use magesnap_format::records::setting::{
-    ConfigScope, ENVIRONMENTS, MASK, SAVED_ROLE, SAVED_VALUES, SavedValue,
+    ConfigScope, ENVIRONMENTS, LOCKED_SETTINGS, MASK, SAVED_ROLE, SAVED_VALUES, SavedValue,
+    is_masked,
 };
 use magesnap_format::{FileRef, Result};
 
 use self::config_php::ConfigPhp;
 use super::secrets::WITHHELD;
 use super::{Linked, Shop, Stage};
+use crate::scan::php::returned_value;
+use crate::walk::ENV_PHP;
 
 pub const STAGE: Stage = Stage {
     role: SAVED_ROLE,
@@ -29,12 +33,21 @@ pub const STAGE: Stage = Stage {
 
 const UNREADABLE: &str = "unreadable-settings";
 
+/// The settings that `env.php` locks. No value leaves that file.
+pub fn locked_settings(env_php: Option<&Expression>) -> Vec<(String, SavedValue)> {
+    let mut values = env_php.map(|it| ConfigPhp::read(ENV_PHP, it)).unwrap_or_default().values;
+    // Mirrors `Deployed\SettingChecker`, for which null locks nothing.
+    values.retain(|(_, saved)| saved.value.is_some());
+    values.iter_mut().for_each(|(_, saved)| saved.value = Some(MASK.to_owned()));
+    values
+}
+
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut files = shop.files().to_vec();
     // `config.php` has the codes of the ids in the exports.
     files.sort_by_key(|file| file.class.language != Language::Php);
     let mut config = ConfigPhp::default();
-    let (mut values, mut environments) = (Vec::new(), Vec::new());
+    let (mut values, mut environments) = (shop.snapshot.only(&LOCKED_SETTINGS)?, Vec::new());
     for file in files {
         let text = file.text()?;
         if let Some(reason) = &file.skipped {
@@ -43,9 +56,14 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         }
         out.findings.extend(withheld_parts(file, &text));
         if file.class.language == Language::Php {
-            config = ConfigPhp::read(&file.path, &text);
+            config = returned_value(&text)
+                .map(|it| ConfigPhp::read(&file.path, &it))
+                .unwrap_or_default();
             values.append(&mut config.values);
-        } else if let Ok(export) = export::read(&text) {
+        } else if let Ok(export) = export::read(&file.path, &text) {
+            out.findings.extend(file.diagnostics.iter().map(|fault| {
+                Finding::warning(UNREADABLE, file.place(fault.line), fault.message.as_str())
+            }));
             let environment = file.name().rsplit_once('.').map_or(file.name(), |(stem, _)| stem);
             values.extend(export.rows.into_iter().map(|row| {
                 let scope_code = (row.scope != ConfigScope::Default)
@@ -54,8 +72,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
                     environment: Some(environment.to_owned()),
                     scope: row.scope,
                     scope_code,
-                    // A mask has the line breaks of its secret after it.
-                    value: row.value.map(|it| if it.trim() == MASK { MASK.to_owned() } else { it }),
+                    value: row.value,
                     place: file.place(row.line),
                 };
                 (row.path, value)
@@ -65,7 +82,10 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     }
     out.count("saved_settings", values.len());
     let mut by_path: BTreeMap<String, Vec<SavedValue>> = BTreeMap::new();
-    values.into_iter().for_each(|(path, value)| by_path.entry(path).or_default().push(value));
+    for (path, mut saved) in values {
+        saved.value = saved.value.map(|it| if is_masked(&it) { MASK.to_owned() } else { it });
+        by_path.entry(path).or_default().push(saved);
+    }
     out.put_all(&SAVED_VALUES, &by_path);
     environments.sort();
     environments.dedup();

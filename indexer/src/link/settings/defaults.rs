@@ -34,7 +34,6 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     }
     for Leaf { scope, scope_code, path, node } in found {
         if let Some(model) = node.value("backend_model") {
-            settings.note_handling(&path, &model.text);
             settings.models.insert((model.text.clone(), model.place()));
         }
         let default = DefaultValue {
@@ -49,7 +48,6 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     }
     for Leaf { path, node, .. } in merged.disabled.iter().flat_map(|it| leaves(it, &mut Vec::new()))
     {
-        node.attribute("backend_model").inspect(|model| settings.note_handling(&path, model));
         let loser =
             Loser::new(format!("default \"{}\"", node.text()), Loser::MODULE_OFF, node.place());
         settings.idle.entry(path).or_default().push(loser);

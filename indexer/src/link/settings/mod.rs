@@ -1,7 +1,7 @@
 //! Store configuration as modules declare it: defaults, and the fields of the admin's form.
 //!
-//! The stage needs no PHP, so it runs before the saved values are masked, and no edit of a class
-//! makes it run again. The classes that it meets are checked later, from [`MODELS`].
+//! The stage needs no PHP, so no edit of a class makes it run again. The classes that it meets are
+//! checked later, from [`MODELS`].
 
 mod defaults;
 mod form;
@@ -15,18 +15,30 @@ use magesnap_format::records::file::{File, Language};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{IDLE_SETTINGS, SETTINGS, SETTINGS_ROLE, Setting};
-use magesnap_format::{Result, Table};
+use magesnap_format::{Result, Role, Table};
 
 use super::{Linked, Linker, Shop, Stage};
 
 pub const STAGE: Stage = Stage { role: SETTINGS_ROLE, reads, after: &[], link };
+/// Reads the form alone, since the defaults are not stored until it has told which are secrets.
+pub const HANDLING_STAGE: Stage = Stage {
+    role: HANDLING.role,
+    reads: may_be_form,
+    after: &[],
+    link: |shop, out| {
+        let mut settings = Settings::default();
+        form::link(&mut Linker::new(shop, &mut Linked::default()), &mut settings)?;
+        out.put_all(&HANDLING, &settings.handling);
+        Ok(())
+    },
+};
 
 /// Each source, backend and frontend model as it is written, and where.
 pub const MODELS: Table<Vec<(String, Place)>> = Table::new(SETTINGS_ROLE, "models");
 /// The ACL resource of each section, with the section's click path.
 pub const RESOURCES: Table<Vec<(String, String, Place)>> = Table::new(SETTINGS_ROLE, "resources");
-/// By path: the input types and backend models that any module gives it, enabled or not.
-pub const HANDLING: Table<BTreeSet<String>> = Table::new(SETTINGS_ROLE, "handling");
+/// By path: the input types and backend models that any form gives it, enabled or not.
+pub const HANDLING: Table<BTreeSet<String>> = Table::new(Role("input_handling"), "handling");
 
 #[derive(Default)]
 struct Settings {
@@ -50,12 +62,15 @@ impl Settings {
 }
 
 fn reads(file: &File) -> bool {
+    may_be_form(file) || defaults::FILES.reads(file) || defaults::CRON_GROUPS.reads(file)
+}
+
+fn may_be_form(file: &File) -> bool {
     const OTHER_ADMIN_FILES: [&str; 4] = ["di.xml", "events.xml", "menu.xml", "routes.xml"];
     // `system.xml` may include a file of any name.
-    let may_be_form = file.path.contains("etc/adminhtml/")
+    file.path.contains("etc/adminhtml/")
         && file.class.language == Language::Xml
-        && !OTHER_ADMIN_FILES.iter().any(|name| file.path.ends_with(&format!("adminhtml/{name}")));
-    may_be_form || defaults::FILES.reads(file) || defaults::CRON_GROUPS.reads(file)
+        && !OTHER_ADMIN_FILES.iter().any(|name| file.path.ends_with(&format!("adminhtml/{name}")))
 }
 
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
@@ -67,7 +82,6 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     out.count("settings", settings.by_path.len());
     out.put_all(&SETTINGS, &settings.by_path);
     out.put_all(&IDLE_SETTINGS, &settings.idle);
-    out.put_all(&HANDLING, &settings.handling);
     out.tables.put_only(&MODELS, &Vec::from_iter(settings.models));
     out.tables.put_only(&RESOURCES, &settings.resources);
     Ok(())

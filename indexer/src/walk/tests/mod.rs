@@ -76,7 +76,7 @@ fn rules(tree: &Tree) -> Vec<&str> {
 #[test]
 fn a_missing_root_and_one_without_components_are_errors() {
     let shop = Shop::empty();
-    let try_walk = |root: &Path| walk(root, &WalkOptions::default()).unwrap_err();
+    let try_walk = |root: &Path| walk(root, &WalkOptions::default()).err().unwrap();
     assert!(matches!(try_walk(&shop.0.path().join("gone")), WalkError::Root { .. }));
     shop.module("Test/Integration/_files/Module", "Acme_Fixture", &[]);
     assert!(matches!(try_walk(shop.0.path()), WalkError::NoComponent { .. }));
@@ -97,7 +97,7 @@ fn config_php_gives_state_and_order_in_any_syntax() {
     assert_eq!(enabled(&tree), ["Acme_Tax", "Acme_Cart"]);
     assert_eq!(
         rules(&tree),
-        ["module-not-in-config", "sequence-not-applied", "module-not-installed"]
+        ["incomplete-shop", "module-not-in-config", "sequence-not-applied", "module-not-installed"]
     );
 }
 
@@ -265,13 +265,11 @@ fn what_is_left_out_is_listed_with_its_reason() {
     shop.write(".magectorignore", "# Drafts\r\n/drafts/\r\n*.draft.php\r\n");
     shop.write(".magesnapignore", "!kept.draft.php");
     shop.write("kept.draft.php", "");
-    shop.write("huge.php", &" ".repeat((8 << 20) + 1));
     let tree = shop.walk_with(&WalkOptions { ignore: vec!["dump.*".into()], ..Default::default() });
     for (path, listed, why) in cases {
         assert!(!has(&tree, path) && reason(&tree, listed).contains(why), "{path}");
     }
     assert!(has(&tree, "kept.draft.php"));
-    assert_eq!(reason(&tree, "huge.php"), "larger than 8 MiB");
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod pattern;
 
 use std::ops::Range;
 
+use itertools::Itertools;
+use magesnap_format::records::file::INDEXED_ENDINGS;
 use magesnap_format::records::place::Place;
 use magesnap_format::text::Block;
 use magesnap_format::{FileRef, Scope};
@@ -22,7 +24,7 @@ const MAX_CONTEXT: usize = 50;
 const MAX_LINE_CHARS: usize = 240;
 
 pub fn tool() -> Tool {
-    let description = "Lines matching a regex, as ripgrep finds them. `include` is *.php unless given (* for all files). For meaning: search.";
+    let description = "Lines matching a regex, as ripgrep finds them. `include` is *.php unless given (* for all indexed). For meaning: search.";
     Tool::new("grep", description, run).core()
 }
 
@@ -127,13 +129,35 @@ fn select(shop: &Shop<'_>, args: &Args) -> Result<(Selection, String)> {
         .filter(|glob| *glob != "*");
     let only_tests = !within.is_empty() && within.iter().all(|file| file.class.development);
     let scope = if args.include_tests || only_tests { Scope::All } else { Scope::Production };
+    let patterns = include.map(Patterns::new).transpose()?;
+    let selection = Selection { place: place.clone(), include: patterns, scope };
+    let mut limits = String::new();
+    if !is_file && !include.is_some_and(names_indexed_types) {
+        let endings = INDEXED_ENDINGS.iter().map(|(ending, _)| ending).join(" ");
+        if !shop.snapshot.files(Scope::All)?.into_iter().any(|file| selection.holds(file)) {
+            return Err(Error::invalid(format!(
+                "Nothing was searched: `{}` fits no indexed file. Only {endings} are indexed; \
+                 search other files on disk.",
+                clip(include.unwrap_or_default(), 100)
+            )));
+        }
+        limits = format!(" (only {endings} are indexed)");
+    }
     let searched = format!(
-        "{} files{}{}",
-        clip(include.unwrap_or("all"), 100),
+        "{} files{}{}{limits}",
+        clip(include.unwrap_or("indexed"), 100),
         if place.is_empty() { String::new() } else { format!(" in {place}") },
         if scope == Scope::All { "" } else { ", without tests" },
     );
-    Ok((Selection { place, include: include.map(Patterns::new).transpose()?, scope }, searched))
+    Ok((selection, searched))
+}
+
+/// Whether every pattern ends in a type that is indexed, as in `*.php,*.{xml,js}`.
+fn names_indexed_types(include: &str) -> bool {
+    include.split(',').all(|pattern| {
+        let end = pattern.trim().trim_end_matches('}').rsplit(['.', '{']).next();
+        INDEXED_ENDINGS.iter().any(|(ending, _)| ending.strip_prefix('.') == end)
+    })
 }
 
 impl Selection {

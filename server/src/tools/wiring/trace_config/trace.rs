@@ -5,7 +5,7 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{
     ConfigScope, DefaultValue, ENVIRONMENTS, Field, IDLE_SETTINGS, MASK, SAVED_VALUES, SENSITIVE,
-    SavedValue, Setting,
+    SavedValue, Setting, is_masked,
 };
 use serde::Serialize;
 
@@ -13,6 +13,7 @@ use super::FORM;
 use super::readers::Readers;
 use crate::answer::{Text, bracketed, clip, counted, labelled};
 use crate::listing::Entry;
+use magesnap_analysis::paths::file_name;
 use magesnap_analysis::{Result, Shop};
 
 const LISTED_VALUES: usize = 30;
@@ -68,15 +69,15 @@ impl Trace {
     fn write_saved(&self, environments: &[String], out: &mut Text) {
         out.some(&self.saved, LISTED_VALUES, |out, saved| {
             let SavedValue { environment, scope, scope_code, value, place } = saved;
-            let is_locked = |it: &SavedValue| {
+            // The values come in the order of their precedence.
+            let lock = self.saved.iter().find(|it| {
                 it.environment.is_none() && (it.scope, &it.scope_code) == (*scope, scope_code)
-            };
-            let (source, remark) = match environment {
-                None => ("config.php", ", which locks the field"),
-                Some(name) if self.saved.iter().any(is_locked) => {
-                    (&**name, ", but config.php wins")
-                }
-                Some(name) => (&**name, ""),
+            });
+            let source = environment.as_deref().unwrap_or(file_name(&place.file));
+            let remark = match lock.map(|lock| &lock.place.file) {
+                Some(file) if *file == place.file => ", which locks the field".to_owned(),
+                Some(file) => format!(", but {} wins", file_name(file)),
+                None => String::new(),
             };
             let scope = scope_name(*scope, scope_code.as_deref());
             out.fact(format_args!("{source}, {scope}: {}{remark}", shown(value.as_deref())), place);
@@ -193,7 +194,7 @@ fn scope_name(scope: ConfigScope, code: Option<&str>) -> String {
 fn shown(value: Option<&str>) -> String {
     match value {
         None => "null".to_owned(),
-        Some(MASK) => format!("{MASK} (masked)"),
+        Some(text) if is_masked(text) => format!("{MASK} (masked)"),
         Some(text) => format!("\"{}\"", clip(text.trim(), LONGEST_VALUE).replace('\n', "\\n")),
     }
 }

@@ -5,6 +5,7 @@ use magesnap_format::records::facts::{CODE, Index, SYMBOLS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
+use magesnap_lookup::autoload::Autoloader;
 use magesnap_lookup::generated::Generated;
 
 use super::{Case, Diagnosis, LISTED_FACTS, REFRESH};
@@ -107,6 +108,14 @@ fn why_missing(shop: &Shop<'_>, name: &str) -> Result<Diagnosis> {
             Diagnosis::new(
                 cause,
                 format!("Name the file {expected}, in the folder of its namespace."),
+            )
+        } else if let Some(autoloader) = Autoloader::new(shop.snapshot.components()?)
+            && autoloader.misses(name, &entry.file)
+        {
+            Diagnosis::new(
+                format!("{name} lies in {}, but {}.", entry.file, autoloader.explain_miss(name)),
+                "Move or rename its folder, or map its namespace under `autoload` in composer.json \
+                 and run `composer dump-autoload`. No deployment or cache flush mends it.",
             )
         } else {
             let fix = format!("{REFRESH} For a package, also `composer dump-autoload`.");

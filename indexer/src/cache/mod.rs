@@ -1,32 +1,36 @@
 //! The work of earlier builds that this one may take over.
 
+mod inputs;
+
 use std::path::{Path, PathBuf};
 
 use magesnap_format::manifest::{BlobEntry, LinkedEntry, ModelEntry, SegmentEntry, Tier};
 use magesnap_format::trace::{self, Question};
 use magesnap_format::{Manifest, Result, Role, Segment, Snapshot, Store, archive};
 
+pub use self::inputs::{ContentHash, Inputs};
+
 /// Everything here is only a cache: what is damaged or missing is made again.
 #[derive(Default)]
-pub struct Earlier {
+pub struct BuildCache {
     segments: Vec<(PathBuf, Segment)>,
     snapshots: Vec<Snapshot>,
 }
 
-impl Earlier {
+impl BuildCache {
     /// Takes the snapshot in `store`, what an interrupted build left there, and `base`.
     pub fn gather(store: &Store, base: Option<&Path>) -> Result<Self> {
-        let mut earlier = Self::default();
+        let mut cache = Self::default();
         if let Ok(manifest) = Manifest::read(store.dir()) {
-            earlier.add(store.dir(), manifest);
+            cache.add(store.dir(), manifest);
         }
-        earlier.add_segments(store.dir(), store.remembered());
+        cache.add_segments(store.dir(), store.remembered());
         match base {
-            Some(base) if base.is_dir() => earlier.add(base, Manifest::read(base)?),
-            Some(base) => earlier.add(store.dir(), archive::unpack(base, store)?),
+            Some(base) if base.is_dir() => cache.add(base, Manifest::read(base)?),
+            Some(base) => cache.add(store.dir(), archive::unpack(base, store)?),
             None => {}
         }
-        Ok(earlier)
+        Ok(cache)
     }
 
     fn add(&mut self, dir: &Path, manifest: Manifest) {

@@ -1,22 +1,37 @@
-//! The paths that `di.xml` declares sensitive.
+//! The paths that `di.xml` declares sensitive, and those whose field hides or encrypts its value.
 //!
 //! Every file counts, whatever its area and whether its module is on, and no file can take a path
 //! off the list: the value may have been saved while it was on it.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::setting::SENSITIVE;
 use magesnap_format::records::xml::Element;
-use magesnap_format::{FileRef, Result};
+use magesnap_format::{FileRef, Result, Role, Table};
+use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 use regex::Regex;
 
-use crate::link::{Linked, Shop, Stage};
+use crate::link::settings::HANDLING;
+use crate::link::{Linked, Shop, Stage, TYPES};
 use crate::scan::text::regex;
 
-pub const STAGE: Stage =
+pub const SENSITIVE_STAGE: Stage =
     Stage { role: SENSITIVE.role, reads: |file| file.name() == "di.xml", after: &[], link };
+pub const HIDDEN_STAGE: Stage = Stage {
+    role: HIDDEN.role,
+    reads: |_| false,
+    after: &[TYPES, HANDLING.role],
+    link: link_hidden,
+};
+
+/// The paths whose field is obscure or encrypted.
+pub const HIDDEN: Table<BTreeSet<String>> = Table::new(Role("hidden_settings"), "hidden");
+
+/// The input types that hide what is typed.
+const HIDING_INPUTS: [&str; 2] = ["obscure", "password"];
 
 /// The classes that hold such a list, each with the argument that it is.
 const LISTS: [(&str, &str); 2] = [
@@ -32,6 +47,30 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         list.iter().for_each(|(path, line)| out.put(&SENSITIVE, path, &file.place(*line)));
     }
     Ok(())
+}
+
+fn link_hidden(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+    let mut hidden = BTreeSet::new();
+    for path in shop.snapshot.keys(&HANDLING)? {
+        for name in shop.snapshot.get(&HANDLING, path)?.unwrap_or_default() {
+            if HIDING_INPUTS.contains(&name.as_str()) || encrypts(shop.types(), &name)? {
+                hidden.insert(path.to_owned());
+            }
+        }
+    }
+    out.tables.put_only(&HIDDEN, &hidden);
+    Ok(())
+}
+
+/// Whether a backend model is `Backend\Encrypted`, extends it, or takes an encryptor.
+pub fn encrypts(types: &Types<'_>, model: &str) -> Result<bool> {
+    let tells = |name: &str| name.contains("Encrypt");
+    Ok(tells(model)
+        || types.lineage(model)?.iter().any(|class| {
+            let parameters = class.method("__construct").into_iter().flat_map(|it| &it.parameters);
+            class.parent.as_deref().is_some_and(tells)
+                || parameters.filter_map(|parameter| parameter.class()).any(tells)
+        }))
 }
 
 /// Each path with its line.

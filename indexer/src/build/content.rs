@@ -1,0 +1,98 @@
+//! A file's text as a snapshot may hold it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use itertools::Itertools;
+use magesnap_format::records::file::{Diagnostic, MAX_FILE_BYTES};
+
+use crate::cache::ContentHash;
+use crate::scan::{self, text::line_at};
+
+/// The hash of a file that cannot be opened.
+pub const UNREADABLE: ContentHash = [0; 32];
+
+/// The fields mean what they do in the file's record.
+#[derive(Clone, Default)]
+pub struct Content {
+    pub text: String,
+    pub hash: ContentHash,
+    pub skipped: Option<String>,
+    pub(super) masked: bool,
+    pub(super) masks: Option<Vec<(u32, u32)>>,
+    /// Where the bytes first are not text.
+    pub(super) undecodable: Option<Diagnostic>,
+}
+
+impl Content {
+    /// Reads a file, and masks the credentials that their shape gives away.
+    pub fn read(root: &Path, path: &str) -> Self {
+        Self::read_unmasked(root, path).mask(path, None)
+    }
+
+    pub(super) fn read_unmasked(root: &Path, path: &str) -> Self {
+        let skipped = |reason: String| Self {
+            hash: blake3::hash(reason.as_bytes()).into(),
+            skipped: Some(reason),
+            ..Self::default()
+        };
+        let bytes = match read_bounded(&root.join(path)) {
+            Ok(Some(bytes)) => bytes,
+            Ok(None) => return skipped(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)),
+            Err(cause) => {
+                let reason = format!("it cannot be read: {}", cause.kind());
+                return Self { hash: UNREADABLE, ..skipped(reason) };
+            }
+        };
+        let text = match scan::decode(&bytes) {
+            Ok(text) => text,
+            Err(binary) => return skipped(binary.to_string()),
+        };
+        let is_verbatim = bytes.ends_with(text.as_bytes());
+        let replaced = if is_verbatim { None } else { text.find(char::REPLACEMENT_CHARACTER) };
+        let undecodable = replaced.map(|offset| Diagnostic {
+            line: line_at(&text, offset),
+            message: "not UTF-8, so some characters are unknown; save the file as UTF-8".to_owned(),
+        });
+        let hash = blake3::hash(&bytes).into();
+        Self { text: text.into_owned(), hash, undecodable, ..Self::default() }
+    }
+
+    /// `edited` is the text without the secrets that only the rest of the shop could tell. Even the
+    /// hash becomes that of the masked text, since the original's would let a reader test guesses.
+    pub(super) fn mask(self, path: &str, edited: Option<String>) -> Self {
+        let masked = scan::mask_credentials(path, edited.as_ref().unwrap_or(&self.text));
+        let Some(text) = masked.or(edited) else { return self };
+        let is_as_on_disk = blake3::hash(self.text.as_bytes()) == self.hash;
+        let masks = stars(&self.text, &text).filter(|_| is_as_on_disk);
+        Self { hash: blake3::hash(text.as_bytes()).into(), text, masked: true, masks, ..self }
+    }
+}
+
+/// Nothing for a file over the limit.
+fn read_bounded(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_BYTES {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok((read as u64 <= MAX_FILE_BYTES).then_some(bytes))
+}
+
+/// The runs of stars that masking wrote, if they are all that it changed.
+fn stars(original: &str, masked: &str) -> Option<Vec<(u32, u32)>> {
+    let mut runs = Vec::new();
+    let pairs = (0..).zip(original.bytes().zip(masked.bytes()));
+    for (is_star, run) in &pairs.chunk_by(|(_, (_, new))| *new == b'*') {
+        let run = run.collect_vec();
+        match (run.iter().any(|(_, (old, new))| old != new), is_star) {
+            (true, true) => runs.push((run[0].0, run[0].0 + run.len() as u32)),
+            (true, false) => return None,
+            (false, _) => {}
+        }
+    }
+    (original.len() == masked.len()).then_some(runs)
+}

@@ -1,0 +1,153 @@
+//! Masks the credentials that a text gives away by their shape alone.
+//!
+//! Every byte keeps its offset and every line its number, and what parsed before still parses. A
+//! rule that goes by a variable's name or by entropy would star ordinary code, so there is none.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::text::starred;
+
+/// Each rule's groups are the secret. Every rule opens with a literal, which lets the search skip
+/// through text that has none of them.
+const SHAPES: &[&str] = &[
+    // Logins in a URL, unless the password is a variable or a placeholder.
+    r#":(?://|\\/\\/)([\w.~%+@-]*):((?:[\w.~!^+=-]|%[0-9A-F]{2})[^\s/\\'"`<>?]*)@[\w\[]"#,
+    r":(?://|\\/\\/)([\w-]{20,})@\w",
+    // What `Encryption\Encryptor` writes, after the key's number.
+    r":[23]:((?:[A-Za-z0-9]{32}:)?(?:[A-Za-z0-9+/]|\\/){32,}=*)",
+    // JSON Web Token
+    r"eyJ([\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})",
+    // Stripe, Square, Braintree, Shopify, Klarna
+    r"[sr]k_(?:live|test)_([A-Za-z0-9]{10,})",
+    r"whsec_([A-Za-z0-9]{24,})",
+    r"sq0(?:atp|csp)-([\w-]{22,})",
+    r"access_token\$(?:production|sandbox)\$[0-9a-z]{16}\$([0-9a-f]{32})",
+    r"shp(?:at|ca|pa|ss)_([0-9a-fA-F]{32})",
+    r"klarna_(?:live|test)_api_([A-Za-z0-9+/=]{32,})",
+    // AWS, Google, Azure, DigitalOcean
+    r"A[KS]IA([A-Z0-9]{16})\b",
+    r#"(?:aws_secret_access_key|AWS_SECRET_ACCESS_KEY)[\s'"=>:,]{1,8}([A-Za-z0-9+/]{40})"#,
+    r"AIza([\w-]{35})",
+    r"GOCSPX-([\w-]{28})",
+    r"AccountKey=([A-Za-z0-9+/]{86}==)",
+    r"do[opr]_v1_([0-9a-f]{64})",
+    // GitHub, GitLab, Atlassian, npm, Private Packagist
+    r"gh[pousr]_([A-Za-z0-9]{30,})",
+    r"github_pat_(\w{50,})",
+    r"gl(?:pat|dt|ptt|rt)-([\w-]{20,})",
+    r"ATATT3([\w=-]{100,})",
+    r"npm_([A-Za-z0-9]{36})\b",
+    r"packagist_[a-z]{3}_([0-9a-f]{60,})",
+    // Slack, SendGrid, Brevo, New Relic, Sentry
+    r"xox[abeprs]-([0-9][A-Za-z0-9-]{16,})",
+    r"hooks\.slack\.com/(?:services|workflows|triggers)/T([A-Za-z0-9/]{20,})",
+    r"SG\.([\w-]{22}\.[\w-]{43})",
+    r"x(?:key|smtp)sib-([0-9a-f]{64}-[A-Za-z0-9]{16})",
+    r"NRAK-([A-Z0-9]{27})",
+    r"sntry[su]_([A-Za-z0-9+/=_]{60,})",
+    // Anthropic, OpenAI, Hugging Face
+    r"sk-(?:ant|proj|svcacct|admin)-([\w-]{32,})",
+    r"hf_([A-Za-z]{34})\b",
+];
+
+const KEY_OPENING: &str = r"PRIVATE KEY(?: BLOCK)?-----";
+/// More than any key takes, with the code that joins its lines.
+const MAX_KEY_BYTES: usize = 16 << 10;
+/// A run of Base64 this long, after the opening of a key, is no word.
+const KEY_LINE_BYTES: usize = 40;
+/// The entry by which a copy of `env.php` is known, wherever it lies.
+const CRYPT_KEY: &str = r#"['"]crypt['"]\s*=>\s*(?:\[|array\s*\()\s*['"]key['"]\s*=>"#;
+
+/// Finds the next place where any rule holds. It has no groups, which would slow it.
+static ANY_RULE: LazyLock<Regex> =
+    LazyLock::new(|| ascii(&format!("{}|{KEY_OPENING}|{CRYPT_KEY}", SHAPES.join("|"))));
+static KEY: LazyLock<Regex> = LazyLock::new(|| ascii(&format!("BEGIN [A-Z0-9 ]*{KEY_OPENING}")));
+/// Base64, or else what joins its lines in code.
+static KEY_PART: LazyLock<Regex> =
+    LazyLock::new(|| ascii(r"\\[nrt]|&#?\w+;|\$\w+|([A-Za-z0-9+/=]+)"));
+static IS_ENV_PHP: LazyLock<Regex> = LazyLock::new(|| ascii(CRYPT_KEY));
+static PHP_VALUE: LazyLock<Regex> =
+    LazyLock::new(|| ascii(r#"(?s)=>\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")"#));
+/// The keys of `composer.json` below which every string is part of a login.
+static COMPOSER_LOGIN: LazyLock<Regex> = LazyLock::new(|| {
+    ascii(concat!(
+        r#""(?:http-basic|bearer|(?:github|gitlab|bitbucket|forgejo)-(?:oauth|token)"#,
+        r#"|custom-headers|client-certificate|header|passphrase|password)"\s*:"#
+    ))
+});
+static JSON_TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| ascii(r#""((?:[^"\\]|\\.)*)"(\s*:)?|[\[\]{},]"#));
+
+fn ascii(pattern: &str) -> Regex {
+    Regex::new(&format!("(?-u){pattern}")).expect("the pattern is valid")
+}
+
+/// The text with stars for its credentials, or `None` if it has none.
+pub fn mask_credentials(path: &str, text: &str) -> Option<String> {
+    let bytes = text.as_bytes();
+    let mut secrets = Vec::new();
+    if ANY_RULE.is_match(bytes) {
+        secrets.extend(groups(&ANY_RULE, bytes));
+        KEY.find_iter(bytes).for_each(|opening| private_key(bytes, opening.end(), &mut secrets));
+        if IS_ENV_PHP.is_match(bytes) && !text.contains("function ") {
+            secrets.extend(groups(&PHP_VALUE, bytes));
+        }
+    }
+    if path.ends_with("composer.json") {
+        composer_logins(bytes, &mut secrets);
+    }
+    Some(secrets).filter(|it| !it.is_empty()).map(|it| starred(text, it)).filter(|it| it != text)
+}
+
+/// The bytes of every group of every match.
+fn groups(pattern: &Regex, text: &[u8]) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    for found in pattern.captures_iter(text) {
+        ranges.extend(found.iter().skip(1).flatten().map(|group| group.range()));
+    }
+    ranges
+}
+
+/// The Base64 after a key's opening line. Code that only writes or strips that line has none.
+fn private_key(text: &[u8], start: usize, secrets: &mut Vec<Range<usize>>) {
+    let rest = &text[start..text.len().min(start + MAX_KEY_BYTES)];
+    let end = memchr::memmem::find(rest, b"-----").unwrap_or(rest.len());
+    let mut is_in_key = rest[end..].starts_with(b"-----END");
+    for run in KEY_PART.captures_iter(&rest[..end]).filter_map(|part| part.get(1)) {
+        let after = &rest[run.end()..];
+        let ends_line = after.starts_with(b" --")
+            || after.first().is_some_and(|next| b"\\'\"`\r\n-<&".contains(next));
+        let is_operator = !run.as_bytes().iter().any(u8::is_ascii_alphanumeric);
+        let is_line = run.len() >= KEY_LINE_BYTES || is_in_key && ends_line && !is_operator;
+        if is_line {
+            secrets.push(start + run.start()..start + run.end());
+        }
+        // A key's short last line follows the others, with perhaps a `PHP_EOL` between them.
+        is_in_key =
+            is_line || is_in_key && (is_operator || matches!(run.as_bytes(), b"PHP" | b"EOL"));
+    }
+}
+
+/// Goes by tokens, since a file that is no valid JSON holds its logins all the same.
+fn composer_logins(text: &[u8], secrets: &mut Vec<Range<usize>>) {
+    let mut done = 0;
+    while let Some(key) = COMPOSER_LOGIN.find_at(text, done) {
+        done = key.end();
+        let mut depth = 0;
+        while let Some(token) = JSON_TOKEN.captures_at(text, done) {
+            done = token.get(0).map_or(text.len(), |whole| whole.end());
+            match (token.get(1), token.get(2), &token[0]) {
+                (Some(value), None, _) => secrets.push(value.range()),
+                (None, _, b"[" | b"{") => depth += 1,
+                (None, _, b"]" | b"}") => depth -= 1,
+                _ => {}
+            }
+            if depth <= 0 {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Where Composer's autoloader looks for a class, and which packages a shop lacks.
+
+use magesnap_format::records::component::Components;
+use magesnap_format::records::composer::{Autoload, Requirement};
+
+#[derive(Clone, Copy)]
+pub struct Autoloader<'a> {
+    rules: &'a Autoload,
+}
+
+impl<'a> Autoloader<'a> {
+    /// Nothing for a snapshot that did not record the rules.
+    pub fn new(components: &'a Components) -> Option<Self> {
+        Some(Self { rules: &components.packages.as_ref()?.autoload })
+    }
+
+    /// The files that are tried for `class`, in order. Mirrors `ClassLoader::findFileWithExtension`.
+    pub fn candidates(&self, class: &str) -> Vec<String> {
+        let class = class.trim_start_matches('\\');
+        let path = class.replace('\\', "/");
+        let mut files = Vec::new();
+        for length in class.rmatch_indices('\\').map(|(at, _)| at + 1).chain([0]) {
+            let folders = self.rules.psr4.get(&class[..length]).into_iter().flatten();
+            files.extend(folders.map(|folder| php_file(folder, &path[length..])));
+        }
+        let (namespace, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let path = format!("{namespace}{}", name.replace('_', "/"));
+        let prefixes =
+            self.rules.psr0.iter().rev().filter(|(prefix, _)| class.starts_with(*prefix));
+        files.extend(prefixes.flat_map(|(_, folders)| folders).map(|it| php_file(it, &path)));
+        files
+    }
+
+    /// How early `file` comes among those that could give `class`, if it comes at all.
+    pub fn rank(&self, class: &str, file: &str) -> Option<usize> {
+        let mut listed = self.rules.files.iter().chain(&self.rules.classmap);
+        if listed.any(|listed| holds(listed, file)) {
+            return Some(0);
+        }
+        self.candidates(class).iter().position(|candidate| candidate == file).map(|at| at + 1)
+    }
+
+    /// Whether the rules prove that asking for `class` does not load `file`, which declares it.
+    pub fn misses(&self, class: &str, file: &str) -> bool {
+        let mut folders = self.rules.psr4.values().chain(self.rules.psr0.values()).flatten();
+        self.rank(class, file).is_none()
+            && (self.rules.is_dumped || folders.any(|folder| holds(folder, file)))
+    }
+
+    /// Why [`Self::misses`] holds, in words.
+    pub fn explain_miss(&self, class: &str) -> String {
+        let candidates = self.candidates(class);
+        match candidates.iter().find(|file| !file.starts_with("generated/")) {
+            Some(file) => format!("Composer's autoloader looks for it in {file}"),
+            None => "Composer's autoloader has no rule for its namespace".to_owned(),
+        }
+    }
+}
+
+/// What `file`, a `composer.json` or the lock, requires in vain. Nothing if that was not recorded.
+pub fn missing_packages<'a>(
+    components: &'a Components,
+    file: &str,
+) -> Option<Vec<&'a Requirement>> {
+    let missing = &components.packages.as_ref()?.missing;
+    Some(missing.iter().filter(|requirement| requirement.place.file == file).collect())
+}
+
+fn php_file(folder: &str, path: &str) -> String {
+    if folder.is_empty() { format!("{path}.php") } else { format!("{folder}/{path}.php") }
+}
+
+/// A class map may name its folders with `*`.
+fn holds(listed: &str, file: &str) -> bool {
+    let mut names = file.split('/');
+    let mut wanted = listed.split('/').filter(|name| !name.is_empty());
+    wanted.all(|wanted| names.next().is_some_and(|name| name == wanted || wanted.contains('*')))
+}
