@@ -11,7 +11,9 @@ use crate::{Error, Result, Role};
 
 /// The newest format that this build reads, and the one that it writes. New tables, fields and
 /// roles need no new number; only a change that an older reader would misread does.
-pub const FORMAT: u32 = 1;
+///
+/// Format 2 gave declarations, XML and places their spans, and added the files' spellings.
+pub const FORMAT: u32 = 2;
 
 pub const MANIFEST_FILE: &str = "manifest.json";
 pub const BLOBS_DIR: &str = "blobs";

@@ -33,7 +33,7 @@ impl Links<'_> {
         format!("/{}{}{query}", escaped(path), if query.is_empty() { "" } else { "?" })
     }
 
-    pub fn to_line(self, Place { file, line }: &Place) -> String {
+    pub fn to_line(self, Place { file, line, .. }: &Place) -> String {
         let part = ((*line as usize).saturating_sub(1) / LINES_PER_PAGE + 1).to_string();
         let parameters = if part == "1" { &[][..] } else { &[("part", part.as_str())] };
         format!("{}#L{line}", self.to(&format!("file/{file}"), parameters))

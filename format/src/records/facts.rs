@@ -3,6 +3,8 @@
 //! Each part has a table of its own in the segment's facts blob, keyed by the file's number, so
 //! that a reader decodes only the part that it asks about.
 
+use std::collections::HashSet;
+
 use minicbor::{Decode, Encode};
 
 use super::code::Code;
@@ -11,6 +13,7 @@ use super::php::Symbols;
 use super::phrase::Phrase;
 use super::place::Lines;
 use super::script::{Configuration, Use, Word};
+use super::spelling::Spellings;
 use super::xml::Element;
 use crate::{Role, Table};
 
@@ -59,13 +62,15 @@ facts! {
     requirejs: Configuration => REQUIREJS,
     /// The directives of an email template.
     directives: Vec<Directive> => DIRECTIVES,
+    /// Every name that a file in any language spells.
+    spellings: Spellings => SPELLINGS,
 }
 
 /// The numbers of the files that hold a name, by [`Index`] and name.
 pub const NAME_INDEX: Table<Vec<u32>> = Table::new(Role::FACTS, "name_index");
 
 /// A way to find files by a name in their facts. Names are indexed in lower case.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Index {
     /// Files that define a method or function of that name.
     Method = 0,
@@ -79,6 +84,8 @@ pub enum Index {
     /// Files with that [`Name::Word`](super::names::Name::Word) as a string of PHP or a value of
     /// XML, or as a table or column in a piece of SQL, or among the [`WORDS`] of a script.
     Text = 4,
+    /// Files with that name among their [`SPELLINGS`], unless the index of its kind lists them.
+    Spelled = 5,
     /// Files with a constructor that has a parameter of that class.
     Injects = 16,
 }
@@ -100,7 +107,11 @@ impl Facts {
         let names = names.chain(super::names::used(&self.symbols, &self.code));
         let names = names.chain(super::names::in_xml(self.xml.as_ref()));
         let names = names.chain(self.words.iter().map(|word| (Index::Text, word.text.as_str())));
-        names.chain(injected.map(|class| (Index::Injects, class)))
+        let names: HashSet<_> = names.chain(injected.map(|it| (Index::Injects, it))).collect();
+        let spelled =
+            self.spellings.names().filter(|&(kind, it)| !names.contains(&(kind.index(), it)));
+        let spelled: Vec<_> = spelled.map(|(_, name)| (Index::Spelled, name)).collect();
+        names.into_iter().chain(spelled)
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use minicbor::{Decode, Encode};
 
+use super::place::Span;
 use crate::words::word_enum;
 use crate::{Role, Table};
 
@@ -189,6 +190,19 @@ pub struct Diagnostic {
     pub line: u32,
     #[n(1)]
     pub message: String,
+    /// What the parser could not place. It is empty where something is missing.
+    #[n(2)]
+    pub span: Option<Span>,
+}
+
+impl Diagnostic {
+    pub fn new(line: u32, message: impl Into<String>) -> Self {
+        Self { line, message: message.into(), span: None }
+    }
+
+    pub fn with_span(self, span: impl Into<Span>) -> Self {
+        Self { span: Some(span.into()), ..self }
+    }
 }
 
 /// A file, or a whole folder, that the walk left out.

@@ -36,6 +36,7 @@ pub mod route;
 pub mod schema;
 pub mod script;
 pub mod setting;
+pub mod spelling;
 pub mod sql;
 pub mod theme;
 pub mod tree;

@@ -6,9 +6,9 @@ use super::facts::Index;
 use super::php::{Expression, Symbols};
 use super::xml::Element;
 
-const LONGEST_NAME: usize = 200;
+const MAX_NAME: usize = 200;
 /// A longer array is a table of data, such as the names of all languages.
-const LONGEST_LIST: usize = 300;
+const MAX_LIST: usize = 300;
 /// Their values say how to read the element, and name nothing.
 const SYNTAX_ATTRIBUTES: [&str; 3] = ["xsi:", "xmlns", "translat"];
 
@@ -28,7 +28,7 @@ impl<'a> Name<'a> {
         let is_class = text.contains('\\');
         let text = if is_class { text.trim_end_matches("[]") } else { text };
         let has_letters = text.bytes().filter(u8::is_ascii_alphabetic).nth(1).is_some();
-        if text.len() > LONGEST_NAME || !has_letters || !text.bytes().all(is_word) {
+        if text.len() > MAX_NAME || !has_letters || !text.bytes().all(is_word) {
             return None;
         }
         Some(match text.split_once("::") {
@@ -105,7 +105,7 @@ fn add_expression<'a>(expression: &'a Expression, names: &mut Vec<(Index, &'a st
         Expression::ClassConstant { class, name } => {
             names.extend([(Index::Class, class.as_str()), (Index::Constant, name)]);
         }
-        Expression::Array(items) if items.len() > LONGEST_LIST => {}
+        Expression::Array(items) if items.len() > MAX_LIST => {}
         other => other.parts().into_iter().for_each(|part| add_expression(part, names)),
     }
 }

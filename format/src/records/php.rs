@@ -6,7 +6,7 @@
 use minicbor::{Decode, Encode};
 
 pub use super::expression::{ArrayItem, Expression};
-use super::place::Lines;
+use super::place::{Lines, Span};
 use crate::words::word_enum;
 
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
@@ -15,6 +15,29 @@ pub struct Symbols {
     pub types: Vec<Type>,
     #[n(1)]
     pub functions: Vec<Method>,
+    #[cbor(n(2), default)]
+    pub aliases: Vec<ClassAlias>,
+}
+
+/// A call of `class_alias` outside any function.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct ClassAlias {
+    #[n(0)]
+    pub name: String,
+    /// The type that it is another name for.
+    #[n(1)]
+    pub class: String,
+    #[n(2)]
+    pub conditions: Vec<Condition>,
+}
+
+/// What `class_exists` or its like must say of a type for a declaration to run.
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
+pub struct Condition {
+    #[n(0)]
+    pub class: String,
+    #[n(1)]
+    pub exists: bool,
 }
 
 /// A named class, interface, trait or enum.
@@ -54,6 +77,28 @@ pub struct Type {
     /// Properties that the constructor fills although a parent declares them, or nothing does.
     #[n(12)]
     pub assigned_properties: Vec<Property>,
+    #[n(13)]
+    pub name_span: Option<Span>,
+    #[cbor(n(14), default)]
+    pub adaptations: Vec<Adaptation>,
+    #[cbor(n(15), default)]
+    pub conditions: Vec<Condition>,
+}
+
+/// A rule in the braces after `use Trait`: `A::method insteadof B` or `method as private alias`.
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct Adaptation {
+    /// The trait before `::`.
+    #[n(0)]
+    pub from: Option<String>,
+    #[n(1)]
+    pub method: String,
+    #[n(2)]
+    pub instead_of: Vec<String>,
+    #[n(3)]
+    pub alias: Option<String>,
+    #[n(4)]
+    pub visibility: Option<Modifiers>,
 }
 
 impl Type {
@@ -153,6 +198,28 @@ pub struct Method {
     /// The `@return` hint, where it says more than `returns`.
     #[n(6)]
     pub documented_returns: Option<String>,
+    #[n(7)]
+    pub name_span: Option<Span>,
+    #[cbor(n(8), default)]
+    pub returns_reference: bool,
+    /// Whether its body has a `yield`, or a `return` with a value. A test's body is not read.
+    #[n(9)]
+    pub returns_value: Option<bool>,
+    #[n(10)]
+    pub doc: Option<DocBlock>,
+}
+
+/// The tags in a method's doc comment. Their types are with the method and its parameters.
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
+pub struct DocBlock {
+    /// The variable of each `@param`, in order. It is empty where the tag names none.
+    #[n(0)]
+    pub parameters: Vec<String>,
+    #[n(1)]
+    pub has_return: bool,
+    /// Whether it says `@inheritdoc`.
+    #[n(2)]
+    pub inherits: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
@@ -172,6 +239,10 @@ pub struct Parameter {
     /// The `@param` hint, where it says more than `hint`.
     #[n(5)]
     pub documented_hint: Option<String>,
+    #[n(6)]
+    pub name_span: Option<Span>,
+    #[cbor(n(7), default)]
+    pub by_reference: bool,
 }
 
 impl Parameter {
@@ -208,6 +279,10 @@ pub struct Property {
     /// The constructor parameter that fills it.
     #[n(5)]
     pub parameter: Option<String>,
+    #[n(6)]
+    pub name_span: Option<Span>,
+    #[n(7)]
+    pub declared_hint: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -218,4 +293,8 @@ pub struct Constant {
     pub line: u32,
     #[n(2)]
     pub value: Expression,
+    #[n(3)]
+    pub name_span: Option<Span>,
+    #[cbor(n(4), default)]
+    pub modifiers: Modifiers,
 }

@@ -8,6 +8,7 @@ mod parser;
 pub mod php;
 mod phrases;
 mod script;
+mod spellings;
 pub mod text;
 pub mod xml;
 
@@ -27,6 +28,16 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
     let class = &file.class;
     let mut facts = Facts::default();
     let mut diagnostics = Vec::new();
+    facts.spellings = match class.language {
+        Language::JavaScript if !class.development && !script::is_library(text) => {
+            spellings::in_script(text)
+        }
+        Language::JavaScript | Language::Html => spellings::in_markup(text),
+        Language::GraphQl => spellings::in_schema(text),
+        Language::Markdown | Language::Csv | Language::Json => spellings::in_prose(text),
+        // The names of PHP and XML come from their parse.
+        Language::Php | Language::Template | Language::Xml | Language::Style => Default::default(),
+    };
     match class.language {
         Language::Php | Language::Template if class.development => {
             diagnostics = php::skim(text, &mut facts);
@@ -41,10 +52,14 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
         Language::Xml => match xml::parse(text) {
             Ok(root) => {
                 facts.outline = xml::outline(&root);
+                facts.spellings = spellings::in_xml(text, &root);
                 facts.xml = (!class.development).then_some(root);
                 facts.phrases = facts.xml.as_ref().map(phrases::of_xml).unwrap_or_default();
             }
-            Err(diagnostic) => diagnostics.push(diagnostic),
+            Err(diagnostic) => {
+                facts.spellings = spellings::in_markup(text);
+                diagnostics.push(diagnostic);
+            }
         },
         Language::GraphQl => facts.outline = outline::graphql(text),
         Language::Markdown => facts.outline = outline::markdown(text),

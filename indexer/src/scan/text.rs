@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use magesnap_format::records::place::Span;
 use regex::Regex;
 
 /// Finds the lines of offsets.
@@ -18,6 +19,12 @@ impl LineIndex {
     pub fn line(&self, offset: usize) -> u32 {
         self.breaks.partition_point(|&at| at < offset) as u32 + 1
     }
+}
+
+/// Where `part` lies in `text`, if it is a slice of it.
+pub fn span_in(text: &str, part: &str) -> Option<Span> {
+    let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+    (start + part.len() <= text.len()).then(|| Span::from(start..start + part.len()))
 }
 
 /// Ends a text of more than `most` bytes there, with `…`.

@@ -1,15 +1,18 @@
 //! Parses XML as strictly as libxml does, since a file that libxml rejects stops Magento.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use magesnap_format::records::facts::Section;
 use magesnap_format::records::file::Diagnostic;
-use magesnap_format::records::place::Lines;
-use magesnap_format::records::xml::{Element, Piece};
+use magesnap_format::records::place::{Lines, Span};
+use magesnap_format::records::xml::{Element, ElementSpans, Piece};
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Error, Reader, XmlVersion};
+
+use super::text::span_in;
 
 const MAX_DEPTH: usize = 256;
 /// How many named elements may lie above one that an outline lists.
@@ -19,29 +22,29 @@ const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
 
 /// The root element of `text`, which is already decoded, whatever its declaration says.
 pub fn parse(text: &str) -> Result<Element, Diagnostic> {
-    let text = without_crlf(text);
     let mut lines = LineCounter { text: text.as_bytes(), offset: 0, line: 1 };
     if let Some(offset) = text.bytes().position(|byte| is_forbidden(char::from(byte))) {
-        let message = "a control character is not allowed in XML".to_owned();
-        return Err(Diagnostic { line: lines.at(offset), message });
+        let message = "a control character is not allowed in XML";
+        return Err(Diagnostic::new(lines.at(offset), message).with_span(offset..offset + 1));
     }
-    let mut reader = Reader::from_str(&text);
+    let mut reader = Reader::from_str(text);
     reader.config_mut().check_comments = true;
-    let mut tree = Tree::default();
+    let mut tree = Tree { text, ..Tree::default() };
     loop {
         let offset = reader.buffer_position() as usize;
         let event = reader.read_event();
         let start = lines.at(offset);
-        let end = lines.at(reader.buffer_position() as usize);
+        let bytes = offset..reader.buffer_position() as usize;
+        let end = lines.at(bytes.end);
         let outcome = match event {
             Ok(Event::Eof) => {
                 let line = lines.at(text.len()) - u32::from(text.ends_with('\n'));
-                return tree.finish().map_err(|message| Diagnostic { line, message });
+                return tree.finish().map_err(|message| Diagnostic::new(line, message));
             }
             Ok(Event::Decl(_)) if offset > 0 => {
                 Err("nothing may come before the XML declaration".to_owned())
             }
-            Ok(event) => tree.take(event, Lines { start, end }),
+            Ok(event) => tree.take(event, Lines { start, end }, bytes.clone()),
             Err(Error::IllFormed(fault)) => Err(fault.to_string()),
             Err(Error::Syntax(fault)) => Err(fault.to_string()),
             Err(error) => Err(error.to_string()),
@@ -52,7 +55,11 @@ pub fn parse(text: &str) -> Result<Element, Diagnostic> {
             let line = start + rest[..rest.len() - fault.len()].matches('\n').count() as u32;
             let conflict = fault.starts_with("<<<<<<<");
             let message = if conflict { "an unresolved merge conflict".into() } else { message };
-            return Err(Diagnostic { line, message });
+            let written = text.get(bytes).unwrap_or_default().trim_matches(BLANKS);
+            return Err(Diagnostic {
+                span: span_in(text, written),
+                ..Diagnostic::new(line, message)
+            });
         }
     }
 }
@@ -77,10 +84,6 @@ pub fn outline(root: &Element) -> Vec<Section> {
     sections
 }
 
-fn without_crlf(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
-}
-
 /// Counts lines as the reader moves forward. A lone carriage return starts none, as in libxml.
 struct LineCounter<'a> {
     text: &'a [u8],
@@ -99,20 +102,28 @@ impl LineCounter<'_> {
 }
 
 #[derive(Default)]
-struct Tree {
+struct Tree<'t> {
+    text: &'t str,
     open: Vec<Element>,
     root: Option<Element>,
 }
 
-impl Tree {
-    fn take(&mut self, event: Event<'_>, lines: Lines) -> Result<(), String> {
-        match event {
-            Event::Start(tag) => return self.start(&tag, lines),
-            Event::Empty(tag) => {
-                self.start(&tag, lines)?;
-                self.end(lines.end);
+impl Tree<'_> {
+    fn take(&mut self, event: Event<'_>, lines: Lines, bytes: Range<usize>) -> Result<(), String> {
+        match &event {
+            Event::Text(_) | Event::GeneralRef(_) => self.widen_text(bytes.clone()),
+            Event::CData(_) => {
+                self.widen_text(bytes.start + "<![CDATA[".len()..bytes.end - "]]>".len())
             }
-            Event::End(_) => self.end(lines.end),
+            _ => {}
+        }
+        match event {
+            Event::Start(tag) => return self.start(&tag, lines, bytes.start),
+            Event::Empty(tag) => {
+                self.start(&tag, lines, bytes.start)?;
+                self.end(lines.end, bytes.end);
+            }
+            Event::End(_) => self.end(lines.end, bytes.end),
             Event::Text(text) => match &*text.xml10_content() {
                 text if text.contains("]]>") => return Err("`]]>` is not allowed in text".into()),
                 text if self.open.is_empty() && is_blank(text) => {}
@@ -148,7 +159,18 @@ impl Tree {
         self.open.last_mut().ok_or_else(|| "there is text outside the root element".to_owned())
     }
 
-    fn start(&mut self, tag: &BytesStart<'_>, lines: Lines) -> Result<(), String> {
+    /// Takes more bytes into the span of the open element's text, unless they are blank.
+    fn widen_text(&mut self, bytes: Range<usize>) {
+        let written = self.text.get(bytes).unwrap_or_default().trim_matches(BLANKS);
+        if let Some(spans) = self.open.last_mut().and_then(|element| element.spans.as_mut())
+            && let Some(rest) = self.text.get(spans.start as usize..)
+            && let Some(span) = span_in(rest, written).filter(|_| !written.is_empty())
+        {
+            spans.text.get_or_insert(span).end = span.end;
+        }
+    }
+
+    fn start(&mut self, tag: &BytesStart<'_>, lines: Lines, start: usize) -> Result<(), String> {
         let name = checked_name(tag.name().0)?;
         if self.root.is_some() {
             return Err(format!("<{name}> comes after the end of the root element"));
@@ -156,14 +178,18 @@ impl Tree {
         if self.open.len() == MAX_DEPTH {
             return Err(format!("elements are nested more than {MAX_DEPTH} deep"));
         }
-        let attributes = attributes(tag).map_err(|fault| format!("in <{name}>: {fault}"))?;
-        self.open.push(Element { name, attributes, lines, ..Element::default() });
+        let written = attributes(tag, self.text.get(start..).unwrap_or_default());
+        let (attributes, values) =
+            written.map_err(|fault| format!("in <{name}>: {fault}"))?.into_iter().unzip();
+        let spans = Some(ElementSpans { start: start as u32, values, ..ElementSpans::default() });
+        self.open.push(Element { name, attributes, lines, spans, ..Element::default() });
         Ok(())
     }
 
-    fn end(&mut self, line: u32) {
+    fn end(&mut self, line: u32, end: usize) {
         let Some(mut element) = self.open.pop() else { return };
         element.lines.end = line;
+        element.spans.iter_mut().for_each(|spans| spans.length = end as u32 - spans.start);
         if !element.children.is_empty() && is_blank(&element.text) {
             (element.text, element.pieces) = Default::default();
         }
@@ -204,7 +230,10 @@ fn push_piece(element: &mut Element, piece: Piece) {
     element.pieces.push(piece);
 }
 
-fn attributes(tag: &BytesStart<'_>) -> Result<Vec<(String, String)>, String> {
+type Attribute = (String, String);
+
+/// Each comes with the span of its value in `source`, which holds the tag.
+fn attributes(tag: &BytesStart<'_>, source: &str) -> Result<Vec<(Attribute, Span)>, String> {
     if !values_are_spaced(tag.attributes_raw()) {
         return Err("attributes need a space between them".into());
     }
@@ -214,9 +243,10 @@ fn attributes(tag: &BytesStart<'_>) -> Result<Vec<(String, String)>, String> {
             _ => "an attribute is not written as name=\"value\"",
         })?;
         let name = checked_name(attribute.key.0)?;
+        let span = span_in(source, &attribute.value).unwrap_or_default();
         let value = attribute.normalized_value(XmlVersion::Implicit1_0).ok();
         match value.filter(|value| !value.contains(is_forbidden)) {
-            Some(value) if !attribute.value.contains('<') => Ok((name, value.into_owned())),
+            Some(value) if !attribute.value.contains('<') => Ok(((name, value.into_owned()), span)),
             _ => Err(format!("the value of {name} holds a bare `<` or `&`, or an unknown entity")),
         }
     });

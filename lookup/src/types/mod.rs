@@ -53,7 +53,7 @@ pub struct Class {
 
 impl Class {
     pub fn place(&self) -> Place {
-        Place::new(&self.file, self.lines.start)
+        Place::new(&self.file, self.lines.start).with_span(self.name_span)
     }
 }
 
@@ -79,7 +79,7 @@ impl Member {
     }
 
     pub fn place(&self) -> Place {
-        Place::new(&self.owner.file, self.lines.start)
+        Place::new(&self.owner.file, self.lines.start).with_span(self.name_span)
     }
 }
 

@@ -44,7 +44,7 @@ fn info_needs_only_the_head_of_an_archive() {
     let info: Value = serde_json::from_str(&info).unwrap();
     let stats = fixture().json("stats", json!({}));
     assert_eq!((&info["id"], &info["counts"]), (&stats["id"], &stats["counts"]));
-    assert_eq!((&info["format"], &info["model"]), (&json!(1), &Value::Null));
+    assert_eq!((&info["format"], &info["model"]), (&json!(2), &Value::Null));
     shop.run(&["snapshot", "verify", &archive]).fails_naming("not a whole snapshot archive");
 }
 

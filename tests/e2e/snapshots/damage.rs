@@ -77,7 +77,7 @@ fn a_bad_manifest_is_refused_by_every_reader() {
         ("[]", "not a valid manifest"),
         (&"{\"a\":".repeat(100_000), "not a valid manifest"),
         (&escaping.to_string(), "is not a digest"),
-        (r#"{"format": 7341}"#, "has format 7341, but this build reads up to format 1"),
+        (r#"{"format": 7341}"#, "has format 7341, but this build reads up to format 2"),
     ] {
         fs::write(&path, manifest).unwrap();
         shop.run(&["snapshot", "verify", "snapshot"]).fails_naming(cause);

@@ -85,6 +85,9 @@ pub struct Call {
     pub line: u32,
     #[n(5)]
     pub flags: Flags,
+    /// The byte at which the name starts, or the class of a `new`.
+    #[n(6)]
+    pub offset: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]
@@ -110,10 +113,10 @@ pub enum CallKind {
     Invoke,
 }
 
-/// Where a call stands, as a set of bits.
+/// Where a call stands and how it is written, as a set of bits.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Encode, Decode)]
 #[cbor(transparent)]
-pub struct Flags(#[n(0)] u8);
+pub struct Flags(#[n(0)] u16);
 
 impl Flags {
     /// Some path through the body goes around it. An earlier `return` does not count.
@@ -127,6 +130,11 @@ impl Flags {
     pub const THROWN: Self = Self(1 << 4);
     pub const IN_CLOSURE: Self = Self(1 << 5);
     pub const IN_CATCH: Self = Self(1 << 6);
+    /// An argument is `...$list`, so their number is not known.
+    pub const SPREAD: Self = Self(1 << 7);
+    pub const NAMED_ARGUMENTS: Self = Self(1 << 8);
+    /// `name(...)`, which makes a closure and passes nothing yet.
+    pub const CALLABLE: Self = Self(1 << 9);
 
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use magesnap_format::records::loser::Loser;
-use magesnap_format::records::place::Place;
+use magesnap_format::records::place::{Place, Span};
 use magesnap_format::records::tree;
 use magesnap_format::records::xml::{Element, Piece};
 
@@ -38,14 +38,16 @@ pub struct Value {
 }
 
 /// A [`Place`] that is cheap to copy and knows its module.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Origin {
-    source: Arc<Source>,
+    source: Arc<OriginFile>,
     pub line: u32,
+    /// The name of an element, the value of an attribute, or a text.
+    span: Option<Span>,
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
-struct Source {
+#[derive(Debug, Default)]
+struct OriginFile {
     path: String,
     module: Option<String>,
 }
@@ -53,12 +55,12 @@ struct Source {
 impl Origin {
     /// A place in a file that is not XML.
     pub fn at(place: &Place, module: Option<&str>) -> Self {
-        let source = Source { path: place.file.clone(), module: module.map(str::to_owned) };
-        Self { source: Arc::new(source), line: place.line }
+        let source = OriginFile { path: place.file.clone(), module: module.map(str::to_owned) };
+        Self { source: Arc::new(source), line: place.line, span: place.span }
     }
 
     pub fn place(&self) -> Place {
-        Place::new(self.file(), self.line)
+        Place::new(self.file(), self.line).with_span(self.span)
     }
 
     pub fn file(&self) -> &str {
@@ -98,19 +100,23 @@ impl Value {
 impl Node {
     /// The root element of the file at `path`, as written.
     pub fn new(root: Element, path: &str, module: Option<&str>) -> Self {
-        let source = Source { path: path.to_owned(), module: module.map(str::to_owned) };
+        let source = OriginFile { path: path.to_owned(), module: module.map(str::to_owned) };
         Self::from_element(root, &Arc::new(source))
     }
 
-    fn from_element(element: Element, source: &Arc<Source>) -> Self {
-        let origin = Origin { source: Arc::clone(source), line: element.lines.start };
-        let attributes = element.attributes.into_iter();
+    fn from_element(element: Element, source: &Arc<OriginFile>) -> Self {
+        let line = element.lines.start;
+        let at = |span| Origin { source: Arc::clone(source), line, span };
+        let origin = at(element.name_span());
+        let text_origin = at(element.text_span().or(origin.span));
+        let origins: Vec<_> = element.value_spans().map(at).collect();
+        let attributes = element.attributes.into_iter().zip(origins);
         let children = element.children.into_iter();
         Self {
             name: element.name,
-            attributes: attributes.map(|(key, text)| (key, Value::new(text, &origin))).collect(),
+            attributes: attributes.map(|((key, text), at)| (key, Value::new(text, &at))).collect(),
             children: children.map(|child| Self::from_element(child, source)).collect(),
-            content: Value::new(element.text, &origin),
+            content: Value::new(element.text, &text_origin),
             pieces: element.pieces,
             origin,
             restated: Vec::new(),

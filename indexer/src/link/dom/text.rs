@@ -86,7 +86,7 @@ fn assign(node: &mut Node, text: &str, later: &Node, findings: &mut Vec<Finding>
         );
         findings.push(Finding::warning(MISREAD_VALUE, later.place(), message));
     }
-    node.content.set(decoded, &later.origin);
+    node.content.set(decoded, &later.content.origin);
     node.pieces.clear();
 }
 
@@ -110,5 +110,5 @@ fn replace_cdata(node: &mut Node, cdata: &str, later: &Node) {
         Piece::Text(text) | Piece::Cdata(text) => text.as_str(),
         Piece::Comment => "",
     });
-    node.content.set(texts.collect(), &later.origin);
+    node.content.set(texts.collect(), &later.content.origin);
 }

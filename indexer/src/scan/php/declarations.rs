@@ -1,12 +1,15 @@
 //! Finds the types and functions of a file, in any namespace and under any condition.
 
-use magesnap_format::records::php::{Symbols, Type, TypeKind};
+use magesnap_format::records::php::{Condition, Symbols, Type, TypeKind};
 use magesnap_format::records::place::Lines;
 
 use super::doc::Doc;
 use super::names::Names;
 use super::syntax::{Field, Kind, Node};
-use super::{members, properties};
+use super::{conditions, members, properties};
+
+/// Each declaration gets a copy of those around it.
+const MAX_CONDITIONS: usize = 16;
 
 /// Also gives what names mean at the end of the file.
 pub fn read(root: Node<'_>) -> (Symbols, Names) {
@@ -19,6 +22,8 @@ pub fn read(root: Node<'_>) -> (Symbols, Names) {
 struct Reader {
     names: Names,
     symbols: Symbols,
+    /// What holds where the code runs that is being read.
+    conditions: Vec<Condition>,
 }
 
 impl Reader {
@@ -30,13 +35,44 @@ impl Reader {
             Kind::Trait => self.declare(TypeKind::Trait, node, node.children()),
             Kind::Enum => self.declare(TypeKind::Enum, node, node.children()),
             Kind::Function => self.symbols.functions.extend(members::method(node, &self.names)),
+            Kind::If => self.visit_branches(node),
             kind => {
+                if kind == Kind::FunctionCall {
+                    self.symbols.aliases.extend(conditions::alias(
+                        node,
+                        &self.conditions,
+                        &self.names,
+                    ));
+                }
                 if kind == Kind::Namespace {
-                    self.names = Names::in_namespace(node);
+                    self.names = Names::in_namespace(node.name());
                 }
                 self.visit_children(node);
             }
         }
+    }
+
+    fn visit_branches(&mut self, statement: Node<'_>) {
+        let outer = self.conditions.len();
+        let others = statement.children().filter(|clause| clause.role() == Field::Alternative);
+        for clause in std::iter::once(statement).chain(others.clone()) {
+            let test = clause.field(Field::Condition);
+            let before = self.conditions.len();
+            self.assume(test, true);
+            clause.field(Field::Body).into_iter().for_each(|body| self.visit(body));
+            self.conditions.truncate(before);
+            self.assume(test, false);
+        }
+        // After `if (...) { return; }` the test has failed.
+        if others.count() > 0 || !conditions::returns(statement) {
+            self.conditions.truncate(outer);
+        }
+    }
+
+    fn assume(&mut self, test: Option<Node<'_>>, truth: bool) {
+        self.conditions
+            .extend(test.into_iter().flat_map(|it| conditions::implied(it, truth, &self.names)));
+        self.conditions.truncate(MAX_CONDITIONS);
     }
 
     fn visit_children(&mut self, node: Node<'_>) {
@@ -81,8 +117,11 @@ impl Reader {
             methods: methods.filter_map(|node| members::method(*node, &self.names)).collect(),
             properties: Vec::new(),
             constants: members::constants(&members, &self.names),
-            magic_methods: doc.magic_methods(start.line(), &self.names),
+            magic_methods: doc.magic_methods(start.file(), start.line(), &self.names),
             assigned_properties: Vec::new(),
+            name_span: name.name_span(),
+            adaptations: members::adaptations(&members, &self.names),
+            conditions: self.conditions.clone(),
         };
         properties::read(&mut declared, &members, &self.names);
         self.symbols.types.push(declared);

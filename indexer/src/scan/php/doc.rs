@@ -1,10 +1,10 @@
 //! Reads doc comments: their prose, their tags, and the types in those.
 
-use magesnap_format::records::php::{Method, Modifiers, Parameter};
+use magesnap_format::records::php::{DocBlock, Method, Modifiers, Parameter};
 use magesnap_format::records::place::Lines;
 
 use super::names::{Names, builtin};
-use crate::scan::text::clipped;
+use crate::scan::text::{clipped, span_in};
 
 const MAX_SUMMARY: usize = 200;
 const MAX_TYPE_DEPTH: u32 = 8;
@@ -45,6 +45,23 @@ impl<'t> Doc<'t> {
         modifiers
     }
 
+    pub fn block(self) -> Option<DocBlock> {
+        let variable = |(_, tag): (u32, &str)| {
+            let (first, rest) = split_type(tag);
+            let mut names = [first, rest].map(|it| it.trim_start_matches(['&', '.'])).into_iter();
+            identifier(names.find_map(|it| it.strip_prefix('$')).unwrap_or_default()).to_owned()
+        };
+        (!self.0.is_empty()).then(|| DocBlock {
+            parameters: self.tags("@param").map(variable).collect(),
+            has_return: self.tags("@return").next().is_some(),
+            inherits: self
+                .0
+                .split('@')
+                .skip(1)
+                .any(|tag| identifier(tag).eq_ignore_ascii_case("inheritdoc")),
+        })
+    }
+
     pub fn returns(self, names: &Names) -> Option<String> {
         self.tags("@return").find_map(|(_, rest)| hint(split_type(rest).0, names))
     }
@@ -67,16 +84,17 @@ impl<'t> Doc<'t> {
         })
     }
 
-    /// The `@method` tags of a comment that stands right above `line`.
-    pub fn magic_methods(self, line: u32, names: &Names) -> Vec<Method> {
+    /// The `@method` tags of a comment that stands right above `line` of `file`.
+    pub fn magic_methods(self, file: &str, line: u32, names: &Names) -> Vec<Method> {
         let first_line = line.saturating_sub(self.0.lines().count() as u32).max(1);
-        let method = |(number, tag): (u32, &str)| magic_method(tag, first_line + number, names);
+        let method =
+            |(number, tag): (u32, &str)| magic_method(tag, file, first_line + number, names);
         self.tags("@method").filter_map(method).collect()
     }
 }
 
 /// Reads `[static] [type] name(parameters)`.
-fn magic_method(tag: &str, line: u32, names: &Names) -> Option<Method> {
+fn magic_method(tag: &str, file: &str, line: u32, names: &Names) -> Option<Method> {
     let (head, rest) = tag.split_once('(')?;
     let (returns, name) = head.trim_end().rsplit_once([' ', '\t']).unwrap_or(("", head));
     let mut modifiers = Modifiers::default();
@@ -86,10 +104,12 @@ fn magic_method(tag: &str, line: u32, names: &Names) -> Option<Method> {
     let parameter = |written: &str| {
         let (written_type, name) = written.split_once('$')?;
         let hint = hint(written_type.trim(), names);
-        Some(Parameter { name: identifier(name).to_owned(), hint, line, ..Parameter::default() })
+        let (name, name_span) = (identifier(name).to_owned(), span_in(file, identifier(name)));
+        Some(Parameter { name, name_span, hint, line, ..Parameter::default() })
     };
     (!name.is_empty() && identifier(name) == name).then(|| Method {
         name: name.to_owned(),
+        name_span: span_in(file, name),
         modifiers,
         lines: Lines { start: line, end: line },
         parameters: rest
@@ -101,6 +121,15 @@ fn magic_method(tag: &str, line: u32, names: &Names) -> Option<Method> {
         documented_returns: hint(returns.trim_start_matches("static ").trim(), names),
         ..Method::default()
     })
+}
+
+/// Whether a word of a documented type is a class, and no keyword or prose.
+pub fn is_class_name(word: &str) -> bool {
+    let is_keyword = builtin(word).is_some() || matches!(word, "Boolean" | "Integer");
+    (word.starts_with(char::is_uppercase) || word.contains('\\'))
+        && !is_keyword
+        && !word.ends_with('\\')
+        && word.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '\\')
 }
 
 fn identifier(text: &str) -> &str {
@@ -121,7 +150,7 @@ fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// Splits a tag after its type, which may have spaces inside brackets and around `|`.
-fn split_type(text: &str) -> (&str, &str) {
+pub fn split_type(text: &str) -> (&str, &str) {
     let mut spaces = outside_brackets(text).filter(|(_, byte)| byte.is_ascii_whitespace());
     // Only the first space of a run looks ahead, or a long run would take quadratic time.
     let ends_type = |&(at, _): &(usize, u8)| {

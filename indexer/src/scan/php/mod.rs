@@ -1,6 +1,7 @@
 //! Reads PHP files and templates: one parse gives all their facts.
 
 mod code;
+mod conditions;
 mod declarations;
 mod doc;
 mod literal;
@@ -9,9 +10,11 @@ mod names;
 mod properties;
 mod returned;
 mod skim;
+mod spellings;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod values;
 
 use magesnap_format::records::facts::{Facts, Section};
@@ -20,28 +23,29 @@ use magesnap_format::records::php::{Symbols, short_name};
 
 pub use returned::{Leaf, returned_leaves, returned_value};
 use syntax::Tree;
+use tokens::Tokens;
 
 /// Fills `facts` with what parsed, and tells what did not.
 pub fn scan(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
     let tree = Tree::parse(text);
-    if !tree.diagnostics.is_empty() && text.contains("<?=") {
-        // The grammar lacks the commas that `<?=` allows, as `echo` does.
-        return scan(&text.replace("<?=", "<?php echo "), facts);
-    }
-    (facts.symbols, _) = declarations::read(tree.root());
-    facts.outline = outline(&facts.symbols);
-    facts.code = code::read(tree.root(), &facts.symbols);
+    let (symbols, names) = declarations::read(tree.root());
+    facts.outline = outline(&symbols);
+    facts.code = code::read(tree.root(), &symbols, &names);
+    facts.spellings = spellings::read(text, &Tokens::read(text), false);
+    facts.symbols = symbols;
     tree.diagnostics
 }
 
 /// Like [`scan`], for a test or a development package, whose bodies are not parsed.
 pub fn skim(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
-    let tokens = skim::tokens(text);
-    let skeleton = skim::skeleton(text, &tokens);
-    let tree = Tree::parse(&skeleton);
-    let (symbols, names) = declarations::read(tree.root());
+    let tokens = Tokens::read(text);
+    let tree = Tree::parse_without(text, &skim::unparsed(text, &tokens.code));
+    let (mut symbols, names) = declarations::read(tree.root());
+    let methods = symbols.types.iter_mut().flat_map(|declared| &mut declared.methods);
+    methods.chain(&mut symbols.functions).for_each(|method| method.returns_value = None);
     facts.outline = outline(&symbols);
-    facts.code = skim::code(&tokens, &symbols, &names);
+    facts.code = skim::code(&tokens.code, &symbols, &names);
+    facts.spellings = spellings::read(text, &tokens, true);
     facts.symbols = symbols;
     tree.diagnostics
 }

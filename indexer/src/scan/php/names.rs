@@ -18,9 +18,21 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn in_namespace(definition: Node<'_>) -> Self {
-        let name = definition.field(Field::Name).map_or("", Node::text);
+    pub fn in_namespace(name: &str) -> Self {
         Self { namespace: name.to_owned(), ..Self::default() }
+    }
+
+    pub fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
+    pub fn add_import(&mut self, alias: &str, full: String) {
+        self.imports.insert(alias.to_ascii_lowercase(), full);
+    }
+
+    /// Whether the first word of `name` is an alias.
+    pub fn is_imported(&self, name: &str) -> bool {
+        self.imports.contains_key(&name.split('\\').next().unwrap_or(name).to_ascii_lowercase())
     }
 
     /// Takes in a `use` statement. Functions and constants are no classes, and are left out.
@@ -35,8 +47,7 @@ impl Names {
         for clause in clauses.filter(|clause| is_class(*clause)) {
             let Some(name) = clause.child(Kind::Name).map(Node::text) else { continue };
             let alias = clause.field(Field::Alias).map_or(short_name(name), Node::text);
-            let full = join(prefix, name).trim_start_matches('\\').to_owned();
-            self.imports.insert(alias.to_ascii_lowercase(), full);
+            self.add_import(alias, join(prefix, name).trim_start_matches('\\').to_owned());
         }
     }
 
@@ -62,12 +73,20 @@ impl Names {
         }
     }
 
+    /// The same, where `static` is taken for `self`, and only if the file tells what is meant.
+    pub fn known_class(&self, name: &str) -> Option<String> {
+        match name.to_ascii_lowercase().as_str() {
+            "self" | "static" | "$this" => self.class.clone(),
+            "parent" => self.parent.clone(),
+            _ => (!name.starts_with('$')).then(|| self.class(name)),
+        }
+    }
+
     /// The full name of a class in a doc comment, where many leave out the first backslash.
     pub fn documented_class(&self, name: &str) -> String {
         let vendor = self.namespace.split('\\').next().unwrap_or_default();
         let is_full = name.split_once('\\').is_some_and(|(first, _)| {
-            (first == vendor || first == "Magento")
-                && !self.imports.contains_key(&first.to_ascii_lowercase())
+            (first == vendor || first == "Magento") && !self.is_imported(first)
         });
         if is_full { name.to_owned() } else { self.class(name) }
     }

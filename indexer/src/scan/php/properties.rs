@@ -10,8 +10,7 @@ use super::{members, values};
 /// Fills the properties of `declared`, whose methods are known.
 pub fn read(declared: &mut Type, members: &[Node<'_>], names: &Names) {
     let constructor = members.iter().copied().find(|member| {
-        let name = member.field(Field::Name).map_or("", Node::text);
-        member.is(Kind::Method) && name.eq_ignore_ascii_case("__construct")
+        member.is(Kind::Method) && member.name().eq_ignore_ascii_case("__construct")
     });
     let parameters = declared.method("__construct").map_or(&[][..], |method| &method.parameters);
     let mut assigned = constructor.map_or(Vec::new(), |node| assignments(node, parameters, names));
@@ -21,16 +20,23 @@ pub fn read(declared: &mut Type, members: &[Node<'_>], names: &Names) {
         let elements = declaration.children().filter(|child| child.is(Kind::Property));
         properties.extend(elements.filter_map(|e| property(*declaration, e, &assigned, names)));
     }
-    let promoted = constructor.into_iter().flat_map(members::parameter_nodes);
-    for node in promoted.filter(|node| node.is(Kind::PromotedParameter)) {
+    let mut start = constructor.map_or(0, |node| node.bytes().start);
+    for node in constructor.into_iter().flat_map(members::parameter_nodes) {
+        let keywords = Vec::from_iter(node.modifiers_since(start));
+        start = node.bytes().end;
+        if keywords.is_empty() {
+            continue;
+        }
         let parameter = parameters.iter().find(|p| Some(&*p.name) == members::parameter_name(node));
         properties.extend(parameter.map(|parameter| Property {
             name: parameter.name.clone(),
-            modifiers: members::modifiers(node, Doc("")),
+            modifiers: members::keywords(keywords),
             line: parameter.line,
             hint: parameter.best_hint().map(str::to_owned),
             default: None,
             parameter: Some(parameter.name.clone()),
+            name_span: parameter.name_span,
+            declared_hint: parameter.hint.clone(),
         }));
     }
     assigned.retain(|assigned| properties.iter().all(|known| known.name != assigned.name));
@@ -46,8 +52,9 @@ fn property(
     let name = element.field(Field::Name)?.variable()?;
     let doc = Doc(declaration.doc_comment());
     let assigned = assigned.iter().find(|assigned| assigned.name == name);
+    let declared_hint = declaration.field(Field::Type).map(|hint| names.hint(hint));
     let hints = [
-        declaration.field(Field::Type).map(|hint| names.hint(hint)),
+        declared_hint.clone(),
         assigned.and_then(|assigned| assigned.hint.clone()),
         doc.variables("@var", names).next().map(|(_, hint)| hint),
     ];
@@ -58,6 +65,8 @@ fn property(
         hint: best_hint(hints.into_iter().flatten()),
         default: element.field(Field::Default).map(|value| values::constant(value, names)),
         parameter: assigned.and_then(|assigned| assigned.parameter.clone()),
+        name_span: element.field(Field::Name)?.name_span(),
+        declared_hint,
     })
 }
 
@@ -73,7 +82,9 @@ fn assignments(constructor: Node<'_>, parameters: &[Parameter], names: &Names) -
         let parameter = passed.or_else(|| list_within(value, parameters)).map(|p| p.name.clone());
         if (hint.is_some() || parameter.is_some()) && found.iter().all(|known| known.name != name) {
             let (name, line) = (name.to_owned(), assignment.line());
-            found.push(Property { name, line, hint, parameter, ..Property::default() });
+            let name_span =
+                assignment.first().and_then(|left| left.field(Field::Name)?.name_span());
+            found.push(Property { name, name_span, line, hint, parameter, ..Property::default() });
         }
     }
     found

@@ -38,7 +38,7 @@ fn returned(root: Node<'_>) -> Option<(Node<'_>, Names)> {
     let mut names = Names::default();
     for statement in root.children() {
         match statement.kind() {
-            Kind::Namespace => names = Names::in_namespace(statement),
+            Kind::Namespace => names = Names::in_namespace(statement.name()),
             Kind::Import => names.import(statement),
             Kind::Return => return Some((statement.first()?, names)),
             _ => {}

@@ -14,8 +14,8 @@ use syntax::Tree;
 pub use syntax::{SYNTAX_ERROR, unescape};
 
 /// A longer script is a library, unless it speaks to Magento.
-const LONGEST_COMPONENT: usize = 80 << 10;
-const LONGEST_PARSED: usize = 1 << 20;
+const MAX_COMPONENT: usize = 80 << 10;
+const MAX_PARSED: usize = 1 << 20;
 /// With lines this long on average, a script is minified, whatever its name says.
 const MINIFIED_LINE: usize = 1000;
 
@@ -41,11 +41,11 @@ pub fn scan_configuration(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
 }
 
 /// Libraries are half of a shop's JavaScript by size, and only their dependencies matter.
-fn is_library(text: &str) -> bool {
+pub fn is_library(text: &str) -> bool {
     let speaks_to_magento =
         || ["mage/", "mage.__", "Magento_", "uiComponent"].iter().any(|sign| text.contains(sign));
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
-    text.len() > LONGEST_PARSED
+    text.len() > MAX_PARSED
         || text.len() / lines > MINIFIED_LINE
-        || text.len() > LONGEST_COMPONENT && !speaks_to_magento()
+        || text.len() > MAX_COMPONENT && !speaks_to_magento()
 }

@@ -10,9 +10,9 @@ use super::syntax::{Node, Part};
 
 /// Functions below this depth are callbacks, which would only blur the outline.
 const OUTLINE_DEPTH: usize = 2;
-const LONGEST_WORD: usize = 200;
+const MAX_WORD: usize = 200;
 /// A script with more words is a table of data.
-const MOST_WORDS: usize = 600;
+const MAX_WORDS: usize = 600;
 const TRANSLATORS: [&str; 5] = ["$t", "$tr", "$.mage.__", "jQuery.mage.__", "Translator.translate"];
 const VERBS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
@@ -77,7 +77,7 @@ impl<'t> Reader<'t, '_> {
             None => (callee.text(), None),
         };
         // A chain's owner is all the text before it, which is too long to hash at every link.
-        let dependency = (owner.len() < LONGEST_WORD).then(|| self.dependencies.get(owner));
+        let dependency = (owner.len() < MAX_WORD).then(|| self.dependencies.get(owner));
         let dependency = dependency.flatten().cloned();
         let first_string = || call.arguments().first().and_then(|first| first.string());
         let line = callee.lines().end;
@@ -173,7 +173,7 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn word(&mut self, text: String, node: Node<'t>) {
-        let fits = (3..=LONGEST_WORD).contains(&text.len()) && self.words.len() < MOST_WORDS;
+        let fits = (3..=MAX_WORD).contains(&text.len()) && self.words.len() < MAX_WORDS;
         if fits && is_id(&text) && self.words.insert(text.clone()) {
             self.facts.words.push(Word { text, line: node.line() });
         }

@@ -33,14 +33,14 @@ impl<'t> Tree<'t> {
     pub fn fault(&self) -> Option<Diagnostic> {
         let Some(root) = self.root() else {
             let message = "the JavaScript is too tangled to parse; only its text is indexed";
-            return Some(Diagnostic { line: 1, message: message.to_owned() });
+            return Some(Diagnostic::new(1, message));
         };
         let mut cursor = root.raw.walk();
         let mut node = Some(root.raw).filter(|node| node.has_error())?;
         while let Some(child) = node.children(&mut cursor).find(|child| child.has_error()) {
             node = child;
         }
-        Some(Diagnostic { line: root.beside(node).line(), message: SYNTAX_ERROR.to_owned() })
+        Some(Diagnostic::new(root.beside(node).line(), SYNTAX_ERROR).with_span(node.byte_range()))
     }
 }
 

@@ -51,7 +51,8 @@ impl<'t> Reader<'t> {
             return self.anonymous_object(class);
         }
         let class = self.receiver(node);
-        self.record(node, call(CallKind::New, "__construct", class, node))
+        let offset = node.first().map(|class| class.bytes().start as u32);
+        self.record(node, Call { offset, ..call(CallKind::New, "__construct", class, node) })
     }
 
     /// What stands before `->` or `::`, or after `new`.
@@ -71,7 +72,11 @@ impl<'t> Reader<'t> {
     fn record(&mut self, node: Node<'t>, call: Call) -> ValueId {
         let arguments = self.arguments(node);
         let calls = &mut self.frame.body.calls;
-        calls.push(Call { arguments, flags: call.flags | self.frame.flags, ..call });
+        calls.push(Call {
+            arguments,
+            flags: call.flags | self.frame.flags | argument_flags(node),
+            ..call
+        });
         self.pool.add(Value::Result(calls.len() as u32 - 1))
     }
 
@@ -120,5 +125,16 @@ impl<'t> Reader<'t> {
 
 fn call(kind: CallKind, name: &str, receiver: ValueId, at: Node<'_>) -> Call {
     let (arguments, flags) = Default::default();
-    Call { kind, name: name.to_owned(), receiver, arguments, line: at.line(), flags }
+    let offset = Some(at.bytes().start as u32);
+    Call { kind, name: name.to_owned(), receiver, arguments, line: at.line(), flags, offset }
+}
+
+fn argument_flags(call: Node<'_>) -> Flags {
+    let arguments = call.child(Kind::Arguments).into_iter().flat_map(Node::children);
+    arguments.fold(Flags::default(), |flags, argument| match argument {
+        _ if argument.is(Kind::Placeholder) => flags | Flags::CALLABLE,
+        _ if argument.child(Kind::Spread).is_some() => flags | Flags::SPREAD,
+        _ if argument.field(Field::Name).is_some() => flags | Flags::NAMED_ARGUMENTS,
+        _ => flags,
+    })
 }

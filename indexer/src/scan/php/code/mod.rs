@@ -20,10 +20,12 @@ use super::syntax::{Field, Kind, Node};
 use locals::Locals;
 use pool::Pool;
 
-pub fn read<'t>(root: Node<'t>, symbols: &'t Symbols) -> Code {
+/// `last_names` tells what names mean at the end of the file.
+pub fn read<'t>(root: Node<'t>, symbols: &'t Symbols, last_names: &'t Names) -> Code {
     let lines = Lines { start: 1, end: root.last_line() };
     let mut reader = Reader {
         symbols,
+        last_names,
         names: Names::default(),
         pool: Pool::default(),
         bodies: Vec::new(),
@@ -39,6 +41,7 @@ pub fn read<'t>(root: Node<'t>, symbols: &'t Symbols) -> Code {
 
 struct Reader<'t> {
     symbols: &'t Symbols,
+    last_names: &'t Names,
     names: Names,
     pool: Pool,
     bodies: Vec<Body>,
@@ -83,7 +86,7 @@ impl<'t> Reader<'t> {
         let annotated = self.read_annotations(node);
         match node.kind() {
             Kind::Namespace => {
-                self.names = Names::in_namespace(node);
+                self.names = Names::in_namespace(node.name());
                 self.statements(node);
             }
             Kind::Import => self.names.import(node),
@@ -115,7 +118,7 @@ impl<'t> Reader<'t> {
     }
 
     fn declaration(&mut self, node: Node<'t>) {
-        let name = self.names.declared(node.field(Field::Name).map_or("", Node::text));
+        let name = self.names.declared(node.name());
         let declared = self.symbols.types.iter().find(|declared| declared.name == name);
         let members = node.field(Field::Body).into_iter().flat_map(Node::children);
         self.inside(declared, |reader| members.for_each(|member| reader.member(member)));

@@ -118,7 +118,11 @@ impl<'t> Reader<'t> {
     pub(super) fn read_annotations(&mut self, statement: Node<'t>) -> Vec<&'t str> {
         let mut passing = Vec::new();
         for comment in statement.comments_since(self.frame.comments_read) {
-            let hints: Vec<_> = Doc(comment).variables("@var", &self.names).collect();
+            // At the top of a template, the comment may stand above the import that it needs.
+            let is_last = [self.last_names.namespace(), ""].contains(&self.names.namespace());
+            let is_top = is_last && self.frame.body.name.is_empty();
+            let names = if is_top { self.last_names } else { &self.names };
+            let hints: Vec<_> = Doc(comment).variables("@var", names).collect();
             for (name, hint) in hints {
                 if name.is_empty() || self.frame.locals.get(name).is_some() {
                     passing.push(name);

@@ -27,7 +27,7 @@ grammar_enum! {
         Error = "ERROR",
         Comment = "comment",
         Ignored = "text" | "text_interpolation" | "php_tag" | "php_end_tag" | "attribute_list"
-            | "reference_modifier" | "declare_directive" | "heredoc_start" | "use_list",
+            | "declare_directive" | "heredoc_start",
         Token = "token",
         Namespace = "namespace_definition",
         Import = "namespace_use_declaration",
@@ -46,6 +46,7 @@ grammar_enum! {
         Extends = "base_clause",
         Implements = "class_interface_clause",
         TraitUse = "use_declaration",
+        Adaptations = "use_list",
         Constants = "const_declaration",
         Constant = "const_element",
         EnumCase = "enum_case",
@@ -56,8 +57,8 @@ grammar_enum! {
         Function = "function_definition",
         Closure = "anonymous_function",
         ArrowFunction = "arrow_function",
+        Reference = "reference_modifier",
         VariadicParameter = "variadic_parameter",
-        PromotedParameter = "property_promotion_parameter",
         Block = "compound_statement" | "colon_block",
         Statement = "expression_statement",
         Return = "return_statement",
@@ -73,6 +74,7 @@ grammar_enum! {
         Catch = "catch_clause",
         Unset = "unset_statement",
         Throw = "throw_expression",
+        Yield = "yield_expression",
         Variable = "variable_name",
         ByReference = "by_ref",
         Assignment = "assignment_expression" | "reference_assignment_expression",
@@ -92,6 +94,8 @@ grammar_enum! {
         StaticCall = "scoped_call_expression",
         FunctionCall = "function_call_expression",
         Arguments = "arguments",
+        Spread = "variadic_unpacking",
+        Placeholder = "variadic_placeholder",
         PropertyAccess = "member_access_expression" | "nullsafe_member_access_expression",
         StaticProperty = "scoped_property_access_expression",
         ClassConstant = "class_constant_access_expression",
@@ -137,7 +141,10 @@ impl Kind {
     /// Whether its text says all that the scan needs, so that its children are not visited.
     pub fn is_leaf(self) -> bool {
         use Kind::*;
-        matches!(self, Name | Hint | Modifier | Variable | SingleQuoted | StringText | Token)
+        matches!(
+            self,
+            Name | Hint | Modifier | Variable | SingleQuoted | StringText | Token | Adaptations
+        )
     }
 
     /// Whether a keyword or operator among its children tells something.

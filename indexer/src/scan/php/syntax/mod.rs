@@ -6,10 +6,12 @@
 
 mod kinds;
 mod parse;
+mod respell;
 
 use std::ops::Range;
 
 use magesnap_format::records::file::Diagnostic;
+use magesnap_format::records::place::Span;
 
 pub use kinds::{Field, Kind};
 
@@ -19,6 +21,8 @@ pub struct Tree<'t> {
     entries: Vec<Entry>,
     /// The block comments, in the file's order.
     comments: Vec<Range<usize>>,
+    /// The modifiers of parameters that have no node, in the file's order.
+    hidden_modifiers: Vec<Range<usize>>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -68,6 +72,31 @@ impl<'t> Node<'t> {
 
     pub fn text(self) -> &'t str {
         self.source(self.bytes())
+    }
+
+    /// The span of a name, or of a variable without its `$`.
+    pub fn name_span(self) -> Option<Span> {
+        let bytes = self.bytes();
+        Some(Span::from(bytes.start + usize::from(self.is(Kind::Variable))..bytes.end))
+    }
+
+    /// The text of its name, if it has one.
+    pub fn name(self) -> &'t str {
+        self.field(Field::Name).map_or("", Self::text)
+    }
+
+    pub fn file(self) -> &'t str {
+        self.tree.text
+    }
+
+    /// The modifiers of a declaration that starts after the byte `start`.
+    pub fn modifiers_since(self, start: usize) -> impl Iterator<Item = &'t str> {
+        let hidden = &self.tree.hidden_modifiers;
+        let later = hidden[hidden.partition_point(|bytes| bytes.start < start)..].iter();
+        let end = self.field(Field::Name).map_or(start, |name| name.bytes().start);
+        let hidden = later.take_while(move |bytes| bytes.end <= end);
+        let nodes = self.children().filter(|child| child.is(Kind::Modifier)).map(Self::text);
+        nodes.chain(hidden.map(move |bytes| self.source(bytes.clone())))
     }
 
     /// Any part of the file.

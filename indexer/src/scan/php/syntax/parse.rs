@@ -1,12 +1,14 @@
 //! Runs tree-sitter and copies its tree.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use magesnap_format::records::file::Diagnostic;
 use tree_sitter::{Language, Parser, TreeCursor};
 
 use super::kinds::Grammar;
+use super::respell::{Respelled, respell};
 use super::{Entry, Field, Kind, Tree};
 use crate::scan::parser;
 
@@ -22,32 +24,44 @@ thread_local! {
 
 impl<'t> Tree<'t> {
     pub fn parse(text: &'t str) -> Self {
+        Self::parse_without(text, &[])
+    }
+
+    /// The parser sees only the line ends of `gaps`, which are in the file's order.
+    pub fn parse_without(text: &'t str, gaps: &[Range<usize>]) -> Self {
+        let end = text.len() as u32;
         let root =
-            Entry { kind: Kind::Other, field: Field::Other, start: 0, end: 0, line: 1, after: 1 };
-        let mut tree =
-            Self { text, entries: vec![root], comments: Vec::new(), diagnostics: Vec::new() };
-        let Some(parsed) = PARSER.with_borrow_mut(|it| parser::parse(it, text)) else {
-            tree.report(1, "the PHP is too tangled to parse; only its text is indexed");
+            Entry { kind: Kind::Other, field: Field::Other, start: 0, end, line: 1, after: 1 };
+        let (comments, hidden_modifiers, diagnostics) = Default::default();
+        let mut tree = Self { text, entries: vec![root], comments, hidden_modifiers, diagnostics };
+        let input = Input::new(text, gaps);
+        let parse = |text: &str| PARSER.with_borrow_mut(|it| parser::parse(it, text));
+        let mut parsed = parse(&input.text);
+        if parsed.as_ref().is_some_and(|parsed| parsed.root_node().has_error()) {
+            let Respelled { text, modifiers } = respell(&input.text);
+            tree.hidden_modifiers = modifiers.into_iter().map(|it| input.in_file(it)).collect();
+            parsed = parse(&text);
+        }
+        let Some(parsed) = parsed else {
+            let message = "the PHP is too tangled to parse; only its text is indexed";
+            tree.diagnostics.push(Diagnostic::new(1, message));
             return tree;
         };
-        if let Some(line) = first_error(parsed.root_node()) {
-            tree.report(line, "PHP syntax error; the code around it may be missing from answers");
+        if let Some(fault) = first_error(parsed.root_node()) {
+            let message = "PHP syntax error; the code around it may be missing from answers";
+            let bytes = input.in_file(fault.byte_range());
+            tree.diagnostics.push(Diagnostic::new(line_of(fault), message).with_span(bytes));
         }
-        tree.entries[0].end = text.len() as u32;
         tree.entries[0].kind = GRAMMAR.kind(parsed.root_node().kind_id());
-        if let Some(line) = tree.copy(&mut parsed.walk()) {
-            tree.report(line, &format!("PHP nested more than {MAX_DEPTH} deep is not indexed"));
+        if let Some(line) = tree.copy(&mut parsed.walk(), &input) {
+            let message = format!("PHP nested more than {MAX_DEPTH} deep is not indexed");
+            tree.diagnostics.push(Diagnostic::new(line, message));
         }
         tree
     }
 
-    fn report(&mut self, line: u32, message: &str) {
-        self.diagnostics.push(Diagnostic { line, message: message.to_owned() });
-    }
-
     /// Copies all below the root, and gives the first line that nests too deep.
-    fn copy(&mut self, cursor: &mut TreeCursor<'_>) -> Option<u32> {
-        let grammar = &*GRAMMAR;
+    fn copy(&mut self, cursor: &mut TreeCursor<'_>, input: &Input) -> Option<u32> {
         let mut too_deep = None;
         let mut ancestors = vec![0];
         let mut arrived = cursor.goto_first_child();
@@ -56,7 +70,7 @@ impl<'t> Tree<'t> {
                 self.entries[parent].after = self.entries.len() as u32;
                 ancestors.pop();
                 cursor.goto_parent();
-            } else if let Some(entry) = self.entry_at(cursor, self.entries[parent].kind, grammar) {
+            } else if let Some(entry) = self.entry_at(cursor, self.entries[parent].kind, input) {
                 let (is_leaf, line) = (entry.kind.is_leaf(), entry.line);
                 self.entries.push(entry);
                 if ancestors.len() > MAX_DEPTH {
@@ -71,16 +85,11 @@ impl<'t> Tree<'t> {
         too_deep
     }
 
-    fn entry_at(
-        &mut self,
-        cursor: &TreeCursor<'_>,
-        parent: Kind,
-        grammar: &Grammar,
-    ) -> Option<Entry> {
-        let node = cursor.node();
+    fn entry_at(&mut self, cursor: &TreeCursor<'_>, parent: Kind, input: &Input) -> Option<Entry> {
+        let (node, grammar) = (cursor.node(), &*GRAMMAR);
         let kind = grammar.kind(node.kind_id());
         if kind == Kind::Comment {
-            let bytes = node.byte_range();
+            let bytes = input.in_file(node.byte_range());
             if self.text.get(bytes.clone())?.starts_with("/*") {
                 self.comments.push(bytes);
             }
@@ -89,33 +98,55 @@ impl<'t> Tree<'t> {
         if kind == Kind::Ignored || (kind == Kind::Token && !parent.keeps_tokens()) {
             return None;
         }
+        let bytes = input.in_file(node.byte_range());
         Some(Entry {
             kind,
             field: cursor.field_id().map_or(Field::Other, |id| grammar.field(id.get())),
-            start: node.start_byte() as u32,
-            end: node.end_byte() as u32,
+            start: bytes.start as u32,
+            end: bytes.end as u32,
             line: line_of(node),
             after: self.entries.len() as u32 + 1,
         })
     }
 }
 
-/// The line of the first innermost error.
-fn first_error(root: tree_sitter::Node<'_>) -> Option<u32> {
-    // The grammar lacks the comma that PHP allows at the end of a group of imports.
-    let is_faulty = |node: &tree_sitter::Node<'_>| {
-        node.has_error() && GRAMMAR.kind(node.kind_id()) != Kind::Import
-    };
+/// A file's text without its gaps.
+struct Input {
+    text: String,
+    /// Where each part after a gap starts, in `text` and in the file.
+    parts: Vec<(usize, usize)>,
+}
+
+impl Input {
+    fn new(file: &str, gaps: &[Range<usize>]) -> Self {
+        let (mut text, mut parts, mut copied) = (String::new(), Vec::new(), 0);
+        for gap in gaps {
+            text += &file[copied..gap.start];
+            text.extend(file[gap.clone()].matches('\n'));
+            parts.push((text.len(), gap.end));
+            copied = gap.end;
+        }
+        Self { text: text + &file[copied..], parts }
+    }
+
+    fn in_file(&self, bytes: Range<usize>) -> Range<usize> {
+        let moved = |offset: usize| {
+            let before = &self.parts[..self.parts.partition_point(|(start, _)| *start <= offset)];
+            before.last().map_or(offset, |(start, in_file)| in_file + offset - start)
+        };
+        moved(bytes.start)..moved(bytes.end)
+    }
+}
+
+/// The first innermost error.
+fn first_error(root: tree_sitter::Node<'_>) -> Option<tree_sitter::Node<'_>> {
     let mut cursor = root.walk();
-    let mut node = Some(root).filter(is_faulty)?;
-    while let Some(child) = node.children(&mut cursor).find(is_faulty) {
+    let mut node = Some(root).filter(|root| root.has_error())?;
+    while let Some(child) = node.children(&mut cursor).find(|child| child.has_error()) {
         node = child;
     }
-    if !node.is_error() && node.children(&mut cursor).any(|child| child.has_error()) {
-        return None;
-    }
     // An error node holds all that was pending when the parser met the token it could not place.
-    Some(line_of(node.children(&mut cursor).last().unwrap_or(node)))
+    Some(node.children(&mut cursor).last().unwrap_or(node))
 }
 
 fn line_of(node: tree_sitter::Node<'_>) -> u32 {

@@ -242,7 +242,7 @@ impl Answer for Matches {
             page.results.iter().map(|m| (&m.place.file, m.place.line)).collect();
         let mut last = Place::default();
         out.page(page, |out, found| {
-            let Place { file, line } = &found.place;
+            let Place { file, line, .. } = &found.place;
             if *file != last.file {
                 out.line(file);
                 out.cite(file);

@@ -1,7 +1,7 @@
 //! Skims tests and development packages. Their bodies are nearly half of a shop's PHP, and all that
 //! is asked of them is which classes and methods they name, so the parser never sees them.
 
-mod tokens;
+use std::ops::Range;
 
 use itertools::Itertools;
 use magesnap_format::records::code::{Body, Call, CallKind, Code, Mention, Usage, Value, ValueId};
@@ -9,8 +9,7 @@ use magesnap_format::records::php::{Method, Symbols};
 
 use super::code::pool::Pool;
 use super::names::Names;
-use tokens::Token;
-pub use tokens::tokens;
+use super::tokens::Token;
 
 /// How the calls start with which a test speaks to PHPUnit, and not to the code under test.
 const TEST_VOCABULARY: [&str; 12] = [
@@ -28,19 +27,19 @@ const TEST_VOCABULARY: [&str; 12] = [
     "disableOriginal",
 ];
 
-/// The source with only the line ends left in its function bodies. It is empty if it declares
-/// nothing, like most fixtures.
-pub fn skeleton(text: &str, tokens: &[Token<'_>]) -> String {
+/// The insides of the function bodies, or all of a file that declares nothing, like most fixtures.
+pub fn unparsed(text: &str, tokens: &[Token<'_>]) -> Vec<Range<usize>> {
     let declares = |(keyword, name): (&Token<'_>, &Token<'_>)| {
         matches!(keyword.text, "class" | "interface" | "trait" | "enum" | "function")
             && name.is_name()
     };
     if !tokens.iter().tuple_windows().any(declares) {
-        return String::new();
+        return Vec::from_iter(Some(0..text.len()));
     }
-    let (mut skeleton, mut copied) = (String::new(), 0);
+    let mut bodies = Vec::new();
     let mut rest = tokens.iter().tuple_windows();
-    while rest.any(|(before, token)| token.text == "function" && before.text != "use") {
+    // `use function A\{b}` has no body.
+    while rest.any(|(token, next)| token.is("function") && !next.text.contains('\\')) {
         let mut tokens = rest.by_ref().map(|(_, token)| token);
         let opening = tokens.find(|token| matches!(token.text, "{" | ";"));
         let Some(opening) = opening.filter(|token| token.text == "{") else { continue };
@@ -50,11 +49,9 @@ pub fn skeleton(text: &str, tokens: &[Token<'_>]) -> String {
             depth == 0
         });
         let Some(closing) = closing else { break };
-        skeleton += &text[copied..=opening.start];
-        skeleton.extend(std::iter::repeat_n('\n', (closing.line - opening.line) as usize));
-        copied = closing.start;
+        bodies.push(opening.start + 1..closing.start);
     }
-    skeleton + &text[copied..]
+    bodies
 }
 
 /// The calls and classes in each method of `symbols`.
@@ -84,7 +81,7 @@ impl Skimmer<'_> {
             let after = rest.first().map_or("", |token| token.text);
             let call = |kind, name: &str, receiver, arguments| {
                 let (name, flags) = (name.to_owned(), Default::default());
-                Call { kind, name, receiver, arguments, line: token.line, flags }
+                Call { kind, name, receiver, arguments, line: token.line, flags, offset: None }
             };
             if matches!(before, "->" | "::") {
                 if after == "(" && !is_test_vocabulary(token.text) {
@@ -115,7 +112,7 @@ impl Skimmer<'_> {
         if (second, third) == ("::", "class") {
             return Some(self.class(first));
         }
-        let text = first.strip_prefix(['\'', '"'])?.strip_suffix(['\'', '"'])?;
+        let text = tokens.first()?.content()?;
         if method == "method" {
             return Some(self.pool.text(text.to_owned()));
         }
