@@ -6,8 +6,8 @@ use crate::types::{Member, Types};
 pub use magesnap_format::records::di::Barrier;
 use magesnap_format::records::di::{
     ARGUMENTS, Argument, DECLARATIONS, Declarations, Hook, INTERCEPTIONS, Id, Interception,
-    Mention, MentionKind, PLUGINS, Plugin, Redirect, SETUPS, SKIPS_INTERNAL_METHODS, Setup, TARGETS, Target,
-    UNINTERCEPTED, Value, hook_key,
+    Mention, MentionKind, PLUGINS, Plugin, Redirect, SETUPS, SKIPS_INTERNAL_METHODS, Setup,
+    TARGETS, Target, UNINTERCEPTED, Value, hook_key,
 };
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind};

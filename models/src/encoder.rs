@@ -12,7 +12,7 @@ use crate::similarity::unit;
 use crate::{Error, Result};
 
 /// Cards and queries are short, and the time of a run grows with their length.
-const MOST_TOKENS: usize = 64;
+const MAX_TOKENS: usize = 64;
 
 /// A loaded network that one thread runs.
 pub trait Session: Send {
@@ -96,7 +96,7 @@ impl Encoder {
         let tokenizer = WordPieceTokenizer::from_bytes(tokenizer_json).map(Tokenizer::from);
         let tokenizer = tokenizer.or_else(|_| Tokenizer::from_bytes(tokenizer_json));
         let mut tokenizer = tokenizer.map_err(tokenizer_error)?;
-        let truncation = TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
+        let truncation = TruncationParams { max_length: MAX_TOKENS, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(tokenizer_error)?;
         Ok(Self { tokenizer, pooling })
     }

@@ -7,16 +7,16 @@
 
 mod encoder;
 mod error;
+mod finder;
 mod network;
 pub mod similarity;
-mod spotter;
 mod terms;
 pub mod words;
 
 pub use encoder::{Encoder, Input, Pooling, Session};
 pub use error::{Error, Result};
+pub use finder::TermFinder;
 pub use network::{Network, NetworkSession};
-pub use spotter::Spotter;
 pub use terms::{Analyzer, Term, Terms};
 
 /// Raise this when a text would give other terms. A snapshot records it, because a query finds

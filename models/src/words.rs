@@ -1,7 +1,7 @@
 //! Splits text into identifiers, and identifiers into words.
 
 /// A longer run of letters is encoded data, not a name.
-const LONGEST_IDENTIFIER: usize = 120;
+const MAX_IDENTIFIER_BYTES: usize = 120;
 
 /// English that says nothing of the subject.
 #[rustfmt::skip]
@@ -17,7 +17,7 @@ pub const STOP_WORDS: &[&str] = &[
 /// The runs of letters, digits and underscores.
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .filter(|identifier| (1..=LONGEST_IDENTIFIER).contains(&identifier.len()))
+        .filter(|identifier| (1..=MAX_IDENTIFIER_BYTES).contains(&identifier.len()))
 }
 
 /// The words of all identifiers, in their own case: `getHTMLTag_v2` has `get HTML Tag v 2`.

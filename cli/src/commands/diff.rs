@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use magesnap_analysis::Analysis;
 use magesnap_format::{Snapshot, Store, archive};
-use magesnap_server::answer::{Answer, Text};
-use magesnap_server::diff::{self, Severity};
+use magesnap_server::answer::{Answer, Page, Text};
+use magesnap_server::diff::{Filter, MinSeverity, Report};
 use tempfile::TempDir;
 
 use super::print;
@@ -22,9 +24,12 @@ pub struct Diff {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
-    /// Exit with 1 if a change is this serious, or more
+    /// Exit with 1 if a listed change is this serious, or more
     #[arg(long, value_enum, value_name = "SEVERITY")]
-    fail_on: Option<Severity>,
+    fail_on: Option<MinSeverity>,
+
+    #[command(flatten)]
+    filter: Filter,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -37,9 +42,14 @@ enum Format {
 
 impl Diff {
     pub fn run(self) -> Result<ExitCode> {
-        let (old, new) = rayon::join(|| Unpacked::of(&self.old), || Unpacked::of(&self.new));
+        let (old, new) = rayon::join(|| Unpacked::open(&self.old), || Unpacked::open(&self.new));
         let (old, new) = (old?, new?);
-        let report = diff::compare(&Snapshot::open(&old.dir)?, &Snapshot::open(&new.dir)?)?;
+        let (before, after) =
+            (Analysis::new(Snapshot::open(&old.dir)?), Analysis::new(Snapshot::open(&new.dir)?));
+        let deadline = Instant::now() + Duration::from_hours(24);
+        let changes = self.filter.changes(&before.shop(deadline), &after.shop(deadline))?;
+        let fails = self.fail_on.is_some_and(|least| changes.iter().any(|it| least.is_met_by(it)));
+        let report = Report { page: Page::whole(changes) };
         print(match self.format {
             Format::Json => serde_json::to_string_pretty(&report)?,
             Format::Markdown => report.to_markdown(),
@@ -49,8 +59,6 @@ impl Diff {
                 text.finish().0
             }
         })?;
-        let worst = report.page.results.first().map(|change| change.severity);
-        let fails = worst.zip(self.fail_on).is_some_and(|(worst, bar)| worst <= bar);
         Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
@@ -62,7 +70,7 @@ struct Unpacked {
 }
 
 impl Unpacked {
-    fn of(path: &Path) -> Result<Self> {
+    fn open(path: &Path) -> Result<Self> {
         if path.is_dir() {
             return Ok(Self { dir: path.to_owned(), _scratch: None });
         }

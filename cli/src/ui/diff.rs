@@ -1,7 +1,12 @@
 //! What changes between two of the served snapshots.
 
+use std::time::Instant;
+
 use magesnap_analysis::Result;
-use magesnap_server::diff::{self, Change, Entry};
+use magesnap_analysis::diff::{self, Change, Detail};
+use magesnap_server::answer;
+use magesnap_server::diff::{Entry, Report, severity_word};
+use magesnap_server::service::TIME_LIMIT;
 use maud::{Markup, html};
 
 use super::links::Links;
@@ -12,16 +17,20 @@ pub fn view(visit: &Visit<'_>, _: &str) -> Result<Page> {
     let names = || service.mounts.iter().map(|mount| mount.name.as_str());
     let old = visit.parameter("old").or(names().next());
     let new = visit.parameter("new").or(names().next_back());
-    let report = diff::compare(&service.served(old)?.snapshot, &service.served(new)?.snapshot)?;
+    let (before, after) = (service.served(old)?, service.served(new)?);
+    let deadline = Instant::now() + TIME_LIMIT;
+    let changes = diff::compare(&before.shop(deadline), &after.shop(deadline))?;
+    let report = Report { page: answer::Page::whole(changes) };
     let place = |change: &Change| {
-        Links { snapshot: if change.is_cited_from_old() { old } else { new } }.place(&change.place)
+        Links { snapshot: if change.is_cited_from_old { old } else { new } }.place(&change.place)
     };
     let body = html! {
         p { (report.summary()) }
-        @for (severity, entries) in report.sections() {
+        @for part in report.sections() {
+            @let word = severity_word(part.severity);
             section {
-                h2 { span.tag.(severity.word()) { (severity.word()) } }
-                ul.changes { @for entry in &entries { li { (item(entry, &place)) } } }
+                h2 { span.tag.(word) { (word) } @if part.is_own { " in own code" } }
+                ul.changes { @for entry in &part.entries { li { (item(entry, &place)) } } }
             }
         }
     };
@@ -37,8 +46,8 @@ fn item(entry: &Entry<'_>, place: &impl Fn(&Change) -> Markup) -> Markup {
     };
     html! {
         p { (line) " " (place(change)) }
-        @for detail in entry.details() {
-            p.code.gone[detail.starts_with("- ")].come[detail.starts_with("+ ")] { (detail) }
+        @for (detail, line) in entry.details() {
+            p.code.gone[matches!(detail, Detail::Removed(_))].come[matches!(detail, Detail::Added(_))] { (line) }
         }
     }
 }

@@ -63,7 +63,7 @@ impl Links<'_> {
     }
 
     /// The page of a word, if the shop has something of just that name.
-    pub fn of_word(self, shop: &Shop<'_>, word: &str) -> Option<String> {
+    pub fn to_name(self, shop: &Shop<'_>, word: &str) -> Option<String> {
         if !word.contains(['\\', '/', '_']) {
             return None;
         }

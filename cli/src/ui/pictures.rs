@@ -17,7 +17,7 @@ use super::visit::Visit;
 pub type Picture = fn(&Visit<'_>, &dyn AnyAnswer) -> Option<Markup>;
 
 /// What lies deeper is left to the text.
-const DEEPEST: usize = 40;
+const MAX_DEPTH: usize = 40;
 /// Deeper boxes of a layout start closed.
 const OPEN_LEVELS: usize = 7;
 
@@ -39,7 +39,7 @@ impl Cited {
 }
 
 #[derive(Deserialize)]
-struct Step {
+struct Hook {
     name: String,
     class: String,
     #[serde(rename = "type")]
@@ -53,10 +53,10 @@ struct Step {
 
 /// Each `around` is a box that holds what runs inside it.
 pub fn plugin_chains(visit: &Visit<'_>, answer: &dyn AnyAnswer) -> Option<Markup> {
-    let steps: Vec<Step> = read(answer, "results")?;
+    let hooks: Vec<Hook> = read(answer, "results")?;
     Some(html! {
         div.chains {
-            @for chain in steps.chunk_by(|a, b| a.method == b.method) {
+            @for chain in hooks.chunk_by(|a, b| a.method == b.method) {
                 figure.chain {
                     figcaption { (chain[0].method) "()" }
                     (chain_level(visit, &chain[0], &mut chain.iter().peekable(), 0))
@@ -69,29 +69,29 @@ pub fn plugin_chains(visit: &Visit<'_>, answer: &dyn AnyAnswer) -> Option<Markup
 /// A level runs its `before` methods, then an `around` or the method itself, then its `after` ones.
 fn chain_level<'a>(
     visit: &Visit<'_>,
-    first: &Step,
-    steps: &mut Peekable<impl Iterator<Item = &'a Step>>,
+    first: &Hook,
+    hooks: &mut Peekable<impl Iterator<Item = &'a Hook>>,
     depth: usize,
 ) -> Markup {
-    let label = |step: &Step| {
+    let label = |hook: &Hook| {
         html! {
             p {
-                span.tag { (step.kind) } " " (step.name) " "
-                a href=(visit.links.to(&format!("class/{}", step.class), &[])) title=(step.class) { (short_name(&step.class)) }
-                " " (visit.links.line(&step.code.place()))
-                @if step.never_proceeds { " " span.tag.high { "never proceeds" } }
+                span.tag { (hook.kind) } " " (hook.name) " "
+                a href=(visit.links.to(&format!("class/{}", hook.class), &[])) title=(hook.class) { (short_name(&hook.class)) }
+                " " (visit.links.line(&hook.code.place()))
+                @if hook.never_proceeds { " " span.tag.high { "never proceeds" } }
             }
         }
     };
-    let is = |kind| move |step: &&Step| step.depth == depth && step.kind == kind;
+    let is = |kind| move |hook: &&Hook| hook.depth == depth && hook.kind == kind;
     html! {
-        @while let Some(step) = steps.next_if(is("before")) { div.box.before { (label(step)) } }
-        @if let Some(step) = steps.next_if(is("around")).filter(|_| depth < DEEPEST) {
-            div.box.around { (label(step)) (chain_level(visit, first, steps, depth + 1)) }
+        @while let Some(hook) = hooks.next_if(is("before")) { div.box.before { (label(hook)) } }
+        @if let Some(hook) = hooks.next_if(is("around")).filter(|_| depth < MAX_DEPTH) {
+            div.box.around { (label(hook)) (chain_level(visit, first, hooks, depth + 1)) }
         } @else {
             div.box.method { p { (first.method) "() " @if let Some(at) = &first.method_at { (visit.links.place(&at.place())) } } }
         }
-        @while let Some(step) = steps.next_if(is("after")) { div.box.after { (label(step)) } }
+        @while let Some(hook) = hooks.next_if(is("after")) { div.box.after { (label(hook)) } }
     }
 }
 
@@ -108,7 +108,7 @@ struct Element {
 /// Containers and blocks, nested as on the page.
 pub fn layout_tree(visit: &Visit<'_>, answer: &dyn AnyAnswer) -> Option<Markup> {
     let elements: Vec<Element> = read(answer, "tree")?;
-    let mut elements = elements.iter().filter(|element| element.depth < DEEPEST).peekable();
+    let mut elements = elements.iter().filter(|element| element.depth < MAX_DEPTH).peekable();
     Some(html! { figure.layout { (layout_level(visit, &mut elements, 0)) } })
 }
 
@@ -193,12 +193,13 @@ struct Tree<'a> {
 impl Tree<'_> {
     fn branch(&mut self, node: usize, way: &str, depth: usize) -> Markup {
         let (diagram, is_new) = (self.diagram, self.drawn.insert(node));
-        let below = diagram.edges().filter(|(from, ..)| *from == node && is_new && depth < DEEPEST);
+        let below =
+            diagram.edges().filter(|(from, ..)| *from == node && is_new && depth < MAX_DEPTH);
         let (below, label) = (below.collect_vec(), &diagram.labels()[node]);
         let address = label
             .rsplit(' ')
             .next()
-            .and_then(|word| self.visit.links.of_word(&self.visit.shop, word));
+            .and_then(|word| self.visit.links.to_name(&self.visit.shop, word));
         html! {
             li {
                 span.box.again[!is_new].method[depth == 0] {

@@ -1,7 +1,6 @@
 //! A file's text, with an anchor for each line.
 
-use magesnap_analysis::{Result, paths};
-use magesnap_format::records::facts::OUTLINE;
+use magesnap_analysis::{Result, contents, paths};
 use maud::html;
 
 use super::visit::{Page, Visit};
@@ -11,7 +10,7 @@ pub const LINES_PER_PAGE: usize = 5000;
 
 pub fn view(visit: &Visit<'_>, path: &str) -> Result<Page> {
     let (file, links) = (paths::find_file(&visit.shop, path)?, visit.links);
-    let (text, outline) = (file.text()?, file.facts(&OUTLINE)?);
+    let (text, outline) = (file.text()?, contents::outline(file)?);
     let parts = text.lines().count().div_ceil(LINES_PER_PAGE).max(1);
     let part =
         visit.parameter("part").and_then(|part| part.parse().ok()).unwrap_or(1).clamp(1, parts);

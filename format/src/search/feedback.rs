@@ -6,10 +6,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Role, Table};
+use crate::{Result, Role, Snapshot, Table};
 
 /// How often each file was read as a hit, by path. Only a build with feedback has this blob.
 pub const READS: Table<BTreeMap<String, u32>> = Table::new(Role("feedback"), "reads");
+
+impl Snapshot {
+    pub fn feedback_reads(&self) -> Result<BTreeMap<String, u32>> {
+        self.require(READS.role.0).map_or_else(|_| Ok(BTreeMap::new()), |()| self.only(&READS))
+    }
+}
 
 /// Whatever the logger or a container runtime writes before this mark is ignored.
 const MARK: &str = "feedback ";

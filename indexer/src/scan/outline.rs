@@ -1,7 +1,10 @@
 //! Outlines of the languages whose parts each start on a line of their own.
 
+use foldhash::HashSet;
 use magesnap_format::records::facts::Section;
 use magesnap_format::records::place::Lines;
+use pulldown_cmark::Event::Start;
+use pulldown_cmark::{Options, Parser, Tag};
 
 pub fn graphql(text: &str) -> Vec<Section> {
     const KEYWORDS: [&str; 6] = ["type", "interface", "input", "enum", "union", "extend"];
@@ -13,11 +16,13 @@ pub fn graphql(text: &str) -> Vec<Section> {
 }
 
 pub fn markdown(text: &str) -> Vec<Section> {
-    let mut in_code = false;
+    let events = Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    let headings =
+        events.into_offset_iter().filter(|it| matches!(it.0, Start(Tag::Heading { .. })));
+    let starts: HashSet<_> = headings.map(|(_, bytes)| text[bytes].trim_start().as_ptr()).collect();
     sections(text, |line| {
-        in_code ^= line.starts_with("```");
-        let title = line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?;
-        (!in_code).then(|| title.trim().to_owned())
+        let line = line.trim();
+        starts.contains(&line.as_ptr()).then(|| line.trim_start_matches(['#', ' ']).to_owned())
     })
 }
 
@@ -50,5 +55,8 @@ mod tests {
         assert_eq!(listed(graphql(schema)), ["type Query 1-3", "input CartInput 5-6"]);
         let notes = "# Deploy\n```sh\n# not a heading\n```\n## Roll back\n";
         assert_eq!(listed(markdown(notes)), ["Deploy 1-4", "Roll back 5"]);
+        let notes =
+            "---\ntitle: x\n---\nDeploy\n======\n~~~\n# not a heading\n~~~\n  # Roll back\n";
+        assert_eq!(listed(markdown(notes)), ["Deploy 4-8", "Roll back 9"]);
     }
 }

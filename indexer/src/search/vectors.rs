@@ -47,7 +47,7 @@ pub fn vectors(
 
 fn cards(documents: &[Document<'_>], embedder: &str) -> Vec<FileCard> {
     let cards = documents.par_iter().enumerate().filter_map(|(file, document)| {
-        let card = Card::of(document)?;
+        let card = Card::new(document)?;
         Some(FileCard { file: file as u32, hash: card.hash(embedder), card })
     });
     cards.collect()

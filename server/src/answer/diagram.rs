@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use indexmap::IndexSet;
 
-use super::clip;
+use magesnap_analysis::clip;
 
 #[derive(Debug, Default)]
 pub struct Diagram {

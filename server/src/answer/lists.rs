@@ -6,9 +6,10 @@ use itertools::Itertools;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 
-use super::Text;
+use super::line::{Line, Style};
+use super::text::Text;
 
-const LISTED_WARNINGS: usize = 5;
+const MAX_WARNINGS: usize = 5;
 
 impl Text {
     /// A line for each item.
@@ -33,7 +34,7 @@ impl Text {
     ) {
         let mut items = items.into_iter().peekable();
         if items.peek().is_some() {
-            self.line(heading);
+            self.write(Line::new(heading).styled(Style::Heading));
             self.nested(|out| items.for_each(|item| write(out, item)));
         }
     }
@@ -55,13 +56,13 @@ impl Text {
         write: impl FnMut(&mut Self, &T),
     ) {
         if !items.is_empty() {
-            self.line(heading);
+            self.write(Line::new(heading).styled(Style::Heading));
             self.nested(|out| out.some(items, most, write));
         }
     }
 
     pub fn warnings(&mut self, warnings: &[Finding]) {
-        self.some(warnings, LISTED_WARNINGS, |out, warning| {
+        self.some(warnings, MAX_WARNINGS, |out, warning| {
             out.fact(format_args!("Warning: {}", warning.message), &warning.place);
         });
     }

@@ -2,8 +2,9 @@
 
 mod diagram;
 mod groups;
-pub mod labels;
 pub mod json;
+pub mod labels;
+mod line;
 mod lists;
 mod outline;
 mod page;
@@ -17,6 +18,7 @@ pub use magesnap_analysis::clip;
 
 pub use self::diagram::Diagram;
 pub use self::groups::{Group, Groups};
+pub use self::line::{Line, Link, Style};
 pub use self::outline::{NodeRow, Outline, write_extent};
 pub use self::page::{Page, Paging};
 pub use self::reference::Reference;

@@ -1,4 +1,4 @@
-//! Text within a budget of characters.
+//! An answer's lines, within a budget of characters. The terminal and the page each render them.
 
 use std::fmt::Display;
 
@@ -6,15 +6,16 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use magesnap_format::records::place::Place;
 
-use super::{Page, clip};
+use super::line::{Line, Link, Style};
+use super::page::Page;
 
 /// Kept free for the line that says what was left out.
 const RESERVE: usize = 110;
-const LONGEST_LINE: usize = 1000;
+const MAX_LINE_CHARS: usize = 1000;
 
 /// Takes lines until its budget is spent, and then says that the rest was cut.
 pub struct Text {
-    buffer: String,
+    lines: Vec<Line>,
     /// In characters, as the budget is.
     length: usize,
     budget: usize,
@@ -23,7 +24,6 @@ pub struct Text {
     cited: IndexSet<String>,
     /// The position in `cited` of the file that `@ line N` would mean.
     last_cited: Option<usize>,
-    repeats_files: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,50 +38,49 @@ enum State {
 impl Text {
     pub fn new(budget: usize) -> Self {
         Self {
-            buffer: String::new(),
+            lines: Vec::new(),
             length: 0,
             budget,
             state: State::Open,
             depth: 0,
             cited: IndexSet::new(),
             last_cited: None,
-            repeats_files: false,
         }
     }
 
-    /// Gives each fact its whole place, for a reader that turns places into links.
-    pub fn repeating_files(self) -> Self {
-        Self { repeats_files: true, ..self }
+    pub fn line(&mut self, line: impl Display) {
+        if self.state == State::Open {
+            self.write(Line::new(line));
+        }
     }
 
-    /// One line. Line breaks and other controls in it become spaces, so that the shop's text
-    /// cannot pose as lines of the answer.
-    pub fn line(&mut self, line: impl Display) {
+    pub fn write(&mut self, mut line: Line) {
         if self.state != State::Open {
             return;
         }
-        let line = format!("{:indent$}{line}", "", indent = 2 * self.depth);
-        let line =
-            clip(line.trim_end(), LONGEST_LINE).replace(|c: char| c.is_control() && c != '\t', " ");
-        if line.chars().count() < self.room() {
-            self.push(&line);
-        } else {
+        line.indent += 2 * self.depth;
+        let chars = MAX_LINE_CHARS.saturating_sub(line.indent);
+        if !self.push(line.clipped(chars), self.room()) {
             self.state = State::Full;
         }
     }
 
     /// One fact with its place. The file is left out when it is that of the fact before.
     pub fn fact(&mut self, fact: impl Display, place: &Place) {
-        let fact = fact.to_string();
         // The place must survive the clipping of the line.
-        let fact = clip(&fact, LONGEST_LINE * 2 / 3);
-        if !self.repeats_files && self.last_cited.is_some_and(|last| self.cited[last] == place.file)
-        {
-            self.line(format_args!("{fact} @ line {}", place.line));
+        let line = Line::new(fact).clipped(MAX_LINE_CHARS * 2 / 3);
+        if self.last_cited.is_some_and(|last| self.cited[last] == place.file) {
+            self.write(line.at_label(format_args!("line {}", place.line), place));
         } else {
-            self.line(format_args!("{fact} @ {place}"));
+            self.write(line.at(place));
             self.cite(&place.file);
         }
+    }
+
+    /// A line of a file, as its number, `separator` and `code`.
+    pub fn code(&mut self, place: Place, separator: char, code: impl Display) {
+        let number = format!("{}{separator}", place.line);
+        self.write(Line::default().styled(Style::Code).link(number, Link::Place(place)).then(code));
     }
 
     /// A fact if it has a place, and otherwise a plain line.
@@ -94,7 +93,13 @@ impl Text {
 
     /// A line that opens a part which can be read alone, so the next fact names its file.
     pub fn heading(&mut self, heading: impl Display) {
-        self.line(heading);
+        self.write(Line::new(heading).styled(Style::Heading));
+        self.last_cited = None;
+    }
+
+    /// The heading of one of several answers.
+    pub fn title(&mut self, title: impl Display) {
+        self.write(Line::new(title).styled(Style::Title));
         self.last_cited = None;
     }
 
@@ -116,11 +121,7 @@ impl Text {
     pub fn page<T>(&mut self, page: &Page<T>, write: impl FnMut(&mut Self, &T)) {
         let next = page.offset.saturating_add(self.while_room(&page.results, write));
         if next < page.total {
-            self.close(format_args!(
-                "... {} more of {}; pass offset={next}",
-                page.total - next,
-                page.total
-            ));
+            self.close_at(format_args!("... {} more of {}", page.total - next, page.total), next);
         } else if page.results.is_empty() && page.total > 0 {
             self.line(format_args!("Nothing at this offset; there are {} in all.", page.total));
         }
@@ -131,7 +132,7 @@ impl Text {
     pub fn close_page<T>(&mut self, page: &Page<T>) {
         let next = page.offset.saturating_add(page.results.len());
         if next < page.total && self.state == State::Open {
-            self.close(format_args!("... {} more; pass offset={next}", page.total - next));
+            self.close_at(format_args!("... {} more", page.total - next), next);
         }
     }
 
@@ -141,11 +142,11 @@ impl Text {
             return 0;
         }
         for (written, item) in items.iter().enumerate() {
-            let (bytes, length) = (self.buffer.len(), self.length);
+            let (lines, length) = (self.lines.len(), self.length);
             write(self, item);
             if self.state != State::Open {
                 if written > 0 {
-                    self.buffer.truncate(bytes);
+                    self.lines.truncate(lines);
                     self.length = length;
                     self.state = State::Full;
                     self.last_cited = None;
@@ -158,12 +159,20 @@ impl Text {
 
     /// A line that says what was left out. There is room for one even when the text is full.
     pub fn close(&mut self, note: impl Display) {
-        self.line(&note);
+        self.close_with(Line::new(note));
+    }
+
+    /// The same, and the offset at which the rest starts.
+    pub fn close_at(&mut self, note: impl Display, offset: usize) {
+        let line = Line::new(note).then("; pass ");
+        self.close_with(line.link(format_args!("offset={offset}"), Link::Offset(offset)));
+    }
+
+    fn close_with(&mut self, line: Line) {
+        self.write(line.clone());
         if self.state == State::Full {
-            let room = self.budget.saturating_sub(self.length + 1);
-            if room > 0 {
-                self.push(&clip(&note.to_string(), room));
-            }
+            let room = self.budget.saturating_sub(self.length);
+            self.push(line.clipped(room.saturating_sub(1)), room);
             self.state = State::Closed;
         }
     }
@@ -204,8 +213,12 @@ impl Text {
     /// The text, and the files that it cites.
     pub fn finish(mut self) -> (String, IndexSet<String>) {
         self.note_cut();
-        self.buffer.truncate(self.buffer.trim_end().len());
-        (self.buffer, self.cited)
+        (self.lines.iter().join("\n").trim_end().to_owned(), self.cited)
+    }
+
+    pub fn into_lines(mut self) -> Vec<Line> {
+        self.note_cut();
+        self.lines
     }
 
     fn note_cut(&mut self) {
@@ -214,10 +227,14 @@ impl Text {
         }
     }
 
-    fn push(&mut self, line: &str) {
-        self.buffer.push_str(line);
-        self.buffer.push('\n');
-        self.length += line.chars().count() + 1;
+    /// Adds the line if it fits in `room` with its line break.
+    fn push(&mut self, line: Line, room: usize) -> bool {
+        let length = line.to_string().chars().count() + 1;
+        if length <= room {
+            self.lines.push(line);
+            self.length += length;
+        }
+        length <= room
     }
 }
 

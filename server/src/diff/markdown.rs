@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{Entry, Report};
+use super::report::{Entry, Report};
 use crate::answer::{clip, counted};
 
 /// Half of what a comment on GitHub may hold.
@@ -15,9 +15,9 @@ impl Report {
     pub fn to_markdown(&self) -> String {
         let mut text = format!("### magesnap\n\n{}\n", self.summary());
         let mut left_out = self.page.total;
-        'sections: for (severity, entries) in self.sections() {
-            let mut heading = format!("\n#### Severity {}\n\n", severity.word());
-            for entry in &entries {
+        'sections: for section in self.sections() {
+            let mut heading = format!("\n#### {}\n\n", section.heading());
+            for entry in &section.entries {
                 let item = std::mem::take(&mut heading) + &item(entry);
                 if text.len() + item.len() > BUDGET {
                     break 'sections;
@@ -37,9 +37,8 @@ impl Report {
 fn item(entry: &Entry<'_>) -> String {
     let place = entry.single().map(|change| format!(" at {}", span(&change.place.to_string())));
     let mut item = format!("- {}{}\n", entry.line(span), place.unwrap_or_default());
-    let details = entry.details();
-    if !details.is_empty() {
-        let lines = details.iter().map(|line| format!("  {line}\n")).join("");
+    let lines = entry.details().map(|(_, line)| format!("  {line}\n")).join("");
+    if !lines.is_empty() {
         let fence = fence(&lines, 3);
         item += &format!("  {fence}diff\n{lines}  {fence}\n");
     }

@@ -1,24 +1,30 @@
-//! The changes as a reviewer reads them: by severity, with long runs of like changes folded.
+//! The changes as a reviewer reads them: by owner and severity, with long runs of like changes folded.
 
 use itertools::Itertools;
-use serde::Serialize;
+use magesnap_analysis::diff::{Action, Change, Detail, Kind, Severity};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
-use super::subjects::modules::switches;
-use super::{Action, Change, Kind, Severity};
+use super::words::{action_word, detail_line, note, noun, severity_word};
 use crate::answer::{Answer, Page, Text, abridged, bracketed, clip, counted};
 
-const SHOWN_DETAILS: usize = 14;
-const LONGEST_DETAIL: usize = 240;
+const MAX_DETAILS: usize = 14;
+const MAX_DETAIL_CHARS: usize = 240;
 /// More like changes than this are folded into one line.
-const LONGEST_RUN: usize = 12;
+const MAX_RUN: usize = 12;
 /// The same, for those that follow from a whole module's coming or going.
-const LONGEST_RUN_OF_A_MODULE: usize = 2;
-const NAMED_IN_A_FOLD: usize = 4;
+const MAX_RUN_OF_A_MODULE: usize = 2;
+const MAX_NAMED_IN_A_FOLD: usize = 4;
 
-#[derive(Serialize)]
 pub struct Report {
-    #[serde(flatten)]
     pub page: Page<Change>,
+}
+
+/// The changes of one severity that touch the shop's own code, or the others.
+pub struct Section<'a> {
+    pub severity: Severity,
+    pub is_own: bool,
+    pub entries: Vec<Entry<'a>>,
 }
 
 /// One change, or a folded run of like changes.
@@ -31,36 +37,50 @@ impl Report {
         if *total == 0 {
             return "No change in effect.".to_owned();
         }
-        let runs = results.chunk_by(|a, b| a.severity == b.severity);
-        let counts = runs.map(|run| format!("{} {}", run.len(), run[0].severity.word())).join(", ");
+        let runs = results.iter().map(|change| change.severity).sorted().dedup_with_count();
+        let counts = runs.map(|(count, it)| format!("{count} {}", severity_word(it))).join(", ");
         let shown = if results.len() < *total { "; on this page" } else { ":" };
-        format!("{} in effect{shown} {counts}.", counted(*total, "change"))
+        let own = match results.iter().filter(|change| change.touches_own_code).count() {
+            0 => String::new(),
+            own => format!("; {own} in own code"),
+        };
+        format!("{} in effect{shown} {counts}{own}.", counted(*total, "change"))
     }
 
-    /// The entries of each severity that has any.
-    pub fn sections(&self) -> Vec<(Severity, Vec<Entry<'_>>)> {
-        let likeness = |it: &Change| (it.kind, it.action, it.note, it.module.clone());
-        let sections = self.page.results.chunk_by(|a, b| a.severity == b.severity).map(|section| {
+    pub fn sections(&self) -> Vec<Section<'_>> {
+        let likeness = |it: &Change| (it.kind, it.action, it.reason, it.module.clone());
+        let group = |it: &Change| (it.touches_own_code, it.severity);
+        let sections = self.page.results.chunk_by(|a, b| group(a) == group(b)).map(|section| {
             let runs = section.chunk_by(|a, b| likeness(a) == likeness(b));
             let parts = runs.flat_map(|run| {
                 let is_folded = run.len() > self.longest_run_like(&run[0]);
                 run.chunks(if is_folded { run.len() } else { 1 })
             });
-            (section[0].severity, parts.map(Entry).collect())
+            let (is_own, severity) = group(&section[0]);
+            Section { severity, is_own, entries: parts.map(Entry).collect() }
         });
         sections.collect()
     }
 
     /// What is serious is never folded, unless it only follows from the loss of its module.
     fn longest_run_like(&self, change: &Change) -> usize {
-        let is_switched = |module: &String| self.page.results.iter().any(|it| switches(it, module));
+        let is_switched = |module: &String| {
+            self.page.results.iter().any(|it| it.switches_module() && it.subject == *module)
+        };
         if change.action == Action::Removed && change.module.as_ref().is_some_and(is_switched) {
-            LONGEST_RUN_OF_A_MODULE
+            MAX_RUN_OF_A_MODULE
         } else if change.severity == Severity::High || change.kind == Kind::UpgradeRisk {
             usize::MAX
         } else {
-            LONGEST_RUN
+            MAX_RUN
         }
+    }
+}
+
+impl Section<'_> {
+    pub fn heading(&self) -> String {
+        let owner = if self.is_own { ", in own code" } else { "" };
+        format!("Severity {}{owner}", severity_word(self.severity))
     }
 }
 
@@ -77,10 +97,12 @@ impl<'a> Entry<'a> {
     /// Such as `table removed` or `13 tables removed`. It holds no text of the shop.
     fn heading(&self) -> String {
         let Change { kind, action, .. } = &self.0[0];
-        let noun = self
-            .single()
-            .map_or_else(|| counted(self.0.len(), kind.noun()), |_| kind.noun().into());
-        if *kind == Kind::UpgradeRisk { noun } else { format!("{noun} {}", action.word()) }
+        let noun = if self.single().is_some() {
+            noun(*kind).into()
+        } else {
+            counted(self.0.len(), noun(*kind))
+        };
+        if *kind == Kind::UpgradeRisk { noun } else { format!("{noun} {}", action_word(*action)) }
     }
 
     /// The entry on one line, with each piece of the shop's text passed through `quote`.
@@ -91,20 +113,21 @@ impl<'a> Entry<'a> {
         if let (None, Some(module)) = (self.single(), &first.module) {
             line += &format!(" in {}", quote(module));
         }
-        line += &format!(": {}", abridged(subjects.map(|it| quote(it)), NAMED_IN_A_FOLD));
+        line += &format!(": {}", abridged(subjects.map(|it| quote(it)), MAX_NAMED_IN_A_FOLD));
         if self.single().is_some() && !first.scopes.is_empty() {
             line += &format!(" in {}", first.scopes.iter().map(|it| quote(it)).join(", "));
         }
-        line + &bracketed(first.note)
+        line + &bracketed(first.reason.map(note))
     }
 
-    /// Bounded, and each on one line.
-    pub fn details(&self) -> Vec<String> {
+    /// The first few, each with its words on one bounded line.
+    pub fn details(&self) -> impl Iterator<Item = (Detail, String)> {
         let all = self.single().map_or(&[][..], |change| &change.details);
-        let shown = all.iter().take(SHOWN_DETAILS);
-        let shown = shown.map(|line| clip(line, LONGEST_DETAIL).replace(char::is_control, " "));
-        let more = all.len().checked_sub(SHOWN_DETAILS).filter(|more| *more > 0);
-        shown.chain(more.map(|more| format!("and {}", counted(more, "more line")))).collect()
+        let more = (all.len() > MAX_DETAILS).then(|| Detail::MoreLines(all.len() - MAX_DETAILS));
+        all.iter().take(MAX_DETAILS).cloned().chain(more).map(|detail| {
+            let line = clip(&detail_line(&detail), MAX_DETAIL_CHARS).replace(char::is_control, " ");
+            (detail, line)
+        })
     }
 }
 
@@ -112,11 +135,11 @@ impl Answer for Report {
     fn render(&self, out: &mut Text) {
         out.line(self.summary());
         let sections = self.sections();
-        for (severity, entries) in &sections {
-            out.heading(format_args!("Severity {}:", severity.word()));
-            out.nested(|out| entries.iter().for_each(|entry| write_entry(entry, out)));
+        for section in &sections {
+            out.heading(format_args!("{}:", section.heading()));
+            out.nested(|out| section.entries.iter().for_each(|entry| write_entry(entry, out)));
         }
-        if sections.iter().flat_map(|(_, entries)| entries).any(|entry| entry.single().is_none()) {
+        if sections.iter().flat_map(|it| &it.entries).any(|entry| entry.single().is_none()) {
             out.line("The format json lists each change of a folded line.");
         }
         out.close_page(&self.page);
@@ -126,5 +149,26 @@ impl Answer for Report {
 fn write_entry(entry: &Entry<'_>, out: &mut Text) {
     let line = entry.line(str::to_owned);
     out.fact_or_line(line, entry.single().map(|change| &change.place));
-    out.nested(|out| out.lines(entry.details()));
+    out.nested(|out| out.lines(entry.details().map(|(_, line)| line)));
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let results = self.page.results.iter().map(|change| {
+            json!({
+                "kind": change.kind,
+                "severity": change.severity,
+                "subject": change.subject,
+                "change": change.action,
+                "note": change.reason.map(note),
+                "details": change.details.iter().map(detail_line).collect_vec(),
+                "scopes": change.scopes,
+                "module": change.module,
+                "own": change.touches_own_code,
+                "file": change.place.file,
+                "line": change.place.line,
+            })
+        });
+        json!({ "total": self.page.total, "results": results.collect_vec() }).serialize(serializer)
+    }
 }

@@ -1,27 +1,19 @@
 //! Picks the few hundred files that are worth a closer look.
 
-use magesnap_format::FileRef;
-use magesnap_format::search::links::LinkIndex;
 use magesnap_models::similarity::Quantized;
 use rayon::prelude::*;
 
 use super::filter::Shard;
+use super::matches::{Address, Candidate, Match, Matches, Rank};
+use super::meaning;
 use super::query::Query;
-use super::ranking::Standing;
 use super::signals::Signals;
-use super::{Address, Match, Matches, meaning};
 use magesnap_analysis::Result;
 
 const BY_WORDS: usize = 300;
 const BY_MEANING: usize = 60;
 /// Below this cosine a file has no more to do with the query than any other.
-const LEAST_MEANING: f32 = 0.25;
-
-pub struct Candidate<'a> {
-    pub file: FileRef<'a>,
-    pub links: LinkIndex<'a>,
-    pub found: Match,
-}
+const MIN_MEANING: f32 = 0.25;
 
 pub fn by_words(shards: &[Shard<'_>], query: &Query, matches: &Matches) -> Result<Vec<Address>> {
     let finding_terms = query.finding_terms();
@@ -30,8 +22,8 @@ pub fn by_words(shards: &[Shard<'_>], query: &Query, matches: &Matches) -> Resul
         let files = shard.numbers().map(|number| (number as usize, &matches[number as usize]));
         let files = files.filter(|(_, found)| found.terms & finding_terms != 0 || found.is_named());
         let scored = files.map(|(number, found)| {
-            let score = Signals::at_a_glance(query, found, links.uses_of(number).len()).score();
-            (Standing { exactness: found.exactness, score }, (position, number))
+            let score = Signals::cheap(query, found, links.uses_of(number).len()).score();
+            (Rank { exactness: found.exactness, score }, (position, number))
         });
         Ok(best(scored.collect(), BY_WORDS))
     };
@@ -43,8 +35,8 @@ pub fn by_meaning(shards: &[Shard<'_>], matches: &Matches) -> Vec<Address> {
     let best_of_shard = |(position, (shard, matches)): (usize, (&Shard<'_>, &Vec<Match>))| {
         let scored = shard.numbers().map(|number| number as usize).filter_map(|number| {
             let Match { meaning, exactness, .. } = matches[number];
-            let score = meaning.filter(|meaning| *meaning >= LEAST_MEANING)?;
-            Some((Standing { exactness, score }, (position, number)))
+            let score = meaning.filter(|meaning| *meaning >= MIN_MEANING)?;
+            Some((Rank { exactness, score }, (position, number)))
         });
         best(scored.collect(), BY_MEANING)
     };
@@ -74,7 +66,7 @@ pub fn at<'a>(
     chosen.into_iter().map(candidate).collect()
 }
 
-type Scored = Vec<(Standing, Address)>;
+type Scored = Vec<(Rank, Address)>;
 
 /// In no particular order.
 fn best(mut scored: Scored, count: usize) -> Scored {

@@ -6,25 +6,12 @@ use magesnap_models::Term;
 use magesnap_models::words::{squeezed, words};
 
 use super::filter::Shard;
+use super::matches::{Address, Exactness, Matches};
 use super::query::Query;
-use super::{Address, Matches};
 use magesnap_analysis::{Result, Shop};
 
 /// A stack trace names dozens of files, and the first few matter.
-const MOST_NAMES: usize = 8;
-
-/// A file that is more exactly named comes first, whatever its score.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exactness {
-    #[default]
-    None,
-    /// The name in another spelling, or with its qualifiers only somewhere in the path, or as a key
-    /// in the text. So a route's controller is as near as the files that link to it.
-    Loose,
-    AsTyped,
-    /// The file of a full class name.
-    Declares,
-}
+const MAX_NAMES: usize = 8;
 
 /// `Cart`, `Checkout\Model\Cart::addItem()`, `Acme_Shop::cart/summary.phtml` or a path.
 pub struct Name<'a> {
@@ -52,19 +39,19 @@ impl<'a> Name<'a> {
     }
 
     /// The files that have the name at all, each with how exactly.
-    fn bearers(&self, shards: &[Shard<'_>]) -> Result<Vec<(Address, Exactness)>> {
-        let mut bearers = Vec::new();
+    fn named_files(&self, shards: &[Shard<'_>]) -> Result<Vec<(Address, Exactness)>> {
+        let mut named_files = Vec::new();
         for (position, shard) in shards.iter().enumerate() {
             let terms = shard.segment.terms()?;
             for posting in self.key.iter().flat_map(|key| terms.postings(key.0)) {
-                bearers.push(((position, posting.file as usize), Exactness::Loose));
+                named_files.push(((position, posting.file as usize), Exactness::Loose));
             }
             for posting in terms.postings(Term::name(self.last).0) {
                 let exactness = self.exactness(shard.file(posting.file)?.file, &posting);
-                bearers.push(((position, posting.file as usize), exactness));
+                named_files.push(((position, posting.file as usize), exactness));
             }
         }
-        Ok(bearers)
+        Ok(named_files)
     }
 
     fn exactness(&self, file: &File, posting: &Posting) -> Exactness {
@@ -101,7 +88,7 @@ pub fn mark(
     let Some(name) = Name::parse(&query.text) else {
         return mark_named(shards, query, matches);
     };
-    for ((shard, file), exactness) in name.bearers(shards)? {
+    for ((shard, file), exactness) in name.named_files(shards)? {
         let found = &mut matches[shard][file];
         found.exactness = found.exactness.max(exactness);
     }
@@ -119,12 +106,12 @@ pub fn mark(
 
 /// A name inside a sentence is only a signal, which is weaker the more files share the name.
 fn mark_named(shards: &[Shard<'_>], query: &Query, matches: &mut Matches) -> Result<()> {
-    for name in Name::within(&query.text).take(MOST_NAMES) {
-        let mut bearers = name.bearers(shards)?;
+    for name in Name::within(&query.text).take(MAX_NAMES) {
+        let mut named_files = name.named_files(shards)?;
         let least = if name.qualifiers.is_empty() { Exactness::AsTyped } else { Exactness::Loose };
-        bearers.retain(|(_, exactness)| *exactness >= least);
-        let strength = (bearers.len() as f32).sqrt().recip();
-        for ((shard, file), _) in bearers {
+        named_files.retain(|(_, exactness)| *exactness >= least);
+        let strength = (named_files.len() as f32).sqrt().recip();
+        for ((shard, file), _) in named_files {
             let named = &mut matches[shard][file].named;
             *named = named.max(strength);
         }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
-use magesnap_format::records::facts::{OUTLINE, Section};
+use magesnap_format::records::facts::Section;
 use magesnap_format::records::place::Lines;
 use magesnap_models::words::squeezed;
 
 use super::exact::Name;
 use super::query::{Query, TermSet};
 use crate::answer::clip;
-use magesnap_analysis::Result;
+use magesnap_analysis::{Result, contents};
 
 const SNIPPET_LINES: usize = 3;
 const SNIPPET_CHARS: usize = 180;
@@ -37,7 +37,7 @@ struct Tally {
 }
 
 pub fn best(file: FileRef<'_>, query: &Query) -> Result<Excerpt> {
-    let (text, outline) = (file.text()?, file.facts(&OUTLINE)?);
+    let (text, outline) = (file.text()?, contents::outline(file)?);
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let (section, line) = match named_section(&outline, query) {
         Some(section) => (Some(section), section.lines.start),
@@ -69,10 +69,10 @@ fn best_section<'a>(
     outline: &'a [Section],
     query: &Query,
 ) -> (Option<&'a Section>, u32) {
-    let mut spotter = query.spotter();
+    let mut finder = query.finder();
     let mut tallies = BTreeMap::<Option<usize>, Tally>::new();
     for ((number, line), owner) in (1..).zip(lines).zip(owners(lines, outline)) {
-        let terms = spotter.spot(line);
+        let terms = finder.find(line);
         if terms != 0 && !PREAMBLES.iter().any(|start| line.starts_with(start)) {
             let (tally, weight) = (tallies.entry(owner).or_default(), query.weight_of(terms));
             tally.terms |= terms;
@@ -83,7 +83,7 @@ fn best_section<'a>(
     }
     let scored = tallies.into_iter().map(|(owner, tally)| {
         let section = owner.map(|position| &outline[position]);
-        let in_name = section.map_or(0, |section| spotter.spot(own_name(section)));
+        let in_name = section.map_or(0, |section| finder.find(own_name(section)));
         let score =
             query.weight_of(tally.terms) + tally.best_weight + query.weight_of(in_name) / 2.0;
         let is_constructor = section.is_some_and(|section| own_name(section) == "__construct");

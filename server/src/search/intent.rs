@@ -42,7 +42,7 @@ const KINDS: &[Kind] = &[
 
 /// Kinds that are seldom meant, unless the query has one of their words.
 #[rustfmt::skip]
-const PERIPHERY: &[Kind] = &[
+const MINOR_KINDS: &[Kind] = &[
     kind(File::is_plain_library, ""),
     kind(|file| is(file, FileKind::Other), ""),
     kind(|file| is(file, FileKind::Settings), "setting saved config"),
@@ -55,12 +55,12 @@ const PERIPHERY: &[Kind] = &[
 ];
 
 /// A third word for one kind adds no certainty.
-const MOST_TELLING_WORDS: usize = 2;
+const MAX_WORDS_OF_A_KIND: usize = 2;
 
 pub struct Intent {
     /// Each with how many of its words the query has.
     requested: Vec<(&'static Kind, usize)>,
-    peripheral: Vec<&'static Kind>,
+    minor_kinds: Vec<&'static Kind>,
     is_about_admin: bool,
     is_bug_report: bool,
     /// In a long query, any one word is more often there, or missing, by chance.
@@ -68,7 +68,7 @@ pub struct Intent {
 }
 
 impl Intent {
-    pub fn of(query: &Query) -> Self {
+    pub fn new(query: &Query) -> Self {
         let said = |kind: &Kind| kind.words.split(' ').filter(|word| query.says(word)).count();
         let kinds = KINDS.iter().map(|kind| (kind, said(kind)));
         let is_bug_report = query.is_bug_report();
@@ -76,7 +76,7 @@ impl Intent {
             // The grid or the setting in a bug report is where the fault shows, not what is sought.
             requested: kinds.filter(|(_, said)| *said > 0 && !is_bug_report).collect(),
             is_bug_report,
-            peripheral: PERIPHERY.iter().filter(|kind| said(kind) == 0).collect(),
+            minor_kinds: MINOR_KINDS.iter().filter(|kind| said(kind) == 0).collect(),
             is_about_admin: query.is_about_admin,
             length: query.word_count().max(1) as f32,
         }
@@ -85,12 +85,12 @@ impl Intent {
     /// The share of the query's words that ask for this kind of file.
     pub fn request(&self, file: &File) -> f32 {
         let kinds = self.requested.iter().filter(|(kind, _)| (kind.holds)(file));
-        kinds.map(|(_, said)| said).sum::<usize>().min(MOST_TELLING_WORDS) as f32 / self.length
+        kinds.map(|(_, said)| said).sum::<usize>().min(MAX_WORDS_OF_A_KIND) as f32 / self.length
     }
 
     /// Whether the file only declares the things that a bug report names, whose fault lies in code.
     /// A `di.xml` chooses that code.
-    pub fn is_scenery(&self, file: &File) -> bool {
+    pub fn is_declaration_in_bug_report(&self, file: &File) -> bool {
         let only_declares = is_declaration(file) || is(file, FileKind::Layout);
         self.is_bug_report && only_declares && file.name() != "di.xml"
     }
@@ -101,8 +101,8 @@ impl Intent {
         f32::from(is_unasked) / self.length.sqrt()
     }
 
-    pub fn is_peripheral(&self, file: &File) -> bool {
-        self.peripheral.iter().any(|kind| (kind.holds)(file))
+    pub fn is_of_minor_kind(&self, file: &File) -> bool {
+        self.minor_kinds.iter().any(|kind| (kind.holds)(file))
     }
 }
 

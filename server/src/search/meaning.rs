@@ -10,7 +10,7 @@ use magesnap_models::{Encoder, Network, NetworkSession};
 use rayon::prelude::*;
 
 use super::filter::Shard;
-use super::{Match, Matches};
+use super::matches::{Match, Matches};
 use crate::mount::Served;
 use crate::options::VectorSearch;
 use magesnap_analysis::{Error, Result};
@@ -18,7 +18,7 @@ use magesnap_analysis::{Error, Result};
 /// What the forest of one segment is asked for.
 const NEIGHBOURS: usize = 24;
 /// A query is too short to keep more busy.
-const MOST_THREADS: usize = 2;
+const MAX_THREADS: usize = 2;
 
 /// The snapshot's own model.
 struct QueryModel {
@@ -48,7 +48,7 @@ impl QueryModel {
             (encoder.join().unwrap_or_else(|panic| resume_unwind(panic)), network)
         });
         let threads =
-            std::thread::available_parallelism().map_or(1, |it| MOST_THREADS.min(it.get()));
+            std::thread::available_parallelism().map_or(1, |it| MAX_THREADS.min(it.get()));
         Ok(Self {
             encoder: encoder?,
             session: Mutex::new(network?.session(threads)),

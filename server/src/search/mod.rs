@@ -8,13 +8,14 @@ mod exact;
 mod excerpt;
 mod filter;
 mod intent;
+mod matches;
 mod meaning;
 mod neighbours;
 mod query;
 mod ranking;
 mod signals;
-mod strangers;
 mod synonyms;
+mod unmatched;
 mod words;
 
 use std::panic::resume_unwind;
@@ -28,18 +29,9 @@ pub use self::excerpt::Excerpt;
 pub use self::filter::Filter;
 use self::filter::Shard;
 use self::query::Query;
+pub use self::query::Request;
 use crate::tool::Call;
 use magesnap_analysis::{Error, Result};
-
-#[derive(Default)]
-pub struct Request<'a> {
-    pub query: &'a str,
-    /// Also look for Magento's words for the same things.
-    pub expand: bool,
-    /// Only files that hold every word.
-    pub precise: bool,
-    pub filter: Filter,
-}
 
 pub struct Ranking<'a> {
     /// The best few hundred, best first.
@@ -76,9 +68,9 @@ pub fn search<'a>(shop: &Call<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
     let needs_model = segments.iter().any(|segment| segment.has(Role::VECTORS));
 
     // The model takes longest, so it starts first and all that needs no vector is done meanwhile.
-    let (served, gist) = (shop.served, query.gist());
+    let (served, model_input) = (shop.served, query.model_input());
     std::thread::scope(|scope| {
-        let embedding = needs_model.then(|| scope.spawn(|| meaning::embed(served, &gist)));
+        let embedding = needs_model.then(|| scope.spawn(|| meaning::embed(served, &model_input)));
         let shards = request.filter.shards(shop)?;
         let searched = shards.iter().map(Shard::count).sum();
         let mut matches = words::find(&shards, &mut query)?;
@@ -117,33 +109,3 @@ impl Ranking<'_> {
         excerpt::best(file, &self.query)
     }
 }
-
-/// What is known of how one file fits the query.
-#[derive(Debug, Clone, Copy, Default)]
-struct Match {
-    /// BM25F, as a share of the most that the query could score.
-    words: f32,
-    /// The share of the query's phrases that the file's messages hold.
-    phrases: f32,
-    /// Up to one, if a name inside the query is the file's or that of one of its methods.
-    named: f32,
-    /// The terms that the file holds.
-    terms: query::TermSet,
-    /// The cosine, if the file has a vector and it was compared.
-    meaning: Option<f32>,
-    exactness: exact::Exactness,
-    /// Whether the file declares an interface or a class marked `@api`.
-    is_contract: bool,
-}
-
-impl Match {
-    fn is_named(&self) -> bool {
-        self.exactness > exact::Exactness::None || self.named > 0.0
-    }
-}
-
-/// By shard, and then by file number.
-type Matches = Vec<Vec<Match>>;
-
-/// A place in [`Matches`].
-type Address = (usize, usize);

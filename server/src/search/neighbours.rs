@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use magesnap_format::Scope;
 
-use super::candidates::Candidate;
+use super::matches::Candidate;
 use magesnap_analysis::{Result, Shop};
 
 /// How many files use each name.
@@ -37,7 +37,7 @@ pub fn support(
 ///
 /// Files of one folder share most of their words, so they all rise with the one that is meant, and
 /// would fill the page.
-pub fn rivalry(candidates: &[Candidate<'_>], likelihoods: &[f32]) -> Vec<f32> {
+pub fn same_folder(candidates: &[Candidate<'_>], likelihoods: &[f32]) -> Vec<f32> {
     let folders = candidates.iter().map(|it| it.file.path.trim_end_matches(|letter| letter != '/'));
     let mut sums = HashMap::<&str, f32>::default();
     for (folder, likelihood) in folders.clone().zip(likelihoods) {

@@ -3,15 +3,16 @@
 use itertools::Itertools;
 use magesnap_format::records::file::Area;
 use magesnap_models::words::{STOP_WORDS, identifiers, words};
-use magesnap_models::{Spotter, Term};
+use magesnap_models::{Term, TermFinder};
 
-use super::{Request, synonyms};
+use super::filter::Filter;
+use super::synonyms;
 use crate::answer::clip;
 use magesnap_analysis::{Error, Result};
 
 /// Enough for a ticket's first paragraph. More only blurs the ranking and takes time.
-const LONGEST_QUERY: usize = 2000;
-/// Up to this many telling words, a query is better understood as it was written.
+const MAX_QUERY_CHARS: usize = 2000;
+/// Up to this many keywords, a query is better understood as it was written.
 const SHORT_QUERY_WORDS: usize = 7;
 
 /// English that only says that something is amiss. These count for little, and are matched as
@@ -27,6 +28,16 @@ const QUESTION_WORDS: &[&str] = &["how", "what", "where", "which"];
 
 /// A bit for each of a query's terms, by position.
 pub type TermSet = u64;
+
+#[derive(Default)]
+pub struct Request<'a> {
+    pub query: &'a str,
+    /// Also look for Magento's words for the same things.
+    pub expand: bool,
+    /// Only files that hold every word.
+    pub precise: bool,
+    pub filter: Filter,
+}
 
 pub struct Query {
     pub text: String,
@@ -63,7 +74,7 @@ pub enum Origin {
 
 impl Query {
     pub fn new(request: &Request<'_>) -> Result<Self> {
-        let text = clip(request.query.trim(), LONGEST_QUERY);
+        let text = clip(request.query.trim(), MAX_QUERY_CHARS);
         let all: Vec<&str> = words(&text).collect();
         if all.is_empty() {
             return Err(Error::invalid(
@@ -78,20 +89,20 @@ impl Query {
             is_expanded: request.expand,
             is_about_admin: false,
         };
-        let has_subject = all.iter().any(|word| is_telling(word));
-        for word in all.iter().filter(|word| !has_subject || is_telling(word)) {
+        let has_subject = all.iter().any(|word| is_keyword(word));
+        for word in all.iter().filter(|word| !has_subject || is_keyword(word)) {
             query.add(word, Origin::Word);
         }
         for identifier in identifiers(&text).filter(|name| words(name).count() > 1) {
             query.add(identifier, Origin::Compound);
         }
         for (first, second) in all.iter().tuple_windows() {
-            if is_telling(first) && is_telling(second) {
+            if is_keyword(first) && is_keyword(second) {
                 query.add(&[*first, second].concat(), Origin::Join);
             }
         }
         for position in 0..query.terms.len() {
-            for synonym in synonyms::of(query.terms[position].term) {
+            for synonym in synonyms::for_term(query.terms[position].term) {
                 query.add(synonym, Origin::Synonym(position));
             }
         }
@@ -135,7 +146,7 @@ impl Query {
         known.is_some_and(|known| !matches!(known.origin, Origin::Synonym(_)))
     }
 
-    /// Of the words that tell something, each once.
+    /// Of its keywords, each once.
     pub fn word_count(&self) -> usize {
         self.terms.iter().filter(|term| term.origin == Origin::Word).count()
     }
@@ -148,16 +159,17 @@ impl Query {
     }
 
     /// Its bits are those of a [`TermSet`].
-    pub fn spotter<'a>(&self) -> Spotter<'a> {
-        Spotter::new(self.terms.iter().map(|term| term.text.as_str()))
+    pub fn finder<'a>(&self) -> TermFinder<'a> {
+        TermFinder::new(self.terms.iter().map(|term| term.text.as_str()))
     }
 
     /// What the model reads. Of a long query that is only the words about its subject: the others
     /// take a third of the time, and complaints draw the vector towards code that handles errors.
-    pub fn gist(&self) -> String {
-        let gist = words(&self.text).filter(|word| is_telling(word) && !is_among(word, COMPLAINTS));
-        let gist = gist.collect_vec();
-        if gist.len() > SHORT_QUERY_WORDS { gist.join(" ") } else { self.text.clone() }
+    pub fn model_input(&self) -> String {
+        let keywords =
+            words(&self.text).filter(|word| is_keyword(word) && !is_among(word, COMPLAINTS));
+        let keywords = keywords.collect_vec();
+        if keywords.len() > SHORT_QUERY_WORDS { keywords.join(" ") } else { self.text.clone() }
     }
 
     fn holds(&self, term: Term) -> bool {
@@ -199,7 +211,7 @@ impl Query {
 }
 
 /// The index has no words of one letter.
-fn is_telling(word: &str) -> bool {
+fn is_keyword(word: &str) -> bool {
     word.len() > 1 && !is_among(word, STOP_WORDS)
 }
 
@@ -231,11 +243,12 @@ mod tests {
     }
 
     #[test]
-    fn only_a_long_query_is_cut_to_its_gist() {
-        let gist = |query| Query::new(&Request { query, ..Request::default() }).unwrap().gist();
-        assert_eq!(gist("why is the lid broken?"), "why is the lid broken?");
+    fn only_a_long_query_is_cut_to_its_keywords() {
+        let model_input =
+            |query| Query::new(&Request { query, ..Request::default() }).unwrap().model_input();
+        assert_eq!(model_input("why is the lid broken?"), "why is the lid broken?");
         assert_eq!(
-            gist("There is a problem: the red kettle's lid flies off when hot water boils."),
+            model_input("There is a problem: the red kettle's lid flies off when hot water boils."),
             "red kettle lid flies off hot water boils"
         );
     }

@@ -1,47 +1,32 @@
 //! Orders the candidates: each by its own signals first, and then among its neighbours.
 
-use std::cmp::Ordering;
-
 use itertools::{Itertools, izip};
 use magesnap_format::FileRef;
 
-use super::candidates::Candidate;
-use super::exact::Exactness;
+use super::matches::{Candidate, Rank};
 use super::neighbours;
 use super::query::Query;
-use super::signals::{Signals, Survey};
+use super::signals::{SignalFinder, Signals};
 use magesnap_analysis::{Result, Shop};
-
-#[derive(Debug, Clone, Copy)]
-pub struct Standing {
-    pub exactness: Exactness,
-    pub score: f32,
-}
-
-impl Standing {
-    pub fn best_first(self, other: Self) -> Ordering {
-        other.exactness.cmp(&self.exactness).then(other.score.total_cmp(&self.score))
-    }
-}
 
 pub fn rank<'a>(
     shop: &Shop<'a>,
     query: &Query,
     candidates: Vec<Candidate<'a>>,
 ) -> Result<Vec<FileRef<'a>>> {
-    let mut survey = Survey::new(shop, query, &candidates)?;
-    let signals = candidates.iter().map(|candidate| survey.signals(candidate)).collect_vec();
+    let mut signal_finder = SignalFinder::new(shop, query, &candidates)?;
+    let signals = candidates.iter().map(|candidate| signal_finder.signals(candidate)).collect_vec();
     let likelihoods = likelihoods(&signals);
     let supports = neighbours::support(shop, &candidates, &likelihoods)?;
-    let rivalries = neighbours::rivalry(&candidates, &likelihoods);
-    let standings = izip!(&candidates, signals, supports, rivalries).map(
-        |(Candidate { file, found, .. }, signals, support, rivalry)| {
-            let signals = signals.among_neighbours(support, rivalry);
+    let in_same_folder = neighbours::same_folder(&candidates, &likelihoods);
+    let ranks = izip!(&candidates, signals, supports, in_same_folder).map(
+        |(Candidate { file, found, .. }, signals, support, same_folder)| {
+            let signals = signals.among_neighbours(support, same_folder);
             tracing::trace!(path = ?file.path, exactness = ?found.exactness, "{signals:?}");
-            (Standing { exactness: found.exactness, score: signals.score() }, *file)
+            (Rank { exactness: found.exactness, score: signals.score() }, *file)
         },
     );
-    Ok(standings.sorted_by(|a, b| a.0.best_first(b.0)).map(|(_, file)| file).collect())
+    Ok(ranks.sorted_by(|a, b| a.0.best_first(b.0)).map(|(_, file)| file).collect())
 }
 
 /// These sum to one. The weights were fitted so that a score is the logarithm of a file's odds.

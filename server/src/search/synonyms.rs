@@ -44,7 +44,7 @@ const GROUPS: &[&[&str]] = &[
 ];
 
 /// The words of each group that `term` is in, its own among them.
-pub fn of(term: Term) -> impl Iterator<Item = &'static str> {
+pub fn for_term(term: Term) -> impl Iterator<Item = &'static str> {
     static TERMS: LazyLock<Vec<Vec<Term>>> = LazyLock::new(|| {
         GROUPS.iter().map(|group| group.iter().map(|word| Term::word(word)).collect()).collect()
     });

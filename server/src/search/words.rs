@@ -6,8 +6,8 @@ use magesnap_models::Term;
 use rayon::prelude::*;
 
 use super::filter::Shard;
+use super::matches::{Match, Matches};
 use super::query::{Origin, Query, TermSet};
-use super::{Match, Matches};
 use magesnap_analysis::Result;
 
 /// For each field, what one occurrence counts for, and how much a long field lessens that.
@@ -27,7 +27,7 @@ const RARITY_POWER: f32 = 0.45;
 
 /// Also weighs the query's terms. The statistics are those of whole segments, whatever the filter.
 pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
-    let lists = shards.par_iter().map(|shard| Lists::of(shard, query));
+    let lists = shards.par_iter().map(|shard| Lists::read(shard, query));
     let lists: Vec<Lists<'_>> = lists.collect::<Result<_>>()?;
     let files = shards.iter().map(|shard| shard.passes.len()).sum::<usize>() as f32;
     query.weigh(|position| {
@@ -67,7 +67,7 @@ struct Lists<'a> {
 }
 
 impl<'a> Lists<'a> {
-    fn of(shard: &Shard<'a>, query: &Query) -> Result<Self> {
+    fn read(shard: &Shard<'a>, query: &Query) -> Result<Self> {
         let index = shard.segment.terms()?;
         let by_term = query.terms.iter().map(|term| index.postings(term.term.0)).collect();
         Ok(Self { index, by_term, totals: index.totals() })

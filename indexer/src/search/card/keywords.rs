@@ -10,7 +10,7 @@ use magesnap_models::words::{STOP_WORDS, identifiers, words};
 use crate::search::Document;
 use crate::search::zones::zones;
 
-const MOST_IN_TEXT: usize = 28;
+const MAX_IN_TEXT: usize = 28;
 const NAME_WEIGHT: f32 = 0.5;
 const FOLDER_WEIGHT: f32 = 1.0;
 const TEXT_WEIGHT: f32 = 1.5;
@@ -29,8 +29,8 @@ pub const FILLERS: &[&str] = &[
 ];
 
 /// Each with its weight. A word may come more than once.
-pub fn of(document: &Document<'_>) -> Vec<(String, f32)> {
-    let once_each = |text| telling_words(text).unique().map(|word| (word, 1.0)).collect();
+pub fn weighted(document: &Document<'_>) -> Vec<(String, f32)> {
+    let once_each = |text| keywords_in(text).unique().map(|word| (word, 1.0)).collect();
     let groups = [
         (once_each(document.stem()), NAME_WEIGHT),
         (once_each(document.folder()), FOLDER_WEIGHT),
@@ -47,10 +47,10 @@ fn commonest_words(document: &Document<'_>) -> Vec<(String, f32)> {
     });
     let mut by_word = HashMap::<String, u32>::default();
     for (identifier, count) in by_identifier {
-        telling_words(identifier).for_each(|word| *by_word.entry(word).or_default() += count);
+        keywords_in(identifier).for_each(|word| *by_word.entry(word).or_default() += count);
     }
     let counted = by_word.into_iter().map(|(word, count)| (Reverse(count), word));
-    let commonest = counted.k_smallest(MOST_IN_TEXT).sorted_by(|a, b| a.1.cmp(&b.1));
+    let commonest = counted.k_smallest(MAX_IN_TEXT).sorted_by(|a, b| a.1.cmp(&b.1));
     commonest.map(|(Reverse(count), word)| (word, (1 + count.ilog2()) as f32)).collect()
 }
 
@@ -60,7 +60,7 @@ fn scaled(words: Vec<(String, f32)>, length: f32) -> impl Iterator<Item = (Strin
     words.into_iter().map(move |(word, weight)| (word, weight * scale))
 }
 
-fn telling_words(text: &str) -> impl Iterator<Item = String> {
+fn keywords_in(text: &str) -> impl Iterator<Item = String> {
     static IDLE: LazyLock<HashSet<&str>> =
         LazyLock::new(|| FILLERS.iter().chain(STOP_WORDS).copied().collect());
     let long_enough =
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn keywords_of_the_language_and_short_words_tell_nothing() {
-        let words = telling_words("public function getTeaPotId($x = 1024) { if (the_lid) }");
+        let words = keywords_in("public function getTeaPotId($x = 1024) { if (the_lid) }");
         assert_eq!(words.collect_vec(), ["tea", "pot", "lid"]);
     }
 }

@@ -27,10 +27,10 @@ pub struct Card {
 
 impl Card {
     /// A file that its terms describe just as well has none.
-    pub fn of(document: &Document<'_>) -> Option<Self> {
-        let keywords = deserves_vector(document).then(|| keywords::of(document))?;
+    pub fn new(document: &Document<'_>) -> Option<Self> {
+        let keywords = deserves_vector(document).then(|| keywords::weighted(document))?;
         let needs_sentence = document.text.len() > LONG_FILE || document.description.is_some();
-        let sentence = needs_sentence.then(|| sentence::of(document));
+        let sentence = needs_sentence.then(|| sentence::compose(document));
         (!keywords.is_empty()).then_some(Self { keywords, sentence })
     }
 

@@ -8,8 +8,8 @@ use crate::search::Document;
 use crate::search::zones::zones;
 
 /// Twice as many rank no better.
-const MOST_WORDS: usize = 20;
-const MOST_CLAUSE_WORDS: usize = 12;
+const MAX_WORDS: usize = 20;
+const MAX_CLAUSE_WORDS: usize = 12;
 
 /// Words of paths and method names that tell no file from another.
 #[rustfmt::skip]
@@ -19,7 +19,7 @@ const FILLERS: &[&str] = &[
 ];
 
 /// The words of the path, the class comment, and the new words in names and labels.
-pub fn of(document: &Document<'_>) -> String {
+pub fn compose(document: &Document<'_>) -> String {
     let mut sentence = Sentence::default();
     sentence.add_new_words(document.folder());
     sentence.add_clause(document.stem());
@@ -29,7 +29,7 @@ pub fn of(document: &Document<'_>) -> String {
     for section in &document.facts.outline {
         sentence.add_new_words(&section.name);
     }
-    if sentence.words.len() < MOST_WORDS {
+    if sentence.words.len() < MAX_WORDS {
         zones(document.text, document.file.class.language, &mut |field, text| {
             if field == Field::Messages {
                 sentence.add_new_words(text);
@@ -59,11 +59,11 @@ impl Sentence {
     }
 
     fn add_clause(&mut self, text: &str) {
-        words(text).take(MOST_CLAUSE_WORDS).for_each(|word| self.push(word.to_lowercase()));
+        words(text).take(MAX_CLAUSE_WORDS).for_each(|word| self.push(word.to_lowercase()));
     }
 
     fn add_new_words(&mut self, text: &str) {
-        if self.words.len() >= MOST_WORDS {
+        if self.words.len() >= MAX_WORDS {
             return;
         }
         for word in words(text).filter(|word| word.len() > 1).map(str::to_lowercase) {
@@ -82,7 +82,7 @@ impl Sentence {
     }
 
     fn push(&mut self, word: String) {
-        if self.words.len() < MOST_WORDS {
+        if self.words.len() < MAX_WORDS {
             if !self.text.is_empty() {
                 self.text.push(' ');
             }

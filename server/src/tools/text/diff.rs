@@ -1,10 +1,12 @@
 //! `diff`: what changes in effect between two of the served snapshots.
 
+use std::time::Instant;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::answer::Paging;
-use crate::diff::{self, Report};
+use crate::diff::{Filter, Report};
 use crate::tool::{Call, Tool};
 use magesnap_analysis::Result;
 
@@ -21,6 +23,8 @@ struct Args {
     /// The default is the last.
     new: Option<String>,
     #[serde(flatten)]
+    filter: Filter,
+    #[serde(flatten)]
     paging: Paging,
 }
 
@@ -28,6 +32,6 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Report> {
     let last = shop.mounts.last().map(|mount| mount.name.as_str());
     let (old, new) =
         (shop.served_as(args.old.as_deref())?, shop.served_as(args.new.as_deref().or(last))?);
-    let changes = diff::compare(&old.snapshot, &new.snapshot)?.page.results;
+    let changes = args.filter.changes(&old.shop(shop.deadline()), &new.shop(shop.deadline()))?;
     Ok(Report { page: args.paging.page(changes, 500) })
 }

@@ -236,7 +236,7 @@ impl Class {
             out.line(format_args!("{label}: {}", names.join(separator)));
         }
         out.section("Methods, by line:", &detail.methods, |out, method| {
-            out.line(format_args!("{} {}", method.line, clip(&method.signature, 200)));
+            out.code(Place::new(&self.place.file, method.line), ' ', clip(&method.signature, 200));
         });
     }
 }

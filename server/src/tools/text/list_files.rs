@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 use magesnap_format::Scope;
-use magesnap_format::records::file::{File, FileKind, SKIPPED, Skipped};
+use magesnap_format::records::file::{File, FileKind, Skipped};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::tool::Tool;
-use magesnap_analysis::paths::{self, Patterns};
-use magesnap_analysis::{Error, Result, Shop};
+use magesnap_analysis::{Error, Result, Shop, contents, paths};
 
 pub fn tool() -> Tool {
     Tool::new(
@@ -49,8 +48,11 @@ struct Entry {
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
     let place = paths::normalized(args.path.as_deref().unwrap_or_default())?;
-    let modules =
-        args.module.as_deref().map(|patterns| known_modules(shop, patterns)).transpose()?;
+    let modules = args
+        .module
+        .as_deref()
+        .map(|patterns| contents::known_modules(shop, patterns))
+        .transpose()?;
     let mut files = paths::files_within(shop, &place, Scope::All)?;
     if args.kind != Some(FileKind::Test) && files.iter().any(|file| !file.class.development) {
         files.retain(|file| !file.class.development);
@@ -64,7 +66,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
 
     let mut skipped = Vec::from_iter(shop.snapshot.skipped_at(&place)?);
     if skipped.is_empty() && args.path.is_some() && args.kind.is_none() && modules.is_none() {
-        skipped = shop.snapshot.scan(&SKIPPED, format!("{place}/"))?;
+        skipped = contents::skipped_under(shop, &format!("{place}/"))?;
     }
     if !is_known_place && skipped.is_empty() {
         return Err(Error::invalid(format!(
@@ -72,25 +74,15 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
             clip(&place, 200)
         )));
     }
-    let entries =
-        files.iter().map(|file| Entry::of(file)).chain(skipped.into_iter().map(Entry::left_out));
+    let entries = files
+        .iter()
+        .map(|file| Entry::indexed(file))
+        .chain(skipped.into_iter().map(Entry::left_out));
     Ok(Files(args.paging.page(entries, 200)))
 }
 
-/// Patterns that fit no module are an error, so that a slip does not pass for an empty answer.
-pub(super) fn known_modules(shop: &Shop<'_>, given: &str) -> Result<Patterns> {
-    let patterns = Patterns::new(given)?;
-    let components = shop.snapshot.components()?;
-    let names = || components.all.iter().map(|component| &component.name);
-    if names().any(|name| patterns.matches(name)) {
-        Ok(patterns)
-    } else {
-        Err(Error::unknown("module", given, names()))
-    }
-}
-
 impl Entry {
-    fn of(file: &File) -> Self {
+    fn indexed(file: &File) -> Self {
         Self {
             path: file.path.clone(),
             module: file.class.component.clone(),

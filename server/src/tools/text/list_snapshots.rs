@@ -26,12 +26,12 @@ struct Summary {
 }
 
 fn run(shop: &Call<'_>, _: NoArguments) -> Result<Snapshots> {
-    let summaries = shop.mounts.iter().map(|mount| Summary::of(mount));
+    let summaries = shop.mounts.iter().map(|mount| Summary::new(mount));
     Ok(Snapshots(Page::whole(summaries.collect::<Result<_>>()?)))
 }
 
 impl Summary {
-    fn of(mount: &Mount) -> Result<Self> {
+    fn new(mount: &Mount) -> Result<Self> {
         let served = mount.current()?;
         let manifest = served.snapshot.manifest();
         Ok(Self {

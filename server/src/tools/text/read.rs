@@ -1,6 +1,6 @@
 //! `read`: a file's lines, from the snapshot.
 
-use magesnap_format::records::facts::{OUTLINE, Section};
+use magesnap_format::records::facts::Section;
 use magesnap_format::search::feedback::Event;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use super::excerpt::Excerpt;
 use crate::answer::{Answer, Page, Text};
 use crate::search;
 use crate::tool::Tool;
-use magesnap_analysis::{Error, Result, Shop, classes, paths};
+use magesnap_analysis::{Error, Result, Shop, contents, paths};
 
 pub fn tool() -> Tool {
     let description = "Numbered lines of a file, a line range or one method. A long file starts with its outline.";
@@ -52,18 +52,20 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
         )));
     }
     search::log(Event::Read(file.path.clone()));
-    let (text, outline) = (file.text()?, file.facts(&OUTLINE)?);
+    let (text, outline) = (file.text()?, contents::outline(file)?);
     let total_lines = text.lines().count();
     let (start, end) = (args.start_line.unwrap_or(1).max(1), args.end_line.unwrap_or(usize::MAX));
     let excerpt = match &args.method_name {
-        Some(name) => Excerpt::with_comment(&text, named_section(&outline, name)?.lines),
+        Some(name) => {
+            Excerpt::with_comment(&file.path, &text, contents::named_section(&outline, name)?.lines)
+        }
         None if start > total_lines.max(1) || end < start => {
             return Err(Error::invalid(format!(
                 "{} has lines 1 to {total_lines}; ask for a range within them.",
                 file.path
             )));
         }
-        None => Excerpt::new(&text, start, end),
+        None => Excerpt::new(&file.path, &text, start, end),
     };
     let is_whole_file =
         args.method_name.is_none() && args.start_line.is_none() && args.end_line.is_none();
@@ -76,18 +78,10 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
     }])))
 }
 
-fn named_section<'a>(outline: &'a [Section], given: &str) -> Result<&'a Section> {
-    let (_, name) = classes::split_method(given);
-    let named = || outline.iter().map(|section| (classes::split_method(&section.name).1, section));
-    let found = named().rfind(|(other, _)| other.eq_ignore_ascii_case(name));
-    let unknown = || Error::unknown("method of this file", name, named().map(|(name, _)| name));
-    found.map(|(_, section)| section).ok_or_else(unknown)
-}
-
 impl Answer for Reading {
     fn render(&self, out: &mut Text) {
         for part in &self.0.results {
-            let Excerpt { start_line, end_line, text } = &part.excerpt;
+            let Excerpt { start_line, end_line, text, .. } = &part.excerpt;
             if part.is_whole_file {
                 out.line(format_args!("{} ({} lines)", part.file, part.total_lines));
             } else {

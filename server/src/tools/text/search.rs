@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::list_files::known_modules;
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::search::{self, Filter, Ranking, Request};
 use crate::tool::{Call, InArea, Tool};
+use magesnap_analysis::contents::known_modules;
 use magesnap_analysis::paths::{self, Patterns};
 use magesnap_analysis::{Error, Result};
 
@@ -80,7 +80,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Hits> {
     let Page { total, results, offset } = args.paging.page(ranking.files.iter().copied(), 10);
     search::log(Event::Hits(results.iter().map(|file| file.path.clone()).collect()));
     let results =
-        results.into_par_iter().map(|file| Hit::of(file, &ranking)).collect::<Result<_>>()?;
+        results.into_par_iter().map(|file| Hit::new(file, &ranking)).collect::<Result<_>>()?;
     Ok(Hits {
         page: Page { total, results, offset },
         vectors: ranking.used_vectors,
@@ -115,7 +115,7 @@ fn filter(shop: &Call<'_>, args: &Args) -> Result<Filter> {
 }
 
 impl Hit {
-    fn of(file: FileRef<'_>, ranking: &Ranking<'_>) -> Result<Self> {
+    fn new(file: FileRef<'_>, ranking: &Ranking<'_>) -> Result<Self> {
         let excerpt = ranking.excerpt(file)?;
         Ok(Self {
             path: file.path.clone(),

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_format::Scope;
-use magesnap_format::records::file::SKIPPED;
 use magesnap_format::records::place::Place;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -12,8 +11,8 @@ use serde::Serialize;
 use crate::answer::{Answer, Page, Paging, Text, counted};
 use crate::mount::is_stale;
 use crate::tool::{Call, Tool};
-use magesnap_analysis::Result;
 use magesnap_analysis::graph::coverage::Coverage;
+use magesnap_analysis::{Result, contents};
 
 pub fn tool() -> Tool {
     Tool::serving(
@@ -61,7 +60,7 @@ fn run(shop: &Call<'_>, paging: Paging) -> Result<Stats> {
     let files = shop.snapshot.files(Scope::All)?;
     let skipped =
         |file, message| Problem { kind: ProblemKind::Skipped, place: Place::new(file, 1), message };
-    let unwalked = shop.snapshot.scan(&SKIPPED, "")?.into_iter().filter(|entry| !entry.by_rule);
+    let unwalked = contents::skipped_under(shop, "")?.into_iter().filter(|entry| !entry.by_rule);
     let mut problems = unwalked.map(|entry| skipped(entry.path, entry.reason)).collect_vec();
     for file in &files {
         problems.extend(file.skipped.clone().map(|reason| skipped(file.path.clone(), reason)));

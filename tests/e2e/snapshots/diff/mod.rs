@@ -28,6 +28,7 @@ fn shop() -> Shop {
         <column xsi:type="int" name="id" nullable="false"/>
         <column xsi:type="varchar" name="label" length="64"/>
         <column xsi:type="char" name="code" length="8"/>
+        <column xsi:type="timestamp" name="packed"/>
         <constraint xsi:type="primary" referenceId="PRIMARY"><column name="id"/></constraint>
         </table></schema>"#;
     let rounded = r"<?php namespace Teahouse\Loyalty\Model;
@@ -243,6 +244,19 @@ fn destructive_schema_changes_come_first() {
         |shop| shop.edit(SCHEMA, r#""int""#, r#""smallint""#),
         &["high column changed parcel.id"],
     );
+    check(
+        |shop| shop.edit(SCHEMA, "timestamp", "datetime"),
+        &["medium column changed parcel.packed"],
+    );
+    check(|shop| shop.edit(SCHEMA, "timestamp", "date"), &["high column changed parcel.packed"]);
+    check(
+        |shop| shop.edit(SCHEMA, r#""int""#, r#""decimal" precision="14" scale="4""#),
+        &["medium column changed parcel.id"],
+    );
+    check(
+        |shop| shop.edit(SCHEMA, r#""int""#, r#""decimal" precision="12" scale="4""#),
+        &["high column changed parcel.id"],
+    );
     let retyped = r#""varchar" name="code" length="4""#;
     check(
         |shop| shop.edit(SCHEMA, r#""char" name="code" length="8""#, retyped),
@@ -279,6 +293,29 @@ fn storefront() {
         |shop| shop.edit(REQUIRE_CONFIG, "true", "false"),
         &["medium mixin removed Kettle_Checkout/js/quantity"],
     );
+}
+
+#[test]
+fn own_code_comes_first_and_filters_choose() {
+    let shop = shop();
+    shop.remove(SCHEMA).remove(CONSUMERS);
+    shop.edit("app/code/Teahouse/Loyalty/etc/crontab.xml", "0 3 1 1 *", "* * * * *").index();
+    let all = ["loyalty_expire_points", "parcel", "parcels"];
+    let subjects = |flags: &[&str]| {
+        let out = diff(&BEFORE, &shop, &[&["--format", "json"], flags].concat()).succeeds().out;
+        let report: Value = serde_json::from_str(&out).unwrap();
+        let results = report["results"].as_array().unwrap().iter();
+        Vec::from_iter(results.map(|it| it["subject"].as_str().unwrap().to_owned()))
+    };
+    assert_eq!(subjects(&[]), all);
+    assert_eq!(subjects(&["--owner", "own", "--fail-on", "high"]), all[..1]);
+    assert_eq!(subjects(&["--owner", "vendor"]), all[1..]);
+    assert_eq!(subjects(&["--module", "Kettle_*"]), all[1..]);
+    assert_eq!(subjects(&["--kind", "table, cron"]), all[..2]);
+    assert_eq!(subjects(&["--severity", "high"]), ["parcel"]);
+    assert_eq!(diff(&BEFORE, &shop, &["--fail-on", "high"]).code, Some(1));
+    diff(&BEFORE, &shop, &["--kind", "tables"]).fails_naming("upgrade_risk");
+    diff(&BEFORE, &shop, &["--module", "Kettle_Shiping"]).fails_naming("Kettle_Shipping");
 }
 
 #[test]
@@ -335,4 +372,6 @@ fn archives_and_served_snapshots_are_compared_alike() {
     assert_eq!(client.call("magento_diff", json!({})).unwrap().text, expected.trim_end());
     let back = client.call("magento_diff", json!({ "old": "next", "new": "live" })).unwrap();
     assert_holds(&back.text, &["table added: parcel"]);
+    let own = client.call("magento_diff", json!({ "owner": "own", "severity": "low" })).unwrap();
+    assert_eq!(own.text, "No change in effect.");
 }

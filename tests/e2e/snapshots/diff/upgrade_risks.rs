@@ -60,3 +60,61 @@ fn upgrade_risks_in_the_storefront() {
         &["medium upgrade_risk changed Teahouse_Loyalty/js/bonus"],
     );
 }
+
+/// The target's old signature, its new one, the shop's own method, and the risk's severity.
+#[rustfmt::skip]
+const SIGNATURES: &[[&str; 4]] = &[
+    ["function f(string $x = null)", "function f(?string $x = null)", "function f(string $x = null) {}", "low"],
+    ["function f(string $x)", "function f(?string $x)", "function f(string $x) {}", "high"],
+    ["function f($x)", "function f($x, $y = 1)", "function f($x) {}", "high"],
+    ["function f($x)", "function f($x, $y = 1)", "function f(...$all) { parent::f(...$all); }", "low"],
+    ["function f($x)", "function f(int $x)", "function f($x) {}", "low"],
+    ["function f()", "function f(): int", "function f() {}", "high"],
+    ["function f()", "function f(): ?\\Throwable", "function f(): \\LogicException {}", "low"],
+    ["protected function f()", "public function f()", "protected function f() {}", "high"],
+    ["function f()", "final function f()", "function f() {}", "high"],
+    ["function __construct(A $a)", "function __construct(A $a, B $b = null)", "function __construct(A $a) { parent::__construct($a); }", "low"],
+    ["function __construct(A $a)", "function __construct(A $a, B $b)", "function __construct(A $a) { parent::__construct($a); }", "high"],
+    ["function __construct(A $a)", "function __construct(A $a, B $b)", "function __construct(...$all) { parent::__construct(...$all); }", "low"],
+    ["function __construct(A $a)", "function __construct(B $b, A $a = null)", "function __construct(A $a) { parent::__construct($a); }", "high"],
+    ["function f($x)", "function f($x, $y = 1)", "function beforeF($subject, $x) { return [$x]; }", "low"],
+    ["function f($x)", "function f($x, $y)", "function beforeF($subject, $x) { return [$x]; }", "high"],
+    ["function f($x)", "function f($x, $y)", "function afterF($subject, $result, $x) { return $result; }", "low"],
+    ["function f($x)", "function f($x, $y)", "function aroundF($subject, callable $next, $x) { return $next($x); }", "high"],
+    ["function f($x)", "function f($x, $y)", "function aroundF($subject, $next, ...$all) { return $next(...$all); }", "low"],
+    ["function f($x, $y)", "function f($x)", "function beforeF($subject, $x, $y) {}", "high"],
+    ["function f(A $x)", "function f(B $x)", "function beforeF($subject, A $x) {}", "high"],
+    ["function f(int $x)", "function f(string $x)", "function beforeF($subject, int $x) {}", "low"],
+    ["function f(): array", "function f(): A", "function afterF($subject, array $result) { return $result; }", "high"],
+];
+
+#[test]
+fn a_new_signature_is_high_only_if_the_own_method_then_fails() {
+    let [old, new] = [0, 1].map(|version| {
+        let (shop, mut plugins) = (shop(), String::new());
+        for (n, row @ [_, _, own, _]) in SIGNATURES.iter().enumerate() {
+            let (target, class) = (format!(r"Kettle\Shipping\Target{n}"), format!("Own{n:02}"));
+            let is_plugin = own.contains("$subject");
+            let parent = if is_plugin { String::new() } else { format!(r"extends \{target}") };
+            let uses = r"use Kettle\A; use Kettle\B;";
+            shop.write(
+                &format!("vendor/kettle/module-shipping/Target{n}.php"),
+                format!(r"<?php namespace Kettle\Shipping; {uses} class Target{n} {{{}", format_args!("\n{} {{}}\n}}", row[version])),
+            );
+            shop.write(
+                &format!("app/code/Teahouse/Loyalty/{class}.php"),
+                format!(r"<?php namespace Teahouse\Loyalty; {uses} class {class} {parent} {{ {own} }}"),
+            );
+            if is_plugin {
+                plugins += &format!(r#"<type name="{target}"><plugin name="own" type="Teahouse\Loyalty\{class}"/></type>"#);
+            }
+        }
+        add_di(&shop, &plugins).index();
+        shop
+    });
+    let results = results(&old, &new);
+    for (n, row) in SIGNATURES.iter().enumerate() {
+        let expected = format!(r"{} upgrade_risk changed Teahouse\Loyalty\Own{n:02}::", row[3]);
+        assert!(results.iter().any(|it| it.starts_with(&expected)), "{row:?} in {results:#?}");
+    }
+}

@@ -104,6 +104,7 @@ impl Traced {
             && let Some(file) = shop.snapshot.file(&member.owner.file)?
         {
             body = Some(Excerpt::new(
+                &file.path,
                 &file.text()?,
                 member.lines.start as usize,
                 member.lines.end as usize,

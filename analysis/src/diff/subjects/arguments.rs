@@ -1,13 +1,14 @@
 //! Constructor arguments that get other values.
 
 use itertools::Itertools;
-use magesnap_format::Result;
 use magesnap_format::records::di::{Argument, Id, Setup, Value};
 use magesnap_format::records::file::Area;
 
 use super::inherited::{self, Inherited, Member, Sides};
-use crate::diff::effects::{Delta, Part};
-use crate::diff::{Change, Kind, Side};
+use crate::Result;
+use crate::diff::change::{Change, Kind};
+use crate::diff::effects::{self, Effect};
+use crate::diff::side::Side;
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     inherited::compare::<Arguments>(old, new)
@@ -16,8 +17,6 @@ pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
 struct Arguments;
 
 impl Inherited for Arguments {
-    const KIND: Kind = Kind::Argument;
-
     type Key = Vec<Id>;
 
     fn key(setup: &Setup) -> Self::Key {
@@ -31,8 +30,12 @@ impl Inherited for Arguments {
                 both.each_ref().map(|arguments| arguments.iter().find(|it| it.name == *name));
             let [before, after] = found.map(|it| it.map(|it| leaves(it, "")).unwrap_or_default());
             Some(Member {
-                name: format!("${name}"),
-                delta: Delta::between(&before, &after)?,
+                change: effects::between(
+                    Kind::Argument,
+                    &format!("${name}"),
+                    sides,
+                    [&before, &after],
+                )?,
                 declared_for: found.iter().flatten().filter_map(|it| it.owner.clone()).collect(),
             })
         };
@@ -47,7 +50,7 @@ impl Inherited for Arguments {
 }
 
 /// Each value that is no array, after the keys that lead to it. The XML reader bounds the depth.
-fn leaves(argument: &Argument, keys: &str) -> Vec<Part> {
+fn leaves(argument: &Argument, keys: &str) -> Vec<Effect> {
     match &argument.value {
         Value::Array(items) if !items.is_empty() => {
             items.iter().flat_map(|item| leaves(item, &format!("{keys}[{}]", item.name))).collect()
@@ -57,7 +60,7 @@ fn leaves(argument: &Argument, keys: &str) -> Vec<Part> {
                 (Value::Unknown, Some(constant)) => constant.clone(),
                 _ => value.summary().replace("\\n", " ").split_whitespace().join(" "),
             };
-            vec![(format!("{keys} {summary}").trim_start().to_owned(), argument.place.clone())]
+            vec![Effect::new(format!("{keys} {summary}").trim_start(), &argument.place)]
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The ways into the code, and the settings that govern them.
 
 use itertools::Itertools;
+use magesnap_format::Role;
 use magesnap_format::records::admin::ACL;
 use magesnap_format::records::cron::CRON_JOBS;
 use magesnap_format::records::di::{DI, SETUPS};
@@ -12,10 +13,11 @@ use magesnap_format::records::queue::CONSUMERS;
 use magesnap_format::records::route::ACTIONS;
 use magesnap_format::records::setting::{SETTINGS, SETTINGS_ROLE};
 use magesnap_format::records::webapi::{ANONYMOUS, API_ROUTES};
-use magesnap_format::{Result, Role};
 
-use crate::diff::effects::{self, Describe, Effects, labelled, listed};
-use crate::diff::{Action, Change, Kind, Severity, Side};
+use crate::Result;
+use crate::diff::change::{Action, Change, Kind, Reason, Severity};
+use crate::diff::effects::{self, Describe, Effect, Effects, labelled, listed};
+use crate::diff::side::Side;
 
 const SUBJECTS: &[(Kind, Role, Describe)] = &[
     (Kind::Preference, DI, preferences),
@@ -40,12 +42,7 @@ pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
 fn rate(change: Change) -> Change {
     let is_root = ["Query.", "Mutation."].iter().any(|root| change.subject.starts_with(root));
     match (change.kind, change.action) {
-        (Kind::Api, _) if change.details.contains(&format!("+ needs {ANONYMOUS}")) => {
-            change.rated(Severity::High, "now anonymous: anybody may call it")
-        }
-        (Kind::Graphql, Action::Added) if is_root => {
-            change.rated(Severity::Medium, "anonymous, unless its resolver checks the caller")
-        }
+        (Kind::Graphql, Action::Added) if is_root => change.because(Reason::UnguardedField),
         (Kind::Preference | Kind::Observer, _) => Change { severity: Severity::Medium, ..change },
         (Kind::Acl | Kind::Config, Action::Removed) => Change { severity: Severity::Low, ..change },
         _ => change,
@@ -64,20 +61,20 @@ fn preferences(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<(
             let is_virtual = built.type_name != built.class && built.type_name != name;
             let through =
                 if is_virtual { format!(" as {}", built.type_name) } else { String::new() };
-            let part = (format!("builds {}{through}", built.class), last.place.clone());
-            effects.add_in(name, area, vec![part]);
+            let effect = Effect::new(format!("builds {}{through}", built.class), &last.place);
+            effects.add_in(name, area, vec![effect]);
         }
     }
     Ok(())
 }
 
 fn observers(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<()> {
-    let part = |Observer { name, class, place, .. }: &Observer| {
-        (format!("{name}: {}", class.as_deref().unwrap_or("no class")), place.clone())
+    let effect = |Observer { name, class, place, .. }: &Observer| {
+        Effect::new(format!("{name}: {}", class.as_deref().unwrap_or("no class")), place)
     };
     for event in side.snapshot.scan(&EVENTS, "")? {
         for &area in Area::ALL {
-            effects.add_in(&event.name, area, event.observers(area).iter().map(part).collect());
+            effects.add_in(&event.name, area, event.observers(area).iter().map(effect).collect());
         }
     }
     Ok(())
@@ -85,13 +82,13 @@ fn observers(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<()>
 
 fn routes(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<()> {
     for action in side.snapshot.scan(&ACTIONS, "")? {
-        let parts = [
+        let texts = [
             labelled("runs", Some(&action.class)),
             listed("takes", &action.verbs),
             labelled("needs", action.resource.as_ref()),
         ];
-        let parts = parts.into_iter().flatten().map(|part| (part, action.place.clone()));
-        effects.add_in(&action.route, action.area, parts.collect());
+        let texts = texts.into_iter().flatten().map(|text| Effect::new(text, &action.place));
+        effects.add_in(&action.route, action.area, texts.collect());
     }
     Ok(())
 }
@@ -103,8 +100,13 @@ fn api_routes(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<()
             let verb = if it.forced { "forces" } else { "defaults" };
             Some(format!("{verb} {} to {}", it.name, it.value))
         });
-        let parts = [runs, listed("needs", &route.resources)].into_iter();
-        effects.add(route.name(), &route.place, parts.chain(parameters.sorted()));
+        effects.add(route.name(), &route.place, [runs]);
+        if let Some(needs) = listed("needs", &route.resources) {
+            // A caller needs every resource that is listed.
+            let reason = (route.resources == [ANONYMOUS]).then_some(Reason::NowAnonymous);
+            effects.push(route.name(), Effect { reason, ..Effect::new(needs, &route.place) });
+        }
+        effects.add(route.name(), &route.place, parameters.sorted());
     }
     Ok(())
 }
@@ -114,13 +116,13 @@ fn graphql_fields(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Resul
         // The field of an interface stands for its copies.
         for field in owner.fields.iter().filter(|field| field.interface.is_none()) {
             let arguments = field.arguments.iter().map(|it| format!("{}: {}", it.name, it.takes));
-            let parts = [
+            let texts = [
                 labelled("gives", Some(&field.returns)),
                 listed("takes", &arguments.collect_vec()),
                 labelled("resolved by", field.resolver.as_ref()),
                 field.deprecated.as_ref().map(|_| "deprecated".to_owned()),
             ];
-            effects.add(format!("{}.{}", owner.name, field.name), &field.place, parts);
+            effects.add(format!("{}.{}", owner.name, field.name), &field.place, texts);
         }
         if let (GraphQlKind::Enum, Some(place)) = (owner.kind, owner.places.last()) {
             let values = owner.members.iter().sorted().map(|value| labelled("may be", Some(value)));
@@ -134,27 +136,27 @@ fn cron_jobs(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<()>
     let jobs = side.snapshot.scan(&CRON_JOBS, "")?.into_iter().flatten();
     for job in jobs.sorted_by_key(|job| job.group.clone()) {
         let schedule = job.schedule.as_ref().map(|it| it.split_whitespace().join(" "));
-        let parts = [
+        let texts = [
             labelled("runs", Some(job.class.iter().chain(&job.method).join("::"))),
             labelled("in the group", Some(&job.group)),
             labelled("at", schedule),
             labelled("as set by", job.config_path.as_ref()),
         ];
-        effects.add(&job.name, job.scheduled_at.as_ref().unwrap_or(&job.place), parts);
+        effects.add(&job.name, job.scheduled_at.as_ref().unwrap_or(&job.place), texts);
     }
     Ok(())
 }
 
 fn consumers(side: &Side<'_>, _: &Side<'_>, effects: &mut Effects) -> Result<()> {
     for consumer in side.snapshot.scan(&CONSUMERS, "")? {
-        let parts = [
+        let texts = [
             labelled("reads", Some(consumer.queue.as_deref().unwrap_or("no queue"))),
             labelled("on", consumer.connection.as_ref()),
             labelled("through", consumer.instance.as_ref()),
             listed("gets", &consumer.topics),
         ];
         let handlers = consumer.handlers.iter().map(|handler| labelled("runs", Some(handler)));
-        effects.add(&consumer.name, &consumer.place, parts.into_iter().chain(handlers));
+        effects.add(&consumer.name, &consumer.place, texts.into_iter().chain(handlers));
     }
     Ok(())
 }

@@ -3,30 +3,31 @@
 use std::hash::Hash;
 
 use itertools::Itertools;
-use magesnap_format::Result;
 use magesnap_format::records::finding::{self, Finding};
 
-use crate::diff::{Action, Change, Kind, Severity, Side};
+use crate::Result;
+use crate::diff::change::{Action, Change, Detail, Kind, Severity};
+use crate::diff::side::Side;
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     let (mut before, mut after) = (old.snapshot.findings()?, new.snapshot.findings()?);
     // Pairing within each file first leaves the finding that is new, and not its twin elsewhere.
-    cancel(&mut before, &mut after, |it| (it.place.file.clone(), gist(it)));
-    cancel(&mut before, &mut after, gist);
+    cancel(&mut before, &mut after, |it| (it.place.file.clone(), rule_and_message(it)));
+    cancel(&mut before, &mut after, rule_and_message);
     let change = |Finding { severity, place, rule, message }| {
         let severity = match severity {
             finding::Severity::Error => Severity::High,
             finding::Severity::Warning if new.owns(&place.file) => Severity::Medium,
             _ => Severity::Low,
         };
-        let change = Change::new(Kind::Finding, Action::Added, rule, place);
-        Change { severity, details: vec![message], ..change }
+        let details = vec![Detail::Message(message)];
+        Change { severity, ..new.change(Kind::Finding, Action::Added, &rule, &place, details) }
     };
     Ok(after.into_iter().map(change).collect())
 }
 
 /// Without the line numbers that its message may cite.
-fn gist(finding: &Finding) -> (String, String) {
+fn rule_and_message(finding: &Finding) -> (String, String) {
     (finding.rule.clone(), finding.message.replace(|c: char| c.is_ascii_digit(), ""))
 }
 

@@ -6,18 +6,18 @@ use crate::Term;
 use crate::terms::stem;
 use crate::words::{identifiers, words};
 
-pub struct Spotter<'a> {
-    terms: Vec<Sought>,
+pub struct TermFinder<'a> {
+    terms: Vec<Wanted>,
     identifiers: HashMap<&'a str, u64>,
 }
 
-struct Sought {
+struct Wanted {
     term: Term,
     /// Stemming changes only the end of a word, so one that starts otherwise is another term.
     start: Vec<u8>,
 }
 
-impl Sought {
+impl Wanted {
     fn new(word: &str) -> Self {
         // The stem's end may be its own, as in `copy` and `copi`, or in `tying` and `tie`.
         let stem = stem(word);
@@ -34,21 +34,21 @@ impl Sought {
     }
 }
 
-impl<'a> Spotter<'a> {
+impl<'a> TermFinder<'a> {
     /// Takes the first 64 of `words`.
     pub fn new<'w>(words: impl IntoIterator<Item = &'w str>) -> Self {
-        let terms = words.into_iter().take(u64::BITS as usize).map(Sought::new).collect();
+        let terms = words.into_iter().take(u64::BITS as usize).map(Wanted::new).collect();
         Self { terms, identifiers: HashMap::default() }
     }
 
     /// A bit for each of the terms that `text` holds.
-    pub fn spot(&mut self, text: &'a str) -> u64 {
+    pub fn find(&mut self, text: &'a str) -> u64 {
         identifiers(text).fold(0, |found, identifier| {
-            let spot = || {
+            let find = || {
                 let parts = words(identifier).chain([identifier]);
                 parts.fold(0, |found, part| found | bit_of(&self.terms, part))
             };
-            found | *self.identifiers.entry(identifier).or_insert_with(spot)
+            found | *self.identifiers.entry(identifier).or_insert_with(find)
         })
     }
 
@@ -58,12 +58,12 @@ impl<'a> Spotter<'a> {
     }
 }
 
-fn bit_of(terms: &[Sought], word: &str) -> u64 {
-    if !terms.iter().any(|sought| sought.may_be(word)) {
+fn bit_of(terms: &[Wanted], word: &str) -> u64 {
+    if !terms.iter().any(|wanted| wanted.may_be(word)) {
         return 0;
     }
     let term = Term::word(word);
-    terms.iter().position(|sought| sought.term == term).map_or(0, |position| 1 << position)
+    terms.iter().position(|wanted| wanted.term == term).map_or(0, |position| 1 << position)
 }
 
 #[cfg(test)]
@@ -71,12 +71,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn words_and_compounds_are_spotted_in_any_spelling() {
-        let mut spotter = Spotter::new(["wrapping", "giftwrap", "fee", "Übergröße"]);
-        assert_eq!(spotter.spot("$this->_giftWrap"), 0b0011);
-        assert_eq!(spotter.spot("FEES for übergröße, not a feed"), 0b1100);
+    fn words_and_compounds_are_found_in_any_spelling() {
+        let mut finder = TermFinder::new(["wrapping", "giftwrap", "fee", "Übergröße"]);
+        assert_eq!(finder.find("$this->_giftWrap"), 0b0011);
+        assert_eq!(finder.find("FEES for übergröße, not a feed"), 0b1100);
         assert_eq!(
-            Spotter::new(["copies", "leaf size", "tie"]).spot("copy(LEAF_SIZE, tying)"),
+            TermFinder::new(["copies", "leaf size", "tie"]).find("copy(LEAF_SIZE, tying)"),
             0b111
         );
     }

@@ -1,14 +1,15 @@
 //! Plugin chains that run otherwise.
 
 use itertools::Itertools;
-use magesnap_format::Result;
 use magesnap_format::records::di::{Id, Setup};
 use magesnap_format::records::file::Area;
 use magesnap_lookup::di::Call;
 
 use super::inherited::{self, Inherited, Member, Sides};
-use crate::diff::effects::{Delta, Part};
-use crate::diff::{Change, Kind, Side};
+use crate::Result;
+use crate::diff::change::{Change, Detail, Kind};
+use crate::diff::effects::{self, Effect};
+use crate::diff::side::Side;
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     inherited::compare::<Chains>(old, new)
@@ -17,8 +18,6 @@ pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
 struct Chains;
 
 impl Inherited for Chains {
-    const KIND: Kind = Kind::Plugin;
-
     type Key = Option<Id>;
 
     fn key(setup: &Setup) -> Self::Key {
@@ -33,23 +32,25 @@ impl Inherited for Chains {
         for method in methods {
             let calls = [old.calls(&before, method)?, new.calls(&after, method)?];
             let [before, after] =
-                calls.each_ref().map(|calls| calls.iter().map(part).collect_vec());
-            let Some(delta) = Delta::between(&before, &after) else { continue };
-            let differs =
-                |call: &&Call| delta.details.iter().any(|line| line.ends_with(&part(call).0));
+                calls.each_ref().map(|calls| calls.iter().map(effect).collect_vec());
+            let Some(change) = effects::between(Kind::Plugin, method, sides, [&before, &after])
+            else {
+                continue;
+            };
+            let differs = |call: &&Call| {
+                let kinds = [Detail::Removed, Detail::Added, Detail::Reordered];
+                kinds.iter().any(|detail| change.details.contains(&detail(effect(call).text)))
+            };
             let declared_for =
-                calls.iter().flatten().filter(differs).map(|it| it.plugin.target.clone());
-            members.push(Member {
-                name: method.clone(),
-                declared_for: declared_for.collect(),
-                delta,
-            });
+                calls.iter().flatten().filter(differs).map(|it| it.plugin.target.clone()).collect();
+            members.push(Member { change, declared_for });
         }
         Ok(members)
     }
 
     fn matters([old, new]: Sides<'_>, class: &str, chain: &Member) -> Result<bool> {
-        Ok(intercepts(old, class, &chain.name)? || intercepts(new, class, &chain.name)?)
+        Ok(intercepts(old, class, &chain.change.subject)?
+            || intercepts(new, class, &chain.change.subject)?)
     }
 }
 
@@ -57,7 +58,7 @@ fn intercepts(side: &Side<'_>, class: &str, method: &str) -> Result<bool> {
     Ok(side.di().targets(class)?.iter().any(|target| target.key == method && target.is_open()))
 }
 
-fn part(Call { plugin, hook, .. }: &Call) -> Part {
+fn effect(Call { plugin, hook, .. }: &Call) -> Effect {
     let stops = if hook.never_proceeds { ", which never proceeds" } else { "" };
-    (format!("{} {}: {}{stops}", hook.kind, plugin.name, plugin.class), plugin.place.clone())
+    Effect::new(format!("{} {}: {}{stops}", hook.kind, plugin.name, plugin.class), &plugin.place)
 }

@@ -7,22 +7,20 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
-use magesnap_format::Result;
 use magesnap_format::records::di::{DI, SETUPS, Setup};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 
-use crate::answer::counted;
-use crate::diff::effects::Delta;
-use crate::diff::{Action, Change, Kind, Severity, Side};
+use crate::Result;
+use crate::diff::change::{Action, Change, Detail, Severity};
+use crate::diff::effects;
+use crate::diff::side::Side;
 
 /// The old shop and the new one.
 pub type Sides<'a> = [&'a Side<'a>; 2];
 
 /// One of the things that types inherit.
 pub trait Inherited {
-    const KIND: Kind;
-
     /// Types with equal keys have equal members, which are compared once for all of them.
     type Key: Eq + Hash;
 
@@ -43,7 +41,7 @@ pub fn compare<T: Inherited>(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Chang
     }
     let (sides, none) = ([old, new], Setup::default());
     let mut known: HashMap<[T::Key; 2], Vec<Member>> = HashMap::default();
-    let mut spread = Spread::default();
+    let mut differences = Differences::default();
     let names = old.snapshot.keys(&SETUPS)?.into_iter().merge(new.snapshot.keys(&SETUPS)?);
     for name in names.dedup() {
         let rows = [old.snapshot.get(&SETUPS, name)?, new.snapshot.get(&SETUPS, name)?];
@@ -57,41 +55,34 @@ pub fn compare<T: Inherited>(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Chang
             };
             for member in members {
                 if T::matters(sides, name, member)? {
-                    spread.add(sides, name, area, member)?;
+                    differences.add(sides, name, area, member)?;
                 }
             }
         }
     }
-    Ok(spread.changes(T::KIND))
+    Ok(differences.0.into_values().filter_map(Affected::into_change).collect())
 }
 
 /// A member of a type that differs: the chain of a method, or an argument.
 pub struct Member {
-    pub name: String,
-    pub delta: Delta,
+    /// Its subject is the member's name.
+    pub change: Change,
     /// The types for which the differing declarations were written.
     pub declared_for: Vec<String>,
 }
 
 /// Gathers the types and areas in which a member differs in the same way.
 #[derive(Default)]
-struct Spread(IndexMap<Difference, Reach>);
+struct Differences(IndexMap<(String, Vec<Detail>, Place), Affected>);
 
-#[derive(PartialEq, Eq, Hash)]
-struct Difference {
-    member: String,
-    details: Vec<String>,
-    place: Place,
-}
-
-struct Reach {
-    delta: Delta,
+struct Affected {
+    change: Change,
     /// Each with whether it only inherits the difference, so that the others sort first.
     types: BTreeSet<(bool, String)>,
     areas: BTreeSet<Area>,
 }
 
-impl Spread {
+impl Differences {
     /// A type that comes or goes does so with all that it inherits, which is no news.
     fn add(&mut self, sides: Sides<'_>, name: &str, area: Area, member: &Member) -> Result<()> {
         let is_inherited = member.declared_for.iter().all(|declared| declared != name);
@@ -99,39 +90,31 @@ impl Spread {
         if is_inherited && !is_in_both {
             return Ok(());
         }
-        let delta = &member.delta;
-        let difference = Difference {
-            member: member.name.clone(),
-            details: delta.details.clone(),
-            place: delta.place.clone(),
-        };
-        let reach = self.0.entry(difference).or_insert_with(|| Reach {
-            delta: delta.clone(),
+        let change = &member.change;
+        let key = (change.subject.clone(), change.details.clone(), change.place.clone());
+        let affected = self.0.entry(key).or_insert_with(|| Affected {
+            change: change.clone(),
             types: BTreeSet::new(),
             areas: BTreeSet::new(),
         });
-        reach.types.insert((is_inherited, name.to_owned()));
-        reach.areas.insert(area);
+        affected.types.insert((is_inherited, name.to_owned()));
+        affected.areas.insert(area);
         if is_in_both {
-            reach.delta.action = Action::Changed;
+            affected.change.action = Action::Changed;
         }
         Ok(())
     }
+}
 
-    fn changes(self, kind: Kind) -> Vec<Change> {
-        let change = |(Difference { member, .. }, reach): (Difference, Reach)| {
-            let (_, first) = reach.types.first()?;
-            let mut change = reach.delta.change(kind, format_args!("{first}::{member}"));
-            if change.action != Action::Changed {
-                change.severity = Severity::Low;
-            }
-            if reach.types.len() > 1 {
-                change
-                    .details
-                    .push(format!("likewise for {}", counted(reach.types.len() - 1, "other type")));
-            }
-            Some(change.in_areas(reach.areas.into_iter()))
-        };
-        self.0.into_iter().filter_map(change).collect()
+impl Affected {
+    fn into_change(self) -> Option<Change> {
+        let Self { mut change, types, areas } = self;
+        change.subject = format!("{}::{}", types.first()?.1, change.subject);
+        change.severity =
+            if change.action == Action::Changed { Severity::Medium } else { Severity::Low };
+        change.details.extend((types.len() > 1).then(|| Detail::OtherTypes(types.len() - 1)));
+        change.scopes = areas.iter().map(Area::to_string).collect();
+        effects::forget_scopes_if_everywhere(&mut change);
+        Some(change)
     }
 }

@@ -3,12 +3,14 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::records::component::ComponentKind;
-use magesnap_format::{FileRef, Result, Scope};
+use magesnap_format::{FileRef, Scope};
 use magesnap_lookup::design::{Design, ViewId};
 use magesnap_lookup::requirejs;
 
-use crate::diff::effects::{self, Effects};
-use crate::diff::{Change, Kind, Severity, Side};
+use crate::Result;
+use crate::diff::change::{Change, Kind, Severity};
+use crate::diff::effects::{self, Effect, Effects};
+use crate::diff::side::Side;
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     let mut ids = contested_ids(old, new)?;
@@ -54,7 +56,7 @@ fn winners(ids: &[ViewId], side: &Side<'_>, other: &Side<'_>, effects: &mut Effe
                 Some(it) => format!("{} of {}", &winner.path[it.join("").len()..], it.name),
                 None => winner.path.clone(),
             };
-            effects.add_in(id, design.key(), vec![(words, winner.place(1))]);
+            effects.add_in(id, design.key(), vec![Effect::new(words, &winner.place(1))]);
         }
     }
     Ok(())
@@ -64,9 +66,9 @@ fn mixins(side: &Side<'_>, other: &Side<'_>, effects: &mut Effects) -> Result<()
     for (design, _) in side.shared_designs(other)? {
         let config = requirejs::config(&design)?;
         for target in config.mixins.keys() {
-            let parts = requirejs::mixins_of(&config, target)
-                .map(|mixin| (mixin.id.clone(), mixin.place.clone()));
-            effects.add_in(target, design.key(), parts.collect());
+            let mixins = requirejs::mixins_of(&config, target)
+                .map(|mixin| Effect::new(&mixin.id, &mixin.place));
+            effects.add_in(target, design.key(), mixins.collect());
         }
     }
     Ok(())

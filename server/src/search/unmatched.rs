@@ -6,20 +6,20 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use magesnap_format::records::file::File;
-use magesnap_models::Spotter;
+use magesnap_models::TermFinder;
 use magesnap_models::words::words;
 
 use super::query::Query;
 
-pub struct Strangers<'a> {
-    spotter: Spotter<'a>,
+pub struct UnmatchedWords<'a> {
+    finder: TermFinder<'a>,
     /// Candidates share most of their names.
     counts: HashMap<&'a str, usize>,
 }
 
-impl<'a> Strangers<'a> {
+impl<'a> UnmatchedWords<'a> {
     pub fn new(query: &Query) -> Self {
-        Self { spotter: query.spotter(), counts: HashMap::default() }
+        Self { finder: query.finder(), counts: HashMap::default() }
     }
 
     pub fn in_name(&mut self, file: &'a File) -> usize {
@@ -35,10 +35,10 @@ impl<'a> Strangers<'a> {
     fn count(&mut self, name: &'a str) -> usize {
         *self.counts.entry(name).or_insert_with(|| {
             let words = words(name).filter(|word| word.len() > 1).collect_vec();
-            let mut said = words.iter().map(|word| self.spotter.is_term(word)).collect_vec();
+            let mut said = words.iter().map(|word| self.finder.is_term(word)).collect_vec();
             // `graphql` says both words of `GraphQl`.
             for (at, pair) in words.windows(2).enumerate() {
-                if self.spotter.is_term(&pair.concat()) {
+                if self.finder.is_term(&pair.concat()) {
                     said[at..at + 2].fill(true);
                 }
             }

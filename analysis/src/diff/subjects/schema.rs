@@ -1,18 +1,34 @@
 //! Tables, columns and keys.
 
 use itertools::Itertools;
-use magesnap_format::Result;
 use magesnap_format::records::schema::{Column, DB_TABLES, DbTable, IndexKind, SCHEMA};
 
-use crate::diff::effects::{self, Describe, Effects, labelled};
-use crate::diff::{Action, Change, Kind, Severity, Side};
+use crate::Result;
+use crate::diff::change::{Action, Change, Kind, Reason};
+use crate::diff::effects::{self, Describe, Effect, Effects, labelled};
+use crate::diff::side::Side;
 
-/// Within a row, each type holds every value of those before it.
-const WIDENINGS: [&[&str]; 4] = [
-    &["boolean", "tinyint", "smallint", "int", "bigint"],
+/// Within a row, each type holds every value of those before it, if it has the digits.
+const WIDENINGS: &[&[&str]] = &[
+    &[
+        "boolean",
+        "tinyint",
+        "smallint",
+        "int",
+        "bigint",
+        "decimal",
+        "varchar",
+        "text",
+        "mediumtext",
+        "longtext",
+    ],
     &["char", "varchar", "text", "mediumtext", "longtext"],
+    &["json", "longtext"],
     &["varbinary", "blob", "mediumblob", "longblob"],
-    &["float", "double"],
+    &["boolean", "tinyint", "smallint", "float", "double"],
+    &["int", "double"],
+    &["timestamp", "datetime"],
+    &["date", "datetime"],
 ];
 
 pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
@@ -28,20 +44,14 @@ pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
 }
 
 fn rate(change: Change, old: &Side<'_>, new: &Side<'_>) -> Result<Change> {
-    let is_constraint = |line: &String| line.starts_with('+') && !line.starts_with("+ index");
     Ok(match (change.kind, change.action) {
-        (Kind::Table | Kind::Column, Action::Removed) => {
-            change.rated(Severity::High, "destructive: setup:upgrade may drop the data")
-        }
+        (Kind::Table | Kind::Column, Action::Removed) => change.because(Reason::DataDropped),
         (Kind::Column, Action::Changed) => {
             let both = column(old, &change.subject)?.zip(column(new, &change.subject)?);
             match both.is_some_and(|(old, new)| holds_less(&old, &new)) {
-                true => change.rated(Severity::High, "destructive: stored values may not fit"),
+                true => change.because(Reason::ValuesMayNotFit),
                 false => change,
             }
-        }
-        (Kind::Key, _) if change.details.iter().any(is_constraint) => {
-            change.rated(Severity::Medium, "stored rows must satisfy it")
         }
         _ => change,
     })
@@ -53,14 +63,20 @@ fn column(side: &Side<'_>, subject: &str) -> Result<Option<Column>> {
 }
 
 fn holds_less(old: &Column, new: &Column) -> bool {
-    let is_unsigned = |column: &Column| column.definition.ends_with("unsigned");
     if old.nullable && !new.nullable || is_unsigned(new) && !is_unsigned(old) {
         return true;
     }
     let ((old_whole, old_scale), (new_whole, new_scale)) = (digits(old), digits(new));
-    let is_shorter = new_whole < old_whole || new_scale < old_scale;
+    let is_shorter = match new.kind.as_str() {
+        // A number's sign and point take a character each.
+        "varchar" if !old.kind.ends_with("char") => {
+            new_whole < old_whole.saturating_add(old_scale).saturating_add(2)
+        }
+        _ => new_whole < old_whole || new_scale < old_scale,
+    };
     if old.kind == new.kind {
-        return is_shorter || is_unsigned(old) != is_unsigned(new);
+        // Only an integer pays for its sign with half of its range.
+        return is_shorter || old.kind.ends_with("int") && is_unsigned(old) != is_unsigned(new);
     }
     let after_old = |row: &&'static [&str]| row.iter().skip_while(|kind| **kind != old.kind);
     let is_wider = WIDENINGS.iter().flat_map(after_old).any(|kind| *kind == new.kind);
@@ -68,11 +84,22 @@ fn holds_less(old: &Column, new: &Column) -> bool {
     !is_wider || (is_shorter && new_whole > 0)
 }
 
+fn is_unsigned(column: &Column) -> bool {
+    column.definition.ends_with("unsigned")
+}
+
 /// The length, or the digits before and after the point.
 fn digits(column: &Column) -> (i64, i64) {
     let mut numbers =
         column.definition.split(['(', ',', ')']).filter_map(|it| it.parse::<i64>().ok());
-    let (size, scale) = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
+    let size = match column.kind.as_str() {
+        "boolean" | "tinyint" => 3,
+        "smallint" => 5,
+        "int" => 10,
+        "bigint" => 19 + i64::from(is_unsigned(column)),
+        _ => numbers.next().unwrap_or(0),
+    };
+    let scale = numbers.next().unwrap_or(0);
     (size.saturating_sub(scale), scale)
 }
 
@@ -115,12 +142,16 @@ fn keys(side: &Side<'_>, other: &Side<'_>, effects: &mut Effects) -> Result<()> 
             let is_plain = ![IndexKind::Primary, IndexKind::Unique].contains(&index.kind);
             let prefix = if is_plain { "index, " } else { "" };
             let words = format!("{prefix}{} on {}", index.kind, index.columns.join(", "));
-            effects.add(format!("{}.{}", table.name, index.name), &index.place, [Some(words)]);
+            let reason = (!is_plain).then_some(Reason::NewConstraint);
+            let effect = Effect { reason, ..Effect::new(words, &index.place) };
+            effects.push(format!("{}.{}", table.name, index.name), effect);
         }
         for key in &table.foreign_keys {
             let target = format!("{}.{}", key.reference_table, key.reference_column);
             let words = format!("{} refers to {target}, on delete {}", key.column, key.on_delete);
-            effects.add(format!("{}.{}", table.name, key.name), &key.place, [Some(words)]);
+            let effect =
+                Effect { reason: Some(Reason::NewConstraint), ..Effect::new(words, &key.place) };
+            effects.push(format!("{}.{}", table.name, key.name), effect);
         }
     }
     Ok(())
