@@ -7,13 +7,17 @@ use std::time::{Duration, Instant};
 /// A time, which whoever holds a clone can bring forward to now.
 #[derive(Debug, Clone)]
 pub struct Deadline {
-    at: Instant,
+    at: Option<Instant>,
     is_cancelled: Arc<AtomicBool>,
 }
 
 impl Deadline {
     pub fn after(time: Duration) -> Self {
-        Self { at: Instant::now() + time, is_cancelled: Arc::default() }
+        Self { at: Some(Instant::now() + time), ..Self::never() }
+    }
+
+    pub fn never() -> Self {
+        Self { at: None, is_cancelled: Arc::default() }
     }
 
     pub fn cancel(&self) {
@@ -21,6 +25,6 @@ impl Deadline {
     }
 
     pub fn has_passed(&self) -> bool {
-        self.is_cancelled.load(Ordering::Relaxed) || Instant::now() >= self.at
+        self.is_cancelled.load(Ordering::Relaxed) || self.at.is_some_and(|at| Instant::now() >= at)
     }
 }

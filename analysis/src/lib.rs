@@ -13,6 +13,7 @@ pub mod contents;
 pub mod cron;
 mod deadline;
 pub mod diff;
+pub mod edit;
 pub mod emails;
 mod error;
 pub mod files;

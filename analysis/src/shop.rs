@@ -43,7 +43,7 @@ pub struct Shop<'a> {
     /// The PHP types outside tests.
     pub types: Types<'a>,
     cache: &'a Cache,
-    deadline: Deadline,
+    pub deadline: Deadline,
 }
 
 impl Shop<'_> {

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use magesnap_analysis::Analysis;
+use magesnap_analysis::{Analysis, Deadline};
 use magesnap_format::{Snapshot, Store, archive};
 use magesnap_server::answer::{Answer, Page, Text};
 use magesnap_server::diff::{Filter, MinSeverity, Report};
@@ -46,8 +45,8 @@ impl Diff {
         let (old, new) = (old?, new?);
         let (before, after) =
             (Analysis::new(Snapshot::open(&old.dir)?), Analysis::new(Snapshot::open(&new.dir)?));
-        let deadline = Instant::now() + Duration::from_hours(24);
-        let changes = self.filter.changes(&before.shop(deadline), &after.shop(deadline))?;
+        let changes =
+            self.filter.changes(&before.shop(Deadline::never()), &after.shop(Deadline::never()))?;
         let fails = self.fail_on.is_some_and(|least| changes.iter().any(|it| least.is_met_by(it)));
         let report = Report { page: Page::whole(changes) };
         print(match self.format {

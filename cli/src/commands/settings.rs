@@ -1,7 +1,7 @@
 //! `magesnap.toml`. Its keys are the names of flags and its values become their defaults, so a
 //! flag beats the environment, and that beats the file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};

@@ -1,9 +1,7 @@
 //! What changes between two of the served snapshots.
 
-use std::time::Instant;
-
-use magesnap_analysis::Result;
 use magesnap_analysis::diff::{self, Change, Detail};
+use magesnap_analysis::{Deadline, Result};
 use magesnap_server::answer;
 use magesnap_server::diff::{Entry, Report, severity_word};
 use magesnap_server::service::TIME_LIMIT;
@@ -18,8 +16,8 @@ pub fn view(visit: &Visit<'_>, _: &str) -> Result<Page> {
     let old = visit.parameter("old").or(names().next());
     let new = visit.parameter("new").or(names().next_back());
     let (before, after) = (service.served(old)?, service.served(new)?);
-    let deadline = Instant::now() + TIME_LIMIT;
-    let changes = diff::compare(&before.shop(deadline), &after.shop(deadline))?;
+    let deadline = Deadline::after(TIME_LIMIT);
+    let changes = diff::compare(&before.shop(deadline.clone()), &after.shop(deadline))?;
     let report = Report { page: answer::Page::whole(changes) };
     let place = |change: &Change| {
         Links { snapshot: if change.is_cited_from_old { old } else { new } }.place(&change.place)

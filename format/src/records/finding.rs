@@ -25,7 +25,7 @@ pub struct Finding {
     #[n(1)]
     #[serde(flatten)]
     pub place: Place,
-    /// The id of one of the [`RULES`](crate::rules::RULES), such as `missing-class`.
+    /// The id of a rule of `magesnap check`, such as `missing-class`.
     #[n(2)]
     pub rule: String,
     /// What is wrong, and what follows from it.
@@ -45,11 +45,11 @@ impl Finding {
     pub fn note(rule: &str, place: Place, message: impl Into<String>) -> Self {
         Self { severity: Severity::Note, ..Self::error(rule, place, message) }
     }
+}
 
-    /// Whether it tells of code that the snapshot lacks, and on which any answer may rest.
-    pub fn is_gap(&self) -> bool {
-        self.severity == Severity::Error && [INCOMPLETE_SHOP, UNREAD_FILE].contains(&&*self.rule)
-    }
+/// Whether such a finding tells of code that the snapshot lacks, and on which any answer may rest.
+pub fn is_gap(severity: Severity, rule: &str) -> bool {
+    severity == Severity::Error && [INCOMPLETE_SHOP, UNREAD_FILE].contains(&rule)
 }
 
 word_enum! {
@@ -64,13 +64,13 @@ word_enum! {
 }
 
 impl Snapshot {
-    /// The findings that are [gaps](Finding::is_gap), or none if the snapshot did not look for any.
+    /// The findings that are [gaps](is_gap), or none if the snapshot did not look for any.
     pub fn gaps(&self) -> Result<Vec<Finding>> {
         if self.require(UNREAD_ROLE.0).is_err() {
             return Ok(Vec::new());
         }
         let findings = [self.findings_of(Role::SHOP)?, self.findings_of(UNREAD_ROLE)?];
-        Ok(findings.into_iter().flatten().filter(Finding::is_gap).collect())
+        Ok(findings.into_iter().flatten().filter(|it| is_gap(it.severity, &it.rule)).collect())
     }
 
     /// Why the stage of `role` left out files whose names end in one of `names`. An answer that

@@ -113,10 +113,7 @@ fn add_expression<'a>(expression: &'a Expression, names: &mut Vec<(Index, &'a st
 /// Whether `sprintf` makes a path of it, as of `carriers/%s/title`.
 fn is_path_format(text: &str) -> bool {
     let is_part = |byte: u8| byte.is_ascii_alphanumeric() || b"_/%$".contains(&byte);
-    text.contains('%')
-        && text.contains('/')
-        && text.len() <= LONGEST_NAME
-        && text.bytes().all(is_part)
+    text.contains('%') && text.contains('/') && text.len() <= MAX_NAME && text.bytes().all(is_part)
 }
 
 fn add_text<'a>(text: &'a str, names: &mut Vec<(Index, &'a str)>) {

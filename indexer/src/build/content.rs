@@ -51,9 +51,9 @@ impl Content {
         };
         let is_verbatim = bytes.ends_with(text.as_bytes());
         let replaced = if is_verbatim { None } else { text.find(char::REPLACEMENT_CHARACTER) };
-        let undecodable = replaced.map(|offset| Diagnostic {
-            line: line_at(&text, offset),
-            message: "not UTF-8, so some characters are unknown; save the file as UTF-8".to_owned(),
+        let undecodable = replaced.map(|offset| {
+            let message = "not UTF-8, so some characters are unknown; save the file as UTF-8";
+            Diagnostic::new(line_at(&text, offset), message)
         });
         let hash = blake3::hash(&bytes).into();
         Self { text: text.into_owned(), hash, undecodable, ..Self::default() }

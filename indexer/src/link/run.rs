@@ -2,7 +2,6 @@
 
 use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::records::finding::FINDINGS_TABLE;
-use magesnap_format::rules::Rule;
 use magesnap_format::trace::{self, Question};
 use magesnap_format::{FileRef, Result, Role, Scope, Snapshot, Store, Table};
 use magesnap_lookup::types::Types;
@@ -101,9 +100,6 @@ fn entry_of(draft: &Snapshot, role: Role) -> Option<&LinkedEntry> {
 
 impl Linked {
     pub fn store(mut self, role: Role, inputs: String, store: &Store) -> Result<LinkedEntry> {
-        for finding in &self.findings {
-            debug_assert!(Rule::named(&finding.rule).is_some(), "RULES lacks {}", finding.rule);
-        }
         self.findings.sort();
         self.findings.dedup();
         self.tables.put_only(&Table::new(role, FINDINGS_TABLE), &self.findings);

@@ -1,7 +1,6 @@
 //! Every rule has a shop that trips it and one that does not, and a row in the manual.
 
-use std::collections::BTreeSet;
-
+use magesnap_check::{Rule, SUBJECTS, all_rules};
 use rayon::prelude::*;
 use regex::Regex;
 use serde_json::Value;
@@ -9,29 +8,13 @@ use serde_json::Value;
 use crate::support::Shop;
 use crate::support::sketch::draw;
 
-/// It takes Magento itself, for which `check.rs` has a stand-in.
-const NATIVE_RULE: &str = "magento-rejects";
-/// It takes hundreds of types, which `wiring/limits.rs` makes.
-const DEPTH_RULE: &str = "inheritance-too-deep";
+/// The first takes Magento itself, for which `check.rs` has a stand-in. The second takes hundreds
+/// of types, which `wiring/limits.rs` makes.
+const TESTED_ELSEWHERE: [&str; 2] = ["magento-rejects", "inheritance-too-deep"];
 
-fn cases() -> Vec<(&'static str, &'static str)> {
-    let cases = include_str!("rules.txt").split("\n=== ").skip(1);
-    cases.map(|case| case.split_once('\n').unwrap()).collect()
-}
-
-/// The id, severity and meaning of each rule, as the SARIF log lists them.
-fn rules() -> Vec<[String; 3]> {
-    let log = Shop::new().index().run(&["check", "--format", "sarif"]).out;
-    let log: Value = serde_json::from_str(&log).unwrap();
-    let fields = ["/id", "/defaultConfiguration/level", "/shortDescription/text"];
-    let row =
-        |rule: &Value| fields.map(|it| rule.pointer(it).unwrap().as_str().unwrap().to_owned());
-    log["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap().iter().map(row).collect()
-}
-
-/// The findings in the shop's own code, with each choice of the sketch made as `choice` says.
-fn findings(sketch: &str, choice: &str) -> Vec<Value> {
-    let sketch = Regex::new("(?s)«(.*?)¦(.*?)»").unwrap().replace_all(sketch, choice);
+/// The findings in the shop's own code, with each choice of the example made as `choice` says.
+fn findings(example: &str, choice: &str) -> Vec<Value> {
+    let sketch = Regex::new("(?s)«(.*?)¦(.*?)»").unwrap().replace_all(example, choice);
     let sketch = sketch.replace('␀', "\0");
     let shop = Shop::new();
     let outcome = draw(&shop, &sketch).index().run(&["check", "--json"]);
@@ -39,39 +22,60 @@ fn findings(sketch: &str, choice: &str) -> Vec<Value> {
     let findings: Vec<Value> = serde_json::from_value(report["results"].take()).unwrap();
     let has_error = findings.iter().any(|finding| finding["severity"] == "error");
     assert_eq!(outcome.code, Some(has_error.into()), "{outcome:#?}");
+    for id in findings.iter().map(|finding| finding["rule"].as_str().unwrap()) {
+        assert!(magesnap_check::rule_named(id).is_some(), "no rule is named {id}");
+    }
     findings
 }
 
+/// `RULES=a,b` narrows it to these rules.
 #[test]
-fn each_case_trips_its_rule_until_it_is_mended() {
-    let (rules, usual) = (rules(), findings("", ""));
-    let failure = |(rule, sketch): (&str, &str)| {
-        let (faulty, mut sound) = (findings(sketch, "$1"), findings(sketch, "$2"));
+fn each_example_trips_its_rule_until_it_is_mended() {
+    let usual = findings("", "");
+    let failure = |(rule, number): (&Rule, usize)| {
+        let (id, example) = (rule.id, rule.examples[number]);
+        let (mut faulty, mut sound) = (findings(example, "$1"), findings(example, "$2"));
+        faulty.retain(|finding| !usual.contains(finding));
         sound.retain(|finding| !usual.contains(finding));
-        let severity = rules.iter().find(|[id, ..]| id == rule).map(|[_, severity, _]| &**severity);
-        let trips =
-            faulty.iter().any(|it| it["rule"] == rule && it["severity"].as_str() == severity);
-        let is_mended = sound.iter().all(|it| it["rule"] != rule && it["severity"] != "error");
+        // Only the first example must show the rule at its worst.
+        let is_as_bad = |it: &Value| number > 0 || it["severity"] == rule.severity.as_str();
+        let trips = faulty.iter().any(|it| it["rule"] == id && is_as_bad(it));
+        let is_mended = sound.iter().all(|it| it["rule"] != id && it["severity"] != "error");
         let (faulty, sound) = (Value::from(faulty), Value::from(sound));
-        (!trips || !is_mended).then(|| format!("{rule}\n  faulty: {faulty}\n  sound: {sound}"))
+        (!trips || !is_mended)
+            .then(|| format!("{id}, example {number}\n  faulty: {faulty}\n  sound: {sound}"))
     };
-    let failures: Vec<String> = cases().into_par_iter().filter_map(failure).collect();
+    let chosen = std::env::var("RULES").ok();
+    let is_chosen = |rule: &&Rule| chosen.iter().all(|ids| ids.split(',').any(|id| id == rule.id));
+    let rules = all_rules().filter(is_chosen);
+    let examples = rules.flat_map(|rule| (0..rule.examples.len()).map(move |it| (rule, it)));
+    let failures: Vec<_> = Vec::from_iter(examples).into_par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
-fn every_rule_has_a_case() {
-    let tried: BTreeSet<&str> =
-        cases().iter().map(|case| case.0).chain([NATIVE_RULE, DEPTH_RULE]).collect();
-    assert_eq!(tried, rules().iter().map(|[id, ..]| id.as_str()).collect());
+fn every_rule_has_an_example() {
+    let bare = all_rules().filter(|rule| rule.examples.is_empty()).map(|rule| rule.id);
+    assert_eq!(Vec::from_iter(bare), TESTED_ELSEWHERE);
 }
 
+/// `INSTA_UPDATE=always` writes the page.
 #[test]
 fn the_manual_lists_every_rule() {
-    let is_row = |line: &&str| line.contains("` | error | ") || line.contains("` | warning | ");
-    let listed: Vec<&str> = include_str!("../../../docs/check.md").lines().filter(is_row).collect();
-    let row =
-        |[id, severity, meaning]: &[String; 3]| format!("| `{id}` | {severity} | {meaning} |");
-    let rows: Vec<String> = rules().iter().map(row).collect();
-    assert!(listed == rows, "docs/check.md must list:\n{}", rows.join("\n"));
+    let mut page = "# The rules of `check`\n\n\
+        Each is given with its worst severity. `magesnap check --explain RULE` says more, with a\n\
+        faulty and a sound example.\n"
+        .to_owned();
+    for subject in SUBJECTS {
+        page += &format!("\n## {}\n\n| Rule | Severity | Meaning |\n", subject.title);
+        page += "| --- | --- | --- |\n";
+        for Rule { id, severity, meaning, .. } in subject.rules {
+            page += &format!("| `{id}` | {severity} | {meaning} |\n");
+        }
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/rules.md");
+    if std::env::var("INSTA_UPDATE").is_ok_and(|it| it == "always") {
+        std::fs::write(path, &page).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == page, "docs/rules.md must be:\n{page}");
 }

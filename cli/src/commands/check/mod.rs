@@ -8,12 +8,13 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
+use magesnap_analysis::{Analysis, Deadline};
+use magesnap_check::{Finding, Selection, Severity, all_rules};
 use magesnap_format::Snapshot;
-use magesnap_format::records::finding::{Finding, Severity};
-use magesnap_format::rules::RULES;
+use magesnap_format::records::finding::is_gap;
 use magesnap_server::answer::counted;
 use magesnap_server::root;
-use magesnap_server::tools::wiring::validate_config::Reported;
+use magesnap_server::tools::wiring::validate_config::summary;
 use serde_json::json;
 
 use super::index::BuildFlags;
@@ -42,7 +43,7 @@ pub struct Check {
 
     /// Leave out the findings of these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true,
-          value_parser = PossibleValuesParser::new(RULES.iter().map(|rule| rule.id)))]
+          value_parser = PossibleValuesParser::new(all_rules().map(|rule| rule.id)))]
     skip: Vec<String>,
 
     /// Exit with 1 for warnings too
@@ -63,12 +64,12 @@ enum Format {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let mut all = match &self.snapshot {
-            Some(dir) if self.root.is_none() && self.flags.php.is_none() => read(dir)?,
+            Some(dir) if self.root.is_none() && self.flags.php.is_none() => self.judge(dir)?,
             _ => self.build()?,
         };
-        all.retain(|reported| !self.skip.contains(&reported.finding.rule));
+        all.retain(|reported| !self.skip.contains(&reported.rule));
         let (shown, hidden): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|it| self.all || it.own || it.finding.is_gap());
+            all.into_iter().partition(|it| self.all || it.own || is_gap(it.severity, &it.rule));
         print(match if self.json { Format::Json } else { self.format } {
             Format::Text => text(&shown, hidden.len()),
             Format::Json => {
@@ -80,12 +81,12 @@ impl Check {
             }
         })?;
         let mildest = if self.strict { Severity::Warning } else { Severity::Error };
-        let fails = shown.iter().any(|reported| reported.finding.severity <= mildest);
+        let fails = shown.iter().any(|reported| reported.severity <= mildest);
         Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 
     /// Indexes into a temporary folder, so that the shop's snapshot keeps its vectors.
-    fn build(&self) -> Result<Vec<Reported>> {
+    fn build(&self) -> Result<Vec<Finding>> {
         let root = root::seek(self.root.clone());
         let base = root::snapshot_folder(self.snapshot.clone(), &root);
         let folder =
@@ -96,28 +97,28 @@ impl Check {
             ..self.flags.clone().options(Some(root), Some(folder.path().to_owned()))
         };
         build::build(&options, &Progress::on_stderr())?;
-        read(folder.path())
+        self.judge(folder.path())
+    }
+
+    fn judge(&self, dir: &Path) -> Result<Vec<Finding>> {
+        let analysis = Analysis::new(Snapshot::open(dir)?);
+        let selection = if self.all { Selection::All } else { Selection::Own };
+        Ok(magesnap_check::findings(&analysis.shop(Deadline::never()), &selection)?)
     }
 }
 
-fn read(dir: &Path) -> Result<Vec<Reported>> {
-    let snapshot = Snapshot::open(dir)?;
-    Ok(Reported::all(&snapshot, snapshot.findings()?)?)
-}
-
 /// The form that compilers use, which editors and terminals make a link of.
-fn text(shown: &[Reported], hidden: usize) -> String {
-    let lines = shown.iter().map(|reported| {
-        let Finding { severity, place, rule, message } = &reported.finding;
+fn text(shown: &[Finding], hidden: usize) -> String {
+    let lines = shown.iter().map(|Finding { severity, place, rule, message, .. }| {
         format!("{place}: {severity}[{rule}]: {message}").replace(char::is_control, " ")
     });
-    let summary = match hidden {
-        0 => format!("{}.", Reported::summary(shown)),
+    let closing = match hidden {
+        0 => format!("{}.", summary(shown)),
         _ => format!(
             "{} in the shop's own code. Its dependencies have {}; --all lists them.",
-            Reported::summary(shown),
+            summary(shown),
             counted(hidden, "finding")
         ),
     };
-    lines.chain([summary]).join("\n")
+    lines.chain([closing]).join("\n")
 }

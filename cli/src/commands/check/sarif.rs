@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use magesnap_format::records::finding::Finding;
-use magesnap_format::rules::RULES;
-use magesnap_server::tools::wiring::validate_config::Reported;
+use magesnap_check::{Finding, all_rules};
 use serde_json::{Value, json};
 
-pub fn log(findings: &[Reported], root: &Path) -> Value {
-    let rules = RULES.iter().map(|rule| {
+pub fn log(findings: &[Finding], root: &Path) -> Value {
+    let rules = all_rules().map(|rule| {
         json!({
             "id": rule.id,
             "shortDescription": { "text": rule.meaning },
@@ -23,7 +21,7 @@ pub fn log(findings: &[Reported], root: &Path) -> Value {
     });
     let real_root = root.canonicalize().unwrap_or_default();
     let repository = real_root.ancestors().find(|folder| folder.join(".git").exists());
-    let results = findings.iter().map(|Reported { finding, .. }| {
+    let results = findings.iter().map(|finding| {
         let file = &finding.place.file;
         let in_repository = repository.and_then(|it| relative_path(&root.join(file), it));
         result(finding, in_repository.as_ref().unwrap_or(file))

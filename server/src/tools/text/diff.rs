@@ -1,7 +1,5 @@
 //! `diff`: what changes in effect between two of the served snapshots.
 
-use std::time::Instant;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -32,6 +30,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Report> {
     let last = shop.mounts.last().map(|mount| mount.name.as_str());
     let (old, new) =
         (shop.served_as(args.old.as_deref())?, shop.served_as(args.new.as_deref().or(last))?);
-    let changes = args.filter.changes(&old.shop(shop.deadline()), &new.shop(shop.deadline()))?;
+    let changes =
+        args.filter.changes(&old.shop(shop.deadline.clone()), &new.shop(shop.deadline.clone()))?;
     Ok(Report { page: args.paging.page(changes, 500) })
 }

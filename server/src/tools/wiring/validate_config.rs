@@ -1,8 +1,9 @@
 //! `validate_config`: the faults that linking found, and what Magento's own readers said.
 
-use magesnap_format::records::finding::{Finding, NATIVE, Severity};
+use magesnap_check::{Finding, Selection, Severity};
+use magesnap_format::Scope;
+use magesnap_format::records::finding::NATIVE;
 use magesnap_format::rules::MAGENTO_REJECTS;
-use magesnap_format::{Scope, Snapshot};
 use magesnap_lookup::design::is_module_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,7 +41,7 @@ enum Engine {
 #[derive(Serialize)]
 struct Validation {
     #[serde(flatten)]
-    page: Page<Reported>,
+    page: Page<Finding>,
     /// The counts of the results, in words.
     summary: String,
     engines: Vec<&'static str>,
@@ -51,42 +52,14 @@ struct Validation {
     is_divided: bool,
 }
 
-#[derive(Serialize)]
-pub struct Reported {
-    #[serde(flatten)]
-    pub finding: Finding,
-    /// Whether the file is the shop's own code.
-    pub own: bool,
-}
-
-impl Reported {
-    /// The shop's own first, and otherwise in the order given.
-    pub fn all(snapshot: &Snapshot, findings: Vec<Finding>) -> magesnap_format::Result<Vec<Self>> {
-        let by_folder = snapshot.components()?.by_folder();
-        let mut all = Vec::new();
-        for finding in findings {
-            let path = &finding.place.file;
-            let own = match by_folder.holding(path) {
-                Some(component) => component.own,
-                None => {
-                    snapshot.file(path)?.map_or(!path.starts_with("vendor/"), |it| it.class.own)
-                }
-            };
-            all.push(Self { finding, own });
-        }
-        all.sort_by_key(|reported| !reported.own);
-        Ok(all)
-    }
-
-    /// `2 errors, 1 warning`, or `No findings`.
-    pub fn summary(all: &[Self]) -> String {
-        let count = |&severity: &Severity| {
-            let count = all.iter().filter(|it| it.finding.severity == severity).count();
-            (count > 0).then(|| counted(count, severity.as_str()))
-        };
-        let counts: Vec<String> = Severity::ALL.iter().filter_map(count).collect();
-        if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") }
-    }
+/// `2 errors, 1 warning`, or `No findings`.
+pub fn summary(all: &[Finding]) -> String {
+    let count = |&severity: &Severity| {
+        let count = all.iter().filter(|it| it.severity == severity).count();
+        (count > 0).then(|| counted(count, severity.as_str()))
+    };
+    let counts: Vec<String> = Severity::ALL.iter().filter_map(count).collect();
+    if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") }
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Validation> {
@@ -97,24 +70,24 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Validation> {
              `magesnap index --php php`, or ask with engine=builtin.",
         ));
     }
-    let mut findings = shop.snapshot.findings()?;
+    let place = args.path.as_deref().map(|path| place(shop, path)).transpose()?;
+    let selection = place.clone().map_or(Selection::Own, |place| Selection::Within(vec![place]));
+    let mut all = magesnap_check::findings(shop, &selection)?;
     let is_native = |finding: &Finding| finding.rule == MAGENTO_REJECTS;
-    findings.retain(|it| {
+    all.retain(|it| {
         args.engine == Engine::Auto || is_native(it) == (args.engine == Engine::Native)
     });
-    let place = args.path.as_deref().map(|path| place(shop, path)).transpose()?;
     if let Some(place) = &place {
-        findings.retain(|finding| paths::is_within(&finding.place.file, place));
+        all.retain(|finding| paths::is_within(&finding.place.file, place));
     }
-    let mut all = Reported::all(shop.snapshot, findings)?;
     let count = all.len();
-    all.retain(|it| place.is_some() || it.own || it.finding.severity == Severity::Error);
+    all.retain(|it| place.is_some() || it.own || it.severity == Severity::Error);
 
     let own = all.partition_point(|reported| reported.own);
     let summary = match &place {
-        Some(place) if place.is_empty() => Reported::summary(&all),
-        Some(place) => format!("{} in {place}", Reported::summary(&all)),
-        None => format!("{} in the shop's own code", Reported::summary(&all[..own])),
+        Some(place) if place.is_empty() => summary(&all),
+        Some(place) => format!("{} in {place}", summary(&all)),
+        None => format!("{} in the shop's own code", summary(&all[..own])),
     };
     let builtin = (args.engine != Engine::Native).then_some("builtin");
     let native = (args.engine != Engine::Builtin && has_native).then_some("native");
@@ -147,12 +120,11 @@ impl Answer for Validation {
     fn render(&self, out: &mut Text) {
         out.line(format_args!("{} (engine: {}).", self.summary, self.engines.join(" and ")));
         let mut needs_heading = self.is_divided;
-        out.page(&self.page, |out, Reported { finding, own }| {
+        out.page(&self.page, |out, Finding { severity, rule, message, place, own, .. }| {
             if needs_heading && !own {
                 out.heading("Errors in dependencies:");
                 needs_heading = false;
             }
-            let Finding { severity, rule, message, place } = finding;
             out.fact(format_args!("{severity} {rule}: {message}"), place);
         });
         if self.hidden > 0 {

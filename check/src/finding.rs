@@ -1,0 +1,59 @@
+//! One fault of a shop.
+
+use magesnap_analysis::ClassName;
+use magesnap_analysis::edit::Edit;
+use magesnap_format::records::finding::{self as linked, Severity};
+use magesnap_format::records::place::Place;
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Finding {
+    pub severity: Severity,
+    #[serde(flatten)]
+    pub place: Place,
+    /// The id of a [`Rule`](crate::Rule).
+    pub rule: String,
+    /// What is wrong, and what Magento would do.
+    pub message: String,
+    /// Whether the file is the shop's own code.
+    pub own: bool,
+    /// The class whose absence is the cause.
+    #[serde(skip)]
+    pub missing_class: Option<ClassName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+/// Edits after which the finding is gone.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Fix {
+    /// What to do, as an order: "write `Acme\Cart`".
+    pub title: String,
+    #[serde(skip)]
+    pub edits: Vec<Edit>,
+}
+
+impl Finding {
+    pub(crate) fn for_missing_class(&mut self, class: &str) -> &mut Self {
+        self.missing_class = Some(ClassName::new(class));
+        self
+    }
+
+    pub(crate) fn with_fix(&mut self, title: impl Into<String>, edits: Vec<Edit>) -> &mut Self {
+        self.fix = Some(Fix { title: title.into(), edits });
+        self
+    }
+
+    /// Offers `text` in place of the finding's span, if it has one.
+    pub(crate) fn with_replacement(&mut self, text: &str) -> &mut Self {
+        let Some(span) = self.place.span else { return self };
+        let edit = Edit::Replace { file: self.place.file.clone(), span, text: text.to_owned() };
+        self.with_fix(format!("write `{text}`"), vec![edit])
+    }
+}
+
+impl From<linked::Finding> for Finding {
+    fn from(linked::Finding { severity, place, rule, message }: linked::Finding) -> Self {
+        Self { severity, place, rule, message, own: false, missing_class: None, fix: None }
+    }
+}

@@ -1,0 +1,17 @@
+//! Rules: modules.
+
+mod linked;
+
+use crate::rule::Rule;
+
+#[rustfmt::skip]
+pub const RULES: &[Rule] = &[
+    linked::DUPLICATE_COMPONENT,
+    linked::MODULE_DECLARATION,
+    linked::SEQUENCE_CYCLE,
+    linked::SEQUENCE_NOT_APPLIED,
+    linked::MODULE_NOT_IN_CONFIG,
+    linked::MODULE_NOT_INSTALLED,
+    linked::UNLOADED_REGISTRATION,
+    linked::UNREADABLE_CONFIG,
+];

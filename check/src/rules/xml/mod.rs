@@ -1,0 +1,18 @@
+//! Rules: any configuration file.
+
+mod linked;
+
+use crate::rule::Rule;
+
+#[rustfmt::skip]
+pub const RULES: &[Rule] = &[
+    linked::INVALID_XML,
+    linked::UNMERGEABLE_XML,
+    linked::INVALID_VALUE,
+    linked::MAGENTO_REJECTS,
+    linked::MISREAD_VALUE,
+    linked::ACCIDENTAL_ORDER,
+    linked::MISSING_CLASS,
+    linked::MISSING_METHOD,
+    linked::CLASS_NAME_CASE,
+];
