@@ -26,6 +26,8 @@ fn answers_are_as_recorded() {
     let shop = sample_shop();
     // SARIF names files from the nearest repository, which must not be this one.
     fs::create_dir(shop.root.join(".git")).unwrap();
+    // Every answer would open with a warning of unread PHP.
+    shop.remove("app/code/Lab/Urn/Packed.php").write("app/code/Lab/Urn/packed.css", [0; 64]);
     shop.index();
     let plain = Shop::new();
     plain.run(&["index", "--no-vectors", "-o", shop.beside("plain").to_str().unwrap()]).succeeds();

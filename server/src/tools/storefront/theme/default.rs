@@ -52,13 +52,13 @@ pub fn among(shop: &Shop<'_>, designs: &[Design<'_>], area: Area) -> Result<(usi
 }
 
 /// The shop's own themes that no other of them inherits from. Magento's and Hyvä's often lie in
-/// `app/design` too: Magento's never count, and Hyvä's only if there is no other.
+/// `app/design` too: Magento's never count, and Hyvä's or a broken one only if there is no other.
 fn own_leaves(designs: &[Design<'_>]) -> Vec<usize> {
     let themes = designs.iter().enumerate().filter_map(|(at, it)| Some((at, it.theme()?)));
     let own = themes.filter(|(_, it)| it.own && !it.name.starts_with("Magento/")).collect_vec();
     let is_leaf = |name| own.iter().all(|(_, other)| !other.ancestors.contains(name));
     let leaves = own.iter().filter(|(_, theme)| is_leaf(&theme.name));
-    let best = leaves.min_set_by_key(|(_, theme)| theme.name.starts_with("Hyva/"));
+    let best = leaves.min_set_by_key(|(_, it)| (it.name.starts_with("Hyva/"), it.fault.is_some()));
     best.into_iter().map(|(position, _)| *position).collect()
 }
 
