@@ -16,10 +16,11 @@ pub const SKIPPED: Table<Skipped> = Table::new(Role::SHOP, "skipped");
 /// A larger file is listed without its text.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 /// The files that are indexed, by how their names end. Of any other a snapshot knows nothing.
-pub const INDEXED_ENDINGS: [(&str, Language); 11] = [
+pub const INDEXED_ENDINGS: [(&str, Language); 13] = [
     (".php", Language::Php),
     (".phtml", Language::Template),
     (".xml", Language::Xml),
+    (".xsd", Language::Xsd),
     (".js", Language::JavaScript),
     (".html", Language::Html),
     (".graphqls", Language::GraphQl),
@@ -28,7 +29,10 @@ pub const INDEXED_ENDINGS: [(&str, Language); 11] = [
     (".csv", Language::Csv),
     (".md", Language::Markdown),
     ("composer.json", Language::Json),
+    (WHITELIST, Language::Json),
 ];
+/// Lists what `setup:upgrade` may drop, in a module's `etc`.
+pub const WHITELIST: &str = "db_schema_whitelist.json";
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct File {
@@ -67,6 +71,11 @@ impl File {
     /// Whether it is of a package that is no Magento component, such as Symfony's.
     pub fn is_plain_library(&self) -> bool {
         !self.class.own && self.class.component.is_none() && self.path.starts_with("vendor/")
+    }
+
+    /// Whether it only says what other files may hold. Ranked search leaves it out.
+    pub fn is_constraint(&self) -> bool {
+        self.class.language == Language::Xsd || self.name() == WHITELIST
     }
 
     /// Whether [`Self::was`] can tell.
@@ -119,6 +128,7 @@ word_enum! {
         7 Csv = "csv",
         8 Json = "json",
         9 Markdown = "markdown",
+        10 Xsd = "xsd",
     }
 }
 

@@ -36,7 +36,9 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
         Language::GraphQl => spellings::in_schema(text),
         Language::Markdown | Language::Csv | Language::Json => spellings::in_prose(text),
         // The names of PHP and XML come from their parse.
-        Language::Php | Language::Template | Language::Xml | Language::Style => Default::default(),
+        Language::Php | Language::Template | Language::Xml | Language::Xsd | Language::Style => {
+            Default::default()
+        }
     };
     match class.language {
         Language::Php | Language::Template if class.development => {
@@ -61,6 +63,7 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
                 diagnostics.push(diagnostic);
             }
         },
+        Language::Xsd => facts.xml = xml::parse(text).ok().filter(|_| !class.development),
         Language::GraphQl => facts.outline = outline::graphql(text),
         Language::Markdown => facts.outline = outline::markdown(text),
         Language::JavaScript | Language::Html if class.development => {}

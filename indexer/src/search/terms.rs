@@ -39,6 +39,9 @@ struct Counter {
 
 impl Counter {
     fn count(&mut self, document: &Document<'_>) -> FileTerms {
+        if document.file.is_constraint() {
+            return FileTerms { counts: Default::default(), lengths: Default::default() };
+        }
         self.add_place(document);
         self.add_symbols(document);
         self.add(Field::Comments, document.description.unwrap_or_default());

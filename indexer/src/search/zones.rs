@@ -19,7 +19,7 @@ pub fn zones<'a>(text: &'a str, language: Language, visit: &mut dyn FnMut(Field,
         Language::Csv => return visit(Field::Messages, text),
         Language::Markdown => return visit(Field::Comments, text),
         Language::Json => return visit(Field::Code, text),
-        Language::Xml | Language::Html | Language::Template => next_in_markup,
+        Language::Xml | Language::Xsd | Language::Html | Language::Template => next_in_markup,
         Language::Php | Language::JavaScript | Language::Style | Language::GraphQl => next_in_code,
     };
     let mut done = 0;

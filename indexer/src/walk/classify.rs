@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use magesnap_format::records::component::{Component, ComponentKind, Components};
-use magesnap_format::records::file::{Area, FileClass, FileKind, Language, Skipped};
+use magesnap_format::records::file::{Area, FileClass, FileKind, Language, Skipped, WHITELIST};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
@@ -175,6 +175,8 @@ fn kind(language: Language, folders: &[&str], name: &str) -> FileKind {
         Language::Style => FileKind::Style,
         Language::GraphQl => FileKind::Schema,
         Language::Csv if under("i18n") => FileKind::Translation,
+        Language::Xsd => FileKind::Config,
+        Language::Json if name == WHITELIST => FileKind::Config,
         Language::Json => FileKind::Package,
         Language::Markdown => FileKind::Doc,
         Language::Xml | Language::Csv => FileKind::Other,
