@@ -2,7 +2,7 @@
 
 use magesnap_analysis::ClassName;
 use magesnap_analysis::edit::Edit;
-use magesnap_format::records::finding::{self as linked, Severity};
+use magesnap_format::records::finding::{self as linked, Correction, Severity};
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
@@ -20,6 +20,9 @@ pub struct Finding {
     /// The class whose absence is the cause.
     #[serde(skip)]
     pub missing_class: Option<ClassName>,
+    /// Becomes the span and the fix, once the file's text is at hand.
+    #[serde(skip)]
+    pub(crate) correction: Option<Correction>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
 }
@@ -39,6 +42,12 @@ impl Finding {
         self
     }
 
+    /// Offers `meant`, if any, in place of `written`, which stands at or just below the finding's line.
+    pub(crate) fn with_correction(&mut self, written: &str, meant: Option<String>) -> &mut Self {
+        self.correction = meant.map(|meant| Correction { written: written.to_owned(), meant });
+        self
+    }
+
     pub(crate) fn with_fix(&mut self, title: impl Into<String>, edits: Vec<Edit>) -> &mut Self {
         self.fix = Some(Fix { title: title.into(), edits });
         self
@@ -53,7 +62,9 @@ impl Finding {
 }
 
 impl From<linked::Finding> for Finding {
-    fn from(linked::Finding { severity, place, rule, message }: linked::Finding) -> Self {
-        Self { severity, place, rule, message, own: false, missing_class: None, fix: None }
+    fn from(stored: linked::Finding) -> Self {
+        let linked::Finding { severity, place, rule, message, missing_class, correction } = stored;
+        let missing_class = missing_class.as_deref().map(ClassName::new);
+        Self { severity, place, rule, message, own: false, missing_class, correction, fix: None }
     }
 }

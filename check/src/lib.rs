@@ -6,6 +6,7 @@
 
 mod file;
 mod finding;
+mod locate;
 mod rule;
 mod rules;
 mod run;

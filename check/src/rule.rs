@@ -61,7 +61,7 @@ impl Report {
         place: Place,
         message: impl Into<String>,
     ) -> &mut Finding {
-        let (rule, message) = (self.rule.to_owned(), message.into());
-        self.findings.push_mut(linked::Finding { severity, place, rule, message }.into())
+        let finding = linked::Finding::error(self.rule, place, message);
+        self.findings.push_mut(Finding { severity, ..finding.into() })
     }
 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::file::JudgedFile;
 use crate::finding::Finding;
+use crate::locate;
 use crate::rule::{Judge, Report};
 use crate::rules::all_rules;
 
@@ -41,6 +42,7 @@ pub fn findings(shop: &Shop<'_>, selection: &Selection) -> Result<Vec<Finding>> 
     found.extract_if(..judged, |it| !selection.holds(&it.place.file, it.own)).for_each(drop);
     found.sort_by(|a, b| order(a).cmp(&order(b)));
     found.dedup();
+    locate::all(shop, &mut found, selection)?;
     Ok(found)
 }
 

@@ -14,6 +14,7 @@ pub mod design;
 pub mod di;
 pub mod generated;
 pub mod layouts;
+pub mod near;
 pub mod receivers;
 pub mod requirejs;
 pub mod strings;

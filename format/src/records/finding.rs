@@ -31,11 +31,28 @@ pub struct Finding {
     /// What is wrong, and what follows from it.
     #[n(3)]
     pub message: String,
+    /// The class whose absence is the cause.
+    #[n(4)]
+    #[serde(skip)]
+    pub missing_class: Option<String>,
+    #[n(5)]
+    #[serde(skip)]
+    pub correction: Option<Correction>,
+}
+
+/// A name that stands at a finding's place, and the one that was plainly meant.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub struct Correction {
+    #[n(0)]
+    pub written: String,
+    #[n(1)]
+    pub meant: String,
 }
 
 impl Finding {
     pub fn error(rule: &str, place: Place, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, place, rule: rule.to_owned(), message: message.into() }
+        let (severity, rule, message) = (Severity::Error, rule.to_owned(), message.into());
+        Self { severity, place, rule, message, missing_class: None, correction: None }
     }
 
     pub fn warning(rule: &str, place: Place, message: impl Into<String>) -> Self {
@@ -44,6 +61,15 @@ impl Finding {
 
     pub fn note(rule: &str, place: Place, message: impl Into<String>) -> Self {
         Self { severity: Severity::Note, ..Self::error(rule, place, message) }
+    }
+
+    pub fn for_missing_class(self, class: &str) -> Self {
+        Self { missing_class: Some(class.trim_start_matches('\\').to_owned()), ..self }
+    }
+
+    pub fn with_correction(self, written: &str, meant: Option<String>) -> Self {
+        let correction = meant.map(|meant| Correction { written: written.to_owned(), meant });
+        Self { correction, ..self }
     }
 }
 

@@ -14,7 +14,7 @@ pub fn compare(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     // Pairing within each file first leaves the finding that is new, and not its twin elsewhere.
     cancel(&mut before, &mut after, |it| (it.place.file.clone(), rule_and_message(it)));
     cancel(&mut before, &mut after, rule_and_message);
-    let change = |Finding { severity, place, rule, message }| {
+    let change = |Finding { severity, place, rule, message, .. }| {
         let severity = match severity {
             finding::Severity::Error => Severity::High,
             finding::Severity::Warning if new.owns(&place.file) => Severity::Medium,

@@ -22,7 +22,7 @@ impl ConfigType {
                 }
                 Err((position, finding)) => {
                     roots.remove(position);
-                    findings.push(finding);
+                    findings.push(*finding);
                 }
             }
         }
@@ -52,7 +52,7 @@ impl<'a> Merger<'a> {
     }
 
     /// An error holds the position of the file that Magento would stop at.
-    fn merge_all(&mut self, roots: &[&Node]) -> Result<Node, (usize, Finding)> {
+    fn merge_all(&mut self, roots: &[&Node]) -> Result<Node, (usize, Box<Finding>)> {
         self.findings.clear();
         let mut merged = roots.first().map(|&root| root.clone()).unwrap_or_default();
         for (position, root) in roots.iter().enumerate().skip(1) {
@@ -67,7 +67,12 @@ impl<'a> Merger<'a> {
         Ok(merged)
     }
 
-    fn merge_node(&mut self, node: &mut Node, later: &Node, path: &str) -> Result<(), Finding> {
+    fn merge_node(
+        &mut self,
+        node: &mut Node,
+        later: &Node,
+        path: &str,
+    ) -> Result<(), Box<Finding>> {
         if self.changes_type(node, later) {
             let mut earlier = std::mem::replace(node, later.clone());
             node.replaced = std::mem::take(&mut earlier.replaced);
@@ -92,7 +97,12 @@ impl<'a> Merger<'a> {
         self.config.type_attribute.and_then(types).is_some_and(|(old, new)| old != new)
     }
 
-    fn merge_child(&mut self, parent: &mut Node, later: &Node, above: &str) -> Result<(), Finding> {
+    fn merge_child(
+        &mut self,
+        parent: &mut Node,
+        later: &Node,
+        above: &str,
+    ) -> Result<(), Box<Finding>> {
         let path = format!("{above}/{}", later.name);
         let id = self.id_at(&path);
         let Some(key) = wanted_key(later, id) else {
@@ -183,7 +193,7 @@ fn zero_id(node: &Node, later: &Node, id: Option<Id>) -> Option<Finding> {
     })
 }
 
-fn unmergeable(node: &Node, fault: &str) -> Finding {
+fn unmergeable(node: &Node, fault: &str) -> Box<Finding> {
     let message = format!("Magento cannot merge this file: <{}> {fault}", node.name);
-    Finding::error(UNMERGEABLE_XML, node.place(), message)
+    Box::new(Finding::error(UNMERGEABLE_XML, node.place(), message))
 }

@@ -10,6 +10,7 @@ use magesnap_format::records::place::Place;
 use magesnap_lookup::autoload::Autoloader;
 use magesnap_lookup::builtin::Builtin;
 use magesnap_lookup::generated::{Generated, Generator};
+use magesnap_lookup::near;
 
 use super::aliases::STANDS_FOR;
 use crate::link::Shop;
@@ -62,11 +63,12 @@ impl<'a> References<'a> {
                     entry.name
                 );
                 Finding::warning("class-name-case", place, message)
+                    .with_correction(name, Some(entry.name.clone()))
             }));
         }
         Ok(self.is_missing(name)?.then(|| {
             let message = format!("{subject} names {name}, which does not exist");
-            Finding::error("missing-class", place, message)
+            Finding::error("missing-class", place, message).for_missing_class(name)
         }))
     }
 
@@ -93,7 +95,10 @@ impl<'a> References<'a> {
         }
         let message =
             format!("{subject} names {class}::{method}, but no such public method exists");
-        Ok(Some(Finding::error("missing-method", place, message)))
+        let methods = self.shop.types().methods(class)?;
+        let public = methods.iter().filter(|it| it.modifiers.is_public()).map(|it| &it.name);
+        let meant = near::closest(method, public);
+        Ok(Some(Finding::error("missing-method", place, message).with_correction(method, meant)))
     }
 
     /// A finding if Magento would refuse what is built for `class` for not being an `interface`.

@@ -3,6 +3,7 @@
 use magesnap_format::Result;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
+use magesnap_lookup::near;
 
 use super::Checks;
 use crate::link::di::scope::Scope;
@@ -21,11 +22,12 @@ impl Checks<'_> {
                         "the constructor of {class} has no ${}, so the argument is not used",
                         argument.name
                     );
-                    findings.push(Finding::warning(
-                        "unknown-argument",
-                        argument.place.clone(),
-                        message,
-                    ));
+                    let constructor = self.context.shop.types().method(class, "__construct")?;
+                    let parameters = constructor.iter().flat_map(|method| &method.parameters);
+                    let meant = near::closest(&argument.name, parameters.map(|it| &it.name));
+                    let finding =
+                        Finding::warning("unknown-argument", argument.place.clone(), message);
+                    findings.push(finding.with_correction(&argument.name, meant));
                 }
             }
         }

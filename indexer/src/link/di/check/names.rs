@@ -67,6 +67,7 @@ impl Checks<'_> {
                     Severity::Error => {
                         let message = format!("{name} does not exist, so this configures nothing");
                         Finding::warning("unknown-type", finding.place, message)
+                            .for_missing_class(name)
                     }
                     _ => finding,
                 }));

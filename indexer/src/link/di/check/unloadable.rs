@@ -31,7 +31,8 @@ impl Checks<'_> {
                 let component = component.and_then(|name| self.context.shop.components.named(name));
                 if component.is_some_and(|it| it.kind == ComponentKind::Module) {
                     let message = format!("PHP cannot load {name}, since {missing} does not exist");
-                    out.findings.push(Finding::warning("missing-ancestor", class.place(), message));
+                    let finding = Finding::warning("missing-ancestor", class.place(), message);
+                    out.findings.push(finding.for_missing_class(missing));
                 }
             }
         }
