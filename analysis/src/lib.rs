@@ -31,6 +31,6 @@ pub use cache::Cache;
 pub use clip::clip;
 pub use deadline::Deadline;
 pub use error::{Error, Result};
-pub use magesnap_lookup::{ClassName, near};
+pub use magesnap_lookup::{ClassName, IdKind, near};
 pub use shop::{Analysis, Shop};
-pub use symbol::{IdKind, MemberName, ModuleName, ShopPath, Symbol};
+pub use symbol::{MemberName, ModuleName, ShopPath, Symbol};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use magesnap_format::FileRef;
-use magesnap_lookup::ClassName;
+use magesnap_lookup::{ClassName, IdKind};
 
 use crate::{Result, paths};
 
@@ -21,51 +21,6 @@ pub enum Symbol {
     File(ShopPath),
     /// What Magento knows by a plain string.
     Id(IdKind, String),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum IdKind {
-    AclResource,
-    /// `/V1/orders`, with or without an HTTP method before it.
-    ApiRoute,
-    /// An EAV or an extension attribute.
-    Attribute,
-    /// A block or a container of a layout.
-    Block,
-    CacheType,
-    Carrier,
-    /// `table.column`, or a column's name in whichever table.
-    Column,
-    Command,
-    /// A theme, a language pack or a library.
-    Component,
-    ConfigPath,
-    Consumer,
-    CronJob,
-    EmailTemplate,
-    Event,
-    Fieldset,
-    /// `Type.field`, of any type but the two that hold operations.
-    GraphQlField,
-    /// `Query.field` or `Mutation.field`.
-    GraphQlOperation,
-    GraphQlType,
-    Indexer,
-    LayoutHandle,
-    MenuItem,
-    PaymentMethod,
-    ProductType,
-    /// The URL of a controller's action.
-    Route,
-    Script,
-    Table,
-    /// An index or a constraint.
-    TableKey,
-    Template,
-    Topic,
-    TotalsCollector,
-    UiComponent,
-    Widget,
 }
 
 impl fmt::Display for Symbol {

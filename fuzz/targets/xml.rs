@@ -3,7 +3,7 @@
 #![no_main]
 
 use magesnap_indexer::scan::{decode, xml};
-use magesnap_indexer::{ConfigType, Id, Node};
+use magesnap_indexer::{ConfigType, Id, Node, merge_roots};
 
 /// Every kind of id, on paths that the fixture's files have.
 const CONFIG: ConfigType = ConfigType::new(
@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut roots: Vec<Node> = text.split('\x0c').filter_map(parse).collect();
     // Most of a merge runs only where elements match, as those of a file and its copy do.
     roots.extend(roots.first().cloned());
-    let merged = CONFIG.merge_roots(&roots, &mut Vec::new());
+    let merged = merge_roots(&CONFIG, &roots, &mut Vec::new());
     assert!(
         merged.descendants().count() <= roots.iter().flat_map(Node::descendants).count().max(1)
     );

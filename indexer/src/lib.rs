@@ -15,4 +15,5 @@ pub mod scan;
 mod search;
 pub mod walk;
 
-pub use link::dom::{ConfigType, Id, Node};
+pub use link::dom::{Node, merge_roots};
+pub use magesnap_lookup::etc::{ConfigType, Id};

@@ -12,7 +12,9 @@ mod class_name;
 pub mod context;
 pub mod design;
 pub mod di;
+pub mod etc;
 pub mod generated;
+mod id_kind;
 pub mod layouts;
 pub mod near;
 pub mod receivers;
@@ -21,3 +23,4 @@ pub mod strings;
 pub mod types;
 
 pub use class_name::ClassName;
+pub use id_kind::IdKind;

@@ -25,6 +25,10 @@ pub const CACHE_TYPES: Table<Declaration> = Table::new(DECLARED, "cache_types");
 /// The sections of customer data, which the browser keeps until an action makes them stale.
 pub const SECTIONS: Table<Declaration> = Table::new(DECLARED, "sections");
 
+/// The elements of a kind of file that has no reader of its own, each with its tag, by the file's
+/// name. A snapshot from before that kind was merged has no row for it.
+pub const ETC_ELEMENTS: Table<Vec<(String, Declaration)>> = Table::new(DECLARED, "etc_elements");
+
 /// What `DataObject\Copy` copies from one object to another.
 #[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
 pub struct Fieldset {

@@ -10,22 +10,20 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::theme;
 use magesnap_lookup::design::Design;
 use magesnap_lookup::design::ViewId;
+use magesnap_lookup::etc;
 
-use super::dom::{ConfigType, Id, Node};
+use super::dom::{self, Node};
 use super::{Linked, Shop, Stage};
 
 pub const STAGE: Stage = Stage {
     role: ROLE,
-    reads: |file| FILES.reads(file) || file.class.kind == FileKind::Email,
+    reads: |file| etc::EMAIL_TEMPLATES.reads(file) || file.class.kind == FileKind::Email,
     after: &[theme::ROLE],
     link,
 };
 
-const FILES: ConfigType =
-    ConfigType::new("email_templates.xml", &[("/config/template", Id::One("id"))]);
-
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
-    let merged = FILES.merge(shop, Area::Global, out)?;
+    let merged = dom::merge(&etc::EMAIL_TEMPLATES, shop, Area::Global, out)?;
     let designs = Design::all(shop.snapshot)?;
     for template in merged.root.select("template").map(read) {
         out.findings.extend(missing_file(shop, &template, &designs)?);

@@ -12,8 +12,9 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::schema::{ABSENT_TABLES, DB_TABLES};
 use magesnap_format::records::webapi::{ANONYMOUS, CUSTOMER};
+use magesnap_lookup::etc::ConfigType;
 
-use crate::link::dom::{ConfigType, LoadOrder, Merged, Node, Origin, References, Value};
+use crate::link::dom::{self, LoadOrder, Merged, Node, Origin, References, Value};
 use crate::link::{Linked, Shop};
 
 pub struct Linker<'a> {
@@ -47,7 +48,7 @@ impl<'a> Linker<'a> {
     }
 
     pub fn merge(&mut self, config: &ConfigType, area: Area) -> Result<Merged> {
-        config.merge(self.shop, area, self.out)
+        dom::merge(config, self.shop, area, self.out)
     }
 
     pub fn report(&mut self, finding: Finding) {

@@ -6,20 +6,13 @@ use magesnap_format::Result;
 use magesnap_format::records::declaration::{EXTENSION_ATTRIBUTES, ExtensionAttribute, Join};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
+use magesnap_lookup::etc;
 
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-pub const FILES: ConfigType = ConfigType::new(
-    "extension_attributes.xml",
-    &[
-        ("/config/extension_attributes", Id::One("for")),
-        ("/config/extension_attributes/attribute", Id::One("code")),
-    ],
-);
+use crate::link::dom::Node;
 
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::EXTENSION_ATTRIBUTES, Area::Global)?;
     let path = "extension_attributes/attribute";
     linker.note_modules_off(Subject::ExtensionAttribute, &merged, path, "code");
     let mut by_code: BTreeMap<String, Vec<ExtensionAttribute>> = BTreeMap::new();

@@ -7,20 +7,13 @@ use magesnap_format::records::declaration::{CopyRule, FIELDSETS, Fieldset};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
+use magesnap_lookup::etc;
 
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-pub const FILES: ConfigType = ConfigType::new(
-    "fieldset.xml",
-    &[
-        ("/config/scope(/fieldset)?", Id::One("id")),
-        ("/config/scope/fieldset/field(/aspect)?", Id::One("name")),
-    ],
-);
+use crate::link::dom::Node;
 
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::FIELDSET, Area::Global)?;
     let mut by_id: BTreeMap<String, Vec<Fieldset>> = BTreeMap::new();
     for (scope, scope_node) in merged.root.keyed("scope", "id") {
         for (id, node) in scope_node.keyed("fieldset", "id") {

@@ -9,22 +9,11 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::indexer::{INDEXERS, Indexer, Subscription, VIEWS, View};
 use magesnap_format::records::place::Place;
+use magesnap_lookup::etc;
 
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
+use crate::link::dom::Node;
 use crate::link::schema::names;
-
-pub const FILES: ConfigType = ConfigType::new(
-    "indexer.xml",
-    &[
-        ("/config/indexer(/dependencies/indexer)?", Id::One("id")),
-        ("/config/indexer/(handler|source|fieldset|fieldset/field)", Id::One("name")),
-    ],
-);
-pub const VIEW_FILES: ConfigType = ConfigType::new(
-    "mview.xml",
-    &[("/config/view", Id::One("id")), ("/config/view/subscriptions/table", Id::One("name"))],
-);
 
 const BROKEN_INDEXER: &str = "broken-indexer";
 
@@ -32,7 +21,7 @@ type Nodes<'a> = IndexMap<&'a str, &'a Node>;
 
 /// Returns the views.
 pub fn link(linker: &mut Linker<'_>) -> Result<Vec<View>> {
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::INDEXER, Area::Global)?;
     linker.note_modules_off(Subject::Indexer, &merged, "indexer", "id");
     let nodes = merged.root.keyed("indexer", "id");
     let order = sorted(linker, &nodes);
@@ -60,7 +49,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<Vec<View>> {
         enter(linker, &indexer.id, indexer.class.as_deref(), "executeFull", &indexer.place)?;
         linker.out.put(&INDEXERS, &indexer.id, indexer);
     }
-    let merged = linker.merge(&VIEW_FILES, Area::Global)?;
+    let merged = linker.merge(&etc::MVIEW, Area::Global)?;
     let views = merged.root.keyed("view", "id").into_iter();
     views.map(|(id, node)| link_view(linker, id, node, &indexers)).collect()
 }

@@ -6,27 +6,10 @@ use magesnap_format::records::declaration::{
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::{Result, Table};
+use magesnap_lookup::etc::{self, ConfigType};
 
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-pub const WIDGET_FILES: ConfigType = ConfigType::new(
-    "widget.xml",
-    &[
-        ("/widgets/widget", Id::One("id")),
-        ("/widgets/widget/parameters/parameter(/options/option)?", Id::One("name")),
-        ("/widgets/widget/containers/container(/template)?", Id::One("name")),
-    ],
-);
-pub const PRODUCT_TYPE_FILES: ConfigType = ConfigType::new(
-    "product_types.xml",
-    &[
-        ("/config(/type/allowedSelectionTypes|/composableTypes)?/type", Id::One("name")),
-        ("/config/type/(priceModel|indexerModel|stockIndexerModel)", Id::One("instance")),
-    ],
-);
-pub const CACHE_FILES: ConfigType =
-    ConfigType::new("cache.xml", &[("/config/type", Id::One("name"))]);
+use crate::link::dom::Node;
 
 struct Kind {
     subject: Subject,
@@ -40,21 +23,21 @@ struct Kind {
 const KINDS: [Kind; 3] = [
     Kind {
         subject: Subject::Widget,
-        files: WIDGET_FILES,
+        files: etc::WIDGET,
         table: WIDGETS,
         spelling: ["widget", "id", "class"],
         parts: widget_parts,
     },
     Kind {
         subject: Subject::ProductType,
-        files: PRODUCT_TYPE_FILES,
+        files: etc::PRODUCT_TYPES,
         table: PRODUCT_TYPES,
         spelling: ["type", "name", "modelInstance"],
         parts: product_type_parts,
     },
     Kind {
         subject: Subject::Cache,
-        files: CACHE_FILES,
+        files: etc::CACHE,
         table: CACHE_TYPES,
         spelling: ["type", "name", "instance"],
         parts: |_, _, _| Ok(Vec::new()),

@@ -1,6 +1,7 @@
 //! Indexers, commands and the smaller kinds of configuration.
 
 mod commands;
+mod elements;
 mod extension_attributes;
 mod fieldsets;
 mod indexers;
@@ -17,8 +18,9 @@ use magesnap_format::records::entry_point::{self, Subject};
 use magesnap_format::records::file::{File, FileKind, Language};
 use magesnap_format::records::schema::SCHEMA;
 use magesnap_format::records::setting::SETTINGS_ROLE;
+use magesnap_lookup::etc::{self, ConfigType};
 
-use super::dom::{self, ConfigType};
+use super::dom;
 use super::{Linked, Linker, Shop, Stage, TYPES, settings};
 
 pub const STAGE: Stage = Stage {
@@ -29,20 +31,22 @@ pub const STAGE: Stage = Stage {
 };
 
 const CONFIG_TYPES: &[ConfigType] = &[
-    extension_attributes::FILES,
-    fieldsets::FILES,
-    indexers::FILES,
-    indexers::VIEW_FILES,
-    listed::CACHE_FILES,
-    listed::PRODUCT_TYPE_FILES,
-    listed::WIDGET_FILES,
-    sections::FILES,
-    totals::FILES,
+    etc::EXTENSION_ATTRIBUTES,
+    etc::FIELDSET,
+    etc::INDEXER,
+    etc::MVIEW,
+    etc::CACHE,
+    etc::PRODUCT_TYPES,
+    etc::WIDGET,
+    etc::SECTIONS,
+    etc::SALES,
 ];
 
 fn reads(file: &File) -> bool {
     match file.class.language {
-        Language::Xml => CONFIG_TYPES.iter().any(|config| config.reads(file)),
+        Language::Xml => {
+            CONFIG_TYPES.iter().chain(elements::config_types()).any(|config| config.reads(file))
+        }
         Language::Php => {
             matches!(file.class.kind, FileKind::Patch | FileKind::Command)
                 || file.path.contains("Command")
@@ -60,6 +64,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     totals::link(&mut linker)?;
     extension_attributes::link(&mut linker)?;
     listed::link(&mut linker)?;
+    elements::link(&mut linker)?;
     sections::link(&mut linker)?;
     commands::link(&mut linker)?;
     check_settings(&mut linker)?;

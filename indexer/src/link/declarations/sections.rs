@@ -7,13 +7,10 @@ use magesnap_format::records::declaration::{Declaration, Part, SECTIONS};
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_lookup::di::Di;
+use magesnap_lookup::etc;
 
 use super::item_class;
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id};
-
-pub const FILES: ConfigType =
-    ConfigType::new("sections.xml", &[("/config/action(/section)?", Id::One("name"))]).with_areas();
 
 const POOL: &str = r"Magento\Customer\CustomerData\SectionPoolInterface";
 const EVERY_SECTION: &str = "*";
@@ -21,7 +18,7 @@ const EVERY_SECTION: &str = "*";
 /// Mirrors `Customer\CustomerData\SectionConfigConverter`.
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     let mut sections = sources(linker)?;
-    let merged = linker.merge(&FILES, Area::Frontend)?;
+    let merged = linker.merge(&etc::SECTIONS, Area::Frontend)?;
     linker.note_modules_off(Subject::Section, &merged, "action/section", "name");
     let mut for_all = Vec::new();
     for action in merged.root.select("action") {

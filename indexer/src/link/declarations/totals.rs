@@ -7,21 +7,14 @@ use magesnap_format::Result;
 use magesnap_format::records::declaration::{TOTALS, Total};
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
+use magesnap_lookup::etc;
 
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-pub const FILES: ConfigType = ConfigType::new(
-    "sales.xml",
-    &[
-        ("/config/section(/group(/item(/renderer)?)?)?", Id::One("name")),
-        ("/config/order/available_product_type", Id::One("name")),
-    ],
-);
+use crate::link::dom::Node;
 
 /// Mirrors `Sales\Model\Config\Ordered`, whose sort keeps equal items in their order.
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::SALES, Area::Global)?;
     linker.note_modules_off(Subject::Total, &merged, "section/group/item", "name");
     for (section, node) in merged.root.keyed("section", "name") {
         let Some(&group) = node.keyed("group", "name").get("totals") else { continue };

@@ -21,6 +21,7 @@ use magesnap_format::Result;
 use magesnap_format::records::di::{DI, SETUPS, SKIPS_INTERNAL_METHODS, Setup, UNINTERCEPTED};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::hierarchy::{DEVELOPMENT, PRODUCTION};
+use magesnap_lookup::etc;
 use rayon::prelude::*;
 
 use self::arguments::Arguments;
@@ -30,30 +31,16 @@ use self::declarations::Declared;
 use self::plugins::Plugins;
 use self::relations::{NameId, Relations};
 use self::scope::Scope;
-use super::dom::{self, AppEtc, ConfigType, Id, LoadOrder, References};
+use super::dom::{self, LoadOrder, References};
 use super::release::DiRules;
 use super::{Linked, Shop, Stage, TYPES};
 
 pub const STAGE: Stage = Stage {
     role: DI,
-    reads: |file| DI_XML.reads(file),
+    reads: |file| etc::DI.reads(file),
     after: &[TYPES, DEVELOPMENT.role, dom::ALIASES.role],
     link,
 };
-
-/// Mirrors `ObjectManager\Config\Reader\Dom`.
-const DI_XML: ConfigType = ConfigType::new(
-    "di.xml",
-    &[
-        ("/config/preference", Id::One("for")),
-        ("/config/(type|virtualType)", Id::One("name")),
-        ("/config/(type|virtualType)/plugin", Id::One("name")),
-        ("/config/(type|virtualType)/arguments/argument(/item)*", Id::One("name")),
-    ],
-)
-.with_type_attribute("xsi:type")
-.with_areas()
-.with_app_etc(AppEtc::Apart);
 
 /// A row of [`SETUPS`]: one name's setup in each area that has its own.
 type Setups = Vec<(Area, Setup)>;
@@ -157,7 +144,7 @@ fn set_up(
 
 /// The scopes in the order in which Magento loads them, and one for each file of a disabled module.
 fn read_scopes(context: &Context<'_>, out: &mut Linked) -> Result<(Vec<Scope>, Vec<Scope>)> {
-    let primary = DI_XML.merge_primary(context.shop, out)?;
+    let primary = dom::merge_primary(&etc::DI, context.shop, out)?;
     let mut scopes = vec![read::scope(context, &primary, Area::Global, &mut out.findings)?];
     let mut disabled = Vec::new();
     let areas = Area::ALL.par_iter().with_max_len(1).map(|&area| read_area(context, area));
@@ -171,7 +158,7 @@ fn read_scopes(context: &Context<'_>, out: &mut Linked) -> Result<(Vec<Scope>, V
 
 fn read_area(context: &Context<'_>, area: Area) -> Result<(Scope, Vec<Scope>, Linked)> {
     let mut out = Linked::default();
-    let merged = DI_XML.merge(context.shop, area, &mut out)?;
+    let merged = dom::merge(&etc::DI, context.shop, area, &mut out)?;
     out.findings.extend(check::accidental_overrides(context, &merged.root));
     let scope = read::scope(context, &merged.root, area, &mut out.findings)?;
     let read_disabled = |root| read::scope(context, root, area, &mut Vec::new());

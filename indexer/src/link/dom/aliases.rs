@@ -3,17 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use magesnap_format::{Result, Role, Table};
+use magesnap_lookup::etc::{self, APP_ETC};
 
-use super::{APP_ETC, AppEtc, ConfigType};
 use crate::link::{Linked, Shop, Stage};
 
 pub const ALIASES: Stage =
-    Stage { role: STANDS_FOR.role, reads: |file| DI_FILES.reads(file), after: &[], link };
+    Stage { role: STANDS_FOR.role, reads: |file| etc::DI.reads(file), after: &[], link };
 
 /// What a name stands for in any area.
 pub const STANDS_FOR: Table<Vec<String>> = Table::new(Role("aliases"), "aliases");
-const DI_FILES: ConfigType =
-    ConfigType::new("di.xml", &[]).with_areas().with_app_etc(AppEtc::Apart);
 
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut targets: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();

@@ -3,27 +3,26 @@
 use foldhash::HashMap;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::rules::{MISREAD_VALUE, UNMERGEABLE_XML};
+use magesnap_lookup::etc::{ConfigType, Id};
 use regex::RegexSet;
 
-use super::{ConfigType, Id, Node, text};
+use super::{Node, text};
 
-impl ConfigType {
-    /// Merges the roots of files in order. The first is taken as it is, repeated elements and all,
-    /// and so is every element that matches none before it.
-    pub fn merge_roots(&self, roots: &[Node], findings: &mut Vec<Finding>) -> Node {
-        let mut merger = Merger::new(self);
-        let mut roots: Vec<&Node> = roots.iter().collect();
-        // A file can fail halfway through, so the merge starts again without it.
-        loop {
-            match merger.merge_all(&roots) {
-                Ok(root) => {
-                    findings.append(&mut merger.findings);
-                    return root;
-                }
-                Err((position, finding)) => {
-                    roots.remove(position);
-                    findings.push(*finding);
-                }
+/// Merges the roots of files in order. The first is taken as it is, repeated elements and all,
+/// and so is every element that matches none before it.
+pub fn merge_roots(config: &ConfigType, roots: &[Node], findings: &mut Vec<Finding>) -> Node {
+    let mut merger = Merger { config, ids: IdFinder::new(config), findings: Vec::new() };
+    let mut roots: Vec<&Node> = roots.iter().collect();
+    // A file can fail halfway through, so the merge starts again without it.
+    loop {
+        match merger.merge_all(&roots) {
+            Ok(root) => {
+                findings.append(&mut merger.findings);
+                return root;
+            }
+            Err((position, finding)) => {
+                roots.remove(position);
+                findings.push(*finding);
             }
         }
     }
@@ -37,20 +36,37 @@ pub struct ChildIndex {
     covered: usize,
 }
 
+/// Tells what identifies the elements at a path.
+pub struct IdFinder {
+    ids: &'static [(&'static str, Id)],
+    patterns: RegexSet,
+    by_path: HashMap<String, Option<Id>>,
+}
+
+impl IdFinder {
+    pub fn new(config: &ConfigType) -> Self {
+        let patterns = config.ids.iter().map(|(pattern, _)| format!("^{pattern}$"));
+        let patterns = RegexSet::new(patterns).expect("a config type has valid patterns");
+        Self { ids: config.ids, patterns, by_path: HashMap::default() }
+    }
+
+    pub fn at(&mut self, path: &str) -> Option<Id> {
+        if let Some(&id) = self.by_path.get(path) {
+            return id;
+        }
+        let id = self.patterns.matches(path).iter().next().map(|row| self.ids[row].1);
+        self.by_path.insert(path.to_owned(), id);
+        id
+    }
+}
+
 struct Merger<'a> {
     config: &'a ConfigType,
-    patterns: RegexSet,
-    id_by_path: HashMap<String, Option<Id>>,
+    ids: IdFinder,
     findings: Vec<Finding>,
 }
 
-impl<'a> Merger<'a> {
-    fn new(config: &'a ConfigType) -> Self {
-        let patterns = config.ids.iter().map(|(pattern, _)| format!("^{pattern}$"));
-        let patterns = RegexSet::new(patterns).expect("a config type has valid patterns");
-        Self { config, patterns, id_by_path: HashMap::default(), findings: Vec::new() }
-    }
-
+impl Merger<'_> {
     /// An error holds the position of the file that Magento would stop at.
     fn merge_all(&mut self, roots: &[&Node]) -> Result<Node, (usize, Box<Finding>)> {
         self.findings.clear();
@@ -104,7 +120,7 @@ impl<'a> Merger<'a> {
         above: &str,
     ) -> Result<(), Box<Finding>> {
         let path = format!("{above}/{}", later.name);
-        let id = self.id_at(&path);
+        let id = self.ids.at(&path);
         let Some(key) = wanted_key(later, id) else {
             parent.children.push(later.clone());
             return Ok(());
@@ -136,22 +152,13 @@ impl<'a> Merger<'a> {
     fn update_index(&mut self, parent: &mut Node, path: &str) {
         let index = parent.index.get_or_insert_default();
         for (position, child) in parent.children.iter().enumerate().skip(index.covered) {
-            let id = self.id_at(&format!("{path}/{}", child.name));
+            let id = self.ids.at(&format!("{path}/{}", child.name));
             for key in id.and_then(|id| own_key(child, id)).into_iter().chain([child.name.clone()])
             {
                 index.positions.entry(key).or_default().push(position);
             }
         }
         index.covered = parent.children.len();
-    }
-
-    fn id_at(&mut self, path: &str) -> Option<Id> {
-        if let Some(&id) = self.id_by_path.get(path) {
-            return id;
-        }
-        let id = self.patterns.matches(path).iter().next().map(|row| self.config.ids[row].1);
-        self.id_by_path.insert(path.to_owned(), id);
-        id
     }
 }
 

@@ -1,6 +1,7 @@
 //! Each rule of the merge, on files of one line.
 
 use itertools::Itertools;
+use magesnap_lookup::etc::Id;
 
 use super::*;
 
@@ -20,7 +21,10 @@ fn merge(files: &[&str]) -> (Node, Vec<Finding>) {
         Node::new(element, &format!("{number}.xml"), None)
     };
     let mut findings = Vec::new();
-    (CONFIG.merge_roots(&files.iter().enumerate().map(root).collect_vec(), &mut findings), findings)
+    (
+        merge_roots(&CONFIG, &files.iter().enumerate().map(root).collect_vec(), &mut findings),
+        findings,
+    )
 }
 
 fn written(node: &Node) -> String {

@@ -8,18 +8,16 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
+use magesnap_lookup::etc;
 
 use super::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
+use crate::link::dom::Node;
 use crate::link::numbers::php_int;
-
-pub const FILES: ConfigType =
-    ConfigType::new("acl.xml", &[("/config/acl/resources(/resource)+", Id::One("id"))]);
 
 type Resources = BTreeMap<String, Vec<AclResource>>;
 
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::ACL, Area::Global)?;
     let mut resources = Resources::new();
     for top in merged.root.select("acl/resources") {
         read_children(linker, top, None, &mut resources);

@@ -11,14 +11,10 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{ConfigScope, MASK, SAVED_VALUES, SETTINGS};
+use magesnap_lookup::etc;
 
 use super::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-pub const FILES: ConfigType = ConfigType::new(
-    "crontab.xml",
-    &[("/config/group", Id::One("id")), ("/config/group/job", Id::One("name"))],
-);
+use crate::link::dom::Node;
 
 /// By name and group.
 type Jobs = BTreeMap<(String, String), CronJob>;
@@ -28,7 +24,7 @@ type Settings = BTreeMap<String, (Option<String>, Place)>;
 
 /// Mirrors `Cron\Model\Config\Data`.
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::CRONTAB, Area::Global)?;
     linker.note_modules_off(Subject::Cron, &merged, "group/job", "name");
     let mut jobs = Jobs::new();
     for group in merged.root.select("group") {

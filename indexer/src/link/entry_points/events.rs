@@ -11,15 +11,10 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::rules::MISREAD_VALUE;
+use magesnap_lookup::etc;
 
 use super::Linker;
-use crate::link::dom::{ConfigType, Id, Merged, Node};
-
-pub const FILES: ConfigType = ConfigType::new(
-    "events.xml",
-    &[("/config/event", Id::One("name")), ("/config/event/observer", Id::One("name"))],
-)
-.with_areas();
+use crate::link::dom::{Merged, Node};
 
 /// What the files of one scope say about an event, or those of two scopes together.
 #[derive(Clone, Default)]
@@ -39,7 +34,7 @@ struct Declared {
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     let mut events: BTreeMap<String, BTreeMap<Area, Declarations>> = BTreeMap::new();
     for &area in Area::ALL {
-        let merged = linker.merge(&FILES, area)?;
+        let merged = linker.merge(&etc::EVENTS, area)?;
         for (name, declarations) in read_scope(linker, &merged, area) {
             events.entry(name).or_default().insert(area, declarations);
         }

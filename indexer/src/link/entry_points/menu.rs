@@ -11,13 +11,12 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::route::Route;
+use magesnap_lookup::etc;
 
 use super::Linker;
-use crate::link::dom::{ConfigType, Id, Node, Value};
+use crate::link::dom::{Node, Value};
 use crate::link::numbers::php_int;
 
-pub const FILES: ConfigType =
-    ConfigType::new("menu.xml", &[("/config/menu/.+", Id::Never)]).with_areas();
 const BROKEN_MENU: &str = "broken-menu";
 
 /// The commands for one id, in the order of the files.
@@ -43,7 +42,7 @@ type Items<'a> = IndexMap<&'a str, Commands<'a>>;
 
 /// Mirrors `Backend\Model\Menu\Builder`. Returns the items that show.
 pub fn link(linker: &mut Linker<'_>, routes: &[Route]) -> Result<Vec<MenuItem>> {
-    let merged = linker.merge(&FILES, Area::Adminhtml)?;
+    let merged = linker.merge(&etc::MENU, Area::Adminhtml)?;
     linker.note_modules_off(Subject::Menu, &merged, "menu/add", "id");
     let mut items = Items::new();
     for node in merged.root.select("menu/*") {

@@ -15,8 +15,9 @@ use magesnap_format::Result;
 use magesnap_format::records::entry_point::ROLE;
 use magesnap_format::records::file::{File, Language};
 use magesnap_format::records::setting::{SAVED_ROLE, SETTINGS_ROLE};
+use magesnap_lookup::etc::{self, ConfigType};
 
-use super::dom::{self, ConfigType};
+use super::dom;
 use super::{Linked, Linker, Shop, Stage, TYPES};
 
 pub const STAGE: Stage = Stage {
@@ -27,17 +28,17 @@ pub const STAGE: Stage = Stage {
 };
 
 const CONFIG_TYPES: &[ConfigType] = &[
-    acl::FILES,
-    cron::FILES,
-    events::FILES,
-    menu::FILES,
-    queues::BROKERS,
-    queues::COMMUNICATION,
-    queues::CONSUMER_FILES,
-    queues::PUBLISHERS,
-    queues::TOPOLOGY,
-    routes::FILES,
-    webapi::FILES,
+    etc::ACL,
+    etc::CRONTAB,
+    etc::EVENTS,
+    etc::MENU,
+    etc::QUEUE,
+    etc::COMMUNICATION,
+    etc::QUEUE_CONSUMER,
+    etc::QUEUE_PUBLISHER,
+    etc::QUEUE_TOPOLOGY,
+    etc::ROUTES,
+    etc::WEBAPI,
 ];
 
 fn reads(file: &File) -> bool {

@@ -14,32 +14,12 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::queue::{
     Binding, CONSUMERS, Consumer, Handler, Publisher, TOPICS, Topic,
 };
+use magesnap_lookup::etc;
 use regex::Regex;
 
 use super::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
+use crate::link::dom::Node;
 use crate::link::release::QueueRules;
-
-pub const COMMUNICATION: ConfigType = ConfigType::new(
-    "communication.xml",
-    &[("/config/topic", Id::One("name")), ("/config/topic/handler", Id::One("name"))],
-);
-pub const PUBLISHERS: ConfigType = ConfigType::new(
-    "queue_publisher.xml",
-    &[("/config/publisher", Id::One("topic")), ("/config/publisher/connection", Id::One("name"))],
-);
-pub const TOPOLOGY: ConfigType = ConfigType::new(
-    "queue_topology.xml",
-    &[
-        ("/config/exchange", Id::All(&["name", "connection"])),
-        ("/config/exchange/binding", Id::One("id")),
-        ("/config/exchange(/binding)?/arguments/argument(/item)*", Id::One("name")),
-    ],
-);
-pub const CONSUMER_FILES: ConfigType =
-    ConfigType::new("queue_consumer.xml", &[("/config/consumer", Id::One("name"))]);
-pub const BROKERS: ConfigType =
-    ConfigType::new("queue.xml", &[("/config/broker", Id::One("topic"))]);
 
 const DEFAULT_EXCHANGE: &str = "magento";
 
@@ -62,7 +42,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     queues.read_topology(linker, &rules)?;
     queues.read_consumers(linker)?;
     // Of two queues with one consumer the later counts, and none counts over `queue_consumer.xml`.
-    for broker in linker.merge(&BROKERS, Area::Global)?.root.select("broker").rev() {
+    for broker in linker.merge(&etc::QUEUE, Area::Global)?.root.select("broker").rev() {
         queues.read_broker(broker, &rules);
     }
     queues.join();
@@ -93,7 +73,7 @@ impl Queues {
 
     /// Mirrors `Communication\Config\Reader\XmlReader\Converter`.
     fn read_topics(&mut self, linker: &mut Linker<'_>) -> Result<()> {
-        let merged = linker.merge(&COMMUNICATION, Area::Global)?;
+        let merged = linker.merge(&etc::COMMUNICATION, Area::Global)?;
         linker.note_modules_off(Subject::Topic, &merged, "topic", "name");
         for node in merged.root.select("topic") {
             let topic = self.topic(node.attribute("name").unwrap_or_default(), node);
@@ -122,7 +102,7 @@ impl Queues {
 
     /// Mirrors `Publisher\Config\CompositeReader`: the first enabled connection is used.
     fn read_publishers(&mut self, linker: &mut Linker<'_>) -> Result<()> {
-        for node in linker.merge(&PUBLISHERS, Area::Global)?.root.select("publisher") {
+        for node in linker.merge(&etc::QUEUE_PUBLISHER, Area::Global)?.root.select("publisher") {
             let topic = self.topic(node.attribute("topic").unwrap_or_default(), node);
             if let Some(loser) = node.disabled("the publisher") {
                 topic.losers.push(loser);
@@ -141,7 +121,7 @@ impl Queues {
     /// Mirrors `Topology\Config\Xml\Converter`. The files merge only the exchanges that name their
     /// connection, and the converter merges the others.
     fn read_topology(&mut self, linker: &mut Linker<'_>, rules: &QueueRules) -> Result<()> {
-        for exchange in linker.merge(&TOPOLOGY, Area::Global)?.root.select("exchange") {
+        for exchange in linker.merge(&etc::QUEUE_TOPOLOGY, Area::Global)?.root.select("exchange") {
             let name = exchange.string("name").unwrap_or_default();
             let connection = exchange.string("connection");
             let bindings = self.exchanges.entry((name.clone(), connection.clone())).or_default();
@@ -168,7 +148,7 @@ impl Queues {
 
     /// Mirrors `Consumer\Config\Xml\Converter`.
     fn read_consumers(&mut self, linker: &mut Linker<'_>) -> Result<()> {
-        let merged = linker.merge(&CONSUMER_FILES, Area::Global)?;
+        let merged = linker.merge(&etc::QUEUE_CONSUMER, Area::Global)?;
         linker.note_modules_off(Subject::Consumer, &merged, "consumer", "name");
         for node in merged.root.select("consumer") {
             let name = node.string("name").unwrap_or_default();

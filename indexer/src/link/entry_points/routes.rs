@@ -7,21 +7,12 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::route::{ROUTES, Route, RouteModule};
+use magesnap_lookup::etc;
 
 use super::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
+use crate::link::dom::Node;
 
 pub const UNREACHABLE: &str = "unreachable-route";
-
-pub const FILES: ConfigType = ConfigType::new(
-    "routes.xml",
-    &[
-        ("/config/router", Id::One("id")),
-        ("/config/router/route", Id::One("id")),
-        ("/config/router/route/module", Id::One("name")),
-    ],
-)
-.with_areas();
 
 /// The one router that `App\Route\Config` reads in each area.
 const ROUTERS: [(Area, &str); 2] = [(Area::Frontend, "standard"), (Area::Adminhtml, "admin")];
@@ -29,7 +20,7 @@ const ROUTERS: [(Area, &str); 2] = [(Area::Frontend, "standard"), (Area::Adminht
 pub fn link(linker: &mut Linker<'_>) -> Result<Vec<Route>> {
     let mut routes = Vec::new();
     for (area, router_id) in ROUTERS {
-        let merged = linker.merge(&FILES, area)?;
+        let merged = linker.merge(&etc::ROUTES, area)?;
         linker.note_modules_off(Subject::Route, &merged, "router/route", "frontName");
         let mut by_id = IndexMap::new();
         for router in merged.root.select("router") {

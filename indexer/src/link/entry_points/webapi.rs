@@ -8,23 +8,14 @@ use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::webapi::{API_ROUTES, ApiParameter, ApiRoute};
+use magesnap_lookup::etc;
 
 use super::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-/// Resources merge by `ref`, so restating a route adds to them and never replaces them.
-pub const FILES: ConfigType = ConfigType::new(
-    "webapi.xml",
-    &[
-        ("/routes/route", Id::All(&["url", "method"])),
-        ("/routes/route/resources/resource", Id::One("ref")),
-        ("/routes/route/data/parameter", Id::One("name")),
-    ],
-);
+use crate::link::dom::Node;
 
 /// Mirrors `Webapi\Model\Config\Converter`.
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::WEBAPI, Area::Global)?;
     let mut by_url: BTreeMap<String, Vec<ApiRoute>> = BTreeMap::new();
     for node in merged.root.select("route") {
         let Some(mut route) = read_route(linker, node) else { continue };

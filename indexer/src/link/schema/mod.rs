@@ -12,21 +12,13 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::schema::{
     ABSENT_TABLES, COLUMN_TABLES, DB_TABLES, DbTable, IndexKind, KEY_TABLES, SCHEMA,
 };
+use magesnap_lookup::etc;
 
-use super::dom::{AppEtc, ConfigType, Id, Node};
+use super::dom::Node;
 use super::{Linked, Linker, Shop, Stage};
 
-pub const STAGE: Stage = Stage { role: SCHEMA, reads: |file| FILES.reads(file), after: &[], link };
-
-const FILES: ConfigType = ConfigType::new(
-    "db_schema.xml",
-    &[
-        ("/schema/table", Id::One("name")),
-        ("/schema/table(/constraint|/index)?/column", Id::One("name")),
-        ("/schema/table/(constraint|index)", Id::One("referenceId")),
-    ],
-)
-.with_app_etc(AppEtc::Last);
+pub const STAGE: Stage =
+    Stage { role: SCHEMA, reads: |file| etc::DB_SCHEMA.reads(file), after: &[], link };
 
 #[derive(Default)]
 struct Schema {
@@ -36,7 +28,7 @@ struct Schema {
 
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let mut linker = Linker::new(shop, out);
-    let merged = linker.merge(&FILES, Area::Global)?;
+    let merged = linker.merge(&etc::DB_SCHEMA, Area::Global)?;
     let mut schema = Schema::default();
     for (name, node) in merged.root.keyed("table", "name") {
         if let Some(loser) = node.disabled(format!("table {name}")) {

@@ -7,14 +7,11 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::setting::{ConfigScope, DefaultValue};
 use magesnap_format::rules::{INVALID_VALUE, MISREAD_VALUE};
+use magesnap_lookup::etc;
 
 use super::Settings;
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-pub const FILES: ConfigType = ConfigType::new("config.xml", &[]);
-pub const CRON_GROUPS: ConfigType =
-    ConfigType::new("cron_groups.xml", &[("/config/group", Id::One("id"))]);
+use crate::link::dom::Node;
 
 /// An element without children, and the setting that it gives a value.
 struct Leaf<'a> {
@@ -25,8 +22,8 @@ struct Leaf<'a> {
 }
 
 pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
-    let merged = linker.merge(&FILES, Area::Global)?;
-    let groups = linker.merge(&CRON_GROUPS, Area::Global)?.root;
+    let merged = linker.merge(&etc::CONFIG, Area::Global)?;
+    let groups = linker.merge(&etc::CRON_GROUPS, Area::Global)?.root;
     let mut found = leaves(&merged.root, &mut linker.out.findings);
     if !groups.children.is_empty() && found.iter().any(|leaf| leaf.is_below("system/")) {
         found.retain(|leaf| !leaf.is_below("system/cron/"));

@@ -6,23 +6,13 @@ use magesnap_format::Result;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::setting::Field;
+use magesnap_lookup::etc;
 
 use super::position::{Position, Tabs, plain};
 use super::structure::{Element, resolve};
 use super::{Settings, includes};
 use crate::link::Linker;
-use crate::link::dom::{ConfigType, Id, Node};
-
-/// Mirrors `Config\Structure\Reader`.
-const FILES: ConfigType = ConfigType::new(
-    "system.xml",
-    &[
-        ("/config/system/(tab|section(/group)*)", Id::One("id")),
-        ("/config/system/section(/group)+/field(/depends/field)?", Id::One("id")),
-        ("/config/system/section(/group)+/field/options/option", Id::One("label")),
-    ],
-)
-.with_areas();
+use crate::link::dom::{self, Node};
 
 const BROKEN_SECTION: &str = "broken-section";
 const MODELS: [&str; 3] = ["source_model", "backend_model", "frontend_model"];
@@ -32,11 +22,11 @@ const LONGEST_COMMENT: usize = 400;
 
 pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     let shop = linker.shop;
-    let mut roots = FILES.files(shop, Area::Adminhtml, linker.out)?;
+    let mut roots = dom::files(&etc::SYSTEM, shop, Area::Adminhtml, linker.out)?;
     for root in &mut roots {
         includes::expand(shop, root, &mut linker.out.findings)?;
     }
-    let merged = FILES.merge_roots(&roots, &mut linker.out.findings);
+    let merged = dom::merge_roots(&etc::SYSTEM, &roots, &mut linker.out.findings);
     let tabs = merged.keyed("system/tab", "id");
     let mut faults = Vec::new();
     let tree = Element::of(&merged, &mut faults);
@@ -79,7 +69,7 @@ fn add_fields(settings: &mut Settings, path: &str, positions: Vec<Position<'_>>)
 }
 
 fn link_switched_off(linker: &Linker<'_>, settings: &mut Settings) -> Result<()> {
-    for mut root in FILES.switched_off_files(linker.shop, Area::Adminhtml)? {
+    for mut root in dom::switched_off_files(&etc::SYSTEM, linker.shop, Area::Adminhtml)? {
         includes::expand(linker.shop, &mut root, &mut Vec::new())?;
         let tree = Element::of(&root, &mut Vec::new());
         let sections =

@@ -16,6 +16,7 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{IDLE_SETTINGS, SETTINGS, SETTINGS_ROLE, Setting};
 use magesnap_format::{Result, Role, Table};
+use magesnap_lookup::etc;
 
 use super::{Linked, Linker, Shop, Stage};
 
@@ -62,7 +63,7 @@ impl Settings {
 }
 
 fn reads(file: &File) -> bool {
-    may_be_form(file) || defaults::FILES.reads(file) || defaults::CRON_GROUPS.reads(file)
+    may_be_form(file) || etc::CONFIG.reads(file) || etc::CRON_GROUPS.reads(file)
 }
 
 fn may_be_form(file: &File) -> bool {

@@ -60,6 +60,7 @@ pub fn of_symbol(symbol: &Symbol) -> Kind {
             IdKind::Fieldset => kind("fieldset", &["find_fieldset fieldset={}", REFERENCES], &[]),
             IdKind::PaymentMethod => kind("payment method", &["trace_config configPath=payment/{}/", REFERENCES], &[r"trace_call_chain className=Magento\Payment\Model\MethodList methodName=getAvailableMethods"]),
             IdKind::Carrier => kind("carrier", &["trace_config configPath=carriers/{}/", "trace_shipping_chain carrier={}", REFERENCES], &[]),
+            IdKind::Phrase => kind("phrase", &["find_translation phrase={}"], &[]),
             IdKind::ProductType => kind("product type", &["find_config query={} configType=product_type", REFERENCES], &[]),
             IdKind::TotalsCollector => kind("totals collector", &["find_config query={} configType=total"], &["find_config query=* configType=total"]),
             IdKind::Widget => kind("widget", &["find_config query={} configType=widget"], &[]),
