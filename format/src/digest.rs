@@ -40,6 +40,7 @@ impl Digests {
             size: self.size,
             sha256: hex::encode(self.sha256.finalize()),
             blake3: self.blake3.finalize().to_string(),
+            memory: None,
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::blob::InMemory;
 use crate::records::file::{FileClass, FileKind};
 use crate::{Error, Result, Role};
 
@@ -18,7 +19,7 @@ pub const FORMAT: u32 = 2;
 pub const MANIFEST_FILE: &str = "manifest.json";
 pub const BLOBS_DIR: &str = "blobs";
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub format: u32,
     pub tool_version: String,
@@ -116,16 +117,22 @@ pub struct LinkedEntry {
     #[serde(flatten)]
     pub blob: BlobEntry,
     pub inputs: String,
+    /// A digest of its facts, however they are stored. The stages that read it rest on this.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub content: String,
     pub counts: BTreeMap<String, u64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BlobEntry {
     pub role: String,
     pub size: u64,
     /// Also the name of the file.
     pub sha256: String,
     pub blake3: String,
+    /// An overlay's blob, in place of a file.
+    #[serde(skip)]
+    pub memory: Option<InMemory>,
 }
 
 impl BlobEntry {

@@ -64,6 +64,11 @@ impl Snapshot {
         self.trace.as_ref().map(|trace| trace.questions(self)).unwrap_or_default()
     }
 
+    /// The segments, to be shared with a later state of the shop.
+    pub fn shared_segments(&self) -> &[Arc<Segment>] {
+        &self.segments
+    }
+
     fn note(&self, question: impl FnOnce() -> Question) {
         if let Some(trace) = &self.trace {
             trace.note(question());
@@ -81,11 +86,7 @@ impl Snapshot {
         };
         Self {
             segments: manifest.segments.iter().map(segment).collect(),
-            linked: manifest
-                .linked
-                .iter()
-                .map(|linked| LazyBlob::new(&dir, &linked.blob))
-                .collect(),
+            linked: manifest.linked.iter().map(|it| LazyBlob::new(&dir, &it.blob)).collect(),
             components: Default::default(),
             trace: None,
             dir,

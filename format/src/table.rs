@@ -91,13 +91,33 @@ impl Tables {
         self.0.entry(name).or_default().push((stored_key(key).into_owned(), value));
     }
 
-    pub(crate) fn into_sorted(self) -> impl Iterator<Item = (&'static str, Rows)> {
-        self.0.into_iter().map(|(name, mut rows)| {
+    /// Equal for tables that give equal blobs.
+    pub fn digest(&mut self) -> String {
+        self.sort();
+        // BLAKE3 is many times faster on one long run than on many short ones.
+        let mut all = Vec::new();
+        let mut add = |bytes: &[u8]| {
+            all.extend((bytes.len() as u64).to_le_bytes());
+            all.extend(bytes);
+        };
+        for (name, rows) in &self.0 {
+            add(format!("{name} {}", rows.len()).as_bytes());
+            rows.iter().flat_map(|(key, value)| [key, value]).for_each(|bytes| add(bytes));
+        }
+        blake3::hash(&all).to_hex()[..32].to_owned()
+    }
+
+    pub(crate) fn into_sorted(mut self) -> impl Iterator<Item = (&'static str, Rows)> {
+        self.sort();
+        self.0.into_iter()
+    }
+
+    fn sort(&mut self) {
+        for rows in self.0.values_mut() {
             rows.reverse();
             rows.sort_by(|a, b| a.0.cmp(&b.0));
             rows.dedup_by(|later, kept| later.0 == kept.0);
-            (name, rows)
-        })
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use crate::records::file::File;
 use crate::{FileRef, Result, Role, Segment, Table, Tables};
 
@@ -32,25 +34,28 @@ pub(crate) fn block_ranges(files: &[File]) -> Vec<Range<usize>> {
     ranges
 }
 
-/// The text blob and the grams blob of a segment. `texts[n]` is the text of `files[n]`.
-pub fn write(files: &[File], texts: &[&str]) -> (Tables, Tables) {
-    use rayon::prelude::*;
-
-    let blocks: Vec<_> = block_ranges(files)
-        .into_par_iter()
-        .map(|range| {
-            let block = texts[range].concat();
-            let packed = zstd::bulk::compress(block.as_bytes(), ZSTD_LEVEL);
-            (packed.expect("compressing into memory cannot fail"), filter(&block))
-        })
-        .collect();
-    let (mut text, mut grams, mut filters) = (Tables::default(), Tables::default(), Vec::new());
-    for (number, (packed, filter)) in (0u32..).zip(blocks) {
-        text.put_bytes(&BLOCKS, number.to_be_bytes(), packed);
-        filters.extend(filter);
+/// The text blob of a segment. `texts[n]` is the text of `files[n]`.
+pub fn text_tables(files: &[File], texts: &[&str]) -> Tables {
+    let pack = |block: String| {
+        let packed = zstd::bulk::compress(block.as_bytes(), ZSTD_LEVEL);
+        packed.expect("compressing into memory cannot fail")
+    };
+    let mut tables = Tables::default();
+    for (number, packed) in (0u32..).zip(each_block(files, texts, pack)) {
+        tables.put_bytes(&BLOCKS, number.to_be_bytes(), packed);
     }
-    grams.put_bytes(&FILTERS, "", filters);
-    (text, grams)
+    tables
+}
+
+/// The grams blob of the same, without which a search reads every block.
+pub fn grams_tables(files: &[File], texts: &[&str]) -> Tables {
+    let mut tables = Tables::default();
+    tables.put_bytes(&FILTERS, "", each_block(files, texts, |block| filter(&block)).concat());
+    tables
+}
+
+fn each_block(files: &[File], texts: &[&str], make: fn(String) -> Vec<u8>) -> Vec<Vec<u8>> {
+    block_ranges(files).into_par_iter().map(|range| make(texts[range].concat())).collect()
 }
 
 fn filter(text: &str) -> Vec<u8> {
@@ -106,8 +111,9 @@ pub struct Block<'a> {
 
 impl Segment {
     pub fn blocks(&self) -> Result<impl Iterator<Item = Block<'_>>> {
-        let filters = self.blob(Role::GRAMS)?.bytes(&FILTERS, "")?.unwrap_or_default();
-        let mut filters = filters.chunks_exact(FILTER_BYTES);
+        let grams = self.has(Role::GRAMS).then(|| self.blob(Role::GRAMS)?.bytes(&FILTERS, ""));
+        let mut filters =
+            grams.transpose()?.flatten().unwrap_or_default().chunks_exact(FILTER_BYTES);
         Ok(self
             .blocks_without_filters()?
             .map(move |block| Block { filter: filters.next(), ..block }))

@@ -10,7 +10,7 @@ use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::search::feedback::{Event, READS};
 use magesnap_format::{Snapshot, Store};
 
-use crate::cache::Inputs;
+use crate::cache::Destination;
 use crate::link::Linked;
 
 /// An agent may search a few times before it reads, and several may share a server.
@@ -44,9 +44,7 @@ impl Feedback {
         let mut linked = Linked::default();
         linked.tables.put_only(&READS, &reads);
         linked.count("files_with_feedback", reads.len());
-        let mut inputs = Inputs::new(&[]);
-        inputs.add(&reads);
-        Ok(linked.store(READS.role, inputs.finish(), store)?)
+        Ok(linked.store(READS.role, Destination::Disk(store))?)
     }
 
     fn of(log: impl BufRead) -> io::Result<Self> {

@@ -11,6 +11,7 @@ pub mod embed;
 mod feedback;
 mod link;
 pub mod net;
+pub mod overlay;
 pub mod scan;
 mod search;
 pub mod walk;

@@ -62,7 +62,8 @@ impl Plan {
                 && file.path.ends_with("/di.xml")
         };
         let subject = |file: SourceFile| {
-            let Content { text, hash, skipped, .. } = Content::read(root, &file.path);
+            let Content { text, hash, skipped, .. } =
+                Content::read(walk::Root::saved(root), &file.path);
             let (path, own) = (file.path, file.class.own);
             skipped.is_none().then(|| Subject { path, own, text, hash: hash.into() })
         };

@@ -11,7 +11,8 @@ use rand::rngs::StdRng;
 use roaring::RoaringBitmap;
 
 use super::vectors::Row;
-use crate::{Blob, Result, Role, Store, Table, Tables, blob};
+use crate::blob::lmdb;
+use crate::{Blob, Result, Role, Store, Table, Tables};
 
 /// arroy's own keys and values.
 const FOREST: Table<[u8]> = Table::new(Role::VECTORS, "forest");
@@ -38,7 +39,7 @@ fn grow(rows: &[Row<'_>], path: &Path) -> Result<Tables, BuildError> {
     let mut tables = Tables::default();
     let Some(first) = rows.first() else { return Ok(tables) };
     // Far more than a row takes in all the trees, with the pages that arroy frees on its way.
-    let env = blob::create_env(path, rows.len() * (first.values.len() + 1024) * 4)?;
+    let env = lmdb::create_env(path, rows.len() * (first.values.len() + 1024) * 4)?;
     let database: arroy::Database<BinaryQuantizedCosine> = env
         .create_databases_and_commit(env.write_txn()?, |creator, txn| {
             creator.create_database(txn, Some(FOREST.name)).map(CommitOrAbort::<_, ()>::Commit)
@@ -67,8 +68,9 @@ pub(super) fn near(
     count: usize,
     files: &RoaringBitmap,
 ) -> Option<Vec<u32>> {
-    let database = blob.database(FOREST.name)?.remap_types();
-    let txn = blob.read_txn().ok()?;
+    let file = blob.file()?;
+    let database = file.database(FOREST.name)?.remap_types();
+    let txn = file.read_txn().ok()?;
     let reader = arroy::Reader::<BinaryQuantizedCosine>::open(&txn, 0, database).ok()?;
     let query = signs(query);
     let found = reader.nns(count).candidates(files).by_vector(&txn, &query).ok()?;

@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use self::ownership::check_type;
+use crate::blob::lmdb;
 use crate::digest::Digests;
 use crate::files::entries;
 use crate::manifest::{BLOBS_DIR, BlobEntry, MANIFEST_FILE, SegmentEntry, is_digest};
-use crate::{Error, Manifest, Result, Role, Tables, blob};
+use crate::{Error, Manifest, Result, Role, Tables};
 
 const LOCK_FILE: &str = ".lock";
 /// Unfinished files. Nothing here outlives the next writer's start.
@@ -82,7 +83,7 @@ impl Store {
 
     pub fn add_tables(&self, role: Role, tables: Tables) -> Result<BlobEntry> {
         let draft = self.draft();
-        blob::write(&draft, tables).map_err(|cause| self.failed(blob::into_io(cause)))?;
+        lmdb::write(&draft, tables).map_err(|cause| self.failed(lmdb::into_io(cause)))?;
         let entry = Digests::of_file(&draft).map_err(Error::reading(&draft))?.into_entry(role.0);
         self.land(&draft, &entry)?;
         Ok(entry)

@@ -1,14 +1,15 @@
 //! A file's text as a snapshot may hold it.
 
-use std::fs::File;
+use std::borrow::Cow;
+use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
 
 use itertools::Itertools;
-use magesnap_format::records::file::{Diagnostic, MAX_FILE_BYTES};
+use magesnap_format::records::file::{Diagnostic, File, MAX_FILE_BYTES};
 
 use crate::cache::ContentHash;
 use crate::scan::{self, text::line_at};
+use crate::walk::Root;
 
 /// The hash of a file that cannot be opened.
 pub const UNREADABLE: ContentHash = [0; 32];
@@ -27,17 +28,23 @@ pub struct Content {
 
 impl Content {
     /// Reads a file, and masks the credentials that their shape gives away.
-    pub fn read(root: &Path, path: &str) -> Self {
+    pub fn read(root: Root<'_>, path: &str) -> Self {
         Self::read_unmasked(root, path).mask(path, None)
     }
 
-    pub(super) fn read_unmasked(root: &Path, path: &str) -> Self {
+    /// As a snapshot has it.
+    pub(crate) fn stored(file: &File, text: &str) -> Self {
+        let File { hash, skipped, masked, masks, .. } = file.clone();
+        Self { text: text.to_owned(), hash, skipped, masked, masks, undecodable: None }
+    }
+
+    pub(super) fn read_unmasked(root: Root<'_>, path: &str) -> Self {
         let skipped = |reason: String| Self {
             hash: blake3::hash(reason.as_bytes()).into(),
             skipped: Some(reason),
             ..Self::default()
         };
-        let bytes = match read_bounded(&root.join(path)) {
+        let bytes = match read_bounded(root, path) {
             Ok(Some(bytes)) => bytes,
             Ok(None) => return skipped(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)),
             Err(cause) => {
@@ -71,15 +78,18 @@ impl Content {
 }
 
 /// Nothing for a file over the limit.
-fn read_bounded(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    let file = File::open(path)?;
+fn read_bounded<'a>(root: Root<'a>, path: &str) -> io::Result<Option<Cow<'a, [u8]>>> {
+    if let Some(Some(bytes)) = root.unsaved.get(path) {
+        return Ok((bytes.len() as u64 <= MAX_FILE_BYTES).then_some(bytes.into()));
+    }
+    let file = fs::File::open(root.join(path))?;
     let size = file.metadata()?.len();
     if size > MAX_FILE_BYTES {
         return Ok(None);
     }
     let mut bytes = Vec::with_capacity(size as usize);
     let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok((read as u64 <= MAX_FILE_BYTES).then_some(bytes))
+    Ok((read as u64 <= MAX_FILE_BYTES).then_some(bytes.into()))
 }
 
 /// The runs of stars that masking wrote, if they are all that it changed.

@@ -1,6 +1,5 @@
 //! A file on its way into a segment.
 
-use std::path::Path;
 use std::time::SystemTime;
 
 use magesnap_format::manifest::Tier;
@@ -9,7 +8,7 @@ use magesnap_format::records::file::FileClass;
 use super::content::{Content, UNREADABLE};
 use super::stamps::StampCache;
 use crate::cache::ContentHash;
-use crate::walk::SourceFile;
+use crate::walk::{Root, SourceFile};
 
 pub struct HashedFile {
     pub path: String,
@@ -23,7 +22,13 @@ pub struct HashedFile {
 }
 
 impl HashedFile {
-    pub fn read(&self, root: &Path) -> Content {
+    /// One whose content does not come from the disk.
+    pub fn holding(path: String, class: FileClass, content: Content) -> Self {
+        let (tier, size) = (Tier::for_file(&path, &class), content.text.len() as u64);
+        Self { path, class, tier, size, hash: content.hash, held: Some(Box::new(content)) }
+    }
+
+    pub fn read(&self, root: Root<'_>) -> Content {
         if let Some(content) = &self.held {
             return Content::clone(content);
         }
@@ -41,7 +46,7 @@ impl HashedFile {
 
 /// Hashes the files that `cache` does not know, and brings it up to date.
 pub fn hash_all(
-    root: &Path,
+    root: Root<'_>,
     files: Vec<SourceFile>,
     cache: &StampCache,
     walked_at: SystemTime,

@@ -11,30 +11,31 @@ mod stamps;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use magesnap_format::manifest::{FORMAT, LinkedEntry, SegmentEntry, Tier};
-use magesnap_format::records::component::COMPONENTS;
-use magesnap_format::records::file::SKIPPED;
+use magesnap_format::manifest::{FORMAT, SegmentEntry, Tier};
+use magesnap_format::records::component::{COMPONENTS, Components};
+use magesnap_format::records::file::{SKIPPED, Skipped};
+use magesnap_format::records::finding::Finding;
 use magesnap_format::records::setting::LOCKED_SETTINGS;
 use magesnap_format::{Manifest, Role, Snapshot, Store};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
 pub use self::content::Content;
-use self::hashed::HashedFile;
+pub(crate) use self::hashed::HashedFile;
 pub use self::progress::Progress;
-use self::segment::SegmentMaker;
+pub(crate) use self::segment::SegmentMaker;
 use self::stamps::StampCache;
-use crate::cache::BuildCache;
+use crate::cache::{BuildCache, Destination};
 use crate::descriptions::Descriptions;
 use crate::embed::{Embedder, ModelOptions};
 use crate::feedback::Feedback;
 use crate::link::{self, Linked};
-use crate::walk::{self, Tree, WalkOptions};
+use crate::walk::{self, Root, Tree, WalkOptions};
 
 /// The scanners bound their recursion to fit in this.
 const STACK_SIZE: usize = 8 << 20;
@@ -85,71 +86,25 @@ pub fn build_in_turn(options: &BuildOptions, progress: &Progress) -> Result<Buil
 
 /// Indexes the shop and publishes its snapshot.
 pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(options.threads.map_or(0, NonZero::get))
-        .stack_size(STACK_SIZE)
-        .build()
-        .context("cannot start the worker threads; try a lower --threads")?;
-
+    let (pool, root) = (&workers(options)?, Root::saved(&options.root));
     // The walk comes before the lock, so that a wrong root leaves no folder behind.
-    progress.enter("walking");
     options.check_output()?;
-    let walked_at = SystemTime::now();
-    let walk_options = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
-    let walk = || walk::walk(&options.root, &walk_options);
-    let (tree, mut stamps) = pool.join(walk, || StampCache::open(&options.root));
-    let mut tree = tree?;
+    let walked = Walked::new(options, root, pool, progress)?;
     let feedback = options.feedback.as_deref().map(Feedback::read).transpose()?;
     let store = Store::lock(&options.output)?;
     let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
-
-    progress.enter("hashing");
-    let cache = if options.force {
-        stamps.forget();
-        BuildCache::default()
-    } else {
-        BuildCache::gather(&store, options.base.as_deref())?
+    let cache = &match options.force {
+        true => BuildCache::default(),
+        false => BuildCache::gather(&store, options.base.as_deref())?,
     };
-    let files = std::mem::take(&mut tree.files);
-    let files = pool.install(|| hashed::hash_all(&options.root, files, &stamps, walked_at));
-    let (mut settings, code): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| matches!(file.tier, Tier::Settings | Tier::Defaults));
-
-    progress.enter("indexing");
-    let (root, embedder) = (&options.root, embedder.as_ref());
-    let descriptions = &Descriptions::read(root)?;
-    let maker =
-        SegmentMaker { root, store: &store, cache: &cache, embedder, descriptions, progress };
-    let (segments, code_written) = segments(&maker, code, &pool)?;
-    let manifest = Manifest {
-        format: FORMAT,
-        tool_version: env!("CARGO_PKG_VERSION").to_owned(),
-        analyzer: magesnap_models::ANALYZER_VERSION,
-        model: embedder.map(|embedder| embedder.store(&store, cache.model())).transpose()?,
-        magento_version: tree.magento_version.clone(),
-        flags: options.flags.clone(),
-        capabilities: Vec::new(),
-        counts: BTreeMap::new(),
-        segments,
-        linked: vec![store_tree(tree, &store)?],
-    };
-
-    progress.enter("linking");
-    let draft = Snapshot::new(store.dir(), manifest);
-    let draft = pool.install(|| link::link(draft, link::EARLY_STAGES, &cache, &store))?;
-    pool.install(|| mask_secrets(root, &draft, &mut settings))?;
-    let (settings, settings_written) = self::segments(&maker, settings, &pool)?;
-    let mut manifest = draft.manifest().clone();
-    manifest.segments.extend(settings);
-    manifest.segments.sort_by_key(|segment| segment.tier);
-    let draft =
-        pool.install(|| link::link(draft.successor(manifest), link::STAGES, &cache, &store))?;
+    let (destination, embedder) = (Destination::Disk(&store), embedder.as_ref());
+    let descriptions = &Descriptions::read(&root)?;
+    let maker = SegmentMaker { root, destination, cache, embedder, descriptions, progress };
+    let empty = Snapshot::new(store.dir(), Manifest::default());
+    let (draft, files_written) = assemble(options, walked, &maker, &empty, pool)?;
 
     let mut manifest = draft.manifest().clone();
-    if let Some(command) = &options.php {
-        progress.enter("asking Magento");
-        manifest.linked.push(link::native::judge(command, root, &draft, &store)?);
-    }
+    manifest.model = embedder.map(|embedder| embedder.store(&store, cache.model())).transpose()?;
     manifest.linked.extend(feedback.map(|feedback| feedback.store(&draft, &store)).transpose()?);
     if options.carry_over {
         carried::add_to(&mut manifest, &store)?;
@@ -159,7 +114,104 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     progress.check_stop()?;
     let manifest = summed_up(manifest);
     store.publish(&manifest)?;
-    Ok(Built { manifest, files_written: code_written + settings_written })
+    Ok(Built { manifest, files_written })
+}
+
+/// The same without writing: the snapshot has the blobs of `base` that still hold, and the others
+/// in memory.
+pub(crate) fn in_memory(
+    options: &BuildOptions,
+    root: Root<'_>,
+    base: Option<&Snapshot>,
+    progress: &Progress,
+) -> Result<Snapshot> {
+    let pool = &workers(options)?;
+    let walked = Walked::new(options, root, pool, progress)?;
+    let (destination, cache) = (Destination::Memory, &BuildCache::reading(base));
+    let descriptions = &Descriptions::read(&root)?;
+    let maker = SegmentMaker { root, destination, cache, embedder: None, descriptions, progress };
+    let empty = Snapshot::new(&options.output, Manifest::default());
+    let (draft, _) = assemble(options, walked, &maker, base.unwrap_or(&empty), pool)?;
+    Ok(draft.successor(summed_up(draft.manifest().clone())))
+}
+
+pub(crate) fn workers(options: &BuildOptions) -> Result<ThreadPool> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads.map_or(0, NonZero::get))
+        .stack_size(STACK_SIZE)
+        .build()
+        .context("cannot start the worker threads; try a lower --threads")
+}
+
+struct Walked {
+    tree: Tree,
+    stamps: StampCache,
+    at: SystemTime,
+}
+
+impl Walked {
+    fn new(
+        options: &BuildOptions,
+        root: Root<'_>,
+        pool: &ThreadPool,
+        progress: &Progress,
+    ) -> Result<Self> {
+        progress.enter("walking");
+        let (at, output) = (SystemTime::now(), Some(options.output.clone()));
+        let walk = || walk::walk_root(root, &WalkOptions { output, ..options.walk.clone() });
+        let (tree, mut stamps) = pool.join(walk, || StampCache::open(&root));
+        if options.force {
+            stamps.forget();
+        }
+        Ok(Self { tree: tree?, stamps, at })
+    }
+}
+
+/// Scans and links the files into a successor of `earlier`, and counts those of its new segments.
+fn assemble(
+    options: &BuildOptions,
+    Walked { tree, stamps, at }: Walked,
+    maker: &SegmentMaker<'_>,
+    earlier: &Snapshot,
+    pool: &ThreadPool,
+) -> Result<(Snapshot, usize)> {
+    let &SegmentMaker { root, destination, cache, progress, .. } = maker;
+    progress.enter("hashing");
+    let files = pool.install(|| hashed::hash_all(root, tree.files, &stamps, at));
+    let (mut settings, code): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| matches!(file.tier, Tier::Settings | Tier::Defaults));
+
+    progress.enter("indexing");
+    let (segments, code_written) = segments(maker, code, pool)?;
+    let mut shop = walked(&tree.components, &tree.skipped, tree.findings);
+    shop.tables.put_only(&LOCKED_SETTINGS, &link::locked_settings(tree.env_php.as_ref()));
+    let draft = earlier.successor(Manifest {
+        format: FORMAT,
+        tool_version: env!("CARGO_PKG_VERSION").to_owned(),
+        analyzer: magesnap_models::ANALYZER_VERSION,
+        magento_version: tree.magento_version,
+        flags: options.flags.clone(),
+        segments,
+        linked: vec![shop.store(Role::SHOP, destination)?],
+        ..Manifest::default()
+    });
+
+    progress.enter("linking");
+    let draft = pool.install(|| link::link(draft, link::EARLY_STAGES, cache, destination))?;
+    pool.install(|| mask_secrets(root, &draft, &mut settings))?;
+    let (settings, settings_written) = self::segments(maker, settings, pool)?;
+    let mut manifest = draft.manifest().clone();
+    manifest.segments.extend(settings);
+    manifest.segments.sort_by_key(|segment| segment.tier);
+    let draft = draft.successor(manifest);
+    let draft = pool.install(|| link::link(draft, link::STAGES, cache, destination))?;
+
+    let mut manifest = draft.manifest().clone();
+    if let Some(command) = &options.php {
+        progress.enter("asking Magento");
+        manifest.linked.push(link::native::judge(command, &root, &draft, destination)?);
+    }
+    Ok((draft.successor(manifest), code_written + settings_written))
 }
 
 /// The segments of `files` in order, and the number of files in those that had to be made.
@@ -206,7 +258,7 @@ fn segments(
     Ok((entries, files_written))
 }
 
-fn mask_secrets(root: &Path, draft: &Snapshot, settings: &mut [HashedFile]) -> Result<()> {
+fn mask_secrets(root: Root<'_>, draft: &Snapshot, settings: &mut [HashedFile]) -> Result<()> {
     let contents: Vec<_> =
         settings.par_iter().map(|file| Content::read_unmasked(root, &file.path)).collect();
     let texts = settings.iter().zip(&contents).map(|(file, it)| (&*file.path, &*it.text));
@@ -217,19 +269,23 @@ fn mask_secrets(root: &Path, draft: &Snapshot, settings: &mut [HashedFile]) -> R
     Ok(())
 }
 
-fn store_tree(tree: Tree, store: &Store) -> Result<LinkedEntry> {
-    let mut linked = Linked { findings: tree.findings, ..Linked::default() };
-    linked.tables.put_only(&COMPONENTS, &tree.components);
-    linked.tables.put_only(&LOCKED_SETTINGS, &link::locked_settings(tree.env_php.as_ref()));
-    tree.skipped.iter().for_each(|skipped| linked.put(&SKIPPED, &skipped.path, skipped));
-    linked.count("modules", tree.components.modules().count());
-    linked.count("enabled_modules", tree.components.enabled_modules().count());
-    linked.count("skipped_files", tree.skipped.iter().filter(|skipped| !skipped.by_rule).count());
-    // Every build walks, so this blob has no inputs by which to be reused.
-    Ok(linked.store(Role::SHOP, String::new(), store)?)
+/// The blob of what the walk found.
+pub(crate) fn walked(
+    components: &Components,
+    skipped: &[Skipped],
+    findings: Vec<Finding>,
+) -> Linked {
+    let mut linked = Linked { findings, ..Linked::default() };
+    linked.tables.put_only(&COMPONENTS, components);
+    skipped.iter().for_each(|skipped| linked.put(&SKIPPED, &skipped.path, skipped));
+    linked.count("modules", components.modules().count());
+    linked.count("enabled_modules", components.enabled_modules().count());
+    linked.count("skipped_files", skipped.iter().filter(|skipped| !skipped.by_rule).count());
+    linked
 }
 
-fn summed_up(mut manifest: Manifest) -> Manifest {
+pub(crate) fn summed_up(mut manifest: Manifest) -> Manifest {
+    manifest.counts.clear();
     let of_segments = manifest.segments.iter().flat_map(|segment| &segment.counts);
     for (name, count) in of_segments.chain(manifest.linked.iter().flat_map(|linked| &linked.counts))
     {

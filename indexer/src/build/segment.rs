@@ -1,7 +1,6 @@
 //! Makes one segment: scans its files, embeds them, and writes its blobs.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::Result;
 use foldhash::HashMap;
@@ -10,20 +9,21 @@ use magesnap_format::records::facts::{Facts, NAME_INDEX};
 use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass};
 use magesnap_format::records::hierarchy::TypeHead;
 use magesnap_format::records::measure::{MEASURES, Measure};
-use magesnap_format::{Role, Segment, Store, Tables};
+use magesnap_format::{Role, Segment, Tables, text};
 use rayon::prelude::*;
 
 use super::hashed::HashedFile;
 use super::{Content, Progress};
-use crate::cache::{BuildCache, ContentHash, Inputs};
+use crate::cache::{BuildCache, ContentHash, Destination, Inputs};
 use crate::descriptions::Descriptions;
 use crate::embed::Embedder;
 use crate::scan;
 use crate::search::{self, Document};
+use crate::walk::Root;
 
 pub struct SegmentMaker<'a> {
-    pub root: &'a Path,
-    pub store: &'a Store,
+    pub root: Root<'a>,
+    pub destination: Destination<'a>,
     pub cache: &'a BuildCache,
     pub embedder: Option<&'a Embedder>,
     pub descriptions: &'a Descriptions,
@@ -45,7 +45,7 @@ impl SegmentMaker<'_> {
             self.descriptions,
         );
         let embedder = self.embedder_for(&hashed[0]).map(Embedder::identity);
-        Ok(self.cache.segment(&inputs, embedder, self.store)?)
+        Ok(self.cache.segment(&inputs, embedder, self.destination)?)
     }
 
     /// `hashed` are of one tier, sorted by path, and not empty.
@@ -78,22 +78,22 @@ impl SegmentMaker<'_> {
             embedder: None,
             blobs: Vec::new(),
         };
-        let mut blobs = tables(&documents);
-        if let Some(embedder) = self.embedder_for(first) {
+        let mut blobs = tables(&documents, self.destination);
+        if let Some((embedder, store)) = self.embedder_for(first).zip(self.destination.store()) {
             self.progress.check_stop()?;
             let identity = Some(embedder.identity().to_owned());
             let alike = Vec::from_iter(earlier.into_iter().filter(|segment| {
                 segment.entry.embedder == identity && segment.blob(Role::VECTORS).is_ok()
             }));
-            let (tables, count) = search::vectors(&documents, embedder, &alike, self.store)?;
+            let (tables, count) = search::vectors(&documents, embedder, &alike, store)?;
             blobs.push((Role::VECTORS, tables));
             entry.counts.insert("vectors".to_owned(), count);
             entry.embedder = identity;
         }
         let stored =
-            blobs.into_par_iter().map(|(role, tables)| self.store.add_tables(role, tables));
+            blobs.into_par_iter().map(|(role, tables)| self.destination.add_tables(role, tables));
         entry.blobs = stored.collect::<Result<_, _>>()?;
-        self.store.remember(&entry)?;
+        self.destination.remember(&entry)?;
         self.progress.advance(hashed.len());
         Ok(entry)
     }
@@ -157,22 +157,26 @@ fn type_heads(documents: &[Document<'_>]) -> String {
     inputs.finish()
 }
 
-fn tables(documents: &[Document<'_>]) -> Vec<(Role, Tables)> {
+fn tables(documents: &[Document<'_>], destination: Destination<'_>) -> Vec<(Role, Tables)> {
     let files: Vec<File> = documents.iter().map(|document| document.file.clone()).collect();
     let texts: Vec<&str> = documents.iter().map(|document| document.text).collect();
-    let ((text, grams), (terms, facts)) = rayon::join(
-        || magesnap_format::text::write(&files, &texts),
-        || rayon::join(|| search::terms(documents), || facts_tables(documents)),
-    );
-    let mut listing = Tables::default();
-    listing.put_only(&FILES, &files);
-    vec![
-        (Role::FILES, listing),
-        (Role::FACTS, facts),
-        (Role::TEXT, text),
-        (Role::GRAMS, grams),
-        (Role::TERMS, terms),
-    ]
+    let listing = || {
+        let mut tables = Tables::default();
+        tables.put_only(&FILES, &files);
+        tables
+    };
+    let makers: [(Role, &(dyn Fn() -> Tables + Sync)); _] = [
+        (Role::FILES, &listing),
+        (Role::FACTS, &|| facts_tables(documents)),
+        (Role::TEXT, &|| text::text_tables(&files, &texts)),
+        (Role::GRAMS, &|| text::grams_tables(&files, &texts)),
+        (Role::TERMS, &|| search::terms(documents)),
+    ];
+    // Nobody searches an overlay.
+    let is_wanted =
+        |role: Role| destination.store().is_some() || ![Role::GRAMS, Role::TERMS].contains(&role);
+    let makers = makers.into_par_iter().filter(|(role, _)| is_wanted(*role));
+    makers.map(|(role, make)| (role, make())).collect()
 }
 
 fn facts_tables(documents: &[Document<'_>]) -> Tables {

@@ -1,19 +1,22 @@
 //! The work of earlier builds that this one may take over.
 
+mod destination;
 mod inputs;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use magesnap_format::manifest::{BlobEntry, LinkedEntry, ModelEntry, SegmentEntry, Tier};
 use magesnap_format::trace::{self, Question};
 use magesnap_format::{Manifest, Result, Role, Segment, Snapshot, Store, archive};
 
+pub use self::destination::Destination;
 pub use self::inputs::{ContentHash, Inputs};
 
 /// Everything here is only a cache: what is damaged or missing is made again.
 #[derive(Default)]
 pub struct BuildCache {
-    segments: Vec<(PathBuf, Segment)>,
+    segments: Vec<(PathBuf, Arc<Segment>)>,
     snapshots: Vec<Snapshot>,
 }
 
@@ -22,37 +25,42 @@ impl BuildCache {
     pub fn gather(store: &Store, base: Option<&Path>) -> Result<Self> {
         let mut cache = Self::default();
         if let Ok(manifest) = Manifest::read(store.dir()) {
-            cache.add(store.dir(), manifest);
+            cache.add(Snapshot::new(store.dir(), manifest));
         }
-        cache.add_segments(store.dir(), store.remembered());
+        let dir = store.dir();
+        let remembered = store.remembered().into_iter().map(|it| Arc::new(Segment::new(dir, it)));
+        cache.segments.extend(remembered.map(|segment| (dir.to_owned(), segment)));
         match base {
-            Some(base) if base.is_dir() => cache.add(base, Manifest::read(base)?),
-            Some(base) => cache.add(store.dir(), archive::unpack(base, store)?),
+            Some(base) if base.is_dir() => cache.add(Snapshot::open(base)?),
+            Some(base) => cache.add(Snapshot::new(dir, archive::unpack(base, store)?)),
             None => {}
         }
         Ok(cache)
     }
 
-    fn add(&mut self, dir: &Path, manifest: Manifest) {
-        self.add_segments(dir, manifest.segments.clone());
-        self.snapshots.push(Snapshot::new(dir, manifest));
+    /// For an overlay. What `base` has open is not opened again.
+    pub fn reading(base: Option<&Snapshot>) -> Self {
+        let mut cache = Self::default();
+        base.inspect(|base| cache.add(base.successor(base.manifest().clone())));
+        cache
     }
 
-    fn add_segments(&mut self, dir: &Path, entries: Vec<SegmentEntry>) {
-        self.segments
-            .extend(entries.into_iter().map(|entry| (dir.into(), Segment::new(dir, entry))));
+    fn add(&mut self, snapshot: Snapshot) {
+        let segments = snapshot.shared_segments().iter().cloned();
+        self.segments.extend(segments.map(|segment| (snapshot.dir().to_owned(), segment)));
+        self.snapshots.push(snapshot);
     }
 
     pub fn model(&self) -> Option<&ModelEntry> {
         self.snapshots.iter().find_map(|snapshot| snapshot.manifest().model.as_ref())
     }
 
-    /// A linked blob whose inputs are as they were, now sound in `store`. `inputs` gives today's
+    /// A linked blob whose inputs are as they were, now kept in `destination`. `inputs` gives today's
     /// digest for the questions that were asked to make it.
     pub fn linked(
         &self,
         role: Role,
-        store: &Store,
+        destination: Destination<'_>,
         inputs: impl Fn(&[Question]) -> Result<String>,
     ) -> Result<Option<LinkedEntry>> {
         for snapshot in &self.snapshots {
@@ -60,7 +68,7 @@ impl BuildCache {
                 && let Ok(questions) = trace::read(snapshot, role)
                 && inputs(&questions)? == entry.inputs
                 // A blob that this process has open is read without a look at its file.
-                && store.adopt(snapshot.dir(), &entry.blob)?
+                && destination.adopt(snapshot.dir(), &entry.blob)?
             {
                 return Ok(Some(entry.clone()));
             }
@@ -68,20 +76,20 @@ impl BuildCache {
         Ok(None)
     }
 
-    /// A whole segment that was made from the same inputs, now sound in `store`. It has the
+    /// A whole segment that was made from the same inputs, now kept in `destination`. It has the
     /// vectors of `embedder`, or none if that is `None`.
     pub fn segment(
         &self,
         inputs: &str,
         embedder: Option<&str>,
-        store: &Store,
+        destination: Destination<'_>,
     ) -> Result<Option<SegmentEntry>> {
         for (dir, segment) in self.segments.iter().filter(|(_, s)| s.entry.inputs == inputs) {
             let mut entry = segment.entry.clone();
             if embedder.is_none() {
                 entry.drop_vectors();
             }
-            if entry.embedder.as_deref() == embedder && adopt_all(store, dir, &entry.blobs)? {
+            if entry.embedder.as_deref() == embedder && adopt_all(destination, dir, &entry.blobs)? {
                 return Ok(Some(entry));
             }
         }
@@ -99,12 +107,12 @@ impl BuildCache {
         };
         self.segments
             .iter()
-            .map(|(_, segment)| segment)
+            .map(|(_, segment)| &**segment)
             .filter(|segment| overlaps(segment))
             .collect()
     }
 }
 
-fn adopt_all(store: &Store, dir: &Path, blobs: &[BlobEntry]) -> Result<bool> {
-    blobs.iter().try_fold(true, |sound, blob| Ok(sound && store.adopt(dir, blob)?))
+fn adopt_all(to: Destination<'_>, dir: &Path, blobs: &[BlobEntry]) -> Result<bool> {
+    blobs.iter().try_fold(true, |sound, blob| Ok(sound && to.adopt(dir, blob)?))
 }

@@ -3,19 +3,19 @@
 use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::records::finding::FINDINGS_TABLE;
 use magesnap_format::trace::{self, Question};
-use magesnap_format::{FileRef, Result, Role, Scope, Snapshot, Store, Table};
+use magesnap_format::{FileRef, Result, Role, Scope, Snapshot, Table};
 use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 
 use super::{Linked, Shop, Stage};
-use crate::cache::{BuildCache, Inputs};
+use crate::cache::{BuildCache, Destination, Inputs};
 
 /// Gives `start` with a blob for each of `stages`.
 pub fn link(
     start: Snapshot,
     stages: &[Stage],
     cache: &BuildCache,
-    store: &Store,
+    destination: Destination<'_>,
 ) -> Result<Snapshot> {
     let files = start.files(Scope::Production)?;
     let mut draft = start.successor(start.manifest().clone());
@@ -30,7 +30,7 @@ pub fn link(
             let mut files =
                 Vec::from_iter(files.iter().copied().filter(|file| (stage.reads)(file)));
             files.sort_by(|a, b| a.path.cmp(&b.path));
-            run(stage, &draft, files, cache, store)
+            run(stage, &draft, files, cache, destination)
         });
         let mut manifest = draft.manifest().clone();
         manifest.linked.extend(entries.collect::<Result<Vec<_>>>()?);
@@ -44,14 +44,14 @@ fn run(
     draft: &Snapshot,
     files: Vec<FileRef<'_>>,
     cache: &BuildCache,
-    store: &Store,
+    destination: Destination<'_>,
 ) -> Result<LinkedEntry> {
     let role = stage.role;
     let mut declared = Inputs::new(&[env!("MAGESNAP_LINKER"), crate::scan::FINGERPRINT, role.0]);
     declared.add(&draft.manifest().magento_version);
     add_files(&mut declared, &files);
     let inputs = |questions: &[Question]| with_answers(declared.clone(), draft, questions);
-    if let Some(entry) = cache.linked(role, store, inputs)? {
+    if let Some(entry) = cache.linked(role, destination, inputs)? {
         return Ok(entry);
     }
 
@@ -61,8 +61,7 @@ fn run(
     let mut linked = Linked::default();
     (stage.link)(&Shop { snapshot, components, types, stage, files }, &mut linked)?;
     let questions = snapshot.questions();
-    trace::write(&mut linked.tables, role, &questions);
-    let entry = linked.store(role, inputs(&questions)?, store)?;
+    let entry = linked.store_traced(role, inputs(&questions)?, &questions, destination)?;
     let (time, size, asked) = (started.elapsed(), entry.blob.size, questions.len());
     tracing::debug!("linked {} in {time:.0?}: {size} bytes, {asked} questions", role.0);
     Ok(entry)
@@ -74,7 +73,7 @@ fn with_answers(mut inputs: Inputs, draft: &Snapshot, questions: &[Question]) ->
         match question {
             Question::Linked(role) => {
                 let entry = draft.manifest().linked.iter().find(|entry| entry.blob.role == *role);
-                inputs.add(entry.map(|entry| &entry.blob.sha256));
+                inputs.add(entry.map(|entry| &entry.content));
             }
             Question::File(path) => add_files(&mut inputs, draft.file(path)?.as_slice()),
             Question::Name(key) => add_files(&mut inputs, &draft.files_with_key(key, Scope::All)?),
@@ -99,10 +98,24 @@ fn entry_of(draft: &Snapshot, role: Role) -> Option<&LinkedEntry> {
 }
 
 impl Linked {
-    pub fn store(mut self, role: Role, inputs: String, store: &Store) -> Result<LinkedEntry> {
+    /// For a blob that no later build can reuse by its inputs.
+    pub fn store(self, role: Role, destination: Destination<'_>) -> Result<LinkedEntry> {
+        self.store_traced(role, String::new(), &[], destination)
+    }
+
+    fn store_traced(
+        mut self,
+        role: Role,
+        inputs: String,
+        questions: &[Question],
+        destination: Destination<'_>,
+    ) -> Result<LinkedEntry> {
         self.findings.sort();
         self.findings.dedup();
         self.tables.put_only(&Table::new(role, FINDINGS_TABLE), &self.findings);
-        Ok(LinkedEntry { blob: store.add_tables(role, self.tables)?, inputs, counts: self.counts })
+        let content = self.tables.digest();
+        trace::write(&mut self.tables, role, questions);
+        let blob = destination.add_tables(role, self.tables)?;
+        Ok(LinkedEntry { blob, inputs, content, counts: self.counts })
     }
 }

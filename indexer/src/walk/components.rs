@@ -1,7 +1,6 @@
 //! Turns registrations into components, with what `module.xml` and `composer.json` add.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use foldhash::HashMap;
 use magesnap_format::records::component::{Component, ComponentKind, Dependency, DependencyKind};
@@ -14,10 +13,10 @@ use super::classify::Ownership;
 use super::composer::{Composer, Manifest};
 use super::listing::Listing;
 use super::registration::{Registration, Registrations};
-use super::{ancestors, inside, join, read_text};
+use super::{Root, ancestors, inside, join, read_text};
 
 pub struct Reader<'a> {
-    pub root: &'a Path,
+    pub root: Root<'a>,
     pub composer: &'a Composer,
     pub ownership: &'a Ownership<'a>,
 }

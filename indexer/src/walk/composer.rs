@@ -1,7 +1,6 @@
 //! What Composer recorded about the shop's packages.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use itertools::Itertools;
 use magesnap_format::records::component::{Dependency, DependencyKind};
@@ -10,7 +9,7 @@ use magesnap_format::records::place::Place;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{read_text, resolve};
+use super::{Root, read_text, resolve};
 use crate::scan::text::{LineIndex, line_at};
 
 /// The packages whose version is the shop's, the most telling first.
@@ -68,7 +67,7 @@ struct Records {
 }
 
 impl Composer {
-    pub fn read(root: &Path) -> Self {
+    pub fn read(root: Root<'_>) -> Self {
         // Composer 1 wrote `installed.json` as a bare list that does not mark development
         // packages. It fails to parse here, and the lock file serves.
         let installed = read_text(root, "vendor/composer/installed.json");
@@ -103,7 +102,7 @@ impl Composer {
     }
 
     /// The names that installed packages and the shop itself stand for, in lower case.
-    pub fn installed_names(&self, root: &Path) -> Vec<String> {
+    pub fn installed_names(&self, root: Root<'_>) -> Vec<String> {
         let has_vendor = root.join("vendor").is_dir();
         let is_there = |folder: &str, package: &Package| match package.kind.as_deref() {
             Some("metapackage") => self.is_installed || has_vendor,
@@ -196,7 +195,7 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn read(root: &Path, path: &str) -> Option<Self> {
+    pub fn read(root: Root<'_>, path: &str) -> Option<Self> {
         let text = read_text(root, path)?;
         Some(Self { path: path.to_owned(), fields: serde_json::from_str(&text).ok()?, text })
     }

@@ -15,7 +15,7 @@ use super::classify::is_stock;
 use super::listing::Listing;
 use super::patterns::{Pattern, Patterns, from_the_top};
 use super::rules::{BASE_PACKAGES, Rules};
-use super::{SourceFile, ancestors, inside, join, read_text, split};
+use super::{Root, SourceFile, ancestors, inside, join, read_text, split};
 
 pub const GITIGNORE: &str = ".gitignore";
 /// The scripts of a component that Magento includes by their names.
@@ -28,7 +28,7 @@ pub struct Gitignores {
 }
 
 impl Gitignores {
-    pub fn read(root: &Path, listing: &Listing) -> Self {
+    pub fn read(root: Root<'_>, listing: &Listing) -> Self {
         let read = |folder: &String| {
             let (path, mut patterns) = (join(folder, GITIGNORE), Patterns::default());
             patterns.add(&path, &read_text(root, &path).unwrap_or_default());
@@ -45,7 +45,7 @@ impl Gitignores {
     /// Moves the ignored files to `skipped`, a whole folder at a time where none of it stays.
     pub fn leave_out(
         &self,
-        root: &Path,
+        root: Root<'_>,
         (components, rules): (&Components, &Rules),
         files: &mut Vec<SourceFile>,
         skipped: &mut Vec<Skipped>,

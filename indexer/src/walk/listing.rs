@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::gitignore::GITIGNORE;
 use super::rules::{Rules, Verdict};
-use super::{Stamp, inside, join};
+use super::{Stamp, Unsaved, ancestors, inside, join, split};
 
 const MAX_DEPTH: usize = 64;
 
@@ -130,6 +130,29 @@ impl Listing {
             Ok(metadata) if !metadata.is_file() => self.fault(path, "not a regular file"),
             Ok(metadata) => self.files.push(Listed { path, language, stamp: stamp(&metadata) }),
         }
+    }
+
+    /// Lists the files as they would be once `unsaved` were saved. `files` stays sorted.
+    pub fn add_unsaved(&mut self, unsaved: &Unsaved, rules: &Rules) {
+        if unsaved.is_empty() {
+            return;
+        }
+        self.files.retain(|file| !unsaved.contains_key(&file.path));
+        self.skipped.retain(|skipped| !unsaved.contains_key(&skipped.path));
+        for (path, bytes) in unsaved {
+            let is_entered =
+                |it: &str| it.is_empty() || matches!(rules.folder(it), Verdict::Take(()));
+            if let Some(bytes) = bytes
+                && ancestors(split(path).0).all(is_entered)
+                && let Some(language) = self.admits_file(path, rules)
+            {
+                // No stamp from the end of time is taken for settled, so no cache learns of it.
+                let (size, never) = (bytes.len() as u64, i64::MAX);
+                let stamp = Stamp { size, modified_ns: never, changed_ns: never, inode: 0 };
+                self.files.push(Listed { path: path.clone(), language, stamp });
+            }
+        }
+        self.sort();
     }
 
     /// Lists one folder's files and links, and returns the folders to enter.

@@ -1,7 +1,6 @@
 //! Which modules are enabled, and the order in which Magento loads them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use indexmap::IndexMap;
 use magesnap_format::records::component::{Component, ComponentKind, Dependency};
@@ -9,7 +8,7 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::{ArrayItem, Expression};
 use magesnap_format::records::place::Place;
 
-use super::{CONFIG_PHP, ENV_PHP, read_text};
+use super::{CONFIG_PHP, ENV_PHP, Root, read_text};
 use crate::scan::php::returned_value;
 
 /// The entries of `modules` in `config.php` and `env.php`, in load order.
@@ -46,10 +45,22 @@ pub fn arrange(
     modules
 }
 
+/// The components as `setup:upgrade` leaves them: in the order of their `sequence`, and off if they
+/// were off.
+pub fn after_upgrade(mut all: Vec<Component>, findings: &mut Vec<Finding>) -> Vec<Component> {
+    all.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+    let mut all = arrange(all, None, findings);
+    all.sort_by_key(|it| (it.kind != ComponentKind::Module, !it.enabled));
+    for (component, position) in all.iter_mut().zip(1..) {
+        component.position = component.position.and(component.enabled.then_some(position));
+    }
+    all
+}
+
 /// The switches, and what `env.php` returns. Mirrors `DeploymentConfig\Reader::load`, where an entry
 /// of `env.php` replaces its namesake in place, and a new one comes last.
 pub fn read_switches(
-    root: &Path,
+    root: Root<'_>,
     findings: &mut Vec<Finding>,
 ) -> (Option<Switches>, Option<Expression>) {
     let mut read = |path, consequence| {

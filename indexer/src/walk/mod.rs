@@ -12,6 +12,7 @@ mod load_order;
 mod packages;
 mod patterns;
 mod registration;
+mod root;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,9 @@ use self::composer::Composer;
 use self::gitignore::Gitignores;
 pub(crate) use self::links::is_package_place;
 use self::listing::Listing;
+pub(crate) use self::load_order::after_upgrade;
+use self::registration::REGISTRATION;
+pub use self::root::{Root, Unsaved};
 use self::rules::Rules;
 pub use self::rules::{is_ignore_file, may_read};
 use crate::scan::text::line_at;
@@ -89,28 +93,33 @@ pub enum WalkError {
 }
 
 pub fn walk(root: &Path, options: &WalkOptions) -> Result<Tree, WalkError> {
-    let real_root = fs::read_dir(root)
-        .and_then(|_| root.canonicalize())
-        .map_err(|cause| WalkError::Root { root: root.to_owned(), cause })?;
-    let rules = Rules::new(&real_root, options);
+    walk_root(Root::saved(root), options)
+}
+
+pub(crate) fn walk_root(given: Root<'_>, options: &WalkOptions) -> Result<Tree, WalkError> {
+    let folder = &fs::read_dir(given.folder)
+        .and_then(|_| given.canonicalize())
+        .map_err(|cause| WalkError::Root { root: given.to_path_buf(), cause })?;
+    let root = Root { folder, ..given };
+    let rules = Rules::new(root, options);
     let (mut listing, composer) =
-        rayon::join(|| links::list_following(&real_root, &rules), || Composer::read(&real_root));
+        rayon::join(|| links::list_following(folder, &rules), || Composer::read(root));
+    listing.add_unsaved(root.unsaved, &rules);
 
     let ownership = Ownership::new(&listing, &composer);
-    let gitignores = Gitignores::read(&real_root, &listing);
+    let gitignores = Gitignores::read(root, &listing);
     let mut findings = Vec::new();
     let registrations =
-        registration::find(&real_root, &listing, &composer, &gitignores, ownership.is_shop);
-    let reader =
-        components::Reader { root: &real_root, composer: &composer, ownership: &ownership };
+        registration::find(root, &listing, &composer, &gitignores, ownership.is_shop);
+    let reader = components::Reader { root, composer: &composer, ownership: &ownership };
     let mut found = reader.find(registrations, &mut listing, &mut findings);
     if found.is_empty() {
-        return Err(WalkError::NoComponent { root: root.to_owned() });
+        return Err(WalkError::NoComponent { root: given.to_path_buf() });
     }
-    let packages = packages::read(&real_root, &listing, &composer, &found);
-    findings.extend(packages::incomplete_shop(&real_root, &listing, &ownership, &found, &packages));
+    let packages = packages::read(root, &listing, &composer, &found);
+    findings.extend(packages::incomplete_shop(root, &listing, &ownership, &found, &packages));
     components::name_required_components(&mut found);
-    let (switches, env_php) = load_order::read_switches(&real_root, &mut findings);
+    let (switches, env_php) = load_order::read_switches(root, &mut findings);
     let order_is_assumed = switches.is_none();
     let arranged = load_order::arrange(found, switches, &mut findings);
     let components = Components::new(arranged, order_is_assumed, packages);
@@ -119,7 +128,7 @@ pub fn walk(root: &Path, options: &WalkOptions) -> Result<Tree, WalkError> {
     let Listing { files, mut skipped, .. } = listing;
     let classifier = Classifier::new(&components, &composer, &ownership, &rules);
     let mut files = classifier.classify_all(files, &mut skipped);
-    gitignores.leave_out(&real_root, (&components, &rules), &mut files, &mut skipped);
+    gitignores.leave_out(root, (&components, &rules), &mut files, &mut skipped);
     skipped.sort_by(|a, b| a.path.cmp(&b.path));
     let magento_version = composer.magento_version();
     Ok(Tree { files, skipped, components, findings, magento_version, env_php })
@@ -129,13 +138,24 @@ pub fn walk(root: &Path, options: &WalkOptions) -> Result<Tree, WalkError> {
 pub fn folders(root: &Path, options: &WalkOptions) -> Vec<String> {
     let listed = || {
         let root = root.canonicalize().ok()?;
-        Some(links::list_following(&root, &Rules::new(&root, options)).folders)
+        Some(links::list_following(&root, &Rules::new(Root::saved(&root), options)).folders)
     };
     listed().unwrap_or_else(|| vec![String::new()])
 }
 
+/// Whether the content of this indexed file can change what the walk finds.
+pub(crate) fn opens(components: &Components, path: &str) -> bool {
+    let mut scripts = components.packages.iter().flat_map(|it| &it.autoload.files);
+    ["module.xml", "composer.json", REGISTRATION].contains(&split(path).1)
+        || path.starts_with("app/etc/") && path.ends_with(".php")
+        || scripts.any(|script| script == path)
+}
+
 /// The text of a file that describes the shop, or nothing if it is missing or is not text.
-fn read_text(root: &Path, path: &str) -> Option<String> {
+fn read_text(root: Root<'_>, path: &str) -> Option<String> {
+    if let Some(bytes) = root.unsaved.get(path) {
+        return Some(crate::scan::decode(bytes.as_ref()?).ok()?.into_owned());
+    }
     // Composer's records of a large shop outgrow the limit for source files.
     const MAX_BYTES: u64 = 64 << 20;
     let path = root.join(path);
@@ -145,7 +165,7 @@ fn read_text(root: &Path, path: &str) -> Option<String> {
     Some(crate::scan::decode(&fs::read(path).ok()?).ok()?.into_owned())
 }
 
-fn join(folder: &str, name: &str) -> String {
+pub(crate) fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }
 
@@ -162,7 +182,7 @@ fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The rest of `path` if it is `folder` or lies in it.
-fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+pub(crate) fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
     if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
@@ -181,7 +201,7 @@ fn resolve(folder: &str, relative: &str) -> Option<String> {
 }
 
 /// `path` relative to `base`, with `/`, if it lies there.
-fn relative_to(path: &Path, base: &Path) -> Option<String> {
+pub(crate) fn relative_to(path: &Path, base: &Path) -> Option<String> {
     let names: Option<Vec<_>> = path.strip_prefix(base).ok()?.iter().map(|n| n.to_str()).collect();
     Some(names?.join("/"))
 }

@@ -1,7 +1,6 @@
 //! The rules of the shop's autoloader, and the packages that it lacks.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -17,13 +16,13 @@ use super::classify::Ownership;
 use super::composer::{Composer, Manifest, dumped_paths, strings};
 use super::listing::Listing;
 use super::rules::BASE_PACKAGES;
-use super::{CONFIG_PHP, read_text, resolve, split};
+use super::{CONFIG_PHP, Root, read_text, resolve, split};
 
 const PRIMARY_DI: &str = "app/etc/di.xml";
 
 /// `components` still name what they require by its package.
 pub fn read(
-    root: &Path,
+    root: Root<'_>,
     listing: &Listing,
     composer: &Composer,
     components: &[Component],
@@ -35,7 +34,7 @@ pub fn read(
 }
 
 /// What Composer last wrote is what runs. Where it has not run, its manifests tell what it would write.
-fn autoload(root: &Path, listing: &Listing, composer: &Composer) -> Autoload {
+fn autoload(root: Root<'_>, listing: &Listing, composer: &Composer) -> Autoload {
     let mut autoload = Autoload::default();
     if let Some(manifest) = &composer.root {
         add_declared(&mut autoload, "", manifest.field("autoload"));
@@ -80,7 +79,7 @@ fn add_declared(autoload: &mut Autoload, folder: &str, rules: &Value) {
 }
 
 /// Reads lines such as `'Acme\\' => array($vendorDir . '/acme/lib/src'),`.
-fn dumped_prefixes(root: &Path, path: &str) -> Option<BTreeMap<String, Vec<String>>> {
+fn dumped_prefixes(root: Root<'_>, path: &str) -> Option<BTreeMap<String, Vec<String>>> {
     let rule = |line: &str| {
         let (prefix, folders) = line.trim_start().strip_prefix('\'')?.split_once("' =>")?;
         Some((prefix.replace(r"\\", r"\"), dumped_paths(folders).collect()))
@@ -88,7 +87,7 @@ fn dumped_prefixes(root: &Path, path: &str) -> Option<BTreeMap<String, Vec<Strin
     Some(read_text(root, path)?.lines().filter_map(rule).collect())
 }
 
-fn missing(root: &Path, composer: &Composer, components: &[Component]) -> Vec<Requirement> {
+fn missing(root: Root<'_>, composer: &Composer, components: &[Component]) -> Vec<Requirement> {
     let mut present = HashSet::from_iter(composer.installed_names(root));
     present.extend(components.iter().filter_map(|it| Some(it.package.as_ref()?.to_lowercase())));
     let declared = composer.root.iter().flat_map(Manifest::dependencies).collect_vec();
@@ -110,7 +109,7 @@ fn missing(root: &Path, composer: &Composer, components: &[Component]) -> Vec<Re
 
 /// A finding if the tree is a shop, but lacks the code that every answer rests on.
 pub fn incomplete_shop(
-    root: &Path,
+    root: Root<'_>,
     listing: &Listing,
     ownership: &Ownership<'_>,
     components: &[Component],

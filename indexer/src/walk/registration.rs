@@ -1,7 +1,6 @@
 //! Which scripts Magento runs to register components, and what they register.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobSet};
@@ -15,7 +14,7 @@ use super::classify::is_test_outside_components;
 use super::composer::Composer;
 use super::gitignore::Gitignores;
 use super::listing::Listing;
-use super::{inside, line_at, read_text, resolve, split};
+use super::{Root, inside, line_at, read_text, resolve, split};
 use crate::scan::text::regex;
 
 pub const REGISTRATION: &str = "registration.php";
@@ -61,7 +60,7 @@ pub struct Registrations {
 }
 
 pub fn find(
-    root: &Path,
+    root: Root<'_>,
     listing: &Listing,
     composer: &Composer,
     gitignores: &Gitignores,
@@ -112,7 +111,7 @@ fn autoloaded_scripts<'a>(
 }
 
 /// Mirrors `app/etc/NonComposerComponentRegistration.php`.
-fn non_composer_globs(root: &Path) -> GlobSet {
+fn non_composer_globs(root: Root<'_>) -> GlobSet {
     let list = read_text(root, "app/etc/registration_globlist.php");
     let patterns: Vec<String> = match list.and_then(|text| crate::scan::php::returned_value(&text))
     {
@@ -136,7 +135,7 @@ struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
-    fn read(root: &Path, path: &'a str) -> Option<Self> {
+    fn read(root: Root<'_>, path: &'a str) -> Option<Self> {
         let text = read_text(root, path)?;
         let code = STRING_OR_COMMENT.replace_all(&text, |found: &Captures| match &found[0] {
             string if string.starts_with(['\'', '"']) => string.to_owned(),

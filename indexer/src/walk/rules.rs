@@ -6,7 +6,7 @@ use magesnap_format::records::file::Language;
 
 use super::gitignore::GITIGNORE;
 use super::patterns::{Patterns, from_the_top};
-use super::{CONFIG_PHP, WalkOptions, inside, read_text, relative_to, resolve, split};
+use super::{CONFIG_PHP, Root, WalkOptions, inside, read_text, relative_to, resolve, split};
 
 /// In rising order of precedence.
 const IGNORE_FILES: [&str; 2] = [".magectorignore", ".magesnapignore"];
@@ -33,7 +33,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(root: &Path, options: &WalkOptions) -> Self {
+    pub fn new(root: Root<'_>, options: &WalkOptions) -> Self {
         let output = options.output.as_ref().and_then(|output| output.canonicalize().ok());
         let mut ignored = Patterns::default();
         for name in IGNORE_FILES {
@@ -42,7 +42,7 @@ impl Rules {
         options.ignore.iter().for_each(|pattern| ignored.add("the options", pattern));
         Self {
             ignored,
-            output: output.and_then(|output| relative_to(&output, root)),
+            output: output.and_then(|output| relative_to(&output, &root)),
             notes: options.notes.iter().filter_map(|note| resolve("", note)).collect(),
         }
     }

@@ -2,10 +2,10 @@
 
 mod sarif;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
 use magesnap_analysis::{Analysis, Deadline};
@@ -19,7 +19,8 @@ use serde_json::json;
 
 use super::index::BuildFlags;
 use super::print;
-use magesnap_indexer::build::{self, BuildOptions, Progress};
+use magesnap_indexer::build::Progress;
+use magesnap_indexer::overlay::{self, Unsaved};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -64,8 +65,10 @@ enum Format {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let mut all = match &self.snapshot {
-            Some(dir) if self.root.is_none() && self.flags.php.is_none() => self.judge(dir)?,
-            _ => self.build()?,
+            Some(dir) if self.root.is_none() && self.flags.php.is_none() => {
+                self.judge(Snapshot::open(dir)?)?
+            }
+            _ => self.judge(self.overlay()?)?,
         };
         all.retain(|reported| !self.skip.contains(&reported.rule));
         let (shown, hidden): (Vec<_>, Vec<_>) =
@@ -85,23 +88,15 @@ impl Check {
         Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 
-    /// Indexes into a temporary folder, so that the shop's snapshot keeps its vectors.
-    fn build(&self) -> Result<Vec<Finding>> {
-        let root = root::seek(self.root.clone());
-        let base = root::snapshot_folder(self.snapshot.clone(), &root);
-        let folder =
-            magesnap_format::files::private_folder().context("cannot make a temporary folder")?;
-        let options = BuildOptions {
-            base: Snapshot::open(&base).is_ok().then_some(base),
-            model: None,
-            ..self.flags.clone().options(Some(root), Some(folder.path().to_owned()))
-        };
-        build::build(&options, &Progress::on_stderr())?;
-        self.judge(folder.path())
+    /// The files as they are now. The shop's snapshot only saves work, and stays as it is.
+    fn overlay(&self) -> Result<Snapshot> {
+        let options = self.flags.clone().options(self.root.clone(), self.snapshot.clone());
+        let base = Snapshot::open(&options.output).ok();
+        overlay::from_disk(&options, base.as_ref(), &Unsaved::new(), &Progress::on_stderr())
     }
 
-    fn judge(&self, dir: &Path) -> Result<Vec<Finding>> {
-        let analysis = Analysis::new(Snapshot::open(dir)?);
+    fn judge(&self, snapshot: Snapshot) -> Result<Vec<Finding>> {
+        let analysis = Analysis::new(snapshot);
         let selection = if self.all { Selection::All } else { Selection::Own };
         Ok(magesnap_check::findings(&analysis.shop(Deadline::never()), &selection)?)
     }

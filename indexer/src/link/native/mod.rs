@@ -6,14 +6,15 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
+use magesnap_format::Snapshot;
 use magesnap_format::manifest::LinkedEntry;
 use magesnap_format::records::finding::{Finding, NATIVE};
 use magesnap_format::records::place::Place;
 use magesnap_format::rules::MAGENTO_REJECTS;
-use magesnap_format::{Snapshot, Store};
 use serde::Deserialize;
 
 use super::Linked;
+use crate::cache::Destination;
 
 const SCRIPT: &str = include_str!("judge.php");
 /// Opens the script's one line of output, among whatever the shop's code prints.
@@ -30,7 +31,12 @@ struct Fault {
 }
 
 /// The blob of what Magento rejects. It is never reused, since any PHP file may change the verdict.
-pub fn judge(command: &str, root: &Path, draft: &Snapshot, store: &Store) -> Result<LinkedEntry> {
+pub fn judge(
+    command: &str,
+    root: &Path,
+    draft: &Snapshot,
+    destination: Destination<'_>,
+) -> Result<LinkedEntry> {
     let mut linked = Linked::default();
     for Fault { file, line, message } in run(command, root)? {
         let (place, subject) = match file {
@@ -40,7 +46,7 @@ pub fn judge(command: &str, root: &Path, draft: &Snapshot, store: &Store) -> Res
         let message = format!("Magento rejects {subject} in developer mode: {message}");
         linked.findings.push(Finding::error(MAGENTO_REJECTS, place, message));
     }
-    Ok(linked.store(NATIVE, String::new(), store)?)
+    Ok(linked.store(NATIVE, destination)?)
 }
 
 /// The script goes in by standard input, so that the command may run PHP in a container.

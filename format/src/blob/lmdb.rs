@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError, Weak};
+use std::sync::Once;
 
 use heed::types::{Bytes, Str};
 use heed::{CommitOrAbort, Env, EnvFlags, EnvOpenOptions, PutFlags, RoTxn, WithoutTls};
 
-use crate::manifest::BlobEntry;
-use crate::table::stored_key;
-use crate::{Error, Record, Result, Table, Tables};
+use crate::{Error, Result, Tables};
 
 /// Room for the tables' roots, even where pages are 64 KiB.
 const MIN_WRITE_MAP_SIZE: usize = 16 << 20;
@@ -20,65 +18,31 @@ const MAP_GRAIN: u64 = 1 << 16;
 
 pub(crate) type Database = heed::Database<'static, Bytes, Bytes>;
 
-/// An open blob. Only a file that matched its checksum becomes one.
-pub struct Blob {
+pub(crate) struct Lmdb {
     env: Env<WithoutTls>,
     databases: BTreeMap<String, Database>,
 }
 
-impl Blob {
-    pub fn get<V: Record>(&self, table: &Table<V>, key: impl AsRef<[u8]>) -> Result<Option<V>> {
-        self.raw(table.name, key.as_ref())?.map(|bytes| table.decode(bytes)).transpose()
-    }
-
-    /// The value of a table that holds a single one.
-    pub fn only<V: Record + Default>(&self, table: &Table<V>) -> Result<V> {
-        Ok(self.get(table, "")?.unwrap_or_default())
-    }
-
-    /// The stored bytes themselves, without a copy.
-    pub fn bytes(&self, table: &Table<[u8]>, key: impl AsRef<[u8]>) -> Result<Option<&[u8]>> {
-        self.raw(table.name, key.as_ref())
-    }
-
-    /// The values whose keys start with `prefix`, in the order of the keys.
-    pub fn scan<V: Record>(&self, table: &Table<V>, prefix: impl AsRef<[u8]>) -> Result<Vec<V>> {
-        self.rows(table, prefix)?.into_iter().map(|(_, bytes)| table.decode(bytes)).collect()
-    }
-
-    /// All keys, in order. The rare key that was too long to store whole is left out.
-    pub fn keys<V: ?Sized>(&self, table: &Table<V>) -> Result<Vec<&str>> {
-        Ok(self
-            .rows(table, "")?
-            .into_iter()
-            .filter_map(|(key, _)| str::from_utf8(key).ok())
-            .collect())
-    }
-
-    /// The undecoded rows whose keys start with `prefix`.
-    pub fn rows<V: ?Sized>(
-        &self,
-        table: &Table<V>,
-        prefix: impl AsRef<[u8]>,
-    ) -> Result<Vec<(&[u8], &[u8])>> {
-        let Some(database) = self.database(table.name) else { return Ok(Vec::new()) };
+impl Lmdb {
+    pub(super) fn rows(&self, table: &str, prefix: &[u8]) -> Result<Vec<(&[u8], &[u8])>> {
+        let Some(database) = self.database(table) else { return Ok(Vec::new()) };
         let txn = self.read_txn()?;
         let keep = |row: heed::Result<(&[u8], &[u8])>| {
             let (key, value) = row?;
             // SAFETY: both were read from this blob.
             Ok(unsafe { (self.keep(key), self.keep(value)) })
         };
-        match prefix.as_ref() {
+        match prefix {
             [] => database.iter(&txn)?.map(keep).collect(),
-            prefix => database.prefix_iter(&txn, &stored_key(prefix))?.map(keep).collect(),
+            prefix => database.prefix_iter(&txn, prefix)?.map(keep).collect(),
         }
     }
 
-    fn raw(&self, table: &str, key: &[u8]) -> Result<Option<&[u8]>> {
+    pub(super) fn get(&self, table: &str, key: &[u8]) -> Result<Option<&[u8]>> {
         let Some(database) = self.database(table) else { return Ok(None) };
         let txn = self.read_txn()?;
         // SAFETY: the value was read from this blob.
-        Ok(database.get(&txn, &stored_key(key))?.map(|value| unsafe { self.keep(value) }))
+        Ok(database.get(&txn, key)?.map(|value| unsafe { self.keep(value) }))
     }
 
     /// Lets bytes outlive the transaction that found them. They lie in the map, which lasts as
@@ -99,29 +63,8 @@ impl Blob {
         Ok(self.env.read_txn()?)
     }
 
-    /// Verifies and opens a blob, unless this process has the same content open already: heed
-    /// refuses to open a path twice, and a new snapshot shares most of its blobs with the old.
-    fn open_shared(dir: &Path, entry: &BlobEntry) -> Result<Arc<Self>> {
-        static OPEN: Mutex<BTreeMap<String, Weak<Blob>>> = Mutex::new(BTreeMap::new());
-        let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-
-        if let Some(blob) = open().get(&entry.sha256).and_then(Weak::upgrade) {
-            return Ok(blob);
-        }
-        entry.check(dir)?;
-        let mut open = open();
-        if let Some(blob) = open.get(&entry.sha256).and_then(Weak::upgrade) {
-            return Ok(blob);
-        }
-        let blob = Arc::new(Self::open(&entry.path(dir), entry.size)?);
-        if open.len().is_multiple_of(256) {
-            open.retain(|_, blob| blob.strong_count() > 0);
-        }
-        open.insert(entry.sha256.clone(), Arc::downgrade(&blob));
-        Ok(blob)
-    }
-
-    fn open(path: &Path, size: u64) -> Result<Self> {
+    /// The file must have matched its checksum.
+    pub(super) fn open(path: &Path, size: u64) -> Result<Self> {
         // An open blob holds a file, and a shop has more blobs than the usual soft limit allows.
         static RAISE_LIMIT: Once = Once::new();
         RAISE_LIMIT.call_once(|| drop(rlimit::increase_nofile_limit(u64::MAX)));
@@ -160,27 +103,6 @@ fn open_database(env: &Env<WithoutTls>, name: Option<&str>) -> heed::Result<Opti
         opener.open_database::<Bytes, Bytes>(txn, name).map(CommitOrAbort::<_, ()>::Commit)
     })?;
     Ok(opened.unwrap_commit())
-}
-
-/// A blob that is verified and opened when it is first read.
-pub(crate) struct LazyBlob {
-    dir: Arc<Path>,
-    pub(crate) entry: BlobEntry,
-    blob: OnceLock<Arc<Blob>>,
-}
-
-impl LazyBlob {
-    pub(crate) fn new(dir: &Arc<Path>, entry: &BlobEntry) -> Self {
-        Self { dir: Arc::clone(dir), entry: entry.clone(), blob: OnceLock::new() }
-    }
-
-    pub(crate) fn get(&self) -> Result<&Blob> {
-        if let Some(blob) = self.blob.get() {
-            return Ok(blob);
-        }
-        let blob = Blob::open_shared(&self.dir, &self.entry)?;
-        Ok(self.blob.get_or_init(|| blob))
-    }
 }
 
 /// Opens a new LMDB file at `path`, which no one else may know of, for rows of `size` bytes.

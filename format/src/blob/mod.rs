@@ -1,0 +1,165 @@
+//! A set of tables that never changes: a file of the snapshot, or an overlay's rows in memory.
+
+pub(crate) mod lmdb;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+
+use self::lmdb::Lmdb;
+use crate::manifest::BlobEntry;
+use crate::table::{Rows, stored_key};
+use crate::{Record, Result, Role, Table, Tables};
+
+/// An open blob. A file becomes one only if it matched its checksum.
+pub struct Blob(Storage);
+
+enum Storage {
+    File(Lmdb),
+    Memory(BTreeMap<&'static str, Rows>),
+}
+
+impl Blob {
+    pub fn get<V: Record>(&self, table: &Table<V>, key: impl AsRef<[u8]>) -> Result<Option<V>> {
+        self.raw(table.name, key.as_ref())?.map(|bytes| table.decode(bytes)).transpose()
+    }
+
+    /// The value of a table that holds a single one.
+    pub fn only<V: Record + Default>(&self, table: &Table<V>) -> Result<V> {
+        Ok(self.get(table, "")?.unwrap_or_default())
+    }
+
+    /// The stored bytes themselves, without a copy.
+    pub fn bytes(&self, table: &Table<[u8]>, key: impl AsRef<[u8]>) -> Result<Option<&[u8]>> {
+        self.raw(table.name, key.as_ref())
+    }
+
+    /// The values whose keys start with `prefix`, in the order of the keys.
+    pub fn scan<V: Record>(&self, table: &Table<V>, prefix: impl AsRef<[u8]>) -> Result<Vec<V>> {
+        self.rows(table, prefix)?.into_iter().map(|(_, bytes)| table.decode(bytes)).collect()
+    }
+
+    /// All keys, in order. The rare key that was too long to store whole is left out.
+    pub fn keys<V: ?Sized>(&self, table: &Table<V>) -> Result<Vec<&str>> {
+        Ok(self
+            .rows(table, "")?
+            .into_iter()
+            .filter_map(|(key, _)| str::from_utf8(key).ok())
+            .collect())
+    }
+
+    /// The undecoded rows whose keys start with `prefix`.
+    pub fn rows<V: ?Sized>(
+        &self,
+        table: &Table<V>,
+        prefix: impl AsRef<[u8]>,
+    ) -> Result<Vec<(&[u8], &[u8])>> {
+        let prefix = Some(prefix.as_ref()).filter(|it| !it.is_empty()).map(stored_key);
+        let prefix = prefix.as_deref().unwrap_or_default();
+        match &self.0 {
+            Storage::File(file) => file.rows(table.name, prefix),
+            Storage::Memory(tables) => Ok(rows_from(tables, table.name, prefix)
+                .take_while(|(key, _)| key.starts_with(prefix))
+                .collect()),
+        }
+    }
+
+    fn raw(&self, table: &str, key: &[u8]) -> Result<Option<&[u8]>> {
+        let key = &*stored_key(key);
+        match &self.0 {
+            Storage::File(file) => file.get(table, key),
+            Storage::Memory(tables) => {
+                Ok(rows_from(tables, table, key).next().filter(|row| row.0 == key).map(|row| row.1))
+            }
+        }
+    }
+
+    pub(crate) fn file(&self) -> Option<&Lmdb> {
+        match &self.0 {
+            Storage::File(file) => Some(file),
+            Storage::Memory(_) => None,
+        }
+    }
+
+    /// Verifies and opens a blob, unless this process has the same content open already: heed
+    /// refuses to open a path twice, and a new snapshot shares most of its blobs with the old.
+    fn open_shared(dir: &Path, entry: &BlobEntry) -> Result<Arc<Self>> {
+        static OPEN: Mutex<BTreeMap<String, Weak<Blob>>> = Mutex::new(BTreeMap::new());
+        let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+
+        if let Some(blob) = open().get(&entry.sha256).and_then(Weak::upgrade) {
+            return Ok(blob);
+        }
+        entry.check(dir)?;
+        let mut open = open();
+        if let Some(blob) = open.get(&entry.sha256).and_then(Weak::upgrade) {
+            return Ok(blob);
+        }
+        let blob = Arc::new(Self(Storage::File(Lmdb::open(&entry.path(dir), entry.size)?)));
+        if open.len().is_multiple_of(256) {
+            open.retain(|_, blob| blob.strong_count() > 0);
+        }
+        open.insert(entry.sha256.clone(), Arc::downgrade(&blob));
+        Ok(blob)
+    }
+}
+
+/// The rows from the first whose key is not below `key`.
+fn rows_from<'a>(
+    tables: &'a BTreeMap<&str, Rows>,
+    table: &str,
+    key: &[u8],
+) -> impl Iterator<Item = (&'a [u8], &'a [u8])> + use<'a> {
+    let rows = tables.get(table).map_or(&[][..], Vec::as_slice);
+    let rows = &rows[rows.partition_point(|row| row.0.as_slice() < key)..];
+    rows.iter().map(|(key, value)| (key.as_slice(), value.as_slice()))
+}
+
+/// A blob that has no file. It lives as long as an entry names it.
+#[derive(Clone)]
+pub struct InMemory(Arc<Blob>);
+
+impl BlobEntry {
+    /// The entry of a blob that is never written, and so has no checksums.
+    pub fn in_memory(role: Role, tables: Tables) -> Self {
+        let blob = Blob(Storage::Memory(tables.into_sorted().collect()));
+        Self { role: role.0.to_owned(), memory: Some(InMemory(Arc::new(blob))), ..Self::default() }
+    }
+}
+
+impl PartialEq for InMemory {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for InMemory {}
+
+impl fmt::Debug for InMemory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("InMemory")
+    }
+}
+
+/// A blob that is verified and opened when it is first read.
+pub(crate) struct LazyBlob {
+    dir: Arc<Path>,
+    pub(crate) entry: BlobEntry,
+    blob: OnceLock<Arc<Blob>>,
+}
+
+impl LazyBlob {
+    pub(crate) fn new(dir: &Arc<Path>, entry: &BlobEntry) -> Self {
+        let in_memory = entry.memory.as_ref().map(|it| OnceLock::from(Arc::clone(&it.0)));
+        Self { dir: Arc::clone(dir), entry: entry.clone(), blob: in_memory.unwrap_or_default() }
+    }
+
+    pub(crate) fn get(&self) -> Result<&Blob> {
+        if let Some(blob) = self.blob.get() {
+            return Ok(blob);
+        }
+        let blob = Blob::open_shared(&self.dir, &self.entry)?;
+        Ok(self.blob.get_or_init(|| blob))
+    }
+}
