@@ -47,6 +47,12 @@ pub struct Shop<'a> {
 }
 
 impl Shop<'_> {
+    /// The same shop, whose types include those of tests. Nothing cached may be made from it.
+    pub(crate) fn with_tests(&self) -> Self {
+        let types = Types::new(self.snapshot, Scope::All);
+        Self { types, deadline: self.deadline.clone(), ..*self }
+    }
+
     /// Long loops ask this, since nothing else can stop a late or cancelled question.
     pub fn check_time(&self) -> Result<()> {
         if self.deadline.has_passed() { Err(Error::TimedOut) } else { Ok(()) }

@@ -17,6 +17,9 @@ pub enum Symbol {
     VirtualType(ClassName),
     Method(MemberName),
     Constant(MemberName),
+    /// Of the class's constructor, without the `$`.
+    Parameter(MemberName),
+    Namespace(ClassName),
     Module(ModuleName),
     File(ShopPath),
     /// What Magento knows by a plain string.
@@ -26,7 +29,10 @@ pub enum Symbol {
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Class(name) | Self::VirtualType(name) => f.write_str(name),
+            Self::Class(name) | Self::VirtualType(name) | Self::Namespace(name) => {
+                f.write_str(name)
+            }
+            Self::Parameter(it) => write!(f, "{}::${}", it.class, it.name),
             Self::Method(member) | Self::Constant(member) => member.fmt(f),
             Self::Module(name) => f.write_str(name),
             Self::File(path) => f.write_str(path),
@@ -35,7 +41,22 @@ impl fmt::Display for Symbol {
     }
 }
 
-/// A method or a constant, as a class has it, inherited or not.
+/// What a place has room for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SymbolKind {
+    /// Or a virtual type.
+    Class,
+    Method,
+    /// A method with `before`, `around` or `after` in front.
+    PluginMethod,
+    /// `Class::NAME`.
+    Constant,
+    Parameter,
+    Module,
+    Id(IdKind),
+}
+
+/// A method, a constant or a parameter, as a class has it, inherited or not.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct MemberName {
     pub class: ClassName,

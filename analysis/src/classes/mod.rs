@@ -2,9 +2,11 @@
 
 mod signature;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use magesnap_format::Scope;
-use magesnap_format::records::di::{ALIASES, DECLARATIONS};
+use magesnap_format::records::di::{ALIASES, DECLARATIONS, SETUPS};
 use magesnap_format::records::facts::{Index, SYMBOLS};
 use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
@@ -13,7 +15,7 @@ use magesnap_lookup::generated::Generated;
 use magesnap_lookup::types::{Class, Types};
 
 pub use self::signature::signature;
-use crate::{ClassName, Error, Result, Shop, clip, files, near};
+use crate::{ClassName, Error, MemberName, Result, Shop, Symbol, clip, files, near};
 
 /// The one of [`named`] that `given` means. A whole name counts before the endings of others.
 pub fn resolve(shop: &Shop<'_>, given: &str) -> Result<ClassName> {
@@ -97,6 +99,32 @@ pub fn classless(shop: &Shop<'_>, name: &str) -> Result<Vec<String>> {
         }
     }
     Ok(found)
+}
+
+/// What a full name in code or XML stands for. A name that nothing declares is taken for a class.
+pub fn symbol(shop: &Shop<'_>, written: &str) -> Result<Symbol> {
+    let name = ClassName::new(written.trim_end_matches("[]"));
+    if let Some(declared) = shop.types.entry(&name)? {
+        return Ok(Symbol::Class(ClassName::new(&declared.name)));
+    }
+    let setups = shop.snapshot.get(&SETUPS, name.as_bytes())?.unwrap_or_default();
+    let is_virtual = setups.iter().any(|(_, setup)| setup.base.is_some());
+    Ok(if is_virtual { Symbol::VirtualType(name) } else { Symbol::Class(name) })
+}
+
+/// The declared type from which Magento generates `class`, in one step or several.
+pub fn generated_from(shop: &Shop<'_>, class: &str) -> Result<Option<String>> {
+    if Generated::find(&shop.types, class)?.is_none() {
+        return Ok(None);
+    }
+    let mut sources = Generated::sources(class).map(|source| shop.types.entry(&source));
+    Ok(sources.find_map(Result::transpose).transpose()?.map(|declared| declared.name))
+}
+
+/// The type that declares the constant.
+pub fn constant_owner(shop: &Shop<'_>, constant: &MemberName) -> Result<Option<Arc<Class>>> {
+    let mut lineage = shop.types.lineage(&constant.class)?.into_iter();
+    Ok(lineage.find(|class| class.constant(&constant.name).is_some()))
 }
 
 /// Whether `given` was resolved to `class` because Magento generates the one from the other.

@@ -172,7 +172,7 @@ impl Search<'_> {
 }
 
 /// Each argument of the form `[$object, 'method']`, as the call that it leads to.
-fn callbacks(code: &Code, body: &Body, wanted: impl Fn(&str) -> bool) -> Vec<Call> {
+pub(crate) fn callbacks(code: &Code, body: &Body, wanted: impl Fn(&str) -> bool) -> Vec<Call> {
     let arguments =
         body.calls.iter().flat_map(|call| call.arguments.iter().map(move |id| (call, *id)));
     let callbacks = arguments.filter_map(|(call, id)| {

@@ -24,7 +24,7 @@ use crate::files::holding;
 use crate::paths::{self, file_name};
 use crate::{Error, IdKind, Result, Shop, attributes, classes, routing};
 
-const OPERATION_TYPES: [&str; 2] = ["Query", "Mutation"];
+pub const OPERATION_TYPES: [&str; 2] = ["Query", "Mutation"];
 const EXTENSIONS: [&str; 11] =
     ["php", "phtml", "xml", "js", "html", "graphqls", "less", "css", "csv", "json", "md"];
 

@@ -1,7 +1,7 @@
 //! From a text to the symbols that it names.
 
 pub mod guess;
-mod ids;
+pub(crate) mod ids;
 
 use magesnap_format::records::component::{Component, ComponentKind};
 use magesnap_format::records::facts::{Index, SYMBOLS};
@@ -42,6 +42,9 @@ pub fn symbols(shop: &Shop<'_>, text: &str) -> Result<Vec<Symbol>> {
     for name in if may_be_class(text) { classes::named(shop, text)? } else { Vec::new() } {
         let is_declared = shop.types.entry(&name)?.is_some();
         found.push(if is_declared { Symbol::Class(name) } else { Symbol::VirtualType(name) });
+    }
+    if let Some((class, name)) = text.split_once("::$") {
+        return Ok(Vec::from_iter(parameter(shop, class, name)?.map(Symbol::Parameter)));
     }
     match constant(shop, text)? {
         Some(constant) => found.push(Symbol::Constant(constant)),
@@ -103,6 +106,13 @@ fn constant(shop: &Shop<'_>, text: &str) -> Result<Option<MemberName>> {
         first = first.or(shop.types.constant(&class, name)?.map(|_| constant));
     }
     Ok(first)
+}
+
+fn parameter(shop: &Shop<'_>, class: &str, name: &str) -> Result<Option<MemberName>> {
+    let [class] = &classes::candidates(&shop.types, class)?[..] else { return Ok(None) };
+    let constructor = shop.types.method(class, "__construct")?;
+    let has_it = constructor.is_some_and(|it| it.parameters.iter().any(|it| it.name == name));
+    Ok(has_it.then(|| MemberName::new(class, name)))
 }
 
 /// With its class, or alone if only one class declares it.

@@ -59,7 +59,7 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
                 facts.phrases = facts.xml.as_ref().map(phrases::of_xml).unwrap_or_default();
             }
             Err(diagnostic) => {
-                facts.spellings = spellings::in_markup(text);
+                facts.spellings = spellings::in_script(text);
                 diagnostics.push(diagnostic);
             }
         },

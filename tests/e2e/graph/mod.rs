@@ -9,4 +9,5 @@ mod explain;
 mod flows;
 mod impact;
 mod links;
+mod occurrences;
 mod references;

@@ -86,7 +86,7 @@ impl Names {
     pub fn documented_class(&self, name: &str) -> String {
         let vendor = self.namespace.split('\\').next().unwrap_or_default();
         let is_full = name.split_once('\\').is_some_and(|(first, _)| {
-            (first == vendor || first == "Magento") && !self.is_imported(first)
+            !first.is_empty() && [vendor, "Magento"].contains(&first) && !self.is_imported(first)
         });
         if is_full { name.to_owned() } else { self.class(name) }
     }

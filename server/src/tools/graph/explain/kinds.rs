@@ -31,6 +31,8 @@ pub fn of_symbol(symbol: &Symbol) -> Kind {
         Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", &["find_class className={}", "find_di_wiring className={}", "impact_analysis className={}"], &["find_plugin targetClass={}", "trace_dependency className={}", "find_test className={}"]),
         Symbol::Method(_) => kind("method", &["find_method methodName={}", "find_plugin targetClass={class} targetMethod={method}", "find_callers className={class} methodName={method}", WAYS_IN], &["trace_call_chain className={class} methodName={method}", "find_test className={class} methodName={method}"]),
         Symbol::Constant(_) => kind("constant", &[r"grep pattern=\b{method}\b include=*.{php,phtml,xml} context=0"], &["find_class className={class}"]),
+        Symbol::Parameter(_) => kind("constructor parameter", &["find_di_wiring className={class}"], &[]),
+        Symbol::Namespace(_) => kind("namespace", &["find_class className={}"], &[]),
         Symbol::File(_) => kind("file", &["read path={}"], &["validate_config path={}"]),
         Symbol::Id(id, _) => match id {
             IdKind::Component => kind("theme or library", &["module_structure moduleName={}"], &["list_files module={}"]),
