@@ -109,7 +109,7 @@ pub fn constants(members: &[Node<'_>], names: &Names) -> Vec<Constant> {
         Some(Constant {
             name: name.text().to_owned(),
             line: name.line(),
-            value: parts.last().map_or(Expression::Null, |value| values::constant(value, names)),
+            value: parts.last().map_or(Expression::Null, |value| values::stored(value, names)),
             name_span: name.name_span(),
             modifiers: modifiers(member, Doc("")),
         })

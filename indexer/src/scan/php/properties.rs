@@ -63,7 +63,7 @@ fn property(
         modifiers: members::modifiers(declaration, doc),
         line: element.line(),
         hint: best_hint(hints.into_iter().flatten()),
-        default: element.field(Field::Default).map(|value| values::constant(value, names)),
+        default: element.field(Field::Default).map(|value| values::stored(value, names)),
         parameter: assigned.and_then(|assigned| assigned.parameter.clone()),
         name_span: element.field(Field::Name)?.name_span(),
         declared_hint,

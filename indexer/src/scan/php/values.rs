@@ -8,6 +8,18 @@ use super::names::Names;
 use super::syntax::{Field, Kind, Node};
 
 const MAX_EXCERPT: usize = 80;
+/// Every reader of a stored value decodes it by recursion, on whichever thread it runs.
+const MAX_STORED_DEPTH: usize = 40;
+
+/// A [`constant`] that a snapshot may hold.
+pub fn stored(node: Node<'_>, names: &Names) -> Expression {
+    let value = constant(node, names);
+    if fits(&value, MAX_STORED_DEPTH) { value } else { Expression::Unknown }
+}
+
+fn fits(value: &Expression, depth: usize) -> bool {
+    value.parts().into_iter().all(|part| depth > 0 && fits(part, depth - 1))
+}
 
 pub fn constant(node: Node<'_>, names: &Names) -> Expression {
     known(node.unwrapped(), names).unwrap_or(Expression::Unknown)
