@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 
 use super::file::{File, FileKind, Language};
-use super::php::{Modifiers, Symbols, Type, TypeKind};
+use super::php::{ClassAlias, Condition, Modifiers, Symbols, Type, TypeKind};
 use crate::{Role, Table};
 
 /// The tables of one set of types. Every key is a name in lower case, as PHP ignores their case.
@@ -14,6 +14,8 @@ pub struct Hierarchy {
     pub short_names: Table<Vec<String>>,
     /// The types that directly extend, implement or use a name, which need not be declared.
     pub subtypes: Table<Vec<String>>,
+    /// The type for which `class_alias` makes a name stand. It need not be declared.
+    pub aliases: Table<String>,
 }
 
 impl Hierarchy {
@@ -23,6 +25,7 @@ impl Hierarchy {
             types: Table::new(role, "types"),
             short_names: Table::new(role, "short_names"),
             subtypes: Table::new(role, "subtypes"),
+            aliases: Table::new(role, "aliases"),
         }
     }
 }
@@ -59,10 +62,16 @@ pub struct TypeHead {
     pub traits: Vec<String>,
     #[n(2)]
     pub is_in_component: bool,
+    #[n(3)]
+    pub conditions: Vec<Condition>,
+    /// Of an alias, whose entry then tells only its name and file.
+    #[n(4)]
+    pub stands_for: Option<String>,
 }
 
 impl TypeHead {
     pub fn all(file: &File, symbols: &Symbols) -> Vec<Self> {
+        let is_in_component = file.class.component.is_some();
         let head = |declared: &Type| Self {
             entry: TypeEntry {
                 name: declared.name.clone(),
@@ -74,9 +83,27 @@ impl TypeHead {
                 modifiers: declared.modifiers,
             },
             traits: declared.traits.clone(),
-            is_in_component: file.class.component.is_some(),
+            is_in_component,
+            conditions: declared.conditions.clone(),
+            stands_for: None,
         };
-        symbols.types.iter().filter(|_| Self::may_be_in(file)).map(head).collect()
+        let alias = |alias: &ClassAlias| Self {
+            entry: TypeEntry {
+                name: alias.name.clone(),
+                kind: TypeKind::Class,
+                file: file.path.clone(),
+                parent: None,
+                interfaces: Vec::new(),
+                line: 1,
+                modifiers: Modifiers::default(),
+            },
+            traits: Vec::new(),
+            is_in_component,
+            conditions: alias.conditions.clone(),
+            stands_for: Some(alias.class.clone()),
+        };
+        let all = symbols.types.iter().map(head).chain(symbols.aliases.iter().map(alias));
+        all.filter(|_| Self::may_be_in(file)).collect()
     }
 
     pub fn may_be_in(file: &File) -> bool {

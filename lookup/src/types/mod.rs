@@ -116,7 +116,22 @@ impl<'a> Types<'a> {
     }
 
     /// A type's name, file and direct supertypes, which is much cheaper than [`Self::class`].
+    /// An alias gives those of the type that it stands for.
     pub fn entry(&self, name: &str) -> Result<Option<TypeEntry>> {
+        match self.declared_entry(name)? {
+            None => self.aliased(name)?.map_or(Ok(None), |real| self.declared_entry(&real)),
+            entry => Ok(entry),
+        }
+    }
+
+    /// The type for which `class_alias` makes `name` stand.
+    pub fn aliased(&self, name: &str) -> Result<Option<String>> {
+        let key = type_key(name);
+        let mut names = self.hierarchies.iter().map(|h| self.snapshot.get(&h.aliases, &key));
+        names.find_map(Result::transpose).transpose()
+    }
+
+    fn declared_entry(&self, name: &str) -> Result<Option<TypeEntry>> {
         let key = type_key(name);
         let mut entries = self.hierarchies.iter().map(|h| self.snapshot.get(&h.types, &key));
         entries.find_map(Result::transpose).transpose()
@@ -131,7 +146,12 @@ impl<'a> Types<'a> {
     fn decode(&self, name: &str) -> Result<Option<Class>> {
         let Some(entry) = self.entry(name)? else { return Ok(None) };
         let Some(file) = self.snapshot.file(&entry.file)? else { return Ok(None) };
-        let declared = file.facts(&SYMBOLS)?.types.into_iter().find(|t| t.name == entry.name);
+        // Each branch of an `if` may declare one of this name.
+        let namesakes = file.facts(&SYMBOLS)?.types.into_iter().filter(|t| t.name == entry.name);
+        let declared =
+            namesakes.min_by_key(|t| (t.lines.start != entry.line, t.parent != entry.parent));
+        let declared =
+            declared.map(|t| Type { parent: entry.parent, interfaces: entry.interfaces, ..t });
         let file_class = file.class.clone();
         let code = OnceLock::new();
         Ok(declared.map(|declaration| Class { file: entry.file, file_class, declaration, code }))
@@ -149,7 +169,7 @@ impl<'a> Types<'a> {
     /// What a method does, with the values of its file. An abstract method has no body.
     pub fn body<'m>(&self, method: &'m Member) -> Result<Option<(&'m Code, &'m Body)>> {
         let code = self.code(&method.owner)?;
-        let position = code.position_of(&method.owner.name, &method.name);
+        let position = code.position_of(&method.owner.name, method);
         Ok(position.map(|position| (code, &code.bodies[position])))
     }
 
@@ -195,10 +215,14 @@ impl<'a> Types<'a> {
 
     /// Whether an object of `name` is an `instanceof` `ancestor`, which need not be declared.
     pub fn is_a(&self, name: &str, ancestor: &str) -> Result<bool> {
+        let real = self.aliased(ancestor)?;
+        let ancestor = real.as_deref().unwrap_or(ancestor);
         let is_it = |name: &str| name.eq_ignore_ascii_case(ancestor.trim_start_matches('\\'));
         let names_it =
             |class: &Arc<Class>| class.parent.iter().chain(&class.interfaces).any(|n| is_it(n));
-        Ok(is_it(name.trim_start_matches('\\')) || self.shared_lineage(name)?.iter().any(names_it))
+        let lineage = self.shared_lineage(name)?;
+        let name = lineage.first().map_or(name.trim_start_matches('\\'), |class| &class.name);
+        Ok(is_it(name) || lineage.iter().any(names_it))
     }
 
     /// Whether it is an `instanceof` one of `ancestors`.

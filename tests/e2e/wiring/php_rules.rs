@@ -100,3 +100,52 @@ class Pot {{ const NONE = ''; const SIZE = 6; {constants} function __construct({
         assert_eq!(argument["value"], value, "{source}");
     }
 }
+
+#[test]
+fn a_class_is_the_one_of_the_branch_that_runs() {
+    let server = serve(
+        r#"--- Lab_One/Pot.php
+class Pot { function brew() {} }
+--- Lab_One/Absent.php
+if (class_exists(Gone::class)) { class Absent extends Gone {} } else { class Absent extends Pot {} }
+--- Lab_One/Present.php
+if (!class_exists(Pot::class)) {
+    class Present extends Gone { function aroundBrew($pot, $proceed) {} }
+} else {
+    class Present extends Pot { function aroundBrew($pot, $proceed) { return $proceed(); } }
+}
+--- Lab_One/etc/di.xml
+<type name="Lab\One\Absent"><plugin name="lid" type="Lab\One\Present"/></type>"#,
+    );
+    let below =
+        server.column("find_implementors", json!({ "interfaceName": r"Lab\One\Pot" }), "class");
+    assert_eq!(below, [r"Lab\One\Absent", r"Lab\One\Present"]);
+    let question = json!({ "targetClass": r"Lab\One\Absent", "targetMethod": "brew" });
+    assert_eq!(server.column("find_plugin", question, "never_proceeds"), ["false"]);
+    assert!(!server.shop.run(&["check"]).out.contains("Gone"));
+}
+
+#[test]
+fn an_alias_stands_for_its_class() {
+    let server = serve(
+        r#"--- Lab_One/Pot.php
+class Pot { function brew() {} }
+class_alias(Pot::class, 'Lab\One\Can');
+--- Lab_One/Jug.php
+class_alias(Can::class, Jug::class);
+if (false) { class Jug {} }
+--- Lab_One/Loop.php
+class_alias(Loop::class, Loop::class);
+--- Lab_One/Urn.php
+class Urn extends Jug {}
+--- Lab_One/Spy.php
+class Spy { function afterBrew() {} }
+--- Lab_One/etc/di.xml
+<virtualType name="Kettle" type="Lab\One\Can"/>
+<type name="Lab\One\Pot"><plugin name="spy" type="Lab\One\Spy"/></type>"#,
+    );
+    assert_eq!(super::di::chain(&server, r"Lab\One\Urn", "brew", "global"), ["after spy"]);
+    assert_holds(&server.text("find_class", json!({ "className": r"Lab\One\Can" })), &["Pot.php"]);
+    let report = server.shop.run(&["check"]).out;
+    assert!(!report.contains(r"One\Can") && !report.contains("Jug"), "{report}");
+}

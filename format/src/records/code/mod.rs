@@ -246,9 +246,11 @@ impl Code {
     }
 
     /// The position of a method's body. An abstract method has none.
-    pub fn position_of(&self, class: &str, method: &str) -> Option<usize> {
+    pub fn position_of(&self, class: &str, method: &super::php::Method) -> Option<usize> {
         self.bodies.iter().position(|body| {
-            body.name.eq_ignore_ascii_case(method) && self.class_of(body) == Some(class)
+            body.lines.start == method.lines.start
+                && body.name == method.name
+                && self.class_of(body) == Some(class)
         })
     }
 

@@ -56,7 +56,8 @@ impl<'a> References<'a> {
                 let message = format!("{subject} names {name}, which lies in {file}, but {why}");
                 return Ok(Some(Finding::error("missing-class", place, message)));
             }
-            return Ok((entry.name != name).then(|| {
+            let is_misspelled = entry.name != name && entry.name.eq_ignore_ascii_case(name);
+            return Ok(is_misspelled.then(|| {
                 let message = format!(
                     "{subject} names {name}, but the class is spelled {}, and both the autoloader \
                      and di.xml heed the case",
@@ -125,6 +126,8 @@ impl<'a> References<'a> {
     /// Whether PHP surely cannot load `name`, even with Magento's generators.
     pub fn is_missing(&self, name: &str) -> Result<bool> {
         let types = self.shop.types();
+        let real = types.aliased(name)?;
+        let name = real.as_deref().unwrap_or(name);
         if types.entry(name)?.is_some()
             || Builtin::named(name).is_some()
             || Generated::find(types, name)?.is_some()
@@ -137,7 +140,7 @@ impl<'a> References<'a> {
         let Some(module) = module.and_then(|name| self.shop.components.named(&name)) else {
             return Ok(self.has_framework);
         };
-        // A file that is encoded, broken or a `class_alias` may well declare it.
+        // A file that is encoded or broken, or computes a `class_alias`, may well declare it.
         let path = module.join(&format!("{}.php", words.collect::<String>().replace('\\', "/")));
         let Some(file) = self.shop.snapshot.file(&path)? else { return Ok(true) };
         Ok(file.diagnostics.is_empty() && !file.facts(&SYMBOLS)?.types.is_empty())
