@@ -1,6 +1,8 @@
 //! The router of the web API.
 
-use magesnap_format::records::webapi::{API_ROUTES, ApiRoute};
+use std::collections::BTreeMap;
+
+use magesnap_format::records::webapi::{API_ALIASES, API_ROUTES, ApiRoute};
 
 use super::path_parts;
 use crate::{Result, Shop, near};
@@ -10,11 +12,33 @@ const VERBS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTI
 /// The web API routes that answer `url`: one for each HTTP method, or for `verb` alone.
 ///
 /// `url` is a route as declared, or a request such as `GET /rest/de/V1/products/24-MB01?fields=sku`.
-/// Mirrors `Webapi\Model\Rest\Config` and its router: a route that is spelled like the request
-/// wins, and otherwise the last that fits in the order of their URLs.
 pub fn api_routes(shop: &Shop<'_>, url: &str, verb: Option<&str>) -> Result<Vec<ApiRoute>> {
     let (named_verb, url) = split_verb(url);
     let verb = verb.or(named_verb);
+    let aliased = aliased_urls(shop, url)?;
+    let mut found = routes_at(shop, url, verb)?;
+    found.retain(|route| !aliased.contains_key(&route.verb));
+    for (its_verb, url) in &aliased {
+        if verb.is_none_or(|verb| verb.eq_ignore_ascii_case(its_verb)) {
+            found.extend(routes_at(shop, url, Some(its_verb))?);
+        }
+    }
+    Ok(found)
+}
+
+/// What `WebapiAsync\Plugin\ControllerRest` puts in place of `url`, by HTTP method.
+fn aliased_urls(shop: &Shop<'_>, url: &str) -> Result<BTreeMap<String, String>> {
+    let parts = Vec::from_iter(path_parts(url));
+    // A store's code may follow the `rest`.
+    let starts = parts.iter().position(|part| *part == "rest").map_or(0..=0, |at| at + 1..=at + 2);
+    let paths = starts.filter_map(|start| Some(parts.get(start..)?.join("/")));
+    let mut found = paths.map(|path| shop.snapshot.get(&API_ALIASES, path));
+    Ok(found.find_map(|urls| urls.transpose()).transpose()?.unwrap_or_default())
+}
+
+/// Mirrors `Webapi\Model\Rest\Config` and its router: a route that is spelled like the request
+/// wins, and otherwise the last that fits in the order of their URLs.
+fn routes_at(shop: &Shop<'_>, url: &str, verb: Option<&str>) -> Result<Vec<ApiRoute>> {
     let parts = &from_version(url);
     let spelled = format!("/{}", parts.join("/"));
     let mut urls = shop.snapshot.keys(&API_ROUTES)?;

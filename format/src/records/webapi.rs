@@ -1,5 +1,7 @@
 //! The routes of the REST and SOAP APIs.
 
+use std::collections::BTreeMap;
+
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
@@ -10,6 +12,8 @@ use crate::Table;
 
 /// By URL as declared, with one route for each HTTP method.
 pub const API_ROUTES: Table<Vec<ApiRoute>> = Table::new(ROLE, "api_routes");
+/// The URL that an alias of `webapi_async.xml` stands for, by alias and then by HTTP method.
+pub const API_ALIASES: Table<BTreeMap<String, String>> = Table::new(ROLE, "api_aliases");
 
 /// The resource that lets anybody in.
 pub const ANONYMOUS: &str = "anonymous";

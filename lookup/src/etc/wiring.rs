@@ -71,6 +71,15 @@ pub const WEBAPI: ConfigType = ConfigType::new(
 ])
 .with_nouns(&[("route@url", "API route")]);
 
+pub const WEBAPI_ASYNC: ConfigType = ConfigType::new(
+    "webapi_async.xml",
+    &[
+        ("/services/service", Id::All(&["class", "method"])),
+        ("/services/route", Id::All(&["url", "method"])),
+    ],
+)
+.naming(&[class("service@class"), method("service@method")]);
+
 pub const ACL: ConfigType =
     ConfigType::new("acl.xml", &[("/config/acl/resources(/resource)+", Id::One("id"))])
         .naming(&[declares(id(AclResource, "resource@id"))]);

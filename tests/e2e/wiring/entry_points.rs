@@ -259,3 +259,27 @@ fn an_answer_warns_first_of_a_file_that_magento_rejects() {
         assert_holds(text.lines().next().unwrap(), &["Warning", &format!("Broken/etc/{file}")]);
     }
 }
+
+#[test]
+fn an_alias_leads_to_its_route_for_its_http_method_alone() {
+    let server = crate::support::sketch::serve(
+        r#"--- Lab_One/etc/webapi.xml
+<?xml version="1.0"?><routes>
+<route url="/V1/pots" method="POST"><service class="Lab\One\Pots" method="save"/></route>
+<route url="/V1/urns" method="POST"><service class="Lab\One\Urns" method="save"/></route>
+<route url="/V1/urns" method="GET"><service class="Lab\One\Urns" method="get"/></route></routes>
+--- Lab_One/etc/webapi_async.xml
+<?xml version="1.0"?><services>
+<route url="async/bulk/V1/pots" method="POST" alias="/loadPots"/>
+<route url="V1/pots" method="POST" alias="V1/urns"/></services>"#,
+    );
+    let classes = |query: &str| server.column("find_api", json!({ "query": query }), "class");
+    for query in ["loadPots", "/rest/loadPots", "POST /rest/de/loadPots", "POST /V1/urns"] {
+        assert_eq!(classes(query), [r"Lab\One\Pots"], "{query}");
+    }
+    assert_eq!(classes("GET /V1/urns"), [r"Lab\One\Urns"]);
+    assert_holds(
+        &server.text("find_api", json!({ "query": "PUT /loadPots" })),
+        &["has only: POST"],
+    );
+}

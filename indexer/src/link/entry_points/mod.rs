@@ -39,6 +39,7 @@ const CONFIG_TYPES: &[ConfigType] = &[
     etc::QUEUE_TOPOLOGY,
     etc::ROUTES,
     etc::WEBAPI,
+    etc::WEBAPI_ASYNC,
 ];
 
 fn reads(file: &File) -> bool {
@@ -57,6 +58,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let menu = menu::link(&mut linker, &routes)?;
     actions::link(&mut linker, &routes, &menu)?;
     webapi::link(&mut linker)?;
+    webapi::link_aliases(&mut linker)?;
     graphql::link(&mut linker)?;
     cron::link(&mut linker)?;
     queues::link(&mut linker)?;

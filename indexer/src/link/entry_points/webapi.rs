@@ -7,7 +7,7 @@ use magesnap_format::Result;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::loser::Loser;
-use magesnap_format::records::webapi::{API_ROUTES, ApiParameter, ApiRoute};
+use magesnap_format::records::webapi::{API_ALIASES, API_ROUTES, ApiParameter, ApiRoute};
 use magesnap_lookup::etc;
 
 use super::Linker;
@@ -44,6 +44,22 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     }
     linker.out.count("api_routes", by_url.values().flatten().count());
     linker.out.put_all(&API_ROUTES, &by_url);
+    Ok(())
+}
+
+/// Mirrors `WebapiAsync\Model\ServiceConfig\Converter`.
+pub fn link_aliases(linker: &mut Linker<'_>) -> Result<()> {
+    let merged = linker.merge(&etc::WEBAPI_ASYNC, Area::Global)?;
+    let mut aliases: BTreeMap<String, BTreeMap<String, String>> = BTreeMap::new();
+    for node in merged.root.select("route") {
+        let given = |name| node.attribute(name).filter(|value| !value.is_empty());
+        if let [Some(alias), Some(verb), Some(url)] = ["alias", "method", "url"].map(given) {
+            let urls = aliases.entry(alias.trim_start_matches('/').to_owned()).or_default();
+            urls.insert(verb.to_owned(), url.to_owned());
+        }
+    }
+    aliases.remove("");
+    linker.out.put_all(&API_ALIASES, &aliases);
     Ok(())
 }
 
