@@ -27,6 +27,8 @@ impl Descriptions {
     pub fn read(root: &Path) -> Result<Self> {
         let path = root.join(FILE);
         let read = || {
+            // A link to a device or a pipe would be read without end.
+            anyhow::ensure!(path.is_file() || !path.exists(), "it is no regular file");
             let bytes = match fs::read(&path) {
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
                 bytes => bytes?,

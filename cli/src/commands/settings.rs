@@ -63,6 +63,8 @@ pub fn list(root: &Path, key: &str) -> Vec<String> {
 
 fn read(root: &Path) -> Result<toml::Table> {
     let path = root.join(FILE);
+    // A link to a device or a pipe would be read without end.
+    ensure!(path.is_file() || !path.exists(), "{} is no regular file", path.display());
     let text = match fs::read_to_string(&path) {
         Ok(text) => text,
         Err(cause) if is_absence(&cause) => return Ok(toml::Table::new()),

@@ -3,36 +3,41 @@
 //! Of the processes that do so for one snapshot, one leads: it alone watches and embeds. The
 //! others wait to take its place.
 
-mod board;
 mod changes;
+mod lead;
+mod stamps;
+mod updates;
 mod vectors;
 
 use std::convert::Infallible;
 use std::fmt;
-use std::fs::{self, File, TryLockError};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
-pub use self::board::{Board, Status};
+pub use self::updates::{Status, Updates};
 
-use self::changes::Changes;
+use self::changes::Source;
+use self::lead::Lead;
 use self::vectors::Vectors;
 use magesnap_indexer::build::{self, BuildOptions, Built, Progress};
-use magesnap_indexer::walk;
 
-/// The leader holds it. It is not the store's lock, so `magesnap index` can run in between builds.
-const LEADER_LOCK: &str = ".watch";
-/// How often a follower tries to take the lead.
-const TICK: Duration = Duration::from_millis(500);
+/// How often a follower tries to take the lead, and the leader looks where its links lead.
+const TICK: Duration = Duration::from_millis(250);
+
+/// Gives the options for the shop at a root, by its settings as they are now.
+pub type ReadOptions = fn(&Path) -> Result<BuildOptions>;
 
 pub struct Keeper {
+    /// As they were at the start.
     options: BuildOptions,
+    read_options: ReadOptions,
     poll: bool,
     progress: fn() -> Progress,
-    board: Arc<Board>,
+    updates: Arc<Updates>,
 }
 
 /// What a [`Keeper`] tells of its work.
@@ -47,87 +52,97 @@ pub enum Event<'a> {
     NoVectors(&'a str),
 }
 
-struct Lead {
-    changes: Changes,
-    _lock: File,
-}
-
 impl Keeper {
-    pub fn new(options: BuildOptions, poll: bool, progress: fn() -> Progress) -> Self {
-        Self { board: Arc::new(Board::new(&options.root)), options, poll, progress }
+    pub fn new(
+        options: BuildOptions,
+        read_options: ReadOptions,
+        poll: bool,
+        progress: fn() -> Progress,
+    ) -> Self {
+        Self { updates: Arc::new(Updates::new(&options)), options, read_options, poll, progress }
     }
 
     pub fn options(&self) -> &BuildOptions {
         &self.options
     }
 
-    pub fn board(&self) -> &Arc<Board> {
-        &self.board
+    pub fn updates(&self) -> &Arc<Updates> {
+        &self.updates
     }
 
-    /// Fails only if there is no shop, or no place for its snapshot. A build that fails is told,
-    /// and the next change brings another.
+    /// Fails only if at the start there is no shop, or no place for its snapshot. A build that
+    /// fails is told, and the next change brings another.
     pub fn run(&self, tell: &(dyn Fn(Event<'_>) + Sync)) -> Result<Infallible> {
-        let mut lead = self.try_to_lead()?;
-        if lead.is_none() {
-            self.board.follow();
-            tell(Event::Following);
-        }
+        // Only the leader has one.
+        let mut source = None;
+        self.settle_lead(&mut source, tell)?;
         let mut vectors = Vectors::new(&self.options);
         let mut published = None;
         loop {
-            let Some((pending, progress)) = self.board.begin_update(TICK, self.progress) else {
-                if lead.is_none() {
-                    lead = self.try_to_lead()?;
-                }
+            let Some((pending, progress)) = self.updates.begin_update(TICK, self.progress) else {
+                // While the shop is away the last source stays, and notices its return.
+                self.settle_lead(&mut source, tell).ok();
+                self.updates.look_at_stamps();
                 continue;
             };
-            if let Some(Lead { changes, .. }) = &mut lead {
-                changes.follow_folders(&pending, tell);
+            let read = (self.read_options)(&self.options.root);
+            read.iter().for_each(|options| vectors.follow_options(options));
+            // This comes before the build, so that whatever the build does not see is noticed.
+            if pending.folders_changed && !self.updates.follows() {
+                source = Some(self.next_source(source.as_ref(), vectors.options(), tell));
             }
-            if let Some(fault) = self.board.news_of_vectors() {
+            if let Some(fault) = self.updates.news_of_vectors() {
                 tell(Event::NoVectors(&fault));
             }
             let started = Instant::now();
-            let options = vectors.options_for_update(&self.board);
-            let outcome = build_in_turn(&options, &progress);
-            self.board.put_away_progress(progress);
+            let options = vectors.options_for_update(&self.updates);
+            let outcome = (read.map_err(|error| format!("{error:#}")))
+                .and_then(|_| build_in_turn(&options, &progress));
+            self.updates.put_away_progress(progress);
             match &outcome {
                 Ok(built) => {
                     let id = Some(built.manifest.id());
                     if std::mem::replace(&mut published, id) != published {
                         tell(Event::Published(built, started.elapsed()));
                     }
-                    if lead.is_some() && vectors.follow_up(&options, &self.board) {
+                    if source.is_some() && vectors.follow_up(&options, &self.updates) {
                         tell(Event::Embedding);
                     }
                 }
                 Err(fault) => tell(Event::Failed(fault)),
             }
-            self.board.end_update(outcome.err());
+            self.updates.end_update(outcome.err());
         }
     }
 
-    fn try_to_lead(&self) -> Result<Option<Lead>> {
-        let BuildOptions { root, output, .. } = &self.options;
-        if !output.is_dir() {
-            // A wrong root must leave no folder behind.
-            walk::walk(root, &self.options.walk)?;
+    fn settle_lead(&self, source: &mut Option<Source>, tell: &dyn Fn(Event<'_>)) -> Result<()> {
+        if self.updates.leads() {
+            return Ok(());
         }
-        let lock = || {
-            fs::create_dir_all(output)?;
-            let file = File::create(output.join(LEADER_LOCK))?;
-            match file.try_lock() {
-                Ok(()) => Ok(Some(file)),
-                Err(TryLockError::WouldBlock) => Ok(None),
-                Err(TryLockError::Error(cause)) => Err(cause),
-            }
-        };
-        let lock = lock().with_context(|| format!("cannot write to {}", output.display()))?;
-        Ok(lock.map(|lock| {
-            self.board.lead();
-            Lead { changes: Changes::new(&self.options, self.poll, &self.board), _lock: lock }
-        }))
+        if let Some(lead) = Lead::take(&self.options)? {
+            self.updates.lead(lead);
+        } else if self.updates.follow() {
+            *source = None;
+            tell(Event::Following);
+        }
+        Ok(())
+    }
+
+    fn next_source(
+        &self,
+        last: Option<&Source>,
+        options: &BuildOptions,
+        tell: &dyn Fn(Event<'_>),
+    ) -> Source {
+        let polls = self.poll || matches!(last, Some(Source::Polling { .. }));
+        let events = (!polls).then(|| Source::events(options, &self.updates)).transpose();
+        let events = events.inspect_err(|cause| tell(Event::Polling(cause.to_string())));
+        let source =
+            events.ok().flatten().unwrap_or_else(|| Source::polling(options, &self.updates));
+        if last.is_none() {
+            tell(Event::Watching);
+        }
+        source
     }
 }
 

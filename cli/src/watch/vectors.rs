@@ -8,32 +8,42 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use magesnap_format::Manifest;
+use magesnap_format::{Manifest, Store};
 
-use super::{Board, build_in_turn};
+use super::{Updates, build_in_turn};
 use magesnap_indexer::build::BuildOptions;
 use magesnap_indexer::embed::Embedder;
 
 const SIDE_STORE: &str = ".vectors";
 
-pub struct Vectors<'a> {
-    options: &'a BuildOptions,
+pub struct Vectors {
+    options: BuildOptions,
     side: PathBuf,
     /// The identity of the embedder, once its files have been found.
     embedder: Option<String>,
 }
 
-impl<'a> Vectors<'a> {
-    pub fn new(options: &'a BuildOptions) -> Self {
-        Self { options, side: options.output.join(SIDE_STORE), embedder: None }
+impl Vectors {
+    pub fn new(options: &BuildOptions) -> Self {
+        Self { options: options.clone(), side: options.output.join(SIDE_STORE), embedder: None }
+    }
+
+    /// The last that could be read.
+    pub fn options(&self) -> &BuildOptions {
+        &self.options
+    }
+
+    pub fn follow_options(&mut self, options: &BuildOptions) {
+        self.embedder.take_if(|_| self.options.model != options.model);
+        self.options.clone_from(options);
     }
 
     /// With vectors only if most of them are made already.
-    pub fn options_for_update(&mut self, board: &Board) -> BuildOptions {
+    pub fn options_for_update(&mut self, updates: &Updates) -> BuildOptions {
         let (options, side) = (self.options.clone(), self.side.clone());
         if self.are_in(&options.output) {
             options
-        } else if !board.is_embedding() && self.are_in(&side) {
+        } else if !updates.is_embedding() && self.are_in(&side) {
             BuildOptions { base: Some(side), ..options }
         } else {
             BuildOptions { model: None, ..options }
@@ -41,18 +51,18 @@ impl<'a> Vectors<'a> {
     }
 
     /// After an update with `used`, sets about the vectors that it lacks, and says if it has.
-    pub fn follow_up(&self, used: &BuildOptions, board: &Arc<Board>) -> bool {
+    pub fn follow_up(&self, used: &BuildOptions, updates: &Arc<Updates>) -> bool {
         if used.model.is_some() || self.options.model.is_none() {
-            if !board.is_embedding() {
-                std::fs::remove_dir_all(&self.side).ok();
+            if !updates.is_embedding() {
+                Store::remove(&self.side).ok();
             }
             return false;
         }
-        let Some(progress) = board.begin_embedding() else { return false };
+        let Some(progress) = updates.begin_embedding() else { return false };
         let (output, base) = (self.side.clone(), Some(self.options.output.clone()));
         let options = BuildOptions { output, base, ..self.options.clone() };
-        let board = Arc::clone(board);
-        std::thread::spawn(move || board.end_embedding(build_in_turn(&options, &progress).err()));
+        let updates = Arc::clone(updates);
+        std::thread::spawn(move || updates.end_embedding(build_in_turn(&options, &progress).err()));
         true
     }
 

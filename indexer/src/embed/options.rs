@@ -8,7 +8,7 @@ use magesnap_models::Pooling;
 
 use super::files::ModelFiles;
 
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Embedding model")]
 pub struct ModelOptions {
     /// A Hugging Face model with an ONNX export, or a folder with its files [default: Xenova/all-MiniLM-L6-v2]

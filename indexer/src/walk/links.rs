@@ -54,6 +54,7 @@ impl Follower<'_> {
     fn mount_packages(&mut self) -> Vec<(String, PathBuf)> {
         let mut aliases = Vec::new();
         while let Some(link) = self.next_link() {
+            self.listing.followed.push(link.clone());
             let Ok(target) = self.root.join(&link).canonicalize() else {
                 self.list_dangling(link);
                 continue;

@@ -22,6 +22,8 @@ pub struct Listing {
     pub folders: Vec<String>,
     /// Links that are yet to be followed.
     pub links: Vec<String>,
+    /// Links that have been followed, wherever they led.
+    pub followed: Vec<String>,
     /// Linked packages whose source lies elsewhere in the shop's repository, each with that folder.
     pub local_packages: Vec<(String, String)>,
     /// The folders outside `vendor` that have a `.gitignore`.

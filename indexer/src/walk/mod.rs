@@ -16,6 +16,7 @@ mod root;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod watched;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -36,6 +37,7 @@ use self::registration::REGISTRATION;
 pub use self::root::{Root, Unsaved};
 use self::rules::Rules;
 pub use self::rules::{is_ignore_file, may_read};
+pub use self::watched::folders_and_links;
 use crate::scan::text::line_at;
 
 const CONFIG_PHP: &str = "app/etc/config.php";
@@ -132,15 +134,6 @@ pub(crate) fn walk_root(given: Root<'_>, options: &WalkOptions) -> Result<Tree, 
     skipped.sort_by(|a, b| a.path.cmp(&b.path));
     let magento_version = composer.magento_version();
     Ok(Tree { files, skipped, components, findings, magento_version, env_php })
-}
-
-/// The folders that [`walk`] enters, for a watch. The root, which is empty, is always among them.
-pub fn folders(root: &Path, options: &WalkOptions) -> Vec<String> {
-    let listed = || {
-        let root = root.canonicalize().ok()?;
-        Some(links::list_following(&root, &Rules::new(Root::saved(&root), options)).folders)
-    };
-    listed().unwrap_or_else(|| vec![String::new()])
 }
 
 /// Whether the content of this indexed file can change what the walk finds.

@@ -1,5 +1,6 @@
 //! A snapshot's folder, and whichever sound snapshot was last published there.
 
+mod added;
 mod arguments;
 mod staleness;
 
@@ -13,6 +14,7 @@ use magesnap_analysis::{Analysis, Cache, Error, Result};
 use magesnap_format::manifest::MANIFEST_FILE;
 use magesnap_format::{Manifest, Snapshot};
 
+use self::added::Added;
 pub use self::arguments::mounts;
 pub use self::staleness::is_stale;
 
@@ -25,13 +27,16 @@ pub trait Builder: Send + Sync {
     /// Comes before each question, and may wait a little for a build that is under way. Fails if
     /// there is nothing to answer from.
     fn prepare(&self, mount: &Mount) -> Result<()>;
+
+    /// Why the snapshot is behind the shop, if it is.
+    fn outdated(&self) -> Option<String>;
 }
 
 pub struct Mount {
     pub name: String,
     pub dir: PathBuf,
     pub root: Option<PathBuf>,
-    pub builder: Option<Box<dyn Builder>>,
+    pub builder: Option<Arc<dyn Builder>>,
     current: RwLock<Option<Arc<Served>>>,
     /// Held through a refresh, so that a slow one cannot undo a later one.
     refreshing: Mutex<()>,
@@ -42,6 +47,8 @@ pub struct Served {
     analysis: Analysis,
     /// The shop's files, if the server was told where they are.
     pub root: Option<PathBuf>,
+    builder: Option<Arc<dyn Builder>>,
+    added: Added,
     manifest_bytes: Vec<u8>,
     /// For what depends on the model alone, and passes to the next snapshot with the same one.
     /// Loading it anew would slow a search after each swap, and scatter its weights over the heap.
@@ -104,6 +111,8 @@ impl Mount {
         Ok(Arc::new(Served {
             analysis: Analysis::new(snapshot),
             root: self.root.clone(),
+            builder: self.builder.clone(),
+            added: Added::default(),
             manifest_bytes,
             model_cache: alike.map(|old| Arc::clone(&old.model_cache)).unwrap_or_default(),
         }))
@@ -136,6 +145,17 @@ pub(crate) fn follow(mount: &Arc<Mount>) {
             crate::memory::release_if_due();
         }
     });
+}
+
+impl Served {
+    /// Why any answer may lack something that is in the shop by now.
+    pub(crate) fn outdated(&self) -> Result<Option<String>> {
+        Ok(match (&self.builder, &self.root) {
+            (Some(builder), _) => builder.outdated(),
+            (None, Some(root)) => self.added.in_words(root, &self.snapshot)?,
+            (None, None) => None,
+        })
+    }
 }
 
 impl Deref for Served {

@@ -1,5 +1,6 @@
 //! An answer in the format that the caller asked for.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::gaps::Gaps;
@@ -44,9 +45,9 @@ pub(super) fn render(
             gaps.mark_json(&mut value);
             Ok(value.to_string())
         }
-        (_, Err(error @ Error::Unknown { .. })) => match gaps.warning() {
-            Some(warning) => Err(Error::invalid(format!("{warning}\n{error}"))),
-            None => Err(error),
+        (_, Err(error @ Error::Unknown { .. })) => match gaps.warnings().join("\n") {
+            warnings if warnings.is_empty() => Err(error),
+            warnings => Err(Error::invalid(format!("{warnings}\n{error}"))),
         },
         (_, Err(error)) => Err(error),
         (Format::Json, Ok(answer)) => {
@@ -57,12 +58,17 @@ pub(super) fn render(
         }
         (Format::Mermaid, Ok(answer)) => {
             let none = || Error::invalid("This answer has no diagram; ask without `format`.");
-            Ok(answer.to_diagram().ok_or_else(none)?.to_mermaid(budget))
+            let comments = gaps.warnings().map(|warning| format!("%% {warning}\n")).join("");
+            let diagram = answer
+                .to_diagram()
+                .ok_or_else(none)?
+                .to_mermaid(budget.saturating_sub(comments.len()));
+            Ok(comments + &diagram)
         }
         (Format::Text, Ok(answer)) => {
             let write = |warning: Option<&str>| {
                 let mut out = Text::new(budget);
-                gaps.warning().into_iter().for_each(|warning| out.line(warning));
+                gaps.warnings().for_each(|warning| out.line(warning));
                 warning.into_iter().for_each(|warning| out.line(warning));
                 answer.write_text(&mut out);
                 out.finish()

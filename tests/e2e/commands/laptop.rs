@@ -111,6 +111,25 @@ fn several_on_one_shop_share_one_writer() {
 }
 
 #[test]
+fn a_second_server_waits_for_the_update_of_the_first() {
+    let shop = Shop::new();
+    let _first = built(mcp(&shop, &["--no-vectors"]));
+    let mut second = mcp(&shop, &["--no-vectors"]);
+    eventually(|| status(&mut second)["follows"] == true);
+    eventually(|| status(&mut second)["updating"].is_null());
+
+    shop.write(".git/index.lock", "").edit(EVENTS, "award_points", "grant_points");
+    eventually(|| status(&mut second)["updating"] == "by another magesnap");
+    shop.remove(".git/index.lock");
+    let answer = observers(&mut second);
+    assert!(answer.contains("grant_points") || answer.contains("under way"), "{answer}");
+
+    shop.write("magesnap.toml", "ignore = 7.5");
+    eventually(|| status(&mut second)["fault"].is_string());
+    assert_holds(&observers(&mut second), &["outdated", "magesnap.toml", "grant_points"]);
+}
+
+#[test]
 fn only_two_tools_write_and_no_batch_reaches_them() {
     let shop = Shop::new();
     let mut client = built(mcp(&shop, &["--no-vectors"]));

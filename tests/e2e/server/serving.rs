@@ -66,6 +66,26 @@ fn with_a_root_changed_files_are_marked_stale() {
 }
 
 #[test]
+fn with_a_root_every_answer_tells_of_added_files() {
+    const DI: &str = "app/code/Teahouse/Loyalty/etc/crontab/di.xml";
+    let shop = Shop::new();
+    shop.write(".gitignore", "scratch/").write("app/code/Teahouse/Loyalty/scratch/a.php", "");
+    shop.index();
+    let server = shop.serve_with(&["--root", "shop"]);
+    let outdated = || server.json("find_observer", observers_question())["outdated"].to_string();
+    for passed_over in ["scratch/b.php", ".idea/c.xml", "logo.png"] {
+        server.shop.write(&format!("app/code/Teahouse/Loyalty/{passed_over}"), "");
+    }
+    assert_eq!(outdated(), "null");
+
+    server.shop.write(DI, "<config/>").write("vendor/lab/new/composer.json", "{}");
+    eventually(|| outdated().contains("vendor/lab/new"));
+    assert_holds(&server.error("find_class", json!({ "className": "Zzz" })), &["outdated", DI]);
+    server.shop.index();
+    eventually(|| outdated() == "null");
+}
+
+#[test]
 fn several_shops_are_asked_by_name() {
     let shop = Shop::new();
     copy_tree(&fixture().shop.snapshot, &shop.beside("live"));

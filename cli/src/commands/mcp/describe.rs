@@ -1,5 +1,6 @@
 //! The tool `describe`: runs `magesnap describe` in the background.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -10,8 +11,8 @@ use magesnap_server::tool::Tool;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::commands::watch::read_options;
 use crate::describe::{Api, DescribeOptions, FILE, Plan, Tally};
-use magesnap_indexer::build::BuildOptions;
 
 pub fn tool(run: impl Fn(Args) -> Result<Described> + Send + Sync + 'static) -> Tool {
     let description = "Sends changed di.xml files to Anthropic's paid API, for descriptions that \
@@ -20,11 +21,11 @@ pub fn tool(run: impl Fn(Args) -> Result<Described> + Send + Sync + 'static) -> 
 }
 
 /// What answers the tool's calls. It runs one job at a time.
-pub fn runner(options: DescribeOptions, shop: BuildOptions) -> impl Fn(Args) -> Result<Described> {
+pub fn runner(options: DescribeOptions, root: PathBuf) -> impl Fn(Args) -> Result<Described> {
     let job = Mutex::default();
     move |args| {
         let mut job = job.lock().unwrap_or_else(PoisonError::into_inner);
-        let news = run(&mut job, &options, &shop, args);
+        let news = run(&mut job, &options, &root, args);
         let news = news.map_err(|error| Error::invalid(format!("{error:#}")))?;
         Ok(Described(Page::whole(vec![news])))
     }
@@ -62,7 +63,7 @@ enum News {
 fn run(
     job: &mut Option<Job>,
     options: &DescribeOptions,
-    shop: &BuildOptions,
+    root: &Path,
     args: Args,
 ) -> anyhow::Result<News> {
     if let Some(ended) = job.take_if(|job| job.thread.is_finished()) {
@@ -72,7 +73,7 @@ fn run(
     if let Some(Job { files, done, .. }) = job {
         return Ok(News::Running { files: *files, done: done.load(Ordering::Relaxed) });
     }
-    let plan = Plan::new(&shop.root, &shop.walk)?;
+    let plan = Plan::new(root, &read_options(root)?.walk)?;
     let plan = if args.force { plan } else { plan.without_described() };
     let plan = if args.all { plan } else { plan.without_packages() };
     let files = plan.files.len();

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::UPDATE_PATIENCE;
-use crate::watch::{Board, Status};
+use crate::watch::{Status, Updates};
 
 pub fn tool(run: impl Fn(Args) -> Result<Standing> + Send + Sync + 'static) -> Tool {
     let description = "Updates the snapshot, or shows how it stands. Saved edits get in unasked.";
@@ -45,7 +45,7 @@ struct Index {
     status: Status,
 }
 
-pub fn run(board: &Board, mount: &Mount, args: Args) -> Result<Standing> {
+pub fn run(updates: &Updates, mount: &Mount, args: Args) -> Result<Standing> {
     if let (Some(path), Some(root)) = (&args.path, &mount.root)
         && !lies_in(root, path)
     {
@@ -56,13 +56,13 @@ pub fn run(board: &Board, mount: &Mount, args: Args) -> Result<Standing> {
     }
     match args.action.unwrap_or(Action::Start) {
         Action::Start => {
-            board.start();
-            board.wait_for_update(UPDATE_PATIENCE);
+            updates.start();
+            updates.wait_for_update(UPDATE_PATIENCE);
         }
-        Action::Stop => board.stop(),
+        Action::Stop => updates.stop(),
         Action::Status => {}
     }
-    let status = board.status();
+    let status = updates.status();
     let served = mount.current().ok();
     let manifest = served.as_ref().map(|served| served.snapshot.manifest());
     Ok(Standing(Page::whole(vec![Index {

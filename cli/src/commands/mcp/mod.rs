@@ -16,10 +16,9 @@ use magesnap_server::options::Options;
 use magesnap_server::service::Service;
 use magesnap_server::tool::Tool;
 
-use super::root;
 use super::watch::WatchFlags;
 use crate::describe::DescribeOptions;
-use crate::watch::{Board, Event, Keeper};
+use crate::watch::{Event, Keeper, Status, Updates};
 use magesnap_indexer::build::Progress;
 
 /// A question that comes right after an edit waits this long for the edit to be in the snapshot.
@@ -41,22 +40,21 @@ pub struct Mcp {
 }
 
 impl Mcp {
-    pub fn run(mut self) -> Result<ExitCode> {
-        let root = root::seek(self.watch.root.take());
+    pub fn run(self) -> Result<ExitCode> {
+        let keeper = self.watch.keeper(Progress::silent)?;
+        let (options, updates) = (keeper.options(), Arc::clone(keeper.updates()));
+        let root = options.root.clone();
         ensure!(root.is_dir(), "there is no shop at {}: it is not a folder", root.display());
-        self.watch.root = Some(root.clone());
-        let keeper = self.watch.keeper(Progress::silent);
-        let (options, board) = (keeper.options(), Arc::clone(keeper.board()));
 
-        let mut mount = Mount::new(Mount::DEFAULT_NAME, options.output.clone(), Some(root));
-        mount.builder = Some(Box::new(Builds(Arc::clone(&board))));
+        let mut mount = Mount::new(Mount::DEFAULT_NAME, options.output.clone(), Some(root.clone()));
+        mount.builder = Some(Arc::new(Builds(Arc::clone(&updates))));
         // A snapshot that is there serves at once. If there is none, the keeper builds it.
         mount.current().ok();
         let mut service = Service::new(vec![mount], self.answers);
         let mount = Arc::clone(&service.mounts[0]);
-        let (its_board, its_mount) = (Arc::clone(&board), Arc::clone(&mount));
-        service.tools.push(index::tool(move |args| index::run(&its_board, &its_mount, args)));
-        service.tools.push(describe::tool(describe::runner(self.describe, options.clone())));
+        let (its_updates, its_mount) = (Arc::clone(&updates), Arc::clone(&mount));
+        service.tools.push(index::tool(move |args| index::run(&its_updates, &its_mount, args)));
+        service.tools.push(describe::tool(describe::runner(self.describe, root)));
         service.keep_fresh();
         thread::spawn(move || keep(&keeper, &mount));
 
@@ -85,16 +83,20 @@ fn keep(keeper: &Keeper, mount: &Mount) {
     loop {
         let Err(error) = keeper.run(&tell);
         tracing::warn!("{error:#}");
-        keeper.board().wait_for_start(format!("{error:#}"));
+        keeper.updates().wait_for_start(format!("{error:#}"));
     }
 }
 
-struct Builds(Arc<Board>);
+struct Builds(Arc<Updates>);
 
 impl Builder for Builds {
     fn prepare(&self, mount: &Mount) -> magesnap_analysis::Result<()> {
         let deadline = Instant::now() + FIRST_BUILD_PATIENCE;
         self.0.wait_for_update(UPDATE_PATIENCE);
+        if self.0.follows() {
+            // If the leader's snapshot is not sound, the last one serves on.
+            mount.refresh().ok();
+        }
         while mount.current().is_err() {
             let status = self.0.status();
             if let (Some(fault), None) = (&status.fault, &status.updating) {
@@ -103,7 +105,7 @@ impl Builder for Builds {
                 )));
             }
             if Instant::now() > deadline {
-                let progress = status.updating.as_deref().unwrap_or("by another magesnap");
+                let progress = status.updating.as_deref().unwrap_or("starting");
                 return Err(Error::invalid(format!(
                     "The first snapshot is still being built ({progress}). Ask again shortly."
                 )));
@@ -111,5 +113,11 @@ impl Builder for Builds {
             thread::sleep(LOOK_INTERVAL);
         }
         Ok(())
+    }
+
+    fn outdated(&self) -> Option<String> {
+        let Status { updating, fault, .. } = self.0.status();
+        let updating = updating.map(|progress| format!("an update is under way ({progress})"));
+        updating.or(fault.map(|fault| format!("the last update failed: {fault}")))
     }
 }

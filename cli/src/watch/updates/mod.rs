@@ -1,12 +1,15 @@
 //! What the threads of a watch share: the changes that wait for a build, and how the builds stand.
 
-use std::path::{Path, PathBuf};
+mod status;
+
+use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
-use magesnap_indexer::build::Progress;
+pub use self::status::Status;
+use super::lead::Lead;
+use super::stamps::Stamps;
+use magesnap_indexer::build::{BuildOptions, Progress};
 
 /// An editor saves a file in several steps.
 const QUIET_AFTER_EDIT: Duration = Duration::from_millis(120);
@@ -16,16 +19,19 @@ const QUIET_AFTER_BURST: Duration = Duration::from_secs(2);
 /// Files that never come to rest must not keep the others out of the snapshot.
 const LONGEST_DELAY: Duration = Duration::from_secs(30);
 
-pub struct Board {
+pub struct Updates {
     state: Mutex<State>,
     changed: Condvar,
     /// It exists while git changes the work tree.
     git_lock: PathBuf,
+    snapshot: PathBuf,
 }
 
 #[derive(Default)]
 struct State {
     follows: bool,
+    lead: Option<Lead>,
+    stamps: Stamps,
     pending: Option<Pending>,
     /// When the oldest change that the running update covers was noticed.
     updating_since: Option<Instant>,
@@ -52,79 +58,51 @@ pub(super) struct Pending {
     events: usize,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Status {
-    /// Another process watches the shop.
-    pub follows: bool,
-    /// How far the update is, if one is due or running.
-    pub updating: Option<String>,
-    /// Why the last update failed.
-    pub fault: Option<String>,
-    pub embedding: Option<String>,
-    pub vectors_fault: Option<String>,
-}
-
-/// For the tools of `magesnap mcp`.
-impl Board {
-    /// Asks for an update, and lets vectors be tried again.
-    pub fn start(&self) {
-        self.edit(|state| state.vectors_fault = None);
-        self.note(Change::Folder);
-    }
-
-    /// Stops the builds under way. The next change starts an update, but no embedding.
-    pub fn stop(&self) {
-        let state = self.state();
-        state.update.iter().chain(&state.embedding).for_each(|progress| progress.stop());
-    }
-
-    pub fn status(&self) -> Status {
-        let state = self.state();
-        let due = state.behind_since().map(|_| "starting".to_owned());
-        Status {
-            follows: state.follows,
-            updating: state.update.as_ref().map(|progress| progress.status()).or(due),
-            fault: state.fault.clone(),
-            embedding: state.embedding.as_ref().map(|progress| progress.status()),
-            vectors_fault: state.vectors_fault.clone(),
-        }
-    }
-
-    /// Waits until the known changes are in the snapshot, or the oldest is `patience` old. So a
-    /// long build holds up the first questions alone.
-    pub fn wait_for_update(&self, patience: Duration) {
-        let (mut state, asked) = (self.state(), Instant::now());
-        while let Some(since) = state.behind_since()
-            && let Some(left) = patience.checked_sub(since.min(asked).elapsed())
-        {
-            state = self.wait(state, left);
-        }
-    }
-
-    /// Notes that the keeper could not start, and returns when it is asked to try again.
-    pub fn wait_for_start(&self, fault: String) {
-        self.edit(|state| (state.pending, state.fault) = (None, Some(fault)));
-        drop(self.changed.wait_while(self.state(), |state| state.pending.is_none()));
-    }
-}
-
-/// For the keeper.
-impl Board {
+impl Updates {
     /// A first update is due.
-    pub(super) fn new(root: &Path) -> Self {
+    pub(super) fn new(options: &BuildOptions) -> Self {
         let (state, changed) = Default::default();
-        let board = Self { state, changed, git_lock: root.join(".git/index.lock") };
-        board.note(Change::Folder);
-        board
+        let git_lock = options.root.join(".git/index.lock");
+        let updates = Self { state, changed, git_lock, snapshot: options.output.clone() };
+        updates.note(Change::Folder);
+        updates
     }
 
-    pub(super) fn lead(&self) {
-        self.edit(|state| state.follows = false);
-        self.note(Change::Folder);
+    pub(super) fn lead(&self, lead: Lead) {
+        self.edit(|state| {
+            (state.follows, state.lead, state.pending) = (false, Some(lead), None);
+            state.note(Change::Folder);
+        });
     }
 
-    pub(super) fn follow(&self) {
-        self.edit(|state| (state.follows, state.pending, state.fault) = (true, None, None));
+    pub(super) fn leads(&self) -> bool {
+        self.state().lead.as_ref().is_some_and(Lead::is_held)
+    }
+
+    pub fn follows(&self) -> bool {
+        self.state().follows
+    }
+
+    /// Says whether this is news.
+    pub(super) fn follow(&self) -> bool {
+        let is_news = !self.follows();
+        if is_news {
+            self.edit(|state| {
+                (state.follows, state.lead, state.pending) = (true, None, None);
+                state.stamps = Stamps::default();
+            });
+        }
+        is_news
+    }
+
+    pub(super) fn keep_stamps(&self, stamps: Stamps) {
+        self.state().stamps = stamps;
+    }
+
+    pub(super) fn look_at_stamps(&self) {
+        if self.state().stamps.renew() {
+            self.note(Change::Folder);
+        }
     }
 
     pub(super) fn note(&self, change: Change) {
@@ -198,7 +176,17 @@ impl Board {
     }
 
     fn edit(&self, edit: impl FnOnce(&mut State)) {
-        edit(&mut self.state());
+        let state = &mut *self.state();
+        let before = state.behind_since();
+        edit(state);
+        let since = state.behind_since();
+        if let Some(lead) = state.lead.as_mut().filter(|_| since != before) {
+            let told = match since {
+                Some(since) => lead.tell_behind(since),
+                None => lead.tell_idle(state.fault.as_deref()),
+            };
+            told.unwrap_or_else(|cause| tracing::warn!("cannot tell the other watches: {cause}"));
+        }
         self.changed.notify_all();
     }
 
