@@ -71,6 +71,11 @@ fn ask(client: &mut Client, call: &Call) -> Value {
 
 /// `check` exits with 1 for its findings, so it is the output that tells an answer from a failure.
 fn run(sample: &Sample, call: &Call) -> Value {
-    let outcome = sample.shop.run(&call.words());
+    let mut words = call.words();
+    // Unless the sample is named, these would first update it from the shop.
+    if ["query", "search", "stats", "validate"].contains(&words[0]) {
+        words.extend(["--snapshot", "snapshot"]);
+    }
+    let outcome = sample.shop.run(&words);
     serde_json::from_str(&outcome.out).unwrap_or_else(|_| panic!("{outcome:#?}"))
 }

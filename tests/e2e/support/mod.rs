@@ -237,7 +237,9 @@ impl Server {
             let lines = content.split(|byte| *byte == b'\n').count() as u64;
             assert!((1..=lines).contains(&line), "{file}:{line} is cited");
         }
-        let fields = value.as_object().into_iter().flat_map(|object| object.values());
+        let fields = value.as_object().into_iter().flatten();
+        // What could not be read has no lines.
+        let fields = fields.filter(|(name, _)| *name != "incomplete").map(|(_, inner)| inner);
         fields
             .chain(value.as_array().into_iter().flatten())
             .for_each(|inner| self.check_places(inner));

@@ -134,11 +134,14 @@ fn a_faulty_file_is_listed_and_the_run_goes_on() {
     let server = shop.serve();
 
     let stats = server.text("stats", json!({}));
-    for name in ["Binary.php", "Huge.php: larger than 8 MiB", "Latin.php:2", "Torn.php:3"] {
+    for name in ["Binary.php", "Huge.php: it is larger than 8 MiB", "Latin.php:2", "Torn.php:3"] {
         assert_holds(&stats, &[name]);
     }
     let huge = server.text("list_files", json!({ "path": format!("{folder}/Huge.php") }));
-    assert_holds(&huge, &["skipped, larger than 8 MiB"]);
-    assert_holds(&server.text("read", json!({ "path": "Latin.php" })), &["Thé"]);
+    assert_holds(&huge, &["skipped, it is larger than 8 MiB"]);
+    assert_holds(
+        &server.text("read", json!({ "path": "Latin.php" })),
+        &["Th\u{fffd}", "class Latin"],
+    );
     assert_eq!(server.column("find_method", json!({ "methodName": "whole" }), "class"), ["Torn"]);
 }

@@ -88,8 +88,9 @@ fn sketch(worlds: &[World]) -> String {
     let mut text = String::new();
     for class in 1..8 {
         let kinds = KINDS.iter().enumerate().filter(|(kind, _)| class >> kind & 1 == 1);
-        let methods: String =
-            kinds.map(|(_, kind)| format!("function {kind}Run() {{}} ")).collect();
+        let methods: String = kinds
+            .map(|(_, kind)| format!("function {kind}Run($it, $next) {{ $next(); }} "))
+            .collect();
         writeln!(text, "--- Lab_M0/Plugin{class}.php\nclass Plugin{class} {{ {methods}}}").unwrap();
     }
     let mut files: BTreeMap<(usize, usize), BTreeMap<String, String>> = BTreeMap::new();
