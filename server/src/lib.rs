@@ -8,6 +8,7 @@
 pub mod answer;
 pub mod diff;
 pub mod environment;
+pub mod git;
 pub mod http;
 mod listing;
 pub mod logging;

@@ -2,7 +2,6 @@
 
 mod change;
 mod edits;
-mod git;
 mod php;
 mod reach;
 mod settings;
@@ -19,9 +18,9 @@ use serde::{Deserialize, Serialize};
 
 use self::change::{Action, Change, Risk};
 use self::edits::Edits;
-use self::git::Changes;
 use self::unified::FileDiff;
 use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::git::{self, Changes};
 use crate::tool::{Call, Tool};
 use magesnap_analysis::paths::tails;
 use magesnap_analysis::{Error, Result, paths};

@@ -1,13 +1,16 @@
-//! Asks git for a diff of the shop's checkout.
+//! Asks git about the shop's checkout.
 //!
 //! A shop that came as an archive brings its own `.git/config`, and any checkout brings attributes,
 //! so every way in which these make git run a program is turned off.
 
+mod earlier;
+
 use std::env;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+pub use self::earlier::{EarlierFiles, files_at};
 use crate::answer::clip;
 use magesnap_analysis::{Error, Result};
 
@@ -55,10 +58,7 @@ pub fn diff(root: &Path, changes: &Changes<'_>) -> Result<String> {
         }
     };
     let diff = || {
-        let mut command = git(root);
-        for key in filter_keys(root)? {
-            command.args(["-c", &format!("{key}=")]);
-        }
+        let mut command = unfiltered(root)?;
         command.args(subcommand).args(DIFF_OPTIONS);
         command.args(revision.into_iter().flat_map(|it| ["--end-of-options", it])).arg("--");
         run(&mut command)
@@ -86,42 +86,51 @@ fn git(root: &Path) -> Command {
     command
 }
 
-/// The settings of all content filters. Git has no switch for these, so each must be emptied.
-fn filter_keys(root: &Path) -> Result<Vec<String>, String> {
+/// For what reads the working tree. Git has no switch for content filters, so each is emptied.
+fn unfiltered(root: &Path) -> Result<Command, String> {
     let keys = run(git(root).args(["config", "--list", "--name-only", "--null"]))?;
-    let keys = keys.split('\0').filter(|key| key.starts_with("filter."));
-    keys.map(|key| {
+    let mut command = git(root);
+    for key in keys.split('\0').filter(|key| key.starts_with("filter.")) {
         if key.contains(['=', char::REPLACEMENT_CHARACTER]) {
             return Err(format!("its setting {key:?} cannot be turned off"));
         }
-        Ok(key.to_owned())
-    })
-    .collect()
+        command.args(["-c", &format!("{key}=")]);
+    }
+    Ok(command)
 }
 
-/// Refuses what git could read as an option, and `commit:path`, which shows any file's content.
 fn checked(revision: &str) -> Result<&str> {
+    let refusal = "`commitHash` must be a commit, a branch or a range such as main...HEAD.";
+    is_plain(revision).then_some(revision).ok_or_else(|| Error::invalid(refusal))
+}
+
+/// Not what git could read as an option, nor `commit:path`, which shows any file's content.
+fn is_plain(revision: &str) -> bool {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "._/~^@{}-".contains(c);
-    let is_plain = revision.chars().all(is_allowed) && !revision.starts_with('-');
-    if is_plain && (1..=MAX_REVISION_LENGTH).contains(&revision.len()) {
-        return Ok(revision);
-    }
-    Err(Error::invalid("`commitHash` must be a commit, a branch or a range such as main...HEAD."))
+    revision.chars().all(is_allowed)
+        && !revision.starts_with('-')
+        && (1..=MAX_REVISION_LENGTH).contains(&revision.len())
 }
 
 fn run(command: &mut Command) -> Result<String, String> {
-    let command = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Ok(String::from_utf8_lossy(&run_fed(command, "", LARGEST_DIFF)?).into_owned())
+}
+
+fn run_fed(command: &mut Command, input: &str, limit: usize) -> Result<Vec<u8>, String> {
+    let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|cause| format!("it cannot be started ({cause})"))?;
-    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
-    // Closing a pipe at the limit ends git.
+    let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    // Closing a pipe at the limit ends git, and its exit status tells of a pipe that failed.
     let (out, err) = std::thread::scope(|scope| {
-        let err = scope.spawn(|| head(stderr));
-        (head(stdout), err.join().unwrap_or_default())
+        scope.spawn(|| stdin.map(|mut pipe| pipe.write_all(input.as_bytes())));
+        let err = scope.spawn(|| head(stderr, LARGEST_DIFF));
+        (head(stdout, limit), err.join().unwrap_or_default())
     });
     let status = child.wait().map_err(|cause| cause.to_string())?;
-    if out.len() > LARGEST_DIFF {
-        return Err(format!("the diff is larger than {} MiB", LARGEST_DIFF >> 20));
+    if out.len() > limit {
+        return Err(format!("the diff is larger than {} MiB", limit >> 20));
     }
+    let err = String::from_utf8_lossy(&err);
     match err.lines().next() {
         _ if status.success() => Ok(out),
         // Outside a repository `git diff` takes itself for a comparison of two files.
@@ -131,9 +140,8 @@ fn run(command: &mut Command) -> Result<String, String> {
     }
 }
 
-fn head(pipe: Option<impl Read>) -> String {
+fn head(pipe: Option<impl Read>, limit: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
-    // A read that fails leaves what came before it, and git's exit status tells of the failure.
-    _ = pipe.map(|pipe| pipe.take(LARGEST_DIFF as u64 + 1).read_to_end(&mut bytes));
-    String::from_utf8_lossy(&bytes).into_owned()
+    _ = pipe.map(|pipe| pipe.take(limit as u64 + 1).read_to_end(&mut bytes));
+    bytes
 }
