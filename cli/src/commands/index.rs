@@ -77,15 +77,19 @@ pub struct WalkFlags {
     /// Files to leave out, in gitignore syntax
     #[arg(long, value_name = "PATTERN")]
     ignore: Vec<String>,
+
+    /// The team's own code, in gitignore syntax [default: all that is neither Magento's nor Composer's]
+    #[arg(long, value_name = "PATTERN")]
+    own: Vec<String>,
 }
 
 impl WalkFlags {
     pub fn options(self) -> WalkOptions {
-        WalkOptions { output: None, notes: self.notes, ignore: self.ignore }
+        WalkOptions { output: None, notes: self.notes, ignore: self.ignore, own: self.own }
     }
 
-    fn lists(&mut self) -> [(&'static str, &mut Vec<String>); 2] {
-        [("notes", &mut self.notes), ("ignore", &mut self.ignore)]
+    fn lists(&mut self) -> [(&'static str, &mut Vec<String>); 3] {
+        [("notes", &mut self.notes), ("ignore", &mut self.ignore), ("own", &mut self.own)]
     }
 
     /// Those that a flag or a variable has set against `magesnap.toml`.

@@ -19,9 +19,10 @@ pub const FILE: &str = "magesnap.toml";
 
 /// The file comes with a checkout, so no key may name a program or a library to run, a place to
 /// write, or an address to send to.
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "notes",
     "ignore",
+    "own",
     "threads",
     "no-vectors",
     "model",

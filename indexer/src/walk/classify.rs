@@ -8,30 +8,46 @@ use rayon::prelude::*;
 
 use super::composer::{Composer, package_folder};
 use super::listing::{Listed, Listing};
+use super::patterns::Patterns;
 use super::rules::{Rules, STOCK_ETC_SCRIPTS, is_settings};
 use super::{SourceFile, ancestors, inside, split};
+
+const COMPONENT_FOLDERS: [&str; 4] = ["app/code", "app/design", "app/i18n", "vendor"];
 
 /// Tells the shop's own code from Magento's and from that of other packages.
 pub struct Ownership<'a> {
     composer: &'a Composer,
     local_packages: Vec<String>,
+    chosen: Patterns,
+    /// Whether the patterns list the team's components, and not only exceptions.
+    is_listed: bool,
     /// A whole shop, as opposed to the repository of an extension.
     pub is_shop: bool,
 }
 
 impl<'a> Ownership<'a> {
-    pub fn new(listing: &Listing, composer: &'a Composer) -> Self {
+    pub fn new(listing: &Listing, composer: &'a Composer, own: &[String]) -> Self {
+        let mut chosen = Patterns::default();
+        own.iter().for_each(|pattern| chosen.add("the options", pattern));
         let is_shop =
             ["app/etc", "app/code"].iter().any(|folder| !listing.under(folder).is_empty());
         Self {
             composer,
             local_packages: listing.local_packages.iter().map(|(link, _)| link.clone()).collect(),
+            chosen,
+            is_listed: own.iter().any(|pattern| !pattern.starts_with('!')),
             is_shop,
         }
     }
 
     pub fn owns(&self, file: &str) -> bool {
-        if file.starts_with("vendor/") {
+        let mut places = ancestors(file).filter(|place| !place.is_empty());
+        let holds_components = |folder| inside(file, folder).is_some();
+        if let Some(nearest) = places.find_map(|it| self.chosen.last_match(it, it != file)) {
+            !nearest.is_negated
+        } else if self.is_listed && COMPONENT_FOLDERS.into_iter().any(holds_components) {
+            false
+        } else if file.starts_with("vendor/") {
             self.local_packages.iter().any(|folder| inside(file, folder).is_some())
                 || self.composer.package_of(file).is_some_and(|package| package.is_local())
         } else {

@@ -51,6 +51,8 @@ pub struct WalkOptions {
     pub notes: Vec<String>,
     /// More patterns in gitignore syntax.
     pub ignore: Vec<String>,
+    /// Which code is the team's own, in the same syntax.
+    pub own: Vec<String>,
 }
 
 pub struct Tree {
@@ -108,7 +110,7 @@ pub(crate) fn walk_root(given: Root<'_>, options: &WalkOptions) -> Result<Tree, 
         rayon::join(|| links::list_following(folder, &rules), || Composer::read(root));
     listing.add_unsaved(root.unsaved, &rules);
 
-    let ownership = Ownership::new(&listing, &composer);
+    let ownership = Ownership::new(&listing, &composer, &options.own);
     let gitignores = Gitignores::read(root, &listing);
     let mut findings = Vec::new();
     let registrations =

@@ -48,7 +48,13 @@ impl Merged {
 /// Merges the files of `area` alone, in module order. As in Magento, laying an area over the
 /// global scope is the reader's job, since each reader does it in its own way.
 pub fn merge(config: &ConfigType, shop: &Shop<'_>, area: Area, out: &mut Linked) -> Result<Merged> {
-    let roots = files(config, shop, area, out)?;
+    let mut roots = files(config, shop, area, out)?;
+    // In any shop Magento's files come before an extension's, whose repeated elements then merge.
+    if shop.components.order_is_assumed && !References::new(shop).is_whole_shop() {
+        let mut before = roots.first().cloned();
+        before.iter_mut().for_each(|root| root.children.clear());
+        roots.splice(..0, before);
+    }
     let disabled = switched_off_files(config, shop, area)?;
     Ok(Merged { root: merge_roots(config, &roots, &mut out.findings), disabled })
 }
