@@ -138,5 +138,5 @@ jobs:
           NUMBER: ${{ github.event.pull_request.number }}
           FROM_FORK: ${{ github.event.pull_request.head.repo.full_name != github.repository }}
 
-      - name: Check the shop's own wiring
-        run: magesnap check
+      - name: Check the shop's own code
+        run: magesnap check --format full

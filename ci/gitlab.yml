@@ -17,6 +17,7 @@ magesnap:
     ARCHIVE: .magesnap-ci/shop.tar.zst
     BASE: .magesnap-ci/base.tar.zst
     DIFF: .magesnap-ci/diff.md
+    QUALITY: .magesnap-ci/code-quality.json
     MAGESNAP_SNAPSHOT: $CI_PROJECT_DIR/.magesnap-ci/snapshot
     PROGRAM: $CI_PROJECT_DIR/.magesnap-ci/program
     HF_HOME: $CI_PROJECT_DIR/.magesnap-ci/program/models
@@ -74,9 +75,13 @@ magesnap:
             --header "PRIVATE-TOKEN: $MAGESNAP_GITLAB_TOKEN" \
             "$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
       fi
-    - magesnap check
+    # The second run writes the same findings to the log, and its exit status decides.
+    - magesnap check --format gitlab >"$QUALITY" || true
+    - magesnap check --format full
   artifacts:
     when: always
     access: developer
     paths: [$ARCHIVE, $DIFF]
+    reports:
+      codequality: $QUALITY
     expire_in: 30 days

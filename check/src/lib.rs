@@ -1,18 +1,28 @@
 //! What is wrong with a shop: the rules of `magesnap check`, and their findings.
 //!
-//! This crate knows nothing of MCP, LSP, report formats or the disk.
+//! This crate knows nothing of MCP, LSP or report formats. It reads no file but the baseline.
 
 #![doc(hidden)]
 
+mod baseline;
+mod causes;
+mod compare;
 mod file;
 mod finding;
+mod identity;
 mod locate;
+mod region;
 mod rule;
 mod rules;
 mod run;
+mod silence;
 
-pub use finding::{Finding, Fix};
+pub use baseline::Baseline;
+pub use compare::{differences, newly_failing};
+pub use finding::{Finding, Fix, ReportedEdit};
+pub use identity::Identity;
 pub use magesnap_format::records::finding::Severity;
+pub use region::{Position, Region};
 pub use rule::Rule;
 pub use rules::{SUBJECTS, Subject, all_rules, rule_named};
 pub use run::{Selection, findings};

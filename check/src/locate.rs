@@ -1,41 +1,56 @@
-//! Gives each finding its span, and a misspelt name its fix.
+//! Gives each finding its span and the names that stand there, and a misspelt name its fix.
 
-use std::ops::Range;
-
+use magesnap_analysis::edit::Edit;
 use magesnap_analysis::{Result, Shop, near};
+use magesnap_format::records::facts::SPELLINGS;
 use magesnap_format::records::place::Span;
+use magesnap_format::records::spelling::{NameKind, NameRole, Spelling};
 
-use crate::finding::Finding;
-use crate::run::Selection;
+use crate::finding::{Finding, ReportedEdit};
+use crate::region::Lines;
+use crate::rules;
 
 /// An attribute may stand this many lines below the start of its tag.
 const TAG_LINES: usize = 8;
 
-pub(crate) fn all(shop: &Shop<'_>, found: &mut [Finding], selection: &Selection) -> Result<()> {
-    for in_file in found.chunk_by_mut(|a, b| a.place.file == b.place.file) {
-        let first = &in_file[0];
-        let file = shop.snapshot.file(&first.place.file)?;
-        let Some(file) = file.filter(|it| selection.holds(&it.path, first.own)) else { continue };
-        let text = file.text()?;
-        let lines = Lines::new(&text);
-        in_file.iter_mut().try_for_each(|finding| locate(shop, finding, &lines))?;
+/// `found` are of one file.
+pub(crate) fn in_file(shop: &Shop<'_>, found: &mut [Finding]) -> Result<()> {
+    let Some(file) = shop.snapshot.file(&found[0].place.file)? else { return Ok(()) };
+    let text = file.text()?;
+    let lines = Lines::new(&text);
+    let spellings = shop.snapshot.has_spans().then(|| file.facts(&SPELLINGS)).transpose()?;
+    let names = spellings.iter().flat_map(|all| all.iter());
+    let names =
+        Vec::from_iter(names.filter(|it| matches!(it.kind, NameKind::Class | NameKind::Word)));
+    for finding in found {
+        correct(shop, finding, &lines)?;
+        finding.place.span =
+            finding.place.span.or_else(|| lines.trimmed(finding.place.line as usize));
+        finding.region = finding.place.span.and_then(|span| lines.region(span));
+        finding.names = names_of(finding, &names);
+        if let Some(fix) = &mut finding.fix {
+            let edits = fix.edits.iter().map(|edit| reported(shop, edit, (&file.path, &lines)));
+            fix.reported = edits.collect::<Result<_>>()?;
+        }
     }
     Ok(())
 }
 
-fn locate(shop: &Shop<'_>, finding: &mut Finding, lines: &Lines<'_>) -> Result<()> {
+fn correct(shop: &Shop<'_>, finding: &mut Finding, lines: &Lines<'_>) -> Result<()> {
     let class = finding.missing_class.clone();
     if let Some(class) = class.as_ref().filter(|_| finding.correction.is_none()) {
         finding.with_correction(class, near::class(shop.snapshot, class)?);
     }
     let correction = finding.correction.take();
-    let line = finding.place.line as usize;
-    let name = correction.as_ref().map(|it| it.written.as_str()).or(class.as_deref());
+    let Some(name) = correction.as_ref().map(|it| it.written.as_str()).or(class.as_deref()) else {
+        return Ok(());
+    };
     let given = finding.place.span.map(Span::range);
-    let nearby = given.into_iter().chain([lines.range(line, TAG_LINES)]);
-    let written = name.and_then(|name| nearby.into_iter().find_map(|it| lines.find(name, it)));
-    finding.place.span = written.or(finding.place.span).or_else(|| lines.trimmed(line));
+    let mut nearby = given.into_iter().chain([lines.range(finding.place.line as usize, TAG_LINES)]);
+    let written = nearby.find_map(|within| lines.find(name, within));
+    finding.place.span = written.or(finding.place.span);
     if let Some(correction) = correction.filter(|_| finding.fix.is_none()) {
+        // PHP may spell a class by its short name, and mending that takes more than one edit.
         match written {
             Some(_) => finding.with_replacement(&correction.meant),
             None => finding.with_fix(format!("write `{}`", correction.meant), Vec::new()),
@@ -44,39 +59,41 @@ fn locate(shop: &Shop<'_>, finding: &mut Finding, lines: &Lines<'_>) -> Result<(
     Ok(())
 }
 
-/// A text whose lines are counted from 1.
-pub(crate) struct Lines<'a> {
-    text: &'a str,
-    starts: Vec<usize>,
+/// `spelled` is in the order of the file.
+fn names_of(finding: &Finding, spelled: &[Spelling<'_>]) -> Vec<String> {
+    /// A minified file is one line.
+    const MAX_NAMES: usize = 20;
+    if let Some(class) = &finding.missing_class {
+        return vec![class.to_string()];
+    }
+    let last = finding.region.map_or(0, |it| it.end.line as u32).max(finding.place.line);
+    let from_line = &spelled[spelled.partition_point(|it| it.line < finding.place.line)..];
+    let on_lines = from_line.iter().take_while(|it| it.line <= last).take(MAX_NAMES);
+    // How a class is built is decided wherever `di.xml` names it.
+    let declared = rules::is_about_di(&finding.rule).then(|| {
+        spelled.iter().find(|it| it.kind == NameKind::Class && it.role == NameRole::Declaration)
+    });
+    on_lines.chain(declared.flatten()).map(|it| it.name.to_owned()).collect()
 }
 
-impl<'a> Lines<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
-        let later = text.match_indices('\n').map(|(at, _)| at + 1);
-        Self { text, starts: Vec::from_iter([0].into_iter().chain(later)) }
-    }
-
-    fn range(&self, first: usize, count: usize) -> Range<usize> {
-        let start = |line: usize| self.starts.get(line - 1).copied().unwrap_or(self.text.len());
-        start(first.max(1))..start(first.max(1) + count)
-    }
-
-    fn trimmed(&self, line: usize) -> Option<Span> {
-        let range = self.range(line, 1);
-        let rest = self.text[range.clone()].trim_start();
-        let start = range.end - rest.len();
-        (!rest.is_empty()).then(|| Span::from(start..start + rest.trim_end().len()))
-    }
-
-    /// Where `name` first stands whole, but for a leading backslash.
-    fn find(&self, name: &str, within: Range<usize>) -> Option<Span> {
-        let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '\\';
-        let found = self.text.get(within.clone())?.match_indices(name);
-        let mut found = found.map(|(at, _)| within.start + at..within.start + at + name.len());
-        let whole = found.find(|it| {
-            !self.text[..it.start].trim_end_matches('\\').ends_with(is_part)
-                && !self.text[it.end..].starts_with(is_part)
-        });
-        whole.map(Span::from)
-    }
+fn reported(
+    shop: &Shop<'_>,
+    edit: &Edit,
+    (path, lines): (&str, &Lines<'_>),
+) -> Result<ReportedEdit> {
+    Ok(match edit.clone() {
+        Edit::Replace { file, span, text } if file == path => {
+            ReportedEdit::Replace { span: lines.region(span), file, text }
+        }
+        Edit::Replace { file, span, text } => {
+            let other = shop.snapshot.file(&file)?.map(|it| it.text()).transpose()?;
+            ReportedEdit::Replace {
+                span: other.and_then(|it| Lines::new(&it).region(span)),
+                file,
+                text,
+            }
+        }
+        Edit::Create { file, text } => ReportedEdit::Create { file, text },
+        Edit::Move { file, to } => ReportedEdit::Move { file, to },
+    })
 }

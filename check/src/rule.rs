@@ -28,6 +28,8 @@ pub struct Rule {
 pub(crate) enum Judge {
     /// The indexer meets the fault as it merges, and stores the finding.
     Indexer,
+    /// It stands for other rules' findings that have one cause.
+    Folding,
     /// Asked of each selected file that is outside tests and in no module that is off.
     File(fn(&Shop<'_>, &JudgedFile<'_>, &mut Report) -> Result<()>),
     /// Asked once, with those files. What it reports of other files is passed over.

@@ -1,14 +1,16 @@
 //! Runs the rules.
 
+use foldhash::HashSet;
 use magesnap_analysis::{Result, Shop, files, paths};
+use magesnap_format::records::finding::Severity;
 use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 
 use crate::file::JudgedFile;
 use crate::finding::Finding;
-use crate::locate;
 use crate::rule::{Judge, Report};
 use crate::rules::all_rules;
+use crate::{causes, locate, silence};
 
 /// The files to judge.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,6 +19,8 @@ pub enum Selection {
     All,
     /// These files, and those in these folders.
     Within(Vec<String>),
+    /// The shop's own files, and these.
+    OwnAnd(HashSet<String>),
 }
 
 impl Selection {
@@ -25,25 +29,67 @@ impl Selection {
             Self::Own => own,
             Self::All => true,
             Self::Within(places) => places.iter().any(|place| paths::is_within(path, place)),
+            Self::OwnAnd(files) => own || files.contains(path),
         }
+    }
+
+    pub(crate) fn holds_finding(&self, finding: &Finding) -> bool {
+        self.holds(&finding.place.file, finding.own)
+    }
+
+    /// Of the other files' findings only errors are ever shown, so no text is read for the rest.
+    fn may_show(&self, findings: &[Finding]) -> bool {
+        findings.iter().any(|it| it.severity == Severity::Error || self.holds_finding(it))
     }
 }
 
-/// What the rules find in the selected files, and what the indexer found in any file. The shop's
-/// own come first, and then the most serious.
+/// What the rules find in the selected files, and what the indexer found in any file, but for
+/// what a comment silences. The shop's own come first, and then the most serious.
 pub fn findings(shop: &Shop<'_>, selection: &Selection) -> Result<Vec<Finding>> {
+    finished(shop, unfolded(shop, selection, |_| true)?, selection)
+}
+
+/// The same in the order of their places, and before causes are folded. The rules that judge one
+/// file at a time are asked only about those that are `wanted`.
+pub(crate) fn unfolded(
+    shop: &Shop<'_>,
+    selection: &Selection,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<Finding>> {
     let mut found = Vec::new();
     if shop.snapshot.has_spans() {
-        found = judge(shop, &selected_files(shop, selection)?)?;
+        let selected = selected_files(shop, selection)?;
+        let singly = Vec::from_iter(selected.iter().copied().filter(|file| wanted(&file.path)));
+        found = judge(shop, &singly, &selected)?;
     }
     let judged = found.len();
     found.extend(shop.snapshot.findings()?.into_iter().map(Finding::from));
     mark_own(shop, &mut found)?;
-    found.extract_if(..judged, |it| !selection.holds(&it.place.file, it.own)).for_each(drop);
-    found.sort_by(|a, b| order(a).cmp(&order(b)));
+    found.extract_if(..judged, |it| !selection.holds_finding(it)).for_each(drop);
+    found.sort_by(|a, b| a.place.cmp(&b.place).then_with(|| order(a).cmp(&order(b))));
     found.dedup();
-    locate::all(shop, &mut found, selection)?;
+    let by_file =
+        found.par_chunk_by(is_same_file).map(|in_file| match selection.may_show(in_file) {
+            true => silence::unsilenced(shop, in_file),
+            false => Ok(in_file.to_vec()),
+        });
+    Ok(by_file.collect::<Result<Vec<_>>>()?.concat())
+}
+
+pub(crate) fn finished(
+    shop: &Shop<'_>,
+    mut found: Vec<Finding>,
+    selection: &Selection,
+) -> Result<Vec<Finding>> {
+    let by_file = found.par_chunk_by_mut(is_same_file).filter(|it| selection.may_show(it));
+    by_file.try_for_each(|in_file| locate::in_file(shop, in_file))?;
+    causes::fold(shop, &mut found, selection)?;
+    found.sort_by(|a, b| order(a).cmp(&order(b)));
     Ok(found)
+}
+
+fn is_same_file(a: &Finding, b: &Finding) -> bool {
+    a.place.file == b.place.file
 }
 
 fn order(finding: &Finding) -> impl Ord {
@@ -63,9 +109,13 @@ fn selected_files<'a>(shop: &Shop<'a>, selection: &Selection) -> Result<Vec<File
     Ok(selected)
 }
 
-fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>]) -> Result<Vec<Finding>> {
+fn judge(
+    shop: &Shop<'_>,
+    singly: &[FileRef<'_>],
+    selected: &[FileRef<'_>],
+) -> Result<Vec<Finding>> {
     let (by_file, by_shop) = rayon::join(
-        || files::each(selected, |file| judge_file(shop, &JudgedFile::new(file))),
+        || files::each(singly, |file| judge_file(shop, &JudgedFile::new(file))),
         || judge_shop(shop, selected),
     );
     Ok([by_file?, by_shop?].concat())

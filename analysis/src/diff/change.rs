@@ -74,11 +74,10 @@ pub enum Reason {
     Reordered,
     SwitchedOff,
     SwitchedOn,
-    MethodRequired,
-    ParentFinal,
+    NowFails,
     TargetGone,
     CodeChanged,
-    SignatureBreaks,
+    SignatureChanged,
     SignatureFits,
     NowAnonymous,
     UnguardedField,
@@ -119,10 +118,9 @@ impl Change {
     pub(super) fn because(self, reason: Reason) -> Self {
         use Reason::*;
         let severity = match reason {
-            DataDropped | ValuesMayNotFit | NowAnonymous => Severity::High,
-            MethodRequired | ParentFinal | TargetGone | SignatureBreaks => Severity::High,
+            DataDropped | ValuesMayNotFit | NowAnonymous | NowFails => Severity::High,
             NewConstraint | OtherVersion | SwitchedOff | SwitchedOn => Severity::Medium,
-            CodeChanged | UnguardedField => Severity::Medium,
+            TargetGone | CodeChanged | SignatureChanged | UnguardedField => Severity::Medium,
             Reordered | SignatureFits => Severity::Low,
         };
         Self { severity, reason: Some(reason), ..self }

@@ -25,18 +25,12 @@ const COMPARISONS: &[Comparison] = &[
     subjects::entry_points::compare,
     subjects::schema::compare,
     subjects::storefront::compare,
-    subjects::findings::compare,
     risks::find,
 ];
 
-/// Every change: those that touch the shop's own code and then the others, the most serious first.
+/// Every change. What newly fails is for the rules to say, so no upgrade risk is high yet.
 pub fn compare(old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Change>> {
-    fn rank(it: &Change) -> impl Ord {
-        (!it.touches_own_code, it.severity, it.kind, it.action, it.reason, &it.module, &it.subject)
-    }
     let (old, new) = (Side::new(old)?, Side::new(new)?);
     let found = COMPARISONS.par_iter().map(|compare| compare(&old, &new));
-    let mut changes = found.collect::<Result<Vec<_>>>()?.concat();
-    changes.sort_by(|a, b| rank(a).cmp(&rank(b)));
-    Ok(changes)
+    Ok(found.collect::<Result<Vec<_>>>()?.concat())
 }

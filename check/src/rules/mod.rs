@@ -37,3 +37,7 @@ pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
 pub fn rule_named(id: &str) -> Option<&'static Rule> {
     all_rules().find(|rule| rule.id == id)
 }
+
+pub(crate) fn is_about_di(id: &str) -> bool {
+    di::RULES.iter().any(|rule| rule.id == id)
+}

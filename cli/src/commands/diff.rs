@@ -63,13 +63,13 @@ impl Diff {
 }
 
 /// A snapshot's folder. That of an archive lasts as long as this value.
-struct Unpacked {
-    dir: PathBuf,
+pub(super) struct Unpacked {
+    pub(super) dir: PathBuf,
     _scratch: Option<TempDir>,
 }
 
 impl Unpacked {
-    fn open(path: &Path) -> Result<Self> {
+    pub(super) fn open(path: &Path) -> Result<Self> {
         if path.is_dir() {
             return Ok(Self { dir: path.to_owned(), _scratch: None });
         }

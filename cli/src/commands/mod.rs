@@ -58,7 +58,7 @@ enum Command {
     Query(query::Query),
     /// Describe the tools and their parameters
     Tools(tools::Tools),
-    /// Report faults in the configuration, and exit with 1 for errors
+    /// Report what Magento would fail on or ignore, and exit with 1 for errors
     Check(check::Check),
     /// Show what a snapshot holds, and which files had problems
     Stats(query::Stats),

@@ -1,6 +1,6 @@
 //! What changes between two of the served snapshots.
 
-use magesnap_analysis::diff::{self, Change, Detail};
+use magesnap_analysis::diff::{Change, Detail};
 use magesnap_analysis::{Deadline, Result};
 use magesnap_server::answer;
 use magesnap_server::diff::{Entry, Report, severity_word};
@@ -17,7 +17,8 @@ pub fn view(visit: &Visit<'_>, _: &str) -> Result<Page> {
     let new = visit.parameter("new").or(names().next_back());
     let (before, after) = (service.served(old)?, service.served(new)?);
     let deadline = Deadline::after(TIME_LIMIT);
-    let changes = diff::compare(&before.shop(deadline.clone()), &after.shop(deadline))?;
+    let changes =
+        magesnap_check::differences(&before.shop(deadline.clone()), &after.shop(deadline))?;
     let report = Report { page: answer::Page::whole(changes) };
     let place = |change: &Change| {
         Links { snapshot: if change.is_cited_from_old { old } else { new } }.place(&change.place)

@@ -1,7 +1,7 @@
 //! Which changes are wanted. The command and the tool take the same arguments.
 
 use itertools::Itertools;
-use magesnap_analysis::diff::{self, Change, Kind, Severity};
+use magesnap_analysis::diff::{Change, Kind, Severity};
 use magesnap_analysis::{Error, Result, Shop, contents};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -61,7 +61,7 @@ impl Filter {
             contents::known_modules(old, given).or_else(|_| contents::known_modules(new, given))
         });
         let modules = modules.transpose()?;
-        let mut changes = diff::compare(old, new)?;
+        let mut changes = magesnap_check::differences(old, new)?;
         changes.retain(|change| {
             let is_module = change.kind == Kind::Module;
             let module = if is_module { Some(&change.subject) } else { change.module.as_ref() };

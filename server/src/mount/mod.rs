@@ -17,6 +17,7 @@ use magesnap_format::{Manifest, Snapshot};
 use self::added::Added;
 pub use self::arguments::mounts;
 pub use self::staleness::is_stale;
+use crate::git::EarlierFiles;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// Long enough for a first question to be answered before the rest is verified.
@@ -30,6 +31,9 @@ pub trait Builder: Send + Sync {
 
     /// Why the snapshot is behind the shop, if it is.
     fn outdated(&self) -> Option<String>;
+
+    /// The shop of `now`, with `files` in place of its own.
+    fn earlier_state(&self, now: &Snapshot, files: &EarlierFiles) -> Result<Snapshot>;
 }
 
 pub struct Mount {

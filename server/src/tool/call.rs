@@ -6,7 +6,7 @@ use std::sync::Arc;
 use magesnap_analysis::{Result, Shop};
 
 use super::Tool;
-use crate::mount::{self, Mount, Served};
+use crate::mount::{self, Builder, Mount, Served};
 use crate::options::Options;
 
 /// One call's shop, with the server around it.
@@ -22,6 +22,11 @@ impl<'a> Call<'a> {
     /// The prefix may be left out.
     pub fn tool(&self, name: &str) -> Result<&'a Tool> {
         Tool::find(self.tools, name)
+    }
+
+    /// What builds the snapshot that is asked, if that happens in this process.
+    pub fn builder(&self) -> Option<&'a dyn Builder> {
+        self.mounts.iter().find(|mount| mount.dir == self.snapshot.dir())?.builder.as_deref()
     }
 
     /// The snapshot of that name, or the first.

@@ -1,6 +1,9 @@
 //! The subcommands that check a shop, set it up, follow it and show it.
 
 mod check;
+mod check_causes;
+mod check_changes;
+mod check_reports;
 mod describe;
 mod init;
 mod laptop;

@@ -4,14 +4,13 @@ use magesnap_format::Scope;
 use magesnap_format::records::di::{PLUGINS, SETUPS};
 use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::php::{Modifiers, Type, TypeKind};
+use magesnap_format::records::php::{Modifiers, Type};
 use magesnap_format::records::place::{Lines, Place};
 use magesnap_lookup::types::Member;
 
 use super::customisation::{Customisation, is_same_code};
 use crate::Result;
 use crate::classes::signature;
-use crate::compatibility::{self, is_abstract};
 use crate::diff::change::{Change, Detail, Reason, Relation};
 use crate::diff::side::Side;
 
@@ -42,48 +41,21 @@ fn in_subclass(
         place: Place::new(file, class.lines.start),
         target: Detail::Target(Relation::Subclass, above.to_owned()),
     };
-    let Some(is) = new.types.entry(above)? else {
+    if new.types.entry(above)?.is_none() {
         return Ok(Vec::from_iter((!old.owns(&was.file)).then(|| own.target_gone(new))));
-    };
-    if is.modifiers.has(Modifiers::FINAL) && !was.modifiers.has(Modifiers::FINAL) {
-        return Ok(vec![own.risk(new, Reason::ParentFinal, Vec::new())]);
     }
     let mut risks = Vec::new();
     for method in &class.methods {
         let was = old.types.method(above, &method.name)?;
         let Some(was) = was.filter(|it| !it.modifiers.has(Modifiers::PRIVATE)) else { continue };
-        let Some(member) = new.types.method(&class.name, &method.name)? else { continue };
         let own = Customisation {
             name: format!("{}::{}", class.name, method.name),
             place: Place::new(file, method.lines.start),
             target: Detail::Target(Relation::Override, format!("{}::{}", was.owner.name, was.name)),
         };
-        let fits = |target: &Member| compatibility::fits_as_override(new.types, &member, target);
-        risks.extend(method_change(old, new, &own, (above, &method.name), fits)?);
+        risks.extend(method_change(old, new, &own, above, &method.name)?);
     }
-    let lacking = newly_required(old, new, class, above)?;
-    risks.extend((!lacking.is_empty()).then(|| own.risk(new, Reason::MethodRequired, lacking)));
     Ok(risks)
-}
-
-/// Methods without a body that a concrete class must now implement.
-fn newly_required(
-    old: &Side<'_>,
-    new: &Side<'_>,
-    class: &Type,
-    above: &str,
-) -> Result<Vec<Detail>> {
-    let mut lacking = Vec::new();
-    if class.kind == TypeKind::Class && !class.modifiers.has(Modifiers::ABSTRACT) {
-        for required in new.types.methods(above)?.into_iter().filter(is_abstract) {
-            let is_new = old.types.method(above, &required.name)?.is_none();
-            let nearest = new.types.method(&class.name, &required.name)?;
-            if is_new && nearest.as_ref().is_some_and(is_abstract) {
-                lacking.push(Detail::Added(signature(&required)));
-            }
-        }
-    }
-    Ok(lacking)
 }
 
 /// A replacement that extends the original is covered as a subclass.
@@ -122,8 +94,6 @@ pub fn in_plugins(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
         let built = old.di().built(&plugin.target, plugin.area)?.class;
         let is_still_built = new.di().built(&plugin.target, plugin.area)?.class == built;
         for hook in &plugin.hooks {
-            let class = plugin.built.as_ref().unwrap_or(&plugin.class);
-            let Some(member) = new.types.method(class, hook.name())? else { continue };
             // The class that runs tells more than its interface, unless it is the shop's own.
             let is_foreign =
                 old.types.method(&built, &hook.method)?.is_some_and(|it| !it.owner.file_class.own);
@@ -133,22 +103,18 @@ pub fn in_plugins(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
                 place: hook.place.clone(),
                 target: Detail::Target(Relation::Plugin, format!("{target}::{}", hook.method)),
             };
-            let fits = |target: &Member| {
-                compatibility::fits_as_plugin(new.types, &member, hook.kind, target)
-            };
-            risks.extend(method_change(old, new, &own, (target, &hook.method), fits)?);
+            risks.extend(method_change(old, new, &own, target, &hook.method)?);
         }
     }
     Ok(risks)
 }
 
-/// `fits` tells whether the customisation works with one version of the method.
 fn method_change(
     old: &Side<'_>,
     new: &Side<'_>,
     own: &Customisation,
-    (class, method): (&str, &str),
-    fits: impl Fn(&Member) -> Result<bool>,
+    class: &str,
+    method: &str,
 ) -> Result<Option<Change>> {
     let was = old.types.method(class, method)?;
     let Some(was) = was.filter(|it| !it.owner.file_class.own) else { return Ok(None) };
@@ -156,12 +122,12 @@ fn method_change(
     let before = source(old, &was.owner.file, was.lines)?;
     let after = source(new, &is.owner.file, is.lines)?;
     let body = |source| str::split_once(source, '{').map_or("", |(_, body)| body);
-    let reason = match (contract(&was) != contract(&is)).then(|| fits(&is)).transpose()? {
-        // What did not seem to fit before either is not the change's doing.
-        Some(false) if fits(&was)? => Reason::SignatureBreaks,
-        Some(true) if is_same_code(body(&before), body(&after)) => Reason::SignatureFits,
-        _ => return Ok(own.code_change(new, &before, &after)),
-    };
+    if contract(&was) == contract(&is) || !is_same_code(body(&before), body(&after)) {
+        return Ok(own.code_change(new, &before, &after));
+    }
+    // Without spans the rules cannot tell whether it fits.
+    let is_judged = old.snapshot.has_spans() && new.snapshot.has_spans();
+    let reason = if is_judged { Reason::SignatureFits } else { Reason::SignatureChanged };
     let signatures = vec![Detail::Removed(signature(&was)), Detail::Added(signature(&is))];
     Ok(Some(own.risk(new, reason, signatures)))
 }

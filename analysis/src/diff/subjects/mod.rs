@@ -2,7 +2,6 @@
 
 pub mod arguments;
 pub mod entry_points;
-pub mod findings;
 mod inherited;
 pub mod modules;
 pub mod plugins;

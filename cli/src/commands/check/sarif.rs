@@ -1,16 +1,20 @@
 //! Findings as a SARIF 2.1.0 log, which code hosts show beside the lines of a pull request.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use itertools::Itertools;
-use magesnap_check::{Finding, all_rules};
+use magesnap_check::{Finding, Fix, Region, ReportedEdit, all_rules};
+use magesnap_server::tools::wiring::validate_config::advice;
 use serde_json::{Value, json};
+
+use super::repository::Repository;
 
 pub fn log(findings: &[Finding], root: &Path) -> Value {
     let rules = all_rules().map(|rule| {
         json!({
             "id": rule.id,
             "shortDescription": { "text": rule.meaning },
+            "help": { "text": format!("{}. {}", rule.meaning, rule.explanation).trim_end() },
             "defaultConfiguration": { "level": rule.severity },
         })
     });
@@ -19,38 +23,64 @@ pub fn log(findings: &[Finding], root: &Path) -> Value {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.collect::<Value>(),
     });
-    let real_root = root.canonicalize().unwrap_or_default();
-    let repository = real_root.ancestors().find(|folder| folder.join(".git").exists());
-    let results = findings.iter().map(|finding| {
-        let file = &finding.place.file;
-        let in_repository = repository.and_then(|it| relative_path(&root.join(file), it));
-        result(finding, in_repository.as_ref().unwrap_or(file))
-    });
-    let results: Value = results.collect();
+    let repository = Repository::around(root);
+    let results: Value = findings.iter().map(|finding| result(finding, &repository)).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{ "tool": { "driver": driver }, "results": results }],
+        "runs": [{
+            "tool": { "driver": driver },
+            "columnKind": "unicodeCodePoints",
+            "results": results,
+        }],
     })
 }
 
-/// Behind any links, since a code host knows a linked package only where its files are.
-fn relative_path(file: &Path, repository: &Path) -> Option<String> {
-    let file = file.canonicalize().ok()?;
-    Some(file.strip_prefix(repository).ok()?.iter().map(|name| name.to_string_lossy()).join("/"))
-}
-
-fn result(finding: &Finding, path: &str) -> Value {
+fn result(finding: &Finding, repository: &Repository<'_>) -> Value {
+    let line = || json!({ "startLine": finding.place.line.max(1) });
     let location = json!({
-        "artifactLocation": { "uri": uri(path), "uriBaseId": "%SRCROOT%" },
-        "region": { "startLine": finding.place.line.max(1) },
+        "artifactLocation": artifact(&finding.place.file, repository),
+        "region": finding.region.map_or_else(line, region),
     });
-    json!({
+    let mut result = json!({
         "ruleId": finding.rule,
         "level": finding.severity,
-        "message": { "text": finding.message },
+        "message": { "text": advice(finding) },
         "locations": [{ "physicalLocation": location }],
+    });
+    if let Some(fix) = finding.fix.as_ref().and_then(|it| fix(it, repository)) {
+        result["fixes"] = json!([fix]);
+    }
+    result
+}
+
+/// SARIF can only replace parts of files, and wants each file once.
+fn fix(fix: &Fix, repository: &Repository<'_>) -> Option<Value> {
+    let mut by_file: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
+    for edit in &fix.reported {
+        let ReportedEdit::Replace { file, span, text } = edit else { return None };
+        let replacement =
+            json!({ "deletedRegion": region((*span)?), "insertedContent": { "text": text } });
+        by_file.entry(file).or_default().push(replacement);
+    }
+    let changes = Vec::from_iter(by_file.into_iter().map(|(file, replacements)| {
+        json!({ "artifactLocation": artifact(file, repository), "replacements": replacements })
+    }));
+    (!changes.is_empty())
+        .then(|| json!({ "description": { "text": fix.title }, "artifactChanges": changes }))
+}
+
+fn region(Region { start, end }: Region) -> Value {
+    json!({
+        "startLine": start.line,
+        "startColumn": start.column,
+        "endLine": end.line,
+        "endColumn": end.column,
     })
+}
+
+fn artifact(path: &str, repository: &Repository<'_>) -> Value {
+    json!({ "uri": uri(&repository.path(path)), "uriBaseId": "%SRCROOT%" })
 }
 
 fn uri(path: &str) -> String {

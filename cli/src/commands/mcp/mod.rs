@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use magesnap_analysis::Error;
+use magesnap_format::Snapshot;
+use magesnap_server::git::EarlierFiles;
 use magesnap_server::mcp;
 use magesnap_server::mount::{Builder, Mount};
 use magesnap_server::options::Options;
@@ -19,7 +21,8 @@ use magesnap_server::tool::Tool;
 use super::watch::WatchFlags;
 use crate::describe::DescribeOptions;
 use crate::watch::{Event, Keeper, Status, Updates};
-use magesnap_indexer::build::Progress;
+use magesnap_indexer::build::{BuildOptions, Progress};
+use magesnap_indexer::overlay;
 
 /// A question that comes right after an edit waits this long for the edit to be in the snapshot.
 const UPDATE_PATIENCE: Duration = Duration::from_secs(6);
@@ -47,7 +50,8 @@ impl Mcp {
         ensure!(root.is_dir(), "there is no shop at {}: it is not a folder", root.display());
 
         let mut mount = Mount::new(Mount::DEFAULT_NAME, options.output.clone(), Some(root.clone()));
-        mount.builder = Some(Arc::new(Builds(Arc::clone(&updates))));
+        mount.builder =
+            Some(Arc::new(Builds { updates: Arc::clone(&updates), options: options.clone() }));
         // A snapshot that is there serves at once. If there is none, the keeper builds it.
         mount.current().ok();
         let mut service = Service::new(vec![mount], self.answers);
@@ -87,18 +91,21 @@ fn keep(keeper: &Keeper, mount: &Mount) {
     }
 }
 
-struct Builds(Arc<Updates>);
+struct Builds {
+    updates: Arc<Updates>,
+    options: BuildOptions,
+}
 
 impl Builder for Builds {
     fn prepare(&self, mount: &Mount) -> magesnap_analysis::Result<()> {
         let deadline = Instant::now() + FIRST_BUILD_PATIENCE;
-        self.0.wait_for_update(UPDATE_PATIENCE);
-        if self.0.follows() {
+        self.updates.wait_for_update(UPDATE_PATIENCE);
+        if self.updates.follows() {
             // If the leader's snapshot is not sound, the last one serves on.
             mount.refresh().ok();
         }
         while mount.current().is_err() {
-            let status = self.0.status();
+            let status = self.updates.status();
             if let (Some(fault), None) = (&status.fault, &status.updating) {
                 return Err(Error::invalid(format!(
                     "The shop could not be indexed: {fault}. magento_index tries again."
@@ -116,8 +123,18 @@ impl Builder for Builds {
     }
 
     fn outdated(&self) -> Option<String> {
-        let Status { updating, fault, .. } = self.0.status();
+        let Status { updating, fault, .. } = self.updates.status();
         let updating = updating.map(|progress| format!("an update is under way ({progress})"));
         updating.or(fault.map(|fault| format!("the last update failed: {fault}")))
+    }
+
+    fn earlier_state(
+        &self,
+        now: &Snapshot,
+        files: &EarlierFiles,
+    ) -> magesnap_analysis::Result<Snapshot> {
+        overlay::from_snapshot(&self.options, now, files).map_err(|error| {
+            Error::invalid(format!("The shop's earlier state could not be indexed: {error:#}."))
+        })
     }
 }

@@ -14,7 +14,7 @@ fn upgrade_risks_in_code() {
     );
     check(
         |shop| shop.edit(CALCULATOR, "function calculate", "function sum"),
-        &[r"high upgrade_risk changed Teahouse\Loyalty\Model\RoundedTotals::calculate"],
+        &[r"medium upgrade_risk changed Teahouse\Loyalty\Model\RoundedTotals::calculate"],
     );
     let text = check(
         |shop| shop.edit(FLAT_RATE, "return (float)", "return 2 * (float)"),
@@ -31,7 +31,7 @@ fn upgrade_risks_in_code() {
         },
         &[r"high upgrade_risk changed Teahouse\Loyalty\Observer\AwardPoints"],
     );
-    assert_holds(&text, &["now required", "+ rank(): int"]);
+    assert_holds(&text, &["it now fails", "rank"]);
 }
 
 #[test]
