@@ -15,6 +15,8 @@ const MAX_RUN: usize = 12;
 /// The same, for those that follow from a whole module's coming or going.
 const MAX_RUN_OF_A_MODULE: usize = 2;
 const MAX_NAMED_IN_A_FOLD: usize = 4;
+/// Of a longer list of the milder changes of dependencies, text gives only the counts.
+const MAX_ENTRIES_OF_DEPENDENCIES: usize = 100;
 
 pub struct Report {
     pub page: Page<Change>,
@@ -67,7 +69,12 @@ impl Report {
         let is_switched = |module: &String| {
             self.page.results.iter().any(|it| it.switches_module() && it.subject == *module)
         };
-        if change.action == Action::Removed && change.module.as_ref().is_some_and(is_switched) {
+        let may_follow = match change.action {
+            Action::Removed => true,
+            Action::Added => change.severity != Severity::High && change.kind != Kind::Finding,
+            Action::Changed => false,
+        };
+        if may_follow && change.module.as_ref().is_some_and(is_switched) {
             MAX_RUN_OF_A_MODULE
         } else if change.severity == Severity::High || change.kind == Kind::UpgradeRisk {
             usize::MAX
@@ -81,6 +88,15 @@ impl Section<'_> {
     pub fn heading(&self) -> String {
         let owner = if self.is_own { ", in own code" } else { "" };
         format!("Severity {}{owner}", severity_word(self.severity))
+    }
+
+    /// How many changes it has of each kind, if it is too long to list and a kind would narrow it.
+    fn tally(&self) -> Option<String> {
+        let changes = self.entries.iter().flat_map(Entry::changes);
+        let kinds = changes.map(|change| change.kind).dedup_with_count().collect_vec();
+        let is_long = self.entries.len() > MAX_ENTRIES_OF_DEPENDENCIES && kinds.len() > 1;
+        (is_long && !self.is_own && self.severity != Severity::High)
+            .then(|| kinds.into_iter().map(|(count, kind)| counted(count, noun(kind))).join(", "))
     }
 }
 
@@ -137,7 +153,12 @@ impl Answer for Report {
         let sections = self.sections();
         for section in &sections {
             out.heading(format_args!("{}:", section.heading()));
-            out.nested(|out| section.entries.iter().for_each(|entry| write_entry(entry, out)));
+            out.nested(|out| match section.tally() {
+                Some(tally) => {
+                    out.line(format_args!("{tally}. A filter by kind or module lists them."))
+                }
+                None => section.entries.iter().for_each(|entry| write_entry(entry, out)),
+            });
         }
         if sections.iter().flat_map(|it| &it.entries).any(|entry| entry.single().is_none()) {
             out.line("The format json lists each change of a folded line.");
