@@ -47,6 +47,24 @@ impl<'a> Autoloader<'a> {
             && (self.rules.is_dumped || folders.any(|folder| holds(folder, file)))
     }
 
+    /// The class for which `file` is tried, by the rule with the innermost folder.
+    pub fn class_in(&self, file: &str) -> Option<String> {
+        let psr4 = self.rules.psr4.iter().map(|(prefix, folders)| (prefix.as_str(), folders));
+        let rules = psr4.chain(self.rules.psr0.values().map(|folders| ("", folders)));
+        let found = rules.flat_map(|(prefix, folders)| {
+            folders
+                .iter()
+                .filter_map(move |it| Some((prefix, file.strip_prefix(it)?.strip_prefix('/')?)))
+        });
+        let (prefix, inner) = found.min_by_key(|(_, inner)| inner.len())?;
+        Some(format!("{prefix}{}", inner.strip_suffix(".php")?.replace('/', "\\")))
+    }
+
+    /// Whether an installed package claims the namespace of `class`.
+    pub fn has_prefix_of(&self, class: &str) -> bool {
+        class.match_indices('\\').any(|(at, _)| self.rules.psr4.contains_key(&class[..=at]))
+    }
+
     /// Why [`Self::misses`] holds, in words.
     pub fn explain_miss(&self, class: &str) -> String {
         let candidates = self.candidates(class);

@@ -1,5 +1,6 @@
 //! Classes, virtual types and their members, from names as people type them.
 
+mod presence;
 mod signature;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use magesnap_lookup::builtin::Builtin;
 use magesnap_lookup::generated::Generated;
 use magesnap_lookup::types::{Class, Types};
 
+pub use self::presence::{Presence, Presences, is_missing, module_name, module_of};
 pub use self::signature::signature;
 use crate::{ClassName, Error, MemberName, Result, Shop, Symbol, clip, files, near};
 

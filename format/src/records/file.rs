@@ -193,6 +193,9 @@ word_enum! {
     }
 }
 
+pub const PHP_SYNTAX_ERROR: &str =
+    "PHP syntax error; the code around it may be missing from answers";
+
 /// A fault that a parser met in a file. What did parse is kept.
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Diagnostic {

@@ -6,6 +6,7 @@
 use minicbor::{Decode, Encode};
 
 pub use super::expression::{ArrayItem, Expression};
+use super::file::Diagnostic;
 use super::place::{Lines, Span};
 use crate::words::word_enum;
 
@@ -17,6 +18,9 @@ pub struct Symbols {
     pub functions: Vec<Method>,
     #[cbor(n(2), default)]
     pub aliases: Vec<ClassAlias>,
+    /// What PHP refuses, or warns of, as it compiles a file that did parse.
+    #[cbor(n(3), default)]
+    pub faults: Vec<Diagnostic>,
 }
 
 /// A call of `class_alias` outside any function.
@@ -102,6 +106,27 @@ pub struct Adaptation {
 }
 
 impl Type {
+    pub fn empty(name: &str, kind: TypeKind) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            modifiers: Modifiers::default(),
+            lines: Lines::default(),
+            summary: String::new(),
+            parent: None,
+            interfaces: Vec::new(),
+            traits: Vec::new(),
+            methods: Vec::new(),
+            properties: Vec::new(),
+            constants: Vec::new(),
+            magic_methods: Vec::new(),
+            assigned_properties: Vec::new(),
+            name_span: None,
+            adaptations: Vec::new(),
+            conditions: Vec::new(),
+        }
+    }
+
     /// PHP ignores the case of method names.
     pub fn method(&self, name: &str) -> Option<&Method> {
         self.methods.iter().find(|method| method.name.eq_ignore_ascii_case(name))
@@ -157,6 +182,31 @@ impl Modifiers {
     pub const DEPRECATED: Self = Self(1 << 6);
     /// The `@api` tag.
     pub const API: Self = Self(1 << 7);
+    /// A method of PHP's own, whose return type an override may still leave out.
+    pub const TENTATIVE: Self = Self(1 << 8);
+
+    /// What a keyword in lower case says. `private(set)` limits who may write a property, and not
+    /// who sees it.
+    pub fn of_keyword(keyword: &str) -> Self {
+        match keyword {
+            "protected" => Self::PROTECTED,
+            "private" => Self::PRIVATE,
+            "static" => Self::STATIC,
+            "abstract" => Self::ABSTRACT,
+            "final" => Self::FINAL,
+            "readonly" => Self::READONLY,
+            _ => Self::default(),
+        }
+    }
+
+    pub fn with_visibility(self, visibility: Self) -> Self {
+        Self(self.0 & !(Self::PROTECTED.0 | Self::PRIVATE.0) | visibility.0)
+    }
+
+    pub fn is_less_visible_than(self, other: Self) -> bool {
+        let secrecy = |it: Self| (it.has(Self::PRIVATE), it.has(Self::PROTECTED));
+        secrecy(self) > secrecy(other)
+    }
 
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0

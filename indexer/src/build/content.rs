@@ -22,6 +22,8 @@ pub struct Content {
     pub skipped: Option<String>,
     pub(super) masked: bool,
     pub(super) masks: Option<Vec<(u32, u32)>>,
+    /// Whether a byte order mark comes before the text.
+    pub(super) has_bom: bool,
     /// Where the bytes first are not text.
     pub(super) undecodable: Option<Diagnostic>,
 }
@@ -35,7 +37,7 @@ impl Content {
     /// As a snapshot has it.
     pub(crate) fn stored(file: &File, text: &str) -> Self {
         let File { hash, skipped, masked, masks, .. } = file.clone();
-        Self { text: text.to_owned(), hash, skipped, masked, masks, undecodable: None }
+        Self { text: text.to_owned(), hash, skipped, masked, masks, ..Self::default() }
     }
 
     pub(super) fn read_unmasked(root: Root<'_>, path: &str) -> Self {
@@ -63,7 +65,8 @@ impl Content {
             Diagnostic::new(line_at(&text, offset), message)
         });
         let hash = blake3::hash(&bytes).into();
-        Self { text: text.into_owned(), hash, undecodable, ..Self::default() }
+        let has_bom = bytes.starts_with("\u{feff}".as_bytes());
+        Self { text: text.into_owned(), hash, has_bom, undecodable, ..Self::default() }
     }
 
     /// `edited` is the text without the secrets that only the rest of the shop could tell. Even the

@@ -103,7 +103,8 @@ impl SegmentMaker<'_> {
     }
 
     fn scan(&self, hashed: &HashedFile, earlier: &[&Segment]) -> Scanned {
-        let Content { text, hash, skipped, masked, masks, undecodable } = hashed.read(self.root);
+        let Content { text, hash, skipped, masked, masks, has_bom, undecodable } =
+            hashed.read(self.root);
         let mut file = File {
             path: hashed.path.clone(),
             class: hashed.class.clone(),
@@ -117,7 +118,10 @@ impl SegmentMaker<'_> {
         let mut facts = Facts::default();
         if file.skipped.is_none() {
             (facts, file.diagnostics) = earlier_scan(&file, earlier).unwrap_or_else(|| {
-                let (facts, mut diagnostics) = scan::scan(&file, &text);
+                let (mut facts, mut diagnostics) = scan::scan(&file, &text);
+                if has_bom {
+                    facts.symbols.faults.extend(scan::php::fault_of_bom(&text));
+                }
                 diagnostics.extend(undecodable);
                 (facts, diagnostics)
             });

@@ -1,6 +1,7 @@
 //! PHP's own rules of inheritance, over a snapshot. The linker and the server both ask here.
 
 mod constants;
+mod linked;
 mod memo;
 
 use std::ops::Deref;
@@ -8,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
 
+pub use self::linked::{Duty, Linked};
 pub use self::memo::Memo;
 use magesnap_format::records::code::{Body, Code};
 use magesnap_format::records::facts::{CODE, SYMBOLS};
@@ -15,7 +17,7 @@ use magesnap_format::records::file::FileClass;
 use magesnap_format::records::hierarchy::{
     DEVELOPMENT, Hierarchy, PRODUCTION, TypeEntry, type_key,
 };
-use magesnap_format::records::php::{Method, Type};
+use magesnap_format::records::php::{Method, Modifiers, Type, TypeKind};
 use magesnap_format::records::place::Place;
 use magesnap_format::{Result, Scope, Snapshot};
 
@@ -32,6 +34,7 @@ pub struct Remembered {
     classes: Memo<Option<Arc<Class>>>,
     /// By the name as it was asked for, which spares most lookups a change of case.
     lineages: Memo<Lineage>,
+    linked: Memo<Option<Arc<Linked>>>,
 }
 
 impl Remembered {
@@ -52,6 +55,15 @@ pub struct Class {
 }
 
 impl Class {
+    pub(crate) fn new(file: String, file_class: FileClass, declaration: Type) -> Self {
+        Self { file, file_class, declaration, code: OnceLock::new() }
+    }
+
+    /// Whether it is PHP's own, which only [`Linked`] gives.
+    pub fn is_builtin(&self) -> bool {
+        self.file.is_empty()
+    }
+
     pub fn place(&self) -> Place {
         Place::new(&self.file, self.lines.start).with_span(self.name_span)
     }
@@ -73,6 +85,10 @@ pub struct Member {
 }
 
 impl Member {
+    pub fn is_abstract(&self) -> bool {
+        self.owner.kind == TypeKind::Interface || self.modifiers.has(Modifiers::ABSTRACT)
+    }
+
     fn of(owner: &Arc<Class>, method: &str) -> Option<Self> {
         let index = owner.methods.iter().position(|m| m.name.eq_ignore_ascii_case(method))?;
         Some(Self { owner: Arc::clone(owner), index })
@@ -152,9 +168,7 @@ impl<'a> Types<'a> {
             namesakes.min_by_key(|t| (t.lines.start != entry.line, t.parent != entry.parent));
         let declared =
             declared.map(|t| Type { parent: entry.parent, interfaces: entry.interfaces, ..t });
-        let file_class = file.class.clone();
-        let code = OnceLock::new();
-        Ok(declared.map(|declaration| Class { file: entry.file, file_class, declaration, code }))
+        Ok(declared.map(|declaration| Class::new(entry.file, file.class.clone(), declaration)))
     }
 
     /// The bodies of the file that declares `class`.

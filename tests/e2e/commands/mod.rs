@@ -7,6 +7,7 @@ mod check_reports;
 mod describe;
 mod init;
 mod laptop;
+mod php_verdicts;
 mod rules;
 mod settings;
 mod ui;

@@ -7,7 +7,8 @@ pub const INHERITANCE_CYCLE: Rule = Rule {
     id: "inheritance-cycle",
     severity: Severity::Error,
     meaning: "A type inherits from itself",
-    explanation: "",
+    explanation: "PHP loads a type's parent, interfaces and traits before the type itself, so it \
+        cannot load any type of such a circle. Remove one of the links.",
     examples: &[r"
 --- Lab_One/Hen.php
 class Hen extends Egg {}
@@ -21,19 +22,8 @@ pub const INHERITANCE_TOO_DEEP: Rule = Rule {
     id: "inheritance-too-deep",
     severity: Severity::Error,
     meaning: "A type or virtual type inherits through more than 200 levels",
-    explanation: "",
+    explanation: "magesnap follows inheritance only that far, so its answers about the type are \
+        incomplete. No written code is that deep: look for a generator that went wrong.",
     examples: &[],
-    judge: Judge::Indexer,
-};
-
-pub const MISSING_ANCESTOR: Rule = Rule {
-    id: "missing-ancestor",
-    severity: Severity::Warning,
-    meaning: "A type extends, implements or uses one that does not exist",
-    explanation: "",
-    examples: &[r"
---- Lab_One/Heir.php
-class Heir extends \«Lab\One\Gone¦ArrayObject» {}
-"],
     judge: Judge::Indexer,
 };

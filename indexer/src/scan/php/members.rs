@@ -87,16 +87,7 @@ pub fn modifiers(declaration: Node<'_>, doc: Doc<'_>) -> Modifiers {
 pub fn keywords<'t>(written: impl IntoIterator<Item = &'t str>) -> Modifiers {
     let mut modifiers = Modifiers::default();
     for keyword in written {
-        // `private(set)` limits who may write a property, and not who sees it.
-        modifiers.insert(match keyword.to_ascii_lowercase().as_str() {
-            "protected" => Modifiers::PROTECTED,
-            "private" => Modifiers::PRIVATE,
-            "static" => Modifiers::STATIC,
-            "abstract" => Modifiers::ABSTRACT,
-            "final" => Modifiers::FINAL,
-            "readonly" => Modifiers::READONLY,
-            _ => continue,
-        });
+        modifiers.insert(Modifiers::of_keyword(&keyword.to_ascii_lowercase()));
     }
     modifiers
 }

@@ -4,6 +4,7 @@ mod code;
 mod conditions;
 mod declarations;
 mod doc;
+mod faults;
 mod literal;
 mod members;
 mod names;
@@ -21,6 +22,7 @@ use magesnap_format::records::facts::{Facts, Section};
 use magesnap_format::records::file::Diagnostic;
 use magesnap_format::records::php::{Symbols, short_name};
 
+pub use faults::fault_of_bom;
 pub use returned::{Leaf, returned_leaves, returned_value};
 use syntax::Tree;
 use tokens::Tokens;
@@ -28,10 +30,14 @@ use tokens::Tokens;
 /// Fills `facts` with what parsed, and tells what did not.
 pub fn scan(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
     let tree = Tree::parse(text);
-    let (symbols, names) = declarations::read(tree.root());
+    let tokens = Tokens::read(text);
+    let (mut symbols, names) = declarations::read(tree.root());
+    if tree.diagnostics.is_empty() {
+        symbols.faults = faults::find(tree.root(), &tokens);
+    }
     facts.outline = outline(&symbols);
     facts.code = code::read(tree.root(), &symbols, &names);
-    facts.spellings = spellings::read(text, &Tokens::read(text), false);
+    facts.spellings = spellings::read(text, &tokens, false);
     facts.symbols = symbols;
     tree.diagnostics
 }

@@ -35,19 +35,10 @@ impl Names {
         self.imports.contains_key(&name.split('\\').next().unwrap_or(name).to_ascii_lowercase())
     }
 
-    /// Takes in a `use` statement. Functions and constants are no classes, and are left out.
+    /// Takes in a `use` statement.
     pub fn import(&mut self, statement: Node<'_>) {
-        let is_class = |node: Node<'_>| node.field(Field::Type).is_none();
-        let group = statement.child(Kind::ImportGroup);
-        let prefix = group.and(statement.child(Kind::Name)).map_or("", Node::text);
-        let clauses = group.unwrap_or(statement).children().filter(|c| c.is(Kind::ImportClause));
-        if !is_class(statement) || (group.is_none() && !clauses.clone().all(is_class)) {
-            return;
-        }
-        for clause in clauses.filter(|clause| is_class(*clause)) {
-            let Some(name) = clause.child(Kind::Name).map(Node::text) else { continue };
-            let alias = clause.field(Field::Alias).map_or(short_name(name), Node::text);
-            self.add_import(alias, join(prefix, name).trim_start_matches('\\').to_owned());
+        for (_, alias, full) in imported_classes(statement) {
+            self.add_import(alias, full);
         }
     }
 
@@ -105,6 +96,21 @@ impl Names {
         }
         hint
     }
+}
+
+/// The clauses of a `use` statement, each with its alias and its full name. Functions and constants
+/// are no classes, and are left out.
+pub fn imported_classes(statement: Node<'_>) -> impl Iterator<Item = (Node<'_>, &str, String)> {
+    let is_class = |node: Node<'_>| node.field(Field::Type).is_none();
+    let group = statement.child(Kind::ImportGroup);
+    let prefix = group.and(statement.child(Kind::Name)).map_or("", Node::text);
+    let clauses = group.unwrap_or(statement).children().filter(|c| c.is(Kind::ImportClause));
+    let of_classes = is_class(statement) && (group.is_some() || clauses.clone().all(is_class));
+    clauses.filter(move |clause| of_classes && is_class(*clause)).filter_map(move |clause| {
+        let name = clause.child(Kind::Name)?.text();
+        let alias = clause.field(Field::Alias).map_or(short_name(name), Node::text);
+        Some((clause, alias, join(prefix, name).trim_start_matches('\\').to_owned()))
+    })
 }
 
 /// The word in lower case, if it is a type of PHP's own.

@@ -1,9 +1,7 @@
 //! Types that PHP cannot load, because something that they extend, implement or use is missing.
 
 use magesnap_format::Result;
-use magesnap_format::records::component::ComponentKind;
 use magesnap_format::records::di::UNLOADABLE;
-use magesnap_format::records::finding::Finding;
 use magesnap_format::records::hierarchy::{DEVELOPMENT, PRODUCTION, type_key};
 
 use super::Checks;
@@ -26,14 +24,6 @@ impl Checks<'_> {
                 }
                 let heirs = types.subtypes(&name)?.into_iter().map(|subtype| subtype.name);
                 heirs.chain([name.clone()]).for_each(|name| out.put(&UNLOADABLE, name, missing));
-                // Libraries ship such classes for the packages that they only suggest.
-                let component = class.file_class.component.as_deref();
-                let component = component.and_then(|name| self.context.shop.components.named(name));
-                if component.is_some_and(|it| it.kind == ComponentKind::Module) {
-                    let message = format!("PHP cannot load {name}, since {missing} does not exist");
-                    let finding = Finding::warning("missing-ancestor", class.place(), message);
-                    out.findings.push(finding.for_missing_class(missing));
-                }
             }
         }
         Ok(())

@@ -93,7 +93,9 @@ impl<'t> Reader<'t> {
             Kind::Class | Kind::Interface | Kind::Trait | Kind::Enum => self.declaration(node),
             Kind::Method => self.stray_method(node),
             Kind::Function => self.function(node),
-            Kind::Block | Kind::Try | Kind::Error | Kind::Other => self.statements(node),
+            Kind::Block | Kind::Try | Kind::Switch | Kind::Declare | Kind::Error | Kind::Other => {
+                self.statements(node)
+            }
             Kind::Return => self.returns(node),
             Kind::If => self.choice(node),
             Kind::Loop | Kind::Foreach => self.repetition(node),

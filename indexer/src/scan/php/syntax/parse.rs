@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use magesnap_format::records::file::Diagnostic;
+use magesnap_format::records::file::{Diagnostic, PHP_SYNTAX_ERROR};
 use tree_sitter::{Language, Parser, TreeCursor};
 
 use super::kinds::Grammar;
@@ -48,9 +48,9 @@ impl<'t> Tree<'t> {
             return tree;
         };
         if let Some(fault) = first_error(parsed.root_node()) {
-            let message = "PHP syntax error; the code around it may be missing from answers";
             let bytes = input.in_file(fault.byte_range());
-            tree.diagnostics.push(Diagnostic::new(line_of(fault), message).with_span(bytes));
+            tree.diagnostics
+                .push(Diagnostic::new(line_of(fault), PHP_SYNTAX_ERROR).with_span(bytes));
         }
         tree.entries[0].kind = GRAMMAR.kind(parsed.root_node().kind_id());
         if let Some(line) = tree.copy(&mut parsed.walk(), &input) {

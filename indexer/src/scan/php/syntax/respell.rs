@@ -20,6 +20,12 @@ pub fn respell(text: &str) -> Respelled {
         let range = bytes.get_mut(range).unwrap_or_default();
         range.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = filler);
     };
+    // With `short_open_tag` off, `<?xml` opens no code.
+    for markup in tokens.aside.iter().filter(|token| token.kind == TokenKind::Markup) {
+        for (at, _) in markup.text.match_indices("<?") {
+            fill(markup.start + at..markup.start + at + 2, b'_');
+        }
+    }
     let mut modifiers = Vec::new();
     // Each open bracket or `<?=`, with the token before it.
     let mut open = Vec::new();
