@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use magesnap_format::records::facts::Index;
-use magesnap_format::records::file::File;
+use magesnap_format::records::file::{Area, File};
 use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 
@@ -44,6 +44,10 @@ pub fn each<'a, T: Send, I: IntoIterator<Item = T>>(
 /// The module, theme or library that the file at `path` belongs to.
 pub fn component_of(shop: &Shop<'_>, path: &str) -> Result<Option<String>> {
     Ok(shop.snapshot.file(path)?.and_then(|file| file.class.component.clone()))
+}
+
+pub fn area_of(shop: &Shop<'_>, path: &str) -> Result<Option<Area>> {
+    Ok(shop.snapshot.file(path)?.and_then(|file| file.class.area))
 }
 
 /// Whether the file at `path` belongs to a module that is switched off.

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use magesnap_format::{Scope, Snapshot};
+use magesnap_lookup::di::Di;
 use magesnap_lookup::types::{Remembered, Types};
 
 use crate::{Cache, Deadline, Error, Result};
@@ -51,6 +52,10 @@ impl Shop<'_> {
     pub(crate) fn with_tests(&self) -> Self {
         let types = Types::new(self.snapshot, Scope::All);
         Self { types, deadline: self.deadline.clone(), ..*self }
+    }
+
+    pub fn di(&self) -> Di<'_> {
+        Di::new(self.snapshot, &self.types)
     }
 
     /// Long loops ask this, since nothing else can stop a late or cancelled question.

@@ -162,13 +162,26 @@ impl<'a> Di<'a> {
         ids.into_iter().map(|id| self.shared(&ARGUMENTS, id)).collect()
     }
 
-    /// The items of an array argument of what is built for `name`.
-    pub fn injected_items(&self, name: &str, argument: &str, area: Area) -> Result<Vec<Argument>> {
-        let arguments = self.arguments(&self.built(name, area)?.type_name, area)?;
-        Ok(match arguments.into_iter().find(|it| it.name == argument).map(|it| it.value) {
+    pub fn argument(&self, type_name: &str, name: &str, area: Area) -> Result<Option<Argument>> {
+        Ok(self.arguments(type_name, area)?.into_iter().find(|argument| argument.name == name))
+    }
+
+    /// The items of such an argument, or none if it is no array.
+    pub fn items(&self, type_name: &str, name: &str, area: Area) -> Result<Vec<Argument>> {
+        Ok(match self.argument(type_name, name, area)?.map(|argument| argument.value) {
             Some(Value::Array(items)) => items,
             _ => Vec::new(),
         })
+    }
+
+    /// The same, of what is built for `name`.
+    pub fn injected_items(&self, name: &str, argument: &str, area: Area) -> Result<Vec<Argument>> {
+        self.items(&self.built(name, area)?.type_name, argument, area)
+    }
+
+    /// The plugins of a class, inherited and disabled ones too, in Magento's order.
+    pub fn plugins(&self, class: &str, area: Area) -> Result<Vec<Plugin>> {
+        self.interception(class, area)?.plugins.into_iter().map(|id| self.plugin(id)).collect()
     }
 
     pub fn plugin(&self, id: Id) -> Result<Plugin> {

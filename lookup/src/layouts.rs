@@ -80,13 +80,12 @@ impl<'a> Design<'a> {
 }
 
 /// A string in PHP, or a value in XML, that names a template.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct TemplateMention {
     /// Nothing outside a class.
     pub class: Option<String>,
     /// Whether it is the class's `$_template`.
     pub is_default: bool,
-    #[serde(flatten)]
     pub place: Place,
 }
 

@@ -31,7 +31,7 @@ impl NodeKind {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Node {
     pub kind: NodeKind,
     /// Its level in the tree, from 0.
@@ -45,10 +45,8 @@ pub struct Node {
     pub virtual_type: Option<String>,
     /// The class that declares the method, if that is another.
     pub declared_in: Option<String>,
-    #[serde(rename = "type")]
     pub hook: Option<HookKind>,
     /// The method's definition, or else the call.
-    #[serde(flatten)]
     pub place: Place,
     /// The call, or the line of XML that makes it run.
     pub called_at: Option<Place>,
@@ -57,33 +55,24 @@ pub struct Node {
     pub in_catch: bool,
     /// What it runs stands at another node for the same method.
     pub repeated: bool,
-    #[serde(skip)]
     pub note: Option<Note>,
     /// The areas that have another class, other plugins or other observers here.
     pub differs_in: Vec<Area>,
     pub losers: Vec<Loser>,
     /// Known once its body has been read.
-    #[serde(skip)]
     pub complexity: u32,
-    #[serde(skip)]
     pub parent: Option<usize>,
     /// Sorts it among its siblings.
-    #[serde(skip)]
     pub(super) turn: usize,
     /// How many calls lie between it and the start.
-    #[serde(skip)]
     pub hops: u32,
     /// How far off the main path it lies.
-    #[serde(skip)]
     pub(super) cost: u32,
     /// Its method belongs to the framework or to another library.
-    #[serde(skip)]
     pub(super) is_library: bool,
     /// It only reads or writes a field, or is routine, so it is of interest only for what it runs.
-    #[serde(skip)]
     pub(super) is_accessor: bool,
     /// It is shown for its own sake, and not only as the way to something else.
-    #[serde(skip)]
     pub is_goal: bool,
 }
 

@@ -3,23 +3,17 @@
 use magesnap_format::records::layout::{Argument, ArgumentKind, LayoutFile};
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
-use serde::Serialize;
 
 use super::Step;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 pub struct MergedArgument {
     pub name: String,
-    #[serde(rename = "type")]
     pub kind: ArgumentKind,
-    #[serde(skip_serializing_if = "String::is_empty")]
     pub value: String,
     /// Where the value was given. For an array that is where it was first declared.
-    #[serde(flatten)]
     pub place: Place,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub overridden: Vec<Loser>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<MergedArgument>,
 }
 

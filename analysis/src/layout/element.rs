@@ -4,7 +4,6 @@ use itertools::Itertools;
 use magesnap_format::records::layout::{Action, Argument, Instruction, Tag};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::ui_component::JS_LAYOUT;
-use serde::Serialize;
 
 use super::{MergedArgument, Node, NodeId, Step, Tree};
 
@@ -14,10 +13,9 @@ const CONTAINER_ATTRIBUTES: &[&str] = &["htmlTag", "htmlId", "htmlClass", "displ
 /// They count on a declaration, and not on a reference.
 const CONDITIONS: [&str; 3] = ["ifconfig", "aclResource", "visibilityCondition"];
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 pub struct Element {
     pub name: String,
-    #[serde(rename = "type")]
     pub tag: Tag,
     pub parent: Option<String>,
     /// Nothing if it is the name.
@@ -34,7 +32,6 @@ pub struct Element {
     /// Whether it keeps the whole page out of the page cache.
     pub uncacheable: bool,
     pub handle: String,
-    #[serde(flatten)]
     pub place: Place,
     /// What the instructions other than its declaration do to it.
     pub changes: Vec<Remark>,
@@ -47,10 +44,9 @@ pub struct Element {
 }
 
 /// A few words, and the line that they are about.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 pub struct Remark {
     pub what: String,
-    #[serde(flatten)]
     pub place: Place,
 }
 

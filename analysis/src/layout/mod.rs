@@ -5,8 +5,12 @@
 //! instructions, and `structure` builds the [`Tree`].
 
 mod arguments;
+mod block;
+mod drawing;
 mod element;
 mod files;
+mod handles;
+mod page;
 mod schedule;
 mod statements;
 mod structure;
@@ -15,8 +19,12 @@ use magesnap_format::records::layout::{Instruction, LayoutFile};
 use magesnap_format::records::place::Place;
 
 pub use self::arguments::MergedArgument;
+pub use self::block::{BlockDetail, element_names, naming_instructions};
+pub use self::drawing::Drawing;
 pub use self::element::{Element, Remark};
 pub use self::files::PageFiles;
+pub use self::handles::{Handles, handle_names, has_files, opened_by};
+pub use self::page::{HandleFile, PageLayout, PageRow};
 pub use self::statements::{Statement, Statements};
 pub use self::structure::{Node, NodeId, Tree};
 

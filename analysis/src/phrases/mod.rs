@@ -2,7 +2,9 @@
 
 mod browser;
 mod catalog;
+mod emitters;
 mod pattern;
+mod translations;
 mod written;
 
 use std::cmp::Reverse;
@@ -13,14 +15,14 @@ use magesnap_format::records::dictionary::{Dictionary, Row};
 use memchr::memmem::Finder;
 use serde::Serialize;
 
+use self::catalog::Wording;
+pub use self::emitters::{Emitter, emitters_of, idle_last, spelled_locale};
+use self::pattern::Pattern;
+pub use self::translations::{Phrase, Translation, place_of, quoted};
+use crate::{Result, Shop, clip};
 pub use browser::reaches_browser;
 pub use catalog::{Catalog, Site};
 pub use written::written_out;
-
-use self::catalog::Wording;
-use self::pattern::Pattern;
-use crate::clip;
-use crate::{Result, Shop};
 
 /// What follows this much of a message is a stack trace or a dump.
 const LONGEST_MESSAGE: usize = 2000;

@@ -1,9 +1,11 @@
 //! From a URL to what handles it, as Magento's routers decide.
 
 mod api;
+mod lists;
 mod pages;
 
 pub use self::api::{api_routes, is_api_url, near_api_urls, split_verb};
+pub use self::lists::{actions_under, all_actions, all_api_routes, api_routes_of, routes};
 pub use self::pages::{Dispatch, dispatches};
 
 /// Whether it is written as a browser shows it, and so is no class, setting or handle.

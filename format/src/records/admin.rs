@@ -1,7 +1,6 @@
 //! The admin's access control list and its menu.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::entry_point::{ROLE, Subject};
 use super::place::Place;
@@ -17,7 +16,7 @@ pub const MENU: Table<MenuItem> = Table::new(ROLE, "menu");
 /// What stands between the labels of a click path.
 pub const CLICK: &str = " > ";
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct AclResource {
     #[n(0)]
     pub id: String,
@@ -32,22 +31,20 @@ pub struct AclResource {
     #[n(4)]
     pub click_path: String,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Guarded {
     #[n(0)]
     pub kind: Subject,
     #[n(1)]
     pub name: String,
     #[n(2)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct MenuItem {
     #[n(0)]
     pub id: String,
@@ -67,7 +64,6 @@ pub struct MenuItem {
     #[n(6)]
     pub depends_on_config: Option<String>,
     #[n(7)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(8)]
     pub updated_at: Vec<Place>,

@@ -1,7 +1,6 @@
 //! The commands of `bin/magento`.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::declaration::DECLARED;
 use super::place::Place;
@@ -10,7 +9,7 @@ use crate::Table;
 /// By name.
 pub const COMMANDS: Table<Command> = Table::new(DECLARED, "commands");
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Command {
     /// As it is typed. Where the code computes it, the class stands in.
     #[n(0)]
@@ -21,6 +20,5 @@ pub struct Command {
     pub description: Option<String>,
     /// Where it is put on a list of commands.
     #[n(3)]
-    #[serde(flatten)]
     pub place: Place,
 }

@@ -1,7 +1,6 @@
 //! Cron jobs.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::entry_point::ROLE;
 use super::loser::Loser;
@@ -11,7 +10,7 @@ use crate::Table;
 /// By name, which several groups may share.
 pub const CRON_JOBS: Table<Vec<CronJob>> = Table::new(ROLE, "cron_jobs");
 
-#[derive(Debug, Clone, Default, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct CronJob {
     #[n(0)]
     pub name: String,
@@ -27,7 +26,6 @@ pub struct CronJob {
     #[n(5)]
     pub config_path: Option<String>,
     #[n(6)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(7)]
     pub scheduled_at: Option<Place>,

@@ -1,7 +1,6 @@
 //! The smaller kinds of configuration: fieldsets, totals, extension attributes, widgets and others.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::loser::Loser;
 use super::place::Place;
@@ -30,7 +29,7 @@ pub const SECTIONS: Table<Declaration> = Table::new(DECLARED, "sections");
 pub const ETC_ELEMENTS: Table<Vec<(String, Declaration)>> = Table::new(DECLARED, "etc_elements");
 
 /// What `DataObject\Copy` copies from one object to another.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Fieldset {
     #[n(0)]
     pub id: String,
@@ -40,13 +39,12 @@ pub struct Fieldset {
     #[n(2)]
     pub rules: Vec<CopyRule>,
     #[n(3)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(4)]
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct CopyRule {
     #[n(0)]
     pub aspect: String,
@@ -57,12 +55,11 @@ pub struct CopyRule {
     #[n(2)]
     pub target: String,
     #[n(3)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
 /// A totals collector of `sales.xml`.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Total {
     #[n(0)]
     pub name: String,
@@ -77,13 +74,12 @@ pub struct Total {
     #[n(4)]
     pub class: Option<String>,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(6)]
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct ExtensionAttribute {
     #[n(0)]
     pub code: String,
@@ -92,7 +88,6 @@ pub struct ExtensionAttribute {
     pub interface: String,
     /// A scalar type or a class, with `[]` after it for a list.
     #[n(2)]
-    #[serde(rename = "type")]
     pub kind: String,
     /// The ACL resources that a web API caller needs to see it.
     #[n(3)]
@@ -100,14 +95,13 @@ pub struct ExtensionAttribute {
     #[n(4)]
     pub join: Option<Join>,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(6)]
     pub losers: Vec<Loser>,
 }
 
 /// How the join processor fills an extension attribute when a list is loaded.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Join {
     #[n(0)]
     pub reference_table: String,
@@ -119,12 +113,11 @@ pub struct Join {
     #[n(3)]
     pub columns: Vec<String>,
     #[n(4)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
 /// Something named whose parts are only ever listed.
-#[derive(Debug, Clone, Default, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Declaration {
     #[n(0)]
     pub name: String,
@@ -137,13 +130,12 @@ pub struct Declaration {
     #[n(4)]
     pub parts: Vec<Part>,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(6)]
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Part {
     /// Such as `parameter`, `price model` or `reloaded after`.
     #[n(0)]
@@ -151,6 +143,5 @@ pub struct Part {
     #[n(1)]
     pub value: String,
     #[n(2)]
-    #[serde(flatten)]
     pub place: Place,
 }

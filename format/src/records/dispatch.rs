@@ -1,7 +1,6 @@
 //! Where events are dispatched.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::code::GAP;
 use super::place::Place;
@@ -17,7 +16,7 @@ pub const SITES: Table<Vec<(String, Vec<String>)>> = Table::new(ROLE, "sites");
 /// A name with fewer known letters than this would fit any event.
 const FEWEST_LETTERS: usize = 4;
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Dispatch {
     #[n(0)]
     pub event: String,
@@ -27,7 +26,6 @@ pub struct Dispatch {
     #[n(2)]
     pub method: String,
     #[n(3)]
-    #[serde(flatten)]
     pub place: Place,
     /// Where the name depends on an object: the topmost classes and the virtual types that give it.
     #[n(4)]
@@ -39,7 +37,7 @@ pub struct Dispatch {
     pub through: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct PayloadKey {
     #[n(0)]
     pub key: String,

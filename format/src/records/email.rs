@@ -1,7 +1,6 @@
 //! Email templates.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::file::Area;
 use super::loser::Loser;
@@ -16,7 +15,7 @@ pub const EMAIL_TEMPLATES: Table<EmailTemplate> = Table::new(ROLE, "email_templa
 pub const IDLE_EMAILS: Table<Vec<Loser>> = Table::new(ROLE, "idle_emails");
 
 /// `{{name arguments}}`, or a part of the comments that open a template.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Directive {
     #[n(0)]
     pub name: String,
@@ -32,7 +31,7 @@ impl Directive {
 }
 
 /// A declaration of `email_templates.xml`.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct EmailTemplate {
     #[n(0)]
     pub id: String,
@@ -47,10 +46,8 @@ pub struct EmailTemplate {
     pub area: Area,
     /// `html` or `text`.
     #[n(5)]
-    #[serde(rename = "type")]
     pub kind: String,
     #[n(6)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(7)]
     pub losers: Vec<Loser>,

@@ -1,7 +1,6 @@
 //! What the ways into a shop's code have in common: events, URLs, jobs, queues and commands.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::admin::{GUARDED, Guarded};
 use super::declaration::DECLARED;
@@ -21,7 +20,7 @@ pub const ENTRY_POINTS: Table<Vec<EntryPoint>> = Table::new(ROLE, "by_class");
 pub const SWITCHED_OFF: Table<Vec<Loser>> = Table::new(ROLE, "switched_off");
 
 /// A place where the configuration hands control to a class.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct EntryPoint {
     #[n(0)]
     pub kind: Subject,
@@ -35,7 +34,6 @@ pub struct EntryPoint {
     #[n(4)]
     pub method: String,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
 }
 

@@ -1,7 +1,6 @@
 //! Events and their observers.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::entry_point::ROLE;
 use super::file::Area;
@@ -44,7 +43,7 @@ pub struct EventScope {
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Observer {
     #[n(0)]
     pub name: String,
@@ -55,7 +54,6 @@ pub struct Observer {
     #[n(2)]
     pub area: Area,
     #[n(3)]
-    #[serde(flatten)]
     pub place: Place,
 }
 

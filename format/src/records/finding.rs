@@ -1,7 +1,6 @@
 //! Faults in the shop, as `magesnap check` reports them.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::file::Area;
 use super::place::Place;
@@ -18,12 +17,11 @@ pub const NATIVE: Role = Role("native");
 /// The blob whose findings name the files that were not read.
 pub const UNREAD_ROLE: Role = Role("unread");
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct Finding {
     #[n(0)]
     pub severity: Severity,
     #[n(1)]
-    #[serde(flatten)]
     pub place: Place,
     /// The id of a rule of `magesnap check`, such as `missing-class`.
     #[n(2)]
@@ -33,10 +31,8 @@ pub struct Finding {
     pub message: String,
     /// The class whose absence is the cause.
     #[n(4)]
-    #[serde(skip)]
     pub missing_class: Option<String>,
     #[n(5)]
-    #[serde(skip)]
     pub correction: Option<Correction>,
 }
 

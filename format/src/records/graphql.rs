@@ -1,7 +1,6 @@
 //! The GraphQL schema, stitched from the modules' `schema.graphqls` files.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::entry_point::ROLE;
 use super::loser::Loser;
@@ -48,10 +47,9 @@ word_enum! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct GraphQlField {
     #[n(0)]
-    #[serde(rename = "field")]
     pub name: String,
     /// As written, such as `[CartItem!]!`.
     #[n(1)]
@@ -75,18 +73,16 @@ pub struct GraphQlField {
     pub interface: Option<String>,
     /// The declaration that gave the resolver, or else the first.
     #[n(9)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(10)]
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct GraphQlArgument {
     #[n(0)]
     pub name: String,
     #[n(1)]
-    #[serde(rename = "type")]
     pub takes: String,
     #[n(2)]
     pub default: Option<String>,

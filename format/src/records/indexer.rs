@@ -1,7 +1,6 @@
 //! Indexers, the views that tell them of changes, and database triggers.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::declaration::DECLARED;
 use super::loser::Loser;
@@ -15,7 +14,7 @@ pub const VIEWS: Table<View> = Table::new(DECLARED, "views");
 /// By the name of their table, in which `*` stands for what only the running shop knows.
 pub const TRIGGERS: Table<Vec<Trigger>> = Table::new(DECLARED, "triggers");
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Indexer {
     #[n(0)]
     pub id: String,
@@ -40,14 +39,13 @@ pub struct Indexer {
     #[n(8)]
     pub dependents: Vec<String>,
     #[n(9)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(10)]
     pub losers: Vec<Loser>,
 }
 
 /// A view of `mview.xml`. While it updates by schedule, triggers fill its changelog table.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct View {
     #[n(0)]
     pub id: String,
@@ -59,11 +57,10 @@ pub struct View {
     #[n(3)]
     pub subscriptions: Vec<Subscription>,
     #[n(4)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Subscription {
     #[n(0)]
     pub table: String,
@@ -81,12 +78,11 @@ pub struct Subscription {
     #[n(5)]
     pub model: Option<String>,
     #[n(6)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
 /// In what setup code makes, `*` stands for a part that only the running shop knows.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Trigger {
     #[n(0)]
     pub name: String,
@@ -105,6 +101,5 @@ pub struct Trigger {
     #[n(5)]
     pub created_by: Option<String>,
     #[n(6)]
-    #[serde(flatten)]
     pub place: Place,
 }

@@ -4,7 +4,6 @@
 //! instructions of the few files that one needs.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::file::Area;
 use super::finding::Finding;
@@ -269,11 +268,10 @@ pub struct ElementEntry {
 }
 
 /// A place where layout names a template.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct TemplateUse {
     /// Nothing if neither the template nor the block's class tells.
     #[n(0)]
-    #[serde(skip)]
     pub module: Option<String>,
     /// Empty for an anonymous block.
     #[n(1)]
@@ -293,9 +291,7 @@ pub struct TemplateUse {
     #[n(6)]
     pub area: Option<Area>,
     #[n(7)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(8)]
-    #[serde(skip)]
     pub file: FileId,
 }

@@ -1,12 +1,11 @@
 //! Declarations that take no effect.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::place::Place;
 
 /// Answers list these after what does take effect.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Encode, Decode)]
 pub struct Loser {
     /// What was declared, in a few words: a class, a name or a value.
     #[n(0)]
@@ -15,7 +14,6 @@ pub struct Loser {
     #[n(1)]
     pub reason: String,
     #[n(2)]
-    #[serde(flatten)]
     pub place: Place,
 }
 

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::entry_point::ROLE;
 use super::loser::Loser;
@@ -15,7 +14,7 @@ pub const TOPICS: Table<Topic> = Table::new(ROLE, "topics");
 /// By name.
 pub const CONSUMERS: Table<Consumer> = Table::new(ROLE, "consumers");
 
-#[derive(Debug, Clone, Default, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Topic {
     #[n(0)]
     pub name: String,
@@ -33,13 +32,12 @@ pub struct Topic {
     #[n(5)]
     pub bindings: Vec<Binding>,
     #[n(6)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(7)]
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Publisher {
     #[n(0)]
     pub exchange: String,
@@ -47,11 +45,10 @@ pub struct Publisher {
     #[n(1)]
     pub connection: Option<String>,
     #[n(2)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Binding {
     /// A topic, in which `*` stands for one word and `#` for several.
     #[n(0)]
@@ -66,11 +63,10 @@ pub struct Binding {
     #[n(4)]
     pub consumers: Vec<String>,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Consumer {
     #[n(0)]
     pub name: String,
@@ -88,7 +84,6 @@ pub struct Consumer {
     #[n(5)]
     pub topics: Vec<String>,
     #[n(6)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(7)]
     pub losers: Vec<Loser>,
@@ -108,11 +103,5 @@ pub struct Handler {
 impl fmt::Display for Handler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}::{}", self.class, self.method)
-    }
-}
-
-impl Serialize for Handler {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::finding::Finding;
 use super::loser::Loser;
@@ -29,7 +28,7 @@ pub const URL_FILES: Table<Vec<String>> = Table::new(USES_ROLE, "url_files");
 /// The key in [`RequireConfig::map`] that counts for every module.
 pub const EVERY_MODULE: &str = "*";
 
-#[derive(Debug, Clone, Default, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct RequireConfig {
     /// In the order of the merge.
     #[n(0)]
@@ -60,7 +59,7 @@ pub struct RequireConfig {
     pub warnings: Vec<Finding>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Rule {
     #[n(0)]
     pub values: Vec<String>,
@@ -68,13 +67,12 @@ pub struct Rule {
     #[n(1)]
     pub is_conditional: bool,
     #[n(2)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(3)]
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Mixin {
     #[n(0)]
     pub id: String,
@@ -82,7 +80,6 @@ pub struct Mixin {
     pub is_conditional: bool,
     /// Its first declaration, which fixes its turn.
     #[n(2)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(3)]
     pub switched_off_at: Option<Place>,

@@ -1,7 +1,6 @@
 //! Routes, and the controller actions that their URLs lead to.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::entry_point::ROLE;
 use super::file::Area;
@@ -22,7 +21,7 @@ const RESERVED_WORDS: &str = "abstract and array as break callable case catch cl
     private protected public require return static switch throw trait try unset use var void \
     while xor yield";
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Route {
     #[n(0)]
     pub id: String,
@@ -35,22 +34,20 @@ pub struct Route {
     #[n(3)]
     pub modules: Vec<RouteModule>,
     #[n(4)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(5)]
     pub losers: Vec<Loser>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct RouteModule {
     #[n(0)]
     pub name: String,
     #[n(1)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Action {
     /// `frontName/path/action`, without the admin's prefix.
     #[n(0)]
@@ -63,7 +60,6 @@ pub struct Action {
     #[n(3)]
     pub module: String,
     #[n(4)]
-    #[serde(flatten)]
     pub place: Place,
     /// The layout handle of its page.
     #[n(5)]

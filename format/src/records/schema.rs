@@ -1,7 +1,6 @@
 //! The tables that declarative schema would create.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::loser::Loser;
 use super::place::Place;
@@ -19,10 +18,9 @@ pub const KEY_TABLES: Table<String> = Table::new(SCHEMA, "key_tables");
 /// Tables that are disabled, or that only modules which are off declare, by name.
 pub const ABSENT_TABLES: Table<Vec<Loser>> = Table::new(SCHEMA, "absent_tables");
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct DbTable {
     #[n(0)]
-    #[serde(rename = "table")]
     pub name: String,
     #[n(1)]
     pub comment: Option<String>,
@@ -34,7 +32,6 @@ pub struct DbTable {
     #[n(4)]
     pub module: Option<String>,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(6)]
     pub columns: Vec<Column>,
@@ -56,13 +53,12 @@ impl DbTable {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Column {
     #[n(0)]
     pub name: String,
     /// The `xsi:type`.
     #[n(1)]
-    #[serde(rename = "type")]
     pub kind: String,
     /// The type with its size and sign: `varchar(32)`, `decimal(12,4)`, `int unsigned`.
     #[n(2)]
@@ -79,14 +75,13 @@ pub struct Column {
     #[n(7)]
     pub module: Option<String>,
     #[n(8)]
-    #[serde(flatten)]
     pub place: Place,
     /// The later declarations that were merged into it.
     #[n(9)]
     pub changed_at: Vec<Place>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct DbIndex {
     /// As it is in the database.
     #[n(0)]
@@ -95,14 +90,12 @@ pub struct DbIndex {
     #[n(1)]
     pub reference_id: String,
     #[n(2)]
-    #[serde(rename = "type")]
     pub kind: IndexKind,
     #[n(3)]
     pub columns: Vec<String>,
     #[n(4)]
     pub module: Option<String>,
     #[n(5)]
-    #[serde(flatten)]
     pub place: Place,
 }
 
@@ -116,7 +109,7 @@ word_enum! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct ForeignKey {
     /// As it is in the database.
     #[n(0)]
@@ -136,6 +129,5 @@ pub struct ForeignKey {
     #[n(7)]
     pub module: Option<String>,
     #[n(8)]
-    #[serde(flatten)]
     pub place: Place,
 }

@@ -1,7 +1,6 @@
 //! Store configuration: each path's default, its field in the admin, and its saved values.
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::loser::Loser;
 use super::place::Place;
@@ -48,7 +47,7 @@ pub struct Setting {
     pub fields: Vec<Field>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct DefaultValue {
     #[n(0)]
     pub scope: ConfigScope,
@@ -62,7 +61,6 @@ pub struct DefaultValue {
     #[n(3)]
     pub backend_model: Option<String>,
     #[n(4)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(5)]
     pub losers: Vec<Loser>,
@@ -77,7 +75,7 @@ word_enum! {
 }
 
 /// A field of Stores > Configuration.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct Field {
     /// The ids of its section, its groups and itself, which is its path unless it has another.
     #[n(0)]
@@ -88,7 +86,6 @@ pub struct Field {
     #[n(2)]
     pub label: Option<String>,
     #[n(3)]
-    #[serde(rename = "type")]
     pub kind: String,
     /// Where the field and all above it show. Without any, the admin never shows it.
     #[n(4)]
@@ -108,13 +105,12 @@ pub struct Field {
     #[n(10)]
     pub resource: Option<String>,
     #[n(11)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(12)]
     pub changed_at: Vec<Place>,
 }
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct SavedValue {
     /// The export's file name without its extension. A value of `config.php` has none.
     #[n(0)]
@@ -128,6 +124,5 @@ pub struct SavedValue {
     #[n(3)]
     pub value: Option<String>,
     #[n(4)]
-    #[serde(flatten)]
     pub place: Place,
 }

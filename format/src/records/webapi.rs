@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
-use serde::Serialize;
 
 use super::entry_point::ROLE;
 use super::loser::Loser;
@@ -20,7 +19,7 @@ pub const ANONYMOUS: &str = "anonymous";
 /// The resource that lets a logged-in customer in.
 pub const CUSTOMER: &str = "self";
 
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct ApiRoute {
     #[n(0)]
     pub url: String,
@@ -37,7 +36,6 @@ pub struct ApiRoute {
     #[n(5)]
     pub parameters: Vec<ApiParameter>,
     #[n(6)]
-    #[serde(flatten)]
     pub place: Place,
     #[n(7)]
     pub losers: Vec<Loser>,
@@ -51,7 +49,7 @@ impl ApiRoute {
 }
 
 /// A value that the route supplies, such as `%customer_id%`.
-#[derive(Debug, Clone, PartialEq, Encode, Decode, Serialize)]
+#[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct ApiParameter {
     #[n(0)]
     pub name: String,

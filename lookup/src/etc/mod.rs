@@ -1,6 +1,6 @@
 //! The kinds of XML file under `etc/`: how each is merged, and which of its values name something.
 //!
-//! A new kind is one row of [`CONFIG_TYPES`]. If it is [`listed`](ConfigType::listed), the row
+//! A new kind is one row of [`CONFIG_TYPES`]. If it is [`listed`], the row
 //! alone gives its merge, its `find_config` type, its references and its missing classes.
 
 mod data;
@@ -39,7 +39,7 @@ pub struct ConfigType {
     pub has_areas: bool,
     pub in_themes: bool,
     pub app_etc: Option<AppEtc>,
-    pub is_listed: bool,
+    is_listed: bool,
 }
 
 /// What tells an element from its siblings of the same name.
@@ -96,6 +96,11 @@ impl Selector {
         let path = self.0.split('@').next().unwrap_or_default();
         path.rsplit('/').all(|tag| elements.next() == Some(&tag))
     }
+}
+
+/// The kinds that have no reader of their own.
+pub fn listed() -> impl Iterator<Item = &'static ConfigType> {
+    CONFIG_TYPES.iter().filter(|config| config.is_listed)
 }
 
 pub fn config_type(file_name: &str) -> Option<&'static ConfigType> {

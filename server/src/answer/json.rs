@@ -1,11 +1,13 @@
 //! The JSON of values that know nothing of JSON: stored records, and what the analysis gives.
 //!
-//! A field of an answer takes `#[serde(with = "json")]`, and a whole result is wrapped in [`Json`].
+//! A field of an answer takes `#[serde(with = "json")]`.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::ops::Deref;
 
+use magesnap_analysis::{di, graph, phrases, ui_components};
+use magesnap_format::records::{self, place::Place};
+use magesnap_lookup::design::ViewKind;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
@@ -17,22 +19,6 @@ pub trait ToJson {
 
 pub fn serialize<S: Serializer>(value: &impl ToJson, serializer: S) -> Result<S::Ok, S::Error> {
     value.to_json().serialize(serializer)
-}
-
-pub struct Json<T>(pub T);
-
-impl<T: ToJson> Serialize for Json<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serialize(&self.0, serializer)
-    }
-}
-
-impl<T> Deref for Json<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
 }
 
 impl<T: ToJson> ToJson for Option<T> {
@@ -71,11 +57,15 @@ macro_rules! as_serialized {
 }
 
 /// Declares the JSON object of each type by its fields: `Column { name, kind as "type", ..place }`.
-/// `..field` spreads the fields of that one.
+/// `..field` spreads the fields of that one, and `field?` is left out if it is empty.
 macro_rules! objects {
     (@add $object:ident $it:ident) => {};
     (@add $object:ident $it:ident ..$field:ident $(, $($rest:tt)*)?) => {
         $object.extend($crate::answer::json::fields_of(&$it.$field));
+        $crate::answer::json::objects!(@add $object $it $($($rest)*)?);
+    };
+    (@add $object:ident $it:ident $field:ident ? $(, $($rest:tt)*)?) => {
+        $object.extend($crate::answer::json::unless_empty(stringify!($field), &$it.$field));
         $crate::answer::json::objects!(@add $object $it $($($rest)*)?);
     };
     (@add $object:ident $it:ident $field:ident $(as $key:literal)? $(, $($rest:tt)*)?) => {
@@ -94,13 +84,41 @@ macro_rules! objects {
     )+};
 }
 
-pub(crate) use objects;
+/// The same for a whole [`Answer`](super::Answer), which must be `Serialize` too.
+macro_rules! answers {
+    ($name:path { $($fields:tt)* }) => {
+        $crate::answer::json::objects! { $name { $($fields)* } }
 
-pub fn fields_of(value: &impl ToJson) -> Map<String, Value> {
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+                $crate::answer::json::serialize(self, serializer)
+            }
+        }
+    };
+}
+
+pub(crate) use {answers, objects};
+
+pub fn fields_of(value: &(impl ToJson + ?Sized)) -> Map<String, Value> {
     match value.to_json() {
         Value::Object(fields) => fields,
         _ => Map::new(),
     }
 }
 
-as_serialized!(String, &str, bool, u32, i64, usize, magesnap_format::records::place::Place);
+pub fn unless_empty(key: &str, value: &impl ToJson) -> Option<(String, Value)> {
+    let value = value.to_json();
+    let is_empty = value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
+    (!is_empty).then(|| (key.to_owned(), value))
+}
+
+as_serialized! {
+    String, &str, bool, u32, i64, usize, (String, String), Value, Place, super::Reference,
+    records::component::ComponentKind, records::di::HookKind, records::di::MentionKind,
+    records::dictionary::Layer, records::entry_point::Subject, records::file::Area,
+    records::finding::Severity, records::graphql::GraphQlKind, records::layout::ArgumentKind,
+    records::layout::Folder, records::layout::Tag, records::phrase::PhraseKind,
+    records::schema::IndexKind, records::setting::ConfigScope, ViewKind,
+    di::ValueSource, graph::callers::CallSite, graph::tree::NodeKind, phrases::Fit,
+    ui_components::OwnerKind,
+}

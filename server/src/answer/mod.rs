@@ -8,6 +8,7 @@ mod line;
 mod lists;
 mod outline;
 mod page;
+mod records;
 mod reference;
 mod text;
 mod words;
@@ -34,6 +35,11 @@ pub trait Answer: Serialize + 'static {
     fn diagram(&self) -> Option<Diagram> {
         None
     }
+}
+
+/// A part of an answer, as text.
+pub trait Render {
+    fn write(&self, out: &mut Text);
 }
 
 /// Any [`Answer`], behind a pointer.

@@ -10,7 +10,7 @@ use magesnap_format::records::loser::Loser;
 use magesnap_format::records::php::short_name;
 use serde::Serialize;
 
-use super::{Diagram, Page, Paging, Text, bracketed, clip, counted, in_area, labels};
+use super::{Diagram, Page, Paging, Text, bracketed, clip, counted, in_area, json, labels};
 
 const LEGEND: &str =
     "L<n> is the line of the call; ? marks a conditional one, * one in a loop, ! one in a catch.";
@@ -37,9 +37,16 @@ pub struct Outline {
 /// A node with its note in words.
 #[derive(Serialize)]
 pub struct NodeRow {
-    #[serde(flatten)]
+    #[serde(flatten, with = "json")]
     pub node: Node,
     pub note: Option<String>,
+}
+
+json::objects! {
+    Node {
+        kind, depth, name, class, method, virtual_type, declared_in, hook as "type", ..place,
+        called_at, conditional, in_loop, in_catch, repeated, differs_in, losers,
+    }
 }
 
 impl From<Node> for NodeRow {

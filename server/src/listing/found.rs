@@ -1,13 +1,13 @@
 //! What a lookup gathers on its way to a [`Listing`].
 
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::{Error, Result, Shop, config, near};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
-use magesnap_format::{Record, Role, Table};
 
-use super::{Entry, Fit, Hit, Listing, Query};
+use super::{Entry, Hit, Listing};
 use crate::answer::{Paging, clip};
-use magesnap_analysis::{Error, Result, Shop, near};
 
 const DEFAULT_LIMIT: usize = 40;
 /// After an exact name, further matches are only a hint.
@@ -28,9 +28,14 @@ pub struct Found {
 }
 
 impl Found {
-    /// Starts with a warning for each rejected file of `role` whose name is one of `files`.
-    pub fn resting_on(shop: &Shop<'_>, role: Role, files: &[&str]) -> Result<Self> {
-        Ok(Self { warnings: shop.snapshot.rejected_files(role, files, None)?, ..Self::default() })
+    pub fn with_warnings(warnings: Vec<Finding>) -> Self {
+        Self { warnings, ..Self::default() }
+    }
+
+    /// Starts with the rejected files of `subject`, and the declarations of `name` that are off.
+    pub fn about(shop: &Shop<'_>, subject: Subject, name: &str) -> Result<Self> {
+        let losers = config::switched_off(shop, subject, name)?;
+        Ok(Self { losers, ..Self::with_warnings(config::rejected_files(shop, subject, None)?) })
     }
 
     pub fn add(&mut self, fit: Fit, entry: impl Entry) {
@@ -86,32 +91,10 @@ impl Found {
         self.missed.extend(names.into_iter().map(|name| name.to_string()));
     }
 
-    /// The values of a table whose keys fit, in the order of the keys. Only those are decoded.
-    pub fn rows<V: Record>(
-        &mut self,
-        shop: &Shop<'_>,
-        query: &Query,
-        table: &Table<V>,
-    ) -> Result<Vec<(Fit, V)>> {
-        let mut rows = Vec::new();
-        for key in shop.snapshot.keys(table)? {
-            match query.fit(key) {
-                Some(fit) => rows.extend(shop.snapshot.get(table, key)?.map(|value| (fit, value))),
-                None => self.miss(key),
-            }
-        }
-        Ok(rows)
-    }
-
-    /// Lists the declarations of `name` that are disabled, removed or in a module that is off.
-    pub fn add_switched_off(
-        &mut self,
-        shop: &Shop<'_>,
-        subject: Subject,
-        name: &str,
-    ) -> Result<()> {
-        self.losers.extend(shop.snapshot.switched_off(subject, name)?);
-        Ok(())
+    /// Those of `names` that fit. The others are noted as missed.
+    pub fn fitting<'n>(&mut self, query: &Query, names: Vec<&'n str>) -> Vec<(Fit, &'n str)> {
+        let fit = |name| Some((self.weigh(query, name, [""; 0])?, name));
+        names.into_iter().filter_map(fit).collect()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,23 +1,21 @@
 //! The answer of the tools that look a name up: an exact name gets detail, and a fragment a list.
 //!
-//! A tool tests its names against a [`Query`], adds each [`Entry`] that fits to a [`Found`], and
+//! A tool tests its names against a `Query`, adds each [`Entry`] that fits to a [`Found`], and
 //! turns that into a [`Listing`].
 
 mod found;
-mod query;
 
+use magesnap_analysis::query::Fit;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
-use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 pub use self::found::Found;
-pub use self::query::{Fit, Query};
-use crate::answer::{Answer, Page, Text};
-use magesnap_analysis::Result;
+use crate::answer::json::ToJson;
+use crate::answer::{Answer, Page, Text, json};
 
 /// One result. Its JSON is an object with `file` and `line`.
-pub trait Entry: Serialize + 'static {
+pub trait Entry: ToJson + 'static {
     /// One fact that identifies it.
     fn summary(&self, out: &mut Text);
 
@@ -25,19 +23,19 @@ pub trait Entry: Serialize + 'static {
     fn detail(&self, _out: &mut Text) {}
 }
 
-#[derive(Serialize)]
 pub struct Listing {
-    #[serde(flatten)]
     page: Page<Hit>,
     losers: Vec<Loser>,
     warnings: Vec<Finding>,
     notes: Vec<String>,
     near: Vec<String>,
-    #[serde(skip)]
     opening: Option<String>,
     /// Whether the results are of several types of configuration.
-    #[serde(skip)]
     has_types: bool,
+}
+
+json::answers! {
+    Listing { ..page, losers, warnings, notes, near }
 }
 
 impl Answer for Listing {
@@ -67,7 +65,10 @@ impl Listing {
             if let Some(config_type) = hit.config_type.filter(|_| self.has_types && is_new_type) {
                 out.line(format_args!("[{config_type}]"));
             }
-            hit.entry.write(is_exact, out);
+            hit.entry.summary(out);
+            if is_exact {
+                out.nested(|out| hit.entry.detail(out));
+            }
             previous = Some((hit.fit, hit.config_type));
         });
     }
@@ -76,34 +77,13 @@ impl Listing {
 struct Hit {
     fit: Fit,
     config_type: Option<&'static str>,
-    entry: Box<dyn AnyEntry>,
+    entry: Box<dyn Entry>,
 }
 
-impl Serialize for Hit {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = self.entry.to_json().map_err(serde::ser::Error::custom)?;
-        if let Some((fields, config_type)) = json.as_object_mut().zip(self.config_type) {
-            fields.insert("config_type".to_owned(), config_type.into());
-        }
-        json.serialize(serializer)
-    }
-}
-
-/// Any [`Entry`], behind a pointer.
-trait AnyEntry {
-    fn write(&self, in_detail: bool, out: &mut Text);
-    fn to_json(&self) -> serde_json::Result<Value>;
-}
-
-impl<E: Entry> AnyEntry for E {
-    fn write(&self, in_detail: bool, out: &mut Text) {
-        self.summary(out);
-        if in_detail {
-            out.nested(|out| self.detail(out));
-        }
-    }
-
-    fn to_json(&self) -> serde_json::Result<Value> {
-        serde_json::to_value(self)
+impl ToJson for Hit {
+    fn to_json(&self) -> Value {
+        let mut fields = json::fields_of(&*self.entry);
+        fields.extend(self.config_type.map(|name| ("config_type".to_owned(), name.into())));
+        fields.into()
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use magesnap_analysis::Result;
 use magesnap_format::records::finding::Finding;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::answer::json::ToJson;
 use crate::tool::Call;
 
 const MAX_NAMED: usize = 3;
@@ -38,8 +39,8 @@ impl Gaps {
     pub fn mark_json(&self, answer: &mut Value) {
         let Some(fields) = answer.as_object_mut() else { return };
         if !self.unread.0.is_empty() {
-            fields.insert("incomplete".to_owned(), json!(self.unread.0));
+            fields.insert("incomplete".to_owned(), self.unread.0.to_json());
         }
-        fields.extend(self.outdated.iter().map(|why| ("outdated".to_owned(), json!(why))));
+        fields.extend(self.outdated.iter().map(|why| ("outdated".to_owned(), why.to_json())));
     }
 }

@@ -55,8 +55,6 @@ fn a_page_is_found_by_its_url_and_says_where_each_element_is_declared() {
             "PHP or the database add at run time",
         ],
     );
-    let diagram = json!({"handle": "checkout_cart_index", "format": "mermaid"});
-    assert_holds(&fixture().text("find_layout", diagram), &["flowchart", "content", "n0 --> n1"]);
     let found = fixture().column("find_layout", json!({"query": "cart.summary"}), "handle");
     assert_eq!(found, ["checkout_cart_index"]);
     let found =

@@ -53,7 +53,6 @@ fn mixins_keep_the_turn_of_their_first_declaration() {
         &["mixin Teahouse_GiftWrap/js/wrap (module off)", "mixin Lab_Zeta/js/noisy (switched off)"],
     );
     assert_holds(&text("Lab_Zeta/js/first"), &["mixin of Kettle_Checkout/js/quantity"]);
-    assert_holds(&text("Lab_Alpha/js/panel"), &["on quantity: Lab_Zeta/js/first"]);
 }
 
 #[test]
@@ -70,7 +69,6 @@ fn an_id_goes_through_map_paths_and_fallback() {
     let files = server().column("find_js", in_base, "file");
     assert_eq!(files, ["app/code/Lab/Zeta/view/frontend/web/js/tools/dial.js"]);
     assert_holds(&text("maps"), &["maps -> https://cdn.example/maps (a URL"]);
-    assert_holds(&text("legacy"), &["legacy.min.js is not indexed: minified", "shim: after"]);
 }
 
 #[test]

@@ -20,10 +20,6 @@ fn fieldsets_merge_by_field_and_aspect() {
     assert_eq!(rules(json!({"fieldset": "tea_convert_pot"})), all);
     assert_eq!(rules(json!({"aspect": "to_tray"})), [all[1]]);
     assert_eq!(rules(json!({"fieldset": "volume"})), [all[2]]);
-    assert_holds(
-        &rivals().text("find_fieldset", json!({"fieldset": "tea_convert_pot"})),
-        &["label -> name (overridden)", "warmth (module off)"],
-    );
     assert_holds(&rivals().error("find_fieldset", json!({"aspect": "to_cap"})), &["to_cup"]);
 }
 

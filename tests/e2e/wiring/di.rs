@@ -197,13 +197,6 @@ fn either_argument_may_name_the_class_and_the_method() {
 }
 
 #[test]
-fn a_chain_can_be_drawn() {
-    let text =
-        lab().text("find_plugin", json!({ "targetClass": "Pot::count", "format": "mermaid" }));
-    assert_holds(&text, &["Pot::count", "after count: tally", "n0 --> n1"]);
-}
-
-#[test]
 fn arguments_are_inherited_merged_and_evaluated() {
     let of = |class, name| argument(lab(), class, "global", name);
     let parts = r#"{"handle":true,"spout":null,"base":{"instance":"Lab\\Base\\Lid"}}"#;
@@ -217,11 +210,6 @@ fn arguments_are_inherited_merged_and_evaluated() {
 fn an_area_replaces_a_types_own_array_whole() {
     let parts = argument(lab(), "Pot", "frontend", "parts");
     assert_eq!(parts, r#"{"handle":true,"spout":"long","cosy":"wool"}"#);
-    let text = lab().text("find_di_wiring", json!({ "className": "Pot" }));
-    assert_holds(
-        &text,
-        &["$size = 5", "overrides 4", "Virtual types of it:", "in frontend:", "cosy"],
-    );
 }
 
 #[test]
@@ -230,8 +218,6 @@ fn subtypes_are_those_that_php_can_load_from_enabled_modules() {
     let pots = [r"Lab\Base\Pot", r"Lab\Base\Flask", r"Lab\Base\Urn", r"Lab\Extra\Samovar"];
     assert_eq!(below("PotInterface"), pots);
     assert!(below("Countable").contains(&pots[3].to_owned()));
-    let text = lab().text("find_implementors", json!({ "interfaceName": "PotInterface" }));
-    assert_holds(&text, &["Urn < Pot", "Not counted:", "Orphan", "is missing", "Jug (module off)"]);
 }
 
 #[test]

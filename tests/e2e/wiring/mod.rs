@@ -4,6 +4,7 @@ mod cron;
 mod declarations;
 mod di;
 mod entry_points;
+mod etc_files;
 mod limits;
 mod php_rules;
 mod plugin_order;

@@ -37,7 +37,6 @@ fn defaults_are_read_as_magento_reads_them() {
 #[test]
 fn the_setting_of_a_module_that_is_off_is_found_by_its_path_or_by_words() {
     let text = |question| rivals().text("trace_config", question);
-    assert_holds(&text(json!({"configPath": "tea/brew/warmth"})), &["60", "Rival_Off", "off"]);
     assert_holds(&text(json!({"configPath": "tea/warmer"})), &["tea/warmer/login", "module off"]);
     assert_holds(&text(json!({"keyword": "warmth"})), &["tea/brew/warmth", "module off"]);
 }

@@ -11,12 +11,8 @@ use magesnap_lookup::etc::{self, ConfigType, Id, Names};
 use crate::link::Linker;
 use crate::link::dom::{self, IdFinder, Node, Value};
 
-pub fn config_types() -> impl Iterator<Item = &'static ConfigType> {
-    etc::CONFIG_TYPES.iter().filter(|config| config.is_listed)
-}
-
 pub fn link(linker: &mut Linker<'_>) -> Result<()> {
-    for config in config_types() {
+    for config in etc::listed() {
         let mut reader = Reader { linker, config, ids: IdFinder::new(config), found: Vec::new() };
         for &area in Area::ALL {
             let root = reader.linker.merge(config, area)?.root;

@@ -44,9 +44,7 @@ const CONFIG_TYPES: &[ConfigType] = &[
 
 fn reads(file: &File) -> bool {
     match file.class.language {
-        Language::Xml => {
-            CONFIG_TYPES.iter().chain(elements::config_types()).any(|config| config.reads(file))
-        }
+        Language::Xml => CONFIG_TYPES.iter().chain(etc::listed()).any(|config| config.reads(file)),
         Language::Php => {
             matches!(file.class.kind, FileKind::Patch | FileKind::Command)
                 || file.path.contains("Command")

@@ -1,28 +1,22 @@
 //! `find_template`: the file that wins a template's fallback, and who draws with it.
 
-use magesnap_lookup::{layouts, requirejs};
-use std::sync::Arc;
-
 use itertools::Itertools;
-use magesnap_format::records::file::FileKind;
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::templates::{
+    FILE_KINDS, Template, TemplateDetail, all_template_ids, first_present, ids_of, template_ids,
+};
+use magesnap_analysis::{Result, Shop, files, templates, themes};
 use magesnap_format::records::layout::TemplateUse;
-use magesnap_format::records::loser::Loser;
-use magesnap_format::records::place::Place;
-use magesnap_format::{FileRef, Scope};
-use magesnap_lookup::design::{Design, ViewId, ViewKind, is_module_name};
-use magesnap_lookup::layouts::TemplateMention;
+use magesnap_lookup::design::{Design, ViewId, ViewKind};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::fallback;
 use super::theme::{InTheme, Themed};
-use crate::answer::{Paging, Text, bracketed, labelled};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::answer::{Paging, Text, bracketed, json, labelled};
+use crate::listing::{Entry, Found, Listing};
 use crate::search;
 use crate::tool::{Call, Tool};
-use magesnap_analysis::{Result, Shop, emails};
 
-const KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
 const LISTED_USES: usize = 20;
 /// How many templates are taken by their content, where none fits by its name.
 const RANKED: usize = 15;
@@ -43,115 +37,51 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
-struct Template {
-    id: String,
-    kind: ViewKind,
-    #[serde(flatten)]
-    place: Place,
-    shadows: Vec<Place>,
-    #[serde(flatten)]
-    detail: Option<Detail>,
-}
-
-#[derive(Serialize)]
-struct Detail {
-    is_in_theme: bool,
-    override_at: String,
-    blocks: Vec<TemplateUse>,
-    mentions: Vec<TemplateMention>,
-    module_enabled: bool,
+json::objects! {
+    Template { id, kind, ..place, shadows, ..detail }
+    TemplateDetail { is_in_theme, override_at, blocks, mentions, module_enabled }
 }
 
 fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
-    let named = ids_named(shop, &query.text)?;
+    let named = template_ids(shop, &query.text)?;
     let has = |design: &Design<'_>| Ok(first_present(design, &named)?.is_some());
     let mut theme = args.theme;
     if theme.theme.is_none() {
-        theme.area = theme.area.or(shop.snapshot.file(&query.text)?.and_then(|it| it.class.area));
+        theme.area = theme.area.or(files::area_of(shop, &query.text)?);
     }
     let chosen = theme.choose(shop, has)?;
     let design = &chosen.design;
 
     let mut found = Found::default();
     if let Some(id) = first_present(design, &named)? {
-        match requirejs::swapped_template(&requirejs::config(design)?, id) {
-            Some((other, rule)) => {
-                let reason = format!("RequireJS loads {other} in its place");
-                found.losers.push(Loser::new(id.to_string(), reason, rule.place.clone()));
-                add(&mut found, design, &other, Fit::Exact)?;
-            }
-            None => add(&mut found, design, id, Fit::Exact)?,
-        }
+        let swap = templates::swap(design, id)?;
+        add(&mut found, design, swap.as_ref().map_or(id, |(other, _)| other), Fit::Exact)?;
+        found.losers.extend(swap.map(|(_, loser)| loser));
     } else if let Some(id) = named
         .first()
         .filter(|it| it.module.is_some() && it.kind == ViewKind::Email || query.text.contains("::"))
     {
-        explain_absence(&mut found, design, id)?;
-        found.miss_all(&all_ids(shop)?.0);
+        explain_absence(shop, &mut found, design, id)?;
+        found.miss_all(&all_template_ids(shop)?.0);
     } else {
         search(&mut found, shop, design, &query)?;
     }
     Ok(Themed { answer: found.into_listing("template", &query, args.paging)?, note: chosen.note })
 }
 
-/// What `given` may stand for if it is a name, the likeliest first.
-fn ids_named(shop: &Shop<'_>, given: &str) -> Result<Vec<ViewId>> {
-    if let Some(file) = shop.snapshot.file(given)? {
-        return Ok(Vec::from_iter(ViewId::of_file(shop.snapshot.components()?, &file)));
-    }
-    if let Some(email) = emails::named(shop, given)? {
-        return Ok(vec![ViewId::of_email(&email)]);
-    }
-    let kinds: &[ViewKind] = match given.rsplit_once('.') {
-        Some((_, "phtml")) => &[ViewKind::Template],
-        _ => &[ViewKind::Static, ViewKind::Email, ViewKind::Template],
-    };
-    let mut ids = kinds.iter().map(|kind| ViewId::parse(*kind, given)).collect_vec();
-    match given.split_once('/').filter(|_| !given.contains("::")) {
-        Some((first, _)) if first == "ui" || is_module_name(first) => {
-            ids.extend([ViewId::of_url(given), ViewId::of_knockout(given)]);
-        }
-        _ => {}
-    }
-    Ok(ids)
-}
-
-fn first_present<'i>(design: &Design<'_>, ids: &'i [ViewId]) -> Result<Option<&'i ViewId>> {
-    for id in ids {
-        if design.winner(id)?.is_some() {
-            return Ok(Some(id));
-        }
-    }
-    Ok(None)
-}
-
 fn add(found: &mut Found, design: &Design<'_>, id: &ViewId, fit: Fit) -> Result<()> {
-    let mut places = design.resolve(id, None)?.into_iter().map(|file| file.place(1));
-    let Some(place) = places.next() else { return Ok(()) };
-    let detail = (fit == Fit::Exact).then(|| detail(design, id)).transpose()?;
-    let shadows = places.collect();
-    found.add(fit, Template { id: id.to_string(), kind: id.kind, place, shadows, detail });
+    Template::find(design, id, fit == Fit::Exact)?.into_iter().for_each(|it| found.add(fit, it));
     Ok(())
 }
 
-fn detail(design: &Design<'_>, id: &ViewId) -> Result<Detail> {
-    let snapshot = design.snapshot;
-    let components = snapshot.components()?;
-    let module = id.module.as_ref().and_then(|name| components.named(name));
-    let component = design.winner(id)?.and_then(|file| file.file.class.component.as_ref());
-    Ok(Detail {
-        is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
-        override_at: fallback::override_path(design, id),
-        blocks: design.template_uses(id)?,
-        mentions: layouts::template_mentions(snapshot, id)?,
-        module_enabled: module.is_none_or(|module| module.enabled),
-    })
-}
-
-fn explain_absence(found: &mut Found, design: &Design<'_>, id: &ViewId) -> Result<()> {
-    let others = fallback::designs_with(design.snapshot, |other| Ok(other.winner(id)?.is_some()))?;
+fn explain_absence(
+    shop: &Shop<'_>,
+    found: &mut Found,
+    design: &Design<'_>,
+    id: &ViewId,
+) -> Result<()> {
+    let others = themes::designs_with(shop, |other| Ok(other.winner(id)?.is_some()))?;
     let is_text = ["phtml", "html", "js", "css", "less"].iter().any(|it| id.path.ends_with(it));
     found.notes.push(if !others.is_empty() {
         format!(
@@ -163,25 +93,9 @@ fn explain_absence(found: &mut Found, design: &Design<'_>, id: &ViewId) -> Resul
     } else {
         format!("Magento looks at: {}", design.candidates(id, None)?.join(", "))
     });
-    let uses = layouts::template_uses(design.snapshot, id)?;
+    let uses = templates::uses(shop, id)?;
     found.notes.extend(uses.iter().take(3).map(|used| format!("It is named at {}.", used.place)));
     Ok(())
-}
-
-/// The id of every template in any theme or area.
-struct AllIds(Vec<ViewId>);
-
-fn all_ids(shop: &Shop<'_>) -> Result<Arc<AllIds>> {
-    shop.cached(|| {
-        let files = shop.snapshot.files(Scope::Production)?.into_iter();
-        let ids = ids_of(shop, files.filter(|file| KINDS.contains(&file.class.kind)))?;
-        Ok(AllIds(ids.into_iter().sorted().collect()))
-    })
-}
-
-fn ids_of<'a>(shop: &Shop<'a>, files: impl Iterator<Item = FileRef<'a>>) -> Result<Vec<ViewId>> {
-    let components = shop.snapshot.components()?;
-    Ok(files.filter_map(|file| ViewId::of_file(components, &file)).unique().collect())
 }
 
 /// By the words of the id, a whole file name and short paths first, and otherwise by content.
@@ -192,11 +106,11 @@ fn search(found: &mut Found, shop: &Call<'_>, design: &Design<'_>, query: &Query
     };
     let ending = format!("/{}", query.text);
     let rank = |id: &&ViewId| (!format!("/{}", id.path).ends_with(&ending), id.kind, id.path.len());
-    let all = all_ids(shop)?;
+    let all = all_template_ids(shop)?;
     let fitting = all.0.iter().filter(|id| query.fit(&id.to_string()).is_some());
     let mut ids = present(fitting.sorted_by_cached_key(rank).cloned().collect())?;
     if ids.is_empty() {
-        let ranked = search::files_like(shop, &query.text, &KINDS, Some(design.area))?;
+        let ranked = search::files_like(shop, &query.text, &FILE_KINDS, Some(design.area))?;
         ids = present(ids_of(shop, ranked.into_iter().take(RANKED))?)?;
         if !ids.is_empty() {
             found.notes.push("No name holds all these words; these fit best by content.".into());
@@ -213,7 +127,7 @@ impl Entry for Template {
     }
 
     fn detail(&self, out: &mut Text) {
-        let Some(Detail { is_in_theme, override_at, blocks, mentions, module_enabled }) =
+        let Some(TemplateDetail { is_in_theme, override_at, blocks, mentions, module_enabled }) =
             &self.detail
         else {
             return;

@@ -1,13 +1,11 @@
 //! Tools over themes, layout, templates, scripts and translations.
 
-pub mod fallback;
 mod find_block;
 pub mod find_js;
 pub mod find_layout;
 mod find_template;
 mod find_translation;
 mod find_ui_component;
-mod handles;
 mod outline;
 pub mod theme;
 

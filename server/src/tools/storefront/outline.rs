@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
+use magesnap_analysis::layout::MergedArgument;
 use magesnap_format::records::layout::ArgumentKind;
 use magesnap_format::records::place::Place;
 
 use crate::answer::{Text, clip};
-use magesnap_analysis::layout::MergedArgument;
 
 /// Room for the count after a folded row.
 const FOLD_MARK: usize = 12;
-const LONGEST_ROW: usize = 400;
+const MAX_ROW_CHARS: usize = 400;
 
 /// Numbered files, so that a place can be written `#3:54`.
 #[derive(Default, Clone)]
@@ -53,7 +53,7 @@ struct Row {
 
 impl Outline {
     pub fn push(&mut self, depth: usize, text: impl AsRef<str>) {
-        self.0.push(Row { depth, text: clip(text.as_ref(), LONGEST_ROW).into_owned() });
+        self.0.push(Row { depth, text: clip(text.as_ref(), MAX_ROW_CHARS).into_owned() });
     }
 
     pub fn push_arguments(&mut self, depth: usize, all: &[MergedArgument], legend: &mut Legend) {

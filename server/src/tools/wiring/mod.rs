@@ -1,10 +1,10 @@
 //! Tools over Magento's merged configuration.
 
+mod acl;
 mod data;
 pub mod di;
 pub mod entry_points;
 mod find_config;
-pub mod handlers;
 mod module_structure;
 pub mod trace_config;
 pub mod validate_config;

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use self::change::{Action, Change, Risk};
 use self::edits::Edits;
 use self::unified::FileDiff;
-use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::answer::{Answer, Page, Paging, Text, counted, json};
 use crate::git::{self, Changes};
 use crate::tool::{Call, Tool};
 use magesnap_analysis::paths::tails;
@@ -56,6 +56,7 @@ struct Analysis {
     risk: Risk,
     files: usize,
     /// What `magesnap check` says of the changed files, if the snapshot has the changes.
+    #[serde(with = "json")]
     findings: Vec<Finding>,
     notes: Vec<String>,
 }

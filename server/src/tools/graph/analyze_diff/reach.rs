@@ -4,7 +4,6 @@ use magesnap_format::records::file::Area;
 
 use super::change::{Change, Risk};
 use crate::answer::{counted, labels};
-use crate::tools::wiring::di::di;
 use magesnap_analysis::graph::Certainty;
 use magesnap_analysis::graph::callers::{self, Callers};
 use magesnap_analysis::graph::{methods, reach};
@@ -34,7 +33,7 @@ pub fn add(shop: &Shop<'_>, change: &mut Change) -> Result<()> {
 
     let mut plugins = Vec::new();
     for &area in Area::ALL {
-        plugins.extend(di(shop).chain(class, method, area)?.into_iter().map(|it| it.plugin.class));
+        plugins.extend(shop.di().chain(class, method, area)?.into_iter().map(|it| it.plugin.class));
     }
     if change.reaches("wrapped by", plugins, LISTED) > 0 && is_breaking {
         change.risk(grade, "plugins take its parameters");

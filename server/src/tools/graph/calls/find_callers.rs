@@ -13,7 +13,7 @@ use magesnap_lookup::di::Di;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, counted, labels};
+use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, counted, json, labels};
 use crate::tool::Tool;
 use magesnap_analysis::graph::Certainty;
 use magesnap_analysis::graph::callers::{self, CallSite};
@@ -62,6 +62,7 @@ struct Caller {
     #[serde(flatten)]
     site: CallSite,
     /// The ways into the calling method.
+    #[serde(with = "json")]
     entry_points: Vec<EntryPoint>,
 }
 

@@ -8,7 +8,7 @@ use magesnap_format::records::php::short_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted, labels};
+use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted, json, labels};
 use crate::tool::Tool;
 use magesnap_analysis::{Error, Result, Shop, files};
 
@@ -50,7 +50,7 @@ struct Dispatchers {
 
 #[derive(Serialize)]
 pub struct Dispatcher {
-    #[serde(flatten)]
+    #[serde(flatten, with = "json")]
     pub dispatch: Dispatch,
     module_off: bool,
 }

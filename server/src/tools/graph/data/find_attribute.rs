@@ -10,7 +10,7 @@ use magesnap_format::records::schema::COLUMN_TABLES;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Page, Paging, Reference, Text};
+use crate::answer::{Answer, Page, Paging, Reference, Text, json};
 use crate::tool::Tool;
 use magesnap_analysis::attributes::{Action, SetupReader, SetupStep};
 use magesnap_analysis::uses::{Site, Uses};
@@ -38,6 +38,7 @@ struct Attribute {
     #[serde(flatten)]
     page: Page<Change>,
     code: String,
+    #[serde(with = "json")]
     extension_attributes: Vec<ExtensionAttribute>,
     /// Where `catalog_attributes.xml` and `eav_attributes.xml` list it.
     listed: Vec<Reference>,

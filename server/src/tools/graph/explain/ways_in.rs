@@ -8,10 +8,9 @@ use magesnap_format::records::place::Place;
 use serde::Serialize;
 
 use crate::answer::{Answer, Text, counted, labels};
-use crate::tools::storefront::find_js::senders;
-use crate::tools::wiring::di::di;
 use magesnap_analysis::graph::up::{self, Budget, Search, Visit};
 use magesnap_analysis::graph::{Certainty, EdgeKind, methods};
+use magesnap_analysis::scripts;
 use magesnap_analysis::{MemberName, Result, Shop};
 
 const BUDGET: Budget = Budget {
@@ -65,7 +64,7 @@ impl Caller {
         let mut notes = wiring(shop, &visit)?;
         let mut is_requested = false;
         for route in visit.entry_points.iter().filter(|it| it.kind == Subject::Api) {
-            for script in senders::of(shop, &route.name)? {
+            for script in scripts::senders_of(shop, &route.name)? {
                 notes.push(format!("called by the script {}", script.id));
                 is_requested = true;
             }
@@ -103,7 +102,7 @@ impl Caller {
 /// What the configuration says of the method.
 fn wiring(shop: &Shop<'_>, visit: &Visit) -> Result<Vec<String>> {
     let (MemberName { class, name }, mut notes) = (&visit.method, Vec::new());
-    let chain = di(shop).chain(class, name, Area::Global)?;
+    let chain = shop.di().chain(class, name, Area::Global)?;
     if let Some(call) = chain.iter().find(|call| call.hook.never_proceeds) {
         notes.push(format!("its body never runs, since {} does not proceed", call.plugin.class));
     }

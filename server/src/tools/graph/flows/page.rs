@@ -10,8 +10,9 @@ use magesnap_lookup::design::{ViewId, ViewKind};
 use magesnap_lookup::requirejs;
 use serde::Serialize;
 
-use crate::answer::{Text, counted};
-use crate::tools::storefront::theme::{InTheme, ThemeNote};
+use crate::answer::{Render, Text, counted, json};
+use crate::tools::storefront::theme::InTheme;
+use magesnap_analysis::themes::ThemeNote;
 use magesnap_analysis::{Result, Shop};
 
 const LISTED_SCRIPTS: usize = 12;
@@ -19,7 +20,7 @@ const LISTED_SCRIPTS: usize = 12;
 #[derive(Serialize)]
 pub struct PageView {
     handle: String,
-    #[serde(flatten)]
+    #[serde(flatten, with = "json")]
     theme: ThemeNote,
     /// The handle's own files, in the order of the merge.
     files: Vec<String>,

@@ -7,13 +7,13 @@ use magesnap_format::records::webapi::{API_ROUTES, ApiRoute};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Outline, Page, Paging, Text, counted};
+use crate::answer::{Answer, Diagram, Outline, Page, Paging, Render, Text, counted, json};
 use crate::listing::Entry;
 use crate::tool::{InArea, Tool};
-use crate::tools::storefront::find_js::senders::{self, Sender};
 use crate::tools::text::excerpt::Excerpt;
 use magesnap_analysis::graph::down;
 use magesnap_analysis::graph::methods;
+use magesnap_analysis::scripts::{self, Sender};
 use magesnap_analysis::{Error, Result, Shop, classes, routing};
 
 /// More routes than this are only listed.
@@ -44,11 +44,12 @@ struct ApiTraces(Page<Traced>);
 
 #[derive(Serialize)]
 struct Traced {
-    #[serde(flatten)]
+    #[serde(flatten, with = "json")]
     route: ApiRoute,
     /// The implementation, and then its plugins.
     runs: Option<Outline>,
     body: Option<Excerpt>,
+    #[serde(with = "json")]
     scripts: Vec<Sender>,
 }
 
@@ -111,7 +112,7 @@ impl Traced {
             ));
         }
         Ok(Self {
-            scripts: senders::of(shop, &route.name())?,
+            scripts: scripts::senders_of(shop, &route.name())?,
             route,
             runs: Some(Outline::new(runs, Paging::default())),
             body,

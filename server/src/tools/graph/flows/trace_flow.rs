@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::page::PageView;
-use crate::answer::{Answer, Diagram, Outline, Paging, Text, labels};
+use crate::answer::{Answer, Diagram, Outline, Paging, Text, json, labels};
 use crate::tool::{InArea, Tool};
 use magesnap_analysis::graph::down::{self, Budget};
 use magesnap_analysis::graph::entries::{self, Entry, Start};
@@ -81,7 +81,9 @@ struct Flow {
 #[derive(Serialize)]
 struct Queue {
     publishers: Vec<Publication>,
+    #[serde(with = "json")]
     consumers: Vec<Consumer>,
+    #[serde(with = "json")]
     runner: Option<CronJob>,
 }
 

@@ -7,7 +7,7 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, NodeRow, Page, Paging, Text, counted, labels};
+use crate::answer::{Answer, Diagram, NodeRow, Page, Paging, Text, counted, json, labels};
 use crate::tool::{InArea, Tool};
 use magesnap_analysis::graph::carriers::{Carrier, carriers};
 use magesnap_analysis::graph::down;
@@ -70,7 +70,7 @@ struct Rates {
 
 #[derive(Serialize)]
 struct Collector {
-    #[serde(flatten)]
+    #[serde(flatten, with = "json")]
     total: Total,
     runs: Wrapped,
 }

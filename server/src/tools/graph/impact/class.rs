@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::found::Found;
 use super::{calls, find_test};
 use crate::answer::{Group, Reference, clip};
-use crate::tools::wiring::di::dependents::{self, Request};
+use magesnap_analysis::di::{self, Injector};
 use magesnap_analysis::graph::methods;
 use magesnap_analysis::uses::xml;
 use magesnap_analysis::{Result, Shop};
@@ -96,9 +96,8 @@ fn plugins(shop: &Shop<'_>, name: &str) -> Result<Vec<Reference>> {
 /// The constructors that ask for it, under any name. What `di.xml` injects is among the XML.
 fn injectors(shop: &Shop<'_>, class: &str) -> Result<Vec<Reference>> {
     let names = methods::names_of(shop, class)?;
-    let requests =
-        dependents::requests(shop, &names.iter().map(String::as_str).collect_vec(), None)?;
-    let hints = requests.into_iter().filter(|it| matches!(it, Request::Hint { .. })).collect_vec();
+    let requests = di::injectors(shop, &names.iter().map(String::as_str).collect_vec(), None)?;
+    let hints = requests.into_iter().filter(|it| matches!(it, Injector::Hint { .. })).collect_vec();
     let references = hints.into_par_iter().map(|request| {
         let found = request.into_dependent(shop, Area::Global)?;
         let usage = format!("{} ${}", short_name(&found.asks_for), found.argument);

@@ -1,91 +1,26 @@
-//! One block on its page.
+//! One block on its page, as text.
 
-use itertools::Itertools;
-use magesnap_format::records::layout::{ArgumentKind, Tag};
-use magesnap_format::records::loser::Loser;
-use magesnap_lookup::design::Design;
-use serde::Serialize;
+use magesnap_analysis::layout::{BlockDetail, Drawing, Element, Remark};
+use magesnap_format::records::layout::Tag;
 
-use super::class::Drawing;
-use crate::answer::Text;
+use crate::answer::{Render, Text, json};
 use crate::tools::storefront::outline::{Legend, Outline};
-use magesnap_analysis::layout::{
-    Element, MergedArgument, NodeId, PageFiles, Remark, Statement, Statements, Tree,
-};
-use magesnap_analysis::{Result, Shop};
 
 const LISTED: usize = 10;
 /// Kept for the line that says how to see the folded arguments.
 const CLOSING_ROOM: usize = 400;
-/// How many blocks a chain of arguments is followed through.
-const MAX_LEADS: usize = 4;
 
-#[derive(Serialize)]
-pub struct Detail {
-    merged: Element,
-    /// From the root down to its parent.
-    path: Vec<String>,
-    children: Vec<String>,
-    drawn_with: Option<Drawing>,
-    /// Why the page does not have it.
-    lost: Option<Remark>,
-    /// The arguments that name another block or a handle, which is how blocks delegate.
-    leads: Vec<Remark>,
-    /// What the handles that this page lacks do to the same name.
-    elsewhere: Vec<Remark>,
-    included_by: Vec<String>,
-    losers: Vec<Loser>,
+json::objects! {
+    Drawing { class, class_file, template, template_file }
+    BlockDetail { merged, path, children, drawn_with, lost, leads, elsewhere, included_by, losers }
 }
 
-impl Detail {
-    /// Nothing if a later declaration takes the place of this one, or of its parent.
-    pub fn new(
-        shop: &Shop<'_>,
-        design: &Design<'_>,
-        statements: &mut Statements<'_>,
-        declaration: &Statement,
-        page: Option<&PageFiles>,
-    ) -> Result<Option<Self>> {
-        let name = &declaration.instruction().name;
-        let page = match page {
-            Some(page) => page,
-            None => &statements.page_of(declaration)?,
-        };
-        let tree = Tree::build(page);
-        let is_it = |&id: &usize| tree.nodes[id].declaration.place() == declaration.place();
-        let Some(id) = tree.nodes.get_index_of(name).filter(is_it) else { return Ok(None) };
-        let merged = tree.element(id);
-
-        let others = statements.of(name)?.into_iter().filter(|it| !page.reads(&it.file));
-        let elsewhere = others.filter_map(|it| {
-            Some(Remark {
-                what: format!("{}: {}", it.file.handle, it.change()?),
-                place: it.place(),
-            })
-        });
-        let names = |ids: Vec<usize>| ids.into_iter().map(|id| tree.name(id).to_owned()).collect();
-        let mut children = tree.nodes[id].children.clone();
-        children.retain(|&child| tree.nodes[child].removed.is_none());
-        Ok(Some(Self {
-            path: names(tree.ancestry(id).skip(1).collect_vec().into_iter().rev().collect()),
-            children: names(children),
-            drawn_with: (merged.tag == Tag::Block)
-                .then(|| Drawing::of(shop, design, &merged))
-                .transpose()?,
-            lost: why_lost(&tree, id).or_else(|| merged.detached.clone()),
-            leads: leads(design, &tree, &merged)?,
-            elsewhere: elsewhere.collect(),
-            included_by: design.includers(&merged.handle)?,
-            losers: tree.losers.get(name).cloned().unwrap_or_default(),
-            merged,
-        }))
-    }
-
-    pub fn write(&self, out: &mut Text) {
+impl Render for BlockDetail {
+    fn write(&self, out: &mut Text) {
         let element = &self.merged;
         let fact = |out: &mut Text, remark: &Remark| out.fact(&remark.what, &remark.place);
         self.lost.iter().for_each(|it| out.fact(format_args!("not drawn: {}", it.what), &it.place));
-        self.drawn_with.iter().for_each(|it| it.write(element.class.as_deref(), out));
+        self.drawn_with.iter().for_each(|it| write_drawing(it, element.class.as_deref(), out));
         out.list("draws", &element.html);
         if !self.path.is_empty() {
             let alias = element.alias.as_ref().map(|alias| format!(", as {alias}"));
@@ -106,7 +41,7 @@ impl Detail {
             out.line(format_args!("its components: find_ui_component name={}", element.name));
         }
         self.leads.iter().for_each(|lead| fact(out, lead));
-        out.within(out.room() / 2, |out| self.write_arguments(out));
+        out.within(out.room() / 2, |out| write_arguments(self, out));
         out.section("actions:", &element.actions, fact);
         for (heading, changes) in
             [("changed:", &element.changes), ("on other pages:", &self.elsewhere)]
@@ -118,58 +53,38 @@ impl Detail {
         }
         out.losers(&self.losers);
     }
+}
 
-    fn write_arguments(&self, out: &mut Text) {
-        if self.merged.arguments.is_empty() {
-            return;
-        }
-        let (mut outline, mut legend) = (Outline::default(), Legend::default());
-        outline.push(0, "arguments:");
-        outline.push_arguments(1, &self.merged.arguments, &mut legend);
-        let is_folded = outline.write(out.room().saturating_sub(legend.size() + CLOSING_ROOM), out);
-        legend.write(0, out);
-        if is_folded {
-            let Element { handle, name, .. } = &self.merged;
-            out.line(format_args!("For the rest: find_layout handle={handle} query={name}"));
-        }
+fn write_arguments(detail: &BlockDetail, out: &mut Text) {
+    if detail.merged.arguments.is_empty() {
+        return;
+    }
+    let (mut outline, mut legend) = (Outline::default(), Legend::default());
+    outline.push(0, "arguments:");
+    outline.push_arguments(1, &detail.merged.arguments, &mut legend);
+    let is_folded = outline.write(out.room().saturating_sub(legend.size() + CLOSING_ROOM), out);
+    legend.write(0, out);
+    if is_folded {
+        let Element { handle, name, .. } = &detail.merged;
+        out.line(format_args!("For the rest: find_layout handle={handle} query={name}"));
     }
 }
 
-/// The removal or the missing parent, its own or of an element above, that takes it off the page.
-fn why_lost(tree: &Tree<'_>, id: NodeId) -> Option<Remark> {
-    let cause = tree.lost_with(id)?;
-    let node = &tree.nodes[cause];
-    let removed = node.removed.map(|it| Remark { what: "removed".into(), place: it.place() });
-    let Remark { what, place } = removed.or_else(|| node.detached.clone())?;
-    let what = if cause == id { what } else { format!("{}: {what}", tree.name(cause)) };
-    Some(Remark { what, place })
-}
-
-fn leads(design: &Design<'_>, tree: &Tree<'_>, start: &Element) -> Result<Vec<Remark>> {
-    let mut leads = Vec::new();
-    let (mut pending, mut seen) = (vec![start.clone()], vec![start.name.clone()]);
-    while let Some(element) = pending.pop() {
-        let owner =
-            if element.name == start.name { String::new() } else { format!("{}'s ", element.name) };
-        for MergedArgument { name, kind, value, place, .. } in element.arguments {
-            // A plain word, such as `default` or `content`, is rarely meant as a name.
-            if kind != ArgumentKind::String || !value.contains(['.', '_']) || seen.contains(&value)
-            {
-                continue;
-            }
-            let what = if let Some(id) = tree.nodes.get_index_of(&value) {
-                let next = tree.element(id);
-                let what = format!("{owner}{name} names the {} {value}", next.tag);
-                pending.extend((seen.len() < MAX_LEADS).then_some(next));
-                what
-            } else if design.handle(&value)?.is_some() {
-                format!("{owner}{name} names the handle {value}; see find_layout")
-            } else {
-                continue;
-            };
-            seen.push(value);
-            leads.push(Remark { what, place });
-        }
+fn write_drawing(drawing: &Drawing, declared: Option<&str>, out: &mut Text) {
+    let class = match declared.filter(|declared| *declared != drawing.class) {
+        Some(declared) => format!("class {declared}, built as {}", drawing.class),
+        None => format!("class {}", drawing.class),
+    };
+    match &drawing.class_file {
+        Some(place) => out.fact(class, place),
+        None => out.line(format_args!("{class}, which is not in the snapshot")),
     }
-    Ok(leads)
+    let Some(Remark { what, place }) = &drawing.template else {
+        return out.line("no template: neither the layout nor the class gives it one");
+    };
+    out.fact(format_args!("template {what}"), place);
+    match &drawing.template_file {
+        Some(file) => out.fact("the file that wins", file),
+        None => out.line("no file of this theme or the module has that template"),
+    }
 }

@@ -1,25 +1,23 @@
 //! `find_block`: blocks and containers by name, class, template or words.
 
-mod class;
 mod detail;
 
 use itertools::Itertools;
-use magesnap_format::records::layout::{ELEMENTS, HANDLES, Tag};
+use magesnap_analysis::layout::{BlockDetail, Handles, PageFiles, Statement, Statements};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::themes::Chosen;
+use magesnap_analysis::{Error, Result, Shop, classes, layout};
+use magesnap_format::records::layout::Tag;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
-use magesnap_lookup::layouts;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use self::detail::Detail;
-use super::handles::Handles;
-use super::theme::{Chosen, Hits, InTheme, Themed};
-use crate::answer::{Paging, Text, labelled};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use super::theme::{Hits, InTheme, Themed};
+use crate::answer::{Paging, Render, Text, json, labelled};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
-use magesnap_analysis::layout::{PageFiles, Statement, Statements};
-use magesnap_analysis::{Error, Result, Shop, classes};
 
 /// Each costs the merge of a page.
 const DETAILED: usize = 3;
@@ -41,19 +39,17 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
 struct Block {
     name: String,
-    #[serde(rename = "type")]
     tag: Tag,
     class: Option<String>,
     template: Option<String>,
     handle: String,
-    #[serde(flatten)]
     place: Place,
-    #[serde(flatten)]
-    detail: Option<Detail>,
+    detail: Option<BlockDetail>,
 }
+
+json::objects! { Block { name, tag as "type", class, template, handle, ..place, ..detail } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
@@ -86,7 +82,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     for (position, (fit, declaration)) in hits.iter().enumerate() {
         let mut block = Block::new(declaration);
         if *fit == Fit::Exact && position < DETAILED {
-            block.detail = Detail::new(shop, design, &mut statements, declaration, page.as_ref())?;
+            block.detail =
+                BlockDetail::new(shop, design, &mut statements, declaration, page.as_ref())?;
             if block.detail.is_none() {
                 let reason = format!("{} by a later declaration", Loser::OVERRIDDEN);
                 found.losers.push(Loser::new(block.name, reason, block.place));
@@ -118,7 +115,7 @@ fn choices<'a>(
         if handles.is_page_in(&chosen.design)? {
             with_page.push(chosen);
         } else {
-            known.extend(chosen.design.names_in(&HANDLES)?.into_iter().map(str::to_owned));
+            known.extend(layout::handle_names(&chosen.design)?.into_iter().map(str::to_owned));
         }
     }
     if with_page.is_empty() {
@@ -135,8 +132,7 @@ fn fitting_names(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Ve
             || query.text.contains('\\') && text.to_lowercase().ends_with(&ending)
     };
     let (mut whole, mut partial) = (Vec::new(), Vec::new());
-    for name in shop.snapshot.keys(&ELEMENTS)? {
-        let texts = shop.snapshot.get(&ELEMENTS, name)?.unwrap_or_default().texts;
+    for (name, texts) in layout::element_names(shop)? {
         match found.weigh(query, name, &texts) {
             Some(fit) if texts.iter().any(is_whole) => {
                 whole.push((fit.min(Fit::Name), name.into()))
@@ -159,17 +155,12 @@ fn declarations(design: &Design<'_>, names: &[(Fit, String)]) -> Result<Vec<(Fit
 }
 
 fn explain_absence(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<()> {
-    let files = shop.snapshot.get(&ELEMENTS, &query.text)?.unwrap_or_default().files;
-    for id in files.into_iter().take(5) {
-        let file = layouts::layout_file(shop.snapshot, id)?;
-        for instruction in file.instructions.iter().filter(|it| it.name == query.text) {
-            let place = file.place(instruction.line);
-            found.notes.push(if instruction.tag.declares() {
-                format!("It is declared at {place}, which this theme or page does not read.")
-            } else {
-                format!("It is referred to at {place}.")
-            });
-        }
+    for (tag, place) in layout::naming_instructions(shop, &query.text)? {
+        found.notes.push(if tag.declares() {
+            format!("It is declared at {place}, which this theme or page does not read.")
+        } else {
+            format!("It is referred to at {place}.")
+        });
     }
     if query.text.contains('\\') && !classes::candidates(&shop.types, &query.text)?.is_empty() {
         let note = "The class exists, so PHP or a widget may create it; impact_analysis tells.";

@@ -1,23 +1,21 @@
 //! A design's merged configuration as a whole.
 
 use itertools::Itertools;
+use magesnap_analysis::scripts::condition;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_lookup::requirejs;
-use serde::Serialize;
 
-use super::condition;
-use crate::answer::{Text, counted};
+use crate::answer::{Text, counted, json};
 use crate::listing::Entry;
 
-#[derive(Serialize)]
 pub struct Configuration {
-    #[serde(flatten)]
     merged: RequireConfig,
     /// The file that has the last word.
-    #[serde(flatten)]
     place: Option<Place>,
 }
+
+json::objects! { Configuration { ..merged, ..place } }
 
 impl Configuration {
     pub fn new(merged: &RequireConfig) -> Self {

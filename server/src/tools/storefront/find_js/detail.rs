@@ -1,206 +1,40 @@
-//! All that bears on one script.
+//! One script, as text.
 
-use itertools::Itertools;
-use magesnap_format::FileRef;
-use magesnap_format::records::facts::{OUTLINE, USES};
-use magesnap_format::records::loser::Loser;
-use magesnap_format::records::place::Place;
-use magesnap_format::records::requirejs::{Mixin, Rule};
-use magesnap_format::records::script::{Use, UseKind};
-use magesnap_lookup::design::ViewId;
-use magesnap_lookup::requirejs;
-use magesnap_lookup::requirejs::{Resolution, TEXT_PLUGIN};
-use serde::Serialize;
-
-use super::loaders::Loader;
-use super::requests::Request;
-use super::script::Script;
-use super::{Browser, condition};
-use crate::answer::{Text, clip, counted};
-use crate::tools::storefront::fallback;
 use magesnap_analysis::Result;
+use magesnap_analysis::scripts::{
+    AppliedMixin, AppliedRule, Browser, Dependency, KnockoutTemplate, Loader, RestCall, Script,
+    ScriptDetail, Sender, condition,
+};
+use magesnap_format::records::requirejs::Mixin;
+use magesnap_lookup::requirejs::TEXT_PLUGIN;
 
-const MOST_LOADERS: usize = 20;
+use crate::answer::{Render, Text, clip, counted, json, labelled};
+use crate::listing::Entry;
 
-#[derive(Default, Serialize)]
-pub struct Detail {
-    /// The rules that lead from the id to the path, and the script's shim.
-    rules: Vec<Step>,
-    mixins: Vec<Applied>,
-    templates: Vec<Template>,
-    requests: Vec<Request>,
-    dependencies: Vec<Dependency>,
-    loaded_by: Vec<Loader>,
-    losers: Vec<Loser>,
-    /// Where a theme puts its own copy.
-    override_at: Option<String>,
+const MAX_LOADERS: usize = 20;
+
+json::objects! {
+    ScriptDetail {
+        rules, mixins, templates, requests, dependencies, loaded_by, losers, override_at,
+    }
+    AppliedRule { rule, ..place }
+    AppliedMixin { ..declared, source, functions }
+    KnockoutTemplate { name, property, source, ..place }
+    Dependency { id, mixins }
+    Script { id, path, mixin_count, unread, ..place }
+    Loader { how, alias, template, ..place }
+    RestCall { url, verb, service, implementation, through, ..place }
+    Sender { id, route, through, ..place }
+    Detailed { ..script, ..detail }
 }
 
-#[derive(Serialize)]
-struct Step {
-    rule: String,
-    #[serde(flatten)]
-    place: Place,
-}
-
-#[derive(Serialize)]
-struct Applied {
-    #[serde(flatten)]
-    declared: Mixin,
-    source: Option<Place>,
-    /// The functions that it defines, which are what it may replace.
-    functions: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Template {
-    name: String,
-    property: Option<String>,
-    source: Option<Place>,
-    #[serde(flatten)]
-    place: Place,
-}
-
-#[derive(Serialize)]
-struct Dependency {
-    id: String,
-    mixins: Vec<Mixin>,
-}
-
-impl Detail {
-    pub(super) fn of(browser: &Browser<'_>, script: &Script) -> Result<Self> {
-        let resolution = requirejs::resolve(&browser.config, &script.id, None);
-        let mut detail = Self { loaded_by: browser.loaders(&resolution)?, ..Self::default() };
-        detail.add_rules(browser, &script.id, &resolution);
-        detail.add_mixins(browser, &script.id, &resolution)?;
-        if !resolution.steps.is_empty()
-            && let Some(own) = browser.design.winner(&requirejs::own_file(&script.id))?
-            && own.path != script.place.file
-        {
-            let reason = format!("replaced by {}", resolution.path);
-            detail.losers.push(Loser::new(&script.id, reason, own.place(1)));
-        }
-        if let Some(id) = resolution.view_id() {
-            detail.add_fallback(browser, &id)?;
-        }
-        if let Some(file) = browser.shop.snapshot.file(&script.place.file)?
-            && script.unread.is_none()
-        {
-            detail.add_uses(browser, file, &resolution.module)?;
-        }
-        Ok(detail)
-    }
-
-    fn add_rules(&mut self, browser: &Browser<'_>, id: &str, resolution: &Resolution<'_>) {
-        let config = &browser.config;
-        for (section, key, rule) in &resolution.steps {
-            self.add_rule(&format!("{section}: {key} ->"), rule);
-        }
-        for (scope, aliases) in &config.map {
-            if let Some(rule) = aliases.get(id)
-                && requirejs::resolve(config, id, Some(scope)).path != resolution.path
-            {
-                self.add_rule(&format!("map, for {scope} alone: {id} ->"), rule);
-            }
-        }
-        if let Some(shim) = config.shim.get(&resolution.module).filter(|it| !it.values.is_empty()) {
-            self.add_rule("shim: after", shim);
-        }
-        let resource = id.trim_start_matches(TEXT_PLUGIN);
-        let names = [resource, resource.trim_end_matches(".html"), &resolution.path];
-        let names = names.into_iter().unique();
-        self.losers.extend(names.filter_map(|name| config.idle.get(name)).flatten().cloned());
-    }
-
-    fn add_rule(&mut self, opening: &str, rule: &Rule) {
-        let text =
-            format!("{opening} {}{}", rule.values.join(", "), condition(rule.is_conditional));
-        self.rules.push(Step { rule: text, place: rule.place.clone() });
-        self.losers.extend(rule.losers.iter().cloned());
-    }
-
-    fn add_mixins(
-        &mut self,
-        browser: &Browser<'_>,
-        id: &str,
-        resolution: &Resolution<'_>,
-    ) -> Result<()> {
-        let (config, path) = (&browser.config, &resolution.path);
-        for mixin in requirejs::mixins_of(config, path) {
-            let file = browser.file(&mixin.id, None)?;
-            let outline = file.map(|file| file.facts(&OUTLINE)).transpose()?.unwrap_or_default();
-            let functions = outline.into_iter().map(|section| section.name).collect();
-            let source = file.map(|file| file.place(1));
-            self.mixins.push(Applied { declared: mixin.clone(), source, functions });
-        }
-        for mixin in config.mixins.get(path).into_iter().flatten() {
-            let loser =
-                |at: &Place| Loser::new(format!("mixin {}", mixin.id), "switched off", at.clone());
-            self.losers.extend(mixin.switched_off_at.as_ref().map(loser));
-        }
-        for mixin in requirejs::mixins_of(config, id).filter(|_| id != path) {
-            let reason = format!("mixins go by path, and the id leads to {path}");
-            self.losers.push(Loser::new(
-                format!("mixin {}", mixin.id),
-                reason,
-                mixin.place.clone(),
-            ));
-        }
-        Ok(())
-    }
-
-    fn add_fallback(&mut self, browser: &Browser<'_>, id: &ViewId) -> Result<()> {
-        let (design, files) = (&browser.design, browser.design.resolve(id, None)?);
-        self.losers.extend(fallback::shadowed(id, &files));
-        let components = design.snapshot.components()?;
-        let module = id.module.as_deref().and_then(|name| components.named(name));
-        if let Some(module) = module.filter(|module| !module.enabled) {
-            let place = module.switched_at.clone().unwrap_or_else(|| module.registered_at.clone());
-            self.losers.push(Loser::new("the file is not served", Loser::MODULE_OFF, place));
-        }
-        let copy = fallback::override_path(design, id);
-        self.override_at = files.first().is_some_and(|file| file.path != copy).then_some(copy);
-        Ok(())
-    }
-
-    fn add_uses(&mut self, browser: &Browser<'_>, file: FileRef<'_>, module: &str) -> Result<()> {
-        let (uses, asker) = (file.facts(&USES)?, Some(module));
-        self.requests = browser.requests(file, &uses, module)?;
-        self.add_templates(browser, file)?;
-        for id in self.mixins.iter().map(|it| it.declared.id.clone()).collect_vec() {
-            browser.file(&id, None)?.map_or(Ok(()), |it| self.add_templates(browser, it))?;
-        }
-        let loaded = uses.iter().filter(|found| found.kind.loads_module());
-        for id in loaded.map(|found| requirejs::asked_id(found, asker)).unique() {
-            let path = requirejs::resolve(&browser.config, &id, asker).path;
-            let mixins = requirejs::mixins_of(&browser.config, &path).cloned().collect();
-            self.dependencies.push(Dependency { id, mixins });
-        }
-        Ok(())
-    }
-
-    /// A mixin's template takes the place of those that the same property had.
-    fn add_templates(&mut self, browser: &Browser<'_>, file: FileRef<'_>) -> Result<()> {
-        for Use { kind, name, member: property, line } in file.facts(&USES)? {
-            if kind != UseKind::Template {
-                continue;
-            }
-            let place = file.place(line);
-            let is_replaced =
-                |it: &mut Template| it.property == property && it.place.file != file.path;
-            let reason = format!("{} by {place}", Loser::OVERRIDDEN);
-            let replaced = self.templates.extract_if(.., is_replaced);
-            self.losers.extend(replaced.map(|it| Loser::new(it.name, &reason, it.place)));
-            let source = browser.file(&requirejs::template_id(&name), None)?.map(|it| it.place(1));
-            self.templates.push(Template { name, property, source, place });
-        }
-        Ok(())
-    }
-
-    pub fn write(&self, out: &mut Text) {
+impl Render for ScriptDetail {
+    fn write(&self, out: &mut Text) {
         self.rules.iter().for_each(|step| out.fact(&step.rule, &step.place));
         let heading = "Mixins, in the order applied (the last is outermost):";
-        out.section(heading, (1..).zip(&self.mixins), |out, (turn, mixin)| mixin.write(turn, out));
+        out.section(heading, (1..).zip(&self.mixins), |out, (turn, mixin)| {
+            write_mixin(mixin, turn, out)
+        });
         out.section("Knockout templates:", &self.templates, |out, template| template.write(out));
         out.section("REST calls (area webapi_rest):", &self.requests, |out, it| it.write(out));
         out.list("Depends on:", self.dependencies.iter().map(|dependency| &dependency.id));
@@ -213,31 +47,104 @@ impl Detail {
             out.line("No script, template, layout or PHP string names it; a computed id may.");
         }
         let heading = format!("Loaded by {}:", counted(self.loaded_by.len(), "place"));
-        out.short_section(heading, &self.loaded_by, MOST_LOADERS, |out, loader| loader.write(out));
+        out.short_section(heading, &self.loaded_by, MAX_LOADERS, |out, loader| loader.write(out));
         out.list("Override at:", &self.override_at);
     }
 }
 
-impl Applied {
-    fn write(&self, turn: usize, out: &mut Text) {
-        let Mixin { id, is_conditional, place, .. } = &self.declared;
-        out.fact(format_args!("{turn}. {id}{}", condition(*is_conditional)), place);
-        out.nested(|out| match (&self.source, self.functions.join(", ")) {
-            (None, _) => out.line("its file is not in the snapshot"),
-            (Some(source), functions) if functions.is_empty() => out.fact("file", source),
-            (Some(source), functions) => {
-                out.fact(format_args!("file, with {}", clip(&functions, 200)), source);
-            }
-        });
-    }
+fn write_mixin(mixin: &AppliedMixin, turn: usize, out: &mut Text) {
+    let Mixin { id, is_conditional, place, .. } = &mixin.declared;
+    out.fact(format_args!("{turn}. {id}{}", condition(*is_conditional)), place);
+    out.nested(|out| match (&mixin.source, mixin.functions.join(", ")) {
+        (None, _) => out.line("its file is not in the snapshot"),
+        (Some(source), functions) if functions.is_empty() => out.fact("file", source),
+        (Some(source), functions) => {
+            out.fact(format_args!("file, with {}", clip(&functions, 200)), source);
+        }
+    });
 }
 
-impl Template {
+impl Render for KnockoutTemplate {
     fn write(&self, out: &mut Text) {
         let property = self.property.as_deref().unwrap_or("template");
         match &self.source {
             Some(source) => out.fact(format_args!("{property}: {}", self.name), source),
             None => out.fact(format_args!("{property}: {} (no such file)", self.name), &self.place),
         }
+    }
+}
+
+pub struct Detailed {
+    script: Script,
+    detail: Option<ScriptDetail>,
+}
+
+impl Detailed {
+    pub fn new(browser: &Browser<'_>, script: Script, in_detail: bool) -> Result<Self> {
+        Ok(Self {
+            detail: in_detail.then(|| ScriptDetail::new(browser, &script)).transpose()?,
+            script,
+        })
+    }
+}
+
+impl Entry for Detailed {
+    fn summary(&self, out: &mut Text) {
+        self.script.summary(out);
+    }
+
+    fn detail(&self, out: &mut Text) {
+        self.detail.iter().for_each(|detail| detail.write(out));
+    }
+}
+
+impl Entry for Script {
+    fn summary(&self, out: &mut Text) {
+        let mut line = self.id.clone();
+        if !self.id.ends_with(&self.path) {
+            line += &format!(" -> {}", self.path);
+        }
+        let mixins = (self.mixin_count > 0).then(|| counted(self.mixin_count, "mixin"));
+        line.extend(self.unread.iter().chain(&mixins).map(|remark| format!(" ({remark})")));
+        out.fact(line, &self.place);
+    }
+}
+
+impl Render for Loader {
+    fn write(&self, out: &mut Text) {
+        let alias = self.alias.as_ref().filter(|id| !id.starts_with(TEXT_PLUGIN));
+        let alias = labelled(", as ", alias.map(String::as_str));
+        let template = labelled(", with the template ", self.template.as_deref());
+        out.fact(format_args!("{}{alias}{template}", self.how), &self.place);
+    }
+}
+
+impl Render for RestCall {
+    fn write(&self, out: &mut Text) {
+        let through = labelled(", built by ", self.through.as_deref());
+        match self.verb.as_ref().zip(self.service.as_ref()) {
+            Some((verb, service)) => {
+                out.fact(format_args!("{verb} {}: {service}{through}", self.url), &self.place);
+            }
+            None => out.fact(format_args!("{}: no route fits{through}", self.url), &self.place),
+        }
+        out.nested(|out| self.implementation.iter().for_each(|runs| runs.write(out)));
+    }
+}
+
+impl Render for Sender {
+    /// For an answer that has named the route already.
+    fn write(&self, out: &mut Text) {
+        out.fact(format_args!("called by the script {}{}", self.id, builder(self)), &self.place);
+    }
+}
+
+fn builder(sender: &Sender) -> String {
+    labelled(", with the URL from ", sender.through.as_deref())
+}
+
+impl Entry for Sender {
+    fn summary(&self, out: &mut Text) {
+        out.fact(format_args!("{} calls {}{}", self.id, self.route, builder(self)), &self.place);
     }
 }

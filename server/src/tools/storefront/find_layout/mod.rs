@@ -1,19 +1,18 @@
 //! `find_layout`: a handle's files, and the tree that its page gets.
 
-mod page;
 pub mod search;
 mod text;
 
+use magesnap_analysis::layout::{HandleFile, Handles, PageLayout, PageRow};
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Error, Result, Shop};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::page::PageLayout;
-use super::handles::Handles;
 use super::theme::{InTheme, Themed};
-use crate::answer::{Answer, Diagram, Paging, Text};
-use crate::listing::{Listing, Query};
+use crate::answer::{Answer, Diagram, Page, Paging, Text, json};
+use crate::listing::Listing;
 use crate::tool::Tool;
-use magesnap_analysis::{Error, Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "A layout handle's files in merge order and its page's merged tree of containers and blocks. For one block: find_block.";
@@ -32,11 +31,29 @@ struct Args {
     paging: Paging,
 }
 
+struct PageAnswer {
+    files: Page<HandleFile>,
+    layout: PageLayout,
+}
+
+json::answers! {
+    PageAnswer { ..files, ..layout }
+}
+
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Layout {
-    Page(Box<PageLayout>),
+    Page(Box<PageAnswer>),
     Handles(Box<Listing>),
+}
+
+json::objects! {
+    PageLayout {
+        asked, handles, page_layout, opened_by, tree, lost, undeclared as "strays", assets, losers,
+        included_by, variants, warnings,
+    }
+    HandleFile { handle, module, folder, ..place }
+    PageRow { ..element, depth }
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Layout>> {
@@ -60,11 +77,12 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Layout>> {
     })?;
     let design = &chosen.design;
     let answer = if handles.is_page_in(design)? {
-        Layout::Page(Box::new(PageLayout::new(design, handles, focus.as_deref(), paging)?))
+        let layout = PageLayout::new(design, handles, focus.as_deref())?;
+        Layout::Page(Box::new(PageAnswer { files: paging.page(layout.files.clone(), 200), layout }))
     } else {
         let mut found =
             if is_search { search::fitting(design, &query)? } else { search::missed(design)? };
-        search::explain_absence(design, &query.text, &mut found)?;
+        search::explain_absence(shop, design, &query.text, &mut found)?;
         Layout::Handles(Box::new(found.into_listing("layout handle", &query, paging)?))
     };
     Ok(Themed { answer, note: chosen.note })
@@ -73,7 +91,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Layout>> {
 impl Answer for Layout {
     fn render(&self, out: &mut Text) {
         match self {
-            Self::Page(page) => text::write(page, out),
+            Self::Page(page) => text::write(&page.layout, out),
             Self::Handles(listing) => listing.render(out),
         }
     }
@@ -81,7 +99,7 @@ impl Answer for Layout {
     fn diagram(&self) -> Option<Diagram> {
         let Self::Page(page) = self else { return None };
         let mut diagram = Diagram::default();
-        let mut shown: Vec<_> = page.tree.iter().filter(|row| row.is_shown).collect();
+        let mut shown: Vec<_> = page.layout.tree.iter().filter(|row| row.is_shown).collect();
         // The upper levels come first, since a diagram is cut at its end.
         shown.sort_by_key(|row| row.depth);
         for element in shown.into_iter().map(|row| &row.element) {

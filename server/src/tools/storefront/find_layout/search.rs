@@ -1,28 +1,24 @@
 //! Handles by their words, or by the elements that they touch.
 
 use itertools::Itertools;
-use magesnap_format::records::layout::HANDLES;
+use magesnap_analysis::layout::{Statements, has_files};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::{Result, Shop, layout, themes};
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
-use magesnap_lookup::layouts;
-use serde::Serialize;
 
-use crate::answer::{Text, counted};
-use crate::listing::{Entry, Fit, Found, Query};
-use crate::tools::storefront::fallback;
-use crate::tools::storefront::handles::has_files;
+use crate::answer::{Text, counted, json};
+use crate::listing::{Entry, Found};
 use crate::tools::storefront::theme::InTheme;
-use magesnap_analysis::layout::Statements;
-use magesnap_analysis::{Result, Shop};
 
-#[derive(Serialize)]
 struct HandleHit {
     handle: String,
     /// Its area, and how many files it has or what one of them does to the element.
     about: String,
-    #[serde(flatten)]
     place: Place,
 }
+
+json::objects! { HandleHit { handle, about, ..place } }
 
 /// The lookup of `find_config`, in the theme of the query or else the default of each area.
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
@@ -42,20 +38,16 @@ pub(super) fn fitting(design: &Design<'_>, query: &Query) -> Result<Found> {
 /// Nothing, with every handle as a near match.
 pub(super) fn missed(design: &Design<'_>) -> Result<Found> {
     let mut found = Found::default();
-    found.miss_all(design.names_in(&HANDLES)?);
+    found.miss_all(layout::handle_names(design)?);
     Ok(found)
 }
 
 fn add_fitting(design: &Design<'_>, query: &Query, found: &mut Found) -> Result<()> {
-    for name in design.names_in(&HANDLES)? {
-        let Some(fit) = query.fit(name) else {
-            found.miss(name);
-            continue;
-        };
+    for (fit, name) in found.fitting(query, layout::handle_names(design)?) {
         let files = design.handle(name)?.unwrap_or_default().files;
         let Some(first) = files.first() else { continue };
         let about = format!("{} handle, {}", design.area, counted(files.len(), "file"));
-        let place = layouts::layout_file(design.snapshot, *first)?.place(1);
+        let place = design.layout_file(*first)?.place(1);
         found.add(fit, HandleHit { handle: name.to_owned(), about, place });
     }
     let name = &query.text;
@@ -72,11 +64,16 @@ fn add_fitting(design: &Design<'_>, query: &Query, found: &mut Found) -> Result<
     Ok(())
 }
 
-pub(super) fn explain_absence(design: &Design<'_>, name: &str, found: &mut Found) -> Result<()> {
+pub(super) fn explain_absence(
+    shop: &Shop<'_>,
+    design: &Design<'_>,
+    name: &str,
+    found: &mut Found,
+) -> Result<()> {
     let handle = design.handle(name)?.unwrap_or_default();
     found.losers.extend(handle.losers);
     found.warnings.extend(handle.faults);
-    let others = fallback::designs_with(design.snapshot, |other| has_files(other, name))?;
+    let others = themes::designs_with(shop, |other| has_files(other, name))?;
     if !others.is_empty() {
         let others = others.iter().map(Design::key).join(", ");
         found.notes.push(format!("It has files in {others}; pass that as `theme` or `area`."));

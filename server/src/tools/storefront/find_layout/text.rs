@@ -1,12 +1,11 @@
 //! A page as text, in as much detail as fits.
 
 use itertools::Itertools;
+use magesnap_analysis::layout::{PageLayout, PageRow, Remark};
 use magesnap_format::records::layout::Tag;
 
-use super::page::{PageLayout, Row};
 use crate::answer::{Text, abridged, clip, counted};
 use crate::tools::storefront::outline::{Legend, Outline};
-use magesnap_analysis::layout::Remark;
 
 /// Kept for the line after the tree that says how to see more.
 const HINT_ROOM: usize = 100;
@@ -45,11 +44,11 @@ pub fn write(layout: &PageLayout, out: &mut Text) {
 }
 
 fn write_opening(layout: &PageLayout, out: &mut Text) {
-    let PageLayout { asked, handles, page, page_layout, tree, lost, focus, .. } = layout;
+    let PageLayout { asked, handles, files, page_layout, tree, lost, focus, .. } = layout;
     let others = handles.iter().filter(|handle| !asked.contains(handle)).join(", ");
     let others = if others.is_empty() { others } else { format!(", merged with {others}") };
-    out.line(format_args!("{} has {}{others}.", asked.join(" + "), counted(page.total, "file")));
-    if page.total > 0 {
+    out.line(format_args!("{} has {}{others}.", asked.join(" + "), counted(files.len(), "file")));
+    if !files.is_empty() {
         out.list("No file is named after:", &layout.without_files);
     }
     if let Some(Remark { what, place }) = page_layout {
@@ -108,12 +107,12 @@ impl Draft {
         draft.push_rows("Not on the page:", &layout.lost);
         if layout.focus.is_none() {
             draft.push_remarks("In <head>:", &layout.assets);
-            draft.push_remarks("Named, but not on this page:", &layout.strays);
+            draft.push_remarks("Named, but not on this page:", &layout.undeclared);
         }
         draft
     }
 
-    fn push_rows(&mut self, heading: &str, rows: &[Row]) {
+    fn push_rows(&mut self, heading: &str, rows: &[PageRow]) {
         if rows.iter().any(|row| row.is_shown) {
             self.outline.push(0, heading);
         }
@@ -125,7 +124,7 @@ impl Draft {
         }
     }
 
-    fn push_values(&mut self, Row { element, depth, .. }: &Row) {
+    fn push_values(&mut self, PageRow { element, depth, .. }: &PageRow) {
         if !element.arguments.is_empty() {
             self.outline.push(depth + 2, "(arguments)");
             self.outline.push_arguments(depth + 3, &element.arguments, &mut self.legend);
@@ -145,7 +144,7 @@ impl Draft {
     }
 }
 
-fn describe(row: &Row, detail: Detail, legend: &mut Legend) -> String {
+fn describe(row: &PageRow, detail: Detail, legend: &mut Legend) -> String {
     let element = &row.element;
     if !row.is_wanted && !row.is_removed && element.detached.is_none() {
         return element.name.clone();

@@ -1,47 +1,47 @@
 //! One component of an answer, with its tree in as much detail as fits.
 
 use itertools::Itertools;
+use magesnap_analysis::layout::Remark;
+use magesnap_analysis::ui_components::{Located, OwnerKind, UiPart, UiSetting};
+use magesnap_analysis::{Result, Shop};
 use magesnap_lookup::design::Design;
-use serde::Serialize;
 
-use super::component::{Component, Setting};
-use super::leads::Located;
-use super::owner::Source;
-use crate::answer::{Text, clip, labelled};
+use crate::answer::{Text, clip, json, labelled};
 use crate::listing::Entry;
 use crate::tools::storefront::outline::{Legend, Outline};
-use magesnap_analysis::layout::Remark;
-use magesnap_analysis::{Result, Shop};
 
 /// What a component's one line shows.
-const TELLING: [&str; 7] =
+const SUMMARY_KEYS: [&str; 7] =
     ["label", "formElement", "component", "class", "sortOrder", "componentDisabled", "visible"];
 /// A larger tree is easier to take in with one line for each component.
 const FULL_SIZE: usize = 4000;
 /// Kept for the line that says how to see more.
 const CLOSING_ROOM: usize = 300;
 
-#[derive(Serialize)]
 pub struct Hit {
     /// The UI component or block that it is, or lies in.
     owner: String,
-    source: Source,
+    source: OwnerKind,
     /// The components between the two.
     path: Vec<String>,
-    #[serde(flatten)]
-    component: Component,
+    component: UiPart,
     /// Where its data comes from, what PHP changes it, and the pages that have it.
     context: Vec<Remark>,
     /// The files of a whole UI component, in the order of the merge.
     files: Vec<String>,
     /// Among how many hits the room is shared. It is 0 for one without detail.
-    #[serde(skip)]
     share: usize,
+}
+
+json::objects! {
+    UiPart { name, kind as "type", ..place, settings, children }
+    UiSetting { key, value, ..place, overridden? }
+    Hit { owner, source, path, ..component, context, files }
 }
 
 impl Entry for Hit {
     fn summary(&self, out: &mut Text) {
-        let Component { name, kind, place, .. } = &self.component;
+        let UiPart { name, kind, place, .. } = &self.component;
         let within = (!self.path.is_empty()).then(|| self.path.join(" > "));
         let kind = kind.as_deref().unwrap_or("jsLayout");
         out.fact(format_args!("{name} ({kind}{})", labelled(" in ", within.as_deref())), place);
@@ -63,7 +63,7 @@ impl Hit {
     ) -> Result<Self> {
         let mut lineage = owner.lineage(path);
         let component = lineage.pop().unwrap_or(&owner.root);
-        let is_whole = path.is_empty() && owner.source == Source::UiComponent;
+        let is_whole = path.is_empty() && owner.source == OwnerKind::UiComponent;
         Ok(Self {
             owner: owner.name.clone(),
             source: owner.source,
@@ -103,20 +103,21 @@ impl Hit {
 
 fn push_component(
     outline: &mut Outline,
-    component: &Component,
+    component: &UiPart,
     depth: usize,
     has_settings: bool,
     legend: &mut Legend,
 ) {
-    let Component { name, kind, place, settings, children } = component;
+    let UiPart { name, kind, place, settings, children } = component;
     let kind = kind.as_ref().filter(|kind| *kind != name).map(|kind| format!(" ({kind})"));
-    let telling = TELLING.iter().filter(|_| !has_settings).filter_map(|key| component.setting(key));
-    let telling = telling.map(|Setting { key, value, .. }| match key.as_str() {
+    let summary =
+        SUMMARY_KEYS.iter().filter(|_| !has_settings).filter_map(|key| component.setting(key));
+    let summary = summary.map(|UiSetting { key, value, .. }| match key.as_str() {
         "label" => format!(" \"{}\"", clip(value, 60)),
         "formElement" | "component" | "class" => format!(" {value}"),
         _ => format!(" {key}={value}"),
     });
-    let mut row = format!("{name}{}{}", kind.unwrap_or_default(), telling.format(""));
+    let mut row = format!("{name}{}{}", kind.unwrap_or_default(), summary.format(""));
     row += &format!(" @ {}", legend.cite(place));
     let changes = settings.iter().map(|setting| &setting.place);
     for change in
@@ -133,11 +134,11 @@ fn push_component(
         .for_each(|child| push_component(outline, child, depth + 1, has_settings, legend));
 }
 
-fn push_settings(outline: &mut Outline, component: &Component, depth: usize, legend: &mut Legend) {
+fn push_settings(outline: &mut Outline, component: &UiPart, depth: usize, legend: &mut Legend) {
     if !component.settings.is_empty() {
         outline.push(depth, "settings:");
     }
-    for Setting { key, value, place, overridden } in &component.settings {
+    for UiSetting { key, value, place, overridden } in &component.settings {
         let mut row = format!("{key} = {} @ {}", clip(value, 200), legend.cite(place));
         if let Some(loser) = overridden.last() {
             row += &format!("; was {} @ {}", clip(&loser.what, 100), legend.cite(&loser.place));

@@ -1,24 +1,19 @@
 //! `find_ui_component`: a grid, a form or a block's `jsLayout`, or one part of them.
 
-mod component;
-mod data_source;
 mod hit;
-mod leads;
-mod owner;
 
 use itertools::Itertools;
-use magesnap_format::records::ui_component::{JS_LAYOUT_PARTS, UI_COMPONENTS};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::ui_components::{Located, merit};
+use magesnap_analysis::{Result, Shop, ui_components};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::hit::Hit;
-use self::leads::Located;
-use self::owner::Source;
 use super::theme::{Hits, InTheme, Themed};
 use crate::answer::Paging;
-use crate::listing::{Fit, Found, Listing, Query};
+use crate::listing::{Found, Listing};
 use crate::tool::Tool;
-use magesnap_analysis::{Result, Shop};
 
 /// With more exact hits than this, each gets one line.
 const DETAILED: usize = 3;
@@ -70,7 +65,7 @@ fn locate<'a>(
 ) -> Result<Vec<Hits<'a, Located>>> {
     let choices = theme.choices(shop)?.into_iter();
     let mut all = choices.map(|chosen| Hits { chosen, hits: Vec::new() }).collect_vec();
-    for find in [leads::by_name, leads::by_words] {
+    for find in [ui_components::by_name, ui_components::by_words] {
         for Hits { chosen, hits } in &mut all {
             *hits = find(&chosen.design, query)?;
         }
@@ -79,17 +74,8 @@ fn locate<'a>(
         }
     }
     for Hits { chosen, .. } in &all {
-        found.miss_all(chosen.design.names_in(&UI_COMPONENTS)?);
+        found.miss_all(ui_components::known_names(&chosen.design)?);
     }
-    found.miss_all(shop.snapshot.keys(&JS_LAYOUT_PARTS)?);
-    Ok(all)
-}
 
-/// Files in `view/base` give the storefront a piece of what is really the admin's component, so
-/// the design with more files is the one that is meant.
-fn merit(hits: &[Located], query: &Query) -> (bool, bool, usize) {
-    let owners = || hits.iter().map(|hit| &hit.owner);
-    let is_whole = owners().any(|owner| owner.name == query.text);
-    let is_js_layout = owners().any(|owner| owner.source == Source::JsLayout);
-    (is_whole, is_js_layout, owners().map(|owner| owner.files.len()).sum())
+    Ok(all)
 }

@@ -1,18 +1,16 @@
 //! `find_db_schema`: a table as declarative schema would create it.
 
-use magesnap_format::records::finding::{Finding, Severity};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::schema::{TableColumn, refusals, without_database};
+use magesnap_analysis::{Result, Shop, schema};
 use magesnap_format::records::place::Place;
-use magesnap_format::records::schema::{
-    ABSENT_TABLES, COLUMN_TABLES, Column, DB_TABLES, DbIndex, DbTable, ForeignKey, IndexKind,
-    KEY_TABLES, SCHEMA,
-};
+use magesnap_format::records::schema::{Column, DbIndex, DbTable, ForeignKey, IndexKind};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::answer::{Paging, Text, counted, labelled};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::answer::{Paging, Text, counted, json, labelled};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
-use magesnap_analysis::{Result, Shop};
 
 const LISTED_REFERENCES: usize = 40;
 
@@ -30,26 +28,18 @@ struct Args {
     paging: Paging,
 }
 
-/// A column that was asked for without its table.
-#[derive(Serialize)]
-struct TableColumn {
-    table: String,
-    #[serde(flatten)]
-    column: Column,
-    indexes: Vec<DbIndex>,
-    foreign_keys: Vec<ForeignKey>,
-}
+json::objects! { TableColumn { table, ..column, indexes, foreign_keys } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.table_name.replace('`', ""), None);
     let name = without_database(shop, &query.text.to_ascii_lowercase())?.to_owned();
-    let mut found = Found::resting_on(shop, SCHEMA, &["db_schema.xml"])?;
+    let mut found = Found::default();
     let (table_name, column) = name.split_once('.').unwrap_or((&name, ""));
-    found.warnings.extend(refusals(shop, table_name)?);
-    found.losers.extend(shop.snapshot.get(&ABSENT_TABLES, table_name)?.unwrap_or_default());
+    found.warnings = refusals(shop, table_name)?;
+    found.losers = schema::absent_table(shop, table_name)?;
 
-    if let Some(table) = shop.snapshot.get(&DB_TABLES, table_name)? {
-        if let Some(column) = TableColumn::of(&table, column) {
+    if let Some(table) = schema::table(shop, table_name)? {
+        if let Some(column) = TableColumn::find(&table, column) {
             found.add(Fit::Exact, column);
         } else {
             if !column.is_empty() {
@@ -57,17 +47,13 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             }
             found.add(Fit::Exact, table);
         }
-    } else if let Some(owner) = shop.snapshot.get(&KEY_TABLES, name.to_ascii_uppercase())? {
-        shop.snapshot.get(&DB_TABLES, owner)?.into_iter().for_each(|it| found.add(Fit::Exact, it));
+    } else if let Some(table) = schema::table_with_key(shop, &name)? {
+        found.add(Fit::Exact, table);
     } else {
-        for (fit, table) in found.rows(shop, &query, &DB_TABLES)? {
-            found.add(fit, table);
+        for (fit, name) in found.fitting(&query, schema::table_names(shop)?) {
+            schema::table(shop, name)?.into_iter().for_each(|table| found.add(fit, table));
         }
-        for owner in shop.snapshot.get(&COLUMN_TABLES, &name)?.unwrap_or_default() {
-            let column = shop.snapshot.get(&DB_TABLES, owner)?;
-            let column = column.and_then(|table| TableColumn::of(&table, &name));
-            column.into_iter().for_each(|column| found.add(Fit::Text, column));
-        }
+        schema::columns_named(shop, &name)?.into_iter().for_each(|it| found.add(Fit::Text, it));
     }
     if found.is_empty() && found.losers.is_empty() && name.contains('_') {
         let note = "No db_schema.xml declares it. Setup code and indexers create tables too; \
@@ -75,38 +61,6 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         found.notes.push(note.to_owned());
     }
     found.into_listing("table", &query, args.paging)
-}
-
-/// MySQL's messages put the database before a table, as in `shop.sales_order`.
-fn without_database<'n>(shop: &Shop<'_>, name: &'n str) -> Result<&'n str> {
-    let Some((first, rest)) = name.split_once('.') else { return Ok(name) };
-    let second = rest.split('.').next().unwrap_or(rest);
-    let tables = shop.snapshot.keys(&DB_TABLES)?;
-    Ok(if !tables.contains(&first) && tables.contains(&second) { rest } else { name })
-}
-
-/// The faults for which Magento would not create `table`.
-fn refusals(shop: &Shop<'_>, table: &str) -> Result<Vec<Finding>> {
-    let mut findings = shop.snapshot.findings_of(SCHEMA)?;
-    findings.retain(|finding| {
-        finding.severity == Severity::Error
-            && finding.message.split([' ', '.', ',']).any(|word| word == table)
-    });
-    Ok(findings)
-}
-
-impl TableColumn {
-    fn of(table: &DbTable, name: &str) -> Option<Self> {
-        let indexes = table.indexes.iter().filter(|it| it.columns.iter().any(|it| it == name));
-        let outgoing = table.foreign_keys.iter().filter(|key| key.column == name);
-        let incoming = table.referenced_by.iter().filter(|key| key.reference_column == name);
-        Some(Self {
-            table: table.name.clone(),
-            column: table.column(name)?.clone(),
-            indexes: indexes.cloned().collect(),
-            foreign_keys: outgoing.chain(incoming).cloned().collect(),
-        })
-    }
 }
 
 impl Entry for TableColumn {

@@ -1,17 +1,17 @@
 //! `find_trigger`: the database triggers on a table, and the indexers that they feed.
 
 use itertools::Itertools;
-use magesnap_format::records::declaration::DECLARED;
-use magesnap_format::records::indexer::{Subscription, TRIGGERS, Trigger};
-use magesnap_format::records::place::Place;
-use magesnap_format::records::schema::DB_TABLES;
+use magesnap_analysis::query::Query;
+use magesnap_analysis::schema::TriggerGroup;
+use magesnap_analysis::{Result, Shop, config, schema};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::indexer::{Subscription, Trigger};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::answer::{Paging, Text};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::answer::{Paging, Text, json};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
-use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "Database triggers from mview.xml and setup code, and the indexers that they feed. For an indexer: find_config.";
@@ -29,28 +29,14 @@ struct Args {
     paging: Paging,
 }
 
-/// The three triggers that a table's subscriptions share, or one that code creates.
-#[derive(Serialize)]
-struct Group {
-    table: String,
-    triggers: Vec<Trigger>,
-    subscriptions: Vec<Subscription>,
-    #[serde(flatten)]
-    place: Place,
-}
+json::objects! { TriggerGroup { table, triggers, subscriptions, ..place } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let [name, table] =
         [args.trigger_name, args.table_name].map(|it| Query::new(&it.unwrap_or_default(), None));
-    let is_table = shop.snapshot.get(&DB_TABLES, &table.text)?.is_some();
-    let mut found = Found::resting_on(shop, DECLARED, &["/mview.xml"])?;
-    let triggers = match shop.snapshot.get(&TRIGGERS, &table.text)? {
-        Some(triggers) => triggers,
-        None if is_table => Vec::new(),
-        None => shop.snapshot.scan(&TRIGGERS, "")?.concat(),
-    };
-    for group in triggers.chunk_by(|a, b| a.table == b.table && b.created_by.is_none()) {
-        let group = Group::of(group);
+    let is_table = schema::table(shop, &table.text)?.is_some();
+    let mut found = Found::with_warnings(config::rejected_files(shop, Subject::Indexer, None)?);
+    for group in schema::triggers(shop, &table.text)? {
         match group.fit(&name, &table) {
             Some(fit) => found.add(fit, group),
             None if name.text.is_empty() => found.miss(&group.table),
@@ -65,26 +51,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     found.into_listing(kind, asked, args.paging)
 }
 
-impl Group {
-    /// `triggers` is not empty.
-    fn of(triggers: &[Trigger]) -> Self {
-        let Trigger { table, subscriptions, place, .. } = triggers[0].clone();
-        let bare = |trigger: &Trigger| Trigger { subscriptions: Vec::new(), ..trigger.clone() };
-        Self { table, triggers: triggers.iter().map(bare).collect(), subscriptions, place }
-    }
-
-    fn fit(&self, name: &Query, table: &Query) -> Option<Fit> {
-        let views =
-            || self.subscriptions.iter().flat_map(|it| it.indexers.iter().chain([&it.view_id]));
-        let by_name =
-            self.triggers.iter().filter_map(|it| name.fit_with(&it.name, views())).min()?;
-        let by_table =
-            table.fit_with(&self.table, self.subscriptions.iter().map(|it| &it.changelog))?;
-        Some(by_name.min(by_table))
-    }
-}
-
-impl Entry for Group {
+impl Entry for TriggerGroup {
     fn summary(&self, out: &mut Text) {
         let what = match self.triggers.first().and_then(|it| Some((it, it.created_by.as_ref()?))) {
             Some((Trigger { name, time, event, .. }, method)) => {

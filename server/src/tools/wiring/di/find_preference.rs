@@ -1,20 +1,17 @@
 //! `find_preference`: the class that Magento builds when asked for a name.
 
+use magesnap_analysis::di::{Alias, AreaOutcome, AskedType, DOUBT_RULES, aliases_of, warnings};
+use magesnap_analysis::{Result, Shop};
 use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::asked::Asked;
-use super::dependents::{Alias, aliases_of};
 use super::generated_note;
-use super::outcome::AreaOutcome;
-use super::warnings::{DOUBTS, warnings};
-use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::answer::{Answer, Page, Paging, Render, Text, counted, json};
 use crate::tool::{InArea, Tool};
-use magesnap_analysis::{Result, Shop};
 
 const LISTED_ALIASES: usize = 10;
 
@@ -35,12 +32,9 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
 struct Preference {
-    #[serde(flatten)]
     page: Page<Winner>,
-    #[serde(flatten)]
-    asked: Asked,
+    asked: AskedType,
     losers: Vec<Loser>,
     areas: Vec<AreaOutcome>,
     /// The names whose preference it is.
@@ -51,19 +45,22 @@ struct Preference {
     note: Option<String>,
 }
 
-#[derive(Serialize)]
+json::answers! {
+    Preference { ..page, ..asked, losers, areas, preferred_for, subtypes, warnings, note }
+}
+
 struct Winner {
-    #[serde(rename = "type")]
     type_name: String,
     class: String,
     /// The declaration for the name itself.
-    #[serde(flatten)]
     place: Place,
 }
 
+json::objects! { Winner { type_name as "type", class, ..place } }
+
 fn run(shop: &Shop<'_>, args: Args) -> Result<Preference> {
-    let asked = Asked::resolve(shop, &args.interface_name, args.area)?;
-    let Asked { ref name, ref built, given_area, .. } = asked;
+    let asked = AskedType::resolve(shop, &args.interface_name, args.area.area)?;
+    let AskedType { ref name, ref built, given_area, .. } = asked;
     let first_step = built.steps.first().filter(|_| !built.is_cyclic && built.class != *name);
     let winner = first_step.map(|step| Winner {
         type_name: built.type_name.clone(),
@@ -78,7 +75,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Preference> {
         losers: built.losers.clone(),
         areas: asked.built_elsewhere(shop)?,
         subtypes: is_dead_end.then(|| shop.types.subtypes(name)).transpose()?.map(|it| it.len()),
-        warnings: warnings(shop, given_area, DOUBTS, &built.places())?,
+        warnings: warnings(shop, given_area, DOUBT_RULES, &built.places())?,
         note: generated_note(&args.interface_name, name),
         asked,
         preferred_for,

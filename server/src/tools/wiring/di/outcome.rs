@@ -1,92 +1,26 @@
-//! What the object manager builds for a name, and the declarations that lead there.
+//! What the object manager builds for a name, as text.
 
-use magesnap_format::records::di::{MentionKind, UNLOADABLE};
-use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
-use magesnap_format::records::php::{Modifiers, TypeKind};
-use magesnap_format::records::place::Place;
-use serde::Serialize;
+use magesnap_analysis::di::{Alias, AreaOutcome, AskedType, Dependent, Outcome, Redirection};
+use magesnap_format::records::di::MentionKind;
 
-use super::{applies, di};
-use crate::answer::Text;
-use magesnap_analysis::{Result, Shop};
+use crate::answer::{Render, Text, area_tag, in_area, json};
 
-#[derive(Clone, PartialEq, Serialize)]
-pub struct Outcome {
-    /// Where the preferences end, which may be a virtual type.
-    #[serde(rename = "type")]
-    pub type_name: String,
-    pub class: String,
-    pub class_at: Option<Place>,
-    pub steps: Vec<Step>,
-    /// Why Magento cannot build it.
-    pub failure: Option<String>,
-    #[serde(skip)]
-    pub is_cyclic: bool,
-    /// Overridden declarations, and those of modules that are off.
-    #[serde(skip)]
-    pub losers: Vec<Loser>,
+json::objects! {
+    Outcome { type_name as "type", class, class_at, steps, failure }
+    Redirection { kind, from, to, ..place }
+    AreaOutcome { areas, ..outcome }
+    AskedType { name, area, built }
+    Alias { name, kind, area, ..place }
+    Dependent { class, by, argument, asks_for, area, replaced_by, ..place }
 }
 
-#[derive(Clone, PartialEq, Serialize)]
-pub struct Step {
-    pub kind: MentionKind,
-    pub from: String,
-    pub to: String,
-    #[serde(flatten)]
-    pub place: Place,
+/// A sentence about the class, with the steps to it.
+fn write_outcome(outcome: &Outcome, sentence: &str, out: &mut Text) {
+    out.fact_or_line(sentence, outcome.class_at.as_ref());
+    out.nested(|out| outcome.steps.iter().for_each(|step| step.write(out)));
 }
 
-impl Outcome {
-    pub fn of(shop: &Shop<'_>, name: &str, area: Area) -> Result<Self> {
-        let built = di(shop).built(name, area)?;
-        let (mut steps, mut losers) = (Vec::new(), switched_off(shop, name, area)?);
-        let mut from = name.to_owned();
-        for (kind, redirect) in built.steps {
-            losers.extend(redirect.overridden);
-            if redirect.to != name {
-                losers.extend(switched_off(shop, &redirect.to, area)?);
-            }
-            let from = std::mem::replace(&mut from, redirect.to.clone());
-            steps.push(Step { kind, from, to: redirect.to, place: redirect.place });
-        }
-        let entry = shop.types.entry(&built.class)?;
-        let failure = match &entry {
-            _ if built.is_cyclic => Some("the declarations lead in a circle".to_owned()),
-            Some(entry) if entry.kind != TypeKind::Class => {
-                Some(format!("the {} has no preference", entry.kind))
-            }
-            Some(entry) if entry.modifiers.has(Modifiers::ABSTRACT) => {
-                Some("the class is abstract and has no preference".to_owned())
-            }
-            _ => shop
-                .snapshot
-                .get(&UNLOADABLE, &built.class)?
-                .map(|missing| format!("the class inherits from {missing}, which does not exist")),
-        };
-        Ok(Self {
-            type_name: built.type_name,
-            class: built.class,
-            class_at: entry.map(|entry| Place::new(entry.file, entry.line)),
-            is_cyclic: built.is_cyclic,
-            steps,
-            failure,
-            losers,
-        })
-    }
-
-    pub fn places(&self) -> Vec<&Place> {
-        self.steps.iter().map(|step| &step.place).collect()
-    }
-
-    /// A sentence about the class, with the steps to it.
-    pub fn write(&self, sentence: &str, out: &mut Text) {
-        out.fact_or_line(sentence, self.class_at.as_ref());
-        out.nested(|out| self.steps.iter().for_each(|step| step.write(out)));
-    }
-}
-
-impl Step {
+impl Render for Redirection {
     fn write(&self, out: &mut Text) {
         let how = match self.kind {
             MentionKind::Preference => "preference:",
@@ -96,30 +30,32 @@ impl Step {
     }
 }
 
-fn switched_off(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Loser>> {
-    Ok(applying(di(shop).declarations(name)?.idle_redirects, area))
-}
-
-/// Those of `losers` that `area` would read.
-pub fn applying(losers: Vec<(Area, Loser)>, area: Area) -> Vec<Loser> {
-    losers.into_iter().filter(|(own, _)| applies(*own, area)).map(|(_, loser)| loser).collect()
-}
-
-/// The outcome in some other areas.
-#[derive(Serialize)]
-pub struct AreaOutcome {
-    pub areas: Vec<Area>,
-    #[serde(flatten)]
-    pub outcome: Outcome,
-}
-
-impl AreaOutcome {
-    pub fn write(&self, out: &mut Text) {
+impl Render for AreaOutcome {
+    fn write(&self, out: &mut Text) {
         let areas = itertools::join(&self.areas, ", ");
         let sentence = match &self.outcome.failure {
             Some(failure) => format!("In {areas} it cannot be built: {failure}"),
             None => format!("In {areas} it builds {}", self.outcome.class),
         };
-        self.outcome.write(&sentence, out);
+        write_outcome(&self.outcome, &sentence, out);
+    }
+}
+
+impl Render for AskedType {
+    /// What is built in one sentence, with the steps to it.
+    fn write(&self, out: &mut Text) {
+        let (name, built, scope) = (&self.name, &self.built, in_area(self.area));
+        let sentence = match &built.failure {
+            Some(failure) => format!("Magento cannot build {name} {scope}: {failure}"),
+            None if built.steps.is_empty() => format!("{name} has no preference {scope}"),
+            None => format!("{name} builds {} {scope}", built.class),
+        };
+        write_outcome(built, &sentence, out);
+    }
+}
+
+impl Render for Alias {
+    fn write(&self, out: &mut Text) {
+        out.fact(format_args!("{}{}", self.name, area_tag(self.area)), &self.place);
     }
 }

@@ -1,23 +1,19 @@
 //! `trace_dependency`: what a class is built from, and who is given it.
 
 use itertools::Itertools;
-use magesnap_format::records::di::{Argument, MentionKind, Value};
-use magesnap_format::records::file::Area;
+use magesnap_analysis::di::{
+    Alias, AreaOutcome, AskedType, DOUBT_RULES, Dependent, Injected, ValueSource, aliases_of,
+    constructor, injectors, warnings,
+};
+use magesnap_analysis::{Result, Shop};
+use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
-use magesnap_format::records::php::Parameter;
-use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::asked::Asked;
-use super::dependents::{Alias, Dependent, aliases_of, requests};
-use super::di;
-use super::outcome::{AreaOutcome, Outcome};
-use super::warnings::{DOUBTS, warnings};
-use crate::answer::{Answer, Page, Paging, Text, area_tag, clip, counted, labelled};
+use crate::answer::{Answer, Page, Paging, Render, Text, area_tag, clip, counted, json, labelled};
 use crate::tool::{InArea, Tool};
-use magesnap_analysis::{Result, Shop};
 
 const LISTED_ALIASES: usize = 10;
 
@@ -53,62 +49,45 @@ enum Direction {
 struct Dependencies {
     #[serde(flatten)]
     results: Results,
-    #[serde(flatten)]
-    asked: Asked,
+    #[serde(flatten, with = "json")]
+    asked: AskedType,
     /// The constructor, when the results are the dependents.
+    #[serde(with = "json")]
     parameters: Option<Vec<Injected>>,
+    #[serde(with = "json")]
     aliases: Vec<Alias>,
+    #[serde(with = "json")]
     losers: Vec<Loser>,
+    #[serde(with = "json")]
     areas: Vec<AreaOutcome>,
+    #[serde(with = "json")]
     warnings: Vec<Finding>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Results {
+    #[serde(with = "json")]
     Parameters(Page<Injected>),
+    #[serde(with = "json")]
     Dependents(Page<Dependent>),
 }
 
-/// A constructor parameter, and what the object manager passes for it.
-#[derive(Serialize)]
-struct Injected {
-    name: String,
-    hint: Option<String>,
-    source: Source,
-    /// The value, or the name that is asked for.
-    value: Option<String>,
-    /// The class that is built for that name.
-    class: Option<String>,
-    /// The argument or the preference that decides, or else the parameter.
-    #[serde(flatten)]
-    place: Place,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Source {
-    #[serde(rename = "di.xml")]
-    DiXml,
-    TypeHint,
-    Default,
-    /// Only a factory's caller can give it.
-    Caller,
-}
+json::objects! { Injected { name, hint, source, value, class, ..place } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
-    let asked = Asked::resolve(shop, &args.class_name, args.area)?;
+    let asked = AskedType::resolve(shop, &args.class_name, args.area.area)?;
     if args.direction != Direction::Dependents {
         asked.require_inheritance(shop)?;
     }
-    let Asked { ref name, area, ref built, given_area } = asked;
+    let AskedType { ref name, area, ref built, given_area } = asked;
     let mut aliases = Vec::new();
     let (results, parameters) = if args.direction == Direction::Resolve {
         (Results::Parameters(args.paging.page(constructor(shop, built, area)?, 200)), None)
     } else {
         aliases = aliases_of(shop, name, given_area)?;
         let names = [name.as_str()].into_iter().chain(aliases.iter().map(|it| it.name.as_str()));
-        let page = args.paging.page(requests(shop, &names.collect_vec(), given_area)?, 40);
+        let page = args.paging.page(injectors(shop, &names.collect_vec(), given_area)?, 40);
         let page = page.try_map(|request| request.into_dependent(shop, area))?;
         let parameters =
             (args.direction == Direction::Both).then(|| constructor(shop, built, area));
@@ -116,7 +95,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
     };
     Ok(Dependencies {
         areas: asked.built_elsewhere(shop)?,
-        warnings: warnings(shop, given_area, DOUBTS, &built.places())?,
+        warnings: warnings(shop, given_area, DOUBT_RULES, &built.places())?,
         losers: built.losers.clone(),
         results,
         asked,
@@ -125,61 +104,15 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
     })
 }
 
-fn constructor(shop: &Shop<'_>, built: &Outcome, area: Area) -> Result<Vec<Injected>> {
-    let Some(method) = shop.types.method(&built.class, "__construct")? else {
-        return Ok(Vec::new());
-    };
-    let arguments = di(shop).arguments(&built.type_name, area)?;
-    let injected = |parameter: &Parameter| {
-        let argument = arguments.iter().find(|argument| argument.name == parameter.name);
-        let declared_at = Place::new(&method.owner.file, parameter.line);
-        Injected::of(shop, parameter, argument, declared_at, area)
-    };
-    method.parameters.iter().map(injected).collect()
-}
-
-impl Injected {
-    /// Mirrors `ObjectManager\Factory\AbstractFactory`, which builds nothing for a parameter that
-    /// has a default.
-    fn of(
-        shop: &Shop<'_>,
-        parameter: &Parameter,
-        argument: Option<&Argument>,
-        declared_at: Place,
-        area: Area,
-    ) -> Result<Self> {
-        let default = parameter.default.as_deref().or(parameter.variadic.then_some("[]"));
-        let (source, value, asked) =
-            match (argument.map(|it| &it.value), default, parameter.class()) {
-                (Some(Value::Object { instance, .. }), ..) => {
-                    (Source::DiXml, None, Some(instance.as_str()))
-                }
-                (Some(value), ..) => (Source::DiXml, Some(value.summary()), None),
-                (None, Some(default), _) => (Source::Default, Some(default.to_owned()), None),
-                (None, None, Some(class)) => (Source::TypeHint, None, Some(class)),
-                (None, None, None) => (Source::Caller, None, None),
-            };
-        let built = asked.map(|name| di(shop).built(name, area)).transpose()?;
-        let preference = built.iter().flat_map(|it| it.steps.first()).map(|(_, it)| &it.place);
-        let mut places = argument.map(|it| &it.place).into_iter().chain(preference);
-        Ok(Self {
-            name: parameter.name.clone(),
-            hint: parameter.hint.clone(),
-            source,
-            value: value.or(asked.map(str::to_owned)),
-            place: places.next().cloned().unwrap_or(declared_at),
-            class: built.as_ref().map(|built| built.class.clone()),
-        })
-    }
-
+impl Render for Injected {
     fn write(&self, out: &mut Text) {
         let value = clip(self.value.as_deref().unwrap_or_default(), 200);
         let class = labelled(" > ", self.class.as_deref().filter(|class| *class != value));
         let source = match self.source {
-            Source::DiXml => " (di.xml)",
-            Source::Default => " (its default)",
-            Source::Caller => "nothing, so a factory's caller must give it",
-            Source::TypeHint => "",
+            ValueSource::DiXml => " (di.xml)",
+            ValueSource::Default => " (its default)",
+            ValueSource::Caller => "nothing, so a factory's caller must give it",
+            ValueSource::TypeHint => "",
         };
         out.fact(format_args!("${} = {value}{class}{source}", self.name), &self.place);
     }

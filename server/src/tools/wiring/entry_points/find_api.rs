@@ -1,17 +1,18 @@
 //! `find_api`: web API routes, and the code behind them.
 
-use magesnap_format::records::entry_point::{ROLE, Subject};
-use magesnap_format::records::file::Area;
-use magesnap_format::records::webapi::{ANONYMOUS, API_ROUTES, ApiRoute, CUSTOMER};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::answer::{Paging, Text};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
-use crate::tool::Tool;
-use crate::tools::wiring::find_config::acl;
-use crate::tools::wiring::handlers::Implementation;
+use magesnap_analysis::config::Implementation;
+use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::{Result, Shop, routing};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::file::Area;
+use magesnap_format::records::webapi::{ANONYMOUS, ApiRoute, CUSTOMER};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::answer::{Paging, Render, Text, json};
+use crate::listing::{Entry, Found, Listing};
+use crate::tool::Tool;
+use crate::tools::wiring::acl;
 
 pub fn tool() -> Tool {
     let description = "REST routes with their service, the class that runs and the ACL. For plugins and the body: trace_api.";
@@ -28,15 +29,14 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
 struct Served {
-    #[serde(flatten)]
     route: ApiRoute,
     implementation: Option<Implementation>,
     /// Each resource in words.
-    #[serde(skip)]
     access: Vec<String>,
 }
+
+json::objects! { Served { ..route, implementation } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let (verb, url) = routing::split_verb(&args.query);
@@ -46,8 +46,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
 }
 
 pub fn find(shop: &Shop<'_>, query: &Query, verb: Option<&str>) -> Result<Found> {
-    let mut found = Found::resting_on(shop, ROLE, &["webapi.xml"])?;
-    found.add_switched_off(shop, Subject::Api, &query.text)?;
+    let mut found = Found::about(shop, Subject::Api, &query.text)?;
     let is_asked =
         |route: &ApiRoute| verb.is_none_or(|verb| verb.eq_ignore_ascii_case(&route.verb));
     let (asked, others): (Vec<_>, Vec<_>) =
@@ -70,7 +69,7 @@ fn search(
     is_asked: impl Fn(&ApiRoute) -> bool,
     found: &mut Found,
 ) -> Result<()> {
-    let all = shop.cached(|| Ok(shop.snapshot.scan(&API_ROUTES, "")?))?;
+    let all = routing::all_api_routes(shop)?;
     let mut fitting = Vec::new();
     for route in all.iter().flatten().filter(|route| is_asked(route)) {
         let service = format!("{}::{}", route.class, route.method);
@@ -93,7 +92,7 @@ impl Served {
             id => acl::describe(shop, id),
         };
         Ok(Self {
-            implementation: Implementation::of(
+            implementation: Implementation::find(
                 shop,
                 &route.class,
                 &route.method,

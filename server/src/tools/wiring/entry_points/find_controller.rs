@@ -1,19 +1,20 @@
 //! `find_controller`: the action class behind a URL.
 
 use itertools::Itertools;
-use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_analysis::config::Implementation;
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::routing::Dispatch;
+use magesnap_analysis::{Result, Shop, config, routing};
+use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::route::{ACTIONS, Action, Route};
+use magesnap_format::records::route::{Action, Route};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::answer::{Paging, Text, abridged, counted};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::answer::{Paging, Render, Text, abridged, counted, json};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::{InArea, Tool};
-use crate::tools::wiring::find_config::acl;
-use crate::tools::wiring::handlers::Implementation;
-use magesnap_analysis::routing::{self, Dispatch};
-use magesnap_analysis::{Result, Shop};
+use crate::tools::wiring::acl;
 
 const LISTED_SIBLINGS: usize = 25;
 const BEYOND_ROUTES: &str = "URL rewrites, CMS pages and custom routers can serve other URLs. The \
@@ -35,9 +36,7 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
 struct Chosen {
-    #[serde(flatten)]
     action: Action,
     implementation: Option<Implementation>,
     /// The click path of `resource` in a role's form.
@@ -45,9 +44,11 @@ struct Chosen {
     declared_by: Route,
 }
 
+json::objects! { Chosen { ..action, implementation, role_resource, declared_by } }
+
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.route, args.area.area.filter(|area| *area != Area::Global));
-    let mut found = Found::resting_on(shop, ROLE, &["routes.xml"])?;
+    let mut found = Found::with_warnings(config::rejected_files(shop, Subject::Route, None)?);
     let dispatches = routing::dispatches(shop, &query.text, query.area)?;
     let is_whole_route = query.text.trim_matches('/').matches('/').count() >= 2;
     for Dispatch { route, action } in dispatches {
@@ -82,8 +83,8 @@ fn explain_or_list(
     found: &mut Found,
 ) -> Result<()> {
     let front_name = query.text.trim_matches('/').split('/').next().unwrap_or_default();
-    found.add_switched_off(shop, Subject::Route, front_name)?;
-    let actions = shop.cached(|| Ok(shop.snapshot.scan(&ACTIONS, "")?))?;
+    found.losers.extend(config::switched_off(shop, Subject::Route, front_name)?);
+    let actions = routing::all_actions(shop)?;
     let words = Query::new(query.text.trim_matches('/'), None);
     for action in actions.iter().filter(|it| query.area.is_none_or(|area| area == it.area)) {
         if is_whole_route {
@@ -109,7 +110,7 @@ fn explain_or_list(
 fn siblings(shop: &Shop<'_>, route: &Route, asked: &str) -> Result<String> {
     let front_name = route.front_name.as_deref().unwrap_or(&route.id);
     let prefix = format!("{front_name}/");
-    let mut actions = shop.snapshot.scan(&ACTIONS, format!("{} {prefix}", route.area))?;
+    let mut actions = routing::actions_under(shop, route.area, &prefix)?;
     let asked = asked.find(&prefix).map_or("", |start| &asked[start..]).to_ascii_lowercase();
     let shared =
         |it: &Action| it.route.bytes().zip(asked.bytes()).take_while(|(a, b)| a == b).count();
@@ -122,7 +123,7 @@ fn siblings(shop: &Shop<'_>, route: &Route, asked: &str) -> Result<String> {
 impl Chosen {
     fn new(shop: &Shop<'_>, action: Action, declared_by: Route) -> Result<Self> {
         Ok(Self {
-            implementation: Implementation::of(shop, &action.class, "execute", action.area)?,
+            implementation: Implementation::find(shop, &action.class, "execute", action.area)?,
             role_resource: action
                 .resource
                 .as_ref()

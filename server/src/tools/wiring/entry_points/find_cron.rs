@@ -1,17 +1,18 @@
 //! `find_cron`: cron jobs and when they run.
 
+use magesnap_analysis::config::Implementation;
+use magesnap_analysis::cron::ScheduleSetting;
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, cron};
 use magesnap_format::records::cron::CronJob;
-use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::answer::{Paging, Text, json, labelled};
-use crate::listing::{Entry, Found, Listing, Query};
+use crate::answer::{Paging, Render, Text, json, labelled};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
-use crate::tools::wiring::handlers::Implementation;
-use magesnap_analysis::cron::{self, ScheduleSetting};
-use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
     let description =
@@ -28,23 +29,22 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
 struct Job {
-    #[serde(flatten)]
     job: CronJob,
     implementation: Option<Implementation>,
     /// Whether neither `crontab.xml`, a default nor a saved value says when it runs.
     is_unscheduled: bool,
-    #[serde(with = "json", skip_serializing_if = "Vec::is_empty")]
     schedule_settings: Vec<ScheduleSetting>,
 }
 
-json::objects! { ScheduleSetting { path, schedule, environment, ..place } }
+json::objects! {
+    ScheduleSetting { path, schedule, environment, ..place }
+    Job { ..job, implementation, is_unscheduled, schedule_settings? }
+}
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.job_name, None);
-    let mut found = Found::resting_on(shop, ROLE, &["crontab.xml"])?;
-    found.add_switched_off(shop, Subject::Cron, &query.text)?;
+    let mut found = Found::about(shop, Subject::Cron, &query.text)?;
     let mut fitting = Vec::new();
     for job in cron::jobs(shop)? {
         let texts = job.class.iter().chain(&job.config_path).chain([&job.group]);
@@ -53,7 +53,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     found.add_all(fitting, |job, in_detail| {
         let implementation = match job.class.as_ref().zip(job.method.as_ref()) {
             Some((class, method)) if in_detail => {
-                Implementation::of(shop, class, method, Area::Crontab)?
+                Implementation::find(shop, class, method, Area::Crontab)?
             }
             _ => None,
         };

@@ -1,20 +1,18 @@
 //! `find_observer`: what a dispatch of an event calls.
 
-use itertools::Itertools;
-use magesnap_format::records::dispatch::DISPATCHES;
-use magesnap_format::records::entry_point::{ROLE, Subject};
-use magesnap_format::records::event::{EVENTS, Event, EventScope, Observer};
+use magesnap_analysis::events::similar_events;
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, config, events};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::event::{Event, EventScope, Observer};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::answer::{Answer, Page, Paging, Text, clip, counted, in_area};
-use crate::listing::Query;
+use crate::answer::{Answer, Page, Paging, Text, clip, counted, in_area, json};
 use crate::tool::{InArea, Tool};
-use crate::tools::wiring::handlers;
-use magesnap_analysis::{Result, Shop, near};
 
 const LISTED_EVENTS: usize = 40;
 
@@ -35,38 +33,33 @@ pub struct Args {
     pub paging: Paging,
 }
 
-#[derive(Serialize)]
 pub struct Observers {
-    #[serde(flatten)]
     page: Page<Observer>,
     event: String,
     area: Area,
     losers: Vec<Loser>,
     /// The other areas in which something else happens.
-    areas: Vec<AreaObservers>,
+    areas: Vec<EventScope>,
     /// For a name that no `events.xml` has, the observed events that it may mean.
     similar: Option<Vec<String>>,
     /// Whether some code dispatches exactly that name.
     is_dispatched: bool,
     warnings: Vec<Finding>,
-    #[serde(skip)]
     is_area_asked: bool,
     /// The results before paging.
-    #[serde(skip)]
     all: Vec<Observer>,
 }
 
-#[derive(Serialize)]
-struct AreaObservers {
-    area: Area,
-    observers: Vec<Observer>,
-    losers: Vec<Loser>,
+json::answers! {
+    Observers { ..page, event, area, losers, areas, similar, is_dispatched, warnings }
 }
+
+json::objects! { EventScope { area, observers, losers } }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Observers> {
     let query = Query::new(&args.event_name, args.area.area);
     let area = query.area.unwrap_or(Area::Global);
-    let event = shop.snapshot.event(&query.text)?;
+    let event = events::named(shop, &query.text)?;
     let scope = event.as_ref().and_then(|event| event.scope(area));
     let (all, losers) =
         scope.map(|it| (it.observers.clone(), it.losers.clone())).unwrap_or_default();
@@ -77,33 +70,15 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Observers> {
         losers,
         areas: event.iter().flat_map(|event| other_areas(event, area)).collect(),
         similar: event.is_none().then(|| similar_events(shop, &query)).transpose()?,
-        is_dispatched: shop.snapshot.get(&DISPATCHES, query.text.to_lowercase())?.is_some(),
-        warnings: shop.snapshot.rejected_files(ROLE, &["events.xml"], query.area)?,
+        is_dispatched: events::is_dispatched(shop, &query.text)?,
+        warnings: config::rejected_files(shop, Subject::Event, query.area)?,
         is_area_asked: query.area.is_some(),
         all,
     })
 }
 
-fn other_areas(event: &Event, asked: Area) -> impl Iterator<Item = AreaObservers> {
-    let others = event.scopes.iter().filter(move |it| it.area != asked && it.area != Area::Global);
-    others.cloned().map(|EventScope { area, observers, losers }| AreaObservers {
-        area,
-        observers,
-        losers,
-    })
-}
-
-fn similar_events(shop: &Shop<'_>, query: &Query) -> Result<Vec<String>> {
-    let names = shop.snapshot.keys(&EVENTS)?;
-    let fitting =
-        names.iter().filter(|name| query.fit(name).is_some()).map(|&name| name.to_owned());
-    let mut similar: Vec<String> = fitting.collect();
-    if similar.is_empty() {
-        similar
-            .extend(handlers::by_class(shop, Subject::Event, query)?.into_iter().map(|it| it.name));
-        similar.extend(near::matches(&query.text, names));
-    }
-    Ok(similar.into_iter().unique().collect())
+fn other_areas(event: &Event, asked: Area) -> impl Iterator<Item = EventScope> {
+    event.scopes.iter().filter(move |it| it.area != asked && it.area != Area::Global).cloned()
 }
 
 fn write_observer(position: usize, observer: &Observer, out: &mut Text) {
@@ -156,7 +131,7 @@ impl Observers {
     }
 
     /// Positions count among all of the area's observers, the global ones included.
-    fn write_difference(&self, other: &AreaObservers, out: &mut Text) {
+    fn write_difference(&self, other: &EventScope, out: &mut Text) {
         let own_losers = other.losers.iter().filter(|loser| !self.losers.contains(loser));
         let own_losers: Vec<Loser> = own_losers.cloned().collect();
         let added =

@@ -1,32 +1,24 @@
 //! Observers, by their event, name or class.
 
-use magesnap_format::records::entry_point::ROLE;
-use magesnap_format::records::event::{EVENTS, Observer};
-use serde::Serialize;
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, config, events};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::event::Observer;
 
-use crate::answer::{Text, labelled};
-use crate::listing::{Entry, Found, Query};
-use magesnap_analysis::{Result, Shop};
+use crate::answer::{Text, json, labelled};
+use crate::listing::{Entry, Found};
 
-#[derive(Serialize)]
 struct Observation {
     event: String,
-    #[serde(flatten)]
     observer: Observer,
 }
 
+json::objects! { Observation { event, ..observer } }
+
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, ROLE, &["/events.xml"])?;
-    for event in shop.cached(|| Ok(shop.snapshot.scan(&EVENTS, "")?))?.iter() {
-        let observers: Vec<&Observer> = match query.area {
-            Some(area) => event.observers(area).iter().collect(),
-            None => (event.scopes.iter())
-                .flat_map(|scope| {
-                    scope.observers.iter().filter(|observer| observer.area == scope.area)
-                })
-                .collect(),
-        };
-        for observer in observers {
+    let mut found = Found::with_warnings(config::rejected_files(shop, Subject::Event, None)?);
+    for event in events::all(shop)?.iter() {
+        for observer in events::observers(event, query.area) {
             let texts = [&observer.name, observer.class.as_deref().unwrap_or_default()];
             let entry = || Observation { event: event.name.clone(), observer: observer.clone() };
             found.offer(query, &event.name, &texts, entry);

@@ -1,18 +1,16 @@
 //! Extension attributes, by their code, their interface or their type.
 
-use magesnap_format::records::declaration::{
-    DECLARED, EXTENSION_ATTRIBUTES, ExtensionAttribute, Join,
-};
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, config};
+use magesnap_format::records::declaration::{ExtensionAttribute, Join};
 use magesnap_format::records::entry_point::Subject;
 
 use crate::answer::Text;
-use crate::listing::{Entry, Found, Query};
-use magesnap_analysis::{Result, Shop};
+use crate::listing::{Entry, Found};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, DECLARED, &["/extension_attributes.xml"])?;
-    found.add_switched_off(shop, Subject::ExtensionAttribute, &query.text)?;
-    for attribute in shop.snapshot.scan(&EXTENSION_ATTRIBUTES, "")?.iter().flatten() {
+    let mut found = Found::about(shop, Subject::ExtensionAttribute, &query.text)?;
+    for attribute in &config::extension_attributes(shop)? {
         let texts = [attribute.interface.as_str(), &attribute.kind];
         found.offer(query, &attribute.code, &texts, || attribute.clone());
     }

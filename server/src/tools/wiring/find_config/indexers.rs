@@ -1,40 +1,34 @@
 //! Indexers, with their dependencies and the tables that they watch.
 
-use magesnap_format::records::declaration::DECLARED;
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, config};
 use magesnap_format::records::entry_point::Subject;
-use magesnap_format::records::indexer::{INDEXERS, Indexer, VIEWS, View};
-use serde::Serialize;
+use magesnap_format::records::indexer::{Indexer, View};
 
-use crate::answer::{Text, bracketed, labelled};
-use crate::listing::{Entry, Found, Query};
-use magesnap_analysis::{Result, Shop};
+use crate::answer::{Text, bracketed, json, labelled};
+use crate::listing::{Entry, Found};
 
-#[derive(Serialize)]
-struct WithView {
-    #[serde(flatten)]
+struct IndexerWithView {
     indexer: Indexer,
     view: Option<View>,
 }
 
+json::objects! { IndexerWithView { ..indexer, view } }
+
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, DECLARED, &["/indexer.xml", "/mview.xml"])?;
-    found.add_switched_off(shop, Subject::Indexer, &query.text)?;
-    let mut indexers = shop.snapshot.scan(&INDEXERS, "")?;
-    indexers.sort_by_key(|indexer| indexer.position);
-    for indexer in indexers {
-        let view = indexer.view_id.as_ref().map(|id| shop.snapshot.get(&VIEWS, id));
-        let view = view.transpose()?.flatten();
+    let mut found = Found::about(shop, Subject::Indexer, &query.text)?;
+    for (indexer, view) in config::indexers(shop)? {
         let subscriptions = view.iter().flat_map(|view| &view.subscriptions);
         let tables = subscriptions.flat_map(|it| [&it.table, &it.changelog]);
         let texts = indexer.title.iter().chain(&indexer.class).chain(tables);
         if let Some(fit) = found.weigh(query, &indexer.id, texts) {
-            found.add(fit, WithView { indexer, view });
+            found.add(fit, IndexerWithView { indexer, view });
         }
     }
     Ok(found)
 }
 
-impl Entry for WithView {
+impl Entry for IndexerWithView {
     fn summary(&self, out: &mut Text) {
         let Indexer { id, title, class, place, .. } = &self.indexer;
         let title = bracketed(title.as_ref());

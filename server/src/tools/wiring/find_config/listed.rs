@@ -1,57 +1,45 @@
-//! Widgets, product types, cache types and sections of customer data.
+//! Widgets, product types, cache types, sections of customer data, and elements of other files.
 
-use magesnap_format::Table;
-use magesnap_format::records::declaration::{
-    CACHE_TYPES, Declaration, PRODUCT_TYPES, SECTIONS, WIDGETS,
-};
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, config};
+use magesnap_format::records::declaration::Declaration;
 use magesnap_format::records::entry_point::Subject;
-use serde::Serialize;
+use magesnap_lookup::etc::ConfigType;
 
-use crate::answer::{Text, bracketed, labelled};
-use crate::listing::{Entry, Found, Query};
-use magesnap_analysis::{Result, Shop};
+use crate::answer::{Text, bracketed, json, labelled};
+use crate::listing::{Entry, Found};
 
-#[derive(Serialize)]
 struct Listed {
-    #[serde(skip)]
-    subject: Subject,
-    #[serde(flatten)]
+    noun: String,
     declaration: Declaration,
 }
 
-pub fn find_widgets(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    find(shop, query, Subject::Widget, &WIDGETS, "/widget.xml")
+json::objects! { Listed { ..declaration } }
+
+pub fn find(shop: &Shop<'_>, query: &Query, subject: Subject) -> Result<Found> {
+    let all = config::declarations(shop, subject)?.into_iter().map(|it| (subject.to_string(), it));
+    Ok(with_fitting(Found::about(shop, subject, &query.text)?, query, all))
 }
 
-pub fn find_product_types(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    find(shop, query, Subject::ProductType, &PRODUCT_TYPES, "/product_types.xml")
+/// For a kind of file that has no more than its row.
+pub fn find_elements(shop: &Shop<'_>, query: &Query, kind: &ConfigType) -> Result<Option<Found>> {
+    let Some((elements, warnings)) = config::merged_elements(shop, kind)? else { return Ok(None) };
+    Ok(Some(with_fitting(Found::with_warnings(warnings), query, elements)))
 }
 
-pub fn find_cache_types(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    find(shop, query, Subject::Cache, &CACHE_TYPES, "/cache.xml")
-}
-
-pub fn find_sections(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    find(shop, query, Subject::Section, &SECTIONS, "/sections.xml")
-}
-
-fn find(
-    shop: &Shop<'_>,
+fn with_fitting(
+    mut found: Found,
     query: &Query,
-    subject: Subject,
-    table: &Table<Declaration>,
-    file: &str,
-) -> Result<Found> {
-    let mut found = Found::resting_on(shop, table.role, &[file])?;
-    found.add_switched_off(shop, subject, &query.text)?;
-    for declaration in shop.snapshot.scan(table, "")? {
+    all: impl IntoIterator<Item = (String, Declaration)>,
+) -> Found {
+    for (noun, declaration) in all {
         let Declaration { name, label, class, parts, .. } = &declaration;
         let texts = label.iter().chain(class).chain(parts.iter().map(|part| &part.value));
         if let Some(fit) = found.weigh(query, name, texts) {
-            found.add(fit, Listed { subject, declaration });
+            found.add(fit, Listed { noun, declaration });
         }
     }
-    Ok(found)
+    found
 }
 
 impl Entry for Listed {
@@ -59,7 +47,7 @@ impl Entry for Listed {
         let Declaration { name, label, class, place, .. } = &self.declaration;
         let label = bracketed(label.as_ref());
         out.fact(
-            format_args!("{} {name}{label}{}", self.subject, labelled(": ", class.as_deref())),
+            format_args!("{} {name}{label}{}", self.noun, labelled(": ", class.as_deref())),
             place,
         );
     }

@@ -1,16 +1,16 @@
 //! Items of the admin menu.
 
-use magesnap_format::records::admin::{MENU, MenuItem};
-use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, config};
+use magesnap_format::records::admin::MenuItem;
+use magesnap_format::records::entry_point::Subject;
 
 use crate::answer::{Text, labelled};
-use crate::listing::{Entry, Found, Query};
-use magesnap_analysis::{Result, Shop};
+use crate::listing::{Entry, Found};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, ROLE, &["/menu.xml"])?;
-    found.add_switched_off(shop, Subject::Menu, &query.text)?;
-    for item in shop.snapshot.scan(&MENU, "")? {
+    let mut found = Found::about(shop, Subject::Menu, &query.text)?;
+    for item in config::menu(shop)? {
         let texts = [&item.click_path, item.route.as_deref().unwrap_or_default()];
         found.offer(query, &item.id, &texts, || item.clone());
     }

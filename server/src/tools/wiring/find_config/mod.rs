@@ -1,6 +1,5 @@
 //! `find_config`: declarations of the merged configuration, of one type or of all.
 
-pub mod acl;
 mod commands;
 mod di;
 mod emails;
@@ -14,16 +13,20 @@ mod queues;
 mod routes;
 mod totals;
 
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Error, Result, Shop};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_lookup::etc;
+use magesnap_lookup::etc::ConfigType;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use super::entry_points::find_api;
-use super::{module_structure, trace_config};
+use super::{acl, module_structure, trace_config};
 use crate::answer::Paging;
-use crate::listing::{Found, Listing, Query};
+use crate::listing::{Found, Listing};
 use crate::tool::{InArea, Tool};
 use crate::tools::storefront::find_layout;
-use magesnap_analysis::{Result, Shop};
 
 /// Gives the declarations of one type that fit a query. `menu.rs` is a small example.
 type Lookup = fn(&Shop<'_>, &Query) -> Result<Found>;
@@ -44,11 +47,11 @@ const CONFIG_TYPES: &[(&str, Lookup)] = &[
     ("command", commands::find),
     ("extension_attribute", extension_attributes::find),
     ("total", totals::find),
-    ("widget", listed::find_widgets),
+    ("widget", |shop, query| listed::find(shop, query, Subject::Widget)),
     ("email", emails::find),
-    ("product_type", listed::find_product_types),
-    ("cache", listed::find_cache_types),
-    ("section", listed::find_sections),
+    ("product_type", |shop, query| listed::find(shop, query, Subject::ProductType)),
+    ("cache", |shop, query| listed::find(shop, query, Subject::Cache)),
+    ("section", |shop, query| listed::find(shop, query, Subject::Section)),
     ("system", trace_config::find),
     ("layout", find_layout::search::find),
 ];
@@ -79,7 +82,8 @@ struct Args {
 }
 
 fn config_types(_: &mut SchemaGenerator) -> Schema {
-    let names: Vec<&str> = CONFIG_TYPES.iter().chain([&OTHER]).map(|(name, _)| *name).collect();
+    let names = CONFIG_TYPES.iter().map(|(name, _)| *name);
+    let names = Vec::from_iter(names.chain(etc::listed().map(ConfigType::name)).chain([OTHER.0]));
     json_schema!({ "type": "string", "enum": names })
 }
 
@@ -90,6 +94,18 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let mut found = Found::default();
     for (name, lookup) in CONFIG_TYPES.iter().filter(|(name, _)| is_asked(name)) {
         found.absorb(lookup(shop, &query)?, name);
+    }
+    for kind in etc::listed().filter(|kind| is_asked(kind.name())) {
+        match listed::find_elements(shop, &query, kind)? {
+            Some(elements) => found.absorb(elements, kind.name()),
+            None if args.config_type.is_none() => {}
+            None => {
+                return Err(Error::invalid(format!(
+                    "This snapshot has no merged {}. Index again, or pass configType=other.",
+                    kind.file
+                )));
+            }
+        }
     }
     let (name, lookup) = OTHER;
     if found.is_empty() && is_asked(name) {

@@ -1,34 +1,25 @@
 //! Topics and consumers of the message queues.
 
 use itertools::Itertools;
-use magesnap_format::records::entry_point::{ROLE, Subject};
-use magesnap_format::records::queue::{Binding, CONSUMERS, Consumer, Handler, TOPICS, Topic};
-use serde::Serialize;
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, config};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::queue::{Binding, Consumer, Handler, Topic};
 
-use crate::answer::{Text, labelled};
-use crate::listing::{Entry, Found, Query};
-use magesnap_analysis::{Result, Shop};
+use crate::answer::{Text, json, labelled};
+use crate::listing::{Entry, Found};
 
-const FILES: &[&str] = &[
-    "/communication.xml",
-    "/queue.xml",
-    "/queue_consumer.xml",
-    "/queue_publisher.xml",
-    "/queue_topology.xml",
-];
-
-#[derive(Serialize)]
-struct Reader {
-    #[serde(flatten)]
+struct ConsumerDetail {
     consumer: Consumer,
     /// The handlers of its topics, which run if it has none of its own.
     topic_handlers: Vec<Handler>,
 }
 
+json::objects! { ConsumerDetail { ..consumer, topic_handlers } }
+
 pub fn find_topics(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, ROLE, FILES)?;
-    found.add_switched_off(shop, Subject::Topic, &query.text)?;
-    for topic in shop.snapshot.scan(&TOPICS, "")? {
+    let mut found = Found::about(shop, Subject::Topic, &query.text)?;
+    for topic in config::topics(shop)? {
         let queues = topic.bindings.iter().map(|binding| binding.queue.clone());
         let texts = topic.handlers.iter().map(Handler::to_string).chain(queues).join(" ");
         found.offer(query, &topic.name, &[&texts], || topic.clone());
@@ -37,18 +28,13 @@ pub fn find_topics(shop: &Shop<'_>, query: &Query) -> Result<Found> {
 }
 
 pub fn find_consumers(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, ROLE, FILES)?;
-    found.add_switched_off(shop, Subject::Consumer, &query.text)?;
-    for consumer in shop.snapshot.scan(&CONSUMERS, "")? {
+    let mut found = Found::about(shop, Subject::Consumer, &query.text)?;
+    for consumer in config::consumers(shop)? {
         let names = consumer.queue.iter().chain(&consumer.topics).cloned();
         let texts = consumer.handlers.iter().map(Handler::to_string).chain(names);
         let Some(fit) = found.weigh(query, &consumer.name, texts) else { continue };
-        let mut topic_handlers = Vec::new();
-        for topic in consumer.topics.iter().filter(|_| consumer.handlers.is_empty()) {
-            topic_handlers
-                .extend(shop.snapshot.get(&TOPICS, topic)?.into_iter().flat_map(|it| it.handlers));
-        }
-        found.add(fit, Reader { consumer, topic_handlers });
+        let topic_handlers = config::topic_handlers(shop, &consumer)?;
+        found.add(fit, ConsumerDetail { consumer, topic_handlers });
     }
     Ok(found)
 }
@@ -93,7 +79,7 @@ impl Entry for Topic {
     }
 }
 
-impl Entry for Reader {
+impl Entry for ConsumerDetail {
     fn summary(&self, out: &mut Text) {
         let Consumer { name, queue, handlers, place, .. } = &self.consumer;
         let handlers = handlers.iter().map(|handler| format!(": {handler}")).join("");

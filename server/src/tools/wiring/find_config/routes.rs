@@ -1,20 +1,20 @@
 //! Routes, with their modules in the router's order.
 
 use itertools::Itertools;
-use magesnap_format::records::entry_point::{ROLE, Subject};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::{Result, Shop, routing};
+use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::route::{ROUTES, Route};
+use magesnap_format::records::route::Route;
 
 use crate::answer::{Text, counted, labelled};
-use crate::listing::{Entry, Fit, Found, Query};
-use magesnap_analysis::{Result, Shop};
+use crate::listing::{Entry, Found};
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, ROLE, &["/routes.xml"])?;
-    found.add_switched_off(shop, Subject::Route, &query.text)?;
+    let mut found = Found::about(shop, Subject::Route, &query.text)?;
     // No route is global.
     let area = query.area.filter(|area| *area != Area::Global);
-    for route in shop.snapshot.only(&ROUTES)? {
+    for route in routing::routes(shop)? {
         let modules = route.modules.iter().map(|module| &module.name);
         let by_front_name = route.front_name.as_deref().and_then(|name| query.fit(name));
         let is_in_area = area.is_none_or(|area| area == route.area);

@@ -1,18 +1,16 @@
 //! Totals collectors, in the order in which they run.
 
-use magesnap_format::records::declaration::{DECLARED, TOTALS, Total};
+use magesnap_analysis::config::Implementation;
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::{Result, Shop, config};
+use magesnap_format::records::declaration::Total;
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
-use serde::Serialize;
 
-use crate::answer::{Text, labelled};
-use crate::listing::{Entry, Fit, Found, Query};
-use crate::tools::wiring::handlers::Implementation;
-use magesnap_analysis::{Result, Shop};
+use crate::answer::{Render, Text, json, labelled};
+use crate::listing::{Entry, Found};
 
-#[derive(Serialize)]
 struct Collector {
-    #[serde(flatten)]
     total: Total,
     /// The collectors directly before and after it.
     after: Option<String>,
@@ -20,14 +18,17 @@ struct Collector {
     implementation: Option<Implementation>,
 }
 
+json::objects! { Collector { ..total, after, before, implementation } }
+
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, DECLARED, &["/sales.xml"])?;
-    found.add_switched_off(shop, Subject::Total, &query.text)?;
-    let section = shop.snapshot.get(&TOTALS, &query.text)?;
-    let sections = section.map_or_else(|| shop.snapshot.scan(&TOTALS, ""), |it| Ok(vec![it]))?;
+    let mut found = Found::about(shop, Subject::Total, &query.text)?;
+    let mut sections = config::totals(shop)?;
+    let is_asked = |totals: &Vec<Total>| totals.iter().any(|it| it.section == query.text);
+    if sections.iter().any(is_asked) {
+        sections.retain(is_asked);
+    }
     let mut fitting = Vec::new();
-    // The quote's totals come before those of the documents that are made from it.
-    for totals in sections.iter().rev() {
+    for totals in &sections {
         for (at, total) in totals.iter().enumerate() {
             let kind = if total.section == "quote" { "cart totals" } else { "totals" };
             let texts = [total.class.as_deref().unwrap_or_default(), &total.section, kind];
@@ -39,7 +40,7 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     }
     found.add_all(fitting, |mut collector, in_detail| {
         if let Some(class) = collector.total.class.as_ref().filter(|_| in_detail) {
-            collector.implementation = Implementation::of(shop, class, "collect", Area::Global)?;
+            collector.implementation = Implementation::find(shop, class, "collect", Area::Global)?;
         }
         Ok(collector)
     })?;

@@ -1,27 +1,23 @@
 //! `module_structure`: a module's state, dependencies and content.
 
-mod declarations;
-mod footprint;
-
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use magesnap_format::records::component::{Component, ComponentKind, Components, DependencyKind};
-use magesnap_format::records::file::FileKind;
-use magesnap_format::records::finding::Finding;
+use magesnap_analysis::modules::{ClassChange, ConfigFile, Footprint, ModuleContent};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::{Result, Shop, modules};
+use magesnap_format::records::component::{Component, ComponentKind, DependencyKind};
 use magesnap_format::records::place::Place;
-use magesnap_format::{Role, Scope};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use self::declarations::ConfigFile;
-use self::footprint::Footprint;
-use crate::answer::{Paging, Text, abridged, counted, labelled};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::answer::{Paging, Render, Text, abridged, area_tag, bracketed, counted, json, labelled};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
-use magesnap_analysis::{Result, Shop};
 
 const LISTED_MODULES: usize = 25;
+const LISTED_NAMES: usize = 4;
+const LISTED: usize = 8;
 
 pub fn tool() -> Tool {
     let description = "A module's path, state, load position, dependencies both ways, files and declarations. For its files: list_files.";
@@ -37,7 +33,6 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
 struct Module {
     name: String,
     kind: ComponentKind,
@@ -47,25 +42,18 @@ struct Module {
     own: bool,
     package: Option<String>,
     version: Option<String>,
-    #[serde(flatten)]
     place: Place,
-    #[serde(flatten)]
-    content: Option<Content>,
+    content: Option<ModuleContent>,
 }
 
-#[derive(Serialize)]
-struct Content {
-    /// Its line in `config.php`.
-    switch: Option<Place>,
-    order_is_assumed: bool,
-    dependencies: BTreeMap<DependencyKind, Vec<String>>,
-    dependents: BTreeMap<DependencyKind, Vec<String>>,
-    /// How many there are of each role.
-    files: BTreeMap<FileKind, usize>,
-    declares: Vec<ConfigFile>,
-    #[serde(flatten)]
-    footprint: Footprint,
-    findings: Vec<Finding>,
+json::objects! {
+    ModuleContent {
+        switch, order_is_assumed, dependencies, dependents, files, declares, ..footprint, findings,
+    }
+    ConfigFile { name, names }
+    Footprint { changes, changed_by }
+    ClassChange { kind, target, class, ..place }
+    Module { name, kind, path, enabled, position, own, package, version, ..place, ..content }
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
@@ -75,73 +63,23 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
 
 /// Themes and other components are found too, but only by their exact names.
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let components = shop.snapshot.components()?;
-    let as_name = query.text.trim_matches(['/', '\\']).replace(['/', '\\'], "_");
-    let is_named = |component: &&Component| {
-        let mut names = [&component.name, &component.path].into_iter().chain(&component.package);
-        component.name.eq_ignore_ascii_case(&as_name)
-            || names.any(|it| it.eq_ignore_ascii_case(&query.text))
-    };
-    let mut found = Found::default();
-    let mut fitting: Vec<&Component> = components.all.iter().filter(is_named).collect();
-    if fitting.is_empty() {
-        let query = Query::new(&as_name, None);
-        fitting.extend(components.modules().filter(|module| query.fit(&module.name).is_some()));
-        found.miss_all(components.modules().map(|module| &module.name));
-        // `Catalog` means Magento_Catalog before Magento_CatalogRule.
-        let is_meant = |it: &Component| {
-            it.name.split_once('_').is_some_and(|(_, name)| name.eq_ignore_ascii_case(&as_name))
-        };
-        fitting.sort_by_key(|module| !is_meant(module));
-    }
+    let (mut found, fitting) = (Found::default(), modules::fitting(shop, query)?);
+    found.miss_all(modules::names(shop)?);
     let is_one = fitting.len() == 1;
     for component in fitting {
-        let content = is_one.then(|| Content::of(shop, components, component)).transpose()?;
+        let content = is_one.then(|| ModuleContent::new(shop, component)).transpose()?;
         found.add(if is_one { Fit::Exact } else { Fit::Name }, Module::new(component, content));
     }
     Ok(found)
 }
 
 impl Module {
-    fn new(component: &Component, content: Option<Content>) -> Self {
+    fn new(component: &Component, content: Option<ModuleContent>) -> Self {
         let Component { name, kind, path, enabled, position, own, package, version, .. } =
             component.clone();
         let place = component.registered_at.clone();
         Self { name, kind, path, enabled, position, own, package, version, place, content }
     }
-}
-
-impl Content {
-    fn of(shop: &Shop<'_>, components: &Components, module: &Component) -> Result<Self> {
-        let mut files = shop.snapshot.files_under(&module.join(""), Scope::All)?;
-        files.retain(|file| file.class.component.as_ref() == Some(&module.name));
-        let dependents = components.all.iter().flat_map(|other| {
-            other
-                .dependencies
-                .iter()
-                .filter(|it| it.on == module.name)
-                .map(|it| (it.kind, &other.name))
-        });
-        let mut findings = shop.snapshot.findings_of(Role::SHOP)?;
-        let is_named = |text: &str| text.split([' ', ',', '.']).any(|word| word == module.name);
-        findings.retain(|finding| is_named(&finding.message));
-        Ok(Self {
-            switch: module.switched_at.clone(),
-            order_is_assumed: components.order_is_assumed,
-            dependencies: grouped(module.dependencies.iter().map(|it| (it.kind, &it.on))),
-            dependents: grouped(dependents),
-            files: files.iter().map(|file| file.class.kind).counts().into_iter().collect(),
-            declares: declarations::of(module, &files)?,
-            footprint: Footprint::of(shop, module)?,
-            findings,
-        })
-    }
-}
-
-fn grouped<'a>(
-    pairs: impl Iterator<Item = (DependencyKind, &'a String)>,
-) -> BTreeMap<DependencyKind, Vec<String>> {
-    pairs.map(|(kind, name)| (kind, name.clone())).into_group_map().into_iter().collect()
 }
 
 impl Entry for Module {
@@ -179,7 +117,7 @@ impl Entry for Module {
             counted(content.files.values().sum(), "file"),
             roles.join(", ")
         ));
-        declarations::write(&content.declares, out);
+        write_config_files(&content.declares, out);
         content.footprint.write(out);
     }
 }
@@ -193,5 +131,28 @@ fn write_modules(
     for (kind, label) in DependencyKind::ALL.iter().zip(labels) {
         let Some(names) = modules.get(kind) else { continue };
         out.line(format_args!("{label}: {}", abridged(names, LISTED_MODULES)));
+    }
+}
+
+fn write_config_files(files: &[ConfigFile], out: &mut Text) {
+    let (detailed, plain): (Vec<_>, Vec<_>) = files.iter().partition(|it| !it.names.is_empty());
+    for file in detailed {
+        let mut parts = file.names.iter().map(|(noun, names)| {
+            let few = (names.len() <= LISTED_NAMES).then(|| names.iter().unique().join(", "));
+            counted(names.len(), noun) + &bracketed(few)
+        });
+        out.line(format_args!("etc/{}: {}", file.name, parts.join("; ")));
+    }
+    out.list("also in etc/:", plain.iter().map(|file| &file.name));
+}
+
+impl Render for Footprint {
+    fn write(&self, out: &mut Text) {
+        let write =
+            |out: &mut Text, ClassChange { kind, target, class, area, place }: &ClassChange| {
+                out.fact(format_args!("{kind} for {target}{}: {class}", area_tag(*area)), place);
+            };
+        out.short_section("changes classes of others:", &self.changes, LISTED, write);
+        out.short_section("others change its classes:", &self.changed_by, LISTED, write);
     }
 }

@@ -3,21 +3,19 @@
 mod readers;
 mod trace;
 
-use std::sync::Arc;
-
 use itertools::Itertools;
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::settings::{plain_path, undeclared};
+use magesnap_analysis::{Error, Result, Shop, files, settings};
 use magesnap_format::records::loser::Loser;
-use magesnap_format::records::setting::{
-    IDLE_SETTINGS, SAVED_ROLE, SAVED_VALUES, SETTINGS, SETTINGS_ROLE, Setting,
-};
+use magesnap_format::records::setting::Setting;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::trace::Trace;
 use crate::answer::Paging;
-use crate::listing::{Fit, Found, Listing, Query};
+use crate::listing::{Found, Listing};
 use crate::tool::Tool;
-use magesnap_analysis::{Error, Result, Shop};
 
 /// The way to the form, which people copy along with a click path.
 const FORM: &str = "Stores > Configuration";
@@ -47,12 +45,12 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             "Give configPath, such as web/secure/base_url, or a keyword from the setting's label.",
         ));
     }
-    let is_path = !path.is_empty() && is_known(shop, &path)?;
+    let is_path = !path.is_empty() && settings::named(shop, &path)?.is_some();
     let query = Query::new(&if is_path { path } else { format!("{path} {keyword}") }, None);
     let mut found = find(shop, &query)?;
     // Code may read and save a path that no file declares, as it does a cron job's schedule.
     if found.is_empty() && found.losers.is_empty() && query.text.matches('/').count() >= 2 {
-        let trace = Trace::of(shop, undeclared(&query.text), true)?;
+        let trace = Trace::new(shop, undeclared(&query.text), true)?;
         if trace.is_named_in_code() {
             found.add(Fit::Exact, trace);
         }
@@ -61,17 +59,15 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
 }
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let mut found = Found::resting_on(shop, SETTINGS_ROLE, &[".xml"])?;
-    found.warnings.extend(shop.snapshot.findings_of(SAVED_ROLE)?);
-    let settings = if is_known(shop, &query.text)? {
-        let setting = shop.snapshot.get(&SETTINGS, &query.text)?;
-        vec![(Fit::Exact, setting.unwrap_or_else(|| undeclared(&query.text)))]
+    let mut found = Found::with_warnings(settings::warnings(shop)?);
+    let settings = if let Some(setting) = settings::named(shop, &query.text)? {
+        vec![(Fit::Exact, setting)]
     } else {
         let settings = search(shop, query, &mut found)?;
         add_switched_off(shop, query, settings.is_empty(), &mut found)?;
         settings
     };
-    found.add_all(settings, |setting, in_detail| Trace::of(shop, setting, in_detail))?;
+    found.add_all(settings, |setting, in_detail| Trace::new(shop, setting, in_detail))?;
     Ok(found)
 }
 
@@ -82,16 +78,15 @@ fn add_switched_off(
     by_words: bool,
     found: &mut Found,
 ) -> Result<()> {
-    if let Some(declarations) = shop.snapshot.get(&IDLE_SETTINGS, &query.text)? {
-        let modules = shop.snapshot.components()?.by_folder();
-        let names =
-            declarations.iter().filter_map(|it| Some(&modules.holding(&it.place.file)?.name));
-        let names = names.unique().join(" and ");
+    let declarations = settings::switched_off(shop, &query.text)?;
+    if !declarations.is_empty() {
+        let modules = declarations.iter().map(|it| files::component_of(shop, &it.place.file));
+        let names = modules.flatten_ok().process_results(|names| names.unique().join(" and "))?;
         found.notes.push(format!("The setting belongs to {names}, which is switched off."));
         found.losers.extend(declarations);
     } else if by_words {
-        for path in shop.snapshot.keys(&IDLE_SETTINGS)? {
-            let declarations = shop.snapshot.get(&IDLE_SETTINGS, path)?.unwrap_or_default();
+        for path in settings::switched_off_paths(shop)? {
+            let declarations = settings::switched_off(shop, path)?;
             if found.weigh(query, path, declarations.iter().map(|it| &it.what)).is_some() {
                 let named = |it: Loser| Loser { what: format!("{path}: {}", it.what), ..it };
                 found.losers.extend(declarations.into_iter().map(named));
@@ -101,36 +96,8 @@ fn add_switched_off(
     Ok(())
 }
 
-fn is_known(shop: &Shop<'_>, path: &str) -> Result<bool> {
-    Ok(shop.snapshot.get(&SETTINGS, path)?.is_some()
-        || shop.snapshot.get(&SAVED_VALUES, path)?.is_some())
-}
-
-fn undeclared(path: &str) -> Setting {
-    Setting { path: path.to_owned(), ..Setting::default() }
-}
-
-/// Takes a path with slashes or quotes around it, or as an environment variable spells it.
-fn plain_path(given: &str) -> String {
-    let given = given.trim().trim_matches(['/', '\'', '"']);
-    let Some(variable) = given.strip_prefix("CONFIG__") else { return given.to_owned() };
-    let scope_steps = if variable.starts_with("DEFAULT__") { 1 } else { 2 };
-    Vec::from_iter(variable.split("__").skip(scope_steps)).join("/").to_ascii_lowercase()
-}
-
-/// Every setting that is declared or saved, decoded once.
-pub fn all(shop: &Shop<'_>) -> Result<Arc<Vec<Setting>>> {
-    shop.cached(|| {
-        let mut settings = shop.snapshot.scan(&SETTINGS, "")?;
-        let declared = shop.snapshot.keys(&SETTINGS)?;
-        let saved = shop.snapshot.keys(&SAVED_VALUES)?.into_iter();
-        settings.extend(saved.filter(|path| declared.binary_search(path).is_err()).map(undeclared));
-        Ok(settings)
-    })
-}
-
 fn search(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<(Fit, Setting)>> {
-    let all = all(shop)?;
+    let all = settings::all(shop)?;
     let fitting = |fit: fn(&Query, &Setting) -> Option<Fit>| -> Vec<_> {
         all.iter().filter_map(|setting| Some((fit(query, setting)?, setting.clone()))).collect()
     };

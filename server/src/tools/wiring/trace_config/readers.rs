@@ -3,29 +3,18 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use magesnap_format::records::file::{Area, Language};
-use magesnap_format::records::php::short_name;
+use magesnap_analysis::graph::callers::CallSite;
+use magesnap_analysis::settings::{callers_of_getter, on_save};
+use magesnap_analysis::uses::{Site, Spelling, Uses};
+use magesnap_analysis::{Result, Shop, files, uses};
 use magesnap_format::records::setting::Field;
-use serde::Serialize;
 
-use crate::answer::{Reference, Text, counted, labels};
-use crate::tools::wiring::di::di;
-use magesnap_analysis::graph::Certainty;
-use magesnap_analysis::graph::callers::{self};
-use magesnap_analysis::uses::{self, Site, Spelling, Uses};
-use magesnap_analysis::{Result, Shop, files};
+use crate::answer::{Reference, Text, counted, json, labels};
 
-/// A method with more calls than this does something of its own with the value.
-const MOST_CALLS_OF_A_GETTER: usize = 4;
-const MOST_GETTERS: usize = 8;
-/// The callers of a commoner name are looked for only in the files that name the class.
-const COMMON_NAME: usize = 100;
+const MAX_GETTERS: usize = 8;
 const LISTED_READERS: usize = 25;
 const LISTED_CONSTANTS: usize = 4;
-/// Its hooks run for every setting, and so tell nothing of one.
-const FRAMEWORK: &str = r"Magento\Framework\";
 
-#[derive(Serialize)]
 pub struct Readers {
     /// The one with most callers first.
     getters: Vec<Getter>,
@@ -36,23 +25,26 @@ pub struct Readers {
 }
 
 /// A method that only hands the value on.
-#[derive(Serialize)]
 struct Getter {
-    #[serde(flatten)]
     reference: Reference,
     /// The first call in each file.
-    callers: Vec<callers::CallSite>,
+    callers: Vec<CallSite>,
+}
+
+json::objects! {
+    Readers { getters, readers, constants, on_save }
+    Getter { ..reference, callers }
 }
 
 impl Readers {
-    pub fn of(shop: &Shop<'_>, path: &str, fields: &[Field]) -> Result<Self> {
+    pub fn new(shop: &Shop<'_>, path: &str, fields: &[Field]) -> Result<Self> {
         let uses = Uses::find(shop, path)?;
         let (mut getters, mut readers) = (Vec::<Getter>::new(), Vec::new());
         let is_pattern = |site: &Site<'_>| matches!(site.spelling, Spelling::Joined(Some(_)));
         for site in uses.sites().sorted_by_key(is_pattern) {
             let reference = Reference::from(site);
             let is_new = getters.iter().all(|known| known.reference.symbol != reference.symbol);
-            let may_be_getter = is_new && getters.len() < MOST_GETTERS && !is_pattern(&site);
+            let may_be_getter = is_new && getters.len() < MAX_GETTERS && !is_pattern(&site);
             let callers = if may_be_getter { callers_of_getter(shop, site)? } else { Vec::new() };
             if callers.is_empty() {
                 readers.push(reference);
@@ -74,7 +66,15 @@ impl Readers {
         }
         readers.sort_by_key(|reader| reader.module_off);
         let constants = uses.declarations.iter().map(Reference::from).collect();
-        Ok(Self { getters, readers, constants, on_save: on_save(shop, fields)? })
+        Ok(Self {
+            getters,
+            readers,
+            constants,
+            on_save: on_save(shop, fields)?
+                .into_iter()
+                .map(|it| Reference::at(&it.place, it.what))
+                .collect(),
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -113,59 +113,4 @@ impl Getter {
             }
         });
     }
-}
-
-/// It is empty unless the site is in a getter that another file calls.
-fn callers_of_getter(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<callers::CallSite>> {
-    let name = &site.body.name;
-    let is_small = site.body.calls.len() <= MOST_CALLS_OF_A_GETTER && name != "__construct";
-    let class = site
-        .code
-        .class_of(site.body)
-        .filter(|_| is_small && site.file.class.language == Language::Php);
-    let Some(class) = class else { return Ok(Vec::new()) };
-    let mut sites = callers::callers_of(shop, class, name, COMMON_NAME)?.sites;
-    sites.retain(|it| it.certainty == Certainty::Resolved && it.place.file != site.file.path);
-    sites.dedup_by(|a, b| a.place.file == b.place.file);
-    sites.sort_by_key(|site| site.module_off);
-    Ok(sites)
-}
-
-/// The backend model's own hooks and plugins, and the observers of the field's section.
-fn on_save(shop: &Shop<'_>, fields: &[Field]) -> Result<Vec<Reference>> {
-    let mut found = Vec::new();
-    for model in fields.iter().filter_map(|field| field.backend_model.as_deref()).unique() {
-        let class = di(shop).built(model.trim_start_matches('\\'), Area::Adminhtml)?.class;
-        for method in ["beforeSave", "afterSave", "afterCommitCallback"] {
-            let member = shop
-                .types
-                .method(&class, method)?
-                .filter(|it| !it.owner.name.starts_with(FRAMEWORK));
-            found.extend(member.map(|it| {
-                Reference::at(&it.place(), format!("{}::{method}", short_name(&it.owner.name)))
-            }));
-        }
-        for id in di(shop).interception(&class, Area::Adminhtml)?.plugins {
-            let plugin = di(shop).plugin(id)?;
-            let is_own = plugin.off.is_none() && !plugin.target.starts_with(FRAMEWORK);
-            found.extend(plugin.hooks.iter().filter(|_| is_own).map(|hook| {
-                Reference::at(
-                    &hook.place,
-                    format!("{}, a plugin {} its {}", plugin.class, hook.kind, hook.method),
-                )
-            }));
-        }
-    }
-    for section in fields.iter().filter_map(|field| field.id.split('/').next()).unique() {
-        let event =
-            shop.snapshot.event(&format!("admin_system_config_changed_section_{section}"))?;
-        for observer in event.iter().flat_map(|event| event.observers(Area::Adminhtml)) {
-            let class = observer.class.as_deref().unwrap_or(&observer.name);
-            found.push(Reference::at(
-                &observer.place,
-                format!("{class}, an observer of its section"),
-            ));
-        }
-    }
-    Ok(found)
 }

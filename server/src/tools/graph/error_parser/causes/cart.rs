@@ -5,7 +5,6 @@ use itertools::Itertools;
 use magesnap_format::records::file::Area;
 
 use super::{Case, Diagnosis};
-use crate::tools::wiring::di::di;
 use magesnap_analysis::Result;
 
 /// A class, its method, and what it decides.
@@ -47,7 +46,7 @@ pub fn free_shipping(case: &Case<'_>, _: &[String]) -> Result<Diagnosis> {
 }
 
 fn through(case: &Case<'_>, mut diagnosis: Diagnosis, steps: &[Step]) -> Result<Diagnosis> {
-    let di = di(case.shop);
+    let di = case.shop.di();
     for (name, method, decision) in steps {
         let class = di.built(name, CART_AREAS[0])?.class;
         let Some(member) = case.shop.types.method(&class, method)? else { continue };

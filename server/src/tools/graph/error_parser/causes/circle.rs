@@ -7,7 +7,6 @@ use magesnap_format::records::di::Value;
 use magesnap_format::records::place::Place;
 
 use super::{Case, Diagnosis};
-use crate::tools::wiring::di::di;
 use magesnap_analysis::Result;
 
 const MOST_VISITED: usize = 600;
@@ -45,13 +44,13 @@ pub fn circular(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
 
 /// The shortest chain of constructors from `name` back to it.
 fn circle_from(case: &Case<'_>, name: &str) -> Result<Option<Vec<Need>>> {
-    let start = di(case.shop).built(name, case.area)?.type_name;
+    let start = case.shop.di().built(name, case.area)?.type_name;
     // Each need comes with the position of the one that led to its owner.
     let mut steps: Vec<(Option<usize>, Need)> = Vec::new();
     let (mut pending, mut seen) = (VecDeque::from([(None, start.clone())]), HashSet::default());
     while let Some((from, owner)) = pending.pop_front().filter(|_| seen.len() < MOST_VISITED) {
         for need in needs_of(case, &owner)? {
-            let built = di(case.shop).built(&need.needs, case.area)?.type_name;
+            let built = case.shop.di().built(&need.needs, case.area)?.type_name;
             steps.push((from, need));
             if built == start {
                 let back = std::iter::successors(steps.last(), |(from, _)| Some(&steps[(*from)?]));
@@ -68,11 +67,11 @@ fn circle_from(case: &Case<'_>, name: &str) -> Result<Option<Vec<Need>>> {
 }
 
 fn needs_of(case: &Case<'_>, owner: &str) -> Result<Vec<Need>> {
-    let class = di(case.shop).built(owner, case.area)?.class;
+    let class = case.shop.di().built(owner, case.area)?.class;
     let Some(constructor) = case.shop.types.method(&class, "__construct")? else {
         return Ok(Vec::new());
     };
-    let mut arguments = di(case.shop).arguments(owner, case.area)?;
+    let mut arguments = case.shop.di().arguments(owner, case.area)?;
     let mut needs = Vec::new();
     for parameter in &constructor.parameters {
         let need = |needs: &str, place| Need {

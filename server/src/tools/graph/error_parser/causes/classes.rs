@@ -9,7 +9,6 @@ use magesnap_lookup::autoload::Autoloader;
 use magesnap_lookup::generated::Generated;
 
 use super::{Case, Diagnosis, LISTED_FACTS, REFRESH};
-use crate::tools::wiring::di::di;
 use magesnap_analysis::paths::file_name;
 use magesnap_analysis::uses::xml;
 use magesnap_analysis::{Error, Result, Shop, classes, files};
@@ -20,9 +19,9 @@ pub fn not_instantiable(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> 
     let name = &entry.name;
     let mut preferred = Vec::new();
     for &area in Area::ALL {
-        preferred.extend(di(shop).setup(name, area)?.preference.map(|it| (area, it)));
+        preferred.extend(shop.di().setup(name, area)?.preference.map(|it| (area, it)));
     }
-    let idle = di(shop).declarations(name)?.idle_redirects;
+    let idle = shop.di().declarations(name)?.idle_redirects;
     let add = format!(
         "Add <preference for=\"{name}\" type=\"…\"/> to a module's etc/di.xml, then flush the cache."
     );

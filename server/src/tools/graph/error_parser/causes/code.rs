@@ -11,7 +11,6 @@ use magesnap_lookup::builtin::Builtin;
 use super::super::frames;
 use super::{Case, Diagnosis, REFRESH};
 use crate::answer::Reference;
-use crate::tools::wiring::di::di;
 use magesnap_analysis::graph::methods;
 use magesnap_analysis::uses::Uses;
 use magesnap_analysis::{Result, classes, near};
@@ -43,7 +42,7 @@ pub fn bad_plugin(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
         add_signature(case, &plugin, &format!("{kind}{wanted}"), &mut diagnosis)?;
     }
     for mention in methods::plugin_declarations(case.shop, &plugin)? {
-        let target = di(case.shop).built(&mention.owner, mention.area)?.class;
+        let target = case.shop.di().built(&mention.owner, mention.area)?.class;
         add_signature(case, &target, wanted, &mut diagnosis)?;
         if case.shop.types.method(&target, wanted)?.is_none() {
             diagnosis.cause = format!("{target} has no method `{wanted}` for {plugin} to wrap.");

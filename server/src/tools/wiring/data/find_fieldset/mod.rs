@@ -1,18 +1,19 @@
 //! `find_fieldset`: what Magento copies when it converts one object to another.
 
-mod tables;
-
 use itertools::Itertools;
-use magesnap_format::records::declaration::{CopyRule, DECLARED, FIELDSETS, Fieldset};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::schema::likeliest_table;
+use magesnap_analysis::uses::{Site, Uses};
+use magesnap_analysis::{Error, Result, Shop, schema};
+use magesnap_format::records::declaration::{CopyRule, Fieldset};
 use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::schema::DbTable;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::answer::{Paging, Reference, Text, counted};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
-use magesnap_analysis::uses::{Site, Uses};
-use magesnap_analysis::{Error, Result, Shop};
 
 pub fn tool() -> Tool {
     let description = "Merged fieldset.xml rules: the fields copied from quote to order and so on. For one field's whole way: trace_data_flow.";
@@ -32,9 +33,8 @@ struct Args {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let [name, aspect] =
         [args.fieldset, args.aspect].map(|it| Query::new(&it.unwrap_or_default(), None));
-    let mut found = Found::resting_on(shop, DECLARED, &["/fieldset.xml"])?;
-    found.add_switched_off(shop, Subject::Fieldset, &name.text)?;
-    let fieldsets = shop.snapshot.scan(&FIELDSETS, "")?.concat();
+    let mut found = Found::about(shop, Subject::Fieldset, &name.text)?;
+    let fieldsets = schema::fieldsets(shop)?;
     let best = best_fit(&fieldsets, &aspect)?;
     let mut fitting = Vec::new();
     for mut fieldset in fieldsets {
@@ -57,7 +57,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     for (fit, fieldset) in fitting {
         if is_alone || name.fit(&fieldset.id) == Some(Fit::Exact) {
             found.notes.extend(users(shop, &fieldset.id)?);
-            found.notes.extend(tables::notes(shop, &fieldset)?);
+            found.notes.extend(table_notes(shop, &fieldset)?);
         }
         found.add(fit, fieldset);
     }
@@ -110,4 +110,23 @@ impl Entry for Fieldset {
         }
         out.losers(&self.losers);
     }
+}
+
+/// A sentence for the source, and one for the target of each aspect, as far as a table fits.
+fn table_notes(shop: &Shop<'_>, fieldset: &Fieldset) -> Result<Vec<String>> {
+    let fields = fieldset.rules.iter().map(|rule| &rule.field).unique().collect_vec();
+    let source = described(shop, &fieldset.id, &fields)?;
+    let mut notes = Vec::from_iter(source.map(|table| format!("Likely copied from {table}")));
+    for aspect in fieldset.rules.iter().map(|rule| &rule.aspect).unique() {
+        let rules = fieldset.rules.iter().filter(|rule| rule.aspect == *aspect);
+        let target = described(shop, aspect, &rules.map(|rule| &rule.target).collect_vec())?;
+        notes.extend(target.map(|table| format!("{aspect} likely ends in {table}")));
+    }
+    Ok(notes)
+}
+
+fn described(shop: &Shop<'_>, name: &str, keys: &[&String]) -> Result<Option<String>> {
+    Ok(likeliest_table(shop, name, keys)?.map(|(DbTable { name, place, .. }, columns)| {
+        format!("the table {name}, which has {columns} of the {} keys @ {place}", keys.len())
+    }))
 }

@@ -3,24 +3,23 @@
 mod arguments;
 
 use itertools::Itertools;
-use magesnap_format::records::di::{Argument, MentionKind};
+use magesnap_analysis::di::{
+    Alias, AreaOutcome, AskedType, DOUBT_RULES, Injection, PluginDeclaration, aliases_of, applying,
+    warnings,
+};
+use magesnap_analysis::{Result, Shop};
+use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use self::arguments::{Passed, write_all};
-use super::asked::Asked;
-use super::dependents::{Alias, aliases_of};
-use super::outcome::{AreaOutcome, applying};
-use super::plugin_list::Listed;
-use super::warnings::{DOUBTS, warnings};
-use super::{di, generated_note};
-use crate::answer::{Answer, Page, Paging, Text, counted};
+use super::generated_note;
+use crate::answer::{Answer, Page, Paging, Render, Text, counted, json};
 use crate::tool::{InArea, Tool};
-use magesnap_analysis::{Result, Shop};
 
 const LISTED: usize = 12;
 
@@ -40,17 +39,14 @@ struct Args {
     paging: Paging,
 }
 
-#[derive(Serialize)]
 struct Wiring {
-    #[serde(flatten)]
     page: Page<Passed>,
-    #[serde(flatten)]
-    asked: Asked,
+    asked: AskedType,
     /// Where it is declared `shared="false"`.
     not_shared: Option<Place>,
     preferred_for: Vec<Alias>,
     virtual_types: Vec<Alias>,
-    plugins: Vec<Listed>,
+    plugins: Vec<PluginDeclaration>,
     losers: Vec<Loser>,
     built_elsewhere: Vec<AreaOutcome>,
     areas: Vec<Difference>,
@@ -58,47 +54,47 @@ struct Wiring {
     note: Option<String>,
 }
 
+json::answers! {
+    Wiring {
+        ..page, ..asked, not_shared, preferred_for, virtual_types, plugins, losers, built_elsewhere,
+        areas, warnings, note,
+    }
+}
+
 /// What some other areas have and the asked one has not.
-#[derive(Serialize)]
 struct Difference {
     areas: Vec<Area>,
     arguments: Vec<Passed>,
-    plugins: Vec<Listed>,
+    plugins: Vec<PluginDeclaration>,
     /// The arguments and plugins that they lack.
     without: Vec<String>,
 }
 
-/// What a name is given in one area.
-#[derive(PartialEq)]
-struct Given {
-    type_name: String,
-    arguments: Vec<Argument>,
-    plugins: Vec<Listed>,
-}
+json::objects! { Difference { areas, arguments, plugins, without } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
-    let asked = Asked::resolve(shop, &args.class_name, args.area)?;
+    let asked = AskedType::resolve(shop, &args.class_name, args.area.area)?;
     asked.require_inheritance(shop)?;
-    let Asked { ref name, area, ref built, given_area } = asked;
-    let here = Given::of(shop, name, area)?;
-    let others = asked.elsewhere(shop, &here, |area| Given::of(shop, name, area))?;
+    let AskedType { ref name, area, ref built, given_area } = asked;
+    let here = Injection::new(shop, name, area)?;
+    let others = asked.elsewhere(shop, &here, |area| Injection::new(shop, name, area))?;
     let (preferred_for, virtual_types) = aliases_of(shop, name, given_area)?
         .into_iter()
         .partition(|alias| alias.kind == MentionKind::Preference);
 
     let mut losers = built.losers.clone();
-    losers.extend(applying(di(shop).declarations(&built.type_name)?.idle_arguments, area));
+    losers.extend(applying(shop.di().declarations(&built.type_name)?.idle_arguments, area));
     let mut places = built.places();
     places.extend(here.arguments.iter().map(|argument| &argument.place));
     places.extend(here.plugins.iter().map(|plugin| &plugin.place));
-    let rules = [DOUBTS, &["unknown-argument", "misread-value"]].concat();
+    let rules = [DOUBT_RULES, &["unknown-argument", "misread-value"]].concat();
     let arguments = here.arguments.iter().map(|it| Passed::new(it.clone(), &here.type_name));
     Ok(Wiring {
         page: args.paging.page(arguments, 100),
         warnings: warnings(shop, given_area, &rules, &places)?,
-        not_shared: di(shop).setup(&built.type_name, area)?.not_shared,
+        not_shared: shop.di().setup(&built.type_name, area)?.not_shared,
         built_elsewhere: asked.built_elsewhere(shop)?,
-        areas: others.into_iter().filter_map(|(areas, it)| it.beside(&here, areas)).collect(),
+        areas: others.into_iter().filter_map(|(areas, it)| beside(it, &here, areas)).collect(),
         note: generated_note(&args.class_name, name),
         plugins: here.plugins,
         asked,
@@ -108,32 +104,21 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
     })
 }
 
-impl Given {
-    fn of(shop: &Shop<'_>, name: &str, area: Area) -> Result<Self> {
-        let built = di(shop).built(name, area)?;
-        Ok(Self {
-            arguments: di(shop).arguments(&built.type_name, area)?,
-            plugins: Listed::of_class(shop, &built.class, area)?,
-            type_name: built.type_name,
-        })
-    }
+fn names(injection: &Injection) -> Vec<String> {
+    let arguments = injection.arguments.iter().map(|argument| format!("${}", argument.name));
+    arguments.chain(injection.plugins.iter().map(|it| format!("plugin {}", it.name))).collect()
+}
 
-    fn names(&self) -> Vec<String> {
-        let arguments = self.arguments.iter().map(|argument| format!("${}", argument.name));
-        arguments.chain(self.plugins.iter().map(|it| format!("plugin {}", it.name))).collect()
-    }
-
-    /// What it has that `here` has not, and the other way round.
-    fn beside(mut self, here: &Self, areas: Vec<Area>) -> Option<Difference> {
-        let names = self.names();
-        let without = here.names().into_iter().filter(|name| !names.contains(name)).collect_vec();
-        self.arguments.retain(|argument| !here.arguments.contains(argument));
-        self.plugins.retain(|plugin| !here.plugins.contains(plugin));
-        let Self { type_name, arguments, plugins } = self;
-        let arguments = arguments.into_iter().map(|it| Passed::new(it, &type_name)).collect_vec();
-        let differs = !(arguments.is_empty() && plugins.is_empty() && without.is_empty());
-        differs.then_some(Difference { areas, arguments, plugins, without })
-    }
+/// What it has that `here` has not, and the other way round.
+fn beside(mut injection: Injection, here: &Injection, areas: Vec<Area>) -> Option<Difference> {
+    let own = names(&injection);
+    let without = names(here).into_iter().filter(|name| !own.contains(name)).collect_vec();
+    injection.arguments.retain(|argument| !here.arguments.contains(argument));
+    injection.plugins.retain(|plugin| !here.plugins.contains(plugin));
+    let Injection { type_name, arguments, plugins } = injection;
+    let arguments = arguments.into_iter().map(|it| Passed::new(it, &type_name)).collect_vec();
+    let differs = !(arguments.is_empty() && plugins.is_empty() && without.is_empty());
+    differs.then_some(Difference { areas, arguments, plugins, without })
 }
 
 impl Answer for Wiring {

@@ -1,26 +1,22 @@
 //! `find_plugin`: the plugins of a class in the order of a call, or plugins across classes.
 
-mod chains;
 mod text;
 
-use magesnap_format::records::di::{MentionKind, PLUGINS_BY_METHOD};
+use magesnap_analysis::di::{
+    AskedType, ChainCall, Chains, DOUBT_RULES, PluginDeclaration, as_plugin, obstacle, on_subtypes,
+    warnings,
+};
+use magesnap_analysis::{Result, Shop, classes, di, near};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
 use magesnap_format::records::loser::Loser;
-use magesnap_format::records::php::Modifiers;
 use magesnap_lookup::di::Barrier;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::chains::{Chains, Entered, obstacle, with_ancestors};
-use super::asked::Asked;
-use super::plugin_list::{Listed, plugins_of};
-use super::warnings::{DOUBTS, warnings};
-use super::{applies, catalog, di, generated_note};
-use crate::answer::{Page, Paging, clip};
+use super::generated_note;
+use crate::answer::{Page, Paging, clip, json};
 use crate::tool::{InArea, Tool};
-use magesnap_analysis::{Result, Shop, classes, near};
 
 pub fn tool() -> Tool {
     let description = "Plugins on a class or method in execution order, inherited ones too, and why others never run.";
@@ -47,41 +43,43 @@ enum Plugins {
     OfAnyClass(OfAnyClass),
 }
 
-#[derive(Serialize)]
 struct OfClass {
-    #[serde(flatten)]
-    page: Page<Entered>,
-    #[serde(flatten)]
-    asked: Asked,
+    page: Page<ChainCall>,
+    asked: AskedType,
     method: Option<String>,
     losers: Vec<Loser>,
     areas: Vec<Elsewhere>,
     /// Plugins for the method that only some subtypes have.
-    on_subtypes: Vec<Listed>,
+    on_subtypes: Vec<PluginDeclaration>,
     /// Where the class is a plugin itself.
-    is_plugin: Vec<Listed>,
+    is_plugin: Vec<PluginDeclaration>,
     warnings: Vec<Finding>,
     notes: Vec<String>,
     /// The results before paging.
-    #[serde(skip)]
-    all: Vec<Entered>,
+    all: Vec<ChainCall>,
 }
 
-#[derive(Serialize)]
+json::answers! {
+    OfClass { ..page, ..asked, method, losers, areas, on_subtypes, is_plugin, warnings, notes }
+}
+
 struct Elsewhere {
     areas: Vec<Area>,
-    #[serde(flatten)]
     chains: Chains,
 }
 
-#[derive(Serialize)]
 struct OfAnyClass {
-    #[serde(flatten)]
-    page: Page<Listed>,
+    page: Page<PluginDeclaration>,
     method: Option<String>,
     near: Vec<String>,
     warnings: Vec<Finding>,
 }
+
+json::answers! {
+    OfAnyClass { ..page, method, near, warnings }
+}
+
+json::objects! { Elsewhere { areas, ..chains } }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
     let (class, method) = args.target();
@@ -104,10 +102,10 @@ impl Args {
 }
 
 fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> Result<OfClass> {
-    let asked = Asked::resolve(shop, given, args.area)?;
+    let asked = AskedType::resolve(shop, given, args.area.area)?;
     asked.require_inheritance(shop)?;
-    let Asked { ref name, area, ref built, given_area } = asked;
-    let chains_in = |area| Chains::of(shop, name, method, area);
+    let AskedType { ref name, area, ref built, given_area } = asked;
+    let chains_in = |area| Chains::new(shop, name, method, area);
     let mut here = chains_in(area)?;
     let mut areas = Vec::new();
     for (group, mut chains) in asked.elsewhere(shop, &here, chains_in)? {
@@ -121,10 +119,9 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     if let Some(method) = method.filter(|_| is_unexplained) {
         notes.extend(why_none(shop, &built.class, method)?);
     }
-    let plugins = plugins_of(shop, &built.class, area)?;
-    let is_final =
-        shop.types.entry(&built.class)?.is_some_and(|it| it.modifiers.has(Modifiers::FINAL));
-    if is_final && !here.calls.is_empty() {
+    let plugins = shop.di().plugins(&built.class, area)?;
+
+    if built.is_final && !here.calls.is_empty() {
         notes.push(
             "The class is final, so PHP refuses its interceptor and none of this runs.".into(),
         );
@@ -134,7 +131,7 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     places.extend(plugins.iter().filter_map(|plugin| plugin.sorted_at.as_ref()));
     Ok(OfClass {
         page: args.paging.page(here.calls.clone(), 200),
-        warnings: warnings(shop, given_area, DOUBTS, &places)?,
+        warnings: warnings(shop, given_area, DOUBT_RULES, &places)?,
         on_subtypes: on_subtypes(shop, &built.class, method, given_area)?,
         is_plugin: as_plugin(shop, name)?,
         method: method.map(|method| clip(method, 200).into_owned()),
@@ -148,7 +145,7 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
 
 /// What stands in the way of a plugin for a method that has none.
 fn why_none(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<String>> {
-    Ok(match di(shop).intercepted_name(class, method)? {
+    Ok(match shop.di().intercepted_name(class, method)? {
         Ok(_) => None,
         Err(Barrier::Missing) => {
             let methods = shop.types.methods(class)?;
@@ -163,49 +160,10 @@ fn why_none(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<String>
     })
 }
 
-fn on_subtypes(
-    shop: &Shop<'_>,
-    class: &str,
-    method: Option<&str>,
-    area: Option<Area>,
-) -> Result<Vec<Listed>> {
-    let Some(method) = method else { return Ok(Vec::new()) };
-    if shop.snapshot.get(&PRODUCTION.subtypes, type_key(class))?.is_none() {
-        return Ok(Vec::new());
-    }
-    let mut found = Vec::new();
-    for plugin in Listed::of_method(shop, method)? {
-        if plugin.off.is_none()
-            && applies(plugin.area, area)
-            && with_ancestors(shop, &plugin.target)?.iter().skip(1).any(|above| above == class)
-        {
-            found.push(plugin);
-        }
-    }
-    Ok(found)
-}
-
-fn as_plugin(shop: &Shop<'_>, class: &str) -> Result<Vec<Listed>> {
-    let mut found = Vec::new();
-    let mentions = di(shop).declarations(class)?.mentions;
-    for mention in mentions.iter().filter(|mention| mention.kind == MentionKind::Plugin) {
-        let plugins = Listed::of_class(shop, &mention.owner, mention.area)?;
-        found.extend(plugins.into_iter().filter(|plugin| plugin.place == mention.place));
-    }
-    Ok(found)
-}
-
 fn of_any_class(shop: &Shop<'_>, method: Option<&str>, args: &Args) -> Result<OfAnyClass> {
-    let mut plugins = match method {
-        Some(method) => Listed::of_method(shop, method)?,
-        None => catalog::plugins(shop)?.0.iter().map(|it| Listed::new(it, None)).collect(),
-    };
-    plugins.retain(|plugin| applies(plugin.area, args.area.area));
-    let components = shop.snapshot.components()?.by_folder();
-    let is_own = |it: &Listed| components.holding(&it.place.file).is_some_and(|module| module.own);
-    plugins.sort_by_cached_key(|it| (it.off.is_some(), !is_own(it), it.target.clone()));
+    let plugins = di::declared_plugins(shop, method, args.area.area)?;
     let near = match method.filter(|_| plugins.is_empty()) {
-        Some(method) => near::matches(method, shop.snapshot.keys(&PLUGINS_BY_METHOD)?),
+        Some(method) => near::matches(method, di::intercepted_methods(shop)?),
         None => Vec::new(),
     };
     Ok(OfAnyClass {

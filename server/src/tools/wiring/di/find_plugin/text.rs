@@ -1,14 +1,23 @@
 //! Plugin chains as text and as a diagram.
 
 use itertools::Itertools;
+use magesnap_analysis::di::{ChainCall, Chains};
 use magesnap_format::records::di::HookKind;
 use magesnap_format::records::php::short_name;
 
-use super::{Elsewhere, Entered, OfAnyClass, OfClass, Plugins};
-use crate::answer::{Answer, Diagram, Text, counted, in_area, labelled};
-use crate::tools::wiring::di::plugin_list::Listed;
+use super::{Elsewhere, OfAnyClass, OfClass, Plugins};
+use crate::answer::{Answer, Diagram, Text, counted, in_area, json, labelled};
+use crate::tools::wiring::di::plugin_list::write_with_target;
 
 const LISTED: usize = 8;
+
+json::objects! {
+    Chains { class, calls, losers }
+    ChainCall {
+        name, class, kind as "type", method, method_at, depth, signature, never_proceeds, built,
+        code, declared_for, sort_order, sorted_at, ..place,
+    }
+}
 
 impl Answer for Plugins {
     fn render(&self, out: &mut Text) {
@@ -23,7 +32,7 @@ impl Answer for Plugins {
         let mut diagram = Diagram::default();
         for chain in answer.all.chunk_by(|a, b| a.method == b.method) {
             let method = format!("{}::{}", short_name(&answer.asked.built.class), chain[0].method);
-            let label = |call: &Entered| format!("{} {}: {}", call.kind, call.method, call.name);
+            let label = |call: &ChainCall| format!("{} {}: {}", call.kind, call.method, call.name);
             let mut labels = chain.iter().map(label).collect_vec();
             labels.insert(chain.partition_point(|call| call.kind != HookKind::After), method);
             labels.iter().tuple_windows().for_each(|(from, to)| diagram.edge(from, to, ""));
@@ -57,14 +66,19 @@ impl OfClass {
         out.within(out.room() / 2, |out| {
             let declared = self.page.results.iter().unique_by(|call| &call.name);
             out.section("Declared:", declared, |out, it| {
-                it.write_declaration(&self.asked.built.class, out)
+                write_declaration(it, &self.asked.built.class, out)
             });
         });
         out.losers(&self.losers);
         self.write_areas(out);
-        let write = |out: &mut Text, plugin: &Listed| plugin.write_with_target(out);
-        out.short_section("Only on some subtypes:", &self.on_subtypes, LISTED, write);
-        out.short_section("The class is a plugin itself:", &self.is_plugin, LISTED, write);
+
+        out.short_section("Only on some subtypes:", &self.on_subtypes, LISTED, write_with_target);
+        out.short_section(
+            "The class is a plugin itself:",
+            &self.is_plugin,
+            LISTED,
+            write_with_target,
+        );
     }
 
     fn write_chains(&self, out: &mut Text) {
@@ -78,7 +92,7 @@ impl OfClass {
                 if position == 1 || index == self.page.offset {
                     out.line(format_args!("{}()", call.method));
                 }
-                out.nested(|out| call.write(position, false, out));
+                out.nested(|out| write_call(call, position, false, out));
             }
             index += 1;
         });
@@ -97,7 +111,7 @@ impl OfClass {
         if index == middle {
             write_method(out);
         }
-        self.all[index].write(index + 1, true, out);
+        write_call(&self.all[index], index + 1, true, out);
         if index + 1 == middle && middle == self.all.len() {
             write_method(out);
         }
@@ -121,7 +135,7 @@ impl OfClass {
         }
     }
 
-    fn is_known(&self, call: &Entered) -> bool {
+    fn is_known(&self, call: &ChainCall) -> bool {
         self.all.iter().any(|known| known.is_like(call))
     }
 
@@ -134,7 +148,7 @@ impl OfClass {
         out.nested(|out| {
             for chain in chains.calls.chunk_by(|a, b| a.method == b.method) {
                 for (position, call) in (1..).zip(chain).filter(|(_, call)| !self.is_known(call)) {
-                    call.write(position, self.method.is_some(), out);
+                    write_call(call, position, self.method.is_some(), out);
                     out.nested(|out| out.fact("declared", &call.place));
                 }
                 let here = self.all.iter().filter(|it| it.method == chain[0].method);
@@ -162,7 +176,39 @@ impl OfAnyClass {
                 counted(total, "plugin")
             )),
         }
-        out.page(&self.page, |out, plugin| plugin.write_with_target(out));
+        out.page(&self.page, write_with_target);
         out.list("Similar methods with plugins:", &self.near);
+    }
+}
+
+/// Its class and method. The parameters are left to the answers about one method.
+fn write_call(call: &ChainCall, position: usize, with_parameters: bool, out: &mut Text) {
+    let class = call.built.as_ref().unwrap_or(&call.class);
+    let bare = call.signature.split('(').next().unwrap_or_default();
+    let method = if with_parameters { &call.signature } else { bare };
+    let stop = if call.never_proceeds { ", which never calls $proceed" } else { "" };
+    let indent = "  ".repeat(call.depth as usize);
+    let ChainCall { kind, name, .. } = call;
+    out.fact(
+        format_args!("{indent}{position}. {kind} {name}: {class}::{method}{stop}"),
+        &call.code,
+    );
+}
+
+fn write_declaration(call: &ChainCall, class: &str, out: &mut Text) {
+    let mut line = call.name.clone();
+    if call.built.is_some() {
+        line += &format!(" as {}", call.class);
+    }
+    if call.declared_for != class {
+        line += &format!(" for {}", call.declared_for);
+    }
+    if call.sort_order != 0 {
+        line += &format!(", sortOrder {}", call.sort_order);
+    }
+    out.fact(line, &call.place);
+    if let Some(place) = &call.sorted_at {
+        let order = call.sort_order;
+        out.nested(|out| out.fact(format_args!("sortOrder is set to {order}"), place));
     }
 }

@@ -2,13 +2,11 @@
 
 use magesnap_format::records::graphql::{GraphQlField, GraphQlKind, GraphQlType};
 use magesnap_format::records::place::Place;
-use serde::Serialize;
 
-use crate::answer::{Text, clip, counted, labelled};
+use crate::answer::{Text, clip, counted, json, labelled};
 use crate::listing::Entry;
 
 /// A type without its fields.
-#[derive(Serialize)]
 pub struct Outline {
     name: String,
     kind: GraphQlKind,
@@ -17,20 +15,22 @@ pub struct Outline {
     members: Vec<String>,
     type_resolver: Option<String>,
     fields: usize,
-    #[serde(flatten)]
     place: Place,
     extended_at: Vec<Place>,
 }
 
-#[derive(Serialize)]
 pub struct Field {
-    #[serde(rename = "type")]
     owner: String,
-    #[serde(flatten)]
     field: GraphQlField,
     /// Whether it is listed below its type, which then needs no naming.
-    #[serde(skip)]
     is_in_type: bool,
+}
+
+json::objects! {
+    Outline {
+        name, kind, description, interfaces, members, type_resolver, fields, ..place, extended_at,
+    }
+    Field { owner as "type", ..field }
 }
 
 impl Outline {

@@ -2,19 +2,18 @@
 
 mod entries;
 
-use magesnap_format::records::entry_point::{ROLE, Subject};
-use magesnap_format::records::graphql::{
-    GRAPHQL_FIELD_OWNERS, GRAPHQL_TYPES, GraphQlKind, GraphQlType,
-};
+use magesnap_analysis::graphql::{is_root, type_named};
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::{Result, Shop, config, graphql};
+use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::graphql::GraphQlKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::entries::{Field, Outline};
-use crate::answer::{Answer, Paging, Text};
-use crate::listing::{Entry, Fit, Found, Listing, Query};
+use crate::answer::{Answer, Paging, Text, json};
+use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
-use crate::tools::wiring::handlers;
-use magesnap_analysis::{Result, Shop};
 
 /// Enough for every field of the largest types, as far as the text has room.
 const FIELDS_OF_A_TYPE: usize = 200;
@@ -56,14 +55,13 @@ struct Schema {
     #[serde(flatten)]
     listing: Listing,
     /// The type that was asked for by name. The results are then its fields.
-    #[serde(rename = "type")]
+    #[serde(rename = "type", with = "json")]
     asked: Option<Outline>,
 }
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<Schema> {
     let query = Query::new(&args.query, None);
-    let mut found = Found::resting_on(shop, ROLE, &["schema.graphqls"])?;
-    found.add_switched_off(shop, Subject::GraphQl, &query.text)?;
+    let mut found = Found::about(shop, Subject::GraphQl, &query.text)?;
     let named = type_named(shop, &query.text, args.schema_type.is_some())?;
     if let Some(named) = named.filter(|_| args.schema_type.is_none_or(SchemaType::is_type)) {
         let outline = Outline::new(&named);
@@ -83,20 +81,9 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Schema> {
     })
 }
 
-/// `products` is a field and `Products` a type, so case counts unless a type is surely meant.
-fn type_named(shop: &Shop<'_>, name: &str, in_any_case: bool) -> Result<Option<GraphQlType>> {
-    let exact = shop.snapshot.get(&GRAPHQL_TYPES, name)?;
-    if exact.is_some() || !in_any_case {
-        return Ok(exact);
-    }
-    let key =
-        shop.snapshot.keys(&GRAPHQL_TYPES)?.into_iter().find(|key| key.eq_ignore_ascii_case(name));
-    Ok(key.map(|key| shop.snapshot.get(&GRAPHQL_TYPES, key)).transpose()?.flatten())
-}
-
 fn find_in_type(shop: &Shop<'_>, owner: &str, name: &str, found: &mut Found) -> Result<()> {
     let Some(owner) = type_named(shop, owner, true)? else {
-        let owners = shop.snapshot.keys(&GRAPHQL_TYPES)?;
+        let owners = graphql::type_names(shop)?;
         found.miss_all(owners.iter().map(|owner| format!("{owner}.{name}")));
         return Ok(());
     };
@@ -121,7 +108,8 @@ fn search(
         search_fields(shop, query, only, found)?;
     }
     if only.is_none_or(SchemaType::is_type) {
-        for (fit, fitting) in found.rows(shop, query, &GRAPHQL_TYPES)? {
+        for (fit, name) in found.fitting(query, graphql::type_names(shop)?) {
+            let Some(fitting) = type_named(shop, name, false)? else { continue };
             if only != Some(SchemaType::Interface) || fitting.kind == GraphQlKind::Interface {
                 found.add(fit.max(Fit::Name), Outline::new(&fitting));
             }
@@ -159,7 +147,7 @@ fn search_fields(
     wanted.sort();
     wanted.sort_by_key(|it| !is_root(&it.owner));
     for group in wanted.chunk_by(|a, b| a.owner == b.owner) {
-        let Some(owner) = shop.snapshot.get(&GRAPHQL_TYPES, &group[0].owner)? else { continue };
+        let Some(owner) = type_named(shop, &group[0].owner, false)? else { continue };
         for field in owner.fields.into_iter().filter(|it| !only_resolved || it.resolver.is_some()) {
             if let Some(wanted) = group.iter().find(|it| it.name.eq_ignore_ascii_case(&field.name))
             {
@@ -173,12 +161,8 @@ fn search_fields(
 /// When many types have a field, only queries and mutations get detail.
 fn by_name(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<Wanted>> {
     let mut wanted = Vec::new();
-    for name in shop.snapshot.keys(&GRAPHQL_FIELD_OWNERS)? {
-        let Some(fit) = query.fit(name) else {
-            found.miss(name);
-            continue;
-        };
-        let owners = shop.snapshot.get(&GRAPHQL_FIELD_OWNERS, name)?.unwrap_or_default();
+    for (fit, name) in found.fitting(query, graphql::field_names(shop)?) {
+        let owners = graphql::types_with(shop, name)?;
         let has_few = owners.len() <= 2;
         for owner in owners {
             let fit = if has_few || is_root(&owner) { fit } else { Fit::Name };
@@ -189,7 +173,7 @@ fn by_name(shop: &Shop<'_>, query: &Query, found: &mut Found) -> Result<Vec<Want
 }
 
 fn by_resolver(shop: &Shop<'_>, query: &Query) -> Result<Vec<Wanted>> {
-    let resolved = handlers::by_class(shop, Subject::GraphQl, query)?;
+    let resolved = config::entry_points_like(shop, Subject::GraphQl, query)?;
     let names = resolved.iter().filter_map(|entry| entry.name.split_once('.'));
     let wanted = names.map(|(owner, name)| Wanted {
         owner: owner.to_owned(),
@@ -197,10 +181,6 @@ fn by_resolver(shop: &Shop<'_>, query: &Query) -> Result<Vec<Wanted>> {
         fit: Fit::Text,
     });
     Ok(wanted.collect())
-}
-
-fn is_root(name: &str) -> bool {
-    name == "Query" || name == "Mutation"
 }
 
 impl Answer for Schema {

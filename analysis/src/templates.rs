@@ -1,0 +1,136 @@
+//! Templates: the file that wins in a theme, its overrides, and who draws with it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use magesnap_format::records::file::FileKind;
+use magesnap_format::records::layout::TemplateUse;
+use magesnap_format::records::loser::Loser;
+use magesnap_format::records::place::Place;
+use magesnap_format::records::theme::THEMES;
+use magesnap_format::{FileRef, Scope};
+use magesnap_lookup::design::{Design, ViewId, ViewKind, is_module_name};
+use magesnap_lookup::layouts::TemplateMention;
+use magesnap_lookup::{layouts, requirejs};
+
+use crate::{Result, Shop, emails, themes};
+
+pub const FILE_KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
+
+pub struct Template {
+    pub id: String,
+    pub kind: ViewKind,
+    pub place: Place,
+    pub shadows: Vec<Place>,
+    pub detail: Option<TemplateDetail>,
+}
+
+pub struct TemplateDetail {
+    pub is_in_theme: bool,
+    pub override_at: String,
+    pub blocks: Vec<TemplateUse>,
+    pub mentions: Vec<TemplateMention>,
+    pub module_enabled: bool,
+}
+
+/// What `given` may stand for if it is a name, the likeliest first.
+pub fn template_ids(shop: &Shop<'_>, given: &str) -> Result<Vec<ViewId>> {
+    if let Some(file) = shop.snapshot.file(given)? {
+        return Ok(Vec::from_iter(ViewId::of_file(shop.snapshot.components()?, &file)));
+    }
+    if let Some(email) = emails::named(shop, given)? {
+        return Ok(vec![ViewId::of_email(&email)]);
+    }
+    let kinds: &[ViewKind] = match given.rsplit_once('.') {
+        Some((_, "phtml")) => &[ViewKind::Template],
+        _ => &[ViewKind::Static, ViewKind::Email, ViewKind::Template],
+    };
+    let mut ids = kinds.iter().map(|kind| ViewId::parse(*kind, given)).collect_vec();
+    match given.split_once('/').filter(|_| !given.contains("::")) {
+        Some((first, _)) if first == "ui" || is_module_name(first) => {
+            ids.extend([ViewId::of_url(given), ViewId::of_knockout(given)]);
+        }
+        _ => {}
+    }
+    Ok(ids)
+}
+
+pub fn first_present<'i>(design: &Design<'_>, ids: &'i [ViewId]) -> Result<Option<&'i ViewId>> {
+    for id in ids {
+        if design.winner(id)?.is_some() {
+            return Ok(Some(id));
+        }
+    }
+    Ok(None)
+}
+
+impl Template {
+    /// The file that wins in `design`, if there is any.
+    pub fn find(design: &Design<'_>, id: &ViewId, in_detail: bool) -> Result<Option<Self>> {
+        let mut places = design.resolve(id, None)?.into_iter().map(|file| file.place(1));
+        let Some(place) = places.next() else { return Ok(None) };
+        let detail = in_detail.then(|| detail(design, id)).transpose()?;
+        Ok(Some(Self {
+            id: id.to_string(),
+            kind: id.kind,
+            place,
+            shadows: places.collect(),
+            detail,
+        }))
+    }
+}
+
+fn detail(design: &Design<'_>, id: &ViewId) -> Result<TemplateDetail> {
+    let snapshot = design.snapshot;
+    let components = snapshot.components()?;
+    let module = id.module.as_ref().and_then(|name| components.named(name));
+    let component = design.winner(id)?.and_then(|file| file.file.class.component.as_ref());
+    Ok(TemplateDetail {
+        is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
+        override_at: themes::override_path(design, id),
+        blocks: design.template_uses(id)?,
+        mentions: layouts::template_mentions(snapshot, id)?,
+        module_enabled: module.is_none_or(|module| module.enabled),
+    })
+}
+
+/// The id of every template in any theme or area.
+pub struct AllIds(pub Vec<ViewId>);
+
+pub fn all_template_ids(shop: &Shop<'_>) -> Result<Arc<AllIds>> {
+    shop.cached(|| {
+        let files = shop.snapshot.files(Scope::Production)?.into_iter();
+        let ids = ids_of(shop, files.filter(|file| FILE_KINDS.contains(&file.class.kind)))?;
+        Ok(AllIds(ids.into_iter().sorted().collect()))
+    })
+}
+
+pub fn ids_of<'a>(
+    shop: &Shop<'a>,
+    files: impl Iterator<Item = FileRef<'a>>,
+) -> Result<Vec<ViewId>> {
+    let components = shop.snapshot.components()?;
+    Ok(files.filter_map(|file| ViewId::of_file(components, &file)).unique().collect())
+}
+
+/// The template that RequireJS loads in place of `id`, and `id` as the one that takes no effect.
+pub fn swap(design: &Design<'_>, id: &ViewId) -> Result<Option<(ViewId, Loser)>> {
+    Ok(requirejs::swapped_template(&requirejs::config(design)?, id).map(|(other, rule)| {
+        let reason = format!("RequireJS loads {other} in its place");
+        (other, Loser::new(id.to_string(), reason, rule.place.clone()))
+    }))
+}
+
+/// Where the layout of any theme or area names the template.
+pub fn uses(shop: &Shop<'_>, id: &ViewId) -> Result<Vec<TemplateUse>> {
+    Ok(layouts::template_uses(shop.snapshot, id)?)
+}
+
+/// The copies of the file that themes have.
+pub fn overrides<'a>(shop: &Shop<'a>, id: &ViewId) -> Result<Vec<FileRef<'a>>> {
+    let mut copies = Vec::new();
+    for theme in shop.snapshot.only(&THEMES)? {
+        copies.extend(shop.snapshot.file(&(theme.folder + &id.in_theme()))?);
+    }
+    Ok(copies)
+}
