@@ -8,7 +8,6 @@ pub mod attributes;
 mod cache;
 pub mod classes;
 mod clip;
-pub mod compatibility;
 pub mod config;
 pub mod contents;
 pub mod cron;
