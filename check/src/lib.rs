@@ -12,10 +12,13 @@ mod finding;
 mod identity;
 mod locate;
 mod region;
+mod places;
 mod rule;
 mod rules;
 mod run;
 mod silence;
+mod slip;
+mod views;
 
 pub use baseline::Baseline;
 pub use compare::{differences, newly_failing};

@@ -1,6 +1,8 @@
 //! Rules: modules.
 
+mod language_pack;
 mod linked;
+mod unknown_module;
 
 use crate::rule::Rule;
 
@@ -14,4 +16,6 @@ pub const RULES: &[Rule] = &[
     linked::MODULE_NOT_INSTALLED,
     linked::UNLOADED_REGISTRATION,
     linked::UNREADABLE_CONFIG,
+    unknown_module::RULE,
+    language_pack::RULE,
 ];

@@ -7,7 +7,8 @@ pub const MISSING_SCRIPT: Rule = Rule {
     id: "missing-script",
     severity: Severity::Error,
     meaning: "A component, dependency or mixin leads to no file",
-    explanation: "",
+    explanation: "RequireJS gets a 404 and reports a \"Script error\", and nothing that waits for \
+        the script runs. An id is `Vendor_Module/` and the path below `web/`, without `.js`.",
     examples: &[
         r#"
 --- Lab_One/view/frontend/layout/default.xml
@@ -37,7 +38,9 @@ pub const MISSING_KNOCKOUT_TEMPLATE: Rule = Rule {
     id: "missing-knockout-template",
     severity: Severity::Warning,
     meaning: "A Knockout template does not exist",
-    explanation: "",
+    explanation: "The loader logs \"Failed to load the template\", and the component draws \
+        nothing. `Vendor_Module/box` is the file `web/template/box.html`, with `template` in the \
+        singular.",
     examples: &[r"
 --- Lab_One/view/frontend/web/js/a.js
 define([], {template: 'Lab_One/«panel¦box»'});
@@ -51,7 +54,8 @@ pub const MIXIN_NEVER_APPLIED: Rule = Rule {
     id: "mixin-never-applied",
     severity: Severity::Warning,
     meaning: "A mixin's target is an alias, or does not exist",
-    explanation: "",
+    explanation: "`mage/requirejs/mixins` finds mixins by the path of the script that was loaded, \
+        so one for an alias or for a misspelt path is never asked for.",
     examples: &[r"
 --- Lab_One/view/frontend/requirejs-config.js
 var config = {
@@ -68,7 +72,8 @@ pub const INVALID_REQUIREJS_CONFIG: Rule = Rule {
     id: "invalid-requirejs-config",
     severity: Severity::Error,
     meaning: "A `requirejs-config.js` has a syntax error, or no `config`",
-    explanation: "",
+    explanation: "Magento joins all these files into one, so a syntax error in any leaves every \
+        page without its RequireJS configuration. Each must define a variable `config`.",
     examples: &[r"
 --- Lab_One/view/frontend/requirejs-config.js
 var config = {paths: {a: 'b'«¦,» c: 'd'}};
@@ -80,7 +85,8 @@ pub const COMPUTED_REQUIREJS_CONFIG: Rule = Rule {
     id: "computed-requirejs-config",
     severity: Severity::Warning,
     meaning: "Only the browser knows a part of a `requirejs-config.js`",
-    explanation: "",
+    explanation: "The shop may work well. But magesnap runs no JavaScript, so its answers and \
+        findings about this part may be wrong. Write the value out if you can.",
     examples: &[r"
 --- Lab_One/view/frontend/requirejs-config.js
 var base = «window.CDN¦'https://cdn.example'», config = {paths: {maps: base + '/maps'}};
@@ -92,7 +98,8 @@ pub const MISSING_EMAIL_TEMPLATE: Rule = Rule {
     id: "missing-email-template",
     severity: Severity::Error,
     meaning: "The file of a declared email template does not exist",
-    explanation: "",
+    explanation: "Magento throws when it loads the template, so the email is never sent. The file \
+        lies in `view/AREA/email/` of the module that the declaration names.",
     examples: &[r#"
 --- Lab_One/etc/email_templates.xml
 <template id="lab_note" label="Note" file="«memo¦note».html" type="html" module="Lab_One" area="frontend"/>

@@ -1,6 +1,10 @@
 //! Rules: scripts, translations and emails.
 
+mod email_id;
+mod hyva;
 mod linked;
+mod placeholder;
+mod syntax;
 
 use crate::rule::Rule;
 
@@ -12,4 +16,9 @@ pub const RULES: &[Rule] = &[
     linked::INVALID_REQUIREJS_CONFIG,
     linked::COMPUTED_REQUIREJS_CONFIG,
     linked::MISSING_EMAIL_TEMPLATE,
+    syntax::SCRIPT,
+    syntax::INIT,
+    hyva::RULE,
+    email_id::RULE,
+    placeholder::RULE,
 ];

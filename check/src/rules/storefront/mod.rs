@@ -1,15 +1,36 @@
 //! Rules: storefront.
 
+mod dead_url;
+mod declared;
+mod ignored_attribute;
 mod linked;
+mod missing_template;
+mod missing_view_file;
+mod orphaned_override;
+mod ui_names;
+mod uncacheable;
+mod unescaped;
+mod unknown_element;
+mod unknown_handle;
+mod view_model;
 
 use crate::rule::Rule;
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     linked::THEME_ANCESTRY,
-    linked::ORPHANED_OVERRIDE,
     linked::LAYOUT_CYCLE,
     linked::IGNORED_LAYOUT_INSTRUCTION,
-    linked::MISSING_TEMPLATE,
-    linked::UNKNOWN_LAYOUT_ELEMENT,
+    orphaned_override::RULE,
+    missing_template::RULE,
+    missing_view_file::RULE,
+    view_model::RULE,
+    unknown_element::RULE,
+    unknown_handle::RULE,
+    ignored_attribute::RULE,
+    uncacheable::RULE,
+    dead_url::RULE,
+    unescaped::RULE,
+    ui_names::MISSING_COMPONENT,
+    ui_names::UNKNOWN_PART,
 ];

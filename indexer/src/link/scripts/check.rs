@@ -13,7 +13,7 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_format::records::script::UseKind;
 use magesnap_lookup::design::{Design, ViewId};
-use magesnap_lookup::requirejs;
+use magesnap_lookup::{near, requirejs};
 use rayon::prelude::*;
 
 use super::uses::ViewFile;
@@ -32,10 +32,12 @@ pub fn findings(shop: &Shop<'_>, files: &[ViewFile<'_>]) -> Result<Vec<Finding>>
     let uses = files.iter().flat_map(|view| &view.uses);
     let named: HashSet<&str> =
         uses.filter(|(_, it)| it.kind == UseKind::Name).map(|(id, _)| id.as_str()).collect();
+    let ids = Vec::from_iter(files.iter().filter_map(|view| view.id.as_deref()));
     let judge = |design: &Design<'_>| {
         let config = requirejs::config(design)?;
         let (known, verdicts) = Default::default();
-        let mut judge = Judge { shop, design, config: &config, named: &named, known, verdicts };
+        let mut judge =
+            Judge { shop, design, config: &config, named: &named, ids: &ids, known, verdicts };
         judge.configuration()?;
         files.iter().try_for_each(|view| judge.file(view))?;
         Ok(judge.verdicts)
@@ -55,6 +57,8 @@ struct Judge<'a> {
     config: &'a RequireConfig,
     /// The ids that `define('id', ...)` gives, which need no file.
     named: &'a HashSet<&'a str>,
+    /// Those of all scripts and Knockout templates.
+    ids: &'a [&'a str],
     /// Whether each file that was asked about is missing.
     known: HashMap<ViewId, bool>,
     verdicts: Verdicts,
@@ -85,7 +89,10 @@ impl Judge<'_> {
                     continue;
                 };
                 let message = format!("the mixin {} is never applied: {message}", mixin.id);
-                let finding = Finding::warning(IDLE_MIXIN, mixin.place.clone(), message);
+                let meant = is_elsewhere.then(|| resolution.path.clone());
+                let meant = meant.or_else(|| near::closest(target, self.ids));
+                let finding = Finding::warning(IDLE_MIXIN, mixin.place.clone(), message)
+                    .with_correction(target, meant);
                 self.verdicts.push(((mixin.place.clone(), mixin.id.clone()), Some(finding)));
             }
         }
@@ -96,6 +103,7 @@ impl Judge<'_> {
     fn is_meant_to_exist(&self, target: &str) -> bool {
         let module = ViewId::of_url(target).module;
         module.is_none_or(|name| self.shop.components.is_enabled(&name))
+            || near::closest(target, self.ids).is_some() && !self.ids.contains(&target)
     }
 
     fn file(&mut self, view: &ViewFile<'_>) -> Result<()> {
@@ -129,10 +137,16 @@ impl Judge<'_> {
         let finding = self.missing(id, asker)?.map(|file| {
             let area = self.design.area;
             let message = format!("{file} is asked for, but does not exist for {area}, {outcome}");
-            match file.path.ends_with(".js") {
-                true => Finding::error(MISSING_SCRIPT, at.clone(), message),
-                false => Finding::warning(MISSING_TEMPLATE, at.clone(), message),
+            let without_web = Some(id.replacen("/web/", "/", 1));
+            let without_web = without_web.filter(|it| it != id && self.ids.contains(&it.as_str()));
+            let meant = without_web.or_else(|| near::closest(id, self.ids));
+            if file.path.ends_with(".js") {
+                return Finding::error(MISSING_SCRIPT, at.clone(), message)
+                    .with_correction(id, meant);
             }
+            let name = |id: &str| requirejs::own_file(id).knockout_name();
+            let (written, meant) = (name(id).unwrap_or_default(), meant.as_deref().and_then(name));
+            Finding::warning(MISSING_TEMPLATE, at.clone(), message).with_correction(&written, meant)
         });
         self.verdicts.push(((at.clone(), id.to_owned()), finding));
         Ok(())

@@ -16,8 +16,7 @@ use rayon::prelude::*;
 use super::instructions;
 use crate::link::{Shop, dom};
 
-/// The rule for a file in a theme that overrides nothing.
-pub const ORPHANED_OVERRIDE: &str = "orphaned-override";
+const ORPHANED_OVERRIDE: &str = "orphaned-override";
 
 /// A file that lies where one of Magento's collectors looks.
 pub struct Source<'a> {

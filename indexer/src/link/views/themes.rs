@@ -6,6 +6,7 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::theme::{AREAS, ROLE, THEMES, Theme};
+use magesnap_lookup::near;
 
 use crate::link::{Linked, Shop, Stage, dom};
 
@@ -68,7 +69,11 @@ fn with_ancestors(declared: &Declared, all: &[Declared]) -> Theme {
                 "the theme {} has the parent {name}, {fault}, so its fallback ends there",
                 child.theme.name
             );
-            theme.fault = Some(Finding::warning(BROKEN_ANCESTRY, child.place.clone(), message));
+            let others =
+                all.iter().map(|it| &it.theme).filter(|it| it.area == theme.area && !is_repeated);
+            let meant = near::closest(name, others.map(|it| &it.name));
+            let fault = Finding::warning(BROKEN_ANCESTRY, child.place.clone(), message);
+            theme.fault = Some(fault.with_correction(name, meant));
             break;
         };
         theme.ancestors.push(name.clone());
