@@ -6,7 +6,7 @@ use magesnap_format::records::component::{Component, ComponentKind};
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::{Area, FileKind};
 use magesnap_format::records::layout::Folder;
-use magesnap_format::records::route::ROUTES;
+use magesnap_format::records::route::{ACTIONS, ROUTES};
 use magesnap_format::records::xml::Element;
 use magesnap_format::{FileRef, Scope};
 use magesnap_lookup::design::{Design, TWIN_PREFIX, ViewId, ViewKind};
@@ -32,6 +32,18 @@ pub(crate) struct ViewXml<'v, 'a> {
 }
 
 impl ViewXml<'_, '_> {
+    /// Whether the shop shows that some page gets the file.
+    pub(crate) fn is_surely_merged(&self, shop: &Shop<'_>) -> Result<bool> {
+        let handle = self.name.strip_prefix(TWIN_PREFIX).unwrap_or(self.name);
+        let design = self.designs[0];
+        let actions = || shop.snapshot.scan(&ACTIONS, format!("{} ", design.area));
+        Ok(handle == "default"
+            || design.handle(handle)?.is_some_and(|it| it.files.len() > 1 || !it.included_by.is_empty())
+            || actions()?.iter().any(|action| handle.starts_with(&action.handle))
+            || places::is_named_elsewhere(shop, self.file, [handle])?)
+    }
+
+
     /// Whether the file declares its own page or adds to another file's, as opposed to waiting for the
     /// page of an optional module.
     pub(crate) fn is_of_known_page(&self) -> Result<bool> {

@@ -1,5 +1,7 @@
 //! Luma's JavaScript in what a Hyvä theme draws.
 
+use std::collections::BTreeMap;
+
 use magesnap_analysis::layout::Statements;
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::FileRef;
@@ -7,6 +9,8 @@ use magesnap_format::records::component::ComponentKind;
 use magesnap_format::records::facts::USES;
 use magesnap_format::records::file::{Area, Language};
 use magesnap_format::records::finding::Severity;
+use magesnap_format::records::layout::TemplateUse;
+use magesnap_format::records::place::Place;
 use magesnap_format::records::script::{CONFIG_FILE, UseKind};
 use magesnap_lookup::design::{Design, TWIN_PREFIX, ViewId};
 
@@ -61,6 +65,7 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
         hyva.iter().any(|other| other.themes.iter().skip(1).any(|it| Some(it) == design.theme()))
     };
     let leaves = Vec::from_iter(hyva.iter().copied().filter(|it| !is_parent(it)));
+    let mut unadapted: BTreeMap<&str, Vec<Place>> = BTreeMap::new();
     for &file in files.iter().filter(|_| !hyva.is_empty()) {
         let is_config = file.name() == CONFIG_FILE;
         if !is_config && file.class.language != Language::Template
@@ -82,17 +87,28 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
             continue;
         }
         let Some((line, what)) = first_need(file)? else { continue };
-        let mut is_drawn = is_in_theme;
-        if let Some(id) = ViewId::of_file(components, &file) {
+        let (mut is_for_hyva, mut is_drawn) = (is_in_theme, false);
+        if let Some(id) = ViewId::of_file(components, &file).filter(|_| !is_in_theme) {
             for design in &leaves {
-                is_drawn = is_drawn || design.draws_on(file)? && draws(design, &id, has_own_luma)?;
+                let uses = if design.draws_on(file)? { design.template_uses(&id)? } else { continue };
+                is_for_hyva |= uses.iter().any(|it| it.handle.starts_with(TWIN_PREFIX));
+                is_drawn = is_drawn || !has_own_luma && draws(design, &uses)?;
             }
         }
-        if is_drawn {
-            let message =
-                format!("a Hyvä theme draws this template, and loads nothing that runs its {what}");
+        if is_for_hyva {
+            let message = format!("a Hyvä theme draws this template, and loads nothing that runs its {what}");
             report.warning(file.place(line), message);
+        } else if is_drawn {
+            unadapted.entry(&component.name).or_default().push(file.place(line));
         }
+    }
+    for (module, mut templates) in unadapted {
+        let message = format!(
+            "{module} is not adapted to Hyvä, which draws {} of its templates that need RequireJS \
+             or Knockout and loads neither",
+            templates.len()
+        );
+        report.warning(templates.swap_remove(0), message);
     }
     Ok(())
 }
@@ -114,13 +130,10 @@ fn first_need(file: FileRef<'_>) -> Result<Option<(u32, &'static str)>> {
 }
 
 /// Whether a block with the template stands on some page, and no layout takes either away.
-fn draws(design: &Design<'_>, id: &ViewId, only_twins: bool) -> Result<bool> {
+fn draws(design: &Design<'_>, uses: &[TemplateUse]) -> Result<bool> {
     let mut statements = Statements::new(design);
-    for used in design.template_uses(id)? {
-        if used.handle.starts_with(TWIN_PREFIX) {
-            return Ok(true);
-        }
-        if only_twins || LUMA_PAGES.iter().any(|it| used.handle.starts_with(it)) {
+    for used in uses {
+ if  LUMA_PAGES.iter().any(|it| used.handle.starts_with(it)) {
             continue;
         }
         let all = statements.of(&used.block)?;

@@ -29,6 +29,8 @@ define([], {});
 --- Lab_One/view/base/templates/inline.phtml
 <script>define('Lab_One/js/inline', function () {});</script>
 <!-- <div data-mage-init='{"Lab_One/js/retired": {}}'></div> -->
+--- Lab_One/view/base/web/js/bundle.js
+if (define.amd) { define(['./part', 'tiny-emitter'], function () {}); }
 "#,
     ],
     judge: Judge::Indexer,

@@ -48,6 +48,8 @@ fn judge_script(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> 
     if file.class.language == Language::JavaScript
         && let Some(fault) = file.diagnostics.first()
         && ViewId::of_file(shop.snapshot.components()?, file).is_some()
+        // The grammar takes `using` for a keyword even where it is a variable, as in jQuery UI.
+        && !file.text()?.contains("using =")
     {
         let message = "this is a JavaScript syntax error, so the browser runs none of the file";
         report.warning(file.place(fault.line).with_span(fault.span), message);
@@ -75,7 +77,9 @@ fn judge_init(_: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Resul
         UNSENT.replace_all(text, |it: &Captures<'_>| "1".to_owned() + &" ".repeat(it[0].len() - 1));
     for json in INITS.captures_iter(&sent).filter_map(|it| it.get(1).or(it.get(2))) {
         let source = &text[json.range()];
-        if source.trim().is_empty() || source.contains("<?php") || source.contains("&quot;") {
+        let has_logic =
+            source.split("<?php").skip(1).any(|it| !it.trim_start().starts_with("echo"));
+        if source.trim().is_empty() || has_logic || source.contains("&quot;") {
             continue;
         }
         let Err(error) = serde_json::from_str::<IgnoredAny>(json.as_str()) else { continue };

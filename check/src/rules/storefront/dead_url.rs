@@ -1,15 +1,16 @@
 //! Menu items, buttons and redirects that lead to no controller action.
 
-use foldhash::HashMap;
-use magesnap_analysis::{Result, Shop, near, routing};
-use magesnap_format::records::code::Value;
-use magesnap_format::records::file::{Area, FileKind, Language};
+use foldhash::{HashMap, HashSet};
+use magesnap_analysis::{Result, Shop, files, near, routing};
+use magesnap_format::FileRef;
+use magesnap_format::records::facts::{CODE, Index, XML};
+use magesnap_format::records::file::{Area, FileKind};
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::route::{ACTIONS, ROUTES, Route};
 use magesnap_format::records::xml::Element;
 
-use crate::file::JudgedFile;
+
 use crate::rule::{Judge, Report, Rule};
 use crate::rules::unread::has_stray_routes;
 use crate::{places, slip};
@@ -35,7 +36,7 @@ pub const RULE: Rule = Rule {
 <menu><add id="Lab_One::cups" title="Cups" module="Lab_One" resource="Magento_Backend::admin"« action="lab/cups"¦»/></menu>
 "#,
     ],
-    judge: Judge::File(judge),
+    judge: Judge::Shop(judge),
 };
 
 const BUILDERS: [&str; 4] = ["getUrl", "_getUrl", "_redirect", "setPath"];
@@ -43,48 +44,56 @@ const BUILDERS: [&str; 4] = ["getUrl", "_getUrl", "_redirect", "setPath"];
 /// The URL of each action, by its file.
 struct ActionUrls(HashMap<String, (Area, String)>);
 
-fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<()> {
-    let is_menu = file.path.ends_with("etc/adminhtml/menu.xml");
-    let mut urls: Vec<(&str, Place)> = Vec::new();
-    if is_menu || matches!(file.class.kind, FileKind::Layout | FileKind::UiComponent) {
-        for element in file.xml()?.into_iter().flat_map(Element::descendants) {
-            let is_url = element.attribute("xsi:type") == Some("url")
-                || element.name.to_lowercase().ends_with("url");
-            let attribute = if is_menu { "action" } else { "path" };
-            if (is_url || is_menu) && element.attribute("dependsOnModule").is_none() {
-                urls.extend(
-                    element
-                        .attribute(attribute)
-                        .map(|it| (it, places::of_value(**file, element, attribute))),
-                );
-            }
-        }
-    } else if matches!(file.class.language, Language::Php | Language::Template) {
-        let code = file.code()?;
-        for call in code.bodies.iter().flat_map(|body| &body.calls) {
-            if BUILDERS.contains(&call.name.as_str())
-                && let Value::Text(url) = &code[call.argument(0)]
-            {
-                urls.push((url, file.place(call.line)));
-            }
-        }
+fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<()> {
+    if !places::is_whole_shop(shop)? {
+        return Ok(());
     }
-    for (written, place) in urls {
-        let is_plain = written.bytes().all(|it| it.is_ascii_alphanumeric() || b"_/*".contains(&it));
-        if is_plain
-            && (is_menu || written.trim_matches('/').contains('/'))
-            && places::is_whole_shop(shop)?
-        {
-            judge_url(shop, file, written, place, report)?;
+    let mut building = HashSet::default();
+    for builder in BUILDERS {
+        building.extend(files::holding(shop, Index::Call, builder)?.iter().map(|it| &it.file.path));
+    }
+    let mut seen = HashSet::default();
+    for &file in files {
+        let urls = if building.contains(&file.path) { in_code(file)? } else { in_xml(file)? };
+        for (written, place) in urls {
+            let is_plain = written.bytes().all(|it| it.is_ascii_alphanumeric() || b"_/*".contains(&it));
+            let has_path = file.name() == "menu.xml" || written.trim_matches('/').contains('/');
+            // A module's copies of one URL have one cause.
+            let is_new = written.contains('*') || seen.insert((&file.file.class.component, written.clone()));
+            if is_plain && has_path && is_new {
+                judge_url(shop, file, &written, place, report)?;
+            }
         }
     }
     Ok(())
 }
 
+fn in_code(file: FileRef<'_>) -> Result<Vec<(String, Place)>> {
+    let code = file.facts(&CODE)?;
+    let calls = code.bodies.iter().flat_map(|body| &body.calls);
+    let urls = calls.filter(|call| BUILDERS.contains(&call.name.as_str()));
+    Ok(urls.filter_map(|call| Some((code.text(call.argument(0))?.to_owned(), file.place(call.line)))).collect())
+}
+
+fn in_xml(file: FileRef<'_>) -> Result<Vec<(String, Place)>> {
+    let attribute = match file.class.kind {
+        FileKind::Layout | FileKind::UiComponent => "path",
+        FileKind::Config if file.path.ends_with("etc/adminhtml/menu.xml") => "action",
+        _ => return Ok(Vec::new()),
+    };
+    let is_url = |it: &&Element| match attribute {
+        "path" => it.attribute("xsi:type") == Some("url") || it.name.to_lowercase().ends_with("url"),
+        _ => it.attribute("dependsOnModule").is_none(),
+    };
+    let root = file.facts(&XML)?;
+    let urls = root.iter().flat_map(Element::descendants).filter(is_url);
+    Ok(urls.filter_map(|it| Some((it.attribute(attribute)?.to_owned(), places::of_value(file, it, attribute)))).collect())
+}
+
 fn judge_url(
     shop: &Shop<'_>,
-    file: &JudgedFile<'_>,
-    written: &str,
+    file: FileRef<'_>,
+ written: &str,
     place: Place,
     report: &mut Report,
 ) -> Result<()> {
@@ -119,11 +128,13 @@ fn judge_url(
         {
             meant = None;
         }
-        let Some(module) = shop.snapshot.components()?.of_file(file) else { return Ok(()) };
+        let Some(module) = shop.snapshot.components()?.of_file(&file) else { return Ok(()) };
         if meant.is_none() && (!is_menu || has_stray_routes(shop, module)?) {
             return Ok(());
         }
         (format!("no route is named `{first}`"), meant)
+    } else if let Some(joined) = with_folders_joined(shop, written, area)? {
+        ("the folders of a controller are joined by `_`".to_owned(), Some(joined))
     } else {
         let meant = action_meant(shop, &routes, &parts)?;
         if meant.is_none() && has_own_router(shop, &routes)? {
@@ -147,6 +158,14 @@ fn judge_url(
         .warning(place, format!("{url} answers with 404: {reason}"))
         .with_correction(written, meant);
     Ok(())
+}
+
+/// `route/a_b/c` for `route/a/b/c`, if that has an action.
+fn with_folders_joined(shop: &Shop<'_>, written: &str, area: Option<Area>) -> Result<Option<String>> {
+    let Some((route, rest)) = written.split_once('/') else { return Ok(None) };
+    let joined = format!("{route}/{}", rest.replacen('/', "_", 1));
+    let has_action = routing::dispatches(shop, &joined, area)?.iter().any(|it| it.action.is_some());
+    Ok(has_action.then_some(joined))
 }
 
 /// The `controller/action` of these routes that the URL's is a slip for.

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use magesnap_analysis::{Result, Shop, files};
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::{Index, XML};
-use magesnap_format::records::file::Area;
+use magesnap_format::records::file::{Area, Language};
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::layout::Tag;
 use magesnap_format::records::place::Place;
@@ -13,6 +13,7 @@ use magesnap_lookup::design::{Design, ViewId};
 use magesnap_lookup::di::Di;
 use magesnap_lookup::layouts::DEFAULT_BLOCK;
 
+use super::block_class::{default_template, goes_by_its_name, is_set_aside};
 use super::declared::Declared;
 use crate::rule::{Judge, Report, Rule};
 use crate::views::{ViewXml, Views};
@@ -60,13 +61,21 @@ class Mug extends \Lab\One\Block\Cup {}
 --- Lab_Two/etc/di.xml
 <preference for="Lab\One\Block\Cup" type="Lab\Two\Block\Mug"/>
 "#,
+        r#"
+--- Lab_One/Block/Cup.php
+class Cup extends \Magento\Framework\View\Element\Template { protected $_template = 'cup.phtml'; }
+--- Lab_One/view/frontend/templates/cup.phtml
+<p></p>
+--- Lab_Two/Block/Mug.php
+class Mug extends \Lab\One\Block\Cup {}
+--- Lab_Two/view/frontend/layout/default.xml
+<?xml version="1.0"?><page><body><block name="lab" class="Lab\«Two\Block\Mug¦One\Block\Cup»"/></body></page>
+"#,
     ],
     judge: Judge::Shop(judge),
 };
 
 const OUTCOME: &str = "Magento fails with \"Invalid template file\" when it draws the block";
-/// A class that has one of these, or sets its `module_name`, picks its file in a way of its own.
-const FILE_PICKERS: [&str; 3] = ["getModuleName", "getTemplateFile", "getTemplate"];
 
 fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<()> {
     let views = Views::new(shop)?;
@@ -96,7 +105,20 @@ struct Templates<'v, 'a> {
 impl Templates<'_, '_> {
     fn block(&mut self, layout: &ViewXml<'_, '_>, block: &Element) -> Result<()> {
         let (shop, name) = (self.views.shop, block.attribute("name").unwrap_or_default());
-        for (template, place) in templates(layout.file, block) {
+        let mut given = templates(layout.file, block);
+        // A subclass in another module loses a `$_template` that names no module.
+        let class = block.attribute("class").filter(|_| given.is_empty());
+        let default = class
+            .map(|it| default_template(shop, it.trim_start_matches('\\')))
+            .transpose()?
+            .flatten();
+        let default = default.filter(|it| !it.contains("::"));
+        if let Some(default) = &default
+            && !self.declared.is_given_template(name)?
+        {
+            given.push((default, places::of_value(layout.file, block, "class")));
+        }
+        for (template, place) in given {
             let declaration = match block.name.as_str() {
                 "block" => None,
                 // A reference to what no layout declares is never drawn.
@@ -124,8 +146,14 @@ impl Templates<'_, '_> {
             let is_absent = |it: &&str| {
                 components.named(it).is_none() && slip::module(components, it).is_none()
             };
-            // The block may be switched on only beside that module.
+            // It may be drawn only beside an absent module, or with another file's class or template.
             let is_certain = id.module.as_deref().filter(is_absent).is_none()
+                && default.is_none()
+ && layout.is_surely_merged(shop)? && !is_idle_child(shop, layout, block)?
+                && match declaration {
+                    Some(_) => !is_short,
+                    None => !self.declared.is_given_template(name)?,
+                }
                 && !is_set_aside(shop, &built.class)?;
             let lacking = match &id.module {
                 Some(_) => "which neither a theme nor the module has",
@@ -191,6 +219,16 @@ impl Templates<'_, '_> {
     }
 }
 
+/// Whether it has an alias in another block, by which no template of its module or theme asks for it.
+fn is_idle_child(shop: &Shop<'_>, layout: &ViewXml<'_, '_>, block: &Element) -> Result<bool> {
+    let parents = layout.root.descendants().filter(|it| it.name == "block");
+    let is_child = parents.flat_map(|it| &it.children).any(|it| std::ptr::eq(it, block));
+    let Some(alias) = block.attribute("as").filter(|_| is_child) else { return Ok(false) };
+    let mut asking = places::spelling(shop, alias)?;
+    asking.retain(|it| it.class.component == layout.file.class.component);
+    Ok(asking.iter().all(|it| it.class.language == Language::Xml))
+}
+
 /// The templates that an element gives its block, the weakest first.
 fn templates<'e>(file: FileRef<'_>, block: &'e Element) -> Vec<(&'e str, Place)> {
     let arguments = block.child("arguments").into_iter().flat_map(|it| &it.children);
@@ -206,42 +244,4 @@ fn templates<'e>(file: FileRef<'_>, block: &'e Element) -> Vec<(&'e str, Place)>
     let set = actions.filter_map(|action| text(action.children.first()?));
     let all = argument.filter_map(text).filter(|(it, _)| it.ends_with(".phtml")).chain(attribute);
     all.chain(set).filter(|(template, _)| !template.is_empty()).collect()
-}
-
-fn default_template(shop: &Shop<'_>, class: &str) -> Result<Option<String>> {
-    let lineage = shop.types.lineage(class)?;
-    let default =
-        lineage.iter().find_map(|it| it.property("_template")).and_then(|it| it.default.as_ref());
-    Ok(default.and_then(|it| it.to_text()).filter(|it| !it.is_empty()))
-}
-
-/// Whether a short template is surely looked for in the module that the class is named after.
-fn goes_by_its_name(shop: &Shop<'_>, class: &str) -> Result<bool> {
-    for owner in shop.types.lineage(class)? {
-        if owner.name == DEFAULT_BLOCK {
-            return Ok(true);
-        }
-        let code = shop.types.code(&owner)?;
-        if FILE_PICKERS.iter().any(|method| owner.method(method).is_some())
-            || code.calls_of("setModuleName").next().is_some()
-            || code.numbered().any(|(id, _)| code.text(id) == Some("module_name"))
-        {
-            return Ok(false);
-        }
-    }
-    Ok(false)
-}
-
-/// Whether the class may set another template, or draws without one.
-fn is_set_aside(shop: &Shop<'_>, class: &str) -> Result<bool> {
-    let lineage = shop.types.lineage(class)?;
-    for owner in lineage.iter().take_while(|it| it.name != DEFAULT_BLOCK) {
-        let code = shop.types.code(owner)?;
-        if code.calls_of("setTemplate").any(|(body, _)| !body.name.ends_with("_construct"))
-            || code.bodies.iter().any(|it| it.name.ends_with("toHtml") && !it.calls_parent())
-        {
-            return Ok(true);
-        }
-    }
-    Ok(!lineage.is_empty() && !lineage.iter().any(|it| it.name == DEFAULT_BLOCK))
 }

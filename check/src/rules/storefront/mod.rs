@@ -1,5 +1,6 @@
 //! Rules: storefront.
 
+mod block_class;
 mod dead_url;
 mod declared;
 mod ignored_attribute;

@@ -1,6 +1,7 @@
 //! A theme's files that are meant to override, and miss their original.
 
-use magesnap_analysis::{Result, Shop, paths};
+use itertools::Itertools;
+use magesnap_analysis::{Result, Shop};
 use magesnap_format::FileRef;
 use magesnap_format::records::component::ComponentKind;
 use magesnap_format::records::file::Language;
@@ -26,7 +27,8 @@ pub const RULE: Rule = Rule {
 «<page><body/></page>¦»
 ",
         "--- app/design/frontend/Teahouse/green/Teahouse_Loyalty/templates/«hnit¦banner».phtml\n<p></p>",
-        "--- app/design/frontend/Teahouse/green/Kettle_Checkout/templates/«¦cart/»summary.phtml\n<p></p>",
+        "--- app/design/frontend/Teahouse/green/Teahouse_Loyalty/templates/«cart/¦»hint.phtml\n<p></p>",
+        "--- app/design/frontend/Teahouse/green/«Kettle_Checkout¦Teahouse_Loyalty»/templates/hint.phtml\n<p></p>",
         "--- app/design/frontend/Teahouse/green/Kettle_Checkout/web/«¦js/»quantity.js\ndefine({});",
     ],
     judge: Judge::Shop(judge),
@@ -69,7 +71,7 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
 }
 
 fn is_named(shop: &Shop<'_>, id: &ViewId) -> Result<bool> {
-    let words = [id.to_string(), id.path.clone()].into_iter().chain(id.knockout_name());
+    let words = [id.to_string(), id.to_string().replace(".js", ".min.js"), id.path.clone()].into_iter().chain(id.knockout_name());
     for word in words.chain(id.requirejs_id()) {
         if !places::spelling(shop, &word)?.is_empty()
             || shop.snapshot.get(&NAMINGS, &word)?.is_some()
@@ -80,8 +82,8 @@ fn is_named(shop: &Shop<'_>, id: &ViewId) -> Result<bool> {
     Ok(false)
 }
 
-/// The file that the theme does not override yet, and whose path is a near miss or which is the
-/// only one of that name.
+/// The file that the theme does not override yet, and whose path is a near miss, differs only by
+/// further folders, or is the same in another module.
 fn original(
     views: &Views<'_, '_>,
     design: &Design<'_>,
@@ -94,8 +96,22 @@ fn original(
         beside.iter().partition(|(_, it)| it.class.component == file.class.component);
     let others = others.iter().map(|(it, _)| it.path.as_str());
     let open = Vec::from_iter(others.filter(|path| own.iter().all(|(it, _)| it.path != *path)));
-    let namesakes = open.iter().filter(|path| paths::file_name(path) == file.name());
-    let namesake = itertools::Itertools::all_equal_value(&mut namesakes.copied()).ok();
-    let path = slip::meant(&id.path, &open).or(namesake.map(str::to_owned));
-    Ok(path.map(|path| ViewId { path, ..id.clone() }))
+    let is_nested = |path: &&&str| is_within(path, &id.path) || is_within(&id.path, path);
+    let nested = open.iter().filter(is_nested).all_equal_value().ok().map(|it| (*it).to_owned());
+    if let Some(path) = slip::meant(&id.path, &open).or(nested) {
+        return Ok(Some(ViewId { path, ..id.clone() }));
+    }
+    let mut elsewhere = Vec::new();
+    for module in design.snapshot.components()?.enabled_modules() {
+        let other = ViewId { module: Some(module.name.clone()), ..id.clone() };
+        let winner = design.winner(&other)?;
+        elsewhere.extend(winner.filter(|it| it.class.component != file.class.component).map(|_| other));
+    }
+    Ok(elsewhere.into_iter().exactly_one().ok())
+}
+
+/// Whether `long` is `short` with further folders.
+fn is_within(short: &str, long: &str) -> bool {
+    let mut parts = long.split('/');
+    short.split('/').all(|part| parts.any(|it| it == part)) && parts.next().is_none()
 }

@@ -42,8 +42,7 @@ static STRINGS_AND_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|/\*.*?\*/|(?://|#)[^\n]*"#)
 });
 /// What a statement does: it prints, or it assigns the variable of the first group.
-static OPENING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)\b(?:echo|print)\b|(\$\w+)\s*=[^=>]"));
+static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:echo|print)\b|(\$\w+)\s*=[^=>]"));
 static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?-u)^(?:\$_(?:GET|POST|REQUEST|COOKIE)(?:\[[\w\s$]*\])+|(?:\$\w+->get|\$\w*)[Rr]equest(?:\(\))?\s*->get(?:Param|Post|PostValue|Query|QueryValue|Cookie|Header|RequestUri)\([\w\s$,]*\))$",

@@ -1,5 +1,6 @@
 //! References, moves and siblings that name no block or container.
 
+use foldhash::HashSet;
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::FileRef;
 use magesnap_format::records::finding::Severity;
@@ -45,6 +46,7 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
         return Ok(());
     }
     let (views, mut declared) = (Views::new(shop)?, Declared::new(shop));
+    let mut seen = HashSet::default();
     for layout in views.xml(files)? {
         // A theme's missing ancestor may declare anything.
         if layout.designs.iter().all(|design| design.fault().is_some()) {
@@ -71,6 +73,10 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
                 let is_alias = is_sibling && is_alias(&views, name)?;
                 if is_alias || meant.is_none() && (is_sibling || !layout.is_of_known_page()?) {
                     continue;
+                }
+                // One absent block that many files of a module or theme wait for is one cause.
+                if meant.is_none() && !seen.insert((&layout.component.name, name.to_owned())) {
+                    break;
                 }
                 let (severity, outcome) = outcome(element, attribute);
                 let severity = if meant.is_some() { Severity::Warning } else { severity };

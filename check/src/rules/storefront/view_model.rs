@@ -61,8 +61,8 @@ fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<
         }
         if !is_given {
             let message = format!(
-                "the block `{}` at {} has no argument `{key}`, so the template calls {}() on null",
-                first.block, first.place, used.name
+                "the block `{}` of {} has no argument `{key}`, so the template calls {}() on null",
+                first.block, first.handle, used.name
             );
             let span =
                 call.offset.map(|start| (start as usize..start as usize + call.name.len()).into());

@@ -32,7 +32,9 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
     let views = Views::new(shop)?;
     for xml in views.xml(files)?.iter().filter(|it| it.folder == Folder::UiComponent) {
         let name = xml.name;
-        if places::is_named_elsewhere(shop, xml.file, [name])? {
+        // Code may put the name together, as in `$scope . '_product_listing'`.
+        let endings = name.rmatch_indices('_').skip(1).map(|(start, _)| &name[start..]);
+        if places::is_named_elsewhere(shop, xml.file, endings.chain([name]))? {
             continue;
         }
         let message =

@@ -47,9 +47,13 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
     let components = shop.snapshot.components()?;
     let mut causes: BTreeMap<_, Vec<(String, String)>> = BTreeMap::new();
     for &file in files {
-        let is_view_file = !matches!(
+        let is_view_file = matches!(
             file.class.language,
-            Language::Php | Language::Csv | Language::Json | Language::Markdown | Language::GraphQl
+            Language::Template
+                | Language::Xml
+                | Language::JavaScript
+                | Language::Html
+                | Language::Style
         );
         if is_view_file
             && file.class.kind != FileKind::Config
@@ -58,16 +62,16 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
             && target != inner
         {
             let (from, to) = differing(inner, &target);
-            let cause = (&component.name, from.to_owned(), to.to_owned());
+            let cause = (component.join(""), from.to_owned(), to.to_owned());
             causes.entry(cause).or_default().push((file.path.clone(), component.join(&target)));
         }
     }
-    for ((_, from, to), moves) in causes {
-        let others = match moves.len() {
-            1 => String::new(),
-            count => format!(" ({count} files)"),
+    for ((folder, from, to), moves) in causes {
+        let (from, to) = match &moves[..] {
+            [(from, to)] => (from[folder.len()..].to_owned(), to[folder.len()..].to_owned()),
+            _ => (format!("{} files in {from}", moves.len()), to),
         };
-        let message = format!("Magento never reads {from}{others}; it looks in {to}");
+        let message = format!("Magento never reads {from}; the place is {to}");
         let finding = report.warning(Place::new(&moves[0].0, 1), message);
         places::offer_moves(shop, finding, &to, moves)?;
     }

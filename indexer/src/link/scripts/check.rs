@@ -118,6 +118,7 @@ impl Judge<'_> {
                 UseKind::Require if is_script && ViewId::of_url(&found.name).module.is_none() => {
                     continue;
                 }
+                UseKind::Define if is_script && self.is_bundled(view, id)? => continue,
                 UseKind::Define => "so this script never runs",
                 UseKind::Template if is_template_name(&found.name) => "so nothing is drawn there",
                 kind if kind.loads_module() => "so it is never started",
@@ -133,20 +134,32 @@ impl Judge<'_> {
         Ok(())
     }
 
+    /// Whether `id` may be a part of the very library that asks for it.
+    fn is_bundled(&mut self, view: &ViewFile<'_>, id: &str) -> Result<bool> {
+        let missing = self.missing(id, view.id.as_deref())?;
+        let is_own = |file: ViewId| file.module.is_none() || view.uses.iter().any(|(other, it)| other == id && it.name.starts_with('.'));
+        Ok(missing.is_some_and(is_own) && view.file.text()?.contains("define.amd"))
+    }
+
     fn require(&mut self, id: &str, asker: Option<&str>, at: &Place, outcome: &str) -> Result<()> {
-        let finding = self.missing(id, asker)?.map(|file| {
+        let finding = self.missing(id, asker)?.and_then(|file| {
             let area = self.design.area;
             let message = format!("{file} is asked for, but does not exist for {area}, {outcome}");
             let without_web = Some(id.replacen("/web/", "/", 1));
             let without_web = without_web.filter(|it| it != id && self.ids.contains(&it.as_str()));
             let meant = without_web.or_else(|| near::closest(id, self.ids));
             if file.path.ends_with(".js") {
-                return Finding::error(MISSING_SCRIPT, at.clone(), message)
-                    .with_correction(id, meant);
+                // A minified library, which is not indexed, may define an id of no module.
+                let is_certain = file.module.is_some() || meant.is_some();
+                let finding = if is_certain { Finding::error } else { Finding::warning };
+                return Some(finding(MISSING_SCRIPT, at.clone(), message).with_correction(id, meant));
             }
             let name = |id: &str| requirejs::own_file(id).knockout_name();
             let (written, meant) = (name(id).unwrap_or_default(), meant.as_deref().and_then(name));
-            Finding::warning(MISSING_TEMPLATE, at.clone(), message).with_correction(&written, meant)
+            // Settings that nothing reads name templates of optional modules, and of Magento's past.
+            let is_installed = |it: &str| it != "Magento_Ui" && self.shop.components.named(it).is_some();
+            let finding = Finding::warning(MISSING_TEMPLATE, at.clone(), message);
+            (meant.is_some() || file.module.as_deref().is_some_and(is_installed)).then(|| finding.with_correction(&written, meant))
         });
         self.verdicts.push(((at.clone(), id.to_owned()), finding));
         Ok(())
