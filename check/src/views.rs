@@ -38,11 +38,12 @@ impl ViewXml<'_, '_> {
         let design = self.designs[0];
         let actions = || shop.snapshot.scan(&ACTIONS, format!("{} ", design.area));
         Ok(handle == "default"
-            || design.handle(handle)?.is_some_and(|it| it.files.len() > 1 || !it.included_by.is_empty())
+            || design
+                .handle(handle)?
+                .is_some_and(|it| it.files.len() > 1 || !it.included_by.is_empty())
             || actions()?.iter().any(|action| handle.starts_with(&action.handle))
             || places::is_named_elsewhere(shop, self.file, [handle])?)
     }
-
 
     /// Whether the file declares its own page or adds to another file's, as opposed to waiting for the
     /// page of an optional module.

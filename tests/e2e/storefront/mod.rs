@@ -3,6 +3,7 @@
 mod emails;
 mod hyva;
 mod layout;
+mod mistakes;
 mod scripts;
 mod templates;
 mod translations;

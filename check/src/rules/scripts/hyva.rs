@@ -90,13 +90,15 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
         let (mut is_for_hyva, mut is_drawn) = (is_in_theme, false);
         if let Some(id) = ViewId::of_file(components, &file).filter(|_| !is_in_theme) {
             for design in &leaves {
-                let uses = if design.draws_on(file)? { design.template_uses(&id)? } else { continue };
+                let uses =
+                    if design.draws_on(file)? { design.template_uses(&id)? } else { continue };
                 is_for_hyva |= uses.iter().any(|it| it.handle.starts_with(TWIN_PREFIX));
                 is_drawn = is_drawn || !has_own_luma && draws(design, &uses)?;
             }
         }
         if is_for_hyva {
-            let message = format!("a Hyvä theme draws this template, and loads nothing that runs its {what}");
+            let message =
+                format!("a Hyvä theme draws this template, and loads nothing that runs its {what}");
             report.warning(file.place(line), message);
         } else if is_drawn {
             unadapted.entry(&component.name).or_default().push(file.place(line));
@@ -133,7 +135,7 @@ fn first_need(file: FileRef<'_>) -> Result<Option<(u32, &'static str)>> {
 fn draws(design: &Design<'_>, uses: &[TemplateUse]) -> Result<bool> {
     let mut statements = Statements::new(design);
     for used in uses {
- if  LUMA_PAGES.iter().any(|it| used.handle.starts_with(it)) {
+        if LUMA_PAGES.iter().any(|it| used.handle.starts_with(it)) {
             continue;
         }
         let all = statements.of(&used.block)?;

@@ -10,7 +10,6 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::route::{ACTIONS, ROUTES, Route};
 use magesnap_format::records::xml::Element;
 
-
 use crate::rule::{Judge, Report, Rule};
 use crate::rules::unread::has_stray_routes;
 use crate::{places, slip};
@@ -56,10 +55,12 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
     for &file in files {
         let urls = if building.contains(&file.path) { in_code(file)? } else { in_xml(file)? };
         for (written, place) in urls {
-            let is_plain = written.bytes().all(|it| it.is_ascii_alphanumeric() || b"_/*".contains(&it));
+            let is_plain =
+                written.bytes().all(|it| it.is_ascii_alphanumeric() || b"_/*".contains(&it));
             let has_path = file.name() == "menu.xml" || written.trim_matches('/').contains('/');
             // A module's copies of one URL have one cause.
-            let is_new = written.contains('*') || seen.insert((&file.file.class.component, written.clone()));
+            let is_new =
+                written.contains('*') || seen.insert((&file.file.class.component, written.clone()));
             if is_plain && has_path && is_new {
                 judge_url(shop, file, &written, place, report)?;
             }
@@ -72,7 +73,9 @@ fn in_code(file: FileRef<'_>) -> Result<Vec<(String, Place)>> {
     let code = file.facts(&CODE)?;
     let calls = code.bodies.iter().flat_map(|body| &body.calls);
     let urls = calls.filter(|call| BUILDERS.contains(&call.name.as_str()));
-    Ok(urls.filter_map(|call| Some((code.text(call.argument(0))?.to_owned(), file.place(call.line)))).collect())
+    Ok(urls
+        .filter_map(|call| Some((code.text(call.argument(0))?.to_owned(), file.place(call.line))))
+        .collect())
 }
 
 fn in_xml(file: FileRef<'_>) -> Result<Vec<(String, Place)>> {
@@ -82,18 +85,24 @@ fn in_xml(file: FileRef<'_>) -> Result<Vec<(String, Place)>> {
         _ => return Ok(Vec::new()),
     };
     let is_url = |it: &&Element| match attribute {
-        "path" => it.attribute("xsi:type") == Some("url") || it.name.to_lowercase().ends_with("url"),
+        "path" => {
+            it.attribute("xsi:type") == Some("url") || it.name.to_lowercase().ends_with("url")
+        }
         _ => it.attribute("dependsOnModule").is_none(),
     };
     let root = file.facts(&XML)?;
     let urls = root.iter().flat_map(Element::descendants).filter(is_url);
-    Ok(urls.filter_map(|it| Some((it.attribute(attribute)?.to_owned(), places::of_value(file, it, attribute)))).collect())
+    Ok(urls
+        .filter_map(|it| {
+            Some((it.attribute(attribute)?.to_owned(), places::of_value(file, it, attribute)))
+        })
+        .collect())
 }
 
 fn judge_url(
     shop: &Shop<'_>,
     file: FileRef<'_>,
- written: &str,
+    written: &str,
     place: Place,
     report: &mut Report,
 ) -> Result<()> {
@@ -161,7 +170,11 @@ fn judge_url(
 }
 
 /// `route/a_b/c` for `route/a/b/c`, if that has an action.
-fn with_folders_joined(shop: &Shop<'_>, written: &str, area: Option<Area>) -> Result<Option<String>> {
+fn with_folders_joined(
+    shop: &Shop<'_>,
+    written: &str,
+    area: Option<Area>,
+) -> Result<Option<String>> {
     let Some((route, rest)) = written.split_once('/') else { return Ok(None) };
     let joined = format!("{route}/{}", rest.replacen('/', "_", 1));
     let has_action = routing::dispatches(shop, &joined, area)?.iter().any(|it| it.action.is_some());

@@ -149,7 +149,8 @@ impl Templates<'_, '_> {
             // It may be drawn only beside an absent module, or with another file's class or template.
             let is_certain = id.module.as_deref().filter(is_absent).is_none()
                 && default.is_none()
- && layout.is_surely_merged(shop)? && !is_idle_child(shop, layout, block)?
+                && layout.is_surely_merged(shop)?
+                && !is_idle_child(shop, layout, block)?
                 && match declaration {
                     Some(_) => !is_short,
                     None => !self.declared.is_given_template(name)?,

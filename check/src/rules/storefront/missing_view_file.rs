@@ -54,7 +54,7 @@ fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<
     let is_layout = matches!(file.class.kind, FileKind::Layout | FileKind::UiComponent);
     let named = match file.class.language {
         // `view.xml` only lists what not to bundle.
- _ if file.class.component.is_none() || file.name() == "view.xml" => return Ok(()),
+        _ if file.class.component.is_none() || file.name() == "view.xml" => return Ok(()),
         Language::Xml if is_layout => {
             file.xml()?.map(|root| in_layout(file, root)).unwrap_or_default()
         }
@@ -159,7 +159,8 @@ fn in_code<'f>(file: &'f JudgedFile<'_>) -> Result<Vec<Naming<'f>>> {
         .filter(|it| it.kind == NameKind::Word && it.role != NameRole::Text);
     // Code also names files outside `view/` so, such as the fixtures of sample data.
     let is_view_file = |name: &str| {
-        name.contains("::") && (name.ends_with(".phtml") || name.contains("js/") || name.contains("css/"))
+        name.contains("::")
+            && (name.ends_with(".phtml") || name.contains("js/") || name.contains("css/"))
     };
     let named = words.filter(|it| is_view_file(it.name)).filter_map(|word| {
         Some((word.name, id_of(word.name)?, file.place(word.line).with_span(Some(word.span))))

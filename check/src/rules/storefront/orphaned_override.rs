@@ -71,7 +71,9 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
 }
 
 fn is_named(shop: &Shop<'_>, id: &ViewId) -> Result<bool> {
-    let words = [id.to_string(), id.to_string().replace(".js", ".min.js"), id.path.clone()].into_iter().chain(id.knockout_name());
+    let words = [id.to_string(), id.to_string().replace(".js", ".min.js"), id.path.clone()]
+        .into_iter()
+        .chain(id.knockout_name());
     for word in words.chain(id.requirejs_id()) {
         if !places::spelling(shop, &word)?.is_empty()
             || shop.snapshot.get(&NAMINGS, &word)?.is_some()
@@ -105,7 +107,8 @@ fn original(
     for module in design.snapshot.components()?.enabled_modules() {
         let other = ViewId { module: Some(module.name.clone()), ..id.clone() };
         let winner = design.winner(&other)?;
-        elsewhere.extend(winner.filter(|it| it.class.component != file.class.component).map(|_| other));
+        elsewhere
+            .extend(winner.filter(|it| it.class.component != file.class.component).map(|_| other));
     }
     Ok(elsewhere.into_iter().exactly_one().ok())
 }

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::XML;
-use magesnap_format::records::xml::Element;
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::layout::Folder;
 use magesnap_format::records::ui_component::{UI_COMPONENTS, UI_TREES};
+use magesnap_format::records::xml::Element;
 
 use crate::rule::{Judge, Report, Rule};
 use crate::views::{ViewXml, Views};
@@ -69,7 +69,11 @@ fn judge_components(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report)
             let meant = slip::meant(name, design.names_in(&UI_COMPONENTS)?);
             // The page of an optional module brings that module's components along.
             if meant.is_some() || layout.is_of_known_page()? {
-let severity = if layout.is_surely_merged(shop)? { Severity::Error } else { Severity::Warning };
+                let severity = if layout.is_surely_merged(shop)? {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                };
                 let message = format!(
                     "no module or theme has ui_component/{name}.xml for {}, so the page fails",
                     design.area
@@ -105,18 +109,24 @@ fn parts(shop: &Shop<'_>, xml: &ViewXml<'_, '_>, report: &mut Report) -> Result<
         sources.extend(declared.filter_map(provider_name).map(|it| format!("{}.{it}", xml.name)));
     }
     for (key, element) in named.into_iter().unique_by(|(_, it)| it.text.trim()) {
-        let (written, known) = (element.text.trim(), if key == "spinner" { &columns } else { &sources });
+        let (written, known) =
+            (element.text.trim(), if key == "spinner" { &columns } else { &sources });
         // Without such a part, the file only adds to the component of an optional module.
         let Some(meant) = known.last() else { continue };
-        let is_other_part = |it: &str| tree.root.children.iter().any(|part| part.kind != "dataSource" && part.name == it);
+        let is_other_part = |it: &str| {
+            tree.root.children.iter().any(|part| part.kind != "dataSource" && part.name == it)
+        };
         if known.iter().any(|it| it == written)
             || written.contains('$')
             || written.split('.').nth(1).is_some_and(is_other_part)
         {
             continue;
         }
-        let message = format!("{} has no part `{written}`, so whatever waits for it never starts", xml.name);
-        report.warning(places::of_text(xml.file, element), message).with_correction(written, Some(meant.clone()));
+        let message =
+            format!("{} has no part `{written}`, so whatever waits for it never starts", xml.name);
+        report
+            .warning(places::of_text(xml.file, element), message)
+            .with_correction(written, Some(meant.clone()));
     }
     Ok(())
 }
@@ -124,9 +134,11 @@ fn parts(shop: &Shop<'_>, xml: &ViewXml<'_, '_>, report: &mut Report) -> Result<
 /// The root's own provider, dependencies and spinner, in the old syntax and the new.
 fn named_parts(root: &Element) -> Vec<(&str, &Element)> {
     let own = root.children.iter().filter(|it| matches!(&*it.name, "settings" | "argument"));
-    let own = own.flat_map(|it| &it.children).flat_map(|it| match it.attribute("name").unwrap_or(&it.name) {
-        "js_config" | "deps" => &it.children[..],
-        _ => std::slice::from_ref(it),
+    let own = own.flat_map(|it| &it.children).flat_map(|it| {
+        match it.attribute("name").unwrap_or(&it.name) {
+            "js_config" | "deps" => &it.children[..],
+            _ => std::slice::from_ref(it),
+        }
     });
     let keyed = own.map(|it| (it.attribute("name").unwrap_or(&it.name), it));
     let is_part = |key: &str| ["provider", "dep", "deps", "spinner"].contains(&key);
@@ -136,7 +148,8 @@ fn named_parts(root: &Element) -> Vec<(&str, &Element)> {
 /// `UiComponent\Context::getDataSourceData` names a source after its provider, not its element.
 fn provider_name(source: &Element) -> Option<&str> {
     let by_argument = || {
-        let provider = source.children.iter().find(|it| it.attribute("name") == Some("dataProvider"))?;
+        let provider =
+            source.children.iter().find(|it| it.attribute("name") == Some("dataProvider"))?;
         Some(provider.children.iter().find(|it| it.attribute("name") == Some("name"))?.text.trim())
     };
     source.child("dataProvider").and_then(|it| it.attribute("name")).or_else(by_argument)

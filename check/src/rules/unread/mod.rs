@@ -6,6 +6,7 @@ mod handle;
 mod linked;
 mod missing_package;
 mod patch;
+mod style;
 mod translation;
 mod ui_component;
 mod view_file;
@@ -20,6 +21,7 @@ pub const RULES: &[Rule] = &[
     linked::UNREAD_FILE,
     config_file::RULE,
     view_file::RULE,
+    style::RULE,
     translation::RULE,
     handle::RULE,
     ui_component::RULE,

@@ -137,7 +137,10 @@ impl Judge<'_> {
     /// Whether `id` may be a part of the very library that asks for it.
     fn is_bundled(&mut self, view: &ViewFile<'_>, id: &str) -> Result<bool> {
         let missing = self.missing(id, view.id.as_deref())?;
-        let is_own = |file: ViewId| file.module.is_none() || view.uses.iter().any(|(other, it)| other == id && it.name.starts_with('.'));
+        let is_own = |file: ViewId| {
+            file.module.is_none()
+                || view.uses.iter().any(|(other, it)| other == id && it.name.starts_with('.'))
+        };
         Ok(missing.is_some_and(is_own) && view.file.text()?.contains("define.amd"))
     }
 
@@ -152,14 +155,18 @@ impl Judge<'_> {
                 // A minified library, which is not indexed, may define an id of no module.
                 let is_certain = file.module.is_some() || meant.is_some();
                 let finding = if is_certain { Finding::error } else { Finding::warning };
-                return Some(finding(MISSING_SCRIPT, at.clone(), message).with_correction(id, meant));
+                return Some(
+                    finding(MISSING_SCRIPT, at.clone(), message).with_correction(id, meant),
+                );
             }
             let name = |id: &str| requirejs::own_file(id).knockout_name();
             let (written, meant) = (name(id).unwrap_or_default(), meant.as_deref().and_then(name));
             // Settings that nothing reads name templates of optional modules, and of Magento's past.
-            let is_installed = |it: &str| it != "Magento_Ui" && self.shop.components.named(it).is_some();
+            let is_installed =
+                |it: &str| it != "Magento_Ui" && self.shop.components.named(it).is_some();
             let finding = Finding::warning(MISSING_TEMPLATE, at.clone(), message);
-            (meant.is_some() || file.module.as_deref().is_some_and(is_installed)).then(|| finding.with_correction(&written, meant))
+            (meant.is_some() || file.module.as_deref().is_some_and(is_installed))
+                .then(|| finding.with_correction(&written, meant))
         });
         self.verdicts.push(((at.clone(), id.to_owned()), finding));
         Ok(())
