@@ -169,9 +169,13 @@ fn a_template_is_found_where_php_and_arguments_name_it() {
 }
 
 #[test]
-fn an_override_is_orphaned_only_if_it_has_no_original_and_nothing_names_it() {
+fn an_override_is_orphaned_only_if_it_misses_an_original_and_nothing_names_it() {
     let shop = Shop::new();
-    for name in ["gone", "in_layout", "in_php"] {
+    for name in ["moved", "in_layout", "in_php"] {
+        let templates = "vendor/kettle/module-checkout/view/frontend/templates";
+        shop.write(&format!("{templates}/cart/{name}.phtml"), "x");
+    }
+    for name in ["moved", "in_layout", "in_php", "of_the_theme"] {
         shop.write(&format!("{GREEN}/Kettle_Checkout/templates/{name}.phtml"), "x");
     }
     shop.write(&format!("{GREEN}/Acme_Optional/templates/any.phtml"), "x");
@@ -183,8 +187,8 @@ fn an_override_is_orphaned_only_if_it_has_no_original_and_nothing_names_it() {
         "<?php include $block->getTemplateFile('Kettle_Checkout::in_php.phtml') ?>",
     );
     let report = shop.index().run(&["check"]).succeeds().out;
-    assert_eq!(report.matches("this overrides").count(), 1, "{report}");
-    assert_holds(&report, &["this overrides Kettle_Checkout::gone.phtml"]);
+    assert_eq!(report.matches("orphaned-override").count(), 1, "{report}");
+    assert_holds(&report, &["the original is Kettle_Checkout::cart/moved.phtml"]);
 }
 
 #[test]
