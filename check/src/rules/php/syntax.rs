@@ -54,6 +54,10 @@ class Pot
 }
 ",
         "\n--- Lab_One/Pot.php\nclass Pot {}\n--- app/code/Lab/One/Lid.php\n«\u{feff}¦»<?php\nnamespace Lab\\One;\nclass Lid {}\n",
+        r#"
+--- Lab_One/view/frontend/templates/pot.phtml
+<?php if ($size)«¦:» ?><?= "[{$size}]{$unit}({$rest}" ?><?php endif ?>
+"#,
     ],
     judge: Judge::File(compilation),
 };

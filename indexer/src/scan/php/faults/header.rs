@@ -98,11 +98,15 @@ impl Faults {
         for (position, token) in tokens.code.iter().enumerate() {
             let (before, next) = (tokens.before(position, 1), tokens.at(position + 1));
             let is_unexpected = match token.text {
+                _ if token.kind == TokenKind::StringPart => false,
                 "(" | "[" | "#[" | "{" => {
                     open.push(token.text);
                     false
                 }
-                ")" | "]" | "}" => open.pop().is_none(),
+                ")" | "]" | "}" => {
+                    open.pop();
+                    false
+                }
                 "?>" => {
                     let is_operator = before.text.ends_with([',', '.', '=', '?', '!', '&', '|'])
                         && !before.text.starts_with(|c: char| c.is_ascii_digit())
