@@ -92,7 +92,10 @@ const SIGNATURES: &[[&str; 4]] = &[
 fn a_new_signature_is_high_only_if_the_own_method_then_fails() {
     let [old, new] = [0, 1].map(|version| {
         let (shop, mut plugins) = (shop(), String::new());
-for class in ["A", "B"] { shop.write(&format!("app/code/Kettle/{class}.php"), format!("<?php namespace Kettle; class {class} {{}}")); }
+        for class in ["A", "B"] {
+            let source = format!("<?php namespace Kettle; class {class} {{}}");
+            shop.write(&format!("app/code/Kettle/{class}.php"), source);
+        }
         for (n, row @ [_, _, own, _]) in SIGNATURES.iter().enumerate() {
             let (target, class) = (format!(r"Kettle\Shipping\Target{n}"), format!("Own{n:02}"));
             let is_plugin = own.contains("$subject");
