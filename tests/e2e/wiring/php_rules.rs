@@ -149,3 +149,18 @@ class Spy { function afterBrew() {} }
     let report = server.shop.run(&["check"]).out;
     assert!(!report.contains(r"One\Can") && !report.contains("Jug"), "{report}");
 }
+
+#[test]
+fn a_class_among_the_tests_of_a_module_can_be_wired() {
+    let server = serve(
+        r#"--- Lab_One/Pot.php
+class Pot { function brew() {} }
+--- Lab_One/TestFramework/Bypass.php
+class Bypass { function aroundBrew($pot, $proceed) { $proceed(); } }
+--- Lab_One/etc/di.xml
+<type name="Lab\One\Pot"><plugin name="bypass" type="Lab\One\TestFramework\Bypass"/></type>"#,
+    );
+    assert_eq!(super::di::chain(&server, r"Lab\One\Pot", "brew", "global"), ["around bypass"]);
+    let report = server.shop.run(&["check"]).out;
+    assert!(!report.contains("Bypass"), "{report}");
+}

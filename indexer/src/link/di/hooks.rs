@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use magesnap_format::Result;
 use magesnap_format::records::di::{Hook, HookKind, hook_key};
 use magesnap_format::records::php::{Parameter, short_name};
-use magesnap_lookup::types::Member;
+use magesnap_format::{Result, Scope};
+use magesnap_lookup::types::{Member, Types};
 
 use crate::link::Shop;
 
@@ -37,7 +37,11 @@ impl<'a> Hooks<'a> {
         if let Some(hooks) = self.by_class.get(class) {
             return Ok(hooks.clone());
         }
-        let methods = self.shop.types().methods(class)?;
+        let methods = match self.shop.types().entry(class)? {
+            Some(_) => self.shop.types().methods(class)?,
+            // A module may wire a class from among its tests, as `Magento_TwoFactorAuth` does.
+            None => Types::new(self.shop.snapshot, Scope::All).methods(class)?,
+        };
         let hooks = methods.iter().filter_map(|method| self.hook(method).transpose());
         let hooks: Vec<Hook> = hooks.try_collect()?;
         self.by_class.insert(class.to_owned(), hooks.clone());
@@ -59,7 +63,9 @@ impl<'a> Hooks<'a> {
     /// Whether the body has no way to the callable, which is its second argument. Any use of the
     /// variable counts, since it may be handed on.
     fn never_proceeds(&self, method: &Member) -> Result<bool> {
-        let Some((_, body)) = self.shop.types().body(method)? else { return Ok(false) };
+        // The bodies of tests are not read.
+        let body = self.shop.types().body(method)?.filter(|_| !method.owner.file_class.development);
+        let Some((_, body)) = body else { return Ok(false) };
         let takes_all = body.calls.iter().any(|call| UNNAMED_ACCESS.contains(&call.name.as_str()));
         let holder = (0..).zip(&method.parameters).find(|(at, it)| *at == 1 || it.variadic);
         Ok(!takes_all && holder.is_none_or(|(at, _)| body.unused_parameters.contains(&at)))

@@ -143,7 +143,10 @@ impl<'a> References<'a> {
         // A file that is encoded or broken, or computes a `class_alias`, may well declare it.
         let path = module.join(&format!("{}.php", words.collect::<String>().replace('\\', "/")));
         let Some(file) = self.shop.snapshot.file(&path)? else { return Ok(true) };
-        Ok(file.diagnostics.is_empty() && !file.facts(&SYMBOLS)?.types.is_empty())
+        // One that does declare it lies among the tests, where the autoloader finds it all the same.
+        let declared = file.facts(&SYMBOLS)?.types;
+        let is_there = declared.iter().any(|it| it.name == name.trim_start_matches('\\'));
+        Ok(file.diagnostics.is_empty() && !declared.is_empty() && !is_there)
     }
 
     /// Whether the shop declares `class` and all above it, so that all its members are known.
