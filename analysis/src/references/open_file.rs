@@ -18,6 +18,8 @@ pub struct OpenFile<'a, 'q> {
     pub file: FileRef<'a>,
     /// The one symbol that is sought, with a piece that every way to write it has.
     pub sought: Option<(&'q Symbol, &'q str)>,
+    /// The one place that is asked about.
+    cursor: Option<u32>,
     text: OnceCell<String>,
     line_starts: OnceCell<Vec<usize>>,
     code: OnceCell<Code>,
@@ -26,12 +28,20 @@ pub struct OpenFile<'a, 'q> {
 
 impl<'a, 'q> OpenFile<'a, 'q> {
     pub fn new(shop: &'q Shop<'q>, file: FileRef<'a>) -> Self {
-        let (sought, text, line_starts, code, uses) = Default::default();
-        Self { shop, file, sought, text, line_starts, code, uses }
+        let (sought, cursor, text, line_starts, code, uses) = Default::default();
+        Self { shop, file, sought, cursor, text, line_starts, code, uses }
     }
 
     pub fn seeking(self, symbol: &'q Symbol, piece: &'q str) -> Self {
         Self { sought: Some((symbol, piece)), ..self }
+    }
+
+    pub fn around(self, cursor: u32) -> Self {
+        Self { cursor: Some(cursor), ..self }
+    }
+
+    pub fn is_in_view(&self, span: Span) -> bool {
+        self.cursor.is_none_or(|cursor| span.touches(cursor))
     }
 
     /// Whether a name is worth resolving.

@@ -21,7 +21,8 @@ pub fn symbol_at<'a>(
     file: FileRef<'a>,
     offset: u32,
 ) -> Result<Option<Occurrence<'a>>> {
-    let touched = occurrences(shop, file)?.into_iter().filter(|it| it.span.touches(offset));
+    let found = read(&OpenFile::new(shop, file).around(offset))?;
+    let touched = found.into_iter().filter(|it| it.span.touches(offset));
     Ok(touched.min_by_key(|it| (it.form == Form::Prefix, it.certainty)))
 }
 
@@ -30,13 +31,17 @@ pub(super) fn read<'a>(open: &OpenFile<'a, '_>) -> Result<Vec<Occurrence<'a>>> {
         (open.shop.snapshot.spellings(open.file)?, open.file.class.language);
     let sought = open.sought.map(|(symbol, _)| symbol);
     let mut found = match language {
+        // The spellings have every class with a namespace, and spare reading the text.
+        Language::Xml if matches!(sought, Some(Symbol::Class(it)) if it.contains('\\')) => {
+            Vec::new()
+        }
         Language::Xml => xml::read(open)?,
         Language::GraphQl => schema::read(open, &spellings)?,
         _ => Vec::new(),
     };
     let placed = foldhash::HashSet::from_iter(found.iter().map(|it| it.span.start));
     let aliases = Vec::from_iter(spellings.iter().filter(|it| it.role == NameRole::Alias));
-    for spelling in spellings.iter().filter(|it| open.wants(it.name)) {
+    for spelling in spellings.iter().filter(|it| open.is_in_view(it.span) && open.wants(it.name)) {
         let Spelling { name, span, line, role, .. } = spelling;
         match spelling.kind {
             _ if placed.contains(&span.start) => {}

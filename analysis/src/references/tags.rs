@@ -1,27 +1,12 @@
 //! The values of an XML text, with the tags around each. A parser gives nothing for a file that is
 //! half typed, which in an editor is the normal case.
 
-use std::sync::LazyLock;
-
 use magesnap_format::records::place::Span;
-use regex::Regex;
 
 use crate::Result;
 
 /// Deeper tags count as empty, which bounds the work for a value.
 const MAX_DEPTH: usize = 256;
-/// A value whose quote is still open ends with its line or its tag.
-const ATTRIBUTE: &str = r#"([\w:.-]+)\s*=\s*(?:"([^"<]*)"|'([^'<]*)'|["']([^\s<>]*))"#;
-
-static ATTRIBUTES: LazyLock<Regex> = LazyLock::new(|| regex(ATTRIBUTE));
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    let tag = format!(r"<(?<closes>/)?(?<tag>[\w:.-]+)(?<rest>(?:{ATTRIBUTE}|[^<>])*)>?");
-    regex(&format!(r"(?s)<!--.*?-->|<\?.*?\?>|<!\[CDATA\[(?<data>.*?)\]\]>|{tag}"))
-});
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 pub struct Tag<'t> {
     pub name: &'t str,
@@ -49,38 +34,63 @@ pub fn each_part<'t>(
     text: &'t str,
     mut visit: impl FnMut(&[Tag<'t>], Part<'t>, Span) -> Result<()>,
 ) -> Result<()> {
-    let mut open: Vec<Tag<'t>> = Vec::new();
-    for found in MARKUP.captures_iter(text) {
-        if let Some(data) = found.name("data").filter(|_| !open.is_empty()) {
-            visit(&open, Part::Text, trimmed(text, data.start(), data.end()))?;
-        }
-        let (Some(name), Some(rest)) = (found.name("tag"), found.name("rest")) else { continue };
-        if found.name("closes").is_some() {
-            open.truncate(
-                open.iter().rposition(|it| it.name == name.as_str()).unwrap_or(open.len()),
-            );
-            continue;
-        }
-        let attributes = ATTRIBUTES.captures_iter(rest.as_str()).filter_map(|it| {
-            let value = it.iter().skip(2).flatten().next()?;
-            let span = trimmed(text, rest.start() + value.start(), rest.start() + value.end());
-            Some((it.get(1)?.as_str(), span))
-        });
-        open.push(Tag { name: name.as_str(), attributes: attributes.collect(), text });
-        visit(&open, Part::Name, name.range().into())?;
-        for &(key, span) in &open[open.len() - 1].attributes {
-            visit(&open, Part::Attribute(key), span)?;
-        }
-        let is_closed = text[rest.end()..].starts_with('>');
-        if !is_closed || rest.as_str().ends_with('/') || open.len() > MAX_DEPTH {
-            open.pop();
-        } else {
-            let start = rest.end() + 1;
-            let end = text[start..].find('<').map_or(text.len(), |length| start + length);
-            visit(&open, Part::Text, trimmed(text, start, end))?;
+    let (mut open, mut at) = (Vec::<Tag<'t>>::new(), 0);
+    while let Some(start) = text[at..].find('<').map(|found| at + found + 1) {
+        let rest = &text[start..];
+        let up_to = |end: &str| rest.find(end).map_or(text.len(), |found| start + found);
+        let closes = rest.starts_with('/');
+        let name_start = start + usize::from(closes);
+        at = end_of(text, name_start, |c| c.is_alphanumeric() || "_:.-".contains(c));
+        let name = &text[name_start..at];
+        if rest.starts_with("!--") {
+            at = up_to("-->");
+        } else if let Some(data) = rest.strip_prefix("![CDATA[") {
+            at = up_to("]]>");
+            visit(&open, Part::Text, trimmed(text, text.len() - data.len(), at))?;
+        } else if closes {
+            open.truncate(open.iter().rposition(|it| it.name == name).unwrap_or(open.len()));
+        } else if !name.is_empty() {
+            let name_span = Span::from(name_start..at);
+            open.push(Tag { name, attributes: attributes(text, &mut at), text });
+            visit(&open, Part::Name, name_span)?;
+            for &(key, span) in &open[open.len() - 1].attributes {
+                visit(&open, Part::Attribute(key), span)?;
+            }
+            let has_content = text[at..].starts_with('>') && !text[..at].ends_with('/');
+            if has_content && open.len() <= MAX_DEPTH {
+                visit(&open, Part::Text, trimmed(text, at + 1, end_of(text, at, |c| c != '<')))?;
+            } else {
+                open.pop();
+            }
         }
     }
     Ok(())
+}
+
+/// Reads up to the end of the tag, or to the next one. A value whose quote is open is one word.
+fn attributes<'t>(text: &'t str, at: &mut usize) -> Vec<(&'t str, Span)> {
+    let mut found = Vec::new();
+    loop {
+        let key_end = end_of(text, *at, |c| !matches!(c, '=' | '<' | '>'));
+        let key = text[*at..key_end].split_whitespace().next_back().unwrap_or_default();
+        *at = key_end;
+        if !text[key_end..].starts_with('=') {
+            return found;
+        }
+        *at = end_of(text, key_end + 1, char::is_whitespace);
+        let Some(quote @ ('"' | '\'')) = text[*at..].chars().next() else { continue };
+        let start = *at + 1;
+        let closing = end_of(text, start, |c| c != quote && c != '<');
+        let is_closed = text[closing..].starts_with(quote);
+        let is_word = |c: char| !c.is_whitespace() && c != '<' && c != '>';
+        let end = if is_closed { closing } else { end_of(text, start, is_word) };
+        found.push((key, trimmed(text, start, end)));
+        *at = end + usize::from(is_closed);
+    }
+}
+
+fn end_of(text: &str, start: usize, is_part: impl Fn(char) -> bool) -> usize {
+    text.len() - text[start..].trim_start_matches(is_part).len()
 }
 
 fn trimmed(text: &str, start: usize, end: usize) -> Span {

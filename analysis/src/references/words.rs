@@ -29,6 +29,10 @@ const GUESSED: [IdKind; 12] = [
     IdKind::Fieldset,
 ];
 
+/// What a topic or an extension attribute may have in place of a class.
+const SIMPLE_TYPES: [&str; 9] =
+    ["anyType", "bool", "boolean", "double", "float", "int", "integer", "mixed", "string"];
+
 /// What `word` names in a place for `kind`, unless it has not the shape of one. The `owner` is the
 /// class of a member, the table of a column or the module of a template.
 pub fn named<'a>(
@@ -45,6 +49,7 @@ pub fn named<'a>(
     let symbol = match kind {
         // The scanner has split `Class::member` in two.
         SymbolKind::Class | SymbolKind::Method if name.contains("::") => return Ok(None),
+        SymbolKind::Class if SIMPLE_TYPES.contains(&name) => return Ok(None),
         SymbolKind::Class => classes::symbol(open.shop, name)?,
         SymbolKind::Method => Symbol::Method(member()?),
         SymbolKind::Parameter => Symbol::Parameter(member()?),
@@ -99,7 +104,9 @@ fn view(open: &OpenFile<'_, '_>, kind: IdKind, word: &str, owner: Option<&str>) 
     };
     let id = match extension {
         _ if word.contains("://") || word.contains(['$', '<', ' ']) => return None,
-        Some(_) if word.contains("::") => ViewId::parse(ViewKind::Static, word),
+        Some("phtml" | "html" | "js" | "css" | "less") if word.contains("::") => {
+            ViewId::parse(ViewKind::Static, word)
+        }
         Some("phtml") => in_module(owner.or(component)),
         Some("html") if owner.is_some() && !word.contains("/template") => in_module(owner),
         Some("html" | "js" | "css") => own_file(&format!("{TEXT_PLUGIN}{word}")),

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::layout::ELEMENTS;
+use magesnap_format::records::place::Span;
 use magesnap_format::records::script::holds_template;
 use magesnap_format::records::setting::SETTINGS;
 use magesnap_format::records::spelling::{NameKind, NameRole, Spelling};
@@ -44,8 +45,9 @@ pub struct Slot {
 pub fn read<'a>(open: &OpenFile<'a, '_>) -> Result<Vec<Occurrence<'a>>> {
     let (text, mut found) = (open.text()?, Vec::new());
     tags::each_part(text, |tags, part, span| {
-        let name = span.text(text);
-        if name.is_empty() || name == "-" || !open.wants(name) {
+        let name = span.text(text).trim_end_matches("[]");
+        let span = Span { end: span.start + name.len() as u32, ..span };
+        if name.is_empty() || name == "-" || !open.is_in_view(span) || !open.wants(name) {
             return Ok(());
         }
         let Some(Slot { kind, declares }) = slot(open, tags, part) else { return Ok(()) };

@@ -153,6 +153,21 @@ fn a_cursor_leads_to_the_definitions_and_references_of_its_symbol() {
 }
 
 #[test]
+fn any_offset_in_any_file_gets_an_answer_inside_it() {
+    ask(|shop| {
+        for file in shop.snapshot.files_under(FOLDER, Scope::All).unwrap() {
+            for offset in (0..file.size + 2).step_by(3) {
+                let found = symbol_at(shop, file, offset).unwrap().map(|it| it.span);
+                let expected = expected_at(shop, file, offset).unwrap().map(|it| it.span);
+                for span in found.into_iter().chain(expected) {
+                    assert!(span.start <= span.end && span.end <= file.size, "{}", file.path);
+                }
+            }
+        }
+    });
+}
+
+#[test]
 fn half_typed_text_expects_a_kind_of_symbol() {
     for (path, piece, wanted) in [
         ("etc/frontend/di.xml", "name=\"pa|", r"Parameter Lab\Gift\Model\Wrapper pa"),
