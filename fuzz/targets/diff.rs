@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use magesnap_server::tools::graph::analyze_diff::unified;
+use magesnap_analysis::patch::unified;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let files = unified::read(text);

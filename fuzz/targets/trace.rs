@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use magesnap_server::tools::graph::error_parser::report;
+use magesnap_analysis::diagnosis::report;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let report = report::read(text);

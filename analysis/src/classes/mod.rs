@@ -1,6 +1,7 @@
 //! Classes, virtual types and their members, from names as people type them.
 
 mod presence;
+pub mod methods;
 mod signature;
 
 use std::sync::Arc;
@@ -86,6 +87,19 @@ pub fn candidates(types: &Types<'_>, given: &str) -> Result<Vec<String>> {
         }
     }
     Ok(Vec::new())
+}
+
+/// The classes whose short names hold `fragment`, the closest first.
+pub fn containing(shop: &Shop<'_>, fragment: &str) -> Result<Vec<String>> {
+    let fragment = type_key(fragment);
+    let mut short_names = shop.snapshot.keys(&PRODUCTION.short_names)?;
+    short_names.retain(|name| fragment.len() >= 3 && name.contains(&fragment));
+    short_names.sort_by_key(|name| name.len());
+    Ok(short_names
+        .into_iter()
+        .map(|name| shop.types.with_short_name(name))
+        .flatten_ok()
+        .try_collect()?)
 }
 
 /// The names without a class that are `name` or end in it, but for those that Magento generates.

@@ -28,6 +28,9 @@ pub struct CallSite {
     pub receiver: Option<String>,
     pub module: Option<String>,
     pub module_off: bool,
+    /// A test puts something else in its place.
+    #[serde(rename = "mock", skip_serializing_if = "std::ops::Not::not")]
+    pub is_mock: bool,
     #[serde(flatten)]
     pub place: Place,
 }
@@ -118,6 +121,7 @@ impl Search<'_> {
                     receiver,
                     module: file.class.component.clone(),
                     module_off: files::is_file_off(shop, &file)?,
+                    is_mock: false,
                     place: file.place(call.line),
                 });
             }
@@ -144,8 +148,8 @@ impl Search<'_> {
         }
         if known.is_empty() {
             // Every class has a constructor, so that name alone fits nothing.
-            let is_telling = self.class.is_none() || call.name != "__construct";
-            return Ok(is_telling.then_some((Certainty::Name, None)));
+            let may_fit = self.class.is_none() || call.name != "__construct";
+            return Ok(may_fit.then_some((Certainty::Name, None)));
         }
         let Some(class) = self.class else {
             return Ok(Some((Certainty::Resolved, known.into_iter().next())));

@@ -1,9 +1,17 @@
 //! The shipping carriers that the configuration names.
 
+use magesnap_format::records::declaration::{FIELDSETS, Fieldset, TOTALS, Total};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::SETTINGS;
 
 use crate::{ClassName, Result, Shop};
+
+/// The methods that ask the carriers and the totals collectors in turn.
+pub const DRIVERS: [(&str, &str); 3] = [
+    (r"Magento\Quote\Model\Quote\Address\RateCollectorInterface", "collectRates"),
+    (r"Magento\Quote\Model\Quote\TotalsCollector", "collect"),
+    (r"Magento\Quote\Model\Quote\TotalsCollector", "collectAddressTotals"),
+];
 
 /// A shipping carrier, as `carriers/<code>/model` names it.
 pub struct Carrier {
@@ -22,6 +30,17 @@ pub fn carriers(shop: &Shop<'_>) -> Result<Vec<Carrier>> {
         found.push(Carrier { code: code.to_owned(), class, place });
     }
     Ok(found)
+}
+
+/// The totals collectors of a cart, in their order.
+pub fn totals(shop: &Shop<'_>) -> Result<Vec<Total>> {
+    Ok(shop.snapshot.get(&TOTALS, "quote")?.unwrap_or_default())
+}
+
+/// Those that copy a shipping field.
+pub fn fieldsets(shop: &Shop<'_>) -> Result<Vec<Fieldset>> {
+    let all = shop.snapshot.scan(&FIELDSETS, "")?.into_iter().flatten();
+    Ok(all.filter(|it| it.rules.iter().any(|rule| rule.field.contains("shipping"))).collect())
 }
 
 impl Carrier {

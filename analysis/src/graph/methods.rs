@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 use magesnap_format::records::di::{HookKind, Mention, MentionKind, hook_key};
-use magesnap_format::records::entry_point::EntryPoint;
+use magesnap_format::records::entry_point::{EntryPoint, Subject};
+use magesnap_format::records::webapi::{API_ROUTES, ApiRoute};
 use magesnap_lookup::di::Di;
 
-use crate::{Result, Shop};
+use crate::{Result, Shop, classes, routing};
 
 /// `class`, and each preference and virtual type that leads to it in some area.
 pub fn names_of(shop: &Shop<'_>, class: &str) -> Result<Vec<String>> {
@@ -43,4 +44,15 @@ pub fn wrapped_by(shop: &Shop<'_>, class: &str, method: &str) -> Result<Vec<Stri
     let Some(wrapped) = without_hook(method).map(hook_key) else { return Ok(Vec::new()) };
     let targets = plugin_declarations(shop, class)?.into_iter().map(|it| it.owner).unique();
     Ok(targets.map(|target| format!("{target}::{wrapped}")).collect())
+}
+
+/// The routes of the web API that lead to a class, by any of its names.
+pub fn api_routes(shop: &Shop<'_>, given: &str) -> Result<Vec<ApiRoute>> {
+    let mut routes = Vec::new();
+    for entry in entry_points(shop, &classes::resolve(shop, given)?)? {
+        let url = routing::split_verb(&entry.name).1;
+        let declared = shop.snapshot.get(&API_ROUTES, url)?.filter(|_| entry.kind == Subject::Api);
+        routes.extend(declared.into_iter().flatten().filter(|route| route.name() == entry.name));
+    }
+    Ok(routes)
 }

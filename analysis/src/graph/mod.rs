@@ -5,13 +5,17 @@
 pub mod callers;
 pub mod carriers;
 pub mod coverage;
+pub mod dispatches;
 pub mod down;
 mod edge;
 pub mod entries;
 pub mod methods;
 pub mod neighbours;
+pub mod page;
 pub mod queue;
 pub mod reach;
+pub mod storage;
+pub mod subsystems;
 pub mod tree;
 pub mod up;
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::records::code::{Body, Call, Code, Value};
+use magesnap_format::records::cron::{CRON_JOBS, CronJob};
 use magesnap_format::records::facts::CODE;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{CONSUMERS, Consumer, Handler, TOPICS, Topic};
@@ -94,4 +95,9 @@ pub fn consumers_of(shop: &Shop<'_>, topic: &Topic) -> Result<Vec<Consumer>> {
 /// A consumer runs its own handlers, or else those of the message's topic.
 pub fn handlers<'c>(consumer: &'c Consumer, topic: &'c Topic) -> &'c [Handler] {
     if consumer.handlers.is_empty() { &topic.handlers } else { &consumer.handlers }
+}
+
+/// The job of `Magento_MessageQueue` that keeps the consumers running.
+pub fn runner(shop: &Shop<'_>) -> Result<Option<CronJob>> {
+    Ok(shop.snapshot.get(&CRON_JOBS, "consumers_runner")?.and_then(|mut jobs| jobs.pop()))
 }

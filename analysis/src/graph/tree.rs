@@ -114,16 +114,16 @@ impl Focus {
     /// Whether a node with these kept `children` is shown for its own sake.
     fn wants(self, nodes: &[Node], index: usize, children: &[usize]) -> bool {
         let node = &nodes[index];
-        let is_telling = !node.is_accessor || !children.is_empty();
+        let matters = !node.is_accessor || !children.is_empty();
         match node.kind {
-            _ if self == Self::Calls => is_telling,
+            _ if self == Self::Calls => matters,
             _ if node.hops == 0 => true,
             NodeKind::Plugin | NodeKind::Observer | NodeKind::Unresolved => false,
             NodeKind::Call => {
                 let has_plugins = children.iter().any(|it| nodes[*it].kind == NodeKind::Plugin);
                 let is_first = node.hops == 1
                     && node.parent.is_some_and(|it| nodes[it].kind != NodeKind::Plugin);
-                has_plugins || (is_first && is_telling && !node.is_library)
+                has_plugins || (is_first && matters && !node.is_library)
             }
             NodeKind::Member | NodeKind::Event | NodeKind::Topic | NodeKind::Consumer => {
                 !node.repeated

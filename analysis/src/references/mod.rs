@@ -20,6 +20,7 @@ mod xml;
 
 pub use self::definitions::definitions;
 pub use self::expected::{Expected, expected_at};
+pub use self::members::class_behind;
 pub use self::occurrence::{Form, Occurrence};
 pub use self::read::{occurrences, symbol_at};
-pub use self::search::{references, references_among};
+pub use self::search::{callbacks_and_mocks, references, references_among};

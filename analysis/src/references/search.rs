@@ -2,10 +2,11 @@
 
 use magesnap_format::records::di::HookKind;
 use magesnap_format::records::facts::Index;
+use magesnap_format::records::file::Language;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS};
 use magesnap_format::records::setting::SETTINGS;
-use magesnap_format::records::spelling::NameKind;
+use magesnap_format::records::spelling::{NameKind, NameRole, Spelling};
 use magesnap_format::{FileRef, Scope};
 use magesnap_lookup::design::{ViewId, ViewKind};
 use magesnap_lookup::generated::Generated;
@@ -14,7 +15,7 @@ use magesnap_lookup::types::Memo;
 
 use super::occurrence::Occurrence;
 use super::open_file::OpenFile;
-use super::{read, words};
+use super::{members, read, words};
 use crate::graph::{Certainty, callers};
 use crate::phrases::Catalog;
 use crate::{IdKind, MemberName, Result, Shop, Symbol, classes, files};
@@ -49,6 +50,44 @@ pub fn references_among<'a>(
         }
         found.sort_by_key(|it| (it.span, it.certainty));
         found.dedup_by_key(|it| it.span);
+        Ok(found)
+    })
+}
+
+/// Those references of a method that are strings in PHP, at a small part of the cost. Without a
+/// class they are those of any. A test counts only for its mocks of a known class.
+pub fn callbacks_and_mocks<'a>(
+    shop: &Shop<'a>,
+    class: Option<&str>,
+    name: &str,
+) -> Result<Vec<Occurrence<'a>>> {
+    let mut files = shop.snapshot.files_spelling(NameKind::Method, name, Scope::All)?;
+    files.retain(|file| matches!(file.class.language, Language::Php | Language::Template));
+    let (sought, relations) =
+        (class.map(|it| Symbol::Method(MemberName::new(it, name))), Memo::default());
+    files::each(&files, |file| {
+        shop.check_time()?;
+        let (spellings, open) = (shop.snapshot.spellings(file)?, OpenFile::new(shop, file));
+        let is_wanted = |it: &Spelling<'_>| match file.class.development {
+            true => it.role == NameRole::Mock && it.owner.is_some(),
+            false => it.role == NameRole::Callback,
+        };
+        let mut found = Vec::new();
+        for spelling in
+            spellings.iter().filter(|it| is_wanted(it) && it.name.eq_ignore_ascii_case(name))
+        {
+            let mut meant = Vec::new();
+            for it in members::read(&open, spelling)? {
+                let relate = || {
+                    sought
+                        .as_ref()
+                        .map_or(Ok(Some(it.certainty)), |own| relation(shop, &it.symbol, own))
+                };
+                let relation = relations.get_or_make(&it.symbol.to_string(), relate)?;
+                meant.extend(relation.map(|certainty| Occurrence { certainty, ..it }));
+            }
+            found.extend(meant.into_iter().min_by_key(|it| it.certainty));
+        }
         Ok(found)
     })
 }

@@ -10,8 +10,7 @@ use magesnap_lookup::requirejs::{TEXT_PLUGIN, own_file};
 use super::members::class_behind;
 use super::occurrence::{Form, Occurrence};
 use super::open_file::OpenFile;
-use crate::resolve::ids;
-use crate::{IdKind, MemberName, ModuleName, Result, Symbol, SymbolKind, classes};
+use crate::{IdKind, MemberName, ModuleName, Result, Symbol, SymbolKind, classes, resolve};
 
 /// The kinds whose declared names are looked up for a string that nothing else explains.
 const GUESSED: [IdKind; 12] = [
@@ -141,9 +140,8 @@ pub fn guess<'a>(open: &OpenFile<'a, '_>, word: Spelling<'_>) -> Result<Vec<Occu
     };
     let mut kinds = Vec::from_iter(by_shape);
     if by_shape.is_none() && name.contains(['_', '.', '/']) {
-        for (kind, recognise) in ids::RECOGNISERS.iter().filter(|(kind, _)| GUESSED.contains(kind))
-        {
-            kinds.extend(recognise(open.shop, name)?.map(|_| SymbolKind::Id(*kind)));
+        for kind in GUESSED {
+            kinds.extend(resolve::is_id(open.shop, kind, name)?.then_some(SymbolKind::Id(kind)));
         }
     }
     let is_certain =

@@ -1,5 +1,7 @@
 //! Whether a text is an id of some kind. Each test is cheap for texts that are not, since all run.
 
+use std::marker::PhantomData;
+
 use magesnap_format::records::admin::{ACL, MENU};
 use magesnap_format::records::command::COMMANDS;
 use magesnap_format::records::cron::CRON_JOBS;
@@ -103,13 +105,17 @@ fn key_of<V: Record>(shop: &Shop<'_>, table: &Table<V>, name: &str) -> Recognise
 }
 
 /// For a table whose keys are a design and a name, which is also that of its files.
-fn in_design<V>(shop: &Shop<'_>, table: &Table<V>, given: &str) -> Recognised {
+fn in_design<V: 'static>(shop: &Shop<'_>, table: &Table<V>, given: &str) -> Recognised {
+    struct Names<V>(foldhash::HashSet<String>, PhantomData<fn(V)>);
     let file = given
         .strip_suffix(".xml")
         .filter(|path| path.contains("/view/") || path.contains("layout/"));
     let name = file.map_or(given, file_name);
-    let is_it = |key: &&str| key.rsplit_once(' ').is_some_and(|(_, own)| own == name);
-    when(is_word(name) && shop.snapshot.keys(table)?.iter().any(is_it), name)
+    let names = shop.cached(|| {
+        let keys = shop.snapshot.keys(table)?.into_iter().filter_map(|key| key.rsplit_once(' '));
+        Ok(Names::<V>(keys.map(|(_, name)| name.to_owned()).collect(), PhantomData))
+    })?;
+    when(names.0.contains(name), name)
 }
 
 /// A magic getter or setter, or a key that one is called for.

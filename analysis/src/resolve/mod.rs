@@ -57,6 +57,15 @@ pub fn symbols(shop: &Shop<'_>, text: &str) -> Result<Vec<Symbol>> {
     Ok(found)
 }
 
+/// Whether the shop has something of that kind and that name.
+pub fn is_id(shop: &Shop<'_>, kind: IdKind, name: &str) -> Result<bool> {
+    let mut recognisers = ids::RECOGNISERS.iter().filter(|(own, _)| *own == kind);
+    Ok(recognisers
+        .find_map(|(_, recognise)| recognise(shop, name).transpose())
+        .transpose()?
+        .is_some())
+}
+
 /// The error for a text that names nothing.
 pub fn unknown(shop: &Shop<'_>, text: &str) -> Result<Error> {
     let mut near = near::matches(text, ids::commonly_mistyped(shop)?);

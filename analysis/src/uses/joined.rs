@@ -104,6 +104,6 @@ fn joined_at(shop: &Shop<'_>, site: Site<'_>, path: &str) -> Result<Option<Spell
 fn fits(pattern: &str, path: &str) -> bool {
     let Some((head, tail)) = pattern.split_once(GAP) else { return false };
     let middle = path.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
-    let is_telling = head.contains('/') && pattern.matches('/').count() >= 2;
-    is_telling && middle.is_some_and(|middle| !middle.contains('/'))
+    let is_specific = head.contains('/') && pattern.matches('/').count() >= 2;
+    is_specific && middle.is_some_and(|middle| !middle.contains('/'))
 }

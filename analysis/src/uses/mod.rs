@@ -6,6 +6,7 @@
 mod declarations;
 mod joined;
 mod php;
+mod reference;
 pub mod scripts;
 pub mod xml;
 
@@ -16,6 +17,7 @@ use magesnap_format::{FileRef, Scope};
 
 pub use self::declarations::{Declaration, Holder};
 pub use self::php::{PhpFile, Site, Spelling};
+pub use self::reference::Reference;
 pub use self::xml::XmlUse;
 use crate::files::{self, each};
 use crate::{Result, Shop};

@@ -1,13 +1,8 @@
 //! The addresses of pages, and which page a name in an answer has.
 
 use itertools::Itertools;
-use magesnap_analysis::{Shop, routing};
-use magesnap_format::records::dispatch::DISPATCHES;
-use magesnap_format::records::layout::HANDLES;
+use magesnap_analysis::{IdKind, Shop, resolve};
 use magesnap_format::records::place::Place;
-use magesnap_format::records::schema::DB_TABLES;
-use magesnap_lookup::design::Design;
-use magesnap_lookup::di::Di;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -81,39 +76,29 @@ impl Links<'_> {
 }
 
 pub fn page_kind(shop: &Shop<'_>, name: &str) -> magesnap_analysis::Result<Option<&'static str>> {
+    const PAGES: [(IdKind, &str); 5] = [
+        (IdKind::ApiRoute, "route"),
+        (IdKind::Route, "route"),
+        (IdKind::Table, "table"),
+        (IdKind::Event, "event"),
+        (IdKind::LayoutHandle, "layout"),
+    ];
     let snapshot = shop.snapshot;
-    let is_virtual =
-        || Di::new(snapshot, &shop.types).declarations(name).map(|it| !it.places.is_empty());
-    let is_route = || {
-        name.starts_with("/V1/")
-            && routing::api_routes(shop, name, None).is_ok_and(|all| !all.is_empty())
-            || name.matches('/').count() == 2
-                && routing::dispatches(shop, name, None)
-                    .is_ok_and(|all| all.iter().any(|it| it.action.is_some()))
-    };
+    // The router also takes a part of a URL, as which many paths and settings would pass.
+    let is_whole = name.starts_with("/V1/") || [0, 2].contains(&name.matches('/').count());
     Ok(match name {
         _ if name.contains('\\') => {
-            (shop.types.entry(name)?.is_some() || is_virtual()?).then_some("class")
+            let is_configured = !shop.di().declarations(name)?.places.is_empty();
+            (is_configured || shop.types.entry(name)?.is_some()).then_some("class")
         }
         _ if snapshot.components()?.named(name).is_some() => Some("module"),
         _ if name.contains('/') && snapshot.file(name)?.is_some() => Some("file"),
-        _ if name.contains('/') => is_route().then_some("route"),
-        _ if snapshot.get(&DB_TABLES, name)?.is_some() => Some("table"),
-        _ if snapshot.event(name)?.is_some() || snapshot.get(&DISPATCHES, name)?.is_some() => {
-            Some("event")
+        _ if !is_whole => None,
+        _ => {
+            let pages = PAGES
+                .iter()
+                .map(|(kind, page)| Ok(resolve::is_id(shop, *kind, name)?.then_some(*page)));
+            return pages.flatten_ok().next().transpose();
         }
-        _ => is_handle(shop, name)?.then_some("layout"),
     })
 }
-
-fn is_handle(shop: &Shop<'_>, name: &str) -> magesnap_analysis::Result<bool> {
-    let handles = shop.cached(|| {
-        let designs = Design::all(shop.snapshot)?;
-        let names = designs.iter().map(|design| design.names_in(&HANDLES)).flatten_ok();
-        Ok(Handles(names.map_ok(str::to_owned).try_collect()?))
-    })?;
-    Ok(handles.0.contains(name))
-}
-
-/// Those of every theme.
-struct Handles(foldhash::HashSet<String>);

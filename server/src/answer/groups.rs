@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
+use magesnap_format::records::php::short_name;
 use serde::{Serialize, Serializer};
 
-use super::{Answer, Paging, Reference, Text};
+use super::{Answer, Paging, Reference, Render, Text};
 use magesnap_analysis::{Result, Shop};
 
 /// Text is bounded by its budget instead.
@@ -35,7 +36,12 @@ pub struct Groups {
 
 impl Groups {
     /// Drops repeats, and marks the references of modules that are off, which come last in a group.
-    pub fn new(shop: &Shop<'_>, all: Vec<(Group, Reference)>, paging: Paging) -> Result<Self> {
+    pub fn new(
+        shop: &Shop<'_>,
+        all: Vec<(impl Into<Group>, Reference)>,
+        paging: Paging,
+    ) -> Result<Self> {
+        let all = all.into_iter().map(|(group, reference)| (group.into(), reference));
         let modules = shop.snapshot.components()?.modules();
         let off: foldhash::HashSet<_> =
             modules.filter(|it| !it.enabled).map(|it| &it.name).collect();
@@ -51,7 +57,8 @@ impl Groups {
         self.all.is_empty()
     }
 
-    pub fn count(&self, group: Group) -> usize {
+    pub fn count(&self, group: impl Into<Group>) -> usize {
+        let group = group.into();
         self.all.iter().filter(|(own, _)| *own == group).count()
     }
 
@@ -64,7 +71,7 @@ impl Groups {
             let next = part.start + out.while_room(rows, |out, (_, it)| it.write(out));
             let left = self.all[next..].iter().take_while(|(own, _)| *own == group).count();
             if left > 0 {
-                out.close(format_args!("... {left} more; pass offset={next}"));
+                out.close_at(format_args!("... {left} more"), next);
             }
         });
     }
@@ -95,7 +102,7 @@ impl Answer for Groups {
         }
         // A group that the limit cuts has said so itself.
         if end < total && (parts.is_empty() || self.all[end - 1].0 != self.all[end].0) {
-            out.close(format_args!("... {} more in other groups; pass offset={end}", total - end));
+            out.close_at(format_args!("... {} more in other groups", total - end), end);
         }
     }
 }
@@ -110,5 +117,16 @@ impl Serialize for Groups {
         }
         let rows = self.all.iter().map(|(group, reference)| Row { role: group.role, reference });
         self.paging.page(rows, DEFAULT_JSON_LIMIT).serialize(serializer)
+    }
+}
+
+impl Render for Reference {
+    /// The path tells the namespace, so the class is short.
+    fn write(&self, out: &mut Text) {
+        let symbol = self.symbol.as_deref().map(|symbol| format!("{}: ", short_name(symbol)));
+        let through = self.through.as_ref().map(|through| format!(", by {through}"));
+        let (symbol, through) = (symbol.unwrap_or_default(), through.unwrap_or_default());
+        let off = if self.module_off { " (module off)" } else { "" };
+        out.fact(format_args!("{symbol}{}{through}{off}", self.usage), &self.place);
     }
 }

@@ -1,25 +1,9 @@
 //! Methods, entry points and the nodes of a tree in a few words.
 
 use magesnap_analysis::graph::tree::{List, Node, NodeKind, Note};
-use magesnap_format::records::entry_point::EntryPoint;
 use magesnap_format::records::php::short_name;
 
-use super::area_tag;
-
-/// Such as `api POST /V1/orders (webapi_rest)`.
-pub fn entry_point(EntryPoint { kind, name, area, .. }: &EntryPoint) -> String {
-    format!("{kind} {name}{}", area_tag(*area))
-}
-
-/// A method beside the path of its file, which tells the namespace.
-pub fn method(class: Option<&str>, method: &str) -> String {
-    match (class, method) {
-        (Some(class), "") => short_name(class).to_owned(),
-        (Some(class), method) => format!("{}::{method}", short_name(class)),
-        (None, "") => "top-level code".to_owned(),
-        (None, function) => function.to_owned(),
-    }
-}
+pub use magesnap_analysis::words::{entry_point, method};
 
 /// The same with the class in full.
 pub fn full_method(class: Option<&str>, name: &str) -> String {

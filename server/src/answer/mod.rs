@@ -9,22 +9,21 @@ mod lists;
 mod outline;
 mod page;
 mod records;
-mod reference;
 mod text;
 mod words;
 
 use serde::{Serialize, Serializer};
 
-pub use magesnap_analysis::clip;
+pub use magesnap_analysis::uses::Reference;
+pub use magesnap_analysis::words::{abridged, clip, counted};
 
 pub use self::diagram::Diagram;
 pub use self::groups::{Group, Groups};
 pub use self::line::{Line, Link, Style};
 pub use self::outline::{NodeRow, Outline, write_extent};
 pub use self::page::{Page, Paging};
-pub use self::reference::Reference;
 pub use self::text::Text;
-pub use self::words::{abridged, area_tag, bracketed, counted, in_area, labelled};
+pub use self::words::{area_tag, bracketed, in_area, labelled};
 
 /// As JSON, an answer is an object with `total` and `results`, which a flattened [`Page`] gives.
 pub trait Answer: Serialize + 'static {

@@ -1,14 +1,14 @@
 //! Tools that follow calls, events and data through the code.
 
-pub mod analyze_diff;
+mod analyze_diff;
 mod calls;
 mod data;
-pub mod error_parser;
+mod error_parser;
 mod explain;
 mod flows;
 mod impact;
 mod quality;
-mod questions;
+mod tool_call;
 
 use crate::tool::Tool;
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::Scope;
-use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
+use magesnap_format::records::hierarchy::type_key;
 use magesnap_format::records::php::{Modifiers, short_name};
 use magesnap_format::records::place::Place;
 use magesnap_lookup::types::Types;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::tool::Tool;
 use crate::tools::wiring::di::summary;
-use magesnap_analysis::{ClassName, Result, Shop, classes};
+use magesnap_analysis::{ClassName, Result, Shop, classes, files};
 
 pub fn tool() -> Tool {
     let description = "A class, interface, trait, enum or virtual type: place, parents, methods and wiring. More: find_di_wiring, find_method.";
@@ -97,7 +97,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
     let is_generated = names.first().is_some_and(|name| !is_spelled_so(name));
     let mut note = is_generated.then(|| format!("Magento generates {given} from:"));
     if names.is_empty() {
-        names = in_namespace(containing(shop, &given)?);
+        names = in_namespace(classes::containing(shop, &given)?);
         note = Some(format!("No class is named {given}; these names hold it."));
     }
     if names.is_empty() {
@@ -116,19 +116,6 @@ fn virtual_types(shop: &Shop<'_>, given: &str) -> Result<Vec<String>> {
     classes::classless(shop, given)?.into_iter().map(based).flatten_ok().collect()
 }
 
-/// The classes whose short names hold `fragment`, the closest first.
-fn containing(shop: &Shop<'_>, fragment: &str) -> Result<Vec<String>> {
-    let fragment = type_key(fragment);
-    let mut short_names = shop.snapshot.keys(&PRODUCTION.short_names)?;
-    short_names.retain(|name| fragment.len() >= 3 && name.contains(&fragment));
-    short_names.sort_by_key(|name| name.len());
-    Ok(short_names
-        .into_iter()
-        .map(|name| shop.types.with_short_name(name))
-        .flatten_ok()
-        .try_collect()?)
-}
-
 fn describe(
     shop: &Shop<'_>,
     types: &Types<'_>,
@@ -138,7 +125,7 @@ fn describe(
     let Some(class) = types.class(name)? else {
         let declared = summary::virtual_type(shop, name)?;
         let (summary, place) = declared.ok_or_else(|| classes::unknown(shop, name))?;
-        let module = shop.snapshot.file(&place.file)?.and_then(|file| file.class.component.clone());
+        let module = files::component_of(shop, &place.file)?;
         let (class, modifiers) = (name.to_owned(), Vec::new());
         return Ok(Class {
             class,

@@ -3,30 +3,28 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use magesnap_format::Scope;
 use magesnap_format::records::entry_point::EntryPoint;
-use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
-use magesnap_lookup::di::Di;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, counted, json, labels};
 use crate::tool::Tool;
 use magesnap_analysis::graph::Certainty;
-use magesnap_analysis::graph::callers::{self, CallSite};
+use magesnap_analysis::graph::callers::CallSite;
 use magesnap_analysis::graph::methods;
-use magesnap_analysis::uses::xml;
-use magesnap_analysis::{Result, Shop, classes, files};
+use magesnap_analysis::impact::call_sites;
+use magesnap_analysis::references::class_behind;
+use magesnap_analysis::{Result, Shop, classes};
 
 const DEFAULT_LIMIT: usize = 60;
 const LISTED_RECEIVERS: usize = 6;
 const LISTED_ENTRY_POINTS: usize = 3;
 
 pub fn tool() -> Tool {
-    let description = "Call sites of a method in PHP, templates and XML, resolved by type; matches by name alone come apart.";
+    let description = "Call sites of a method in PHP, templates, XML and mocks, resolved by type; matches by name alone come apart.";
     Tool::new("find_callers", description, run).core().with_diagram()
 }
 
@@ -69,7 +67,9 @@ struct Caller {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
     let (owner, name) = classes::split_method(&args.method_name);
     let class = match args.class_name.as_deref().or(owner) {
-        Some(given) => Some(real_class(shop, classes::resolve_having(shop, given, name)?.into())?),
+        Some(given) => {
+            Some(class_behind(shop, &classes::resolve_having(shop, given, name)?, Area::Global)?)
+        }
         None => None,
     };
     let (member, wraps) = match &class {
@@ -77,23 +77,11 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
         None => (None, Vec::new()),
     };
 
-    let files = callers::files_calling(shop, class.as_deref(), name)?;
-    let (in_xml, in_php) = rayon::join(
-        || in_xml(shop, class.as_deref(), name),
-        || callers::calls_in(shop, &files, class.as_deref(), &[name]),
-    );
-    let mut sites = in_xml?;
-    sites.extend(in_php?);
-    let is_called =
-        sites.iter().any(|site| class.is_none() || site.certainty <= Certainty::Override);
-    if member.is_none() && !is_called {
-        check_exists(shop, class.as_deref(), name)?;
-    }
-    sites.sort_by_key(|site| (site.certainty, site.module_off));
-
-    let matches = sites.iter().map(|site| site.certainty).dedup_with_count();
+    let sites = call_sites::find(shop, class.as_deref(), name)?;
+    let calls = &sites[..sites.partition_point(|site| !site.is_mock)];
+    let matches = calls.iter().map(|site| site.certainty).dedup_with_count();
     Ok(Callers {
-        receivers: if class.is_none() { commonest_receivers(&sites) } else { Vec::new() },
+        receivers: if class.is_none() { commonest_receivers(calls) } else { Vec::new() },
         matches: matches.map(|(count, certainty)| (certainty, count)).collect(),
         page: args.paging.page(sites, DEFAULT_LIMIT).try_map(|site| Caller::new(shop, site))?,
         method: member.as_ref().map_or(name, |member| &member.name).to_owned(),
@@ -108,69 +96,6 @@ fn commonest_receivers(sites: &[CallSite]) -> Vec<(String, usize)> {
     let counts = sites.iter().filter_map(|site| site.receiver.as_deref()).counts();
     let commonest = counts.into_iter().sorted_by_key(|&(class, count)| (Reverse(count), class));
     commonest.take(LISTED_RECEIVERS).map(|(class, count)| (class.to_owned(), count)).collect()
-}
-
-/// PHP knows a virtual type only as its class.
-fn real_class(shop: &Shop<'_>, name: String) -> Result<String> {
-    if shop.types.entry(&name)?.is_some() {
-        return Ok(name);
-    }
-    Ok(Di::new(shop.snapshot, &shop.types).built(&name, Area::Global)?.class)
-}
-
-/// A method that nothing calls is still known if something declares it, or `__call` could serve it.
-fn check_exists(shop: &Shop<'_>, class: Option<&str>, name: &str) -> Result<()> {
-    let Some(class) = class else {
-        if !shop.snapshot.files_with(Index::Method, name, Scope::All)?.is_empty() {
-            return Ok(());
-        }
-        return Err(classes::unknown_method_anywhere(shop, name)?);
-    };
-    let is_magic = ["get", "set", "has", "uns"].iter().any(|verb| name.starts_with(verb));
-    if name == "__construct" || is_magic && shop.types.method(class, "__call")?.is_some() {
-        return Ok(());
-    }
-    Err(classes::unknown_method(shop, class, name))
-}
-
-/// The routes, jobs and observers that start the method, and the other elements that name it.
-fn in_xml(shop: &Shop<'_>, class: Option<&str>, method: &str) -> Result<Vec<CallSite>> {
-    let site =
-        |certainty, what: String, receiver: Option<String>, place: Place| -> Result<CallSite> {
-            Ok(CallSite {
-                certainty,
-                class: None,
-                method: what,
-                called: method.to_owned(),
-                receiver,
-                module: files::component_of(shop, &place.file)?,
-                module_off: files::is_off(shop, &place.file)?,
-                place,
-            })
-        };
-    let mut sites = Vec::new();
-    if let Some(class) = class {
-        for entry in methods::entry_points_at(shop, class, method)? {
-            let what = labels::entry_point(&entry);
-            sites.push(site(Certainty::Resolved, what, Some(entry.class), entry.place)?);
-        }
-    }
-    for found in xml::naming_method(shop, method)? {
-        let receiver = found.class.clone().map(|name| real_class(shop, name)).transpose()?;
-        let certainty = match (&receiver, class) {
-            (None, _) => Some(Certainty::Name),
-            (Some(_), None) => Some(Certainty::Resolved),
-            (Some(receiver), Some(class)) => callers::relation(shop, receiver, class, method)?,
-        };
-        // An entry point may be cited by the element around the one that names the method.
-        let is_listed =
-            |it: &CallSite| it.place.file == found.file.path && it.receiver == found.class;
-        let is_repeat = class.is_some() && found.tag() != "action" && sites.iter().any(is_listed);
-        if let Some(certainty) = certainty.filter(|_| !is_repeat) {
-            sites.push(site(certainty, found.describe(), receiver, found.file.place(found.line))?);
-        }
-    }
-    Ok(sites)
 }
 
 impl Caller {
@@ -222,7 +147,8 @@ fn heading(certainty: Certainty) -> &'static str {
 impl Answer for Callers {
     fn render(&self, out: &mut Text) {
         let kinds = self.matches.iter().map(|(kind, count)| format!("{count} {}", heading(*kind)));
-        match self.page.total {
+        let calls: usize = self.matches.iter().map(|(_, count)| count).sum();
+        match calls {
             0 => out.line(format_args!(
                 "No call of {} was found in PHP, templates or XML outside tests. A name that is \
                  built at run time is not seen.",
@@ -234,6 +160,12 @@ impl Answer for Callers {
                 counted(total, "call site"),
                 kinds.format("; ")
             )),
+        }
+        if self.page.total > calls {
+            out.line(format_args!(
+                "Tests have {} of it.",
+                counted(self.page.total - calls, "mock")
+            ));
         }
         match (self.visibility, &self.definition) {
             (Some("public"), Some(place)) => out.fact("Defined", place),
@@ -258,11 +190,13 @@ impl Answer for Callers {
                 self.receivers.iter().map(|(class, count)| format!("{class} ({count})"));
             out.line(format_args!("Mostly on {}; pass className for one.", receivers.format(", ")));
         }
-        let mut previous = Certainty::Resolved;
+        let mut previous = Some(Certainty::Resolved);
         out.page(&self.page, |out, caller| {
-            let certainty = caller.site.certainty;
+            let certainty = (!caller.site.is_mock).then_some(caller.site.certainty);
             if std::mem::replace(&mut previous, certainty) != certainty {
-                out.heading(format_args!("Calls {}:", heading(certainty)));
+                out.heading(
+                    certainty.map_or("Mocks:".to_owned(), |it| format!("Calls {}:", heading(it))),
+                );
             }
             caller.write(self.class.as_deref(), out);
         });
@@ -271,7 +205,7 @@ impl Answer for Callers {
     fn diagram(&self) -> Option<Diagram> {
         let (mut diagram, title) = (Diagram::default(), self.title());
         diagram.node(&title);
-        for caller in &self.page.results {
+        for caller in self.page.results.iter().filter(|it| !it.site.is_mock) {
             let CallSite { certainty, module, .. } = &caller.site;
             let label =
                 format!("{} ({})", caller.label(), module.as_deref().unwrap_or("no module"));

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 use magesnap_format::records::code::GAP;
-use magesnap_format::records::dispatch::{DISPATCHES, Dispatch, fits};
-use magesnap_format::records::event::EVENTS;
+use magesnap_format::records::dispatch::{Dispatch, fits};
 use magesnap_format::records::php::short_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted, json, labels};
 use crate::tool::Tool;
-use magesnap_analysis::{Error, Result, Shop, files};
+use magesnap_analysis::graph::dispatches;
+use magesnap_analysis::{Result, Shop, files};
 
 const DEFAULT_LIMIT: usize = 50;
 const LISTED_OBJECTS: usize = 3;
@@ -58,31 +58,16 @@ pub struct Dispatcher {
 fn run(shop: &Shop<'_>, args: Args) -> Result<Dispatchers> {
     let event = args.event_name.trim().to_lowercase();
     let found = match args.matching {
-        Matching::Strict => shop.snapshot.get(&DISPATCHES, &event)?.unwrap_or_default(),
+        Matching::Strict => dispatches::named(shop, &event)?,
         Matching::Exact if !event.contains(GAP) => shop.snapshot.dispatches_of(&event)?,
-        _ => {
-            let pattern =
-                if event.contains(GAP) { event.clone() } else { format!("{GAP}{event}{GAP}") };
-            let names =
-                shop.snapshot.keys(&DISPATCHES)?.into_iter().filter(|it| fits(&pattern, it));
-            let lists = names.map(|name| shop.snapshot.get(&DISPATCHES, name)).flatten_ok();
-            lists.flatten_ok().try_collect()?
-        }
+        _ if event.contains(GAP) => dispatches::fitting(shop, &event)?,
+        _ => dispatches::fitting(shop, &format!("{GAP}{event}{GAP}"))?,
     };
     if found.is_empty() && shop.snapshot.event(&event)?.is_none() {
-        return Err(unknown_event(shop, &event));
+        return Err(dispatches::unknown_event(shop, &event)?);
     }
     let page = args.paging.page(found, DEFAULT_LIMIT).try_map(|it| Dispatcher::new(shop, it))?;
     Ok(Dispatchers { page, event: clip(&event, 200).into_owned() })
-}
-
-pub fn unknown_event(shop: &Shop<'_>, name: &str) -> Error {
-    match (shop.snapshot.keys(&EVENTS), shop.snapshot.keys(&DISPATCHES)) {
-        (Ok(observed), Ok(dispatched)) => {
-            Error::unknown("event", name, [observed, dispatched].concat())
-        }
-        (Err(error), _) | (_, Err(error)) => error.into(),
-    }
 }
 
 pub fn write_none(event: &str, out: &mut Text) {

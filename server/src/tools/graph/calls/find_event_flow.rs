@@ -6,10 +6,11 @@ use magesnap_format::records::file::Area;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::find_event_dispatchers::{Dispatcher, unknown_event, write_none};
+use super::find_event_dispatchers::{Dispatcher, write_none};
 use crate::answer::{Answer, Diagram, Paging, Text, counted, labels};
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::entry_points::find_observer::{self, Observers};
+use magesnap_analysis::graph::dispatches::unknown_event;
 use magesnap_analysis::{Result, Shop};
 
 const LISTED_DISPATCHERS: usize = 12;
@@ -47,7 +48,7 @@ fn run(shop: &Shop<'_>, Args { event_name, area, paging }: Args) -> Result<Event
     let name = event_name.trim().to_lowercase();
     let (dispatches, event) = (shop.snapshot.dispatches_of(&name)?, shop.snapshot.event(&name)?);
     if dispatches.is_empty() && event.is_none() {
-        return Err(unknown_event(shop, &name));
+        return Err(unknown_event(shop, &name)?);
     }
     let firing = event.map(|event| match area.area {
         Some(area) => event.observers(area).to_vec(),

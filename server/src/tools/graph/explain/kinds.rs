@@ -3,100 +3,112 @@
 use magesnap_analysis::resolve::guess::Guess;
 use magesnap_analysis::{IdKind, Symbol};
 
-/// A call is a tool with its arguments. `{}` is the name, and `{class}` and `{method}` are its halves.
+use self::Argument::{Around, Class, Member, Name, Word};
+use self::Section::{References, Tool, WaysIn};
+
 pub struct Kind {
     pub noun: &'static str,
-    /// The calls whose answers are given, the most useful first.
-    pub parts: &'static [&'static str],
+    /// What is given, the most useful first.
+    pub parts: &'static [Section],
     /// The calls that are only suggested.
-    pub deeper: &'static [&'static str],
+    pub deeper: &'static [Section],
 }
 
-// These two parts are no other tool's answer.
-pub const WAYS_IN: &str = "How it is reached";
-pub const REFERENCES: &str = "Where it is named";
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Section {
+    Tool(&'static str, &'static [(&'static str, Argument)]),
+    WaysIn,
+    References,
+}
 
-const fn kind(
-    noun: &'static str,
-    parts: &'static [&'static str],
-    deeper: &'static [&'static str],
-) -> Kind {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Name,
+    /// What stands before the name's `::`.
+    Class,
+    /// What stands after it, or else the whole name, between two texts.
+    Around(&'static str, &'static str),
+    Member,
+    Word(&'static str),
+}
+
+const fn kind(noun: &'static str, parts: &'static [Section], deeper: &'static [Section]) -> Kind {
     Kind { noun, parts, deeper }
 }
 
 #[rustfmt::skip]
-pub fn of_symbol(symbol: &Symbol) -> Kind {
+pub fn for_symbol(symbol: &Symbol) -> Kind {
     match symbol {
-        Symbol::Module(_) => kind("module", &["module_structure moduleName={}", "impact_analysis className={}"], &["list_files module={}", "validate_config path={}"]),
-        Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", &["find_class className={}", "find_di_wiring className={}", "impact_analysis className={}"], &["find_plugin targetClass={}", "trace_dependency className={}", "find_test className={}"]),
-        Symbol::Method(_) => kind("method", &["find_method methodName={}", "find_plugin targetClass={class} targetMethod={method}", "find_callers className={class} methodName={method}", WAYS_IN], &["trace_call_chain className={class} methodName={method}", "find_test className={class} methodName={method}"]),
-        Symbol::Constant(_) => kind("constant", &[r"grep pattern=\b{method}\b include=*.{php,phtml,xml} context=0"], &["find_class className={class}"]),
-        Symbol::Parameter(_) => kind("constructor parameter", &["find_di_wiring className={class}"], &[]),
-        Symbol::Namespace(_) => kind("namespace", &["find_class className={}"], &[]),
-        Symbol::File(_) => kind("file", &["read path={}"], &["validate_config path={}"]),
+        Symbol::Module(_) => kind("module", &[Tool("module_structure", &[("moduleName", Name)]), Tool("impact_analysis", &[("className", Name)])], &[Tool("list_files", &[("module", Name)]), Tool("validate_config", &[("path", Name)])]),
+        Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", &[Tool("find_class", &[("className", Name)]), Tool("find_di_wiring", &[("className", Name)]), Tool("impact_analysis", &[("className", Name)])], &[Tool("find_plugin", &[("targetClass", Name)]), Tool("trace_dependency", &[("className", Name)]), Tool("find_test", &[("className", Name)])]),
+        Symbol::Method(_) => kind("method", &[Tool("find_method", &[("methodName", Name)]), Tool("find_plugin", &[("targetClass", Class), ("targetMethod", Member)]), Tool("find_callers", &[("className", Class), ("methodName", Member)]), WaysIn], &[Tool("trace_call_chain", &[("className", Class), ("methodName", Member)]), Tool("find_test", &[("className", Class), ("methodName", Member)])]),
+        Symbol::Constant(_) => kind("constant", &[Tool("grep", &[("pattern", Around(r"\b", r"\b")), ("include", Word("*.{php,phtml,xml}")), ("context", Word("0"))])], &[Tool("find_class", &[("className", Class)])]),
+        Symbol::Parameter(_) => kind("constructor parameter", &[Tool("find_di_wiring", &[("className", Class)])], &[]),
+        Symbol::Namespace(_) => kind("namespace", &[Tool("find_class", &[("className", Name)])], &[]),
+        Symbol::File(_) => kind("file", &[Tool("read", &[("path", Name)])], &[Tool("validate_config", &[("path", Name)])]),
         Symbol::Id(id, _) => match id {
-            IdKind::Component => kind("theme or library", &["module_structure moduleName={}"], &["list_files module={}"]),
-            IdKind::Template => kind("template", &["find_template query={}", REFERENCES], &["find_block query={}"]),
-            IdKind::Script => kind("script", &["find_js query={}"], &[]),
-            IdKind::Event => kind("event", &["find_event_flow eventName={}"], &["trace_flow entryPoint={} entryType=event depth=deep"]),
-            IdKind::ApiRoute => kind("web API route", &["trace_api url={}", "find_api query={}"], &["trace_flow entryPoint={} depth=deep"]),
-            IdKind::Route => kind("page", &["find_controller route={}", "trace_flow entryPoint={} entryType=route", REFERENCES], &["find_layout handle={}", "trace_flow entryPoint={} depth=deep"]),
-            IdKind::ConfigPath => kind("setting", &["trace_config configPath={}"], &[]),
-            IdKind::Table => kind("table", &["find_db_schema tableName={}", "find_table_usage tableName={}"], &["find_trigger tableName={}"]),
-            IdKind::TableKey => kind("key or index of a table", &["find_db_schema tableName={}"], &[]),
-            IdKind::Column => kind("column", &["trace_data_flow attributeKey={}"], &[]),
-            IdKind::Attribute => kind("attribute", &["find_attribute code={}", "trace_data_flow attributeKey={}"], &[]),
-            IdKind::GraphQlOperation => kind("GraphQL operation", &["find_graphql query={}", "trace_flow entryPoint={} entryType=graphql"], &["trace_flow entryPoint={} entryType=graphql depth=deep"]),
-            IdKind::GraphQlType | IdKind::GraphQlField => kind("GraphQL type or field", &["find_graphql query={}"], &[]),
-            IdKind::AclResource => kind("ACL resource", &["find_config query={} configType=acl", REFERENCES], &[]),
-            IdKind::MenuItem => kind("menu item", &["find_config query={} configType=menu", REFERENCES], &[]),
-            IdKind::Topic => kind("topic", &["find_config query={} configType=queue_topic", "trace_flow entryPoint={} entryType=queue", REFERENCES], &[]),
-            IdKind::Consumer => kind("consumer", &["find_config query={} configType=queue_consumer", "trace_flow entryPoint={} entryType=queue"], &[]),
-            IdKind::CronJob => kind("cron job", &["find_cron jobName={}", "trace_flow entryPoint={} entryType=cron"], &["trace_flow entryPoint={} entryType=cron depth=deep"]),
-            IdKind::Command => kind("command", &["find_config query={} configType=command", "trace_flow entryPoint={} entryType=command"], &[]),
-            IdKind::Indexer => kind("indexer", &["find_config query={} configType=indexer", REFERENCES], &[]),
-            IdKind::LayoutHandle => kind("layout handle", &["find_layout handle={}", REFERENCES], &[]),
-            IdKind::UiComponent => kind("UI component", &["find_ui_component name={}"], &[]),
-            IdKind::Block => kind("block or container", &["find_block query={}", REFERENCES], &[]),
-            IdKind::EmailTemplate => kind("email", &["find_config query={} configType=email", REFERENCES], &[]),
-            IdKind::Fieldset => kind("fieldset", &["find_fieldset fieldset={}", REFERENCES], &[]),
-            IdKind::PaymentMethod => kind("payment method", &["trace_config configPath=payment/{}/", REFERENCES], &[r"trace_call_chain className=Magento\Payment\Model\MethodList methodName=getAvailableMethods"]),
-            IdKind::Carrier => kind("carrier", &["trace_config configPath=carriers/{}/", "trace_shipping_chain carrier={}", REFERENCES], &[]),
-            IdKind::Phrase => kind("phrase", &["find_translation phrase={}"], &[]),
-            IdKind::ProductType => kind("product type", &["find_config query={} configType=product_type", REFERENCES], &[]),
-            IdKind::TotalsCollector => kind("totals collector", &["find_config query={} configType=total"], &["find_config query=* configType=total"]),
-            IdKind::Widget => kind("widget", &["find_config query={} configType=widget"], &[]),
-            IdKind::CacheType => kind("cache type", &["find_config query={} configType=cache", REFERENCES], &[]),
+            IdKind::Component => kind("theme or library", &[Tool("module_structure", &[("moduleName", Name)])], &[Tool("list_files", &[("module", Name)])]),
+            IdKind::Template => kind("template", &[Tool("find_template", &[("query", Name)]), References], &[Tool("find_block", &[("query", Name)])]),
+            IdKind::Script => kind("script", &[Tool("find_js", &[("query", Name)])], &[]),
+            IdKind::Event => kind("event", &[Tool("find_event_flow", &[("eventName", Name)])], &[Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("event")), ("depth", Word("deep"))])]),
+            IdKind::ApiRoute => kind("web API route", &[Tool("trace_api", &[("url", Name)]), Tool("find_api", &[("query", Name)])], &[Tool("trace_flow", &[("entryPoint", Name), ("depth", Word("deep"))])]),
+            IdKind::Route => kind("page", &[Tool("find_controller", &[("route", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("route"))]), References], &[Tool("find_layout", &[("handle", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("depth", Word("deep"))])]),
+            IdKind::ConfigPath => kind("setting", &[Tool("trace_config", &[("configPath", Name)])], &[]),
+            IdKind::Table => kind("table", &[Tool("find_db_schema", &[("tableName", Name)]), Tool("find_table_usage", &[("tableName", Name)])], &[Tool("find_trigger", &[("tableName", Name)])]),
+            IdKind::TableKey => kind("key or index of a table", &[Tool("find_db_schema", &[("tableName", Name)])], &[]),
+            IdKind::Column => kind("column", &[Tool("trace_data_flow", &[("attributeKey", Name)])], &[]),
+            IdKind::Attribute => kind("attribute", &[Tool("find_attribute", &[("code", Name)]), Tool("trace_data_flow", &[("attributeKey", Name)])], &[]),
+            IdKind::GraphQlOperation => kind("GraphQL operation", &[Tool("find_graphql", &[("query", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("graphql"))])], &[Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("graphql")), ("depth", Word("deep"))])]),
+            IdKind::GraphQlType | IdKind::GraphQlField => kind("GraphQL type or field", &[Tool("find_graphql", &[("query", Name)])], &[]),
+            IdKind::AclResource => kind("ACL resource", &[Tool("find_config", &[("query", Name), ("configType", Word("acl"))]), References], &[]),
+            IdKind::MenuItem => kind("menu item", &[Tool("find_config", &[("query", Name), ("configType", Word("menu"))]), References], &[]),
+            IdKind::Topic => kind("topic", &[Tool("find_config", &[("query", Name), ("configType", Word("queue_topic"))]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("queue"))]), References], &[]),
+            IdKind::Consumer => kind("consumer", &[Tool("find_config", &[("query", Name), ("configType", Word("queue_consumer"))]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("queue"))])], &[]),
+            IdKind::CronJob => kind("cron job", &[Tool("find_cron", &[("jobName", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("cron"))])], &[Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("cron")), ("depth", Word("deep"))])]),
+            IdKind::Command => kind("command", &[Tool("find_config", &[("query", Name), ("configType", Word("command"))]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("command"))])], &[]),
+            IdKind::Indexer => kind("indexer", &[Tool("find_config", &[("query", Name), ("configType", Word("indexer"))]), References], &[]),
+            IdKind::LayoutHandle => kind("layout handle", &[Tool("find_layout", &[("handle", Name)]), References], &[]),
+            IdKind::UiComponent => kind("UI component", &[Tool("find_ui_component", &[("name", Name)])], &[]),
+            IdKind::Block => kind("block or container", &[Tool("find_block", &[("query", Name)]), References], &[]),
+            IdKind::EmailTemplate => kind("email", &[Tool("find_config", &[("query", Name), ("configType", Word("email"))]), References], &[]),
+            IdKind::Fieldset => kind("fieldset", &[Tool("find_fieldset", &[("fieldset", Name)]), References], &[]),
+            IdKind::PaymentMethod => kind("payment method", &[Tool("trace_config", &[("configPath", Around("payment/", "/"))]), References], &[Tool("trace_call_chain", &[("className", Word(r"Magento\Payment\Model\MethodList")), ("methodName", Word("getAvailableMethods"))])]),
+            IdKind::Carrier => kind("carrier", &[Tool("trace_config", &[("configPath", Around("carriers/", "/"))]), Tool("trace_shipping_chain", &[("carrier", Name)]), References], &[]),
+            IdKind::Phrase => kind("phrase", &[Tool("find_translation", &[("phrase", Name)])], &[]),
+            IdKind::ProductType => kind("product type", &[Tool("find_config", &[("query", Name), ("configType", Word("product_type"))]), References], &[]),
+            IdKind::TotalsCollector => kind("totals collector", &[Tool("find_config", &[("query", Name), ("configType", Word("total"))])], &[Tool("find_config", &[("query", Word("*")), ("configType", Word("total"))])]),
+            IdKind::Widget => kind("widget", &[Tool("find_config", &[("query", Name), ("configType", Word("widget"))])], &[]),
+            IdKind::CacheType => kind("cache type", &[Tool("find_config", &[("query", Name), ("configType", Word("cache"))]), References], &[]),
         },
     }
 }
 
 #[rustfmt::skip]
-pub fn of_guess(guess: Guess) -> Kind {
+pub fn for_guess(guess: Guess) -> Kind {
     match guess {
         Guess::Method => Kind { noun: "method", ..SHARED_METHOD },
-        Guess::SettingLabel => kind("label of a setting", &["trace_config keyword={}"], &["find_translation phrase={}"]),
-        Guess::MenuTitle => kind("title in the admin", &["find_config query={}"], &["find_translation phrase={}"]),
-        Guess::Message => kind("message", &["error_parser error={}"], &["find_translation phrase={}"]),
-        Guess::VisibleText => kind("visible text", &["find_translation phrase={}"], &[]),
-        Guess::SettingsGroup => kind("group of settings", &["trace_config configPath={}"], &[]),
-        Guess::DeploymentKey => kind("key of the deployment configuration (env.php)", &[REFERENCES], &[]),
-        Guess::ModelKey => kind("key of a model", &["trace_data_flow attributeKey={}"], &[]),
-        Guess::PluginName => kind("name of a plugin", &["find_config query={} configType=di", REFERENCES], &[]),
-        Guess::ScriptEnding => kind("end of a script's id", &["find_js query={}", REFERENCES], &[]),
-        Guess::Mentioned => kind("a name in code or XML", &[REFERENCES], &["grep pattern={} include=*"]),
-        Guess::Url => kind("URL without an action", &["find_controller route={}"], &[]),
-        Guess::CssSelector => kind("perhaps a CSS class or id", &["grep pattern={} include=*.{phtml,html,xml,js,less,css} context=0"], &[]),
+        Guess::SettingLabel => kind("label of a setting", &[Tool("trace_config", &[("keyword", Name)])], &[Tool("find_translation", &[("phrase", Name)])]),
+        Guess::MenuTitle => kind("title in the admin", &[Tool("find_config", &[("query", Name)])], &[Tool("find_translation", &[("phrase", Name)])]),
+        Guess::Message => kind("message", &[Tool("error_parser", &[("error", Name)])], &[Tool("find_translation", &[("phrase", Name)])]),
+        Guess::VisibleText => kind("visible text", &[Tool("find_translation", &[("phrase", Name)])], &[]),
+        Guess::SettingsGroup => kind("group of settings", &[Tool("trace_config", &[("configPath", Name)])], &[]),
+        Guess::DeploymentKey => kind("key of the deployment configuration (env.php)", &[References], &[]),
+        Guess::ModelKey => kind("key of a model", &[Tool("trace_data_flow", &[("attributeKey", Name)])], &[]),
+        Guess::PluginName => kind("name of a plugin", &[Tool("find_config", &[("query", Name), ("configType", Word("di"))]), References], &[]),
+        Guess::ScriptEnding => kind("end of a script's id", &[Tool("find_js", &[("query", Name)]), References], &[]),
+        Guess::Mentioned => kind("a name in code or XML", &[References], &[Tool("grep", &[("pattern", Name), ("include", Word("*"))])]),
+        Guess::Url => kind("URL without an action", &[Tool("find_controller", &[("route", Name)])], &[]),
+        Guess::CssSelector => kind("perhaps a CSS class or id", &[Tool("grep", &[("pattern", Name), ("include", Word("*.{phtml,html,xml,js,less,css}")), ("context", Word("0"))])], &[]),
     }
 }
 
 pub const SHARED_METHOD: Kind = kind(
     "method of several classes",
-    &["find_method methodName={}", "find_callers methodName={}"],
-    &["find_plugin targetMethod={}"],
+    &[Tool("find_method", &[("methodName", Name)]), Tool("find_callers", &[("methodName", Name)])],
+    &[Tool("find_plugin", &[("targetMethod", Name)])],
 );
 pub const SEVERAL_CLASSES: Kind =
-    kind("several classes have this name", &["find_class className={}"], &[]);
-pub const ERROR: Kind = kind("error", &["error_parser error={}"], &[]);
+    kind("several classes have this name", &[Tool("find_class", &[("className", Name)])], &[]);
+pub const ERROR: Kind = kind("error", &[Tool("error_parser", &[("error", Name)])], &[]);
 pub const WORDS: Kind =
-    kind("no name, so these are files with its words", &["search query={}"], &[]);
+    kind("no name, so these are files with its words", &[Tool("search", &[("query", Name)])], &[]);

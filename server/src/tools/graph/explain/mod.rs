@@ -8,14 +8,13 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::kinds::{Kind, REFERENCES, WAYS_IN};
-use super::error_parser;
-use super::questions::{Part, Question};
+use self::kinds::{Argument, Kind, Section};
+use super::tool_call::{Part, ToolCall};
 use crate::answer::{Answer, AnyAnswer, Group, Groups, Page, Paging, Reference, Text, clip};
 use crate::tool::{Call, Tool};
 use magesnap_analysis::resolve::{self, guess};
 use magesnap_analysis::uses::{self, Uses, scripts};
-use magesnap_analysis::{Error, Result, Shop, Symbol};
+use magesnap_analysis::{Error, Result, Shop, Symbol, diagnosis};
 
 /// A word may be a table, an indexer and an event at once. Later kinds are only named.
 const MAX_PARTS: usize = 5;
@@ -58,24 +57,33 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     let meanings = meanings_of(shop, &args.name)?;
     let (mut parts, mut deeper) = (Vec::new(), Vec::new());
     // Each kind's first call comes before any kind's second.
-    let rows = |list: fn(&Kind) -> &'static [&'static str]| {
+    let rows = |list: fn(&Kind) -> &'static [Section]| {
         let rows = meanings
             .iter()
             .flat_map(|it| list(&it.row).iter().map(|row| (*row, &*it.name)).enumerate());
         rows.sorted_by_key(|(rank, _)| *rank).map(|(_, row)| row).unique()
     };
     let is_paging = args.paging.offset.is_some_and(|offset| offset > 0);
-    for (row, name) in rows(|kind| kind.parts).filter(|(row, _)| !is_paging || *row == REFERENCES) {
-        let own = |answer: Box<dyn AnyAnswer>| Part { question: row.to_owned(), answer };
-        if row == REFERENCES {
-            let answer = references(shop, name, args.paging)?;
-            parts.extend((!answer.is_empty()).then(|| own(Box::new(answer))));
-        } else if let (WAYS_IN, Some((class, method))) = (row, name.split_once("::")) {
-            parts.extend(ways_in::find(shop, class, method)?.map(|answer| own(Box::new(answer))));
-        } else if parts.len() < MAX_PARTS {
-            parts.extend(question(row, name).ask(shop)?);
-        } else {
-            deeper.push(question(row, name).to_string());
+    for (row, name) in
+        rows(|kind| kind.parts).filter(|(row, _)| !is_paging || *row == Section::References)
+    {
+        let own = |title: &str, answer: Box<dyn AnyAnswer>| Part { question: title.into(), answer };
+        match row {
+            Section::References => {
+                let answer = references(shop, name, args.paging)?;
+                parts.extend(
+                    (!answer.is_empty()).then(|| own("Where it is named", Box::new(answer))),
+                );
+            }
+            Section::WaysIn => {
+                let (class, method) = name.split_once("::").unwrap_or_default();
+                let answer = ways_in::find(shop, class, method)?;
+                parts.extend(answer.map(|it| own("How it is reached", Box::new(it))));
+            }
+            Section::Tool(tool, args) if parts.len() < MAX_PARTS => {
+                parts.extend(call(tool, args, name).ask(shop)?)
+            }
+            Section::Tool(tool, args) => deeper.push(call(tool, args, name).to_string()),
         }
     }
     if parts.is_empty() && is_paging && !meanings.is_empty() {
@@ -87,7 +95,11 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     if parts.is_empty() {
         return Err(resolve::unknown(shop, spellings::plain(&args.name))?);
     }
-    deeper.extend(rows(|kind| kind.deeper).map(|(row, name)| question(row, name).to_string()));
+    for (row, name) in rows(|kind| kind.deeper) {
+        if let Section::Tool(tool, args) = row {
+            deeper.push(call(tool, args, name).to_string());
+        }
+    }
     deeper.retain(|call| parts.iter().all(|part| part.question != *call));
     Ok(Explanation {
         page: Page::whole(parts),
@@ -140,7 +152,7 @@ fn exact_or_guessed(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<V
         _ if symbols.iter().any(is_class) => vec![Meaning::new(kinds::SEVERAL_CLASSES, name)],
         _ => Vec::from_iter(
             guess::guess(shop, name)?
-                .map(|(guess, name)| Meaning::new(kinds::of_guess(guess), name)),
+                .map(|(guess, name)| Meaning::new(kinds::for_guess(guess), name)),
         ),
     })
 }
@@ -149,10 +161,10 @@ fn exact_or_guessed(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<V
 fn exact(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meaning>> {
     let is_shared = symbols.iter().filter(|it| is_class(it)).count() > 1;
     let meant = symbols.iter().filter(|it| !(is_shared && is_class(it)));
-    let mut found = meant.map(|it| Meaning::new(kinds::of_symbol(it), it)).collect_vec();
+    let mut found = meant.map(|it| Meaning::new(kinds::for_symbol(it), it)).collect_vec();
     found
         .extend(guess::shared_method(shop, name)?.map(|it| Meaning::new(kinds::SHARED_METHOD, it)));
-    if name.contains(char::is_whitespace) && error_parser::recognises(name) {
+    if name.contains(char::is_whitespace) && diagnosis::recognises(name) {
         found.push(Meaning::new(kinds::ERROR, name));
     }
     Ok(found)
@@ -168,18 +180,17 @@ impl Meaning {
     }
 }
 
-/// The row is split before the name goes in, so whatever the name holds stays one value.
-fn question(row: &'static str, name: &str) -> Question {
-    let (class, method) = name.rsplit_once("::").unwrap_or((name, ""));
-    let mut words = row.split(' ');
-    let tool = words.next().unwrap_or_default();
-    let args = words.filter_map(|word| word.split_once('=')).map(|(key, value)| match value {
-        "{class}" => (key, class.to_owned()),
-        other if other.contains("{method}") => (key, other.replace("{method}", method)),
-        other => (key, other.replace("{}", name)),
-    });
-    let args = args.collect_vec();
-    Question::new(tool, &args.iter().map(|(key, value)| (*key, value.as_str())).collect_vec())
+fn call(tool: &'static str, args: &[(&str, Argument)], name: &str) -> ToolCall {
+    let (class, member) = name.rsplit_once("::").unwrap_or((name, name));
+    let value = |argument| match argument {
+        Argument::Name => name.to_owned(),
+        Argument::Class => class.to_owned(),
+        Argument::Member => member.to_owned(),
+        Argument::Around(before, after) => format!("{before}{member}{after}"),
+        Argument::Word(word) => word.to_owned(),
+    };
+    let args = args.iter().map(|&(key, argument)| (key, value(argument))).collect_vec();
+    ToolCall::new(tool, &args.iter().map(|(key, value)| (*key, value.as_str())).collect_vec())
 }
 
 /// Every reference to `name`, whatever it stands for, by the kind of file that holds it. The start of

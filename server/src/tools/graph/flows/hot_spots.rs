@@ -3,27 +3,12 @@
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
-use itertools::Itertools;
 use magesnap_format::records::di::HookKind;
 
 use crate::answer::{Group, Reference, counted, labels};
-use magesnap_analysis::graph::tree::{Node, NodeKind, Tree};
+use magesnap_analysis::graph::storage::Loop;
+use magesnap_analysis::graph::tree::{NodeKind, Tree};
 use magesnap_analysis::{Result, Shop};
-
-/// Types, and how their methods start that go to the database.
-const STORAGE: [(&str, &[&str]); 5] = [
-    (r"Magento\Framework\Model\AbstractModel", &["load", "save", "delete"]),
-    (r"Magento\Framework\Model\ResourceModel\AbstractResource", &["load", "save", "delete"]),
-    (r"Magento\Framework\EntityManager\EntityManager", &["load", "save", "delete"]),
-    (r"Magento\Framework\Data\Collection\AbstractDb", &["load", "getSize", "getFirstItem"]),
-    (
-        r"Magento\Framework\DB\Adapter\AdapterInterface",
-        &["fetch", "query", "insert", "update", "delete"],
-    ),
-];
-const REPOSITORY_VERBS: [&str; 3] = ["get", "save", "delete"];
-/// Their repositories read files, or what the application has loaded when it starts.
-const IN_MEMORY: [&str; 2] = [r"Magento\Framework\View\", r"Magento\Store\"];
 
 const LOOPS: Group = Group::new(0, "storage_in_loop", "Loads, saves and queries inside loops");
 const PLUGINS: Group = Group::new(1, "plugins", "Methods with plugins, the most first");
@@ -38,7 +23,7 @@ struct Spot {
 }
 
 /// A method counts as complex from `threshold` on.
-pub fn of(shop: &Shop<'_>, tree: &Tree, threshold: u32) -> Result<Vec<(Group, Reference)>> {
+pub fn find(shop: &Shop<'_>, tree: &Tree, threshold: u32) -> Result<Vec<(Group, Reference)>> {
     let (mut spots, mut loops) = (Vec::new(), HashSet::default());
     for (index, node) in tree.nodes.iter().enumerate() {
         spots.extend(wired(shop, tree, index)?);
@@ -75,35 +60,11 @@ fn wired(shop: &Shop<'_>, tree: &Tree, index: usize) -> Result<Option<Spot>> {
     Ok(Some(Spot { group, weight: wired.len(), reference }))
 }
 
-/// The nearest call at or above a node that stands in a loop.
-struct Loop {
-    index: usize,
-    /// How far up it is.
-    distance: usize,
-}
-
-impl Loop {
-    /// A loop over the members of a pool runs each once, and a consumer runs in another process.
-    fn above(tree: &Tree, index: usize) -> Option<Self> {
-        let mut path =
-            tree.path_from(index).take_while(|it| tree.nodes[*it].kind != NodeKind::Consumer);
-        let repeats = |node: &Node| node.in_loop && node.kind != NodeKind::Member;
-        let (distance, index) = path.find_position(|it| repeats(&tree.nodes[*it]))?;
-        Some(Self { index, distance })
-    }
-}
-
-/// Only the outermost counts: a repository's `save` stands for the queries inside it.
 fn storage_in(shop: &Shop<'_>, tree: &Tree, index: usize, looping: &Loop) -> Result<Option<Spot>> {
     let (node, repeated) = (&tree.nodes[index], &tree.nodes[looping.index]);
     let Some(place) = &node.called_at else { return Ok(None) };
-    if !is_storage(shop, node)? {
+    if !looping.starts_storage_at(shop, tree, index)? {
         return Ok(None);
-    }
-    for above in tree.path_from(index).skip(1).take(looping.distance) {
-        if is_storage(shop, &tree.nodes[above])? {
-            return Ok(None);
-        }
     }
     let usage = match &repeated.called_at {
         Some(at) if looping.distance > 0 => {
@@ -117,16 +78,4 @@ fn storage_in(shop: &Shop<'_>, tree: &Tree, index: usize, looping: &Loop) -> Res
     };
     let reference = Reference::located(shop, place, None, usage)?;
     Ok(Some(Spot { group: LOOPS, weight: usize::MAX - looping.distance, reference }))
-}
-
-fn is_storage(shop: &Shop<'_>, node: &Node) -> Result<bool> {
-    let Some((class, method)) = node.class.as_ref().zip(node.method.as_ref()) else {
-        return Ok(false);
-    };
-    let has_verb = |verbs: &[&str]| verbs.iter().any(|verb| method.starts_with(verb));
-    if class.trim_end_matches("Interface").ends_with("Repository") {
-        return Ok(has_verb(&REPOSITORY_VERBS) && !IN_MEMORY.iter().any(|it| class.starts_with(it)));
-    }
-    let types = STORAGE.iter().filter(|(_, verbs)| has_verb(verbs)).map(|(name, _)| *name);
-    Ok(shop.types.is_any(class, &types.collect_vec())?)
 }

@@ -1,9 +1,8 @@
 //! `trace_api`: from a request to the route, the class that serves it, its plugins and its body.
 
 use itertools::Itertools;
-use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::webapi::{API_ROUTES, ApiRoute};
+use magesnap_format::records::webapi::ApiRoute;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,8 +56,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
     let (mut routes, method) = match (&args.url, &args.interface_name) {
         (Some(url), _) => (routing::api_routes(shop, url, None)?, args.method.as_deref()),
         (None, Some(name)) => match classes::split_method(name) {
-            (Some(class), method) => (routes_of(shop, class)?, Some(method)),
-            (None, class) => (routes_of(shop, class)?, args.method.as_deref()),
+            (Some(class), method) => (methods::api_routes(shop, class)?, Some(method)),
+            (None, class) => (methods::api_routes(shop, class)?, args.method.as_deref()),
         },
         (None, None) => return Err(Error::invalid("Pass `url` or `interfaceName`.")),
     };
@@ -84,16 +83,6 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
         }
     };
     Ok(ApiTraces(page.try_map(traced)?))
-}
-
-fn routes_of(shop: &Shop<'_>, given: &str) -> Result<Vec<ApiRoute>> {
-    let mut routes = Vec::new();
-    for entry in methods::entry_points(shop, &classes::resolve(shop, given)?)? {
-        let url = routing::split_verb(&entry.name).1;
-        let declared = shop.snapshot.get(&API_ROUTES, url)?.filter(|_| entry.kind == Subject::Api);
-        routes.extend(declared.into_iter().flatten().filter(|route| route.name() == entry.name));
-    }
-    Ok(routes)
 }
 
 impl Traced {

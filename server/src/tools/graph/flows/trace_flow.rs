@@ -1,7 +1,7 @@
 //! `trace_flow`: from an entry point to its handler, and on to all the wiring that it meets.
 
 use itertools::Itertools;
-use magesnap_format::records::cron::{CRON_JOBS, CronJob};
+use magesnap_format::records::cron::CronJob;
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::queue::Consumer;
@@ -19,8 +19,6 @@ use magesnap_analysis::{Error, Result, Shop};
 
 const DEEP: u32 = 14;
 const MAX_CALLS: usize = 600;
-/// The job of `Magento_MessageQueue` that keeps the consumers running.
-const CONSUMERS_RUNNER: &str = "consumers_runner";
 
 pub fn tool() -> Tool {
     let description = "What runs for a route, API URL, GraphQL field, event, cron job, topic or command. depth=deep adds calls, events and layout.";
@@ -97,8 +95,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
     let handle = first.handle.as_ref().filter(|_| is_deep);
     Ok(Flow {
         outline: Outline::new(tree, args.paging),
-        queue: Queue::of(shop, &first.start)?,
-        layout: handle.map(|handle| PageView::of(shop, handle, first.area)).transpose()?.flatten(),
+        queue: Queue::around(shop, &first.start)?,
+        layout: handle.map(|handle| PageView::new(shop, handle, first.area)).transpose()?.flatten(),
         depth: args.depth,
         entries,
     })
@@ -130,15 +128,14 @@ fn find_entries(
 }
 
 impl Queue {
-    fn of(shop: &Shop<'_>, start: &Start) -> Result<Option<Self>> {
+    fn around(shop: &Shop<'_>, start: &Start) -> Result<Option<Self>> {
         let (topics, consumers) = match start {
             Start::Topic(topic) => (vec![topic.name.clone()], queue::consumers_of(shop, topic)?),
             Start::Consumer(it) => (it.topics.clone(), vec![Consumer::clone(it)]),
             _ => return Ok(None),
         };
         let publishers = topics.iter().map(|topic| queue::publications(shop, topic));
-        let runner =
-            shop.snapshot.get(&CRON_JOBS, CONSUMERS_RUNNER)?.and_then(|mut jobs| jobs.pop());
+        let runner = queue::runner(shop)?;
         Ok(Some(Self { publishers: publishers.flatten_ok().try_collect()?, consumers, runner }))
     }
 

@@ -1,7 +1,7 @@
 //! `trace_shipping_chain`: from the carriers' rates to the totals, and on to the order.
 
 use itertools::Itertools;
-use magesnap_format::records::declaration::{FIELDSETS, Fieldset, TOTALS, Total};
+use magesnap_format::records::declaration::{Fieldset, Total};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
@@ -9,16 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Diagram, NodeRow, Page, Paging, Text, counted, json, labels};
 use crate::tool::{InArea, Tool};
-use magesnap_analysis::graph::carriers::{Carrier, carriers};
+use magesnap_analysis::graph::carriers::{self, Carrier, DRIVERS};
 use magesnap_analysis::graph::down;
 use magesnap_analysis::{Error, Result, Shop};
-
-/// The methods that ask the carriers and the totals collectors in turn.
-const DRIVERS: [(&str, &str); 3] = [
-    (r"Magento\Quote\Model\Quote\Address\RateCollectorInterface", "collectRates"),
-    (r"Magento\Quote\Model\Quote\TotalsCollector", "collect"),
-    (r"Magento\Quote\Model\Quote\TotalsCollector", "collectAddressTotals"),
-];
 
 pub fn tool() -> Tool {
     let description = "Shipping carriers, their collectRates plugins, the cart's totals collectors in order, and the address fieldsets.";
@@ -85,7 +78,7 @@ struct Copied {
 
 fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
     let area = args.area.area.unwrap_or(Area::Global);
-    let all = carriers(shop)?;
+    let all = carriers::carriers(shop)?;
     let asked = args.carrier.unwrap_or_default().trim().to_lowercase();
     let is_asked =
         |it: &&Carrier| it.code.contains(&asked) || it.class.to_lowercase().contains(&asked);
@@ -99,10 +92,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
             drivers.push(wrapped(shop, area, name, method, &class.place())?);
         }
     }
-    let totals = shop.snapshot.get(&TOTALS, "quote")?.into_iter().flatten();
-    let fieldsets = shop.snapshot.scan(&FIELDSETS, "")?.into_iter().flatten();
-    let fieldsets =
-        fieldsets.filter(|it| it.rules.iter().any(|rule| rule.field.contains("shipping")));
+    let (totals, fieldsets) =
+        (carriers::totals(shop)?.into_iter(), carriers::fieldsets(shop)?.into_iter());
     Ok(ShippingChain {
         carriers: page.try_map(|carrier| Rates::new(shop, carrier, area))?,
         area,

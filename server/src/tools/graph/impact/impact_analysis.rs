@@ -7,11 +7,10 @@ use magesnap_lookup::types::Class;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::found::Found;
-use super::{class, module};
 use crate::answer::{Answer, Diagram, Group, Groups, Paging, Reference, Text, counted};
 use crate::tool::Tool;
 use crate::tools::wiring::di::summary;
+use magesnap_analysis::impact::{Effect, Found, class, module};
 use magesnap_analysis::{Error, Result, Shop, classes, files};
 
 const NAMED_MODULES: usize = 12;
@@ -72,6 +71,36 @@ fn class_named(shop: &Shop<'_>, given: &str) -> Result<Arc<Class>> {
     }
 }
 
+#[rustfmt::skip]
+impl From<Effect> for Group {
+    fn from(effect: Effect) -> Self {
+        let (role, heading) = match effect {
+            Effect::EntryPoint => ("entry_point", "Entry points that reach it, the nearest first"),
+            Effect::Subtype => ("subtype", "Subtypes"),
+            Effect::Plugin => ("plugin", "Plugins"),
+            Effect::Injector => ("injector", "Injected into"),
+            Effect::Caller => ("caller", "Called from"),
+            Effect::Xml => ("xml", "Named in XML"),
+            Effect::Template => ("template", "Templates that it draws"),
+            Effect::Test => ("test", "Tests"),
+            Effect::Mention => ("mention", "Named elsewhere"),
+            Effect::TestMention => ("test_mention", "Named in other tests"),
+            Effect::Dependent => ("dependent", "Modules that declare a dependency on it"),
+            Effect::ForeignSubtype => ("subtype", "Classes elsewhere that extend or implement its types"),
+            Effect::Preference => ("preference", "Its preferences for types of others"),
+            Effect::Table => ("table", "Its declared schema, which setup:upgrade would drop"),
+            Effect::ForeignXml => ("xml", "XML elsewhere that names its classes, templates or ACL ids"),
+            Effect::ForeignCode => ("code", "PHP elsewhere that injects or names its classes"),
+            Effect::OwnHook => ("plugin", "Its plugins and observers, which stop running"),
+            Effect::Observer => ("observer", "Observers elsewhere of the events that it dispatches"),
+            Effect::Script => ("script", "Places elsewhere that load its scripts or Knockout templates"),
+            Effect::Mixin => ("mixin", "Its mixins, which stop being applied"),
+            Effect::ThemeFile => ("theme_file", "Files that themes have for it"),
+        };
+        Self::new(effect as u8, role, heading)
+    }
+}
+
 impl Impact {
     fn new(
         shop: &Shop<'_>,
@@ -96,10 +125,11 @@ impl Impact {
     }
 }
 
-fn first_of_each_group(references: &[(Group, Reference)]) -> Vec<(Group, String)> {
-    let groups = references.iter().sorted_by_key(|(group, _)| *group).chunk_by(|(group, _)| *group);
+fn first_of_each_group(references: &[(Effect, Reference)]) -> Vec<(Group, String)> {
+    let grouped = references.iter().map(|(effect, reference)| (Group::from(*effect), reference));
+    let groups = grouped.sorted_by_key(|(group, _)| *group).chunk_by(|(group, _)| *group);
     let first = groups.into_iter().flat_map(|(_, members)| members.take(DRAWN_PER_GROUP));
-    first.map(|(group, it)| (*group, it.symbol.as_ref().unwrap_or(&it.usage).clone())).collect()
+    first.map(|(group, it)| (group, it.symbol.as_ref().unwrap_or(&it.usage).clone())).collect()
 }
 
 impl Answer for Impact {

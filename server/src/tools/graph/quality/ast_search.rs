@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::chains::Chains;
 use super::find_dataobject_issues::{self, NullSetters};
-use super::find_null_risks;
+use super::find_null_risks::{self, Chains};
 use crate::answer::{Answer, Text};
 use crate::tool::Tool;
+use magesnap_analysis::quality::chains;
 use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
@@ -42,8 +42,8 @@ fn run(shop: &Shop<'_>, Args { pattern, selection }: Args) -> Result<Matches> {
             Matches::NullSetters(find_dataobject_issues::run(shop, selection)?)
         }
         Pattern::UncheckedMethodChain => {
-            let path = selection.path.as_deref();
-            Matches::Chains(find_null_risks::within(shop, path, selection.paging())?)
+            let found = chains::within(shop, selection.path.as_deref())?;
+            Matches::Chains(find_null_risks::list(shop, &found, selection.paging())?)
         }
     })
 }

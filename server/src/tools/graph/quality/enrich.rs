@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::answer::{Answer, Page, Text, counted};
 use crate::tool::{NoArguments, Tool};
+use magesnap_analysis::quality::measures;
 use magesnap_analysis::{Result, Shop};
 
 pub fn tool() -> Tool {
@@ -21,7 +22,7 @@ struct Counts {
 }
 
 fn run(shop: &Shop<'_>, _: NoArguments) -> Result<Report> {
-    let (files, unguarded_chains) = super::having(shop, None, |measure| measure.chains)?;
+    let (files, unguarded_chains) = measures::having(shop, None, |measure| measure.chains)?;
     Ok(Report(Page::whole(vec![Counts { files: files.len(), unguarded_chains }])))
 }
 

@@ -1,15 +1,14 @@
 //! `find_null_risks`: chains of calls that fail when the first one gives no object.
 
-use magesnap_format::Scope;
-use magesnap_format::records::facts::{CODE, Index};
+use magesnap_analysis::quality::chains::{self, Chain, Selection};
+use magesnap_analysis::{Result, Shop, classes};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::chains::{self, Chains};
-use crate::answer::Paging;
+use crate::answer::{Answer, Page, Paging, Reference, Render, Text, counted};
 use crate::tool::Tool;
-use magesnap_analysis::files::{self, each};
-use magesnap_analysis::{Error, Result, Shop, classes, near};
+
+const DEFAULT_LIMIT: usize = 40;
 
 pub fn tool() -> Tool {
     let description = "Unguarded ->a()->b() chains, first those where a may return null. For one folder: ast_search.";
@@ -25,39 +24,39 @@ struct Args {
     paging: Paging,
 }
 
+#[derive(Serialize)]
+pub struct Chains {
+    #[serde(flatten)]
+    page: Page<Chain>,
+}
+
 fn run(shop: &Shop<'_>, args: Args) -> Result<Chains> {
-    let Some(given) = &args.first_method else { return within(shop, None, args.paging) };
-    let (_, name) = classes::split_method(given);
-    let callers = files::holding(shop, Index::Call, name)?;
-    if callers.is_empty() {
-        return Err(never_called(shop, name)?);
-    }
-    let counted = each(&callers, |file| {
-        let code = file.facts(&CODE)?;
-        let chains = code.bodies.iter().flat_map(|body| code.unguarded_chains(body));
-        let count = chains.filter(|[first, _]| first.name.eq_ignore_ascii_case(name)).count();
-        Ok((count > 0).then_some((file, count)))
-    })?;
-    let (files, counts): (Vec<_>, Vec<usize>) = counted.into_iter().unzip();
-    chains::list(shop, &files, Some(name), counts.iter().sum(), args.paging)
+    let selection = match &args.first_method {
+        Some(given) => chains::starting_with(shop, classes::split_method(given).1)?,
+        None => chains::within(shop, None)?,
+    };
+    list(shop, &selection, args.paging)
 }
 
-/// The index knows names only in lower case, so a call gives the spelling of each suggestion.
-fn never_called(shop: &Shop<'_>, name: &str) -> Result<Error> {
-    let start = name.get(..4).unwrap_or(name);
-    let mut near = near::matches(name, shop.snapshot.names(Index::Call, start, Scope::Production)?);
-    for suggestion in &mut near {
-        let files = files::holding(shop, Index::Call, suggestion)?;
-        let Some(file) = files.first() else { continue };
-        let mut calls = file.facts(&CODE)?.bodies.into_iter().flat_map(|body| body.calls);
-        if let Some(call) = calls.find(|it| it.name.eq_ignore_ascii_case(suggestion)) {
-            *suggestion = call.name;
+pub fn list(shop: &Shop<'_>, selection: &Selection<'_>, paging: Paging) -> Result<Chains> {
+    let wanted = paging.offset.unwrap_or(0).saturating_add(paging.limit.unwrap_or(DEFAULT_LIMIT));
+    let page = paging.page(chains::list(shop, selection, wanted)?, DEFAULT_LIMIT);
+    Ok(Chains { page: Page { total: selection.total, ..page } })
+}
+
+impl Answer for Chains {
+    fn render(&self, out: &mut Text) {
+        if self.page.total == 0 {
+            return out.line("No unguarded chain was found outside tests.");
         }
+        out.line(format_args!(
+            "{}. Those whose first call may give no object come first, with the reason.",
+            counted(self.page.total, "unguarded chain")
+        ));
+        out.page(&self.page, |out, Chain { risk, reference, .. }| {
+            let risk = risk.as_deref().unwrap_or("nothing says that it may be null");
+            Reference { usage: format!("{}; {risk}", reference.usage), ..reference.clone() }
+                .write(out);
+        });
     }
-    Ok(Error::Unknown { kind: "called method", name: name.to_owned(), near })
-}
-
-pub(super) fn within(shop: &Shop<'_>, path: Option<&str>, paging: Paging) -> Result<Chains> {
-    let (files, total) = super::having(shop, path, |measure| measure.chains)?;
-    chains::list(shop, &files, None, total, paging)
 }

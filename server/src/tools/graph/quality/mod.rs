@@ -1,46 +1,7 @@
 //! Tools that look for risky code: complex functions, unguarded chains and nulls that are stored.
 
 pub mod ast_search;
-mod chains;
 pub mod complexity;
 pub mod enrich;
 pub mod find_dataobject_issues;
 pub mod find_null_risks;
-
-use magesnap_format::records::file::Language;
-use magesnap_format::records::measure::{MEASURES, Measure};
-use magesnap_format::{FileRef, Role, Scope};
-
-use crate::answer::clip;
-use magesnap_analysis::{Error, Result, Shop, paths};
-
-/// The PHP files and templates at `path`, or all of them, outside tests. The shop's own come first.
-fn measured<'a>(shop: &Shop<'a>, path: Option<&str>) -> Result<Vec<(FileRef<'a>, Measure)>> {
-    let place = paths::normalized(path.unwrap_or_default())?;
-    let files = shop.snapshot.gather(Scope::Production, |segment| {
-        let measures = segment.blob(Role::FACTS)?.only(&MEASURES)?;
-        Ok(segment.files()?.zip(measures).filter(|(file, _)| {
-            matches!(file.class.language, Language::Php | Language::Template)
-                && paths::is_within(&file.path, &place)
-        }))
-    })?;
-    if files.is_empty() && !place.is_empty() {
-        return Err(Error::invalid(format!(
-            "No PHP outside tests is indexed at `{}`; magento_list_files shows what is.",
-            clip(&place, 200)
-        )));
-    }
-    Ok(files)
-}
-
-/// Those of them that have some of what `count` counts, and the sum.
-fn having<'a>(
-    shop: &Shop<'a>,
-    path: Option<&str>,
-    count: fn(&Measure) -> u32,
-) -> Result<(Vec<FileRef<'a>>, usize)> {
-    let mut files = measured(shop, path)?;
-    files.retain(|(_, measure)| count(measure) > 0);
-    let total = files.iter().map(|(_, measure)| count(measure) as usize).sum();
-    Ok((files.into_iter().map(|(file, _)| file).collect(), total))
-}

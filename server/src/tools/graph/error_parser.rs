@@ -1,0 +1,157 @@
+//! `error_parser`: the cause, the place and the fix of an error message or a stack trace.
+
+use itertools::Itertools;
+use magesnap_format::records::file::Area;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::tool_call::{Part, ToolCall};
+use crate::answer::{Answer, Page, Text, clip, counted};
+use crate::tool::{Call, InArea, Tool};
+use crate::tools::wiring::di::summary;
+use magesnap_analysis::Result;
+use magesnap_analysis::diagnosis::{
+    self, Diagnosis, Emitter, Excerpt, Explained, Fact, LISTED_FACTS, Located, Question,
+};
+
+const LISTED_SOURCES: usize = 8;
+
+pub fn tool() -> Tool {
+    let description =
+        "Cause, place and fix for an error message or stack trace, and the line that raises it.";
+    Tool::serving("error_parser", description, run).core()
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    /// A message, a line of a log, or a whole stack trace, as it was shown.
+    #[schemars(length(max = 200_000))]
+    error: String,
+    #[serde(flatten)]
+    area: InArea,
+}
+
+#[derive(Serialize)]
+struct Parsed {
+    /// The kind of error, if it is a known one.
+    #[serde(flatten)]
+    page: Page<Diagnosis>,
+    /// The lines that emit the message, the likeliest first.
+    sources: Vec<Emitter>,
+    excerpt: Option<Excerpt>,
+    area: Area,
+    frames: Vec<Located>,
+    related: Vec<Part>,
+}
+
+fn run(shop: &Call<'_>, args: Args) -> Result<Parsed> {
+    let Explained { diagnosis, mut sources, excerpt, area, frames } =
+        diagnosis::explain(shop, &args.error, args.area.area)?;
+    for source in sources.iter_mut().take(LISTED_SOURCES).unique_by(|it| it.at.class.clone()) {
+        let wiring = source.at.class.as_ref().map(|class| summary::phrases(shop, class));
+        source.wiring = wiring.transpose()?.unwrap_or_default();
+    }
+    let questions = diagnosis.iter().flat_map(|diagnosis| &diagnosis.questions);
+    let related = questions.map(|it| call_for(it).ask(shop)).flatten_ok().try_collect()?;
+    Ok(Parsed {
+        page: Page::whole(Vec::from_iter(diagnosis)),
+        sources,
+        excerpt,
+        area,
+        frames,
+        related,
+    })
+}
+
+#[rustfmt::skip]
+fn call_for(question: &Question) -> ToolCall {
+    match question {
+        Question::Dependencies(class) => ToolCall::new("trace_dependency", &[("className", class)]),
+        Question::Dependents(class) => ToolCall::new("trace_dependency", &[("className", class), ("direction", "dependents")]),
+        Question::Implementors(name) => ToolCall::new("find_implementors", &[("interfaceName", name)]),
+        Question::Wiring(class, area) => ToolCall::new("find_di_wiring", &[("className", class), ("area", area.as_str())]),
+        Question::Plugins(class, method) => ToolCall::new("find_plugin", &[("targetClass", class), ("targetMethod", method)]),
+        Question::Table(name) => ToolCall::new("find_table_usage", &[("tableName", name)]),
+        Question::Column(name) => ToolCall::new("trace_data_flow", &[("attributeKey", name)]),
+        Question::Template(id) => ToolCall::new("find_template", &[("query", id)]),
+        Question::Block(name) => ToolCall::new("find_block", &[("query", name)]),
+        Question::Findings(path) => ToolCall::new("validate_config", &[("path", path)]),
+    }
+}
+
+impl Answer for Parsed {
+    fn render(&self, out: &mut Text) {
+        self.page.results.iter().for_each(|diagnosis| write_diagnosis(diagnosis, out));
+        if self.page.total == 0 && self.sources.is_empty() {
+            out.line(
+                "It is no known kind of error, and no code here has that text. It may come from PHP, \
+                 a service or the database; find_translation and grep look for parts of it.",
+            );
+        }
+        out.within(out.room() * 2 / 3, |out| self.write_sources(out));
+        if let Some(Excerpt { place, lines }) = &self.excerpt {
+            out.heading(format_args!("The code @ {place}"));
+            out.cite(&place.file);
+            let numbers = place.line + 1 - lines.len() as u32..;
+            numbers.zip(lines).for_each(|(number, line)| out.line(format_args!("{number} {line}")));
+        }
+        let share = if self.related.is_empty() { out.room() } else { out.room() / 2 };
+        out.within(share, |out| {
+            let heading = "Frames, in the order given (* is not Magento's own code):";
+            out.section(heading, &self.frames, |out, frame| write_frame(frame, out));
+        });
+        out.shared(&self.related, |out, part| part.write(out));
+    }
+}
+
+impl Parsed {
+    fn write_sources(&self, out: &mut Text) {
+        if self.sources.is_empty() {
+            return;
+        }
+        out.line(format_args!("The text comes from {}:", counted(self.sources.len(), "line")));
+        let mut previous = String::new();
+        out.some(&self.sources, LISTED_SOURCES, |out, source| {
+            let Emitter { phrase, thrown, on_trace, wiring, at } = source;
+            if previous != *phrase {
+                out.line(format_args!("\"{}\"", clip(phrase, 200)));
+                previous.clone_from(phrase);
+            }
+            let verb = if *thrown { "thrown by" } else { "in" };
+            let mark = if *on_trace { ", whose class is on the trace" } else { "" };
+            out.nested(|out| {
+                at.place
+                    .iter()
+                    .for_each(|it| out.fact(format_args!("{verb} {}{mark}", at.name()), it));
+                if !wiring.is_empty() {
+                    out.nested(|out| out.line(wiring.join("; ")));
+                }
+            });
+        });
+        if self.sources.len() > 1 && self.frames.is_empty() {
+            out.line(
+                "explain Class::method shows how each is reached, and if a plugin cuts it off.",
+            );
+        }
+    }
+}
+
+fn write_diagnosis(diagnosis: &Diagnosis, out: &mut Text) {
+    out.line(format_args!("Cause ({}): {}", diagnosis.kind, diagnosis.cause));
+    out.nested(|out| {
+        out.some(&diagnosis.facts, LISTED_FACTS, |out, Fact { text, place }| match place {
+            Some(place) => out.fact(text, place),
+            None => out.line(text),
+        });
+    });
+    out.line(format_args!("Fix: {}", diagnosis.fix));
+}
+
+fn write_frame(frame: &Located, out: &mut Text) {
+    let mark = if frame.core { "" } else { "* " };
+    match &frame.place {
+        Some(place) => out.fact(format_args!("{mark}{}", frame.name()), place),
+        None => out.line(format_args!("{mark}{} (not in the snapshot)", frame.name())),
+    }
+    out.nested(|out| frame.notes.iter().for_each(|note| out.line(note)));
+}
