@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::region::Region;
 
+pub(crate) const MISSING_PACKAGE: &str = "missing-package";
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Finding {
     pub severity: Severity,

@@ -7,8 +7,7 @@ use foldhash::HashMap;
 use magesnap_format::records::finding::Severity;
 use regex::Regex;
 
-use crate::causes::MISSING_PACKAGE;
-use crate::finding::Finding;
+use crate::finding::{Finding, MISSING_PACKAGE};
 
 /// What stays of a finding as lines move: its file, its rule, and its message without numbers.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

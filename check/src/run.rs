@@ -1,8 +1,6 @@
 //! Runs the rules.
 
-use foldhash::HashSet;
-use magesnap_analysis::{Result, Shop, files, paths};
-use magesnap_format::records::finding::Severity;
+use magesnap_analysis::{Result, Shop, files};
 use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 
@@ -10,38 +8,8 @@ use crate::file::JudgedFile;
 use crate::finding::Finding;
 use crate::rule::{Judge, Report};
 use crate::rules::all_rules;
+use crate::selection::Selection;
 use crate::{causes, locate, silence};
-
-/// The files to judge.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Selection {
-    Own,
-    All,
-    /// These files, and those in these folders.
-    Within(Vec<String>),
-    /// The shop's own files, and these.
-    OwnAnd(HashSet<String>),
-}
-
-impl Selection {
-    pub fn holds(&self, path: &str, own: bool) -> bool {
-        match self {
-            Self::Own => own,
-            Self::All => true,
-            Self::Within(places) => places.iter().any(|place| paths::is_within(path, place)),
-            Self::OwnAnd(files) => own || files.contains(path),
-        }
-    }
-
-    pub(crate) fn holds_finding(&self, finding: &Finding) -> bool {
-        self.holds(&finding.place.file, finding.own)
-    }
-
-    /// Of the other files' findings only errors are ever shown, so no text is read for the rest.
-    fn may_show(&self, findings: &[Finding]) -> bool {
-        findings.iter().any(|it| it.severity == Severity::Error || self.holds_finding(it))
-    }
-}
 
 /// What the rules find in the selected files, and what the indexer found in any file, but for
 /// what a comment silences. The shop's own come first, and then the most serious.

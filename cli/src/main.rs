@@ -12,6 +12,8 @@ mod watch;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const SETTINGS_FILE: &str = "magesnap.toml";
+
 fn main() -> std::process::ExitCode {
     let allocator = tree_sitter::Allocator {
         malloc: mimalloc::sys::mi_malloc,

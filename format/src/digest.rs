@@ -56,10 +56,6 @@ impl Write for Digests {
     }
 }
 
-pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
-
 impl BlobEntry {
     /// Checks the size and the fast checksum of the blob in the snapshot at `dir`.
     pub fn check(&self, dir: &Path) -> Result<()> {

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::blob::InMemory;
 use crate::records::file::{FileClass, FileKind};
@@ -195,7 +196,7 @@ impl Manifest {
 
     /// Equal for two snapshots exactly when their content is.
     pub fn id(&self) -> String {
-        crate::digest::sha256_hex(&self.to_bytes())[..16].to_owned()
+        hex::encode(&Sha256::digest(self.to_bytes())[..8])
     }
 
     /// Every use of a blob. Two uses may have the same content, and so the same file.

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{self, DCtx};
 
-use crate::{Blob, Record, Result, Role, Table, Tables, encode};
+use crate::{Record, Result, Role, Table, Tables, encode};
 
 /// The sample of each packed table, by the table's name.
 const SAMPLES: Table<[u8]> = Table::new(Role::FACTS, "samples");
@@ -43,11 +43,16 @@ pub(crate) fn write<'a, V: Record + Default + PartialEq + 'a>(
     tables.put_bytes(&SAMPLES, table.name, sample);
 }
 
-pub(crate) fn read<V: Record + Default>(blob: &Blob, table: &Table<V>, number: u32) -> Result<V> {
-    let Some(packed) = blob.bytes(&as_bytes(table), number.to_be_bytes())? else {
+/// `bytes` gives a row of the blob by its key.
+pub(crate) fn read<'b, V: Record + Default>(
+    bytes: impl Fn(&Table<[u8]>, &[u8]) -> Result<Option<&'b [u8]>>,
+    table: &Table<V>,
+    number: u32,
+) -> Result<V> {
+    let Some(packed) = bytes(&as_bytes(table), &number.to_be_bytes())? else {
         return Ok(V::default());
     };
-    let sample = blob.bytes(&SAMPLES, table.name)?.unwrap_or_default();
+    let sample = bytes(&SAMPLES, table.name.as_bytes())?.unwrap_or_default();
     let size = zstd_safe::get_frame_content_size(packed).ok().flatten();
     let mut row = Vec::new();
     row.try_reserve_exact(size.unwrap_or(0) as usize).map_err(|cause| table.unreadable(cause))?;

@@ -4,12 +4,16 @@ use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::blob::LazyBlob;
+use crate::lazy_blob::LazyBlob;
 use crate::manifest::SegmentEntry;
-use crate::records::facts::NAME_INDEX;
+use crate::records::facts::{NAME_INDEX, Stored};
 use crate::records::file::{FILES, File};
 use crate::records::place::Place;
 use crate::{Blob, Error, Record, Result, Role, Table};
+
+/// Neighbouring files compress far better together, and a block of this size still unpacks in a
+/// fraction of a millisecond.
+const BLOCK_SIZE: usize = 128 << 10;
 
 pub struct Segment {
     pub entry: SegmentEntry,
@@ -66,14 +70,26 @@ impl Segment {
             return Ok(listing);
         }
         let files = self.blob(Role::FILES)?.only(&FILES)?;
-        Ok(self
-            .listing
-            .get_or_init(|| Listing { blocks: crate::text::block_ranges(&files), files }))
+        Ok(self.listing.get_or_init(|| Listing { blocks: block_ranges(&files), files }))
     }
 
     pub(crate) fn lazy_blobs(&self) -> &[LazyBlob] {
         &self.blobs
     }
+}
+
+/// The files of each block. It follows from their sizes, so it is not stored.
+pub(crate) fn block_ranges(files: &[File]) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    let (mut start, mut size) = (0, 0);
+    for (number, file) in files.iter().enumerate() {
+        size += file.size as usize;
+        if size >= BLOCK_SIZE || number + 1 == files.len() {
+            ranges.push(start..number + 1);
+            (start, size) = (number + 1, 0);
+        }
+    }
+    ranges
 }
 
 /// A file of a snapshot: its record, and the way to its text and facts.
@@ -92,11 +108,18 @@ impl<'a> FileRef<'a> {
 
     /// One part of the file's [`Facts`](crate::records::facts::Facts).
     pub fn facts<V: Record + Default>(self, table: &Table<V>) -> Result<V> {
-        crate::packed::read(self.segment.blob(table.role)?, table, self.number)
+        let blob = self.segment.blob(table.role)?;
+        crate::packed::read(|rows, key| blob.bytes(rows, key), table, self.number)
     }
 
     pub fn place(self, line: u32) -> Place {
         Place::new(&self.file.path, line)
+    }
+}
+
+impl Stored for FileRef<'_> {
+    fn read<V: Record + Default>(self, table: &Table<V>) -> Result<V> {
+        self.facts(table)
     }
 }
 

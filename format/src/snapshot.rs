@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::blob::LazyBlob;
+use crate::lazy_blob::LazyBlob;
 use crate::records::component::{COMPONENTS, Components};
 use crate::records::facts::{Index, NAME_INDEX, SYMBOLS};
 use crate::records::file::{SKIPPED, Skipped};
@@ -61,7 +61,7 @@ impl Snapshot {
 
     /// Takes the notes of a [`Self::traced`] snapshot, sorted.
     pub fn questions(&self) -> Vec<Question> {
-        self.trace.as_ref().map(|trace| trace.questions(self)).unwrap_or_default()
+        self.trace.as_ref().map(|trace| trace.questions(&self.manifest)).unwrap_or_default()
     }
 
     /// The segments, to be shared with a later state of the shop.

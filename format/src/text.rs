@@ -5,6 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::records::file::File;
+use crate::segment::block_ranges;
 use crate::{FileRef, Result, Role, Segment, Table, Tables};
 
 /// Whole files, joined and compressed, by block number.
@@ -12,27 +13,10 @@ const BLOCKS: Table<[u8]> = Table::new(Role::TEXT, "blocks");
 /// The blocks' filters, one after another.
 const FILTERS: Table<[u8]> = Table::new(Role::GRAMS, "filters");
 
-/// Neighbouring files compress far better together, and a block of this size still unpacks in a
-/// fraction of a millisecond.
-const BLOCK_SIZE: usize = 128 << 10;
 const ZSTD_LEVEL: i32 = 5;
 const FILTER_BYTES: usize = 8 << 10;
 /// Nearly every block holds nearly every common trigram, so the filter takes longer runs.
 const GRAM_LENGTHS: [usize; 2] = [4, 6];
-
-/// The files of each block. It follows from their sizes, so it is not stored.
-pub(crate) fn block_ranges(files: &[File]) -> Vec<Range<usize>> {
-    let mut ranges = Vec::new();
-    let (mut start, mut size) = (0, 0);
-    for (number, file) in files.iter().enumerate() {
-        size += file.size as usize;
-        if size >= BLOCK_SIZE || number + 1 == files.len() {
-            ranges.push(start..number + 1);
-            (start, size) = (number + 1, 0);
-        }
-    }
-    ranges
-}
 
 /// The text blob of a segment. `texts[n]` is the text of `files[n]`.
 pub fn text_tables(files: &[File], texts: &[&str]) -> Tables {

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashSet;
 use minicbor::{Decode, Encode};
 
-use crate::{Result, Role, Snapshot, Table, Tables, encode};
+use crate::{Blob, Manifest, Result, Role, Table, Tables, encode};
 
 const ZSTD_LEVEL: i32 = 3;
 
@@ -54,8 +54,8 @@ impl Trace {
         self.others.lock().unwrap_or_else(PoisonError::into_inner).insert(question);
     }
 
-    pub(crate) fn questions(&self, snapshot: &Snapshot) -> Vec<Question> {
-        let linked = snapshot.manifest().linked.iter().zip(&self.linked);
+    pub(crate) fn questions(&self, manifest: &Manifest) -> Vec<Question> {
+        let linked = manifest.linked.iter().zip(&self.linked);
         let linked = linked.filter(|(_, is_read)| is_read.load(Ordering::Relaxed));
         let mut questions =
             Vec::from_iter(linked.map(|(entry, _)| Question::Linked(entry.blob.role.clone())));
@@ -75,9 +75,9 @@ pub fn write(tables: &mut Tables, role: Role, questions: &[Question]) {
     tables.put_bytes(&table(role), "", packed.expect("compressing into memory cannot fail"));
 }
 
-pub fn read(snapshot: &Snapshot, role: Role) -> Result<Vec<Question>> {
+pub fn read(blob: &Blob, role: Role) -> Result<Vec<Question>> {
     let table = table(role);
-    let packed = snapshot.linked(role)?.bytes(&table, "")?.unwrap_or_default();
+    let packed = blob.bytes(&table, "")?.unwrap_or_default();
     let bytes = zstd::decode_all(packed).map_err(|cause| table.unreadable(cause))?;
     minicbor::decode(&bytes).map_err(|cause| table.unreadable(cause))
 }

@@ -5,7 +5,7 @@ use magesnap_format::records::layout::{Action, Argument, Instruction, Tag};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::ui_component::JS_LAYOUT;
 
-use super::{MergedArgument, Node, NodeId, Step, Tree};
+use super::{MergedArgument, Node, NodeId, Remark, Step, Tree};
 
 /// A reference can change only the attributes that the first instruction for the name has set up.
 const BLOCK_ATTRIBUTES: &[&str] = &["class", "template", "display", "group", "ttl"];
@@ -41,13 +41,6 @@ pub struct Element {
     pub actions: Vec<Remark>,
     /// Why it has no parent although it asks for one.
     pub detached: Option<Remark>,
-}
-
-/// A few words, and the line that they are about.
-#[derive(Debug, Clone)]
-pub struct Remark {
-    pub what: String,
-    pub place: Place,
 }
 
 impl Tree<'_> {

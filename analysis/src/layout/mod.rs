@@ -21,12 +21,19 @@ use magesnap_format::records::place::Place;
 pub use self::arguments::MergedArgument;
 pub use self::block::{BlockDetail, element_names, naming_instructions};
 pub use self::drawing::Drawing;
-pub use self::element::{Element, Remark};
+pub use self::element::Element;
 pub use self::files::PageFiles;
 pub use self::handles::{Handles, handle_names, has_files, opened_by};
 pub use self::page::{HandleFile, PageLayout, PageRow};
 pub use self::statements::{Statement, Statements};
 pub use self::structure::{Node, NodeId, Tree};
+
+/// A few words, and the line that they are about.
+#[derive(Debug, Clone)]
+pub struct Remark {
+    pub what: String,
+    pub place: Place,
+}
 
 /// An instruction in its file.
 #[derive(Debug, Clone, Copy)]

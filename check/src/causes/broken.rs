@@ -10,7 +10,7 @@ use magesnap_format::rules::{INVALID_GRAPHQL, INVALID_XML, UNMERGEABLE_XML};
 use regex::Regex;
 
 use crate::finding::Finding;
-use crate::run::Selection;
+use crate::selection::Selection;
 
 const PHP_SYNTAX: &str = "php-syntax";
 

@@ -10,11 +10,9 @@ use magesnap_format::records::finding::{self as linked, Severity};
 use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
 use magesnap_lookup::design::is_module_name;
 
-use crate::finding::Finding;
+use crate::finding::{Finding, MISSING_PACKAGE};
 use crate::locate;
-use crate::run::Selection;
-
-pub(crate) const MISSING_PACKAGE: &str = "missing-package";
+use crate::selection::Selection;
 
 /// The words of a package's name that say that it is a module, and are not in its namespace.
 const MODULE_WORDS: [&str; 5] = ["module", "magento", "magento2", "m2", "extension"];

@@ -12,7 +12,8 @@ pub use self::changes::differences;
 use self::reach::Changed;
 use crate::finding::Finding;
 use crate::identity::{Identity, subtract};
-use crate::run::{self, Selection};
+use crate::run::{self};
+use crate::selection::Selection;
 
 /// The findings of `new` that `old` lacks or has as milder ones, anywhere in the shop.
 pub fn newly_failing(old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Finding>> {

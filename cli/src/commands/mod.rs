@@ -26,8 +26,6 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use magesnap_server::logging::LogOptions;
 use magesnap_server::root;
 
-pub use self::settings::FILE as SETTINGS_FILE;
-
 /// Indexes a Magento 2 shop into a sealed snapshot, and answers questions from it.
 #[derive(Parser)]
 #[command(name = "magesnap", version)]

@@ -15,8 +15,7 @@ use toml::Value;
 
 use super::root;
 
-pub const FILE: &str = "magesnap.toml";
-
+use crate::SETTINGS_FILE;
 /// The file comes with a checkout, so no key may name a program or a library to run, a place to
 /// write, or an address to send to.
 const KEYS: [&str; 14] = [
@@ -46,7 +45,7 @@ pub fn matches(command: Command) -> Result<ArgMatches> {
 /// Reads the command line, with the settings of the shop at `root` as they are now.
 pub fn matches_in(command: Command, root: &Path) -> Result<ArgMatches> {
     let mut command = environment::without_empty_variables(command);
-    let (path, settings) = (root.join(FILE), read(root)?);
+    let (path, settings) = (root.join(SETTINGS_FILE), read(root)?);
     for (key, value) in &settings {
         let words = words(&command, key, value).with_context(|| path.display().to_string())?;
         command = with_default(command, key, &words);
@@ -63,7 +62,7 @@ pub fn list(root: &Path, key: &str) -> Vec<String> {
 }
 
 fn read(root: &Path) -> Result<toml::Table> {
-    let path = root.join(FILE);
+    let path = root.join(SETTINGS_FILE);
     // A link to a device or a pipe would be read without end.
     ensure!(path.is_file() || !path.exists(), "{} is no regular file", path.display());
     let text = match fs::read_to_string(&path) {

@@ -6,8 +6,8 @@ use magesnap_format::records::place::Place;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::source::LINES_PER_PAGE;
-
+/// A browser grows slow past some thousands of lines.
+pub const LINES_PER_PAGE: usize = 5000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.').remove(b'/');
 
 #[derive(Clone, Copy)]

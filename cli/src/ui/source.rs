@@ -3,10 +3,8 @@
 use magesnap_analysis::{Result, contents, paths};
 use maud::html;
 
+use super::links::LINES_PER_PAGE;
 use super::visit::{Page, Visit};
-
-/// A browser grows slow past some thousands of lines.
-pub const LINES_PER_PAGE: usize = 5000;
 
 pub fn view(visit: &Visit<'_>, path: &str) -> Result<Page> {
     let (file, links) = (paths::find_file(&visit.shop, path)?, visit.links);

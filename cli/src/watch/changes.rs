@@ -13,8 +13,7 @@ use rayon::prelude::*;
 
 use super::stamps::Stamps;
 use super::updates::{Change, Updates};
-use crate::commands::SETTINGS_FILE;
-use crate::describe;
+use crate::{SETTINGS_FILE, describe};
 use magesnap_indexer::build::BuildOptions;
 use magesnap_indexer::walk::{self, WalkOptions};
 

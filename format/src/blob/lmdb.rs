@@ -64,7 +64,7 @@ impl Lmdb {
     }
 
     /// The file must have matched its checksum.
-    pub(super) fn open(path: &Path, size: u64) -> Result<Self> {
+    pub(crate) fn open(path: &Path, size: u64) -> Result<Self> {
         // An open blob holds a file, and a shop has more blobs than the usual soft limit allows.
         static RAISE_LIMIT: Once = Once::new();
         RAISE_LIMIT.call_once(|| drop(rlimit::increase_nofile_limit(u64::MAX)));

@@ -4,18 +4,16 @@ pub(crate) mod lmdb;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::Arc;
 
 use self::lmdb::Lmdb;
-use crate::manifest::BlobEntry;
 use crate::table::{Rows, stored_key};
-use crate::{Record, Result, Role, Table, Tables};
+use crate::{Record, Result, Table};
 
 /// An open blob. A file becomes one only if it matched its checksum.
-pub struct Blob(Storage);
+pub struct Blob(pub(crate) Storage);
 
-enum Storage {
+pub(crate) enum Storage {
     File(Lmdb),
     Memory(BTreeMap<&'static str, Rows>),
 }
@@ -81,28 +79,6 @@ impl Blob {
             Storage::Memory(_) => None,
         }
     }
-
-    /// Verifies and opens a blob, unless this process has the same content open already: heed
-    /// refuses to open a path twice, and a new snapshot shares most of its blobs with the old.
-    fn open_shared(dir: &Path, entry: &BlobEntry) -> Result<Arc<Self>> {
-        static OPEN: Mutex<BTreeMap<String, Weak<Blob>>> = Mutex::new(BTreeMap::new());
-        let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-
-        if let Some(blob) = open().get(&entry.sha256).and_then(Weak::upgrade) {
-            return Ok(blob);
-        }
-        entry.check(dir)?;
-        let mut open = open();
-        if let Some(blob) = open.get(&entry.sha256).and_then(Weak::upgrade) {
-            return Ok(blob);
-        }
-        let blob = Arc::new(Self(Storage::File(Lmdb::open(&entry.path(dir), entry.size)?)));
-        if open.len().is_multiple_of(256) {
-            open.retain(|_, blob| blob.strong_count() > 0);
-        }
-        open.insert(entry.sha256.clone(), Arc::downgrade(&blob));
-        Ok(blob)
-    }
 }
 
 /// The rows from the first whose key is not below `key`.
@@ -118,15 +94,7 @@ fn rows_from<'a>(
 
 /// A blob that has no file. It lives as long as an entry names it.
 #[derive(Clone)]
-pub struct InMemory(Arc<Blob>);
-
-impl BlobEntry {
-    /// The entry of a blob that is never written, and so has no checksums.
-    pub fn in_memory(role: Role, tables: Tables) -> Self {
-        let blob = Blob(Storage::Memory(tables.into_sorted().collect()));
-        Self { role: role.0.to_owned(), memory: Some(InMemory(Arc::new(blob))), ..Self::default() }
-    }
-}
+pub struct InMemory(pub(crate) Arc<Blob>);
 
 impl PartialEq for InMemory {
     fn eq(&self, other: &Self) -> bool {
@@ -139,27 +107,5 @@ impl Eq for InMemory {}
 impl fmt::Debug for InMemory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("InMemory")
-    }
-}
-
-/// A blob that is verified and opened when it is first read.
-pub(crate) struct LazyBlob {
-    dir: Arc<Path>,
-    pub(crate) entry: BlobEntry,
-    blob: OnceLock<Arc<Blob>>,
-}
-
-impl LazyBlob {
-    pub(crate) fn new(dir: &Arc<Path>, entry: &BlobEntry) -> Self {
-        let in_memory = entry.memory.as_ref().map(|it| OnceLock::from(Arc::clone(&it.0)));
-        Self { dir: Arc::clone(dir), entry: entry.clone(), blob: in_memory.unwrap_or_default() }
-    }
-
-    pub(crate) fn get(&self) -> Result<&Blob> {
-        if let Some(blob) = self.blob.get() {
-            return Ok(blob);
-        }
-        let blob = Blob::open_shared(&self.dir, &self.entry)?;
-        Ok(self.blob.get_or_init(|| blob))
     }
 }

@@ -4,7 +4,7 @@ use minicbor::{Decode, Encode};
 
 use super::code::GAP;
 use super::place::Place;
-use crate::{Result, Role, Snapshot, Table};
+use crate::{Role, Table};
 
 pub const ROLE: Role = Role("dispatches");
 
@@ -64,20 +64,6 @@ pub fn fits(pattern: &str, name: &str) -> bool {
 /// Whether a dispatched name has a run-time part, and enough beside it to tell events apart.
 pub fn is_pattern(name: &str) -> bool {
     name.contains(GAP) && name.chars().filter(|c| c.is_alphabetic()).count() >= FEWEST_LETTERS
-}
-
-impl Snapshot {
-    /// The dispatches of that very name, and then those whose run-time parts could give it.
-    pub fn dispatches_of(&self, event: &str) -> Result<Vec<Dispatch>> {
-        let event = event.to_lowercase();
-        let mut found = self.get(&DISPATCHES, &event)?.unwrap_or_default();
-        for name in self.keys(&DISPATCHES)? {
-            if is_pattern(name) && name != event && fits(name, &event) {
-                found.extend(self.get(&DISPATCHES, name)?.unwrap_or_default());
-            }
-        }
-        Ok(found)
-    }
 }
 
 #[cfg(test)]

@@ -2,14 +2,12 @@
 
 use minicbor::{Decode, Encode};
 
-use super::admin::{GUARDED, Guarded};
 use super::declaration::DECLARED;
 use super::file::Area;
-use super::hierarchy::type_key;
 use super::loser::Loser;
 use super::place::Place;
 use crate::words::word_enum;
-use crate::{Record, Result, Role, Snapshot, Table};
+use crate::{Role, Table};
 
 /// The blob of events, routes, the web API, GraphQL, cron, queues, the ACL and the menu.
 pub const ROLE: Role = Role("entry_points");
@@ -74,33 +72,5 @@ impl Subject {
             Command | Indexer | Fieldset | Total | ExtensionAttribute | Widget | ProductType
             | Cache | Section | Settings => DECLARED,
         }
-    }
-}
-
-impl Snapshot {
-    /// Where the configuration names `class` itself, before any preference.
-    pub fn entry_points_of(&self, class: &str) -> Result<Vec<EntryPoint>> {
-        self.in_both_blobs(&ENTRY_POINTS, &type_key(class))
-    }
-
-    pub fn switched_off(&self, subject: Subject, name: &str) -> Result<Vec<Loser>> {
-        let losers = self.linked(subject.role())?.get(&SWITCHED_OFF, subject.key(name))?;
-        Ok(losers.unwrap_or_default())
-    }
-
-    /// What the ACL resource `id` guards, whether it is declared or not.
-    pub fn guarded_by(&self, id: &str) -> Result<Vec<Guarded>> {
-        self.in_both_blobs(&GUARDED, id)
-    }
-
-    fn in_both_blobs<V>(&self, table: &Table<Vec<V>>, key: &str) -> Result<Vec<V>>
-    where
-        Vec<V>: Record,
-    {
-        let mut values = Vec::new();
-        for role in [ROLE, DECLARED] {
-            values.extend(self.linked(role)?.get(table, key)?.unwrap_or_default());
-        }
-        Ok(values)
     }
 }

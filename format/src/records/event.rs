@@ -6,7 +6,7 @@ use super::entry_point::ROLE;
 use super::file::Area;
 use super::loser::Loser;
 use super::place::Place;
-use crate::{Result, Snapshot, Table};
+use crate::Table;
 
 /// Every event that an `events.xml` names, by its name in lower case.
 pub const EVENTS: Table<Event> = Table::new(ROLE, "events");
@@ -55,10 +55,4 @@ pub struct Observer {
     pub area: Area,
     #[n(3)]
     pub place: Place,
-}
-
-impl Snapshot {
-    pub fn event(&self, name: &str) -> Result<Option<Event>> {
-        self.get(&EVENTS, name.to_lowercase())
-    }
 }

@@ -9,13 +9,19 @@ use minicbor::{Decode, Encode};
 
 use super::code::Code;
 use super::email::Directive;
+pub use super::names::Index;
 use super::php::Symbols;
 use super::phrase::Phrase;
 use super::place::Lines;
 use super::script::{Configuration, Use, Word};
 use super::spelling::Spellings;
 use super::xml::Element;
-use crate::{Role, Table};
+use crate::{Record, Result, Role, Table};
+
+/// A file whose facts are stored.
+pub trait Stored: Copy {
+    fn read<V: Record + Default>(self, table: &Table<V>) -> Result<V>;
+}
 
 /// Declares [`Facts`] and, for each of its fields, the table that stores it.
 macro_rules! facts {
@@ -36,8 +42,8 @@ macro_rules! facts {
                 $(crate::packed::write(tables, &$table, files.iter().map(|file| &file.$field));)+
             }
 
-            pub fn read(file: crate::FileRef<'_>) -> crate::Result<Self> {
-                Ok(Self { $($field: file.facts(&$table)?,)+ })
+            pub fn read(file: impl Stored) -> Result<Self> {
+                Ok(Self { $($field: file.read(&$table)?,)+ })
             }
         }
     };
@@ -68,33 +74,6 @@ facts! {
 
 /// The numbers of the files that hold a name, by [`Index`] and name.
 pub const NAME_INDEX: Table<Vec<u32>> = Table::new(Role::FACTS, "name_index");
-
-/// A way to find files by a name in their facts. Names are indexed in lower case.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Index {
-    /// Files that define a method or function of that name.
-    Method = 0,
-    /// Files that call a method or function of that name.
-    Call = 1,
-    /// Files whose bodies, constants or defaults name that class, but for the classes they declare
-    /// and extend, and XML files that name it. Type hints do not count.
-    Class = 2,
-    /// Files that use a class constant of that name, whatever its class.
-    Constant = 3,
-    /// Files with that [`Name::Word`](super::names::Name::Word) as a string of PHP or a value of
-    /// XML, or as a table or column in a piece of SQL, or among the [`WORDS`] of a script.
-    Text = 4,
-    /// Files with that name among their [`SPELLINGS`], unless the index of its kind lists them.
-    Spelled = 5,
-    /// Files with a constructor that has a parameter of that class.
-    Injects = 16,
-}
-
-impl Index {
-    pub fn key(self, name: &str) -> Vec<u8> {
-        std::iter::once(self as u8).chain(name.bytes().map(|b| b.to_ascii_lowercase())).collect()
-    }
-}
 
 impl Facts {
     /// The names under which the file can be found. They may repeat.

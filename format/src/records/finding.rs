@@ -2,13 +2,10 @@
 
 use minicbor::{Decode, Encode};
 
-use super::file::Area;
 use super::place::Place;
-use crate::rules::{
-    INCOMPLETE_SHOP, INVALID_GRAPHQL, INVALID_VALUE, INVALID_XML, UNMERGEABLE_XML, UNREAD_FILE,
-};
+use crate::Role;
+use crate::rules::{INCOMPLETE_SHOP, UNREAD_FILE};
 use crate::words::word_enum;
-use crate::{Result, Role, Snapshot};
 
 /// Every linked blob may hold its stage's findings in a table of this name.
 pub const FINDINGS_TABLE: &str = "findings";
@@ -82,36 +79,5 @@ word_enum! {
         /// Magento carries on, but probably not as the author meant.
         1 Warning = "warning",
         2 Note = "note",
-    }
-}
-
-impl Snapshot {
-    /// The findings that are [gaps](is_gap), or none if the snapshot did not look for any.
-    pub fn gaps(&self) -> Result<Vec<Finding>> {
-        if self.require(UNREAD_ROLE.0).is_err() {
-            return Ok(Vec::new());
-        }
-        let findings = [self.findings_of(Role::SHOP)?, self.findings_of(UNREAD_ROLE)?];
-        Ok(findings.into_iter().flatten().filter(|it| is_gap(it.severity, &it.rule)).collect())
-    }
-
-    /// Why the stage of `role` left out files whose names end in one of `names`. An answer that
-    /// rests on such files gives these first. With an `area`, other areas' files do not count.
-    pub fn rejected_files(
-        &self,
-        role: Role,
-        names: &[&str],
-        area: Option<Area>,
-    ) -> Result<Vec<Finding>> {
-        let mut findings = self.findings_of(role)?;
-        findings.retain(|finding| {
-            let path = &finding.place.file;
-            let own_area = path.rsplit('/').nth(1).and_then(Area::parse);
-            [INVALID_XML, UNMERGEABLE_XML, INVALID_GRAPHQL, INVALID_VALUE]
-                .contains(&finding.rule.as_str())
-                && names.iter().any(|name| path.ends_with(name))
-                && area.zip(own_area).is_none_or(|(asked, own)| asked == own)
-        });
-        Ok(findings)
     }
 }

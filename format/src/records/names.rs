@@ -2,7 +2,6 @@
 //! here what counts as a name.
 
 use super::code::{CallKind, Code, Value};
-use super::facts::Index;
 use super::php::{Expression, Symbols};
 use super::xml::Element;
 
@@ -11,6 +10,33 @@ const MAX_NAME: usize = 200;
 const MAX_LIST: usize = 300;
 /// Their values say how to read the element, and name nothing.
 const SYNTAX_ATTRIBUTES: [&str; 3] = ["xsi:", "xmlns", "translat"];
+
+/// A way to find files by a name in their facts. Names are indexed in lower case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Index {
+    /// Files that define a method or function of that name.
+    Method = 0,
+    /// Files that call a method or function of that name.
+    Call = 1,
+    /// Files whose bodies, constants or defaults name that class, but for the classes they declare
+    /// and extend, and XML files that name it. Type hints do not count.
+    Class = 2,
+    /// Files that use a class constant of that name, whatever its class.
+    Constant = 3,
+    /// Files with that [`Name::Word`](super::names::Name::Word) as a string of PHP or a value of
+    /// XML, or as a table or column in a piece of SQL, or among the [`WORDS`](super::facts::WORDS) of a script.
+    Text = 4,
+    /// Files with that name among their [`SPELLINGS`](super::facts::SPELLINGS), unless the index of its kind lists them.
+    Spelled = 5,
+    /// Files with a constructor that has a parameter of that class.
+    Injects = 16,
+}
+
+impl Index {
+    pub fn key(self, name: &str) -> Vec<u8> {
+        std::iter::once(self as u8).chain(name.bytes().map(|b| b.to_ascii_lowercase())).collect()
+    }
+}
 
 /// What a string or an XML value names, if all of it is a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use minicbor::{Decode, Encode};
 
-use super::facts::{Index, SPELLINGS};
+use super::names::Index;
 use super::place::Span;
 use crate::words::word_enum;
-use crate::{FileRef, Result, Scope, Snapshot};
 
 /// One place where a name is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,7 +74,7 @@ word_enum! {
 
 impl NameKind {
     /// The index that has most files with a name of this kind. [`Index::Spelled`] has the rest.
-    pub(super) fn index(self) -> Index {
+    pub(crate) fn index(self) -> Index {
         match self {
             Self::Class | Self::Namespace => Index::Class,
             Self::Method => Index::Call,
@@ -159,36 +158,5 @@ impl Spellings {
     /// They may repeat.
     pub(super) fn names(&self) -> impl Iterator<Item = (NameKind, &str)> {
         self.forms.iter().map(|form| (form.kind, form.name.as_str()))
-    }
-}
-
-impl Snapshot {
-    /// Format 1 has neither spans nor spellings.
-    pub fn has_spans(&self) -> bool {
-        self.manifest().format >= 2
-    }
-
-    pub fn require_spans(&self) -> Result<()> {
-        if self.has_spans() { Ok(()) } else { Err(crate::Error::MissingCapability("spans".into())) }
-    }
-
-    pub fn spellings(&self, file: FileRef<'_>) -> Result<Spellings> {
-        self.require_spans()?;
-        file.facts(&SPELLINGS)
-    }
-
-    /// The files that may spell `name`, in any case. Each comes once, in the order of the tiers.
-    pub fn files_spelling(
-        &self,
-        kind: NameKind,
-        name: &str,
-        scope: Scope,
-    ) -> Result<Vec<FileRef<'_>>> {
-        self.require_spans()?;
-        let mut files = self.files_with(kind.index(), name, scope)?;
-        files.extend(self.files_with(Index::Spelled, name, scope)?);
-        files.sort_by_key(|file| (file.segment.entry.tier, &file.file.path));
-        files.dedup_by_key(|file| &file.file.path);
-        Ok(files)
     }
 }

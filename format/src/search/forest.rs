@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use roaring::RoaringBitmap;
 
-use super::vectors::Row;
+use super::row::Row;
 use crate::blob::lmdb;
 use crate::{Blob, Result, Role, Store, Table, Tables};
 

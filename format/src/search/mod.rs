@@ -4,4 +4,5 @@ pub mod feedback;
 mod forest;
 pub mod links;
 pub mod postings;
+mod row;
 pub mod vectors;

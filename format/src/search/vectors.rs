@@ -1,6 +1,7 @@
 //! A segment's vectors, as rows of signed bytes.
 
 use super::forest;
+pub use super::row::{CardHash, Row};
 use crate::{Blob, Result, Role, Segment, Store, Table, Tables};
 
 /// The rows, one after another.
@@ -11,18 +12,6 @@ const HEADS: Table<[u8]> = Table::new(Role::VECTORS, "heads");
 const CARDS: Table<[u8]> = Table::new(Role::VECTORS, "cards");
 /// What was taken out of every row, by a digest of what made it. Only the next build reads it.
 pub const BACKGROUND: Table<Vec<f32>> = Table::new(Role::VECTORS, "background");
-
-/// A digest of a text and of the model that embedded it. Equal digests mean equal vectors.
-pub type CardHash = [u8; 16];
-
-/// The vector of one file: `scale` times the signed bytes of `values`.
-#[derive(Debug, Clone, Copy)]
-pub struct Row<'a> {
-    pub file: u32,
-    pub card: CardHash,
-    pub scale: f32,
-    pub values: &'a [u8],
-}
 
 /// The vectors blob of a segment. `store` lends a scratch file.
 pub fn write(rows: &[Row<'_>], store: &Store) -> Result<Tables> {

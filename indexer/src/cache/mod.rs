@@ -65,7 +65,7 @@ impl BuildCache {
     ) -> Result<Option<LinkedEntry>> {
         for snapshot in &self.snapshots {
             if let Some(entry) = snapshot.manifest().linked.iter().find(|entry| entry.blob.is(role))
-                && let Ok(questions) = trace::read(snapshot, role)
+                && let Ok(questions) = snapshot.linked(role).and_then(|blob| trace::read(blob, role))
                 && inputs(&questions)? == entry.inputs
                 // A blob that this process has open is read without a look at its file.
                 && destination.adopt(snapshot.dir(), &entry.blob)?

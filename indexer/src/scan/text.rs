@@ -62,3 +62,31 @@ pub fn starred(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> St
 pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
+
+/// The value of what stands between the quotes of a string in JavaScript.
+pub fn unescape(written: &str) -> String {
+    let (mut text, mut rest) = (String::new(), written);
+    while let Some((before, after)) = rest.split_once('\\') {
+        text.push_str(before);
+        let mut chars = after.chars();
+        let escaped = chars.next();
+        rest = chars.as_str();
+        match escaped {
+            Some('n') => text.push('\n'),
+            Some('r') => text.push('\r'),
+            Some('t') => text.push('\t'),
+            Some('\r' | '\n') | None => {}
+            Some(kind @ ('u' | 'x')) => {
+                let length = if kind == 'u' { 4 } else { 2 };
+                let braced = rest.strip_prefix('{').and_then(|inner| inner.split_once('}'));
+                let (digits, after) =
+                    braced.or_else(|| rest.split_at_checked(length)).unwrap_or((rest, ""));
+                let code = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
+                text.push(code.unwrap_or(char::REPLACEMENT_CHARACTER));
+                rest = after;
+            }
+            Some(other) => text.push(other),
+        }
+    }
+    text + rest
+}

@@ -14,10 +14,9 @@ use rayon::prelude::*;
 use super::classify::is_stock;
 use super::listing::Listing;
 use super::patterns::{Pattern, Patterns, from_the_top};
-use super::rules::{BASE_PACKAGES, Rules};
+use super::rules::{BASE_PACKAGES, GITIGNORE, Rules};
 use super::{Root, SourceFile, ancestors, inside, join, read_text, split};
 
-pub const GITIGNORE: &str = ".gitignore";
 /// The scripts of a component that Magento includes by their names.
 const LOADED_SCRIPTS: [&str; 2] = ["registration.php", "cli_commands.php"];
 

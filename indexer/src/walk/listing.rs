@@ -8,8 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use magesnap_format::records::file::{Language, Skipped};
 use rayon::prelude::*;
 
-use super::gitignore::GITIGNORE;
-use super::rules::{Rules, Verdict};
+use super::rules::{GITIGNORE, Rules, Verdict};
 use super::{Stamp, Unsaved, ancestors, inside, join, split};
 
 const MAX_DEPTH: usize = 64;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use magesnap_format::records::file::Language;
 
-use super::gitignore::GITIGNORE;
 use super::patterns::{Patterns, from_the_top};
 use super::{CONFIG_PHP, Root, WalkOptions, inside, read_text, relative_to, resolve, split};
 
+pub const GITIGNORE: &str = ".gitignore";
 /// In rising order of precedence.
 const IGNORE_FILES: [&str; 2] = [".magectorignore", ".magesnapignore"];
 const EXPORT_FOLDERS: [&str; 2] = [".magesnap/config-data", ".magector/config-data"];

@@ -2,11 +2,11 @@
 
 use magesnap_format::records::finding::Severity;
 
-use crate::causes;
+use crate::finding;
 use crate::rule::{Judge, Rule};
 
 pub const MISSING_PACKAGE: Rule = Rule {
-    id: causes::MISSING_PACKAGE,
+    id: finding::MISSING_PACKAGE,
     severity: Severity::Error,
     meaning: "Code needs a Composer package that is required but not installed",
     explanation: "Every class, template and ACL resource of the package is missing, so Magento \

@@ -4,15 +4,11 @@ use foldhash::HashMap;
 use magesnap_format::records::di::{ARGUMENTS, Argument, Id, Value};
 use magesnap_format::records::loser::Loser;
 
-use super::config::Config;
+use super::config::{Config, List};
 use super::relations::{MAX_DEPTH, NameId, Relations};
 use crate::link::Linked;
 use crate::link::numbers::php_int;
 use crate::link::release::DiRules;
-
-/// The number of a list of arguments. The default is the empty list.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct List(usize);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {

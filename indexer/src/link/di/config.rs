@@ -1,4 +1,4 @@
-//! Lays scopes over one another, as `ObjectManager\Config\Config::extend` does.
+//! What is declared for each name in one area, before any inheritance.
 
 use std::sync::Arc;
 
@@ -6,12 +6,15 @@ use itertools::Itertools;
 use magesnap_format::records::di::{Redirect, Setup};
 use magesnap_format::records::place::Place;
 
-use super::arguments::{Arguments, List};
-use super::inheritance::{PluginList, overlay};
 use super::relations::{MAX_DEPTH, NameId, Relations};
-use super::scope::{Scope, overriding};
+use super::scope::DeclaredPlugin;
 
-/// What is declared for each name in one area, before any inheritance.
+/// The number of a list of arguments. The default is the empty list.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct List(pub usize);
+
+pub type PluginList = Arc<[Arc<DeclaredPlugin>]>;
+
 #[derive(Clone)]
 pub struct Config {
     own: Vec<Option<Arc<Own>>>,
@@ -33,39 +36,6 @@ pub struct Own {
 impl Config {
     pub fn new(relations: &Relations) -> Self {
         Self { own: vec![None; relations.len()], virtual_types: Vec::new() }
-    }
-
-    pub fn extended<'a>(
-        mut self,
-        scopes: impl Iterator<Item = &'a Scope>,
-        relations: &Relations,
-        arguments: &mut Arguments<'_>,
-    ) -> Self {
-        let number = |name: &str| relations.find(name).expect("every configured name has a number");
-        let redirect = |slot: &mut Option<(NameId, Redirect)>, later: &Redirect| {
-            let earlier = slot.as_ref().map(|(_, earlier)| earlier);
-            *slot = Some((number(&later.to), overriding(earlier, later)));
-        };
-        for scope in scopes {
-            for (name, preference) in scope.preferences() {
-                redirect(&mut self.own_mut(number(name)).preference, preference);
-            }
-            for (name, config) in scope.types() {
-                self.virtual_types.extend(config.base.as_ref().map(|_| number(name)));
-                let own = self.own_mut(number(name));
-                if let Some(base) = &config.base {
-                    redirect(&mut own.base, base);
-                }
-                if let Some((shared, place)) = &config.shared {
-                    own.not_shared = (!shared).then(|| place.clone());
-                }
-                own.is_typed = true;
-                own.arguments = arguments.extend(own.arguments, config.arguments.values());
-                let plugins: Vec<_> = config.plugins.values().cloned().map(Arc::new).collect();
-                own.plugins = overlay(&own.plugins, &plugins).into();
-            }
-        }
-        self
     }
 
     pub fn len(&self) -> usize {
@@ -114,7 +84,7 @@ impl Config {
         }
     }
 
-    fn own_mut(&mut self, name: NameId) -> &mut Own {
+    pub fn own_mut(&mut self, name: NameId) -> &mut Own {
         Arc::make_mut(self.own[name].get_or_insert_default())
     }
 }

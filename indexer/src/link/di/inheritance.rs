@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::config::Config;
+use super::config::{Config, PluginList};
 use super::relations::{MAX_DEPTH, NameId, Relations};
 use super::scope::DeclaredPlugin;
-
-pub type PluginList = Arc<[Arc<DeclaredPlugin>]>;
 
 /// The sorted plugins of each name in one area, the disabled ones among them.
 pub struct Inheritance<'a> {

@@ -8,6 +8,7 @@ mod chain;
 mod check;
 mod config;
 mod declarations;
+mod extend;
 mod hooks;
 mod inheritance;
 mod plugins;

@@ -28,14 +28,6 @@ pub fn merge_roots(config: &ConfigType, roots: &[Node], findings: &mut Vec<Findi
     }
 }
 
-/// The positions of a node's children, by name alone and by name and id.
-#[derive(Debug, Clone, Default)]
-pub struct ChildIndex {
-    positions: HashMap<String, Vec<usize>>,
-    /// How many children it covers. Those that were added later are indexed when next needed.
-    covered: usize,
-}
-
 /// Tells what identifies the elements at a path.
 pub struct IdFinder {
     ids: &'static [(&'static str, Id)],

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::{Place, Span};
 use magesnap_format::records::tree;
 use magesnap_format::records::xml::{Element, Piece};
 
-use super::merge::ChildIndex;
-
+/// What PHP's `trim` removes.
+pub const PHP_BLANKS: [char; 6] = [' ', '\t', '\n', '\r', '\0', '\x0b'];
 #[derive(Debug, Clone, Default)]
 pub struct Node {
     pub name: String,
@@ -25,6 +26,14 @@ pub struct Node {
     pub content: Value,
     pub(super) pieces: Vec<Piece>,
     pub(super) index: Option<Box<ChildIndex>>,
+}
+
+/// The positions of a node's children, by name alone and by name and id.
+#[derive(Debug, Clone, Default)]
+pub struct ChildIndex {
+    pub positions: HashMap<String, Vec<usize>>,
+    /// How many children it covers. Those that were added later are indexed when next needed.
+    pub covered: usize,
 }
 
 /// The value of an attribute, or the text of an element.
@@ -165,7 +174,7 @@ impl Node {
 
     /// The element's own text, trimmed.
     pub fn text(&self) -> &str {
-        self.content.text.trim_matches(super::text::PHP_BLANKS)
+        self.content.text.trim_matches(PHP_BLANKS)
     }
 
     pub fn child(&self, name: &str) -> Option<&Node> {

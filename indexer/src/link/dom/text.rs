@@ -5,9 +5,7 @@ use magesnap_format::records::xml::Piece;
 use magesnap_format::rules::MISREAD_VALUE;
 
 use super::Node;
-
-/// What PHP's `trim` removes.
-pub const PHP_BLANKS: [char; 6] = [' ', '\t', '\n', '\r', '\0', '\x0b'];
+use super::node::PHP_BLANKS;
 
 impl Node {
     /// The text as `Config\Converter\Dom\Flat` reads it: the first CDATA section or the first run of

@@ -7,8 +7,6 @@ use std::ops::Range;
 
 use magesnap_format::records::setting::ConfigScope;
 
-use super::{delimited, json};
-
 #[derive(Default)]
 pub struct Export {
     pub rows: Vec<Row>,
@@ -53,13 +51,6 @@ pub enum Column {
     /// The row's id or date.
     Harmless,
     Unknown,
-}
-
-pub fn read(path: &str, text: &str) -> Result<Export, Unreadable> {
-    match is_json(path) {
-        true => json::read(text),
-        false => delimited::read(text, path.to_ascii_lowercase().ends_with(".tsv")),
-    }
 }
 
 pub fn is_json(path: &str) -> bool {

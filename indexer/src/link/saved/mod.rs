@@ -19,10 +19,13 @@ use magesnap_format::records::setting::{
 use magesnap_format::{FileRef, Result};
 
 use self::config_php::ConfigPhp;
-use super::secrets::WITHHELD;
+use self::export::{Export, Unreadable};
 use super::{Linked, Shop, Stage};
 use crate::scan::php::returned_value;
 use crate::walk::ENV_PHP;
+
+/// Opens a line that stands for text which was left out, and that says why.
+pub const WITHHELD: &str = "// magesnap withholds this text: ";
 
 pub const STAGE: Stage = Stage {
     role: SAVED_ROLE,
@@ -60,7 +63,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
                 .map(|it| ConfigPhp::read(&file.path, &it))
                 .unwrap_or_default();
             values.append(&mut config.values);
-        } else if let Ok(export) = export::read(&file.path, &text) {
+        } else if let Ok(export) = read_export(&file.path, &text) {
             out.findings.extend(file.diagnostics.iter().map(|fault| {
                 Finding::warning(UNREADABLE, file.place(fault.line), fault.message.as_str())
             }));
@@ -101,4 +104,11 @@ fn withheld_parts(file: FileRef<'_>, text: &str) -> Vec<Finding> {
         Some(Finding::warning(UNREADABLE, file.place(line), message))
     };
     text.lines().zip(1..).filter_map(note).collect()
+}
+
+pub fn read_export(path: &str, text: &str) -> Result<Export, Unreadable> {
+    match export::is_json(path) {
+        true => json::read(text),
+        false => delimited::read(text, path.to_ascii_lowercase().ends_with(".tsv")),
+    }
 }

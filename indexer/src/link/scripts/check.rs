@@ -16,7 +16,7 @@ use magesnap_lookup::design::{Design, ViewId};
 use magesnap_lookup::{near, requirejs};
 use rayon::prelude::*;
 
-use super::uses::ViewFile;
+use super::view_file::ViewFile;
 use crate::link::Shop;
 
 const MISSING_SCRIPT: &str = "missing-script";

@@ -4,6 +4,7 @@ mod check;
 mod config;
 mod merge;
 mod uses;
+mod view_file;
 mod xml;
 
 use magesnap_format::records::di::DI;

@@ -10,17 +10,9 @@ use magesnap_lookup::design::ViewId;
 use magesnap_lookup::requirejs;
 use rayon::prelude::*;
 
+use super::view_file::ViewFile;
 use super::{check, xml};
 use crate::link::{Linked, Shop};
-
-pub struct ViewFile<'a> {
-    pub file: FileRef<'a>,
-    /// Its own id, if it is a script or a Knockout template.
-    pub id: Option<String>,
-    /// Each with the id that it asks for.
-    pub uses: Vec<(String, Use)>,
-    has_url: bool,
-}
 
 pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let files = shop.files().par_iter().map(|file| read(shop, *file));

@@ -4,11 +4,11 @@ use magesnap_format::Result;
 
 use super::judge::Judge;
 use super::{WITHHELD, quoted_stars, withheld};
-use crate::link::saved::export;
+use crate::link::saved::{export, read_export};
 use crate::scan::text::starred;
 
 pub fn mask(path: &str, text: &str, judge: &Judge<'_>) -> Result<String> {
-    let export = match export::read(path, text) {
+    let export = match read_export(path, text) {
         Ok(export) => export,
         Err(unreadable) => return Ok(withheld(text, &unreadable)),
     };

@@ -14,10 +14,8 @@ use rayon::prelude::*;
 
 pub use self::declared::{HIDDEN_STAGE, SENSITIVE_STAGE};
 use self::judge::Judge;
+use super::saved::WITHHELD;
 use super::saved::export::Unreadable;
-
-/// Opens a line that stands for text which was left out, and that says why.
-pub const WITHHELD: &str = "// magesnap withholds this text: ";
 
 /// For each path and text, the text without its secrets, or `None` if it has none. `draft` has all
 /// other files, and the blobs of the early stages.

@@ -9,8 +9,7 @@ use magesnap_format::records::phrase::{Phrase, PhraseKind};
 use regex::Regex;
 
 use super::{STRINGS, Source, last_group};
-use crate::scan::script::unescape;
-use crate::scan::text::regex;
+use crate::scan::text::{regex, unescape};
 
 static SUBJECT: LazyLock<Regex> = LazyLock::new(|| regex(r"<!--@subject\s*(.*?)\s*@-->"));
 /// `Email\Model\AbstractTemplate::loadDefault` removes the first two before the filter runs.

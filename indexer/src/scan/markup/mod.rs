@@ -13,8 +13,7 @@ use magesnap_format::records::phrase::{Phrase, PhraseKind};
 use magesnap_format::records::script::{Use, UseKind, is_id};
 use regex::{Captures, Regex};
 
-use super::script::unescape;
-use super::text::{LineIndex, regex};
+use super::text::{LineIndex, regex, unescape};
 
 pub use directives::scan_email;
 

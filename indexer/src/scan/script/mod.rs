@@ -11,7 +11,7 @@ use magesnap_format::records::file::Diagnostic;
 use super::markup;
 use syntax::Tree;
 
-pub use syntax::{SYNTAX_ERROR, unescape};
+pub use syntax::SYNTAX_ERROR;
 
 /// A longer script is a library, unless it speaks to Magento.
 const MAX_COMPONENT: usize = 80 << 10;
