@@ -4,6 +4,7 @@
 
 #![cfg(test)]
 
+mod architecture;
 mod commands;
 mod frozen;
 mod golden;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::sketch::{draw, serve};
-use crate::support::{Server, Shop, assert_holds, fixture};
+use crate::support::{Server, Shop, assert_holds};
 
 /// Each method of `Uses` calls `brew` on a `Pot` in another way. `Urn` has a `brew` too.
 const RECEIVERS: &str = r#"
@@ -203,31 +203,6 @@ class Cup extends \Magento\Framework\View\Element\Template { public function des
         "match",
     );
     assert_eq!(theme[..2], ["resolved", "resolved"], "the module's template and the theme's");
-}
-
-#[test]
-fn callers_say_how_they_are_started_and_empty_answers_say_why() {
-    let ask = |method: &str| json!({ "methodName": method });
-    let text = fixture().text("find_callers", ask("TotalsCalculator::calculate"));
-    assert_holds(
-        &text,
-        &["OrderManagement::place", "started by api POST /V1/carts/mine/order (webapi_rest)"],
-    );
-    let text = fixture().text("find_callers", ask("ExpirePoints::execute"));
-    assert_holds(&text, &["1 call site", "cron loyalty_expire_points"]);
-    let text = fixture().text("find_callers", ask("MemberDiscount::afterGetSubtotal"));
-    assert_holds(
-        &text,
-        &["No call of", r"plugin method for Kettle\Checkout\Model\Cart::getSubtotal"],
-    );
-    assert_holds(
-        &fixture().error("find_callers", ask("Cart::addProdcut")),
-        &["Did you mean: addProduct"],
-    );
-    assert_holds(&fixture().error("find_callers", ask("calculat")), &["Did you mean: calculate"]);
-    let diagram =
-        fixture().text("find_callers", json!({ "methodName": "earn", "format": "mermaid" }));
-    assert_holds(&diagram, &["flowchart TD", "AwardPoints::execute", "event checkout"]);
 }
 
 #[test]

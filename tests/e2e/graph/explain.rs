@@ -43,22 +43,6 @@ fn each_kind_of_name_is_recognised_and_answered() {
 }
 
 #[test]
-fn a_method_has_its_body_its_plugins_and_its_callers() {
-    let text = fixture().text("explain", json!({"name": "Cart::getSubtotal"}));
-    assert_holds(
-        &text,
-        &[
-            "Deeper: trace_call_chain",
-            "## find_method",
-            "## find_plugin",
-            "MemberDiscount",
-            "## find_callers",
-            "TotalsCalculator::calculate",
-        ],
-    );
-}
-
-#[test]
 fn the_ways_into_a_method_cross_queues_and_end_at_plugins() {
     let code = |body: &str| format!("<?php\nnamespace Acme\\Tally;\n{body}\n");
     let counter =
@@ -86,15 +70,6 @@ fn the_ways_into_a_method_cross_queues_and_end_at_plugins() {
             "\n  Sender::send; through the queue",
             "\n    Hook::afterPlace; a plugin on Kettle\\Checkout\\Model\\OrderManagement::place",
         ],
-    );
-}
-
-#[test]
-fn a_module_has_what_relies_on_it() {
-    let text = fixture().text("explain", json!({"name": "Kettle_Catalog"}));
-    assert_holds(
-        &text,
-        &["## impact_analysis", "Kettle_Checkout", "injects or names", "Model/Cart.php:16"],
     );
 }
 

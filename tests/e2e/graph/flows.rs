@@ -108,41 +108,6 @@ fn a_deep_flow_crosses_a_queue() {
 }
 
 #[test]
-fn a_deep_route_shows_the_templates_that_win() {
-    let asked = json!({ "entryPoint": "checkout/cart", "depth": "deep" });
-    let text = fixture().text("trace_flow", asked.clone());
-    assert_holds(
-        &text,
-        &[
-            "Layout handle checkout_cart_index",
-            "green/Kettle_Checkout/templates/cart/summary.phtml",
-        ],
-    );
-    assert_eq!(fixture().json("trace_flow", asked)["layout"]["handle"], "checkout_cart_index");
-}
-
-#[test]
-fn a_request_leads_to_the_body_that_serves_it() {
-    let text = fixture().text("trace_api", json!({ "url": "/rest/V1/products/sencha" }));
-    assert_holds(
-        &text,
-        &[
-            "GET /V1/products/:sku",
-            "needs anonymous",
-            "ProductRepository::get",
-            "There is no product",
-        ],
-    );
-    let asked = json!({ "interfaceName": "ProductRepository", "method": "save" });
-    assert_eq!(fixture().column("trace_api", asked, "verb"), ["POST"]);
-    assert_holds(
-        &fixture().error("trace_api", json!({ "url": "/V1/products", "method": "PUT" })),
-        &["POST /V1/products"],
-    );
-    assert_holds(&fixture().error("trace_api", json!({})), &["Pass `url`"]);
-}
-
-#[test]
 fn the_shipping_chain_runs_from_carriers_to_fieldsets() {
     let text = SERVER.text("trace_shipping_chain", json!({}));
     assert_holds(

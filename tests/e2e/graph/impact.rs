@@ -3,47 +3,7 @@
 use serde_json::json;
 
 use crate::support::sketch::{draw, serve};
-use crate::support::{Shop, assert_holds, fixture};
-
-#[test]
-fn a_class_is_followed_up_to_its_entry_points() {
-    let text = fixture().text("impact_analysis", json!({ "className": "PointsBalance" }));
-    let parts = [
-        "Entry points",
-        "cron loyalty_expire_points (crontab), 1 call away",
-        "Injected into (4)",
-        "AwardPoints::execute: earn",
-        "PointsBalanceTest: its own test",
-    ];
-    assert_holds(&text, &parts);
-    let text = fixture().text("impact_analysis", json!({ "className": r"Model\Cart" }));
-    let parts = [
-        "route checkout/cart/add",
-        "MemberDiscount: after getSubtotal",
-        "Called from",
-        "Named in XML",
-        "(module off)",
-    ];
-    assert_holds(&text, &parts);
-    let text = fixture().text("impact_analysis", json!({ "className": "CartSummary" }));
-    assert_holds(
-        &text,
-        &[
-            "Called from",
-            "summary.phtml",
-            "Templates that it draws",
-            "Kettle_Checkout::cart/summary.phtml",
-        ],
-    );
-    let roles =
-        fixture().column("impact_analysis", json!({ "className": "CarrierInterface" }), "role");
-    assert!(
-        ["entry_point", "subtype", "plugin", "injector", "caller", "xml"]
-            .iter()
-            .all(|it| roles.contains(&it.to_string())),
-        "{roles:?}"
-    );
-}
+use crate::support::{Shop, assert_holds};
 
 #[test]
 fn only_xml_depends_on_a_virtual_type() {
@@ -147,4 +107,27 @@ class ExpiryTest {
         &server.text("find_test", json!({ "className": "FlatRate" })),
         &["No test was found"],
     );
+}
+
+#[test]
+fn every_way_to_name_a_class_or_a_method_is_listed() {
+    let server = serve(
+        r#"
+--- Lab_Post/Pigeon.php
+class Pigeon { const WINGS = 2; public static function fly() {} }
+--- Lab_Race/Judge.php
+class Judge { public $wings = \Lab\Post\Pigeon::WINGS; }
+--- Lab_Race/Starter.php
+class Starter { public function start() { return 'Lab\\Post\\Pigeon::fly'; } }
+--- Lab_Race/Loft.php
+class Loft { public function take(\Lab\Post\PigeonFactory $pigeons) {} }
+--- Lab_Race/Test/Unit/FakeTest.php
+class FakeTest extends \Lab\Post\Pigeon {
+    public function testIt() { $this->createMock(\Lab\Post\Pigeon::class)->method('fly'); }
+}"#,
+    );
+    let named = server.column("impact_analysis", json!({ "className": "Pigeon" }), "usage");
+    assert_eq!(named, ["scope", "type hint of PigeonFactory", "string", "extends, class name"]);
+    let callers = server.column("find_callers", json!({ "methodName": "Pigeon::fly" }), "method");
+    assert_eq!(callers, ["start", "testIt"]);
 }

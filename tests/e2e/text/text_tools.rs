@@ -30,12 +30,6 @@ fn a_namespace_is_not_looked_for_in_the_short_name() {
 }
 
 #[test]
-fn an_inherited_method_comes_with_its_body() {
-    let text = fixture().text("find_method", json!({ "methodName": "Product::getData" }));
-    assert_holds(&text, &[r"Inherited from Magento\Framework\DataObject", "function getData"]);
-}
-
-#[test]
 fn a_later_page_does_not_pass_for_something_else() {
     let shop = Shop::new();
     let classes =
