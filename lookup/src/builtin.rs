@@ -9,7 +9,7 @@ use magesnap_format::records::php::{
     Constant, Expression, Method, Modifiers, Parameter, Property, Type, TypeKind,
 };
 
-use crate::types::Class;
+use crate::class::Class;
 
 static BUILTINS: LazyLock<HashMap<String, Builtin>> = LazyLock::new(|| {
     let rows = include_str!("builtin_types.txt").lines().filter(|row| !row.starts_with('#'));

@@ -8,6 +8,7 @@
 
 pub mod autoload;
 pub mod builtin;
+mod class;
 mod class_name;
 pub mod context;
 pub mod design;

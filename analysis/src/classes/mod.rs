@@ -1,7 +1,7 @@
 //! Classes, virtual types and their members, from names as people type them.
 
-mod presence;
 pub mod methods;
+mod presence;
 mod signature;
 
 use std::sync::Arc;

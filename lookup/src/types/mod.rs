@@ -5,15 +5,15 @@ mod linked;
 mod memo;
 
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 pub use self::linked::{Duty, Linked};
 pub use self::memo::Memo;
+pub use crate::class::Class;
 use magesnap_format::records::code::{Body, Code};
 use magesnap_format::records::facts::{CODE, SYMBOLS};
-use magesnap_format::records::file::FileClass;
 use magesnap_format::records::hierarchy::{
     DEVELOPMENT, Hierarchy, PRODUCTION, TypeEntry, type_key,
 };
@@ -44,38 +44,6 @@ impl Remembered {
 }
 
 type Lineage = Arc<[Arc<Class>]>;
-
-/// A class, interface, trait or enum, with its file.
-#[derive(Debug)]
-pub struct Class {
-    pub file: String,
-    pub file_class: FileClass,
-    pub declaration: Type,
-    code: OnceLock<Code>,
-}
-
-impl Class {
-    pub(crate) fn new(file: String, file_class: FileClass, declaration: Type) -> Self {
-        Self { file, file_class, declaration, code: OnceLock::new() }
-    }
-
-    /// Whether it is PHP's own, which only [`Linked`] gives.
-    pub fn is_builtin(&self) -> bool {
-        self.file.is_empty()
-    }
-
-    pub fn place(&self) -> Place {
-        Place::new(&self.file, self.lines.start).with_span(self.name_span)
-    }
-}
-
-impl Deref for Class {
-    type Target = Type;
-
-    fn deref(&self) -> &Type {
-        &self.declaration
-    }
-}
 
 /// A method, with the type that declares it.
 #[derive(Debug, Clone)]
