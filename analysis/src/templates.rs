@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use magesnap_format::records::file::FileKind;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::TemplateUse;
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::theme::THEMES;
 use magesnap_format::{FileRef, Scope};
@@ -114,10 +114,10 @@ pub fn ids_of<'a>(
 }
 
 /// The template that RequireJS loads in place of `id`, and `id` as the one that takes no effect.
-pub fn swap(design: &Design<'_>, id: &ViewId) -> Result<Option<(ViewId, Loser)>> {
+pub fn swap(design: &Design<'_>, id: &ViewId) -> Result<Option<(ViewId, Ineffective)>> {
     Ok(requirejs::swapped_template(&requirejs::config(design)?, id).map(|(other, rule)| {
         let reason = format!("RequireJS loads {other} in its place");
-        (other, Loser::new(id.to_string(), reason, rule.place.clone()))
+        (other, Ineffective::new(id.to_string(), reason, rule.place.clone()))
     }))
 }
 

@@ -9,7 +9,7 @@ use crate::records::facts::{Index, SPELLINGS};
 use crate::records::file::Area;
 use crate::records::finding::{Finding, UNREAD_ROLE, is_gap};
 use crate::records::hierarchy::type_key;
-use crate::records::loser::Loser;
+use crate::records::ineffective::Ineffective;
 use crate::records::spelling::{NameKind, Spellings};
 use crate::rules::{INVALID_GRAPHQL, INVALID_VALUE, INVALID_XML, UNMERGEABLE_XML};
 use crate::{FileRef, Record, Result, Role, Scope, Snapshot, Table};
@@ -65,7 +65,7 @@ impl Snapshot {
         self.in_both_blobs(&ENTRY_POINTS, &type_key(class))
     }
 
-    pub fn switched_off(&self, subject: Subject, name: &str) -> Result<Vec<Loser>> {
+    pub fn switched_off(&self, subject: Subject, name: &str) -> Result<Vec<Ineffective>> {
         let losers = self.linked(subject.role())?.get(&SWITCHED_OFF, subject.key(name))?;
         Ok(losers.unwrap_or_default())
     }

@@ -7,7 +7,7 @@ mod handlers;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 
 pub use self::declarations::{
     acl, acl_resources, commands, consumers, declarations, extension_attributes, guarded_by,
@@ -47,7 +47,7 @@ pub fn rejected_files(
 }
 
 /// The declarations of `name` that are disabled, removed or in a module that is off.
-pub fn switched_off(shop: &Shop<'_>, subject: Subject, name: &str) -> Result<Vec<Loser>> {
+pub fn switched_off(shop: &Shop<'_>, subject: Subject, name: &str) -> Result<Vec<Ineffective>> {
     Ok(shop.snapshot.switched_off(subject, name)?)
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use magesnap_format::records::di::{Barrier, HookKind, Plugin, Target};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::di::Call;
 
@@ -17,7 +17,7 @@ pub struct Chains {
     pub class: String,
     /// Method by method, in the order in which a call enters them.
     pub calls: Vec<ChainCall>,
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 /// One method of a plugin, at its turn in a call.
@@ -75,9 +75,12 @@ impl Chains {
             |plugin: &Plugin| method.is_none() || hooks_for(plugin, method).next().is_some();
         let own = shop.di().plugins(&self.class, area)?;
         for plugin in own.iter().filter(|plugin| is_about(plugin)) {
-            let off = plugin.off.iter().map(|off| Loser { what: title(plugin), ..off.clone() });
-            let renamed =
-                |it: &Loser| Loser { what: format!("{}: {}", plugin.name, it.what), ..it.clone() };
+            let off =
+                plugin.off.iter().map(|off| Ineffective { what: title(plugin), ..off.clone() });
+            let renamed = |it: &Ineffective| Ineffective {
+                what: format!("{}: {}", plugin.name, it.what),
+                ..it.clone()
+            };
             self.losers.extend(off.chain(plugin.overridden.iter().map(renamed)));
         }
         let steps = shop.di().built(name, area)?.steps.into_iter().map(|(_, step)| step.to);
@@ -86,14 +89,14 @@ impl Chains {
             let mut lost = shop.di().plugins(&passed, area)?;
             lost.retain(|it| is_about(it) && own.iter().all(|own| own.name != it.name));
             self.losers
-                .extend(lost.into_iter().map(|it| Loser::new(title(&it), &reason, it.place)));
+                .extend(lost.into_iter().map(|it| Ineffective::new(title(&it), &reason, it.place)));
         }
         for ancestor in with_ancestors(shop, &self.class)? {
             for id in shop.di().declarations(&ancestor)?.idle_plugins {
                 let plugin = shop.di().plugin(id)?;
                 if is_about(&plugin) && applies(plugin.area, area) {
                     let what = title(&plugin);
-                    self.losers.extend(plugin.off.map(|off| Loser { what, ..off }));
+                    self.losers.extend(plugin.off.map(|off| Ineffective { what, ..off }));
                 }
             }
         }
@@ -114,9 +117,9 @@ pub fn obstacle(barrier: Barrier, method: Option<&Place>) -> String {
     }
 }
 
-fn barred(call: &Call, reason: String) -> Loser {
+fn barred(call: &Call, reason: String) -> Ineffective {
     let what = format!("{}::{}", title(&call.plugin), call.hook.name());
-    Loser::new(what, reason, call.plugin.place.clone())
+    Ineffective::new(what, reason, call.plugin.place.clone())
 }
 
 impl ChainCall {

@@ -2,7 +2,7 @@
 
 use magesnap_format::records::di::{MentionKind, UNLOADABLE};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Place;
 
@@ -22,7 +22,7 @@ pub struct Outcome {
     /// PHP refuses the interceptor of a final class.
     pub is_final: bool,
     /// Overridden declarations, and those of modules that are off.
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -77,12 +77,12 @@ impl Outcome {
     }
 }
 
-fn switched_off(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Loser>> {
+fn switched_off(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Ineffective>> {
     Ok(applying(shop.di().declarations(name)?.idle_redirects, area))
 }
 
 /// Those of `losers` that `area` would read.
-pub fn applying(losers: Vec<(Area, Loser)>, area: Area) -> Vec<Loser> {
+pub fn applying(losers: Vec<(Area, Ineffective)>, area: Area) -> Vec<Ineffective> {
     losers.into_iter().filter(|(own, _)| applies(*own, area)).map(|(_, loser)| loser).collect()
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_format::records::di::{Hook, Id, MentionKind, PLUGINS_BY_METHOD, Plugin};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::hierarchy::{PRODUCTION, type_key};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 
 use super::applies;
@@ -28,7 +28,7 @@ pub struct PluginDeclaration {
     pub area: Area,
     pub sort_order: i64,
     pub methods: Vec<String>,
-    pub off: Option<Loser>,
+    pub off: Option<Ineffective>,
     pub place: Place,
 }
 

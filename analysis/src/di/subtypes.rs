@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use magesnap_format::records::component::Component;
 use magesnap_format::records::di::UNLOADABLE;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Place;
 use magesnap_lookup::builtin::Builtin;
@@ -11,7 +11,7 @@ use magesnap_lookup::builtin::Builtin;
 use crate::{Result, Shop};
 
 /// Those that PHP can load, the shop's own first, and then the others.
-pub fn implementors(shop: &Shop<'_>, name: &str) -> Result<(Vec<Implementor>, Vec<Loser>)> {
+pub fn implementors(shop: &Shop<'_>, name: &str) -> Result<(Vec<Implementor>, Vec<Ineffective>)> {
     let by_folder = shop.snapshot.components()?.by_folder();
     let (mut found, mut losers) = (Vec::new(), Vec::new());
     for (class, through) in subtypes(shop, name)? {
@@ -19,7 +19,7 @@ pub fn implementors(shop: &Shop<'_>, name: &str) -> Result<(Vec<Implementor>, Ve
         let component = by_folder.holding(&entry.file);
         let place = Place::new(entry.file, entry.line);
         if let Some(reason) = why_absent(shop, &class, component)? {
-            losers.push(Loser::new(class, reason, place));
+            losers.push(Ineffective::new(class, reason, place));
             continue;
         }
         let is_abstract = entry.kind == TypeKind::Class && entry.modifiers.has(Modifiers::ABSTRACT);
@@ -59,7 +59,7 @@ fn subtypes(shop: &Shop<'_>, name: &str) -> Result<Vec<(String, Vec<String>)>> {
 fn why_absent(shop: &Shop<'_>, class: &str, owner: Option<&Component>) -> Result<Option<String>> {
     Ok(match owner {
         None => Some("in no module or registered library".to_owned()),
-        Some(module) if !module.enabled => Some(Loser::MODULE_OFF.to_owned()),
+        Some(module) if !module.enabled => Some(Ineffective::MODULE_OFF.to_owned()),
         Some(_) => {
             shop.snapshot.get(&UNLOADABLE, class)?.map(|it| format!("its ancestor {it} is missing"))
         }

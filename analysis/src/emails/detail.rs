@@ -6,7 +6,7 @@ use itertools::Itertools;
 use magesnap_format::records::email::{Directive, EMAIL_TEMPLATES, EmailTemplate};
 use magesnap_format::records::facts::DIRECTIVES;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::SETTINGS;
 use magesnap_lookup::design::{Design, ViewId};
@@ -37,7 +37,7 @@ struct EmailSettings(BTreeMap<String, Vec<EmailSetting>>);
 pub struct EmailDetail {
     /// The file that wins in the theme.
     pub source: Option<Place>,
-    pub shadowed: Vec<Loser>,
+    pub shadowed: Vec<Ineffective>,
     pub override_at: String,
     pub directives: Vec<Directive>,
     pub variables: Vec<String>,

@@ -5,7 +5,7 @@ mod senders;
 
 use magesnap_format::records::email::{EMAIL_TEMPLATES, EmailTemplate, IDLE_EMAILS, ROLE};
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::setting::SETTINGS;
 
 pub use self::detail::{EmailDetail, EmailSetting, with_settings};
@@ -26,6 +26,6 @@ pub fn rejected_files(shop: &Shop<'_>) -> Result<Vec<Finding>> {
 }
 
 /// Its declarations in modules that are off.
-pub fn switched_off(shop: &Shop<'_>, id: &str) -> Result<Vec<Loser>> {
+pub fn switched_off(shop: &Shop<'_>, id: &str) -> Result<Vec<Ineffective>> {
     Ok(shop.snapshot.get(&IDLE_EMAILS, id)?.unwrap_or_default())
 }

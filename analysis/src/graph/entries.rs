@@ -7,7 +7,7 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::event::EVENTS;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::graphql::{GRAPHQL_FIELD_OWNERS, GRAPHQL_TYPES};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::queue::{CONSUMERS, Consumer, TOPICS, Topic};
 use magesnap_format::records::route::ACTIONS;
@@ -118,7 +118,7 @@ fn not_found(shop: &Shop<'_>, given: &str) -> Result<Error> {
     use Subject::{Api, Command, Consumer, Cron, GraphQl, Route, Topic};
     let snapshot = shop.snapshot;
     for subject in [Cron, Topic, Consumer, Command, Api, GraphQl, Route] {
-        if let Some(Loser { what, reason, place, .. }) =
+        if let Some(Ineffective { what, reason, place, .. }) =
             snapshot.switched_off(subject, given)?.first()
         {
             let message = format!("The {subject} `{what}` is not in effect ({reason}) @ {place}");

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use magesnap_format::records::di::HookKind;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
@@ -58,7 +58,7 @@ pub struct Node {
     pub note: Option<Note>,
     /// The areas that have another class, other plugins or other observers here.
     pub differs_in: Vec<Area>,
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
     /// Known once its body has been read.
     pub complexity: u32,
     pub parent: Option<usize>,

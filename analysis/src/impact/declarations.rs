@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_format::records::component::Component;
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::schema::DB_TABLES;
 use magesnap_format::records::xml::Element;
 use magesnap_format::{FileRef, Scope};
@@ -80,8 +80,9 @@ fn fallback(
         return Ok(None);
     };
     let folder = module.component.join("");
-    let remains =
-        |it: &&Loser| it.reason == Loser::OVERRIDDEN && !it.place.file.starts_with(&folder);
+    let remains = |it: &&Ineffective| {
+        it.reason == Ineffective::OVERRIDDEN && !it.place.file.starts_with(&folder)
+    };
     let is_concrete = shop.types.class(name)?.is_some_and(|it| classes::is_concrete(&it));
     Ok(Some(match winner.overridden.iter().rfind(remains) {
         Some(earlier) => format!("{name} falls back to {}", earlier.what),

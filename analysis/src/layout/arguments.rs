@@ -1,10 +1,10 @@
 //! A block's arguments, merged as `array_replace_recursive` does in `View\Layout\Reader\Block`.
 
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::{Argument, ArgumentKind, LayoutFile};
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 
-use super::Step;
+use super::PlacedInstruction;
 
 #[derive(Debug, Clone)]
 pub struct MergedArgument {
@@ -13,13 +13,13 @@ pub struct MergedArgument {
     pub value: String,
     /// Where the value was given. For an array that is where it was first declared.
     pub place: Place,
-    pub overridden: Vec<Loser>,
+    pub overridden: Vec<Ineffective>,
     pub items: Vec<MergedArgument>,
 }
 
 impl MergedArgument {
     /// The arguments of `steps` whose names are wanted.
-    pub fn merge(steps: &[Step<'_>], is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
+    pub fn merge(steps: &[PlacedInstruction<'_>], is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
         let mut merged = Vec::new();
         for step in steps {
             for argument in step.instruction.arguments.iter().filter(|it| is_wanted(&it.name)) {
@@ -53,7 +53,7 @@ fn lay_over(merged: &mut Vec<MergedArgument>, later: &Argument, file: &LayoutFil
     if known.kind != later.kind || has_value && known.value != later.value {
         let what = if known.value.is_empty() { known.kind.as_str() } else { &known.value };
         let place = std::mem::replace(&mut known.place, file.place(later.line));
-        known.overridden.push(Loser::new(what, Loser::OVERRIDDEN, place));
+        known.overridden.push(Ineffective::new(what, Ineffective::OVERRIDDEN, place));
         known.kind = later.kind;
         known.value.clone_from(&later.value);
         known.items.clear();

@@ -1,8 +1,8 @@
 //! One block on its page.
 
 use itertools::Itertools;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::{ArgumentKind, ELEMENTS, Tag};
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
 use magesnap_lookup::layouts;
@@ -27,7 +27,7 @@ pub struct BlockDetail {
     /// What the handles that this page lacks do to the same name.
     pub elsewhere: Vec<Remark>,
     pub included_by: Vec<String>,
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 impl BlockDetail {
@@ -49,7 +49,7 @@ impl BlockDetail {
         let Some(id) = tree.nodes.get_index_of(name).filter(is_it) else { return Ok(None) };
         let merged = tree.element(id);
 
-        let others = statements.of(name)?.into_iter().filter(|it| !page.reads(&it.file));
+        let others = statements.naming(name)?.into_iter().filter(|it| !page.reads(&it.file));
         let elsewhere = others.filter_map(|it| {
             Some(Remark {
                 what: format!("{}: {}", it.file.handle, it.change()?),

@@ -5,7 +5,7 @@ use magesnap_format::records::layout::{Action, Argument, Instruction, Tag};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::ui_component::JS_LAYOUT;
 
-use super::{MergedArgument, Node, NodeId, Remark, Step, Tree};
+use super::{MergedArgument, Node, NodeId, PlacedInstruction, Remark, Tree};
 
 /// A reference can change only the attributes that the first instruction for the name has set up.
 const BLOCK_ATTRIBUTES: &[&str] = &["class", "template", "display", "group", "ttl"];
@@ -91,14 +91,14 @@ impl Tree<'_> {
 
 impl<'a> Node<'a> {
     /// The references, the move and the removal that take effect.
-    pub fn changes(&self) -> impl Iterator<Item = Step<'a>> {
+    pub fn changes(&self) -> impl Iterator<Item = PlacedInstruction<'a>> {
         let references = self.steps.iter().copied().filter(|step| !step.instruction.tag.declares());
         let changing = references.filter(|step| describe(step.instruction).is_some());
         changing.chain(self.moved).chain(self.removed)
     }
 
     /// The last value of an attribute unless that is empty, and the instruction that gave it.
-    fn attribute(&self, name: &str) -> Option<(&'a str, Step<'a>)> {
+    fn attribute(&self, name: &str) -> Option<(&'a str, PlacedInstruction<'a>)> {
         let known = match self.steps.first()?.instruction.tag {
             Tag::Block | Tag::ReferenceBlock => BLOCK_ATTRIBUTES,
             Tag::Container | Tag::ReferenceContainer => CONTAINER_ATTRIBUTES,
@@ -109,7 +109,7 @@ impl<'a> Node<'a> {
         last.filter(|(value, _)| !value.is_empty())
     }
 
-    fn actions(&self) -> impl Iterator<Item = (Step<'a>, &'a Action)> {
+    fn actions(&self) -> impl Iterator<Item = (PlacedInstruction<'a>, &'a Action)> {
         self.steps
             .iter()
             .flat_map(|&step| step.instruction.actions.iter().map(move |it| (step, it)))
@@ -123,7 +123,7 @@ impl<'a> Node<'a> {
         let by_argument = self.steps.iter().rev().find_map(|&step| {
             Some((step, step.instruction.arguments.iter().find(|it| it.name == "template")?))
         });
-        let remark = |(step, argument): (Step<'_>, &Argument)| Remark {
+        let remark = |(step, argument): (PlacedInstruction<'_>, &Argument)| Remark {
             what: argument.value.clone(),
             place: step.file.place(argument.line),
         };

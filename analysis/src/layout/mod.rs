@@ -37,12 +37,12 @@ pub struct Remark {
 
 /// An instruction in its file.
 #[derive(Debug, Clone, Copy)]
-pub struct Step<'a> {
+pub struct PlacedInstruction<'a> {
     pub file: &'a LayoutFile,
     pub instruction: &'a Instruction,
 }
 
-impl<'a> Step<'a> {
+impl<'a> PlacedInstruction<'a> {
     pub fn place(self) -> Place {
         self.file.place(self.instruction.line)
     }

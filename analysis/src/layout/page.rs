@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::{FileId, Folder, HANDLES};
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
 use magesnap_lookup::layouts;
 
 use super::handles::{Handles, opened_by};
-use super::{Element, NodeId, PageFiles, Remark, Step, Tree};
+use super::{Element, NodeId, PageFiles, PlacedInstruction, Remark, Tree};
 use crate::Result;
 use crate::query::Query;
 
@@ -33,7 +33,7 @@ pub struct PageLayout {
     pub undeclared: Vec<Remark>,
     /// What these handles put in `<head>`, or take from it.
     pub assets: Vec<Remark>,
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
     /// The handles that pull these in.
     pub included_by: Vec<String>,
     /// The handles whose names begin with one of these, which PHP may add to the page.
@@ -80,14 +80,16 @@ impl PageLayout {
         let resets = page.files.iter().filter_map(|file| design.reset_at(file).transpose());
         for place in resets.collect::<Result<BTreeSet<_>, _>>()? {
             let what = "all but the containers in the files of these modules";
-            losers.push(Loser::new(what, "reset for Hyvä", place.clone()));
+            losers.push(Ineffective::new(what, "reset for Hyvä", place.clone()));
         }
         let (lost, kept) = rows(&page, &tree, focus);
         for row in kept.iter().chain(&lost).filter(|row| row.is_wanted) {
             losers.extend(tree.losers.get(&row.element.name).into_iter().flatten().cloned());
         }
-        let remark =
-            |step: &Step<'_>| Remark { what: step.instruction.name.clone(), place: step.place() };
+        let remark = |step: &PlacedInstruction<'_>| Remark {
+            what: step.instruction.name.clone(),
+            place: step.place(),
+        };
         let own_files = page.frame.iter().chain(&page.files).filter(|file| page.is_own(file));
         Ok(Self {
             files: files.into_iter().map(|id| HandleFile::new(design, id)).try_collect()?,
@@ -97,7 +99,7 @@ impl PageLayout {
             tree: kept,
             lost,
             undeclared: tree
-                .strays
+                .undeclared
                 .iter()
                 .filter(|step| page.is_own(step.file))
                 .map(remark)

@@ -3,28 +3,28 @@
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::{Folder, Instruction, LayoutFile, Tag};
-use magesnap_format::records::loser::Loser;
 
-use super::{PageFiles, Step};
+use super::{PageFiles, PlacedInstruction};
 
 #[derive(Default)]
 pub struct Schedule<'a> {
     pub declarations: IndexMap<String, Declaration<'a>>,
     /// What shapes each element: its declaration, and the references before and after that.
-    pub steps: IndexMap<String, Vec<Step<'a>>>,
+    pub steps: IndexMap<String, Vec<PlacedInstruction<'a>>>,
     /// Only the last move of an element counts.
-    pub moves: IndexMap<String, Step<'a>>,
-    pub removals: IndexMap<String, Step<'a>>,
+    pub moves: IndexMap<String, PlacedInstruction<'a>>,
+    pub removals: IndexMap<String, PlacedInstruction<'a>>,
     /// The instructions that later ones have undone, by the name of their element.
-    pub losers: HashMap<String, Vec<Loser>>,
+    pub losers: HashMap<String, Vec<Ineffective>>,
     /// The names from the root down to each element, as they were when it was declared.
     paths: HashMap<String, String>,
     anonymous: usize,
 }
 
 pub struct Declaration<'a> {
-    pub step: Step<'a>,
+    pub step: PlacedInstruction<'a>,
     pub parent: Option<String>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Schedule<'a> {
     ) {
         let mut names: Vec<String> = Vec::with_capacity(file.instructions.len());
         for instruction in &file.instructions {
-            let step = Step { file, instruction };
+            let step = PlacedInstruction { file, instruction };
             let mut name = instruction.name.clone();
             match instruction.tag {
                 _ if is_skipped(instruction) => {}
@@ -116,7 +116,7 @@ impl<'a> Schedule<'a> {
         steps.push(step);
     }
 
-    fn refer(&mut self, name: &str, step: Step<'a>) {
+    fn refer(&mut self, name: &str, step: PlacedInstruction<'a>) {
         match step.instruction.flag("remove") {
             Some(true) => {
                 self.removals.insert(name.to_owned(), step);
@@ -132,10 +132,16 @@ impl<'a> Schedule<'a> {
         self.steps.entry(name.to_owned()).or_default().push(step);
     }
 
-    fn undo(&mut self, name: &str, what: &str, earlier: Option<Step<'a>>, later: Step<'a>) {
+    fn undo(
+        &mut self,
+        name: &str,
+        what: &str,
+        earlier: Option<PlacedInstruction<'a>>,
+        later: PlacedInstruction<'a>,
+    ) {
         if let Some(earlier) = earlier {
-            let reason = format!("{} by {}", Loser::OVERRIDDEN, later.place());
-            let loser = Loser::new(format!("{what} of {name}"), reason, earlier.place());
+            let reason = format!("{} by {}", Ineffective::OVERRIDDEN, later.place());
+            let loser = Ineffective::new(format!("{what} of {name}"), reason, earlier.place());
             self.losers.entry(name.to_owned()).or_default().push(loser);
         }
     }

@@ -33,7 +33,7 @@ impl<'a> Statements<'a> {
     }
 
     /// The instructions that declare, change or move `name`.
-    pub fn of(&mut self, name: &str) -> Result<Vec<Statement>> {
+    pub fn naming(&mut self, name: &str) -> Result<Vec<Statement>> {
         let mut statements = Vec::new();
         for id in self.design.snapshot.get(&ELEMENTS, name)?.unwrap_or_default().files {
             let Some(file) = self.file(id)? else { continue };
@@ -45,7 +45,7 @@ impl<'a> Statements<'a> {
     }
 
     pub fn declarations(&mut self, name: &str) -> Result<Vec<Statement>> {
-        let mut statements = self.of(name)?;
+        let mut statements = self.naming(name)?;
         statements.retain(|statement| statement.instruction().tag.declares());
         Ok(statements)
     }

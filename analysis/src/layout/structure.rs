@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::rules::INVALID_VALUE;
 
 use super::schedule::Schedule;
-use super::{PageFiles, Remark, Side, Step};
+use super::{PageFiles, PlacedInstruction, Remark, Side};
 
 const BROKEN_STRUCTURE: &str = "layout-cycle";
 
@@ -18,19 +18,19 @@ pub struct Tree<'a> {
     /// By name. Those that the page loses are still here, with the reason.
     pub nodes: IndexMap<String, Node<'a>>,
     /// The instructions for names that the page does not declare.
-    pub strays: Vec<Step<'a>>,
+    pub undeclared: Vec<PlacedInstruction<'a>>,
     /// The instructions that later ones have undone, by the name of their element.
-    pub losers: HashMap<String, Vec<Loser>>,
+    pub losers: HashMap<String, Vec<Ineffective>>,
     pub warnings: Vec<Finding>,
 }
 
 pub struct Node<'a> {
-    pub declaration: Step<'a>,
+    pub declaration: PlacedInstruction<'a>,
     pub declared_in: Option<String>,
     /// The declaration and the references, in order.
-    pub steps: Vec<Step<'a>>,
-    pub moved: Option<Step<'a>>,
-    pub removed: Option<Step<'a>>,
+    pub steps: Vec<PlacedInstruction<'a>>,
+    pub moved: Option<PlacedInstruction<'a>>,
+    pub removed: Option<PlacedInstruction<'a>>,
     pub parent: Option<NodeId>,
     /// The name by which its parent knows it.
     pub alias: String,
@@ -61,10 +61,10 @@ impl<'a> Tree<'a> {
             (name, node)
         });
         let nodes = nodes.collect();
-        let strays = steps.into_values().flatten().chain(moves.into_values());
-        let mut strays: Vec<_> = strays.chain(removals.into_values()).collect();
-        strays.sort_by_key(|step| (&step.file.path, step.instruction.line));
-        let mut tree = Self { nodes, strays, losers, warnings: Vec::new() };
+        let undeclared = steps.into_values().flatten().chain(moves.into_values());
+        let mut undeclared: Vec<_> = undeclared.chain(removals.into_values()).collect();
+        undeclared.sort_by_key(|step| (&step.file.path, step.instruction.line));
+        let mut tree = Self { nodes, undeclared, losers, warnings: Vec::new() };
 
         let order = tree.after_their_needs(0..tree.nodes.len(), |node| node.declared_in.as_deref());
         order.iter().for_each(|&id| tree.attach(id));
@@ -173,7 +173,7 @@ impl<'a> Tree<'a> {
         self.nodes[parent].children.iter().copied().find(|&child| self.nodes[child].alias == alias)
     }
 
-    fn append(&mut self, id: NodeId, parent: NodeId, alias: String, step: Step<'a>) {
+    fn append(&mut self, id: NodeId, parent: NodeId, alias: String, step: PlacedInstruction<'a>) {
         if self.child(parent, &alias).is_some() {
             let reason =
                 format!("{} already has a child with the alias {alias}", self.name(parent));
@@ -186,14 +186,14 @@ impl<'a> Tree<'a> {
         (node.parent, node.alias, node.detached) = (Some(parent), alias, None);
     }
 
-    fn detach(&mut self, id: NodeId, reason: String, step: Step<'a>) {
+    fn detach(&mut self, id: NodeId, reason: String, step: PlacedInstruction<'a>) {
         if let Some(parent) = self.nodes[id].parent.take() {
             self.nodes[parent].children.retain(|&child| child != id);
         }
         self.nodes[id].detached = Some(Remark { what: reason, place: step.place() });
     }
 
-    fn refuse(&mut self, id: NodeId, parent: NodeId, step: Step<'a>) {
+    fn refuse(&mut self, id: NodeId, parent: NodeId, step: PlacedInstruction<'a>) {
         let (name, parent) = (self.name(id), self.name(parent));
         let message = format!(
             "{name} cannot go into {parent}, which is itself or lies inside it; Magento fails on \

@@ -56,7 +56,7 @@ pub fn reaches_browser(shop: &Shop<'_>, phrase: &str, area: Area, path: &str) ->
         return Ok(true);
     }
     // A phrase that is written in pieces is not found by its text.
-    for site in super::Catalog::of(shop)?.sites(phrase) {
+    for site in super::Catalog::load(shop)?.sites(phrase) {
         if let Some(file) = shop.snapshot.file(&site.place.file)?
             && is_scanned(components, &file)
             && supplies(&file, &file.text()?)

@@ -48,7 +48,7 @@ pub(super) struct Wording {
 }
 
 impl Catalog {
-    pub fn of(shop: &Shop<'_>) -> Result<Arc<Self>> {
+    pub fn load(shop: &Shop<'_>) -> Result<Arc<Self>> {
         shop.cached(|| Self::gather(shop.snapshot))
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::OUTLINE;
 use magesnap_format::records::file::Language;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::phrase::PhraseKind;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::{Design, ViewId};
@@ -68,12 +68,12 @@ pub fn idle_last(emitters: Vec<Emitter>, design: &Design<'_>) -> Result<Vec<Emit
 fn why_idle(file: FileRef<'_>, design: &Design<'_>) -> Result<Option<String>> {
     let components = design.snapshot.components()?;
     if components.of_file(&file).is_some_and(|component| !component.enabled) {
-        return Ok(Some(Loser::MODULE_OFF.to_owned()));
+        return Ok(Some(Ineffective::MODULE_OFF.to_owned()));
     }
     let Some(id) = ViewId::of_file(components, &file) else { return Ok(None) };
     let files = design.resolve(&id, None)?;
     let is_shadowed = files.iter().skip(1).any(|other| other.path == file.path);
-    Ok(is_shadowed.then(|| format!("{} by the theme", Loser::OVERRIDDEN)))
+    Ok(is_shadowed.then(|| format!("{} by the theme", Ineffective::OVERRIDDEN)))
 }
 
 impl Emitter {

@@ -25,16 +25,16 @@ pub use catalog::{Catalog, Site};
 pub use written::written_out;
 
 /// What follows this much of a message is a stack trace or a dump.
-const LONGEST_MESSAGE: usize = 2000;
+const MAX_MESSAGE_CHARS: usize = 2000;
 /// A phrase with this many bytes of words does not turn up in a message by chance.
-const TELLING_WEIGHT: usize = 14;
-const MOST_SIMILAR: usize = 5;
-const MOST_PAIRS: usize = 24;
+const DISTINCTIVE_WEIGHT: usize = 14;
+const MAX_SIMILAR: usize = 5;
+const MAX_PAIRS: usize = 24;
 
 /// The lines that emit `message`, the likeliest first, each with its phrase. The message may be
 /// translated, have values in it, or stand in a longer text such as a line of a log.
 pub fn emitters(shop: &Shop<'_>, message: &str) -> Result<Vec<(String, Site)>> {
-    let catalog = Catalog::of(shop)?;
+    let catalog = Catalog::load(shop)?;
     let matches = catalog.find(message, None).into_iter().filter(|it| it.fit <= Fit::Inside);
     let sites = matches.flat_map(|found| {
         let sites = catalog.sites(found.phrase).iter().sorted_by_key(|site| !site.is_thrown);
@@ -78,7 +78,7 @@ struct Candidate<'a> {
 impl Catalog {
     /// The phrases that fit `message`, the best first. With a `locale`, other translations do not count.
     pub fn find(&self, message: &str, locale: Option<&str>) -> Vec<Match<'_>> {
-        let message = clip(message.trim(), LONGEST_MESSAGE);
+        let message = clip(message.trim(), MAX_MESSAGE_CHARS);
         let asked = Pattern::new(&message);
         if asked.weight() == 0 {
             return Vec::new();
@@ -125,11 +125,11 @@ fn fit<'a>(wording: &'a Wording, asked: &Pattern, finder: &Finder<'_>) -> Option
         });
     };
     let weight = pattern.weight();
-    let is_telling = weight >= TELLING_WEIGHT;
+    let is_distinctive = weight >= DISTINCTIVE_WEIGHT;
     let fit = match alignment.is_whole {
         _ if pattern == asked => Fit::Words,
-        true if is_telling || 4 * weight >= asked.weight() => Fit::Filled,
-        false if is_telling && pattern.words().nth(2).is_some() => Fit::Inside,
+        true if is_distinctive || 4 * weight >= asked.weight() => Fit::Filled,
+        false if is_distinctive && pattern.words().nth(2).is_some() => Fit::Inside,
         _ => return None,
     };
     Some(Candidate { wording, fit, weight, spans: alignment.spans })
@@ -153,7 +153,7 @@ fn drop_outweighed(candidates: &mut Vec<Candidate<'_>>, asked: &Pattern) {
 /// For a message that was cut short or misremembered: the phrases with most of its pairs of words.
 fn similar<'a>(wordings: impl Iterator<Item = &'a Wording>, asked: &Pattern) -> Vec<Candidate<'a>> {
     let pairs = asked.words().tuple_windows().map(|(first, second)| format!(" {first} {second} "));
-    let pairs: Vec<String> = pairs.unique().take(MOST_PAIRS).collect();
+    let pairs: Vec<String> = pairs.unique().take(MAX_PAIRS).collect();
     let finders: Vec<Finder<'_>> = pairs.iter().map(Finder::new).collect();
     let candidates = wordings.filter_map(|wording| {
         let text = wording.pattern.as_str().as_bytes();
@@ -162,5 +162,5 @@ fn similar<'a>(wordings: impl Iterator<Item = &'a Wording>, asked: &Pattern) -> 
         is_close.then(|| Candidate { wording, fit: Fit::Similar, weight, spans: Vec::new() })
     });
     let rank = |it: &Candidate<'_>| (Reverse(it.weight), it.wording.pattern.as_str().len());
-    candidates.sorted_by_key(rank).take(MOST_SIMILAR).collect()
+    candidates.sorted_by_key(rank).take(MAX_SIMILAR).collect()
 }

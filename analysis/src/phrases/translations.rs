@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::records::dictionary::{Dictionary, Layer, Row, RowFault};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
 
@@ -21,7 +21,7 @@ pub struct Phrase {
     pub places: usize,
     /// The one that wins in each locale.
     pub translations: Vec<Translation>,
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 pub struct Translation {
@@ -85,14 +85,14 @@ impl Translation {
     }
 }
 
-fn loser((dictionary, row): (&Dictionary, &Row), design: &Design<'_>) -> Loser {
+fn loser((dictionary, row): (&Dictionary, &Row), design: &Design<'_>) -> Ineffective {
     let reason = match (dictionary.layer, strength(dictionary, design)) {
-        (_, Some(_)) => row.fault.map_or(Loser::OVERRIDDEN, RowFault::as_str).to_owned(),
+        (_, Some(_)) => row.fault.map_or(Ineffective::OVERRIDDEN, RowFault::as_str).to_owned(),
         (Layer::Theme, None) => format!("only in the theme {}", dictionary.component),
-        (_, None) => Loser::MODULE_OFF.to_owned(),
+        (_, None) => Ineffective::MODULE_OFF.to_owned(),
     };
     let what = format!("{}: {}", dictionary.locale, quoted(&row.text));
-    Loser::new(what, reason, place_of((dictionary, row)))
+    Ineffective::new(what, reason, place_of((dictionary, row)))
 }
 
 /// Higher for a dictionary that is loaded later, and nothing for one that the design never loads.

@@ -152,7 +152,7 @@ fn candidates<'a>(shop: &Shop<'a>, symbol: &Symbol) -> Result<(String, Vec<FileR
         Symbol::Module(name) => (name.to_string(), starting(Index::Text, name)?),
         Symbol::File(_) => Default::default(),
         Symbol::Id(IdKind::Phrase, phrase) => {
-            let catalog = Catalog::of(shop)?;
+            let catalog = Catalog::load(shop)?;
             let sites = catalog.sites(phrase).iter().map(|site| &*site.place.file);
             (phrase.clone(), at(sites.chain(catalog.rows(phrase).map(|it| &*it.0.file)).collect())?)
         }

@@ -93,7 +93,7 @@ fn message(shop: &Shop<'_>, text: &str) -> Recognised {
     if is_word(text) {
         return Ok(None);
     }
-    let catalog = Catalog::of(shop)?;
+    let catalog = Catalog::load(shop)?;
     let found =
         catalog.find(text, None).into_iter().filter(|it| it.fit <= Fit::Inside).collect_vec();
     let mut sites = found.iter().flat_map(|it| catalog.sites(it.phrase));
@@ -111,7 +111,7 @@ fn message(shop: &Shop<'_>, text: &str) -> Recognised {
 fn visible_text(shop: &Shop<'_>, text: &str) -> Recognised {
     when(
         !is_code(text)
-            && Catalog::of(shop)?.find(text, None).iter().any(|it| it.fit <= Fit::Inside),
+            && Catalog::load(shop)?.find(text, None).iter().any(|it| it.fit <= Fit::Inside),
         text,
     )
 }

@@ -4,7 +4,7 @@ mod fieldsets;
 mod triggers;
 
 use magesnap_format::records::finding::{Finding, Severity};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::schema::{
     ABSENT_TABLES, COLUMN_TABLES, Column, DB_TABLES, DbIndex, DbTable, ForeignKey, KEY_TABLES,
     SCHEMA,
@@ -23,7 +23,7 @@ pub fn table_names<'a>(shop: &Shop<'a>) -> Result<Vec<&'a str>> {
 }
 
 /// The declarations of a table that is disabled, or whose module is off.
-pub fn absent_table(shop: &Shop<'_>, name: &str) -> Result<Vec<Loser>> {
+pub fn absent_table(shop: &Shop<'_>, name: &str) -> Result<Vec<Ineffective>> {
     Ok(shop.snapshot.get(&ABSENT_TABLES, name)?.unwrap_or_default())
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::{OUTLINE, USES};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::{Mixin, Rule};
 use magesnap_format::records::script::{Use, UseKind};
@@ -26,7 +26,7 @@ pub struct ScriptDetail {
     pub requests: Vec<RestCall>,
     pub dependencies: Vec<Dependency>,
     pub loaded_by: Vec<Loader>,
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
     /// Where a theme puts its own copy.
     pub override_at: Option<String>,
 }
@@ -66,7 +66,7 @@ impl ScriptDetail {
             && own.path != script.place.file
         {
             let reason = format!("replaced by {}", resolution.path);
-            detail.losers.push(Loser::new(&script.id, reason, own.place(1)));
+            detail.losers.push(Ineffective::new(&script.id, reason, own.place(1)));
         }
         if let Some(id) = resolution.view_id() {
             detail.add_fallback(browser, &id)?;
@@ -122,13 +122,14 @@ impl ScriptDetail {
             self.mixins.push(AppliedMixin { declared: mixin.clone(), source, functions });
         }
         for mixin in config.mixins.get(path).into_iter().flatten() {
-            let loser =
-                |at: &Place| Loser::new(format!("mixin {}", mixin.id), "switched off", at.clone());
+            let loser = |at: &Place| {
+                Ineffective::new(format!("mixin {}", mixin.id), "switched off", at.clone())
+            };
             self.losers.extend(mixin.switched_off_at.as_ref().map(loser));
         }
         for mixin in requirejs::mixins_of(config, id).filter(|_| id != path) {
             let reason = format!("mixins go by path, and the id leads to {path}");
-            self.losers.push(Loser::new(
+            self.losers.push(Ineffective::new(
                 format!("mixin {}", mixin.id),
                 reason,
                 mixin.place.clone(),
@@ -144,7 +145,11 @@ impl ScriptDetail {
         let module = id.module.as_deref().and_then(|name| components.named(name));
         if let Some(module) = module.filter(|module| !module.enabled) {
             let place = module.switched_at.clone().unwrap_or_else(|| module.registered_at.clone());
-            self.losers.push(Loser::new("the file is not served", Loser::MODULE_OFF, place));
+            self.losers.push(Ineffective::new(
+                "the file is not served",
+                Ineffective::MODULE_OFF,
+                place,
+            ));
         }
         let copy = themes::override_path(design, id);
         self.override_at = files.first().is_some_and(|file| file.path != copy).then_some(copy);
@@ -176,9 +181,9 @@ impl ScriptDetail {
             let place = file.place(line);
             let is_replaced =
                 |it: &mut KnockoutTemplate| it.property == property && it.place.file != file.path;
-            let reason = format!("{} by {place}", Loser::OVERRIDDEN);
+            let reason = format!("{} by {place}", Ineffective::OVERRIDDEN);
             let replaced = self.templates.extract_if(.., is_replaced);
-            self.losers.extend(replaced.map(|it| Loser::new(it.name, &reason, it.place)));
+            self.losers.extend(replaced.map(|it| Ineffective::new(it.name, &reason, it.place)));
             let source = browser.file(&requirejs::template_id(&name), None)?.map(|it| it.place(1));
             self.templates.push(KnockoutTemplate { name, property, source, place });
         }

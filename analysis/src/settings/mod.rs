@@ -5,7 +5,7 @@ mod code;
 use std::sync::Arc;
 
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{
     ConfigScope, DefaultValue, ENVIRONMENTS, Field, IDLE_SETTINGS, SAVED_ROLE, SAVED_VALUES,
@@ -22,7 +22,7 @@ pub fn named(shop: &Shop<'_>, path: &str) -> Result<Option<Setting>> {
 }
 
 /// Its declarations in modules that are off.
-pub fn switched_off(shop: &Shop<'_>, path: &str) -> Result<Vec<Loser>> {
+pub fn switched_off(shop: &Shop<'_>, path: &str) -> Result<Vec<Ineffective>> {
     Ok(shop.snapshot.get(&IDLE_SETTINGS, path)?.unwrap_or_default())
 }
 

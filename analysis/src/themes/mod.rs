@@ -6,7 +6,7 @@ use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::theme::AREAS;
 use magesnap_lookup::design::{Design, ViewId};
 
@@ -106,8 +106,12 @@ pub fn override_path(design: &Design<'_>, id: &ViewId) -> String {
 }
 
 /// All but the first of the `files` that `id` resolves to.
-pub fn shadowed(id: &ViewId, files: &[FileRef<'_>]) -> Vec<Loser> {
-    files.iter().skip(1).map(|file| Loser::new(id.to_string(), "shadowed", file.place(1))).collect()
+pub fn shadowed(id: &ViewId, files: &[FileRef<'_>]) -> Vec<Ineffective> {
+    files
+        .iter()
+        .skip(1)
+        .map(|file| Ineffective::new(id.to_string(), "shadowed", file.place(1)))
+        .collect()
 }
 
 /// The designs that have what the chosen one lacks.

@@ -1,7 +1,7 @@
 //! One shape for the nodes of UI components and of `jsLayout` arguments.
 
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::ArgumentKind;
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::ui_component::{UiNode, UiTree};
 
@@ -25,15 +25,15 @@ pub struct UiSetting {
     pub key: String,
     pub value: String,
     pub place: Place,
-    pub overridden: Vec<Loser>,
+    pub overridden: Vec<Ineffective>,
 }
 
 impl UiPart {
     pub fn of_ui(tree: &UiTree, node: &UiNode) -> Self {
         let settings = node.settings.iter().map(|setting| {
             let replaced = setting.replaced.iter();
-            let overridden =
-                replaced.map(|(it, at)| Loser::new(it, Loser::OVERRIDDEN, tree.place(*at)));
+            let overridden = replaced
+                .map(|(it, at)| Ineffective::new(it, Ineffective::OVERRIDDEN, tree.place(*at)));
             UiSetting {
                 key: setting.key.clone(),
                 value: setting.value.clone(),

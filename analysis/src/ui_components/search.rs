@@ -66,7 +66,7 @@ fn exact_candidates(design: &Design<'_>, query: &Query) -> Result<Vec<Candidate>
     }
     let has_js_layout =
         |it: &Instruction| it.arguments.iter().any(|argument| argument.name == JS_LAYOUT);
-    if Statements::new(design).of(name)?.iter().any(|it| has_js_layout(it.instruction())) {
+    if Statements::new(design).naming(name)?.iter().any(|it| has_js_layout(it.instruction())) {
         return Ok(vec![Candidate::whole(Fit::Exact, OwnerKind::JsLayout, name)]);
     }
     let mut candidates = Candidate::of_part(design, Fit::Exact, name, &[])?;

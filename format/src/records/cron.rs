@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 
 use super::entry_point::ROLE;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::Table;
 
@@ -30,5 +30,5 @@ pub struct CronJob {
     #[n(7)]
     pub scheduled_at: Option<Place>,
     #[n(8)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }

@@ -5,7 +5,7 @@
 use minicbor::{Decode, Encode};
 
 use super::file::Area;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::words::word_enum;
 use crate::{Role, Table};
@@ -75,7 +75,7 @@ pub struct Redirect {
     pub place: Place,
     /// Oldest first.
     #[n(2)]
-    pub overridden: Vec<Loser>,
+    pub overridden: Vec<Ineffective>,
 }
 
 /// A constructor argument, or an item of an array.
@@ -92,7 +92,7 @@ pub struct Argument {
     #[n(3)]
     pub constant: Option<String>,
     #[n(4)]
-    pub overridden: Vec<Loser>,
+    pub overridden: Vec<Ineffective>,
     /// The type or virtual type that it was declared for. An item has none.
     #[n(5)]
     pub owner: Option<String>,
@@ -260,10 +260,10 @@ pub struct Plugin {
     pub sorted_at: Option<Place>,
     /// Why it does not run, and the declaration that is the cause.
     #[n(7)]
-    pub off: Option<Loser>,
+    pub off: Option<Ineffective>,
     /// The classes that it had before.
     #[n(8)]
-    pub overridden: Vec<Loser>,
+    pub overridden: Vec<Ineffective>,
     #[n(9)]
     pub hooks: Vec<Hook>,
     /// The class that runs, if a virtual type or a preference makes it another.
@@ -323,10 +323,10 @@ pub struct Declarations {
     pub mentions: Vec<Mention>,
     /// Preferences for it, and virtual types of its name, in modules that are off.
     #[n(2)]
-    pub idle_redirects: Vec<(Area, Loser)>,
+    pub idle_redirects: Vec<(Area, Ineffective)>,
     /// Arguments for it in modules that are off.
     #[n(3)]
-    pub idle_arguments: Vec<(Area, Loser)>,
+    pub idle_arguments: Vec<(Area, Ineffective)>,
     /// Plugins for it that no type gets, such as those of modules that are off.
     #[n(4)]
     pub idle_plugins: Vec<Id>,

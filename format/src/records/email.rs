@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 
 use super::file::Area;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::{Role, Table};
 
@@ -12,7 +12,7 @@ pub const ROLE: Role = Role("emails");
 /// By id.
 pub const EMAIL_TEMPLATES: Table<EmailTemplate> = Table::new(ROLE, "email_templates");
 /// The declarations in modules that are off, by id.
-pub const IDLE_EMAILS: Table<Vec<Loser>> = Table::new(ROLE, "idle_emails");
+pub const IDLE_EMAILS: Table<Vec<Ineffective>> = Table::new(ROLE, "idle_emails");
 
 /// `{{name arguments}}`, or a part of the comments that open a template.
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -50,5 +50,5 @@ pub struct EmailTemplate {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }

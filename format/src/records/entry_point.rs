@@ -4,7 +4,7 @@ use minicbor::{Decode, Encode};
 
 use super::declaration::DECLARED;
 use super::file::Area;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::words::word_enum;
 use crate::{Role, Table};
@@ -15,7 +15,7 @@ pub const ROLE: Role = Role("entry_points");
 /// By the [`type_key`] of the class, as the configuration names it.
 pub const ENTRY_POINTS: Table<Vec<EntryPoint>> = Table::new(ROLE, "by_class");
 /// Names that take no effect at all, by [`Subject::key`].
-pub const SWITCHED_OFF: Table<Vec<Loser>> = Table::new(ROLE, "switched_off");
+pub const SWITCHED_OFF: Table<Vec<Ineffective>> = Table::new(ROLE, "switched_off");
 
 /// A place where the configuration hands control to a class.
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

@@ -4,7 +4,7 @@ use minicbor::{Decode, Encode};
 
 use super::entry_point::ROLE;
 use super::file::Area;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::Table;
 
@@ -40,7 +40,7 @@ pub struct EventScope {
     #[n(1)]
     pub observers: Vec<Observer>,
     #[n(2)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 
 use super::entry_point::ROLE;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::Table;
 use crate::words::word_enum;
@@ -75,7 +75,7 @@ pub struct GraphQlField {
     #[n(9)]
     pub place: Place,
     #[n(10)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

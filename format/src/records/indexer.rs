@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 
 use super::declaration::DECLARED;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::Table;
 
@@ -41,7 +41,7 @@ pub struct Indexer {
     #[n(9)]
     pub place: Place,
     #[n(10)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 /// A view of `mview.xml`. While it updates by schedule, triggers fill its changelog table.

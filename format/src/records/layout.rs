@@ -7,7 +7,7 @@ use minicbor::{Decode, Encode};
 
 use super::file::Area;
 use super::finding::Finding;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::words::word_enum;
 use crate::{Role, Table};
@@ -37,7 +37,7 @@ pub struct Handle {
     pub files: Vec<FileId>,
     /// Files that an override replaces, and those of modules that are off.
     #[n(1)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
     /// The handles that pull it in with `<update>`.
     #[n(2)]
     pub included_by: Vec<String>,

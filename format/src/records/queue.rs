@@ -5,7 +5,7 @@ use std::fmt;
 use minicbor::{Decode, Encode};
 
 use super::entry_point::ROLE;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::Table;
 
@@ -34,7 +34,7 @@ pub struct Topic {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -86,7 +86,7 @@ pub struct Consumer {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 /// Answers spell it `Class::method`.

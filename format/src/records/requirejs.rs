@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 
 use super::finding::Finding;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use super::script::UseKind;
 use crate::{Role, Table};
@@ -53,7 +53,7 @@ pub struct RequireConfig {
     pub mixins: BTreeMap<String, Vec<Mixin>>,
     /// The aliases, paths and mixins of modules that are off, by the id that they would change.
     #[n(7)]
-    pub idle: BTreeMap<String, Vec<Loser>>,
+    pub idle: BTreeMap<String, Vec<Ineffective>>,
     /// Why this may not be all.
     #[n(8)]
     pub warnings: Vec<Finding>,
@@ -69,7 +69,7 @@ pub struct Rule {
     #[n(2)]
     pub place: Place,
     #[n(3)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

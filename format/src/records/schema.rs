@@ -2,7 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::words::word_enum;
 use crate::{Role, Table};
@@ -16,7 +16,7 @@ pub const COLUMN_TABLES: Table<Vec<String>> = Table::new(SCHEMA, "column_tables"
 /// The table of each index and foreign key but the primary ones, by the key's name.
 pub const KEY_TABLES: Table<String> = Table::new(SCHEMA, "key_tables");
 /// Tables that are disabled, or that only modules which are off declare, by name.
-pub const ABSENT_TABLES: Table<Vec<Loser>> = Table::new(SCHEMA, "absent_tables");
+pub const ABSENT_TABLES: Table<Vec<Ineffective>> = Table::new(SCHEMA, "absent_tables");
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
 pub struct DbTable {
@@ -44,7 +44,7 @@ pub struct DbTable {
     #[n(9)]
     pub referenced_by: Vec<ForeignKey>,
     #[n(10)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 impl DbTable {

@@ -2,7 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::words::word_enum;
 use crate::{Role, Table};
@@ -15,7 +15,7 @@ pub const SAVED_ROLE: Role = Role("saved_settings");
 /// By path, for each that has a default or a field.
 pub const SETTINGS: Table<Setting> = Table::new(SETTINGS_ROLE, "settings");
 /// The declarations in modules that are off, by path.
-pub const IDLE_SETTINGS: Table<Vec<Loser>> = Table::new(SETTINGS_ROLE, "idle_settings");
+pub const IDLE_SETTINGS: Table<Vec<Ineffective>> = Table::new(SETTINGS_ROLE, "idle_settings");
 /// By path, which no module need declare: those of `env.php` and `config.php`, then those of the exports.
 pub const SAVED_VALUES: Table<Vec<SavedValue>> = Table::new(SAVED_ROLE, "saved_values");
 /// What `app/etc/env.php` locks, each with its path and [`MASK`] for its value.
@@ -63,7 +63,7 @@ pub struct DefaultValue {
     #[n(4)]
     pub place: Place,
     #[n(5)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 word_enum! {

@@ -3,8 +3,8 @@
 use minicbor::{Decode, Encode};
 
 use super::finding::Finding;
+use super::ineffective::Ineffective;
 use super::layout::{FileId, ROLE};
-use super::loser::Loser;
 use super::place::Place;
 use super::tree;
 use crate::Table;
@@ -32,7 +32,7 @@ pub struct UiComponent {
     #[n(1)]
     pub layout_files: Vec<FileId>,
     #[n(2)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
     #[n(3)]
     pub faults: Vec<Finding>,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 
 use super::entry_point::ROLE;
-use super::loser::Loser;
+use super::ineffective::Ineffective;
 use super::place::Place;
 use crate::Table;
 
@@ -38,7 +38,7 @@ pub struct ApiRoute {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
 }
 
 impl ApiRoute {

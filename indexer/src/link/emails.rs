@@ -6,7 +6,7 @@ use magesnap_format::Result;
 use magesnap_format::records::email::{EMAIL_TEMPLATES, EmailTemplate, IDLE_EMAILS, ROLE};
 use magesnap_format::records::file::{Area, FileKind};
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::theme;
 use magesnap_lookup::design::Design;
 use magesnap_lookup::design::ViewId;
@@ -30,7 +30,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
         out.put(&EMAIL_TEMPLATES, &template.id, &template);
         out.count("email_templates", 1);
     }
-    let mut idle: BTreeMap<String, Vec<Loser>> = BTreeMap::new();
+    let mut idle: BTreeMap<String, Vec<Ineffective>> = BTreeMap::new();
     for node in merged.switched_off("template") {
         let id = node.attribute("id").unwrap_or_default();
         idle.entry(id.to_owned()).or_default().push(node.module_off(id));

@@ -8,7 +8,7 @@ use magesnap_format::records::entry_point::{ENTRY_POINTS, EntryPoint, SWITCHED_O
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::hierarchy::type_key;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::schema::{ABSENT_TABLES, DB_TABLES};
 use magesnap_format::records::webapi::{ANONYMOUS, CUSTOMER};
@@ -25,7 +25,7 @@ pub struct Linker<'a> {
     /// By the id of the ACL resource.
     guarded: BTreeMap<String, Vec<Guarded>>,
     by_class: BTreeMap<String, Vec<EntryPoint>>,
-    switched_off: BTreeMap<String, Vec<Loser>>,
+    switched_off: BTreeMap<String, Vec<Ineffective>>,
 }
 
 impl<'a> Linker<'a> {
@@ -99,7 +99,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Notes why the thing called `name` takes no effect at all.
-    pub fn note_off(&mut self, subject: Subject, name: &str, loser: Loser) {
+    pub fn note_off(&mut self, subject: Subject, name: &str, loser: Ineffective) {
         self.switched_off.entry(subject.key(name)).or_default().push(loser);
     }
 
@@ -113,12 +113,12 @@ impl<'a> Linker<'a> {
     }
 
     /// What an attribute of `node` overrode. See [`Self::overridden_by`].
-    pub fn overridden(&mut self, node: &Node, attribute: &str, subject: &str) -> Vec<Loser> {
+    pub fn overridden(&mut self, node: &Node, attribute: &str, subject: &str) -> Vec<Ineffective> {
         node.value(attribute).map_or_else(Vec::new, |value| self.overridden_by(value, subject))
     }
 
     /// What `value` overrode, with a finding if only the accident of module order lets it win.
-    pub fn overridden_by(&mut self, value: &Value, subject: &str) -> Vec<Loser> {
+    pub fn overridden_by(&mut self, value: &Value, subject: &str) -> Vec<Ineffective> {
         if let Some((_, loser)) = value.replaced.last() {
             self.check_order(subject, loser, &value.origin);
         }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 
 use super::line::{Line, Style};
 use super::text::Text;
@@ -68,11 +68,11 @@ impl Text {
     }
 
     /// The declarations that take no effect, each with its reason.
-    pub fn losers<'a>(&mut self, losers: impl IntoIterator<Item = &'a Loser>) {
+    pub fn losers<'a>(&mut self, losers: impl IntoIterator<Item = &'a Ineffective>) {
         self.section("Not in effect:", losers, Self::loser);
     }
 
-    pub fn loser(&mut self, Loser { what, reason, place }: &Loser) {
+    pub fn loser(&mut self, Ineffective { what, reason, place }: &Ineffective) {
         self.fact(format_args!("{what} ({reason})"), place);
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use magesnap_analysis::graph::tree::{Extent, Node, NodeKind, Tree};
 use magesnap_format::records::di::HookKind;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::short_name;
 use serde::Serialize;
 
@@ -195,7 +195,7 @@ impl Outline {
             let what = if node.kind == NodeKind::Event { "observers" } else { "plugins" };
             remarks.push(format!("{what}: {}", clip(&names.join(", "), LONGEST_LIST)));
         }
-        let idle = node.losers.iter().filter(|loser| loser.reason != Loser::OVERRIDDEN);
+        let idle = node.losers.iter().filter(|loser| loser.reason != Ineffective::OVERRIDDEN);
         let idle = idle.map(|it| format!("{} ({})", short_name(&it.what), it.reason)).join(", ");
         remarks.extend(
             (!idle.is_empty()).then(|| format!("not running: {}", clip(&idle, LONGEST_LIST))),

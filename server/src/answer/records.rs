@@ -14,8 +14,8 @@ use magesnap_format::records::event::Observer;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::graphql::{GraphQlArgument, GraphQlField};
 use magesnap_format::records::indexer::{Indexer, Subscription, Trigger, View};
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::TemplateUse;
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::queue::{Binding, Consumer, Handler, Publisher, Topic};
 use magesnap_format::records::requirejs::{Mixin, RequireConfig, Rule};
 use magesnap_format::records::route::{Action, Route, RouteModule};
@@ -67,7 +67,7 @@ json::objects! {
     Subscription { table, column, view_id, changelog, indexers, model, ..place }
     Trigger { name, table, time, event, subscriptions, created_by, ..place }
     TemplateUse { block, classes, view_models, argument, handle, area, ..place }
-    Loser { what, reason, ..place }
+    Ineffective { what, reason, ..place }
     Topic { name, request, response, handlers, publisher, bindings, ..place, losers }
     Publisher { exchange, connection, ..place }
     Binding { pattern, exchange, connection, queue, consumers, ..place }

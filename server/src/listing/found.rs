@@ -4,7 +4,7 @@ use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::{Error, Result, Shop, config, near};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 
 use super::{Entry, Hit, Listing};
 use crate::answer::{Paging, clip};
@@ -18,7 +18,7 @@ const DEFAULT_LIMIT_AFTER_EXACT: usize = 8;
 pub struct Found {
     hits: Vec<Hit>,
     /// Declarations of the name that take no effect.
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
     /// Files that the answer would rest on, had Magento not rejected them.
     pub warnings: Vec<Finding>,
     /// Sentences that explain the answer, such as why it is empty.

@@ -7,7 +7,7 @@ mod found;
 
 use magesnap_analysis::query::Fit;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use serde_json::Value;
 
 pub use self::found::Found;
@@ -25,7 +25,7 @@ pub trait Entry: ToJson + 'static {
 
 pub struct Listing {
     page: Page<Hit>,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     warnings: Vec<Finding>,
     notes: Vec<String>,
     near: Vec<String>,

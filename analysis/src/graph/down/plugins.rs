@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use magesnap_format::records::di::{HookKind, SETUPS};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::di::Call;
 use magesnap_lookup::receivers::Object;
@@ -28,7 +28,7 @@ impl Walk<'_> {
         for (turn, step) in chain.into_iter().enumerate() {
             if let Some((_, stopper)) = stopped.as_ref().filter(|(depth, _)| step.depth > *depth) {
                 let what = format!("{} {}", step.hook.kind, step.plugin.name);
-                self.nodes[index].losers.push(Loser::new(
+                self.nodes[index].losers.push(Ineffective::new(
                     what,
                     format!("inside {stopper}"),
                     step.plugin.place,
@@ -87,7 +87,7 @@ impl Walk<'_> {
             }
         }
         node.losers.extend(elsewhere.into_iter().map(|(name, (place, areas))| {
-            Loser::new(name, format!("runs in {}", areas.iter().dedup().join(", ")), place)
+            Ineffective::new(name, format!("runs in {}", areas.iter().dedup().join(", ")), place)
         }));
         Ok(())
     }

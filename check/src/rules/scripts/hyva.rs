@@ -138,7 +138,7 @@ fn draws(design: &Design<'_>, uses: &[TemplateUse]) -> Result<bool> {
         if LUMA_PAGES.iter().any(|it| used.handle.starts_with(it)) {
             continue;
         }
-        let all = statements.of(&used.block)?;
+        let all = statements.naming(&used.block)?;
         let is_undone = all.iter().any(|it| {
             let changes =
                 it.instruction().templates().next().is_some() && !it.instruction().tag.declares();

@@ -88,27 +88,27 @@ fn read(shop: &Shop<'_>, class: String, place: Place) -> Result<Command> {
     let arguments = di.arguments(&built.type_name, Area::Global)?;
     let injected = |name: &str| Argument::text_among(&arguments, name).map(str::to_owned);
     let strings = Strings::with_arguments(types, &injected);
-    let source = Source { types, strings: &strings, class: &built.class };
-    let name = match source.set_by("setName")?.or_else(|| injected("name")) {
+    let code = CommandCode { types, strings: &strings, class: &built.class };
+    let name = match code.set_by("setName")?.or_else(|| injected("name")) {
         Some(name) => Some(name),
-        None => source.default_name()?,
+        None => code.default_name()?,
     };
     Ok(Command {
         name: name.unwrap_or_else(|| class.clone()),
-        description: source.set_by("setDescription")?,
+        description: code.set_by("setDescription")?,
         class,
         place,
     })
 }
 
 /// The code of one command, up to Symfony's base class.
-struct Source<'a> {
+struct CommandCode<'a> {
     types: &'a Types<'a>,
     strings: &'a Strings<'a>,
     class: &'a str,
 }
 
-impl Source<'_> {
+impl CommandCode<'_> {
     /// What the command passes to a setter of Symfony's while it is built.
     fn set_by(&self, setter: &str) -> Result<Option<String>> {
         self.passed_to(setter, |body, _| matches!(body.name.as_str(), "configure" | "__construct"))

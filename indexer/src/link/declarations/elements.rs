@@ -5,7 +5,7 @@ use magesnap_format::Result;
 use magesnap_format::records::component::ComponentKind;
 use magesnap_format::records::declaration::{Declaration, ETC_ELEMENTS, Part};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_lookup::etc::{self, ConfigType, Id, Names};
 
 use crate::link::Linker;
@@ -100,7 +100,7 @@ impl Reader<'_, '_> {
                 continue;
             }
             let overridden = self.linker.overridden_by(value, &subject).into_iter();
-            let keyed = |it: Loser| Loser { what: format!("{key} {}", it.what), ..it };
+            let keyed = |it: Ineffective| Ineffective { what: format!("{key} {}", it.what), ..it };
             declaration.losers.extend(overridden.map(keyed));
             if is_class {
                 self.linker.check_class(&text, &place, &subject)?;

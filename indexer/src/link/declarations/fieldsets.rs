@@ -6,7 +6,7 @@ use magesnap_format::Result;
 use magesnap_format::records::declaration::{CopyRule, FIELDSETS, Fieldset};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_lookup::etc;
 
 use crate::link::Linker;
@@ -38,8 +38,10 @@ fn read(linker: &mut Linker<'_>, scope: &str, id: &str, node: &Node) -> Fieldset
             let subject = format!("the target of `{field}` in the fieldset {id}");
             let overridden = linker.overridden(node, "targetField", &subject).into_iter();
             losers.extend(
-                overridden
-                    .map(|it| Loser { what: format!("{aspect}: {field} -> {}", it.what), ..it }),
+                overridden.map(|it| Ineffective {
+                    what: format!("{aspect}: {field} -> {}", it.what),
+                    ..it
+                }),
             );
             let target = node.attribute("targetField").filter(|target| *target != "*");
             rules.push(CopyRule {

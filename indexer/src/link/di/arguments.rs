@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use magesnap_format::records::di::{ARGUMENTS, Argument, Id, Value};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 
 use super::config::{Config, List};
 use super::relations::{MAX_DEPTH, NameId, Relations};
@@ -181,7 +181,8 @@ impl<'a> Arguments<'a> {
 
 fn replaced(earlier: &Argument, later: &Argument) -> Argument {
     let mut argument = later.clone();
-    let lost = Loser::new(earlier.value.summary(), Loser::OVERRIDDEN, earlier.place.clone());
+    let lost =
+        Ineffective::new(earlier.value.summary(), Ineffective::OVERRIDDEN, earlier.place.clone());
     let lost = (earlier.value != later.value).then_some(lost);
     argument.overridden.splice(..0, earlier.overridden.iter().cloned().chain(lost));
     argument

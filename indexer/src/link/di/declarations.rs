@@ -7,7 +7,7 @@ use magesnap_format::records::di::{
     ALIASES, Argument, DECLARATIONS, Declarations, Mention, MentionKind, Value,
 };
 use magesnap_format::records::hierarchy::type_key;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 
 use super::Context;
@@ -121,7 +121,7 @@ fn add_switched_off<'a>(
     all: &mut ByName<'a>,
 ) -> Result<()> {
     let off = |what: &str, place: &Place| {
-        (scope.area, Loser::new(what, Loser::MODULE_OFF, place.clone()))
+        (scope.area, Ineffective::new(what, Ineffective::MODULE_OFF, place.clone()))
     };
     for (name, preference) in scope.preferences() {
         all.entry(name).or_default().idle_redirects.push(off(&preference.to, &preference.place));

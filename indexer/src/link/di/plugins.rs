@@ -10,7 +10,7 @@ use magesnap_format::Result;
 use magesnap_format::records::di::{
     INTERCEPTIONS, Id, Interception, PLUGINS, PLUGINS_BY_METHOD, Plugin,
 };
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 
 use super::chain;
 use super::config::Config;
@@ -85,7 +85,7 @@ impl<'a> Plugins<'a> {
 
     /// Numbers a plugin of a module that is off, which no type gets.
     pub fn add_idle(&mut self, declared: &DeclaredPlugin) -> Result<Id> {
-        let off = Loser::new(&declared.name, Loser::MODULE_OFF, declared.place.clone());
+        let off = Ineffective::new(&declared.name, Ineffective::MODULE_OFF, declared.place.clone());
         let plugin = Plugin { off: Some(off), ..self.plugin(declared, None)? };
         Ok(self.plugins.insert_full(plugin).0 as Id)
     }
@@ -146,7 +146,8 @@ impl<'a> Plugins<'a> {
         let [real, built] = classes.map_or([&*class; 2], |both| both.map(|it| relations.name(it)));
         let disabled = declared.disabled.filter(|(disabled, _)| *disabled);
         Ok(Plugin {
-            off: disabled.map(|(_, place)| Loser::new(&declared.name, Loser::DISABLED, place)),
+            off: disabled
+                .map(|(_, place)| Ineffective::new(&declared.name, Ineffective::DISABLED, place)),
             sorted_at: Some(declared.sorted_at).filter(|sorted_at| *sorted_at != declared.place),
             hooks: self.hooks.of(real, built)?,
             built: (built != class).then(|| built.to_owned()),

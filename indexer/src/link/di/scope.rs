@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use magesnap_format::records::di::{Argument, Redirect};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 
 /// `app/etc`, the modules' global files, or their files of one area. Keys are names as written, so
@@ -34,7 +34,7 @@ pub struct DeclaredPlugin {
     pub sort_order: i64,
     pub sorted_at: Place,
     pub disabled: Option<(bool, Place)>,
-    pub overridden: Vec<Loser>,
+    pub overridden: Vec<Ineffective>,
 }
 
 impl DeclaredPlugin {
@@ -49,7 +49,7 @@ impl DeclaredPlugin {
         if let Some(class) = self.class.as_ref().filter(|_| later.class.is_some())
             && self.class != later.class
         {
-            overridden.push(Loser::new(class, Loser::OVERRIDDEN, self.place.clone()));
+            overridden.push(Ineffective::new(class, Ineffective::OVERRIDDEN, self.place.clone()));
         }
         overridden.extend(later.overridden.iter().cloned());
         Self {
@@ -77,7 +77,7 @@ impl Scope {
 pub fn overriding(earlier: Option<&Redirect>, later: &Redirect) -> Redirect {
     let mut redirect = later.clone();
     if let Some(earlier) = earlier {
-        let lost = Loser::new(&earlier.to, Loser::OVERRIDDEN, earlier.place.clone());
+        let lost = Ineffective::new(&earlier.to, Ineffective::OVERRIDDEN, earlier.place.clone());
         let lost = (earlier.to != later.to).then_some(lost);
         redirect.overridden.splice(..0, earlier.overridden.iter().cloned().chain(lost));
     }

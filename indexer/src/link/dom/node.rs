@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::{Place, Span};
 use magesnap_format::records::tree;
 use magesnap_format::records::xml::{Element, Piece};
@@ -88,9 +88,11 @@ impl Value {
     }
 
     /// The values that it overrode, oldest first.
-    pub fn losers(&self) -> impl Iterator<Item = Loser> {
+    pub fn losers(&self) -> impl Iterator<Item = Ineffective> {
         let overridden = self.replaced.iter();
-        overridden.map(|(text, origin)| Loser::new(text.trim(), Loser::OVERRIDDEN, origin.place()))
+        overridden.map(|(text, origin)| {
+            Ineffective::new(text.trim(), Ineffective::OVERRIDDEN, origin.place())
+        })
     }
 
     pub(super) fn set(&mut self, text: String, origin: &Origin) {
@@ -206,13 +208,13 @@ impl Node {
     }
 
     /// This declaration as answers list it, if its attribute `disabled` is true.
-    pub fn disabled(&self, what: impl Into<String>) -> Option<Loser> {
+    pub fn disabled(&self, what: impl Into<String>) -> Option<Ineffective> {
         self.is_true("disabled")
-            .then(|| Loser::new(what, Loser::DISABLED, self.place_of("disabled")))
+            .then(|| Ineffective::new(what, Ineffective::DISABLED, self.place_of("disabled")))
     }
 
     /// This declaration of a disabled module, as answers list it.
-    pub fn module_off(&self, what: impl Into<String>) -> Loser {
-        Loser::new(what, Loser::MODULE_OFF, self.place())
+    pub fn module_off(&self, what: impl Into<String>) -> Ineffective {
+        Ineffective::new(what, Ineffective::MODULE_OFF, self.place())
     }
 }

@@ -7,7 +7,7 @@ use magesnap_format::records::admin::{ACL, AclResource, CLICK};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_lookup::etc;
 
 use super::Linker;
@@ -47,7 +47,11 @@ fn read_children(
     for node in nodes {
         if let Some(switch) = node.value("disabled").filter(|switch| switch.text == "true") {
             for id in node.descendants().filter_map(|below| below.attribute("id")) {
-                linker.note_off(Subject::Acl, id, Loser::new(id, Loser::DISABLED, switch.place()));
+                linker.note_off(
+                    Subject::Acl,
+                    id,
+                    Ineffective::new(id, Ineffective::DISABLED, switch.place()),
+                );
             }
             continue;
         }

@@ -10,7 +10,7 @@ use magesnap_format::records::component::Component;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::{Modifiers, TypeKind, short_name};
 use magesnap_format::records::route::{ACTIONS, Action, Route, action_key, is_reserved_word};
 use magesnap_lookup::types::Class;
@@ -45,7 +45,7 @@ pub fn link(linker: &mut Linker<'_>, routes: &[Route], menu: &[MenuItem]) -> Res
                     Entry::Vacant(vacant) => drop(vacant.insert(action)),
                     Entry::Occupied(winner) => {
                         let reason = "its module comes later in the route";
-                        winner.into_mut().losers.push(Loser::new(
+                        winner.into_mut().losers.push(Ineffective::new(
                             action.class,
                             reason,
                             action.place,

@@ -8,7 +8,7 @@ use magesnap_format::records::cron::{CRON_JOBS, CronJob};
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{ConfigScope, MASK, SAVED_VALUES, SETTINGS};
 use magesnap_lookup::etc;
@@ -142,14 +142,16 @@ fn apply_setting(job: &mut CronJob, field: &str, value: Option<String>, place: P
 fn set_schedule(job: &mut CronJob, schedule: Option<String>, place: Place) {
     let earlier = std::mem::replace(&mut job.schedule, schedule.filter(|it| !it.is_empty()));
     let earlier = earlier.zip(job.scheduled_at.replace(place));
-    job.losers.extend(earlier.map(|(what, place)| Loser::new(what, Loser::OVERRIDDEN, place)));
+    job.losers.extend(
+        earlier.map(|(what, place)| Ineffective::new(what, Ineffective::OVERRIDDEN, place)),
+    );
 }
 
 fn set_class(job: &mut CronJob, class: Option<&str>, place: Place) {
     let class = class.map(|class| class.trim().trim_start_matches('\\').to_owned());
     let earlier = std::mem::replace(&mut job.class, class);
     let place = std::mem::replace(&mut job.place, place);
-    job.losers.extend(earlier.map(|class| Loser::new(class, Loser::OVERRIDDEN, place)));
+    job.losers.extend(earlier.map(|class| Ineffective::new(class, Ineffective::OVERRIDDEN, place)));
 }
 
 fn check(linker: &mut Linker<'_>, job: &CronJob) -> Result<()> {

@@ -8,7 +8,7 @@ use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::event::{EVENTS, Event, EventScope, Observer};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::rules::MISREAD_VALUE;
 use magesnap_lookup::etc;
@@ -20,7 +20,7 @@ use crate::link::dom::{Merged, Node};
 #[derive(Clone, Default)]
 struct Declarations {
     observers: IndexMap<String, Declared>,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
 }
 
 #[derive(Clone)]
@@ -77,7 +77,9 @@ fn read_scope(
             declarations.losers.extend(linker.overridden(node, "instance", &subject));
             let name = declared.observer.name.clone();
             let earlier = declarations.observers.insert(name, declared);
-            declarations.losers.extend(earlier.map(|it| as_loser(&it.observer, Loser::OVERRIDDEN)));
+            declarations
+                .losers
+                .extend(earlier.map(|it| as_loser(&it.observer, Ineffective::OVERRIDDEN)));
         }
     }
     for event in merged.switched_off("event") {
@@ -117,9 +119,9 @@ fn lay_over(linker: &mut Linker<'_>, mut global: Declarations, own: Declarations
         }
         if later.observer.class.is_some() && later.observer.class != earlier.observer.class {
             let replaced = std::mem::replace(&mut earlier.observer, later.observer);
-            global
-                .losers
-                .extend(replaced.class.is_some().then(|| as_loser(&replaced, Loser::OVERRIDDEN)));
+            global.losers.extend(
+                replaced.class.is_some().then(|| as_loser(&replaced, Ineffective::OVERRIDDEN)),
+            );
         }
         earlier.disabled_at = later.disabled_at.or(earlier.disabled_at.take());
     }
@@ -130,17 +132,21 @@ fn outcome(area: Area, declarations: Declarations) -> EventScope {
     let mut scope = EventScope { area, observers: Vec::new(), losers: declarations.losers };
     for Declared { observer, disabled_at, .. } in declarations.observers.into_values() {
         match disabled_at {
-            Some(place) => {
-                scope.losers.push(Loser { place, ..as_loser(&observer, Loser::DISABLED) })
-            }
+            Some(place) => scope
+                .losers
+                .push(Ineffective { place, ..as_loser(&observer, Ineffective::DISABLED) }),
             None => scope.observers.push(observer),
         }
     }
     scope
 }
 
-fn as_loser(observer: &Observer, reason: impl Into<String>) -> Loser {
-    Loser::new(observer.class.as_ref().unwrap_or(&observer.name), reason, observer.place.clone())
+fn as_loser(observer: &Observer, reason: impl Into<String>) -> Ineffective {
+    Ineffective::new(
+        observer.class.as_ref().unwrap_or(&observer.name),
+        reason,
+        observer.place.clone(),
+    )
 }
 
 fn enter_observers(linker: &mut Linker<'_>, event: &Event) -> Result<()> {

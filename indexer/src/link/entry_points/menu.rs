@@ -9,7 +9,7 @@ use magesnap_format::records::admin::{CLICK, MENU, MenuItem};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::route::Route;
 use magesnap_lookup::etc;
 
@@ -90,16 +90,16 @@ fn line_of<'a>(item: &'a Commands<'a>, items: &'a Items<'a>) -> Vec<&'a Commands
     line.take(items.len()).collect()
 }
 
-fn hidden(linker: &Linker<'_>, item: &Commands<'_>, what: &str) -> Option<Loser> {
+fn hidden(linker: &Linker<'_>, item: &Commands<'_>, what: &str) -> Option<Ineffective> {
     if let Some(removal) = item.removal {
-        return Some(Loser::new(what, "removed", removal.place()));
+        return Some(Ineffective::new(what, "removed", removal.place()));
     }
     let needed = item.value("dependsOnModule").filter(|value| !value.text.is_empty())?;
     let is_on = match linker.shop.components.named(&needed.text) {
         Some(module) => module.enabled,
         None => !linker.references.is_whole_shop(),
     };
-    (!is_on).then(|| Loser::new(what, format!("needs {}", needed.text), needed.place()))
+    (!is_on).then(|| Ineffective::new(what, format!("needs {}", needed.text), needed.place()))
 }
 
 fn check(linker: &mut Linker<'_>, id: &str, commands: &Commands<'_>, items: &Items<'_>) {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::queue::{
     Binding, CONSUMERS, Consumer, Handler, Publisher, TOPICS, Topic,
 };
@@ -24,7 +24,7 @@ use crate::link::release::QueueRules;
 const DEFAULT_EXCHANGE: &str = "magento";
 
 /// An exchange's bindings by their keys, each with the declaration that disables it.
-type Bindings = IndexMap<String, (Binding, Option<Loser>)>;
+type Bindings = IndexMap<String, (Binding, Option<Ineffective>)>;
 
 #[derive(Default)]
 struct Queues {

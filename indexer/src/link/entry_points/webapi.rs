@@ -6,7 +6,7 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::webapi::{API_ALIASES, API_ROUTES, ApiParameter, ApiRoute};
 use magesnap_lookup::etc;
 
@@ -23,7 +23,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
         let repeated = routes.extract_if(.., |earlier| earlier.verb == route.verb);
         route.losers.extend(repeated.map(|earlier| {
             let service = format!("{}::{}", earlier.class, earlier.method);
-            Loser::new(service, Loser::OVERRIDDEN, earlier.place)
+            Ineffective::new(service, Ineffective::OVERRIDDEN, earlier.place)
         }));
         routes.push(route);
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use magesnap_format::Result;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::schema::{
     ABSENT_TABLES, COLUMN_TABLES, DB_TABLES, DbTable, IndexKind, KEY_TABLES, SCHEMA,
 };
@@ -23,7 +23,7 @@ pub const STAGE: Stage =
 #[derive(Default)]
 struct Schema {
     tables: BTreeMap<String, DbTable>,
-    absent: BTreeMap<String, Vec<Loser>>,
+    absent: BTreeMap<String, Vec<Ineffective>>,
 }
 
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::schema::{Column, DbIndex, DbTable, ForeignKey, IndexKind};
 
 use super::check::INVALID_SCHEMA;
@@ -56,7 +56,12 @@ pub fn title(part: &Node) -> String {
 }
 
 /// Whether the table gets a column or key. What takes no effect goes to `losers`.
-fn is_kept(linker: &mut Linker<'_>, table: &str, part: &Node, losers: &mut Vec<Loser>) -> bool {
+fn is_kept(
+    linker: &mut Linker<'_>,
+    table: &str,
+    part: &Node,
+    losers: &mut Vec<Ineffective>,
+) -> bool {
     if part.is_true("disabled") {
         losers.extend(part.disabled(title(part)));
         return false;
@@ -72,7 +77,7 @@ fn is_kept(linker: &mut Linker<'_>, table: &str, part: &Node, losers: &mut Vec<L
     let changed = part.attributes.iter().filter(|(_, value)| !value.replaced.is_empty());
     for (attribute, value) in changed.filter(|(attribute, _)| attribute != "comment") {
         let subject = format!("{attribute} of the {} in {table}", title(part));
-        losers.extend(linker.overridden_by(value, &subject).into_iter().map(|loser| Loser {
+        losers.extend(linker.overridden_by(value, &subject).into_iter().map(|loser| Ineffective {
             what: format!("{} {attribute}=\"{}\"", title(part), loser.what),
             ..loser
         }));

@@ -3,7 +3,7 @@
 use magesnap_format::records::component::Component;
 use magesnap_format::records::facts::REQUIREJS;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::requirejs::{REQUIRE_CONFIGS, RequireConfig};
 use magesnap_format::records::script::{CONFIG_FILE, Configuration, Doubt};
 use magesnap_format::{FileRef, Result};
@@ -88,7 +88,7 @@ fn faults(file: FileRef<'_>, configuration: &Configuration) -> Vec<Finding> {
 
 fn add_idle(config: &mut RequireConfig, unused: RequireConfig) {
     let mut add = |id: &str, what: String, place| {
-        let loser = Loser::new(what, Loser::MODULE_OFF, place);
+        let loser = Ineffective::new(what, Ineffective::MODULE_OFF, place);
         config.idle.entry(id.to_owned()).or_default().push(loser);
     };
     for (id, rule) in unused.map.into_values().flatten().chain(unused.paths) {

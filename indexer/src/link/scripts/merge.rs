@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::{Mixin, RequireConfig, Rule};
 use magesnap_format::records::script::{Data, Literal};
@@ -107,7 +107,7 @@ impl Merger<'_> {
 fn set(rules: &mut BTreeMap<String, Rule>, id: &str, rule: Option<Rule>) {
     let Some(mut new) = rule else { return };
     let loser = |rule: Rule, reason| {
-        Loser::new(format!("{id} -> {}", rule.values.join(", ")), reason, rule.place)
+        Ineffective::new(format!("{id} -> {}", rule.values.join(", ")), reason, rule.place)
     };
     let Some(old) = rules.get_mut(id) else { return drop(rules.insert(id.to_owned(), new)) };
     if new.is_conditional && !old.is_conditional {
@@ -117,7 +117,7 @@ fn set(rules: &mut BTreeMap<String, Rule>, id: &str, rule: Option<Rule>) {
     new.losers = std::mem::take(&mut old.losers);
     let replaced = std::mem::replace(old, new);
     if replaced.values != old.values {
-        old.losers.push(loser(replaced, Loser::OVERRIDDEN));
+        old.losers.push(loser(replaced, Ineffective::OVERRIDDEN));
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use magesnap_format::Result;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::setting::{ConfigScope, DefaultValue};
 use magesnap_format::rules::{INVALID_VALUE, MISREAD_VALUE};
 use magesnap_lookup::etc;
@@ -45,8 +45,11 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     }
     for Leaf { path, node, .. } in merged.disabled.iter().flat_map(|it| leaves(it, &mut Vec::new()))
     {
-        let loser =
-            Loser::new(format!("default \"{}\"", node.text()), Loser::MODULE_OFF, node.place());
+        let loser = Ineffective::new(
+            format!("default \"{}\"", node.text()),
+            Ineffective::MODULE_OFF,
+            node.place(),
+        );
         settings.idle.entry(path).or_default().push(loser);
     }
     Ok(())

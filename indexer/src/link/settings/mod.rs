@@ -12,7 +12,7 @@ mod structure;
 use std::collections::{BTreeMap, BTreeSet};
 
 use magesnap_format::records::file::{File, Language};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{IDLE_SETTINGS, SETTINGS, SETTINGS_ROLE, Setting};
 use magesnap_format::{Result, Role, Table};
@@ -44,7 +44,7 @@ pub const HANDLING: Table<BTreeSet<String>> = Table::new(Role("input_handling"),
 #[derive(Default)]
 struct Settings {
     by_path: BTreeMap<String, Setting>,
-    idle: BTreeMap<String, Vec<Loser>>,
+    idle: BTreeMap<String, Vec<Ineffective>>,
     handling: BTreeMap<String, BTreeSet<String>>,
     models: BTreeSet<(String, Place)>,
     resources: Vec<(String, String, Place)>,

@@ -6,8 +6,8 @@ use magesnap_format::records::component::{Component, ComponentKind, Components};
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::{FileId, Folder, LayoutFile};
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::xml::Element;
 use magesnap_format::{FileRef, Result};
 use magesnap_lookup::design::Design;
@@ -47,7 +47,7 @@ enum Layer<'a> {
 #[derive(Default)]
 pub struct Collected<'s> {
     pub files: Vec<&'s Source<'s>>,
-    pub losers: Vec<Loser>,
+    pub losers: Vec<Ineffective>,
     pub faults: Vec<Finding>,
 }
 
@@ -88,7 +88,9 @@ impl<'a> Sources<'a> {
         for source in ordered {
             let collected = by_name.entry(source.layout.handle.as_str()).or_default();
             match source.layer {
-                _ if !source.is_enabled() => collected.losers.push(source.loser(Loser::MODULE_OFF)),
+                _ if !source.is_enabled() => {
+                    collected.losers.push(source.loser(Ineffective::MODULE_OFF))
+                }
                 Layer::Override { .. } => collected.replace(source, design),
                 Layer::Module | Layer::Theme(_) => collected.files.push(source),
             }
@@ -102,7 +104,7 @@ impl<'s> Collected<'s> {
     fn replace(&mut self, source: &'s Source<'s>, design: &Design<'_>) {
         let same = |file: &&mut &Source<'_>| file.identity() == source.identity();
         if let Some(file) = self.files.iter_mut().find(same) {
-            let reason = format!("{} by {}", Loser::OVERRIDDEN, source.layout.path);
+            let reason = format!("{} by {}", Ineffective::OVERRIDDEN, source.layout.path);
             self.losers.push(std::mem::replace(file, source).loser(&reason));
             return;
         }
@@ -174,8 +176,8 @@ impl<'a> Source<'a> {
         (&self.layout.module, theme, self.area.is_none())
     }
 
-    fn loser(&self, reason: &str) -> Loser {
-        Loser::new(&self.layout.module, reason, self.layout.place(1))
+    fn loser(&self, reason: &str) -> Ineffective {
+        Ineffective::new(&self.layout.module, reason, self.layout.place(1))
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use magesnap_format::Result;
 use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::rules::MISREAD_VALUE;
 
@@ -98,13 +98,13 @@ impl Reader<'_> {
     }
 }
 
-fn losers(node: &Node) -> Vec<Loser> {
+fn losers(node: &Node) -> Vec<Ineffective> {
     let of_other_types = node.replaced.iter().flat_map(|earlier| {
         let kind = earlier.attribute("xsi:type").unwrap_or_default();
         let what = earlier.first_text().unwrap_or(kind);
-        earlier.content.losers().chain([Loser::new(
+        earlier.content.losers().chain([Ineffective::new(
             what,
-            Loser::OVERRIDDEN,
+            Ineffective::OVERRIDDEN,
             earlier.content.place(),
         )])
     });

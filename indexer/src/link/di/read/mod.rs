@@ -8,7 +8,7 @@ use magesnap_format::Result;
 use magesnap_format::records::di::Redirect;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::rules::{INVALID_VALUE, MISREAD_VALUE};
 
@@ -145,6 +145,6 @@ impl Reader<'_> {
 
 fn redirect(value: &Value) -> Redirect {
     let bare = |name: &str| name.trim_start_matches('\\').to_owned();
-    let overridden = value.losers().map(|loser| Loser { what: bare(&loser.what), ..loser });
+    let overridden = value.losers().map(|loser| Ineffective { what: bare(&loser.what), ..loser });
     Redirect { to: bare(&value.text), place: value.place(), overridden: overridden.collect() }
 }

@@ -12,7 +12,7 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::graphql::{
     GRAPHQL_FIELD_OWNERS, GRAPHQL_TYPES, GraphQlField, GraphQlKind, GraphQlType,
 };
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use rayon::prelude::*;
 
@@ -65,7 +65,7 @@ fn note_off(linker: &mut Linker<'_>, declared: &GraphQlType) {
     let fields =
         declared.fields.iter().map(|it| (format!("{}.{}", declared.name, it.name), &it.place));
     for (name, place) in types.chain(fields) {
-        let loser = Loser::new(&name, Loser::MODULE_OFF, place.clone());
+        let loser = Ineffective::new(&name, Ineffective::MODULE_OFF, place.clone());
         linker.note_off(Subject::GraphQl, &name, loser);
     }
 }
@@ -116,7 +116,7 @@ fn merge_field(
             };
             let subject = format!("the resolver of {owner}.{}", known.name);
             linker.check_order(&subject, &origin(&place), &origin(&known.place));
-            known.losers.push(Loser::new(earlier, Loser::OVERRIDDEN, place));
+            known.losers.push(Ineffective::new(earlier, Ineffective::OVERRIDDEN, place));
         }
     }
     known.returns = later.returns;
@@ -161,7 +161,8 @@ fn copy_interface_fields(types: &mut Types) {
                     let hidden =
                         field.resolver.as_ref().filter(|&it| Some(it) != own.resolver.as_ref());
                     let reason = format!("not inherited from {}", interface.name);
-                    own.losers.extend(hidden.map(|it| Loser::new(it, reason, field.place.clone())));
+                    own.losers
+                        .extend(hidden.map(|it| Ineffective::new(it, reason, field.place.clone())));
                 }
             }
         }

@@ -7,8 +7,8 @@ use magesnap_analysis::layout::{BlockDetail, Handles, PageFiles, Statement, Stat
 use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::themes::Chosen;
 use magesnap_analysis::{Error, Result, Shop, classes, layout};
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::Tag;
-use magesnap_format::records::loser::Loser;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
 use schemars::JsonSchema;
@@ -85,8 +85,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
             block.detail =
                 BlockDetail::new(shop, design, &mut statements, declaration, page.as_ref())?;
             if block.detail.is_none() {
-                let reason = format!("{} by a later declaration", Loser::OVERRIDDEN);
-                found.losers.push(Loser::new(block.name, reason, block.place));
+                let reason = format!("{} by a later declaration", Ineffective::OVERRIDDEN);
+                found.losers.push(Ineffective::new(block.name, reason, block.place));
                 continue;
             }
         }

@@ -51,7 +51,7 @@ fn add_fitting(design: &Design<'_>, query: &Query, found: &mut Found) -> Result<
         found.add(fit, HandleHit { handle: name.to_owned(), about, place });
     }
     let name = &query.text;
-    for statement in Statements::new(design).of(name)? {
+    for statement in Statements::new(design).naming(name)? {
         let tag = statement.instruction().tag;
         let (fit, about) = match statement.change() {
             Some(change) => (Fit::Text, format!("{name}: {change}")),

@@ -59,7 +59,7 @@ json::objects! { Emitter { phrase, kind, is_thrown, symbol, idle, ..place } }
 fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Phrases>> {
     let locale = args.locale.as_deref().map(spelled_locale).transpose()?;
     let chosen = args.theme.choose(shop, |_| Ok(true))?;
-    let catalog = Catalog::of(shop)?;
+    let catalog = Catalog::load(shop)?;
     let mut matches = catalog.find(&args.phrase, locale.as_deref());
     let is_whole = matches.first().is_some_and(|best| best.fit <= Fit::Words);
     let hints = matches.extract_if(.., |found| is_whole && found.fit == Fit::Fragment);

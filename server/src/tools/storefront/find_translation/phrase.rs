@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_analysis::phrases::{Fit, Phrase, Translation, quoted};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 
 use crate::answer::{Text, counted, json};
 
@@ -32,7 +32,7 @@ pub fn write_phrase(phrase: &Phrase, locale: Option<&str>, out: &mut Text) {
         if let Some(locale) = locale.filter(|_| phrase.translations.is_empty()) {
             out.line(format_args!("{locale}: no dictionary translates it"));
         }
-        out.some(&phrase.losers, 6, |out, Loser { what, reason, place }| {
+        out.some(&phrase.losers, 6, |out, Ineffective { what, reason, place }| {
             out.fact(format_args!("not in effect: {what} ({reason})"), place);
         });
     });

@@ -3,7 +3,7 @@
 use magesnap_analysis::di::{AreaOutcome, AskedType, Implementor, implementors, warnings};
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::short_name;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -34,7 +34,7 @@ struct Implementors {
     asked: AskedType,
     areas: Vec<AreaOutcome>,
     /// Subtypes in modules that are off, outside any component, or that PHP cannot load.
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     warnings: Vec<Finding>,
 }
 

@@ -4,7 +4,7 @@ use magesnap_analysis::di::{Alias, AreaOutcome, AskedType, DOUBT_RULES, aliases_
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -35,7 +35,7 @@ struct Args {
 struct Preference {
     page: Page<Winner>,
     asked: AskedType,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     areas: Vec<AreaOutcome>,
     /// The names whose preference it is.
     preferred_for: Vec<Alias>,

@@ -8,7 +8,7 @@ use magesnap_analysis::di::{
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,7 +57,7 @@ struct Dependencies {
     #[serde(with = "json")]
     aliases: Vec<Alias>,
     #[serde(with = "json")]
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     #[serde(with = "json")]
     areas: Vec<AreaOutcome>,
     #[serde(with = "json")]

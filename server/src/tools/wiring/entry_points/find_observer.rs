@@ -7,7 +7,7 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::event::{Event, EventScope, Observer};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -37,7 +37,7 @@ pub struct Observers {
     page: Page<Observer>,
     event: String,
     area: Area,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     /// The other areas in which something else happens.
     areas: Vec<EventScope>,
     /// For a name that no `events.xml` has, the observed events that it may mean.
@@ -133,7 +133,7 @@ impl Observers {
     /// Positions count among all of the area's observers, the global ones included.
     fn write_difference(&self, other: &EventScope, out: &mut Text) {
         let own_losers = other.losers.iter().filter(|loser| !self.losers.contains(loser));
-        let own_losers: Vec<Loser> = own_losers.cloned().collect();
+        let own_losers: Vec<Ineffective> = own_losers.cloned().collect();
         let added =
             (1..).zip(&other.observers).filter(|(_, observer)| !self.all.contains(observer));
         let added: Vec<_> = added.collect();

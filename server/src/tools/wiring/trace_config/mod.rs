@@ -7,7 +7,7 @@ use itertools::Itertools;
 use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::settings::{plain_path, undeclared};
 use magesnap_analysis::{Error, Result, Shop, files, settings};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::setting::Setting;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -88,7 +88,8 @@ fn add_switched_off(
         for path in settings::switched_off_paths(shop)? {
             let declarations = settings::switched_off(shop, path)?;
             if found.weigh(query, path, declarations.iter().map(|it| &it.what)).is_some() {
-                let named = |it: Loser| Loser { what: format!("{path}: {}", it.what), ..it };
+                let named =
+                    |it: Ineffective| Ineffective { what: format!("{path}: {}", it.what), ..it };
                 found.losers.extend(declarations.into_iter().map(named));
             }
         }

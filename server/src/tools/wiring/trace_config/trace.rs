@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_analysis::paths::file_name;
 use magesnap_analysis::settings::SettingValues;
 use magesnap_analysis::{Result, Shop, settings};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{
     ConfigScope, DefaultValue, Field, MASK, SavedValue, Setting, is_masked,
@@ -28,7 +28,7 @@ struct Detail {
     sensitive_at: Option<Place>,
     /// The exports that the snapshot has.
     environments: Vec<String>,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     code: Readers,
 }
 

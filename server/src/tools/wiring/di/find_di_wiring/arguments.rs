@@ -1,7 +1,7 @@
 //! A merged constructor argument, as text and as JSON.
 
 use magesnap_format::records::di::{Argument, Value};
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 
 use crate::answer::{Text, bracketed, clip, json, labelled};
@@ -18,7 +18,7 @@ pub struct Passed {
     inherited_from: Option<String>,
     place: Place,
     items: Vec<Passed>,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     summary: String,
 }
 

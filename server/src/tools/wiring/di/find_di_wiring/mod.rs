@@ -11,7 +11,7 @@ use magesnap_analysis::{Result, Shop};
 use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -47,7 +47,7 @@ struct Wiring {
     preferred_for: Vec<Alias>,
     virtual_types: Vec<Alias>,
     plugins: Vec<PluginDeclaration>,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     built_elsewhere: Vec<AreaOutcome>,
     areas: Vec<Difference>,
     warnings: Vec<Finding>,

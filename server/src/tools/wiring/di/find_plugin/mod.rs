@@ -9,7 +9,7 @@ use magesnap_analysis::di::{
 use magesnap_analysis::{Result, Shop, classes, di, near};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::records::loser::Loser;
+use magesnap_format::records::ineffective::Ineffective;
 use magesnap_lookup::di::Barrier;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,7 @@ struct OfClass {
     page: Page<ChainCall>,
     asked: AskedType,
     method: Option<String>,
-    losers: Vec<Loser>,
+    losers: Vec<Ineffective>,
     areas: Vec<Elsewhere>,
     /// Plugins for the method that only some subtypes have.
     on_subtypes: Vec<PluginDeclaration>,

@@ -6,7 +6,7 @@ use super::place::Place;
 
 /// Answers list these after what does take effect.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Encode, Decode)]
-pub struct Loser {
+pub struct Ineffective {
     /// What was declared, in a few words: a class, a name or a value.
     #[n(0)]
     pub what: String,
@@ -17,7 +17,7 @@ pub struct Loser {
     pub place: Place,
 }
 
-impl Loser {
+impl Ineffective {
     pub const OVERRIDDEN: &str = "overridden";
     pub const DISABLED: &str = "disabled";
     pub const MODULE_OFF: &str = "module off";
