@@ -26,6 +26,7 @@ pub mod hints;
 pub mod impact;
 pub mod layout;
 pub mod modules;
+pub mod objects;
 pub mod overrides;
 pub mod patch;
 pub mod paths;

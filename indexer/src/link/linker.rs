@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::admin::{GUARDED, Guarded};
 use magesnap_format::records::entry_point::{ENTRY_POINTS, EntryPoint, SWITCHED_OFF, Subject};
@@ -60,11 +61,6 @@ impl<'a> Linker<'a> {
         let EntryPoint { kind, name, class, method, place, .. } = &entry;
         let subject = format!("the {kind} `{name}`");
         let missing = self.references.missing_method(class, method, place.clone(), &subject)?;
-        if let Some(interface) = contract(*kind, method).filter(|_| missing.is_none()) {
-            let wrong =
-                self.references.wrong_interface(class, interface, place.clone(), &subject)?;
-            self.out.findings.extend(wrong);
-        }
         self.out.findings.extend(missing);
         self.enter_unchecked(entry);
         Ok(())
@@ -136,13 +132,13 @@ impl<'a> Linker<'a> {
             let is_provable = self.references.is_whole_shop() || module.is_some();
             let is_off = self.switched_off.contains_key(&Subject::Acl.key(id));
             if is_provable && !is_off && !is_declared(id)? {
-                self.out.findings.extend(guarded.iter().map(|guarded| {
+                self.out.findings.extend(guarded.iter().unique_by(|it| &it.place).map(|guarded| {
                     let message = format!(
                         "the {} `{}` asks for the ACL resource {id}, which no acl.xml declares, \
                          so only a role with full access passes",
                         guarded.kind, guarded.name
                     );
-                    Finding::error("undeclared-acl", guarded.place.clone(), message)
+                    Finding::warning("undeclared-acl", guarded.place.clone(), message)
                 }));
             }
         }
@@ -175,15 +171,4 @@ impl<'a> Linker<'a> {
         self.report(Finding::warning(rule, place.clone(), message));
         Ok(())
     }
-}
-
-/// The interface that Magento tests for before it calls a method of this kind of entry point.
-fn contract(kind: Subject, method: &str) -> Option<&'static str> {
-    Some(match (kind, method) {
-        (Subject::Event, _) => r"Magento\Framework\Event\ObserverInterface",
-        (Subject::Indexer, "execute") => r"Magento\Framework\Mview\ActionInterface",
-        (Subject::Indexer, _) => r"Magento\Framework\Indexer\ActionInterface",
-        (Subject::Section, _) => r"Magento\Customer\CustomerData\SectionSourceInterface",
-        _ => return None,
-    })
 }

@@ -13,6 +13,7 @@ const INTERCEPTOR_GENERATOR: &str = r"Magento\Framework\Interception\Code\Genera
 const TOPOLOGY_CONVERTER: &str = r"Magento\Framework\MessageQueue\Topology\Config\Xml\Converter";
 const BROKER_CONVERTER: &str =
     r"Magento\Framework\MessageQueue\Config\Reader\Xml\Converter\TopicConfig";
+const SCHEMA_READER: &str = r"Magento\Framework\GraphQlSchemaStitching\GraphQlReader";
 const RESET_STATE: &str = "_resetState";
 
 pub struct DiRules {
@@ -51,6 +52,22 @@ impl QueueRules {
         Ok(Self {
             keys_bindings_by_id: holds(shop, TOPOLOGY_CONVERTER, "$bindings[$id]")?,
             broker_connection: has_fixed_default.then(|| "amqp".to_owned()),
+        })
+    }
+}
+
+pub struct GraphQlRules {
+    /// The schema is built once from all files, and not again after each.
+    pub reads_all_files_first: bool,
+    /// A union is parted from the next definition at a blank line.
+    pub splits_unions: bool,
+}
+
+impl GraphQlRules {
+    pub fn read(shop: &Shop<'_>) -> Result<Self> {
+        Ok(Self {
+            reads_all_files_first: holds(shop, SCHEMA_READER, "$typesToRedo")?,
+            splits_unions: holds(shop, SCHEMA_READER, "parseTypesWithUnionHandling")?,
         })
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
-use magesnap_format::records::di::Value;
 use magesnap_format::records::place::Place;
 
 use crate::Result;
 use crate::diagnosis::case::{Case, Diagnosis, Question};
+use crate::objects::{Given, Recipe};
 
 const MAX_VISITED: usize = 600;
 
@@ -65,32 +65,14 @@ fn circle_from(case: &Case<'_>, name: &str) -> Result<Option<Vec<Need>>> {
 }
 
 fn needs_of(case: &Case<'_>, owner: &str) -> Result<Vec<Need>> {
-    let class = case.shop.di().built(owner, case.area)?.class;
-    let Some(constructor) = case.shop.types.method(&class, "__construct")? else {
-        return Ok(Vec::new());
-    };
-    let mut arguments = case.shop.di().arguments(owner, case.area)?;
-    let mut needs = Vec::new();
-    for parameter in &constructor.parameters {
-        let need = |needs: &str, place| Need {
+    let needs = Recipe::of(case.shop, owner, case.area, Given::NOTHING)?.needs.into_iter();
+    let needs = needs.filter_map(|it| {
+        Some(Need {
             owner: owner.to_owned(),
-            parameter: parameter.name.clone(),
-            needs: needs.to_owned(),
-            place,
-        };
-        let mut given = Vec::from_iter(arguments.extract_if(.., |it| it.name == parameter.name));
-        if let Some(class) =
-            parameter.class().filter(|_| given.is_empty() && parameter.default.is_none())
-        {
-            needs.push(need(class, Place::new(&constructor.owner.file, parameter.line)));
-        }
-        while let Some(argument) = given.pop() {
-            match argument.value {
-                Value::Object { instance, .. } => needs.push(need(&instance, argument.place)),
-                Value::Array(items) => given.extend(items),
-                _ => {}
-            }
-        }
-    }
-    Ok(needs)
+            parameter: it.parameter?,
+            needs: it.name,
+            place: it.place,
+        })
+    });
+    Ok(needs.collect())
 }

@@ -18,6 +18,7 @@ mod source;
 mod syntax;
 mod unimplemented;
 
+pub(super) use self::mending::mend_class;
 use crate::rule::Rule;
 
 #[rustfmt::skip]

@@ -102,27 +102,6 @@ impl<'a> References<'a> {
         Ok(Some(Finding::error("missing-method", place, message).with_correction(method, meant)))
     }
 
-    /// A finding if Magento would refuse what is built for `class` for not being an `interface`.
-    pub fn wrong_interface(
-        &self,
-        class: &str,
-        interface: &str,
-        place: Place,
-        subject: &str,
-    ) -> Result<Option<Finding>> {
-        let types = self.shop.types();
-        let is_wrong = types.entry(interface)?.is_some()
-            && self.shop.snapshot.get(&STANDS_FOR, class)?.is_none()
-            && self.knows_lineage(class)?
-            && !types.is_a(class, interface)?;
-        Ok(is_wrong.then(|| {
-            let message = format!(
-                "{subject} names {class}, which Magento refuses to call since it is no {interface}"
-            );
-            Finding::error("wrong-interface", place, message)
-        }))
-    }
-
     /// Whether PHP surely cannot load `name`, even with Magento's generators.
     pub fn is_missing(&self, name: &str) -> Result<bool> {
         let types = self.shop.types();

@@ -29,7 +29,10 @@ fn upgrade_risks_in_code() {
                 "public function rank(): int;\npublic function",
             )
         },
-        &[r"high upgrade_risk changed Teahouse\Loyalty\Observer\AwardPoints"],
+        &[
+            r"high upgrade_risk changed Teahouse\Loyalty\Observer\AwardPoints",
+            "high finding added unimplemented-method",
+        ],
     );
     assert_holds(&text, &["it now fails", "rank"]);
 }
@@ -77,7 +80,7 @@ const SIGNATURES: &[[&str; 4]] = &[
     ["function __construct(A $a)", "function __construct(A $a, B $b)", "function __construct(A $a) { parent::__construct($a); }", "high"],
     ["function __construct(A $a)", "function __construct(A $a, B $b)", "function __construct(...$all) { parent::__construct(...$all); }", "low"],
     ["function __construct(A $a)", "function __construct(B $b, A $a = null)", "function __construct(A $a) { parent::__construct($a); }", "high"],
-    ["function f($x)", "function f($x, $y = 1)", "function beforeF($subject, $x) { return [$x]; }", "low"],
+    ["function f($x)", "function f($x, $y = 1)", "function beforeF($subject, $x) { return [$x]; }", "medium"],
     ["function f($x)", "function f($x, $y)", "function beforeF($subject, $x) { return [$x]; }", "high"],
     ["function f($x)", "function f($x, $y)", "function afterF($subject, $result, $x) { return $result; }", "low"],
     ["function f($x)", "function f($x, $y)", "function aroundF($subject, callable $next, $x) { return $next($x); }", "high"],
@@ -93,14 +96,14 @@ fn a_new_signature_is_high_only_if_the_own_method_then_fails() {
     let [old, new] = [0, 1].map(|version| {
         let (shop, mut plugins) = (shop(), String::new());
         for class in ["A", "B"] {
-            let source = format!("<?php namespace Kettle; class {class} {{}}");
-            shop.write(&format!("app/code/Kettle/{class}.php"), source);
+            let source = format!("<?php namespace Kettle\\Shipping; class {class} {{}}");
+            shop.write(&format!("vendor/kettle/module-shipping/{class}.php"), source);
         }
         for (n, row @ [_, _, own, _]) in SIGNATURES.iter().enumerate() {
             let (target, class) = (format!(r"Kettle\Shipping\Target{n}"), format!("Own{n:02}"));
             let is_plugin = own.contains("$subject");
             let parent = if is_plugin { String::new() } else { format!(r"extends \{target}") };
-            let uses = r"use Kettle\A; use Kettle\B;";
+            let uses = r"use Kettle\Shipping\{A, B};";
             shop.write(
                 &format!("vendor/kettle/module-shipping/Target{n}.php"),
                 format!(r"<?php namespace Kettle\Shipping; {uses} class Target{n} {{{}", format_args!("\n{} {{}}\n}}", row[version])),

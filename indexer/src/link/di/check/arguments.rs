@@ -1,5 +1,6 @@
 //! Arguments that no constructor takes, which Magento passes over without a word.
 
+use foldhash::HashSet;
 use magesnap_format::Result;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
@@ -14,10 +15,14 @@ impl Checks<'_> {
         scope: &Scope,
         findings: &mut Vec<Finding>,
     ) -> Result<()> {
+        // Many virtual types of one class tend to repeat one slip.
+        let mut reported = HashSet::default();
         for (owner, config) in scope.types() {
             let class = self.real_class(owner, scope.area);
             for argument in config.arguments.values() {
-                if !self.takes(owner, &argument.name, scope.area)? {
+                if !self.takes(owner, &argument.name, scope.area)?
+                    && reported.insert((class, &argument.name, &argument.place.file))
+                {
                     let message = format!(
                         "the constructor of {class} has no ${}, so the argument is not used",
                         argument.name

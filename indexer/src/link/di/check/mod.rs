@@ -5,6 +5,7 @@ mod depth;
 mod names;
 mod order;
 mod plugins;
+mod preferences;
 mod unloadable;
 
 use magesnap_format::Result;
@@ -47,7 +48,7 @@ impl Checks<'_> {
             self.undecided_plugins(scope, findings);
         }
         self.idle_plugin_methods(findings)?;
-        self.final_classes(findings)?;
+        self.sealed_classes(findings)?;
         self.accidental_nesting(findings)?;
         Ok(out)
     }

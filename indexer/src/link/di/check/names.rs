@@ -5,7 +5,8 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::di::{Mention, MentionKind, Redirect};
 use magesnap_format::records::finding::{Finding, Severity};
-use magesnap_format::records::php::TypeKind;
+
+use magesnap_lookup::near;
 
 use super::Checks;
 use crate::link::di::config::Config;
@@ -30,7 +31,8 @@ impl Checks<'_> {
             if let Some(mut finding) =
                 references.missing_class(name, mention.place.clone(), &subject)?
             {
-                if !self.is_reached(mention, &used)? {
+                // `setup:di:compile` generates every proxy that a `di.xml` names.
+                if !name.ends_with(r"\Proxy") && !self.is_reached(mention, &used)? {
                     finding.severity = Severity::Warning;
                 }
                 findings.push(finding);
@@ -63,17 +65,29 @@ impl Checks<'_> {
             for place in &config.places {
                 let finding =
                     self.context.references.missing_class(name, place.clone(), "<type>")?;
-                findings.extend(finding.map(|finding| match finding.severity {
+                let Some(finding) = finding else { continue };
+                let severity = if self.is_slip(name)? { Severity::Warning } else { Severity::Note };
+                findings.push(match finding.severity {
                     Severity::Error => {
                         let message = format!("{name} does not exist, so this configures nothing");
-                        Finding::warning("unknown-type", finding.place, message)
-                            .for_missing_class(name)
+                        let found = Finding::warning("unknown-type", finding.place, message);
+                        Finding { severity, ..found.for_missing_class(name) }
                     }
                     _ => finding,
-                }));
+                });
             }
         }
         Ok(())
+    }
+
+    /// Whether the name is wrong, and not of a module that another shop may have.
+    fn is_slip(&self, name: &str) -> Result<bool> {
+        let shop = self.context.shop;
+        let module = name.split('\\').take(2).join("_");
+        Ok(!name.contains('\\')
+            || module == "Magento_Framework"
+            || shop.components.named(&module).is_some()
+            || near::class(shop.snapshot, name)?.is_some())
     }
 
     pub(super) fn cycles(&self, scope: &Scope, findings: &mut Vec<Finding>) {
@@ -99,39 +113,5 @@ impl Checks<'_> {
         for (name, own) in scope.types() {
             own.base.iter().for_each(|base| check("virtual-type-cycle", name, base, Config::base));
         }
-    }
-
-    pub(super) fn unrelated_preferences(
-        &self,
-        scope: &Scope,
-        findings: &mut Vec<Finding>,
-    ) -> Result<()> {
-        let types = self.context.shop.types();
-        for (name, preference) in scope.preferences() {
-            let Some(number) = self.relations.find(name) else { continue };
-            let class = self.relations.name(self.config(scope.area).built_class(number));
-            let Some(wanted) = types.entry(name)? else { continue };
-            if !self.inherits(class, name)
-                && self.context.references.knows_lineage(class)?
-                && !types.is_a(class, name)?
-            {
-                let verb = if wanted.kind == TypeKind::Interface { "implement" } else { "extend" };
-                let message = format!(
-                    "{class} does not {verb} {name}, so a constructor that asks for that type fails"
-                );
-                findings.push(Finding::warning(
-                    "unrelated-preference",
-                    preference.place.clone(),
-                    message,
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    /// A quick yes for the usual case, which spares decoding the classes.
-    fn inherits(&self, class: &str, ancestor: &str) -> bool {
-        let pair = self.relations.find(class).zip(self.relations.find(ancestor));
-        pair.is_some_and(|(class, ancestor)| self.relations.parents(class).contains(&ancestor))
     }
 }

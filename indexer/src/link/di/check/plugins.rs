@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use magesnap_format::Result;
 use magesnap_format::records::di::{Hook, Plugin};
+use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Modifiers;
 use magesnap_format::records::place::Place;
+use magesnap_format::{Result, Scope as Files};
 use magesnap_lookup::di::{self, Barrier, NONINTERCEPTABLE};
+
+use magesnap_lookup::near;
 
 use super::Checks;
 use crate::link::di::scope::{DeclaredPlugin, Scope};
@@ -85,7 +88,15 @@ impl Checks<'_> {
                     "{name} of the plugin `{}` never runs for {}::{}: {obstacle}",
                     plugin.name, plugin.target, hook.method
                 );
-                findings.push(Finding::warning(NEVER_RUNS, hook.place.clone(), message));
+                let methods = self.context.shop.types().methods(&plugin.target)?;
+                let possible = methods.iter().filter_map(|method| {
+                    let (first, rest) = method.name.split_at_checked(1)?;
+                    Some(format!("{}{}{rest}", hook.kind, first.to_uppercase()))
+                });
+                let is_slip = matches!(obstacle, Barrier::Missing | Barrier::Spelling);
+                let meant = near::closest(name, possible).filter(|_| is_slip);
+                let finding = Finding::warning(NEVER_RUNS, hook.place.clone(), message);
+                findings.push(finding.with_correction(name, meant));
             }
         }
         Ok(())
@@ -107,23 +118,41 @@ impl Checks<'_> {
         Ok(di::target(types, excluded, class, &hook.method)?.barrier)
     }
 
-    pub(super) fn final_classes(&self, findings: &mut Vec<Finding>) -> Result<()> {
+    fn is_asked_for(&self, class: &str) -> Result<bool> {
+        let snapshot = self.context.shop.snapshot;
+        let injecting = snapshot.files_with(Index::Injects, class, Files::Production)?;
+        let naming = snapshot.files_with(Index::Class, class, Files::Production)?;
+        Ok(injecting.iter().any(|file| file.class.component.is_some())
+            || naming.iter().any(|file| file.name() == "di.xml"))
+    }
+
+    /// An interceptor is a subclass, and is not `readonly`.
+    pub(super) fn sealed_classes(&self, findings: &mut Vec<Finding>) -> Result<()> {
         for (name, setups) in self.setups.iter().enumerate() {
-            let entry = self.relations.entry(name).filter(|e| e.modifiers.has(Modifiers::FINAL));
+            let Some(entry) = self.relations.entry(name) else { continue };
+            let (rule, keyword) = match entry.modifiers {
+                it if it.has(Modifiers::FINAL) => ("plugin-on-final-class", "final"),
+                it if it.has(Modifiers::ABSTRACT) => continue,
+                it if it.has(Modifiers::READONLY) => ("plugin-on-readonly-class", "readonly"),
+                _ => continue,
+            };
             let interceptions = setups.iter().filter_map(|(_, setup)| setup.interception);
             let mut plugins = interceptions.flat_map(|id| self.plugins.of(id));
-            let Some((entry, plugin)) = entry.zip(plugins.next()) else { continue };
-            let class = Place::new(&entry.file, entry.line);
+            let Some(plugin) = plugins.next() else { continue };
+            let Some(class) = self.context.shop.types().class(&entry.name)? else { continue };
+            // The compiler does not read plain libraries, and they build their own objects.
+            if class.file_class.component.is_none() && !self.is_asked_for(&entry.name)? {
+                continue;
+            }
             if self.context.shop.types().is_a(&entry.name, NONINTERCEPTABLE)? {
                 continue;
             }
-            let is_own = self.file_class(&class)?.is_some_and(|file| file.own);
             let message = format!(
-                "{} is final, so PHP refuses the interceptor that Magento generates for the plugin `{}` of {}",
+                "{} is {keyword}, so PHP refuses the interceptor that Magento generates for the plugin `{}` of {}",
                 entry.name, plugin.name, plugin.target
             );
-            let place = if is_own { class } else { plugin.place.clone() };
-            findings.push(Finding::error("plugin-on-final-class", place, message));
+            let place = if class.file_class.own { class.place() } else { plugin.place.clone() };
+            findings.push(Finding::error(rule, place, message));
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Stitches the modules' `schema.graphqls` files, as `GraphQlSchemaStitching\GraphQlReader` does.
 
+mod check;
 mod read;
+mod unions;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +20,7 @@ use rayon::prelude::*;
 
 use super::Linker;
 use crate::link::dom::Origin;
+use crate::link::release::GraphQlRules;
 
 /// In the order of their first declarations.
 type Types = IndexMap<String, GraphQlType>;
@@ -31,6 +34,14 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
         .collect();
     let schemas = files.par_iter().map(|(_, file)| Ok(read::schema(&file.path, &file.text()?)));
     let schemas: Vec<_> = schemas.collect::<Result<_>>()?;
+
+    let rules = GraphQlRules::read(shop)?;
+    let enabled = files.iter().zip(&schemas).filter(|((is_enabled, _), _)| *is_enabled);
+    let enabled = Vec::from_iter(enabled.map(|(_, schema)| schema));
+    if linker.references.is_whole_shop() {
+        linker.out.findings.extend(check::faults(&enabled, &rules));
+    }
+    linker.out.findings.extend(unions::faults(&enabled, &rules));
 
     let mut types = Types::new();
     for ((is_enabled, _), schema) in files.iter().zip(schemas) {
@@ -169,7 +180,6 @@ fn copy_interface_fields(types: &mut Types) {
     }
 }
 
-/// Resolvers have several contracts, so only their classes are checked.
 fn enter_resolvers(linker: &mut Linker<'_>, declared: &GraphQlType) -> Result<()> {
     let mut enter =
         |name: &str, class: &Option<String>, method: &str, place: &Place| -> Result<()> {

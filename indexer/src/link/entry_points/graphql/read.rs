@@ -36,6 +36,16 @@ fn pattern(source: &str) -> Regex {
 pub struct Schema {
     pub types: Vec<GraphQlType>,
     pub findings: Vec<Finding>,
+    /// The pieces that hold `union `, which the reader treats apart.
+    pub unions: Vec<UnionCut>,
+}
+
+pub struct UnionCut {
+    pub place: Place,
+    /// The positions in [`Schema::types`] of the definitions that it holds.
+    pub types: Range<usize>,
+    /// If it has a blank line: whether a whole definition follows the last.
+    pub splits_well: Option<bool>,
 }
 
 pub fn schema(path: &str, text: &str) -> Schema {
@@ -67,6 +77,18 @@ pub fn schema(path: &str, text: &str) -> Schema {
                 .extend(earlier.places.into_iter().map(|at| ignored(&earlier.name, why, at)));
         }
         schema.types.push(declared);
+    }
+    for cut in cuts.into_iter().filter(|cut| text[cut.clone()].contains("union ")) {
+        let starts_before = |offset: usize| {
+            let start = |it: &GraphQlType| Some(it.places.first()?.span?.start as usize);
+            schema.types.partition_point(|it| start(it) < Some(offset))
+        };
+        let last_part = text[cut.clone()].rsplit_once("\n\n").map(|(_, last)| last);
+        schema.unions.push(UnionCut {
+            place: source.place(cut.start),
+            types: starts_before(cut.start)..starts_before(cut.end),
+            splits_well: last_part.map(|last| DEFINITION.is_match(last.as_bytes())),
+        });
     }
     schema
 }
@@ -104,7 +126,8 @@ impl Source<'_> {
     }
 
     fn place_of(&self, node: &SyntaxNode) -> Option<Place> {
-        Some(self.place(child(node, Kind::NAME)?.text_range().start().into()))
+        let bytes = Range::<usize>::from(child(node, Kind::NAME)?.first_token()?.text_range());
+        Some(self.place(bytes.start).with_span(Some(bytes.into())))
     }
 
     fn definition(&self, node: &SyntaxNode) -> Option<GraphQlType> {
