@@ -18,6 +18,7 @@ pub mod diff;
 pub mod edit;
 pub mod emails;
 mod error;
+pub mod etc;
 pub mod events;
 pub mod files;
 pub mod graph;
@@ -46,6 +47,7 @@ pub mod themes;
 pub mod ui_components;
 pub mod uses;
 pub mod words;
+pub mod xsd;
 
 pub use cache::Cache;
 pub use deadline::Deadline;

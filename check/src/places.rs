@@ -21,7 +21,7 @@ pub(crate) fn inside<'a>(
 
 /// Whether Magento's own code is there. A lone extension proves nothing about what it lacks.
 pub(crate) fn is_whole_shop(shop: &Shop<'_>) -> Result<bool> {
-    Ok(shop.snapshot.components()?.named("magento/framework").is_some())
+    Ok(shop.snapshot.components()?.is_whole_shop())
 }
 
 /// The files that have `word` as a string or a value, in any case.

@@ -36,6 +36,7 @@ pub(crate) fn unfolded(
     found.extract_if(..judged, |it| !selection.holds_finding(it)).for_each(drop);
     found.sort_by(|a, b| a.place.cmp(&b.place).then_with(|| order(a).cmp(&order(b))));
     found.dedup();
+    crate::rules::drop_repeats(&mut found);
     let by_file =
         found.par_chunk_by(is_same_file).map(|in_file| match selection.may_show(in_file) {
             true => silence::unsilenced(shop, in_file),

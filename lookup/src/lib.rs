@@ -1,8 +1,8 @@
 //! How PHP and Magento look a name up in a snapshot: inheritance, generated classes, the object
-//! manager, the class behind a receiver, theme fallback and RequireJS.
+//! manager, the merge of XML, the class behind a receiver, theme fallback and RequireJS.
 //!
 //! The linker and the analysis both ask here, so they cannot disagree. This crate knows nothing of
-//! parsers, merges, questions or answers.
+//! parsers, questions or answers.
 
 #![doc(hidden)]
 
@@ -13,6 +13,7 @@ mod class_name;
 pub mod context;
 pub mod design;
 pub mod di;
+pub mod dom;
 pub mod etc;
 pub mod generated;
 mod id_kind;

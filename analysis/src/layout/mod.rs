@@ -26,7 +26,7 @@ pub use self::files::PageFiles;
 pub use self::handles::{Handles, handle_names, has_files, opened_by};
 pub use self::page::{HandleFile, PageLayout, PageRow};
 pub use self::statements::{Statement, Statements};
-pub use self::structure::{Node, NodeId, Tree};
+pub use self::structure::{DUPLICATE_ALIAS, Node, NodeId, Tree};
 
 /// A few words, and the line that they are about.
 #[derive(Debug, Clone)]

@@ -4,12 +4,12 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
-use magesnap_format::rules::INVALID_VALUE;
 
 use super::schedule::Schedule;
 use super::{PageFiles, PlacedInstruction, Remark, Side};
 
 const BROKEN_STRUCTURE: &str = "layout-cycle";
+pub const DUPLICATE_ALIAS: &str = "duplicate-alias";
 
 /// A position in [`Tree::nodes`].
 pub type NodeId = usize;
@@ -178,7 +178,7 @@ impl<'a> Tree<'a> {
             let reason =
                 format!("{} already has a child with the alias {alias}", self.name(parent));
             let message = format!("{reason}, so Magento throws on adding {}", self.name(id));
-            self.warnings.push(Finding::warning(INVALID_VALUE, step.place(), message));
+            self.warnings.push(Finding::warning(DUPLICATE_ALIAS, step.place(), message));
             return self.detach(id, reason, step);
         }
         self.nodes[parent].children.push(id);

@@ -10,6 +10,7 @@ mod storefront;
 mod unread;
 mod xml;
 
+pub(crate) use self::xml::xsd_violation::drop_repeats;
 use crate::rule::Rule;
 
 /// The rules under one heading of the manual.

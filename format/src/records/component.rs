@@ -53,6 +53,11 @@ impl Components {
         self.named(file.class.component.as_deref()?)
     }
 
+    /// Whether Magento's own code is there. A lone extension proves nothing about what it lacks.
+    pub fn is_whole_shop(&self) -> bool {
+        self.named("magento/framework").is_some()
+    }
+
     pub fn is_enabled(&self, name: &str) -> bool {
         self.named(name).is_some_and(|component| component.enabled)
     }

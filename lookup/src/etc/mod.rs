@@ -7,7 +7,8 @@ mod data;
 mod listed;
 mod wiring;
 
-use magesnap_format::records::file::File;
+use magesnap_format::records::component::{Component, Components};
+use magesnap_format::records::file::{Area, File};
 
 pub use self::data::*;
 pub use self::listed::*;
@@ -159,6 +160,27 @@ impl ConfigType {
     /// The file's name without `.xml`.
     pub fn name(&self) -> &'static str {
         self.file.trim_end_matches(".xml")
+    }
+
+    /// Where the files of `area` may lie, in the order of the merge.
+    pub fn paths(&self, components: &Components, area: Area) -> Vec<String> {
+        let in_app_etc = |position| {
+            let counts = area == Area::Global && self.app_etc == Some(position);
+            counts.then(|| format!("{APP_ETC}{}", self.file))
+        };
+        let in_modules = components.enabled_modules().filter_map(|it| self.path_in(it, area));
+        in_app_etc(AppEtc::First)
+            .into_iter()
+            .chain(in_modules)
+            .chain(in_app_etc(AppEtc::Last))
+            .collect()
+    }
+
+    pub fn path_in(&self, module: &Component, area: Area) -> Option<String> {
+        match area {
+            Area::Global => Some(module.join(&format!("etc/{}", self.file))),
+            _ => self.has_areas.then(|| module.join(&format!("etc/{area}/{}", self.file))),
+        }
     }
 
     /// Whether the merge may read `file`.

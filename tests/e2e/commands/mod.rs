@@ -9,6 +9,7 @@ mod init;
 mod laptop;
 mod php_verdicts;
 mod rules;
+mod schemas;
 mod settings;
 mod ui;
 mod update;

@@ -7,7 +7,10 @@ pub const INVALID_SCHEMA: Rule = Rule {
     id: "invalid-schema",
     severity: Severity::Error,
     meaning: "A column or key breaks a rule that `setup:upgrade` enforces",
-    explanation: "",
+    explanation: "`setup:upgrade` builds and validates the whole declared schema before it \
+        changes anything, and stops at such a fault, or the database refuses the statement. A \
+        primary key needs columns that are not nullable, an identity column needs an index, and \
+        a foreign key needs an indexed column of the same type, sign and length.",
     examples: &[
         r#"
 --- Lab_One/etc/db_schema.xml
@@ -45,6 +48,30 @@ pub const INVALID_SCHEMA: Rule = Rule {
     <constraint xsi:type="foreign" referenceId="SELF" column="id" referenceTable="lab" referenceColumn="id"/>
 </table>
 "#,
+        r#"
+--- Lab_One/etc/db_schema.xml
+<table name="lab">
+    <column xsi:type="int" name="id" nullable="«false¦true»"/>
+    <index referenceId="ID"><column name="id"/></index>
+    <constraint xsi:type="foreign" referenceId="SELF" column="id" referenceTable="lab" referenceColumn="id" onDelete="SET NULL"/>
+</table>
+"#,
+        r#"
+--- Lab_One/etc/db_schema.xml
+<table name="lab">
+    <column xsi:type="int" name="id" identity="true"/>
+    <column xsi:type="int" name="number" identity="«true¦false»"/>
+    <index referenceId="ID"><column name="id"/></index>
+</table>
+"#,
+        r#"
+--- Lab_One/etc/db_schema.xml
+<table name="lab«_with_a_name_that_goes_on_for_far_longer_than_any_database_allows¦»"><column xsi:type="int" name="id"/></table>
+"#,
+        r#"
+--- Lab_One/etc/db_schema.xml
+<table name="lab"><column xsi:type="int" name="id"/><index referenceId="ID">«¦<column name="id"/>»</index></table>
+"#,
     ],
     judge: Judge::Indexer,
 };
@@ -53,7 +80,9 @@ pub const MISSING_TABLE: Rule = Rule {
     id: "missing-table",
     severity: Severity::Error,
     meaning: "A foreign key refers to a table that is not declared, or is disabled",
-    explanation: "",
+    explanation: "`setup:upgrade` looks the table up in the merged `db_schema.xml` files, not in \
+        the database, and stops if it is not there. Correct the name, enable the module that \
+        declares the table, or drop the key.",
     examples: &[r#"
 --- Lab_One/etc/db_schema.xml
 <table name="lab">
@@ -71,7 +100,8 @@ pub const MISSING_COLUMN: Rule = Rule {
     id: "missing-column",
     severity: Severity::Error,
     meaning: "A key uses a column that is not declared, or is disabled",
-    explanation: "",
+    explanation: "`setup:upgrade` stops with `Table ... do not have column with name`. Correct \
+        the name, or disable the key together with its column.",
     examples: &[
         r#"
 --- Lab_One/etc/db_schema.xml
@@ -95,7 +125,8 @@ pub const UNDECLARED_TABLE: Rule = Rule {
     id: "undeclared-table",
     severity: Severity::Warning,
     meaning: "A view or a join uses a table that no `db_schema.xml` declares",
-    explanation: "",
+    explanation: "The view's triggers, or the query with the join, fail unless the table exists. \
+        It is a warning because an install script may create the table.",
     examples: &[r#"
 --- Lab_One/etc/db_schema.xml
 <table name="lab"><column xsi:type="int" name="id"/></table>
@@ -111,7 +142,8 @@ pub const UNDECLARED_COLUMN: Rule = Rule {
     id: "undeclared-column",
     severity: Severity::Warning,
     meaning: "A view or a join uses a column that no `db_schema.xml` declares",
-    explanation: "",
+    explanation: "The view's triggers, or the query with the join, fail unless the column \
+        exists. It is a warning because an install script may add the column.",
     examples: &[
         r#"
 --- Lab_One/etc/db_schema.xml
@@ -137,7 +169,9 @@ pub const BROKEN_INDEXER: Rule = Rule {
     id: "broken-indexer",
     severity: Severity::Error,
     meaning: "An indexer depends on itself, or on one that is not declared",
-    explanation: "",
+    explanation: "Magento sorts the indexers by their dependencies whenever it reads \
+        `indexer.xml`, and throws at a circle or an unknown id. Every indexer command then \
+        fails.",
     examples: &[
         r#"
 --- Lab_One/Index.php
@@ -158,7 +192,8 @@ pub const BROKEN_SECTION: Rule = Rule {
     id: "broken-section",
     severity: Severity::Error,
     meaning: "A section of `system.xml` has an unknown tab, or no ACL resource",
-    explanation: "",
+    explanation: "A tab that no `system.xml` declares makes the whole of Stores > Configuration \
+        fail. A section without a `<resource>` is hidden from every admin.",
     examples: &[r#"
 --- Lab_One/etc/adminhtml/system.xml
 <system>
@@ -169,11 +204,29 @@ pub const BROKEN_SECTION: Rule = Rule {
     judge: Judge::Indexer,
 };
 
+pub const UNKNOWN_DEPENDENCY: Rule = Rule {
+    id: "unknown-field-dependency",
+    severity: Severity::Warning,
+    meaning: "The `<depends>` of a field or group names no field",
+    explanation: "The admin's form has no input of that id to watch, so the condition never \
+        follows what is chosen. A lone id means a sibling; write a field of another group as \
+        `section/group/field`.",
+    examples: &[r#"
+--- Lab_One/etc/adminhtml/system.xml
+<system><section id="lab"><group id="main">
+    <field id="enabled"/>
+    <field id="size"><depends><field id="«enable¦enabled»">1</field></depends></field>
+</group></section></system>
+"#],
+    judge: Judge::Indexer,
+};
+
 pub const UNREADABLE_SETTINGS: Rule = Rule {
     id: "unreadable-settings",
     severity: Severity::Warning,
     meaning: "Saved values in `config.php` or in an export cannot be read",
-    explanation: "",
+    explanation: "Answers about settings then lack the values in that file. Export it again, or \
+        mend its syntax.",
     examples: &[
         r#"
 --- .magesnap/config-data/live.json

@@ -49,20 +49,6 @@ pub const UNREACHABLE_ROUTE: Rule = Rule {
     judge: Judge::Indexer,
 };
 
-pub const INVALID_SCHEDULE: Rule = Rule {
-    id: "invalid-schedule",
-    severity: Severity::Error,
-    meaning: "A cron schedule does not have five fields",
-    explanation: "",
-    examples: &[r#"
---- Lab_One/etc/crontab.xml
-<group id="default"><job name="again" instance="Teahouse\Loyalty\Cron\ExpirePoints" method="execute">
-    <schedule>«@daily¦0 0 * * *»</schedule>
-</job></group>
-"#],
-    judge: Judge::Indexer,
-};
-
 pub const INVALID_GRAPHQL: Rule = Rule {
     id: "invalid-graphql",
     severity: Severity::Error,

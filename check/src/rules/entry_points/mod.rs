@@ -3,9 +3,12 @@
 mod api_doc_block;
 mod event_key;
 mod graphql;
+mod invalid_queue;
+mod invalid_schedule;
 mod linked;
 mod no_action;
 mod observer_area;
+mod undeclared_cron_group;
 mod wrong_interface;
 
 use crate::rule::Rule;
@@ -20,7 +23,9 @@ pub const RULES: &[Rule] = &[
     linked::OBSERVER_LOST,
     linked::EVENT_NEVER_DISPATCHED,
     linked::UNREACHABLE_ROUTE,
-    linked::INVALID_SCHEDULE,
+    invalid_schedule::RULE,
+    undeclared_cron_group::RULE,
+    invalid_queue::RULE,
     linked::INVALID_GRAPHQL,
     linked::IGNORED_GRAPHQL_TYPE,
     graphql::UNKNOWN_GRAPHQL_TYPE,

@@ -3,7 +3,9 @@
 mod block_class;
 mod dead_url;
 mod declared;
+mod duplicate_alias;
 mod ignored_attribute;
+mod invalid_container;
 mod linked;
 mod missing_template;
 mod missing_view_file;
@@ -34,4 +36,6 @@ pub const RULES: &[Rule] = &[
     unescaped::RULE,
     ui_names::MISSING_COMPONENT,
     ui_names::UNKNOWN_PART,
+    invalid_container::RULE,
+    duplicate_alias::RULE,
 ];

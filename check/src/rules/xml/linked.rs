@@ -7,7 +7,9 @@ pub const INVALID_XML: Rule = Rule {
     id: "invalid-xml",
     severity: Severity::Error,
     meaning: "A file is not well-formed XML",
-    explanation: "",
+    explanation: "libxml refuses the file. Magento throws as it reads a file under `etc/`, and \
+        outside developer mode it logs a layout file and leaves it out. The finding is at the \
+        first fault.",
     examples: &[r#"
 --- Lab_One/etc/di.xml
 <type name="Kettle\Checkout\Model\Cart"«¦/»>
@@ -19,7 +21,9 @@ pub const UNMERGEABLE_XML: Rule = Rule {
     id: "unmergeable-xml",
     severity: Severity::Error,
     meaning: "Magento cannot merge a file into those before it",
-    explanation: "",
+    explanation: "Magento merges the files of one kind with XPath queries by id. It throws if a \
+        query finds two elements, if an id holds a `'`, or if the root differs from that of the \
+        other files.",
     examples: &[r#"
 --- Lab_One/etc/events.xml
 <event name="«it's¦its»_time"/>
@@ -31,7 +35,8 @@ pub const INVALID_VALUE: Rule = Rule {
     id: "invalid-value",
     severity: Severity::Error,
     meaning: "A value or element makes Magento's reader throw",
-    explanation: "",
+    explanation: "The reader of the file converts each value as it loads, and throws at one that \
+        it cannot convert or find, in any mode. Nothing of that kind of file is then loaded.",
     examples: &[
         r#"
 --- Lab_One/etc/di.xml
@@ -76,7 +81,8 @@ pub const MAGENTO_REJECTS: Rule = Rule {
     id: "magento-rejects",
     severity: Severity::Error,
     meaning: "Magento's own reader or schema rejects a file; only with `--php`",
-    explanation: "",
+    explanation: "With `--php`, Magento's own readers load the files as in developer mode, and \
+        the message is theirs.",
     examples: &[],
     judge: Judge::Indexer,
 };
@@ -85,7 +91,8 @@ pub const MISREAD_VALUE: Rule = Rule {
     id: "misread-value",
     severity: Severity::Warning,
     meaning: "Magento reads a value otherwise than it is written",
-    explanation: "",
+    explanation: "Nothing fails, but the value that takes effect is not the one that was meant. \
+        The message says what Magento makes of it.",
     examples: &[
         r#"
 --- Lab_One/etc/events.xml
@@ -107,7 +114,9 @@ pub const ACCIDENTAL_ORDER: Rule = Rule {
     id: "accidental-order",
     severity: Severity::Warning,
     meaning: "A result hangs on an order of modules that no `sequence` demands",
-    explanation: "",
+    explanation: "Two modules set the same thing, and the one that loads later wins. Without a \
+        `<sequence>` that order may change with any module that is added. Name the other module \
+        in the `<sequence>` of `module.xml`.",
     examples: &[
         r#"
 --- Lab_One/Rate.php
@@ -129,7 +138,8 @@ pub const MISSING_CLASS: Rule = Rule {
     id: "missing-class",
     severity: Severity::Error,
     meaning: "The configuration names a class that does not exist",
-    explanation: "",
+    explanation: "The object manager throws `Class ... does not exist` when it first builds the \
+        object. Correct the name, or move the file to where the autoloader looks for it.",
     examples: &[
         r#"
 --- Lab_One/Guard.php
@@ -165,7 +175,8 @@ pub const MISSING_METHOD: Rule = Rule {
     id: "missing-method",
     severity: Severity::Error,
     meaning: "The configuration names a method that is missing or not public",
-    explanation: "",
+    explanation: "Magento calls the method by the name that the file gives, and the call fails. \
+        Correct the name, or make the method public.",
     examples: &[
         r#"
 --- Lab_One/Sweep.php
@@ -187,7 +198,9 @@ pub const CLASS_NAME_CASE: Rule = Rule {
     id: "class-name-case",
     severity: Severity::Warning,
     meaning: "A class is named in another letter case than its own",
-    explanation: "",
+    explanation: "PHP ignores the case of a class that is loaded already, but the autoloader on \
+        Linux and the lookups of `di.xml` do not. So the name may work on one machine and fail \
+        on another, or miss its plugins and arguments.",
     examples: &[r#"
 --- Lab_One/etc/di.xml
 <type name="Kettle\Checkout\Model\«cart¦Cart»" shared="false"/>

@@ -1,6 +1,7 @@
 //! Rules: any configuration file.
 
 mod linked;
+pub(crate) mod xsd_violation;
 
 use crate::rule::Rule;
 
@@ -8,6 +9,7 @@ use crate::rule::Rule;
 pub const RULES: &[Rule] = &[
     linked::INVALID_XML,
     linked::UNMERGEABLE_XML,
+    xsd_violation::RULE,
     linked::INVALID_VALUE,
     linked::MAGENTO_REJECTS,
     linked::MISREAD_VALUE,

@@ -1,4 +1,4 @@
-//! Magento's one merge for the XML files under `etc/`, which keeps the origin of every value.
+//! Reads the XML files under `etc/` into the merge of [`magesnap_lookup::dom`].
 //!
 //! A kind of file is a row of [`magesnap_lookup::etc`].
 //!
@@ -6,25 +6,18 @@
 //! `Snapshot::rejected_files`.
 
 mod aliases;
-mod merge;
-mod node;
 mod order;
 mod references;
 #[cfg(test)]
 mod tests;
-mod text;
 
-use magesnap_format::records::component::Component;
-use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
-use magesnap_format::rules::INVALID_XML;
 use magesnap_format::{FileRef, Result};
-use magesnap_lookup::etc::{APP_ETC, AppEtc, ConfigType};
+use magesnap_lookup::etc::{APP_ETC, ConfigType};
 
 pub use aliases::ALIASES;
-pub use merge::{IdFinder, merge_roots};
-pub use node::{Node, Origin, Value};
+pub use magesnap_lookup::dom::{IdFinder, Node, Origin, Value, merge_roots, read};
 pub use order::LoadOrder;
 pub use references::References;
 
@@ -62,7 +55,10 @@ pub fn merge(config: &ConfigType, shop: &Shop<'_>, area: Area, out: &mut Linked)
 /// The roots of the files that disabled modules have in `area`.
 pub fn switched_off_files(config: &ConfigType, shop: &Shop<'_>, area: Area) -> Result<Vec<Node>> {
     let modules = shop.components.modules().filter(|module| !module.enabled);
-    read_all(modules.filter_map(|module| file_of(config, shop, module, area)), &mut Vec::new())
+    read_all(
+        modules.filter_map(|module| shop.file(&config.path_in(module, area)?)),
+        &mut Vec::new(),
+    )
 }
 
 /// Merges `app/etc/*NAME` and `app/etc/*/*NAME`, as `App\Arguments\FileResolver\Primary` does.
@@ -83,42 +79,8 @@ pub fn files(
     area: Area,
     out: &mut Linked,
 ) -> Result<Vec<Node>> {
-    let in_app_etc = |position| {
-        let counts = area == Area::Global && config.app_etc == Some(position);
-        counts.then(|| shop.file(&format!("{APP_ETC}{}", config.file))).flatten()
-    };
-    let modules = shop.components.enabled_modules();
-    let in_modules = modules.filter_map(|module| file_of(config, shop, module, area));
-    let files = in_app_etc(AppEtc::First).into_iter().chain(in_modules);
-    read_all(files.chain(in_app_etc(AppEtc::Last)), &mut out.findings)
-}
-
-fn file_of<'a>(
-    config: &ConfigType,
-    shop: &Shop<'a>,
-    module: &Component,
-    area: Area,
-) -> Option<FileRef<'a>> {
-    match area {
-        Area::Global => shop.file(&module.join(&format!("etc/{}", config.file))),
-        _ if config.has_areas => shop.file(&module.join(&format!("etc/{area}/{}", config.file))),
-        _ => None,
-    }
-}
-
-/// The root of any XML file. If Magento could not parse it, there is a finding instead.
-pub fn read(file: FileRef<'_>, findings: &mut Vec<Finding>) -> Result<Option<Node>> {
-    if let Some(root) = file.facts(&XML)? {
-        return Ok(Some(Node::new(root, &file.path, file.class.component.as_deref())));
-    }
-    if let Some(fault) = file.diagnostics.first() {
-        let message = format!("Magento cannot read this file: {}", fault.message);
-        findings.push(Finding::error(INVALID_XML, file.place(fault.line), message));
-    } else if let Some(reason) = &file.skipped {
-        let message = format!("this file was not read: {reason}");
-        findings.push(Finding::warning(INVALID_XML, file.place(1), message));
-    }
-    Ok(None)
+    let paths = config.paths(shop.components, area);
+    read_all(paths.iter().filter_map(|path| shop.file(path)), &mut out.findings)
 }
 
 fn read_all<'a>(

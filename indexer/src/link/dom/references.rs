@@ -15,8 +15,6 @@ use magesnap_lookup::near;
 use super::aliases::STANDS_FOR;
 use crate::link::Shop;
 
-const FRAMEWORK: &str = "magento/framework";
-
 /// Each check gives a finding only where the shop proves the fault:
 /// `out.findings.extend(references.missing_class(class, place, "the observer")?)`.
 pub struct References<'a> {
@@ -27,7 +25,7 @@ pub struct References<'a> {
 impl<'a> References<'a> {
     /// The stage must come after `TYPES` and `ALIASES`.
     pub fn new(shop: &'a Shop<'a>) -> Self {
-        Self { shop, has_framework: shop.components.named(FRAMEWORK).is_some() }
+        Self { shop, has_framework: shop.components.is_whole_shop() }
     }
 
     /// Whether Magento's own code is there. A lone extension proves nothing about what it lacks.

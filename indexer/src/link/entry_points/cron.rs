@@ -7,7 +7,6 @@ use magesnap_format::Result;
 use magesnap_format::records::cron::{CRON_JOBS, CronJob};
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
-use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{ConfigScope, MASK, SAVED_VALUES, SETTINGS};
@@ -39,7 +38,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
             apply_setting(job, field, value, place);
         }
     }
-    jobs.values().try_for_each(|job| check(linker, job))?;
+    jobs.values().filter_map(entry_point).try_for_each(|entry| linker.enter(entry))?;
     // What a database holds is no fault of the files, and holds for one environment alone. So it
     // is not checked, and only gives a class to a job that has none.
     for (path, (value, place)) in exported {
@@ -152,21 +151,6 @@ fn set_class(job: &mut CronJob, class: Option<&str>, place: Place) {
     let earlier = std::mem::replace(&mut job.class, class);
     let place = std::mem::replace(&mut job.place, place);
     job.losers.extend(earlier.map(|class| Ineffective::new(class, Ineffective::OVERRIDDEN, place)));
-}
-
-fn check(linker: &mut Linker<'_>, job: &CronJob) -> Result<()> {
-    if let Some((schedule, place)) = job.schedule.as_ref().zip(job.scheduled_at.clone()) {
-        // `Cron\Model\Schedule::setCronExpr` throws, which stops the scheduling of the whole group.
-        if schedule != MASK && !(5..=6).contains(&schedule.split_whitespace().count()) {
-            let message = format!(
-                "the schedule `{}` of the cron job `{}` does not have five fields",
-                schedule.trim(),
-                job.name
-            );
-            linker.report(Finding::error("invalid-schedule", place, message));
-        }
-    }
-    entry_point(job).map_or(Ok(()), |entry| linker.enter(entry))
 }
 
 fn entry_point(job: &CronJob) -> Option<EntryPoint> {

@@ -79,6 +79,16 @@ impl Queues {
             let topic = self.topic(node.attribute("name").unwrap_or_default(), node);
             topic.request = node.class("request").or(node.class("schema")).map(str::to_owned);
             topic.response = node.class("response").map(str::to_owned);
+            for kind in ["request", "response"].iter().filter_map(|name| node.value(name)) {
+                let class = kind.text.trim_end_matches("[]");
+                if class.contains('\\') {
+                    linker.check_class(
+                        class,
+                        &kind.place(),
+                        &format!("the topic `{}`", topic.name),
+                    )?;
+                }
+            }
             for node in node.select("handler") {
                 let Some((class, method)) = node.value("type").zip(node.string("method")) else {
                     continue;

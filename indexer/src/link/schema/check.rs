@@ -5,6 +5,7 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::schema::{Column, DbTable, ForeignKey, IndexKind};
 
 use super::Schema;
+use super::names::LONGEST;
 use crate::link::Linker;
 
 pub const INVALID_SCHEMA: &str = "invalid-schema";
@@ -18,10 +19,25 @@ pub fn run(linker: &mut Linker<'_>, schema: &Schema) {
     }
     let findings = &mut linker.out.findings;
     for table in schema.tables.values() {
+        findings.extend(check_table(table));
         findings.extend(table.columns.iter().filter_map(|column| check_column(table, column)));
         findings.extend(check_indexes(table));
         findings.extend(table.foreign_keys.iter().filter_map(|key| check_key(schema, table, key)));
     }
+}
+
+/// Magento passes these on to the database, which refuses them.
+fn check_table(table: &DbTable) -> Option<Finding> {
+    let columns = table.columns.iter().map(|column| (&column.name, &column.place));
+    let mut names = [(&table.name, &table.place)].into_iter().chain(columns);
+    let (place, fault) =
+        if let Some((name, place)) = names.find(|it| it.0.chars().count() > LONGEST) {
+            (place, format!("{name} is longer than the {LONGEST} characters that MySQL allows"))
+        } else {
+            let second = table.columns.iter().filter(|column| column.identity).nth(1)?;
+            (&second.place, format!("{}.{} is a second identity column", table.name, second.name))
+        };
+    Some(refusal(INVALID_SCHEMA, place, fault))
 }
 
 fn check_column(table: &DbTable, column: &Column) -> Option<Finding> {
@@ -45,6 +61,10 @@ fn has_excess_scale(column: &Column) -> bool {
 fn check_indexes(table: &DbTable) -> Vec<Finding> {
     let mut findings = Vec::new();
     for index in &table.indexes {
+        if index.columns.is_empty() {
+            let fault = format!("the key {} of {} has no column", index.reference_id, table.name);
+            findings.push(refusal(INVALID_SCHEMA, &index.place, fault));
+        }
         for name in &index.columns {
             let (rule, fault) = match table.column(name) {
                 None => (MISSING_COLUMN, "does not exist"),
@@ -85,6 +105,9 @@ fn check_key(schema: &Schema, table: &DbTable, key: &ForeignKey) -> Option<Findi
         Some(other) if !is_alike(column, other) => {
             let fault = format!("{refers} is {} and not {}", other.definition, column.definition);
             refuse(INVALID_SCHEMA, fault)
+        }
+        Some(_) if key.on_delete == "SET NULL" && !column.nullable => {
+            refuse(INVALID_SCHEMA, "sets it to null on a delete, but it is not nullable".to_owned())
         }
         Some(_) => None,
     }

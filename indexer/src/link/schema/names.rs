@@ -3,7 +3,7 @@
 use magesnap_format::records::schema::IndexKind;
 use md5::{Digest, Md5};
 
-const LONGEST: usize = 64;
+pub const LONGEST: usize = 64;
 
 /// Each word that `DB\ExpressionConverter` shortens, with what it becomes.
 const ABBREVIATIONS: &str = "address:addr admin:adm aggregat:aggr agreement:agrt attribute:attr \

@@ -10,9 +10,9 @@ use magesnap_lookup::etc;
 
 use super::position::{Position, Tabs, plain};
 use super::structure::{Element, resolve};
-use super::{Settings, includes};
-use crate::link::Linker;
+use super::{Settings, depends};
 use crate::link::dom::{self, Node};
+use crate::link::{Linker, Shop};
 
 const BROKEN_SECTION: &str = "broken-section";
 const MODELS: [&str; 3] = ["source_model", "backend_model", "frontend_model"];
@@ -24,7 +24,7 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     let shop = linker.shop;
     let mut roots = dom::files(&etc::SYSTEM, shop, Area::Adminhtml, linker.out)?;
     for root in &mut roots {
-        includes::expand(shop, root, &mut linker.out.findings)?;
+        expand_includes(shop, root, &mut linker.out.findings)?;
     }
     let merged = dom::merge_roots(&etc::SYSTEM, &roots, &mut linker.out.findings);
     let tabs = merged.keyed("system/tab", "id");
@@ -46,9 +46,19 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     for (path, positions) in by_path {
         add_fields(settings, &path, positions);
     }
+    faults.extend(depends::unknown_fields(&tree, settings));
     // What a lone extension refers to may well be Magento's.
     linker.out.findings.extend(faults.into_iter().filter(|_| linker.references.is_whole_shop()));
     link_switched_off(linker, settings)
+}
+
+fn expand_includes(shop: &Shop<'_>, root: &mut Node, findings: &mut Vec<Finding>) -> Result<()> {
+    magesnap_lookup::dom::expand_includes(
+        shop.components,
+        &|path| Ok(shop.file(path)),
+        root,
+        findings,
+    )
 }
 
 fn add_fields(settings: &mut Settings, path: &str, positions: Vec<Position<'_>>) {
@@ -70,7 +80,7 @@ fn add_fields(settings: &mut Settings, path: &str, positions: Vec<Position<'_>>)
 
 fn link_switched_off(linker: &Linker<'_>, settings: &mut Settings) -> Result<()> {
     for mut root in dom::switched_off_files(&etc::SYSTEM, linker.shop, Area::Adminhtml)? {
-        includes::expand(linker.shop, &mut root, &mut Vec::new())?;
+        expand_includes(linker.shop, &mut root, &mut Vec::new())?;
         let tree = Element::of(&root, &mut Vec::new());
         let sections =
             tree.children.iter().map(|(id, it)| Position::of_section(linker, &Tabs::new(), id, it));

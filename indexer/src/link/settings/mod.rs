@@ -4,8 +4,8 @@
 //! checked later, from [`MODELS`].
 
 mod defaults;
+mod depends;
 mod form;
-mod includes;
 mod position;
 mod structure;
 

@@ -1,27 +1,36 @@
 //! Replaces each `<include>` of `system.xml`, as `Config\Compiler\IncludeElement` does.
 
-use magesnap_format::Result;
+use magesnap_format::records::component::Components;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::rules::INVALID_VALUE;
+use magesnap_format::{FileRef, Result};
 
-use crate::link::Shop;
-use crate::link::dom::{self, Node};
+use super::Node;
 
 /// Of elements and includes together, which stops a file that includes itself.
 const MAX_DEPTH: usize = 64;
 const MAX_INCLUDES: usize = 1000;
 
-pub fn expand(shop: &Shop<'_>, root: &mut Node, findings: &mut Vec<Finding>) -> Result<()> {
-    Includes { shop, findings, taken: 0 }.expand(root, 0)
+/// Gives the file at a path.
+type Find<'a, 'f> = &'a dyn Fn(&str) -> Result<Option<FileRef<'f>>>;
+
+pub fn expand_includes(
+    components: &Components,
+    find: Find<'_, '_>,
+    root: &mut Node,
+    findings: &mut Vec<Finding>,
+) -> Result<()> {
+    Includes { components, find, findings, taken: 0 }.expand(root, 0)
 }
 
-struct Includes<'a> {
-    shop: &'a Shop<'a>,
+struct Includes<'a, 'f> {
+    components: &'a Components,
+    find: Find<'a, 'f>,
     findings: &'a mut Vec<Finding>,
     taken: usize,
 }
 
-impl Includes<'_> {
+impl Includes<'_, '_> {
     fn expand(&mut self, parent: &mut Node, depth: usize) -> Result<()> {
         for mut node in std::mem::take(&mut parent.children) {
             if node.name != "include" {
@@ -38,14 +47,13 @@ impl Includes<'_> {
     fn read(&mut self, include: &Node, depth: usize) -> Result<Option<Node>> {
         let path = include.attribute("path").unwrap_or_default();
         let (module, inner) = path.split_once("::").unwrap_or_default();
-        let module = self.shop.components.named(module);
-        let file =
-            module.and_then(|it| self.shop.file(&it.join(&format!("etc/adminhtml/{inner}"))));
+        let module = self.components.named(module);
+        let file = module.map(|it| (self.find)(&it.join(&format!("etc/adminhtml/{inner}"))));
         self.taken += 1;
-        let fault = match file {
+        let fault = match file.transpose()?.flatten() {
             _ if depth > MAX_DEPTH || self.taken > MAX_INCLUDES => "ends up including itself",
-            Some(file) => return dom::read(file, self.findings),
-            None if module.is_none() && !dom::References::new(self.shop).is_whole_shop() => {
+            Some(file) => return super::read(file, self.findings),
+            None if module.is_none() && !self.components.is_whole_shop() => {
                 return Ok(None);
             }
             None => "does not exist",

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::rules::{MISREAD_VALUE, UNMERGEABLE_XML};
-use magesnap_lookup::etc::{ConfigType, Id};
 use regex::RegexSet;
 
 use super::{Node, text};
+use crate::etc::{ConfigType, Id};
 
 /// Merges the roots of files in order. The first is taken as it is, repeated elements and all,
 /// and so is every element that matches none before it.
