@@ -9,7 +9,7 @@ use magesnap_analysis::uses::{Site, Spelling, Uses};
 use magesnap_analysis::{Result, Shop, files, uses};
 use magesnap_format::records::setting::Field;
 
-use crate::answer::{Reference, Text, counted, json, labels};
+use crate::answer::{Reference, Render, Text, counted, json, labels};
 
 const MAX_GETTERS: usize = 8;
 const LISTED_READERS: usize = 25;
