@@ -1,4 +1,4 @@
-//! A list of promises, one a line, which may only grow.
+//! A list of promises, one a line, which only the changelog can take back.
 //!
 //! A line is kept by an equal one, or by one that goes on with more words. So a parameter may gain
 //! the word `optional`, and a field that was only ever null may gain a type, but neither may lose it.
@@ -40,11 +40,11 @@ impl Offer {
         let name = list.display();
         let text = if list.exists() { fs::read_to_string(list).unwrap() } else { String::new() };
         let promised: BTreeSet<String> = text.lines().map(str::to_owned).collect();
-        let broken = self.broken(&promised).join("\n");
+        let broken = self.broken(&promised, include_str!("../../../CHANGELOG.md")).join("\n");
         assert!(
             broken.is_empty(),
-            "This build breaks a promise of {name}. Programs rely on each line, so mend the build \
-             and leave the list as it is (see docs/compatibility.md).\n{broken}"
+            "This build breaks a promise of {name}. Programs rely on each line, so mend the build, \
+             or quote the line in an upgrade step of CHANGELOG.md (see docs/compatibility.md).\n{broken}"
         );
 
         let new = self.beyond(&promised);
@@ -59,15 +59,21 @@ impl Offer {
         }
     }
 
-    fn broken(&self, promised: &BTreeSet<String>) -> Vec<String> {
+    fn broken(&self, promised: &BTreeSet<String>, changelog: &str) -> Vec<String> {
         let gone = promised.iter().filter(|line| !keeps(&self.lines, line));
         let was_required =
             |line: &str| keeps(promised, line) && !promised.contains(&format!("{line} optional"));
         let demanded = self.required.iter();
         let demanded =
             demanded.filter(|(owner, line)| keeps(promised, owner) && !was_required(line));
-        gone.map(|line| format!("gone: {line}"))
-            .chain(demanded.map(|(_, line)| format!("newly required: {line}")))
+        let is_explained = |line: &str| {
+            let quoted = format!("| `{}`", line.trim_end_matches(" optional"));
+            changelog.lines().any(|step| step.starts_with(&quoted))
+        };
+        gone.map(|line| ("gone", line))
+            .chain(demanded.map(|(_, line)| ("newly required", line)))
+            .filter(|(_, line)| !is_explained(line))
+            .map(|(what, line)| format!("{what}: {line}"))
             .collect()
     }
 
@@ -98,7 +104,7 @@ fn a_list_tells_growth_from_breakage() {
     };
 
     let grown = offer(&[("read", "path", false), ("read", "start", false), ("grep", "text", true)]);
-    assert_eq!(grown.broken(&promised), [""; 0]);
+    assert_eq!(grown.broken(&promised, ""), [""; 0]);
     assert_eq!(grown.beyond(&promised), ["grep text", "read path optional"]);
 
     let changed = offer(&[("read", "paths", true), ("read", "start", true)]);
@@ -108,5 +114,7 @@ fn a_list_tells_growth_from_breakage() {
         "newly required: read paths",
         "newly required: read start",
     ];
-    assert_eq!(changed.broken(&promised), broken);
+    assert_eq!(changed.broken(&promised, "`read path` is faster"), broken);
+    let step = "| `read start` is required | Pass 1 |";
+    assert_eq!(changed.broken(&promised, step), ["gone: read path", "newly required: read paths"]);
 }
