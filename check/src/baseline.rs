@@ -28,7 +28,7 @@ impl Baseline {
     /// In the root of the shop or the extension.
     pub const FILE: &str = "magesnap-baseline.json";
 
-    pub fn of(findings: &[Finding]) -> Self {
+    pub fn new(findings: &[Finding]) -> Self {
         let entry = |finding: &Finding| Entry {
             file: finding.place.file.clone(),
             rule: finding.rule.clone(),

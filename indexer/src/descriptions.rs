@@ -42,7 +42,7 @@ impl Descriptions {
         read().with_context(|| format!("mend or remove {}, which cannot be read", path.display()))
     }
 
-    pub fn of(&self, hash: &[u8; 32]) -> Option<&str> {
+    pub fn get(&self, hash: &[u8; 32]) -> Option<&str> {
         self.0.get(hash).map(|description| description.text.as_str())
     }
 

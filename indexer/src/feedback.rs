@@ -26,7 +26,7 @@ pub struct Feedback {
 impl Feedback {
     pub fn read(log: &Path) -> Result<Self> {
         let name = log.display();
-        let feedback = File::open(log).and_then(|file| Self::of(BufReader::new(file)));
+        let feedback = File::open(log).and_then(|file| Self::parse(BufReader::new(file)));
         let feedback = feedback.with_context(|| format!("cannot read the feedback log {name}"))?;
         ensure!(
             !feedback.recent.is_empty(),
@@ -47,7 +47,7 @@ impl Feedback {
         Ok(linked.store(READS.role, Destination::Disk(store))?)
     }
 
-    fn of(log: impl BufRead) -> io::Result<Self> {
+    fn parse(log: impl BufRead) -> io::Result<Self> {
         let mut feedback = Self::default();
         for line in log.split(b'\n') {
             match Event::in_line(&String::from_utf8_lossy(&line?)) {

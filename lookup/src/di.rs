@@ -3,7 +3,7 @@
 use crate::builtin::Builtin;
 use crate::generated::{Generated, Generator};
 use crate::types::{Member, Types};
-pub use magesnap_format::records::di::Barrier;
+pub use magesnap_format::records::di::Obstacle;
 use magesnap_format::records::di::{
     ARGUMENTS, Argument, DECLARATIONS, Declarations, Hook, INTERCEPTIONS, Id, Interception,
     Mention, MentionKind, PLUGINS, Plugin, Redirect, SETUPS, SKIPS_INTERNAL_METHODS, Setup,
@@ -143,7 +143,7 @@ impl<'a> Di<'a> {
     }
 
     /// The method's name as the class spells it, if the class's interceptor overrides it.
-    pub fn intercepted_name(&self, class: &str, method: &str) -> Result<Result<String, Barrier>> {
+    pub fn intercepted_name(&self, class: &str, method: &str) -> Result<Result<String, Obstacle>> {
         let excluded = Exclusions {
             names: self.snapshot.only(&UNINTERCEPTED)?,
             internal_methods: self.snapshot.only(&SKIPS_INTERNAL_METHODS)?,
@@ -206,9 +206,9 @@ impl<'a> Di<'a> {
 pub fn target(types: &Types<'_>, excluded: &Exclusions, class: &str, key: &str) -> Result<Target> {
     let found = types.method(class, key)?;
     let name = found.as_ref().map_or(key, |method| &method.name).to_owned();
-    let barrier = intercepted_name(types, excluded, class, key)?.err();
+    let obstacle = intercepted_name(types, excluded, class, key)?.err();
     Ok(Target {
-        barrier: barrier.or((hook_key(&name) != key).then_some(Barrier::Spelling)),
+        obstacle: obstacle.or((hook_key(&name) != key).then_some(Obstacle::Spelling)),
         place: found.as_ref().map(Member::place),
         key: key.to_owned(),
         name,
@@ -222,29 +222,29 @@ pub fn intercepted_name(
     excluded: &Exclusions,
     class: &str,
     method: &str,
-) -> Result<Result<String, Barrier>> {
+) -> Result<Result<String, Obstacle>> {
     let generator = Generated::find(types, class)?.map(|generated| generated.generator);
     if matches!(generator, Some(Generator::Proxy | Generator::Interceptor))
         || class.ends_with(r"\Interceptor")
         || types.is_a(class, NONINTERCEPTABLE)?
     {
-        return Ok(Err(Barrier::Noninterceptable));
+        return Ok(Err(Obstacle::Noninterceptable));
     }
     if excluded.names.iter().any(|name| name.eq_ignore_ascii_case(method)) {
-        return Ok(Err(Barrier::Excluded));
+        return Ok(Err(Obstacle::Excluded));
     }
     if excluded.internal_methods && is_internal(types, class, method)? {
-        return Ok(Err(Barrier::Internal));
+        return Ok(Err(Obstacle::Internal));
     }
     Ok(match types.method(class, method)? {
-        Some(found) if !found.modifiers.is_public() => Err(Barrier::NotPublic),
-        Some(found) if found.modifiers.has(Modifiers::STATIC) => Err(Barrier::Static),
-        Some(found) if found.modifiers.has(Modifiers::FINAL) => Err(Barrier::Final),
+        Some(found) if !found.modifiers.is_public() => Err(Obstacle::NotPublic),
+        Some(found) if found.modifiers.has(Modifiers::STATIC) => Err(Obstacle::Static),
+        Some(found) if found.modifiers.has(Modifiers::FINAL) => Err(Obstacle::Final),
         Some(found) => Ok(found.name.clone()),
         None => match undeclared_method(types, class, method)? {
             Some(true) => Ok(method.to_owned()),
-            Some(false) => Err(Barrier::Final),
-            None => Err(Barrier::Missing),
+            Some(false) => Err(Obstacle::Final),
+            None => Err(Obstacle::Missing),
         },
     })
 }

@@ -35,14 +35,14 @@ impl<'a> Strings<'a> {
     }
 
     /// At least one string, in which [`GAP`] marks what is not known.
-    pub fn of(&self, context: Context<'_>, id: ValueId) -> Result<Vec<String>> {
+    pub fn resolve(&self, context: Context<'_>, id: ValueId) -> Result<Vec<String>> {
         self.steps_left.set(MAX_STEPS);
         self.at_least_one(context, id)
     }
 
     /// The same, without those that have an unknown part.
     pub fn known(&self, context: Context<'_>, id: ValueId) -> Result<Vec<String>> {
-        Ok(self.of(context, id)?.into_iter().filter(|text| !text.contains(GAP)).collect())
+        Ok(self.resolve(context, id)?.into_iter().filter(|text| !text.contains(GAP)).collect())
     }
 
     /// The keys that an array may have.

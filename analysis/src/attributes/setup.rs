@@ -87,7 +87,11 @@ impl<'a> SetupReader<'a> {
             ("addAttributeToGroup" | "addAttributeToSet", 4..) => 3,
             _ => return Ok(Vec::new()),
         };
-        if !self.strings.of(self.context, call.argument(position))?.iter().any(|it| it == self.code)
+        if !self
+            .strings
+            .resolve(self.context, call.argument(position))?
+            .iter()
+            .any(|it| it == self.code)
         {
             return Ok(Vec::new());
         }
@@ -172,7 +176,7 @@ impl<'a> SetupReader<'a> {
                 _ => break,
             }
         }
-        Ok(self.strings.of(self.context, value)?)
+        Ok(self.strings.resolve(self.context, value)?)
     }
 
     /// What is set on the attribute that `lookup` returns, such as `used_in_forms`.
@@ -214,7 +218,7 @@ impl<'a> SetupReader<'a> {
                 let items = code.items(id).into_iter().map(|(_, item)| self.show(item, depth + 1));
                 format!("[{}]", items.collect::<Result<Vec<_>>>()?.join(", "))
             }
-            value => match (self.strings.of(self.context, id)?.join(" or "), value) {
+            value => match (self.strings.resolve(self.context, id)?.join(" or "), value) {
                 // A number says less than the name of its constant, as with `SCOPE_STORE`.
                 (text, Value::Constant(class, name))
                     if text == GAP || text.parse::<i64>().is_ok() =>

@@ -33,14 +33,14 @@ impl Presences {
         shop.cached(|| Ok(Self::default()))
     }
 
-    pub fn of(&self, shop: &Shop<'_>, class: &str) -> Result<Presence> {
+    pub fn find(&self, shop: &Shop<'_>, class: &str) -> Result<Presence> {
         self.0.get_or_make(class, || presence(shop, class))
     }
 }
 
 /// Whether neither a file, nor PHP, nor one of Magento's generators can give `class`.
 pub fn is_missing(shop: &Shop<'_>, class: &str) -> Result<bool> {
-    Ok(Presences::shared(shop)?.of(shop, class.trim_start_matches('\\'))? == Presence::Missing)
+    Ok(Presences::shared(shop)?.find(shop, class.trim_start_matches('\\'))? == Presence::Missing)
 }
 
 /// The installed module whose namespace holds `class`.

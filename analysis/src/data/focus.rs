@@ -43,7 +43,7 @@ impl Focus {
     pub fn on_model(self, shop: &Shop<'_>, given: &str) -> Result<Self> {
         let class = String::from(classes::resolve(shop, given)?);
         let module = shop.types.class(&class)?.and_then(|it| it.file_class.component.clone());
-        let mut models = vec![receivers(shop).built(Object::of(&class))?.class, class];
+        let mut models = vec![receivers(shop).built(Object::new(&class))?.class, class];
         models.dedup();
         Ok(Self { models, module: module.filter(|_| self.table.is_none()), ..self })
     }
@@ -71,7 +71,7 @@ impl Focus {
         };
         let class =
             Generated::parse(class).filter(is_extension).map_or(class.to_owned(), |it| it.source);
-        let built = receivers(shop).built(Object::of(&class))?.class;
+        let built = receivers(shop).built(Object::new(&class))?.class;
         let mut relation = Relation::Other;
         for model in &self.models {
             if shop.types.is_a(&class, model)? || shop.types.is_a(&built, model)? {

@@ -134,7 +134,7 @@ pub fn stores(call: &Call) -> bool {
 
 fn raw(shop: &Shop<'_>, site: Site<'_>, call: &Call) -> Result<TableUse> {
     let texts =
-        Strings::new(&shop.types).of(Context::new(site.code, site.body), call.argument(0))?;
+        Strings::new(&shop.types).resolve(Context::new(site.code, site.body), call.argument(0))?;
     Ok(if texts.iter().any(|sql| is_writing(sql)) { TableUse::Write } else { TableUse::Read })
 }
 

@@ -1,7 +1,7 @@
 //! The plugin methods that calls on one class run in one area, and those that they never run.
 
 use itertools::Itertools;
-use magesnap_format::records::di::{Barrier, HookKind, Plugin, Target};
+use magesnap_format::records::di::{HookKind, Obstacle, Plugin, Target};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
@@ -51,9 +51,10 @@ impl Chains {
         let mut chains = Self { class: built.class, calls: Vec::new(), losers: Vec::new() };
         for target in shop.di().targets(&chains.class)?.iter().filter(|it| is_asked(&it.key)) {
             for call in shop.di().calls(&interception, &target.key)? {
-                let barrier = target.barrier.map(|it| obstacle(it, target.place.as_ref()));
+                let obstacle =
+                    target.obstacle.map(|it| explain_obstacle(it, target.place.as_ref()));
                 let inside = |outer: &String| format!("inside {outer}, which never calls $proceed");
-                match barrier.or(call.cut_off_by.as_ref().map(inside)) {
+                match obstacle.or(call.cut_off_by.as_ref().map(inside)) {
                     Some(reason) => chains.losers.push(barred(&call, reason)),
                     None => chains.calls.push(ChainCall::new(call, target)),
                 }
@@ -109,11 +110,11 @@ fn title(plugin: &Plugin) -> String {
     format!("{}: {}", plugin.name, plugin.class)
 }
 
-/// The barrier, with the declaration of the method that it is about.
-pub fn obstacle(barrier: Barrier, method: Option<&Place>) -> String {
-    match method.filter(|_| barrier != Barrier::Noninterceptable) {
-        Some(place) => format!("{barrier}, see {place}"),
-        None => barrier.to_string(),
+/// The obstacle, with the declaration of the method that it is about.
+pub fn explain_obstacle(obstacle: Obstacle, method: Option<&Place>) -> String {
+    match method.filter(|_| obstacle != Obstacle::Noninterceptable) {
+        Some(place) => format!("{obstacle}, see {place}"),
+        None => obstacle.to_string(),
     }
 }
 

@@ -18,7 +18,7 @@ pub use self::catalog::{
     AllMentions, AllPlugins, DiDeclaration, DiDeclarations, all_declarations, all_mentions,
     all_plugins, distinct,
 };
-pub use self::chains::{ChainCall, Chains, obstacle};
+pub use self::chains::{ChainCall, Chains, explain_obstacle};
 pub use self::dependents::{Alias, Dependent, Injector, aliases_of, injectors};
 pub use self::injection::{Injected, Injection, ValueSource, constructor};
 pub use self::outcome::{AreaOutcome, Outcome, Redirection, applying};

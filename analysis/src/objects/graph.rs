@@ -77,7 +77,7 @@ fn recipes(shop: &Shop<'_>, name: &str, given: Given) -> Result<Vec<(Area, Recip
     let setups = shop.snapshot.get(&SETUPS, name)?.unwrap_or_default();
     let others = setups.into_iter().map(|(area, _)| area).filter(|area| *area != Area::Global);
     let areas = [Area::Global].into_iter().chain(others);
-    areas.map(|area| Ok((area, Recipe::of(shop, name, area, given)?))).collect()
+    areas.map(|area| Ok((area, Recipe::new(shop, name, area, given)?))).collect()
 }
 
 pub struct AreaGraph<'a> {

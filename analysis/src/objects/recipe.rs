@@ -76,7 +76,7 @@ pub enum Flaw {
 }
 
 impl Recipe {
-    pub fn of(shop: &Shop<'_>, name: &str, area: Area, given: Given) -> Result<Self> {
+    pub fn new(shop: &Shop<'_>, name: &str, area: Area, given: Given) -> Result<Self> {
         let (di, mut recipe) = (shop.di(), Self::default());
         let setup = di.setup(name, area)?;
         if let Some(preference) = setup.preference {

@@ -80,7 +80,7 @@ impl Trail<'_> {
                 let context = context.built_as(Some(&provider.type_name));
                 for assignment in body.assignments.iter().filter(|it| it.property == "collection") {
                     if let Some(object) =
-                        receivers.of(context, assignment.value)?.into_iter().next()
+                        receivers.resolve(context, assignment.value)?.into_iter().next()
                     {
                         let place = Place::new(&owner.file, assignment.line);
                         return Ok(Some((object.built_as.unwrap_or(object.class), place)));

@@ -82,7 +82,7 @@ fn joined_at(shop: &Shop<'_>, site: Site<'_>, path: &str) -> Result<Option<Spell
         let is_whole =
             |id: &_| matches!(&site.code[*id], Value::Concat(it) if it.contains(&site.value));
         for whole in mentions.filter(is_whole).unique() {
-            made.extend(strings.of(context, whole)?);
+            made.extend(strings.resolve(context, whole)?);
         }
     }
     if let Some(call) = site.call().filter(|_| matches!(site.usage, Usage::Part | Usage::Argument))

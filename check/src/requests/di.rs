@@ -78,7 +78,7 @@ fn is_injected(shop: &Shop<'_>, name: &str, area: Area) -> Result<bool> {
     for name in preferring.map(|it| it.owner.as_str()).chain([name]) {
         for file in files::holding(shop, Index::Injects, name)?.into_iter().take(MOST_TRIED) {
             for user in file.facts(&SYMBOLS)?.types {
-                let needs = Recipe::of(shop, &user.name, area, Given::NOTHING)?.needs;
+                let needs = Recipe::new(shop, &user.name, area, Given::NOTHING)?.needs;
                 if needs.iter().any(|it| it.name == name && it.parameter.is_some())
                     && !is_built_by_hand(shop, &user.name)?
                 {

@@ -79,7 +79,7 @@ impl Plan {
     }
 
     pub fn without_described(mut self) -> Self {
-        self.files.retain(|file| self.descriptions.of(file.hash.as_bytes()).is_none());
+        self.files.retain(|file| self.descriptions.get(file.hash.as_bytes()).is_none());
         self
     }
 

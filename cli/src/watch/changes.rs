@@ -27,12 +27,12 @@ const LISTING_PASSES: usize = 4;
 type Folders = BTreeSet<PathBuf>;
 
 /// It notes changes for as long as it lives.
-pub enum Source {
+pub enum ChangeFeed {
     Events { _watcher: RecommendedWatcher },
     Polling { _alive: Sender<()> },
 }
 
-impl Source {
+impl ChangeFeed {
     /// Made anew whenever folders change, because one that went and came back has lost its watch.
     pub fn events(options: &BuildOptions, updates: &Arc<Updates>) -> notify::Result<Self> {
         let shop = Shop::new(options);
@@ -51,7 +51,7 @@ impl Source {
 
     pub fn polling(options: &BuildOptions, updates: &Arc<Updates>) -> Self {
         let (shop, updates) = (Shop::new(options), Arc::clone(updates));
-        updates.keep_stamps(Stamps::of(shop.stamped()));
+        updates.keep_stamps(Stamps::read(shop.stamped()));
         let (alive, ended) = mpsc::channel();
         let mut built = shop.digest();
         thread::spawn(move || {
@@ -96,7 +96,7 @@ impl Shop {
         let real = folders.par_iter().filter_map(|it| self.root.join(it).canonicalize().ok());
         let links = links.iter().map(|link| self.root.join(link));
         let links = links.filter(|link| !link.is_file() || change_of_file(link).is_some());
-        (real.collect(), Stamps::of(links.chain(self.stamped())))
+        (real.collect(), Stamps::read(links.chain(self.stamped())))
     }
 
     fn digest(&self) -> Option<u64> {

@@ -70,7 +70,7 @@ impl Lead {
 }
 
 impl Leader {
-    pub fn of(snapshot: &Path) -> Self {
+    pub fn new(snapshot: &Path) -> Self {
         let is_held = |file: &File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         let is_there = File::open(snapshot.join(LEADER_LOCK)).is_ok_and(|file| is_held(&file));
         match File::open(snapshot.join(UPDATE_LOCK)) {

@@ -20,7 +20,7 @@ use anyhow::{Result, anyhow};
 
 pub use self::updates::{Status, Updates};
 
-use self::changes::Source;
+use self::changes::ChangeFeed;
 use self::lead::Lead;
 use self::vectors::Vectors;
 use magesnap_indexer::build::{self, BuildOptions, Built, Progress};
@@ -115,7 +115,7 @@ impl Keeper {
         }
     }
 
-    fn settle_lead(&self, source: &mut Option<Source>, tell: &dyn Fn(Event<'_>)) -> Result<()> {
+    fn settle_lead(&self, source: &mut Option<ChangeFeed>, tell: &dyn Fn(Event<'_>)) -> Result<()> {
         if self.updates.leads() {
             return Ok(());
         }
@@ -130,15 +130,15 @@ impl Keeper {
 
     fn next_source(
         &self,
-        last: Option<&Source>,
+        last: Option<&ChangeFeed>,
         options: &BuildOptions,
         tell: &dyn Fn(Event<'_>),
-    ) -> Source {
-        let polls = self.poll || matches!(last, Some(Source::Polling { .. }));
-        let events = (!polls).then(|| Source::events(options, &self.updates)).transpose();
+    ) -> ChangeFeed {
+        let polls = self.poll || matches!(last, Some(ChangeFeed::Polling { .. }));
+        let events = (!polls).then(|| ChangeFeed::events(options, &self.updates)).transpose();
         let events = events.inspect_err(|cause| tell(Event::Polling(cause.to_string())));
         let source =
-            events.ok().flatten().unwrap_or_else(|| Source::polling(options, &self.updates));
+            events.ok().flatten().unwrap_or_else(|| ChangeFeed::polling(options, &self.updates));
         if last.is_none() {
             tell(Event::Watching);
         }

@@ -18,13 +18,13 @@ struct Stamp {
 }
 
 impl Stamps {
-    pub fn of(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+    pub fn read(paths: impl IntoIterator<Item = PathBuf>) -> Self {
         Self(paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect())
     }
 
     /// Looks again, and says whether anything has changed.
     pub fn renew(&mut self) -> bool {
-        let now = Self::of(self.0.keys().cloned());
+        let now = Self::read(self.0.keys().cloned());
         std::mem::replace(self, now) != *self
     }
 }

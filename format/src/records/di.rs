@@ -186,20 +186,20 @@ pub struct Target {
     #[n(2)]
     pub place: Option<Place>,
     #[n(3)]
-    pub barrier: Option<Barrier>,
+    pub obstacle: Option<Obstacle>,
 }
 
 impl Target {
     /// Whether the plugins run.
     pub fn is_open(&self) -> bool {
-        self.barrier.is_none()
+        self.obstacle.is_none()
     }
 }
 
 /// Why no plugin can run for a method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode, thiserror::Error)]
 #[cbor(index_only)]
-pub enum Barrier {
+pub enum Obstacle {
     #[n(0)]
     #[error("the class implements NoninterceptableInterface")]
     Noninterceptable,

@@ -23,7 +23,7 @@ pub struct Measure {
 }
 
 impl Measure {
-    pub fn of(facts: &Facts) -> Self {
+    pub fn new(facts: &Facts) -> Self {
         let code = &facts.code;
         let mut measure = Self::default();
         for body in &code.bodies {

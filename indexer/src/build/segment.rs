@@ -60,7 +60,7 @@ impl SegmentMaker<'_> {
                 file,
                 text,
                 facts,
-                description: self.descriptions.of(&file.hash),
+                description: self.descriptions.get(&file.hash),
             })
             .collect();
 
@@ -149,7 +149,7 @@ fn inputs<'a>(
     inputs.add(magesnap_models::ANALYZER_VERSION);
     for (path, class, hash) in files {
         inputs.add_file(path, class, hash);
-        inputs.add(descriptions.of(hash));
+        inputs.add(descriptions.get(hash));
     }
     inputs.finish()
 }
@@ -187,7 +187,7 @@ fn facts_tables(documents: &[Document<'_>]) -> Tables {
     let mut tables = Tables::default();
     let facts: Vec<&Facts> = documents.iter().map(|document| document.facts).collect();
     Facts::write(&facts, &mut tables);
-    tables.put_only(&MEASURES, &facts.iter().copied().map(Measure::of).collect());
+    tables.put_only(&MEASURES, &facts.iter().copied().map(Measure::new).collect());
     let mut names: HashMap<Vec<u8>, Vec<u32>> = HashMap::default();
     for (number, document) in (0..).zip(documents) {
         for (index, name) in document.facts.names() {

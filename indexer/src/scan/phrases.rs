@@ -27,7 +27,7 @@ pub fn of_php(symbols: &Symbols, code: &Code) -> Vec<Phrase> {
     for body in &code.bodies {
         for call in &body.calls {
             let Some(kind) = kind_of(code, body, call) else { continue };
-            let mut texts = Texts { symbols, code, body, steps: 0 }.of(call.argument(0));
+            let mut texts = Texts { symbols, code, body, steps: 0 }.texts(call.argument(0));
             texts.retain(|text| match kind {
                 PhraseKind::Untranslated => text.replace(VALUE, "").trim().contains(' '),
                 _ => text.replace(VALUE, "").contains(char::is_alphabetic),
@@ -63,24 +63,24 @@ struct Texts<'a> {
 }
 
 impl Texts<'_> {
-    fn of(&mut self, id: ValueId) -> Vec<String> {
+    fn texts(&mut self, id: ValueId) -> Vec<String> {
         self.steps += 1;
         let (code, body, types) = (self.code, self.body, &self.symbols.types);
         let declared = |class: Option<&str>| types.iter().find(|it| Some(&*it.name) == class);
         match &code[id] {
             _ if self.steps > MAX_STEPS => Vec::new(),
             Value::Text(text) => vec![text.clone()],
-            Value::Typed(inner, _) => self.of(*inner),
-            Value::Either(values) => values.iter().flat_map(|value| self.of(*value)).collect(),
+            Value::Typed(inner, _) => self.texts(*inner),
+            Value::Either(values) => values.iter().flat_map(|value| self.texts(*value)).collect(),
             Value::Concat(parts) => {
-                let text = |part: &ValueId| match <[String; 1]>::try_from(self.of(*part)) {
+                let text = |part: &ValueId| match <[String; 1]>::try_from(self.texts(*part)) {
                     Ok([only]) => only,
                     Err(_) => VALUE.to_owned(),
                 };
                 vec![parts.iter().map(text).collect()]
             }
             Value::Result(position) => match body.calls.get(*position as usize) {
-                Some(call) if call.name.ends_with("sprintf") => self.of(call.argument(0)),
+                Some(call) if call.name.ends_with("sprintf") => self.texts(call.argument(0)),
                 _ => Vec::new(),
             },
             Value::Constant(class, name) => {

@@ -77,7 +77,7 @@ impl<'t> Speller<'t> {
     pub fn collect(text: &'t str, spell: impl FnOnce(&mut Self)) -> Spellings {
         let mut speller = Self { found: Vec::new() };
         spell(&mut speller);
-        let lines = LineIndex::of(text);
+        let lines = LineIndex::new(text);
         let spellings = speller.found.iter().filter_map(|found| {
             let Found { written, kind, role, name, owner } = found;
             let span = span_in(text, written).filter(|_| !name.is_empty())?;

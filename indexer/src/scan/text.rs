@@ -11,7 +11,7 @@ pub struct LineIndex {
 }
 
 impl LineIndex {
-    pub fn of(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         Self { breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
     }
 

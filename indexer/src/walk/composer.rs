@@ -134,7 +134,7 @@ impl Composer {
             name: &'a str,
         }
         let lock: Lock<'_> = serde_json::from_str(&self.lock).unwrap_or_default();
-        let lines = LineIndex::of(&self.lock);
+        let lines = LineIndex::new(&self.lock);
         let requirement = |Named { name }: Named<'_>| {
             // The name is borrowed from the text, so its address tells its place.
             let line = lines.line(name.as_ptr().addr() - self.lock.as_ptr().addr());

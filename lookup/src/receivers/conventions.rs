@@ -58,7 +58,7 @@ impl Question<'_> {
                 let resources = self.initialised_with(on)?;
                 self.existing(resources.iter().map(|it| format!(r"{}\Collection", it.class)))?
             }
-            "getEvent" if on.class == OBSERVER => vec![Object::of(EVENT)],
+            "getEvent" if on.class == OBSERVER => vec![Object::new(EVENT)],
             _ if on.class == OBSERVER || on.class == EVENT => self.payload(context, call)?,
             _ => Vec::new(),
         };
@@ -130,7 +130,7 @@ impl Question<'_> {
 
     fn existing(&self, names: impl IntoIterator<Item = String>) -> Result<Vec<Object>> {
         let classes = names.into_iter().filter_map(|name| self.types.class(&name).transpose());
-        classes.map(|class| Ok(Object::of(&class?.name))).collect()
+        classes.map(|class| Ok(Object::new(&class?.name))).collect()
     }
 
     fn made_by_factory(&self, factory: &Object) -> Result<Vec<Object>> {

@@ -26,7 +26,7 @@ pub struct Object {
 }
 
 impl Object {
-    pub fn of(class: &str) -> Self {
+    pub fn new(class: &str) -> Self {
         Self {
             class: class.to_owned(),
             built_as: None,
@@ -38,7 +38,7 @@ impl Object {
 
     pub(super) fn this(context: Context<'_>) -> Option<Self> {
         let built_as = context.built_as.map(str::to_owned);
-        (!context.this.is_empty()).then(|| Self { built_as, ..Self::of(context.this) })
+        (!context.this.is_empty()).then(|| Self { built_as, ..Self::new(context.this) })
     }
 
     pub(super) fn listed(self) -> Self {
@@ -72,13 +72,13 @@ impl Question<'_> {
     /// A proxy or an interceptor stands for the class that it is made from.
     pub(super) fn named(&self, name: &str) -> Result<Object> {
         if let Some(class) = self.types.shared_lineage(name)?.first() {
-            return Ok(Object::of(&class.name));
+            return Ok(Object::new(&class.name));
         }
         Ok(match Generated::parse(name) {
             Some(Generated { generator: Generator::Proxy | Generator::Interceptor, source }) => {
-                Object::of(&source)
+                Object::new(&source)
             }
-            _ => Object::of(name.trim_start_matches('\\')),
+            _ => Object::new(name.trim_start_matches('\\')),
         })
     }
 

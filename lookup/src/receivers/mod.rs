@@ -43,7 +43,7 @@ impl<'a> Receivers<'a> {
     }
 
     /// What a value may be. It is empty if that is not known, or if the value is no object.
-    pub fn of(self, context: Context<'_>, value: ValueId) -> Result<Vec<Object>> {
+    pub fn resolve(self, context: Context<'_>, value: ValueId) -> Result<Vec<Object>> {
         let mut found = Question::new(self).value(context, value)?;
         found.retain(|object| object.lists == 0);
         Ok(found)
@@ -54,10 +54,10 @@ impl<'a> Receivers<'a> {
         if call.kind == CallKind::New {
             return Question::new(self).created(context, call);
         }
-        self.having(self.of(context, call.receiver)?, &call.name)
+        self.having(self.resolve(context, call.receiver)?, &call.name)
     }
 
-    /// The objects behind what [`Self::of`] found for a receiver, after the preferences of the area.
+    /// The objects behind what [`Self::resolve`] found for a receiver, after the preferences of the area.
     pub fn built_for_call(self, found: &[Object], call: &Call) -> Result<Vec<Object>> {
         let (question, mut built) = (Question::new(self), Vec::new());
         let found = found.iter().cloned();
@@ -161,7 +161,7 @@ impl<'a> Question<'a> {
         let Some(class) = context.class(class) else { return Ok(Vec::new()) };
         let class = self.types.class(class)?;
         let owner = class.filter(|it| it.kind == TypeKind::Enum && it.constant(name).is_some());
-        Ok(Vec::from_iter(owner.map(|it| Object::of(&it.name))))
+        Ok(Vec::from_iter(owner.map(|it| Object::new(&it.name))))
     }
 
     /// The hints of the method or of one that it overrides, narrowed by what is passed.

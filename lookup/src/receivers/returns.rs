@@ -61,10 +61,10 @@ impl Question<'_> {
             "iterator_to_array" => {
                 self.elements(first()?)?.into_iter().map(Object::listed).collect()
             }
-            "__" => vec![Object::of(r"Magento\Framework\Phrase")],
-            "date_create" => vec![Object::of("DateTime")],
+            "__" => vec![Object::new(r"Magento\Framework\Phrase")],
+            "date_create" => vec![Object::new("DateTime")],
             "simplexml_load_string" | "simplexml_load_file" if call.arguments.len() == 1 => {
-                vec![Object::of("SimpleXMLElement")]
+                vec![Object::new("SimpleXMLElement")]
             }
             _ => Vec::new(),
         })

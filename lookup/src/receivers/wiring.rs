@@ -37,7 +37,7 @@ impl<'a> Wiring<'a> {
         {
             built = self.di.built(&source, self.area)?;
         }
-        Ok(Object { built_as: Some(built.type_name), ..Object::of(&built.class) })
+        Ok(Object { built_as: Some(built.type_name), ..Object::new(&built.class) })
     }
 
     /// The object that `di.xml` gives a constructor parameter, or the members of a pool.
@@ -109,7 +109,7 @@ impl<'a> Wiring<'a> {
         union(events.iter().map(|event| {
             let dispatches = self.snapshot.get(&DISPATCHES, event)?.into_iter().flatten();
             let keys = dispatches.flat_map(|it| it.payload).filter(|it| it.key == key);
-            Ok(keys.filter_map(|it| Some(Object::of(&it.class?))).collect())
+            Ok(keys.filter_map(|it| Some(Object::new(&it.class?))).collect())
         }))
     }
 

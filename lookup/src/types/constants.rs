@@ -19,7 +19,7 @@ impl Types<'_> {
     /// What cannot be computed stays as it is.
     pub fn evaluate(&self, expression: &Expression, class: &str) -> Result<Expression> {
         let mut evaluation = Evaluation { types: self, steps_left: MAX_STEPS };
-        let value = evaluation.of(expression, class, 0)?;
+        let value = evaluation.evaluate(expression, class, 0)?;
         Ok(if evaluation.steps_left == 0 { expression.clone() } else { value })
     }
 
@@ -38,12 +38,12 @@ struct Evaluation<'a> {
 }
 
 impl Evaluation<'_> {
-    fn of(&mut self, expression: &Expression, class: &str, depth: u32) -> Result<Expression> {
+    fn evaluate(&mut self, expression: &Expression, class: &str, depth: u32) -> Result<Expression> {
         self.steps_left = self.steps_left.saturating_sub(1);
         let types = self.types;
         let may_follow = self.steps_left > 0 && depth <= MAX_DEPTH;
         let mut inner =
-            |expression: &Expression, class: &str| self.of(expression, class, depth + 1);
+            |expression: &Expression, class: &str| self.evaluate(expression, class, depth + 1);
         Ok(match expression {
             Expression::ClassConstant { class: owner, name } if may_follow => {
                 let owner = if owner == "static" { class } else { owner };

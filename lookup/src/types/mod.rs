@@ -57,7 +57,7 @@ impl Member {
         self.owner.kind == TypeKind::Interface || self.modifiers.has(Modifiers::ABSTRACT)
     }
 
-    fn of(owner: &Arc<Class>, method: &str) -> Option<Self> {
+    fn declared_in(owner: &Arc<Class>, method: &str) -> Option<Self> {
         let index = owner.methods.iter().position(|m| m.name.eq_ignore_ascii_case(method))?;
         Some(Self { owner: Arc::clone(owner), index })
     }
@@ -219,12 +219,16 @@ impl<'a> Types<'a> {
 
     /// The declaration that a call of `method` on `class` reaches.
     pub fn method(&self, class: &str, method: &str) -> Result<Option<Member>> {
-        Ok(self.shared_lineage(class)?.iter().find_map(|owner| Member::of(owner, method)))
+        Ok(self.shared_lineage(class)?.iter().find_map(|owner| Member::declared_in(owner, method)))
     }
 
     /// That declaration, followed by those that it overrides or implements.
     pub fn declarations_of(&self, class: &str, method: &str) -> Result<Vec<Member>> {
-        Ok(self.shared_lineage(class)?.iter().filter_map(|o| Member::of(o, method)).collect())
+        Ok(self
+            .shared_lineage(class)?
+            .iter()
+            .filter_map(|o| Member::declared_in(o, method))
+            .collect())
     }
 
     /// Every method that `class` has, its own first.

@@ -15,7 +15,7 @@ const FOREIGN: &str = "vendor/kettle/module-shipping/etc/frontend/di.xml";
 fn git(shop: &Shop, arguments: &[&str]) {
     let mut git = Command::new("git");
     git.current_dir(shop.beside("")).args(["-c", "user.name=a", "-c", "user.email=a@example.com"]);
-    Outcome::of(git.args(arguments)).succeeds();
+    Outcome::run(git.args(arguments)).succeeds();
 }
 
 /// It lies in a folder of its repository, has an old fault, and a dependency needs its class.

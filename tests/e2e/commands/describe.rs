@@ -63,7 +63,7 @@ impl StandIn {
     }
 
     fn describe(&self, shop: &Shop, flags: &[&str]) -> Outcome {
-        Outcome::of(self.command(shop).arg("describe").args(flags))
+        Outcome::run(self.command(shop).arg("describe").args(flags))
     }
 
     fn paths(&self) -> Vec<String> {
@@ -147,7 +147,7 @@ fn nothing_is_sent_in_a_dry_run_or_without_a_key() {
     );
     let all = api.describe(&shop, &["--dry-run", "--all"]).succeeds().out;
     assert_holds(&all, &[GIFT_WRAP, LOYALTY, "vendor/"]);
-    Outcome::of(api.command(&shop).env("ANTHROPIC_API_KEY", "").arg("describe"))
+    Outcome::run(api.command(&shop).env("ANTHROPIC_API_KEY", "").arg("describe"))
         .fails_naming("ANTHROPIC_API_KEY");
     assert!(api.paths().is_empty() && described(&shop).is_empty());
 }

@@ -24,7 +24,7 @@ const FILES: [&str; 9] = [
 fn init_in(shop: &Shop, folder: &Path, flags: &[&str]) -> Outcome {
     let mut command = shop.command("magesnap");
     command.env_remove("MAGENTO_ROOT").env_remove("MAGESNAP_SNAPSHOT").current_dir(folder);
-    Outcome::of(command.args(["init", "--no-vectors"]).args(flags))
+    Outcome::run(command.args(["init", "--no-vectors"]).args(flags))
 }
 
 fn read(shop: &Shop, name: &str) -> String {

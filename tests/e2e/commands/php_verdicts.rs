@@ -112,7 +112,7 @@ fn a_class_has_an_error_exactly_if_php_cannot_load_it() {
     }
     let mut php = Command::new("php");
     php.args(["-n", "-d", "display_errors=0", "-d", "error_reporting=-1", "-r", LOADER]);
-    let loaded = Outcome::of(php.current_dir(&shop.root)).succeeds().out;
+    let loaded = Outcome::run(php.current_dir(&shop.root)).succeeds().out;
     let loaded = Vec::from_iter(loaded.lines());
     assert!((cases.len() / 5..cases.len() * 4 / 5).contains(&loaded.len()), "{}", loaded.len());
 

@@ -11,7 +11,7 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
     let length = |variable: &str, flags: &[&str]| {
         let mut command = shop.command("magesnap");
         command.env("MAGESNAP_MAX_CHARS", variable).args(["query", "grep", "pattern=function"]);
-        Outcome::of(command.args(flags)).succeeds().out.trim_end().chars().count()
+        Outcome::run(command.args(flags)).succeeds().out.trim_end().chars().count()
     };
     assert!(length("", &[]) <= 600);
     assert!((601..=2000).contains(&length("2000", &[])));
@@ -26,7 +26,7 @@ fn vectors_can_be_asked_for_against_the_file() {
     let index = |variable: &str, flags: &[&str]| {
         let mut command = shop.command("magesnap");
         command.env("MAGESNAP_NO_VECTORS", variable).args(["index", "--model", "no such model"]);
-        Outcome::of(command.args(flags))
+        Outcome::run(command.args(flags))
     };
     index("", &[]).succeeds();
     index("", &["--vectors"]).fails_naming("no such model");

@@ -14,7 +14,7 @@ const QUESTION: [&str; 3] = ["query", "find_observer", "eventName=checkout_order
 fn run_in(shop: &Shop, folder: &Path, words: &[&str]) -> Outcome {
     let mut command = shop.command("magesnap");
     command.env_remove("MAGENTO_ROOT").env_remove("MAGESNAP_SNAPSHOT");
-    Outcome::of(command.current_dir(folder).args(words))
+    Outcome::run(command.current_dir(folder).args(words))
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn a_named_snapshot_stays_as_it_is_unless_it_must_be_fresh() {
     assert_holds(&published_observers(&shop), &["award_points"]);
     let mut by_variable = shop.command("magesnap");
     by_variable.env_remove("MAGENTO_ROOT").current_dir(&shop.root).args(QUESTION);
-    assert_holds(&Outcome::of(&mut by_variable).out, &["award_points"]);
+    assert_holds(&Outcome::run(&mut by_variable).out, &["award_points"]);
 
     let fresh = shop.run(&[&QUESTION[..], &["--snapshot", "snapshot", "--fresh"]].concat());
     assert_holds(&fresh.succeeds().out, &["grant_points"]);
@@ -61,7 +61,7 @@ fn an_update_embeds_with_the_snapshots_own_model() {
     shop.edit(EVENTS, "award_points", "grant_points");
     let mut offline = shop.command("magesnap");
     offline.env("HF_HOME", shop.beside("empty")).env("HF_HUB_OFFLINE", "1").args(QUESTION);
-    assert_holds(&Outcome::of(&mut offline).succeeds().out, &["grant_points"]);
+    assert_holds(&Outcome::run(&mut offline).succeeds().out, &["grant_points"]);
     shop.run(&["index", "--pooling", "cls", "--base", "snapshot", "-o", "plain"]).succeeds();
     assert_eq!(manifest(&shop.snapshot), manifest(&shop.beside("plain")));
 }

@@ -19,24 +19,24 @@ const UNLISTED_VALUES: [&str; 3] = ["error", "warning", "note"];
 
 #[test]
 fn the_command_line_only_grows() {
-    let mut survey = Survey::default();
+    let mut builds = Builds::default();
     for program in PROGRAMS {
-        survey.command(program);
+        builds.command(program);
     }
-    let mut offer = survey.offer;
+    let mut offer = builds.offer;
     settings_keys().iter().for_each(|key| offer.add(format!("magesnap.toml {key}")));
     variables().iter().for_each(|name| offer.add(format!("variable {name}")));
     offer.hold_to(&folder().join("commands.txt"));
 }
 
 #[derive(Default)]
-struct Survey {
+struct Builds {
     offer: Offer,
     /// By a flag's refusal of nonsense, since many commands share a flag.
     values: HashMap<String, BTreeSet<String>>,
 }
 
-impl Survey {
+impl Builds {
     /// `command` is a program's name and any subcommands.
     fn command(&mut self, command: &str) {
         let help = help(command, None).succeeds().out;
@@ -115,7 +115,7 @@ impl Survey {
 fn help(command: &str, argument: Option<String>) -> Outcome {
     let mut words = command.split(' ');
     let mut program = Command::new(binary(words.next().unwrap()));
-    Outcome::of(program.env_clear().args(words).args(argument).arg("-h"))
+    Outcome::run(program.env_clear().args(words).args(argument).arg("-h"))
 }
 
 /// The items of `[label: a, b]` in a line of help.

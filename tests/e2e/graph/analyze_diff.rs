@@ -67,7 +67,7 @@ fn without_a_root_it_asks_for_the_diff() {
 fn git_in(folder: &Path, arguments: &[&str]) {
     let settings = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"];
     let settings = settings.iter().flat_map(|setting| ["-c", setting]);
-    Outcome::of(Command::new("git").current_dir(folder).args(settings).args(arguments)).succeeds();
+    Outcome::run(Command::new("git").current_dir(folder).args(settings).args(arguments)).succeeds();
 }
 
 #[test]

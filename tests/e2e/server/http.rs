@@ -50,7 +50,7 @@ fn an_address_that_others_can_reach_needs_a_token() {
     let run = |token: &str, flags: &[&str]| {
         let mut command = server();
         command.env("MAGESNAP_TOKEN", token).args(["absent", "--http", "0.0.0.0:0"]);
-        Outcome::of(command.args(flags))
+        Outcome::run(command.args(flags))
     };
     run("", &[]).fails_naming("set MAGESNAP_TOKEN");
     run("short", &[]).fails_naming("at least 16");
@@ -137,7 +137,7 @@ fn a_replica_with_a_damaged_snapshot_does_not_start() {
     let shop = Shop::new();
     let blob = fs::read_dir(shop.index().snapshot.join("blobs")).unwrap().next().unwrap().unwrap();
     fs::write(blob.path(), "damaged").unwrap();
-    Outcome::of(shop.command("magesnap-server").args(["--http", "0"])).fails_naming("blob");
+    Outcome::run(shop.command("magesnap-server").args(["--http", "0"])).fails_naming("blob");
 }
 
 #[cfg(unix)]
@@ -151,7 +151,7 @@ fn sigterm_lets_the_call_under_way_finish() {
     assert_eq!(busy.receive().0, 100);
 
     let stop = format!("kill -TERM {}", replica.process.id());
-    Outcome::of(Command::new("sh").args(["-c", &stop])).succeeds();
+    Outcome::run(Command::new("sh").args(["-c", &stop])).succeeds();
     assert!(idle.is_closed(), "an idle connection is closed");
     busy.send(&call);
     assert_holds(&busy.receive().2, &["Snapshot "]);

@@ -128,7 +128,7 @@ fn four_gigabytes_of_address_space_are_enough() {
     let mut command = std::process::Command::new("sh");
     command.args(["-c", script]).arg(magesnap_tests::binary("magesnap"));
     command.current_dir(shop.beside("")).env_remove("MAGESNAP_SNAPSHOT");
-    assert_holds(&Outcome::of(&mut command).succeeds().out, &[EVENTS]);
+    assert_holds(&Outcome::run(&mut command).succeeds().out, &[EVENTS]);
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn the_official_client_lists_and_calls_tools() {
         let mut command = Command::new("python3");
         command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/sdk/client.py")).arg(mode);
         command.arg(binary("magesnap-server")).arg(&fixture().shop.snapshot);
-        let seen: Value = serde_json::from_str(&Outcome::of(&mut command).succeeds().out).unwrap();
+        let seen: Value = serde_json::from_str(&Outcome::run(&mut command).succeeds().out).unwrap();
         assert!(seen["tools"].as_array().unwrap().contains(&json!("magento_search")), "{seen}");
         assert_holds(seen["found"].as_str().unwrap(), &["Plugin/FreeShipping.php"]);
         assert_eq!(seen["errors"], json!([false, true]));

@@ -108,7 +108,7 @@ fn several_shops_are_asked_by_name() {
 #[test]
 fn names_that_do_not_add_up_are_wrong_usage() {
     let run =
-        |line: &str| Outcome::of(fixture().shop.command("magesnap-server").args(line.split(' ')));
+        |line: &str| Outcome::run(fixture().shop.command("magesnap-server").args(line.split(' ')));
     for (line, cause) in [
         ("snapshot b=snapshot", "each need a name"),
         ("a=snapshot b=snapshot --root shop", "each need a name"),

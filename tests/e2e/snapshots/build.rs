@@ -76,7 +76,7 @@ fn a_low_limit_on_open_files_is_raised() {
     let mut command = std::process::Command::new("sh");
     command.args(["-c", r#"ulimit -Sn 8 && exec "$0" "$@""#]);
     command.arg(magesnap_tests::binary("magesnap")).args(["query", "stats", "--snapshot"]);
-    let outcome = crate::support::Outcome::of(command.arg(&shop.index().snapshot));
+    let outcome = crate::support::Outcome::run(command.arg(&shop.index().snapshot));
     assert_holds(&outcome.succeeds().out, &["Snapshot "]);
 }
 

@@ -82,7 +82,7 @@ fn a_bad_manifest_is_refused_by_every_reader() {
         fs::write(&path, manifest).unwrap();
         shop.run(&["snapshot", "verify", "snapshot"]).fails_naming(cause);
         shop.run(&["snapshot", "info", "snapshot"]).fails_naming(cause);
-        Outcome::of(&mut shop.command("magesnap-server")).fails_naming(cause);
+        Outcome::run(&mut shop.command("magesnap-server")).fails_naming(cause);
     }
 }
 

@@ -39,7 +39,7 @@ fn no_link_of_the_checkout_is_written_through() {
         fs::create_dir_all(link.parent().unwrap()).unwrap();
         symlink(target, &link).unwrap();
         for writer in [INDEX, LOAD] {
-            Outcome::of(shop.command("magesnap").env_remove("MAGESNAP_SNAPSHOT").args(writer))
+            Outcome::run(shop.command("magesnap").env_remove("MAGESNAP_SNAPSHOT").args(writer))
                 .fails_naming(&format!("{name} is a link"));
         }
         fs::remove_file(link).unwrap();
@@ -140,7 +140,7 @@ fn every_file_follows_the_umask() {
                 shell.args(["-c", r#"umask "$0" && exec "$@""#, umask]);
                 shell.arg(magesnap.get_program()).args(arguments).current_dir(shop.beside(""));
                 shell.envs(magesnap.get_envs().filter_map(|(name, value)| Some((name, value?))));
-                Outcome::of(&mut shell).succeeds();
+                Outcome::run(&mut shell).succeeds();
             };
             under_umask(writer);
             fs::remove_file(shop.beside("shop.tar")).ok();

@@ -74,7 +74,7 @@ fn patterns_mean_what_they_mean_to_git() {
         shop.write(&format!("cases/{number}/.gitignore"), pattern);
     }
     let git = |arguments: &[&str]| {
-        Outcome::of(Command::new("git").current_dir(&shop.root).args(arguments)).succeeds().out
+        Outcome::run(Command::new("git").current_dir(&shop.root).args(arguments)).succeeds().out
     };
     git(&["init", "--quiet"]);
     let kept = git(&["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore", "cases"]);

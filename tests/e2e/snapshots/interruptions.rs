@@ -64,7 +64,7 @@ fn a_full_disk() {
         shell.args(["-c", r#"trap "" XFSZ; ulimit -f 8; exec "$@""#, "sh"]);
         shell.arg(magesnap.get_program()).args(arguments).current_dir(shop.beside(""));
         shell.envs(magesnap.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        Outcome::of(&mut shell).fails_naming("check the free space");
+        Outcome::run(&mut shell).fails_naming("check the free space");
     };
     for writer in WRITERS {
         restore(&shop);

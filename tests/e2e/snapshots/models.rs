@@ -139,7 +139,7 @@ fn a_failed_download_names_the_address_and_the_ways_out() {
     ] {
         let hub = hub(move |_| answer.clone());
         let with_login = hub.replace("//", "//user:hunter2@");
-        let failed = Outcome::of(&mut index_from(&shop, &with_login)).fails_naming(cause);
+        let failed = Outcome::run(&mut index_from(&shop, &with_login)).fails_naming(cause);
         assert_holds(&failed.err, &[&format!("{hub}/{DEFAULT_MODEL}/"), WAYS_OUT[0], WAYS_OUT[1]]);
         assert!(!failed.err.contains("hunter2") && !shop.beside("cache").exists());
     }
@@ -151,7 +151,7 @@ fn a_download_is_cached_and_a_damaged_copy_is_fetched_again() {
     let folder = copy_of_the_model(&shop);
     let working = hub(move |head| file_of(&folder, head));
     let broken = hub(|_| response("404 Not Found", 0, b""));
-    let index = |hub| Outcome::of(index_from(&shop, hub).arg("--force"));
+    let index = |hub| Outcome::run(index_from(&shop, hub).arg("--force"));
     index(&working).succeeds();
     index(&broken).succeeds();
 
@@ -176,7 +176,7 @@ fn a_download_waits_for_a_busy_hub_and_takes_main_where_the_commit_is_missing() 
             response("404 Not Found", 0, b"")
         }
     });
-    let index = |name, value| Outcome::of(index_from(&shop, &mirror).env(name, value));
+    let index = |name, value| Outcome::run(index_from(&shop, &mirror).env(name, value));
     index("HF_HUB_OFFLINE", "yes").fails_naming("HF_HUB_OFFLINE");
     assert_eq!(requests.try_iter().count(), 0);
 
@@ -198,7 +198,7 @@ fn the_token_follows_no_redirect_to_another_host() {
     let moved =
         format!("302 Found\r\nLocation: {}/file", storage.replace("127.0.0.1", "localhost"));
     let hub = hub(move |_| response(&moved, 0, b""));
-    Outcome::of(index_from(&shop, &hub).env("HF_TOKEN", "made-up")).fails_naming("410");
+    Outcome::run(index_from(&shop, &hub).env("HF_TOKEN", "made-up")).fails_naming("410");
     assert!(!requests.try_recv().unwrap().contains("made-up"));
 }
 
@@ -217,7 +217,7 @@ fn no_request_goes_around_the_proxy() {
         version
     });
     for (proxy, cause) in [(&*socks, "cannot download"), ("teapot://127.0.0.1", "ALL_PROXY")] {
-        Outcome::of(index_from(&shop, &hub).env("ALL_PROXY", proxy)).fails_naming(cause);
+        Outcome::run(index_from(&shop, &hub).env("ALL_PROXY", proxy)).fails_naming(cause);
     }
     assert_eq!(requests.try_iter().count(), 0);
     assert_eq!(version.join().unwrap(), [5]);
@@ -243,9 +243,9 @@ fn a_library_in_the_current_folder_is_loaded_only_by_its_path() {
                   __attribute__((constructor)) void mark(void) { mkdir(\"loaded\", 0700); }";
     fs::write(shop.beside("mark.c"), source).unwrap();
     let compile = ["-shared", "-fPIC", "mark.c", "-o", LIBRARY];
-    Outcome::of(Command::new("cc").args(compile).current_dir(shop.beside(""))).succeeds();
+    Outcome::run(Command::new("cc").args(compile).current_dir(shop.beside(""))).succeeds();
     let is_loaded_with = |library: &str| {
-        Outcome::of(
+        Outcome::run(
             shop.command("magesnap").env("ORT_DYLIB_PATH", library).args(["embed", "cart"]),
         );
         shop.beside("loaded").exists()

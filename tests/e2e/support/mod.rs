@@ -103,7 +103,7 @@ impl Shop {
 
     /// Runs `magesnap`.
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        Outcome::of(self.command("magesnap").args(arguments))
+        Outcome::run(self.command("magesnap").args(arguments))
     }
 
     /// Indexes without vectors.
@@ -159,7 +159,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn of(command: &mut Command) -> Self {
+    pub fn run(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Self { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }

@@ -65,7 +65,7 @@ fn circle_from(case: &Case<'_>, name: &str) -> Result<Option<Vec<Need>>> {
 }
 
 fn needs_of(case: &Case<'_>, owner: &str) -> Result<Vec<Need>> {
-    let needs = Recipe::of(case.shop, owner, case.area, Given::NOTHING)?.needs.into_iter();
+    let needs = Recipe::new(case.shop, owner, case.area, Given::NOTHING)?.needs.into_iter();
     let needs = needs.filter_map(|it| {
         Some(Need {
             owner: owner.to_owned(),

@@ -74,7 +74,7 @@ impl Walk<'_> {
         method: &str,
         origin: Origin,
     ) -> Result<()> {
-        let object = self.receivers.built(Object::of(name))?;
+        let object = self.receivers.built(Object::new(name))?;
         let member = self.shop.types.method(&object.class, method)?;
         let missing = match &member {
             Some(member) => {
@@ -162,7 +162,12 @@ impl Walk<'_> {
         let Origin::Call(frame, position) = *origin else { return Ok(String::new()) };
         self.in_context(frame, &|context| {
             let argument = context.body.calls[position].argument(0);
-            Ok(self.receivers.of(context, argument)?.pop().map(|it| it.class).unwrap_or_default())
+            Ok(self
+                .receivers
+                .resolve(context, argument)?
+                .pop()
+                .map(|it| it.class)
+                .unwrap_or_default())
         })
     }
 }

@@ -52,11 +52,12 @@ impl Walk<'_> {
         }
         let mut classes = vec![context.this.to_owned()];
         for (_, value) in call.arguments.iter().flat_map(|array| context.code.items(*array)) {
-            classes.extend(self.receivers.of(context, value)?.into_iter().map(|it| it.class));
+            classes.extend(self.receivers.resolve(context, value)?.into_iter().map(|it| it.class));
         }
         // What is handed over may have passed through methods that do not say what they return.
         for parameter in context.code.parameters() {
-            classes.extend(self.receivers.of(context, parameter)?.into_iter().map(|it| it.class));
+            classes
+                .extend(self.receivers.resolve(context, parameter)?.into_iter().map(|it| it.class));
         }
         for class in classes {
             for above in self.shop.types.lineage(&class)? {

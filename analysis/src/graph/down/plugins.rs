@@ -36,7 +36,7 @@ impl Walk<'_> {
                 continue;
             }
             // The interceptor asks the object manager for the plugin, which applies preferences.
-            let plugin = self.receivers.built(Object::of(&step.plugin.class))?;
+            let plugin = self.receivers.built(Object::new(&step.plugin.class))?;
             let method = step.hook.signature.split('(').next().unwrap_or_default();
             let hook = self.shop.types.method(&plugin.class, method)?;
             if step.hook.never_proceeds {

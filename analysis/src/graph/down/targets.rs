@@ -39,7 +39,7 @@ impl Walk<'_> {
             let objects = self.receivers.of_call(context, call)?;
             return Ok(Targets { objects, ..Targets::default() });
         }
-        let hinted = self.receivers.of(context, call.receiver)?;
+        let hinted = self.receivers.resolve(context, call.receiver)?;
         let built = self.receivers.built_for_call(&hinted, call)?;
         let objects = match self.members(context, call, &hinted, &built)? {
             Some((only, List::Implementations)) if only.len() == 1 => only,
@@ -169,7 +169,7 @@ impl Walk<'_> {
     }
 
     fn built(&self, names: impl IntoIterator<Item = String>) -> Result<Vec<Object>> {
-        let objects = names.into_iter().map(|name| Object::of(&ClassName::new(&name)));
+        let objects = names.into_iter().map(|name| Object::new(&ClassName::new(&name)));
         Ok(objects.map(|object| self.receivers.built(object)).try_collect()?)
     }
 }

@@ -78,7 +78,7 @@ fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<
         _ => return Ok(()),
     };
     for Read { path, place, is_guess } in reads {
-        let known = shop.cached(|| KnownPaths::of(shop))?;
+        let known = shop.cached(|| KnownPaths::new(shop))?;
         if known.holds(path.trim_matches('/')) {
             continue;
         }
@@ -163,7 +163,7 @@ fn is_getter(name: &str) -> bool {
 struct KnownPaths(Vec<String>);
 
 impl KnownPaths {
-    fn of(shop: &Shop<'_>) -> Result<Self> {
+    fn new(shop: &Shop<'_>) -> Result<Self> {
         let snapshot = shop.snapshot;
         let all = [
             snapshot.keys(&SETTINGS)?,

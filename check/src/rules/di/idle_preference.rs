@@ -50,7 +50,7 @@ fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<
         {
             continue;
         }
-        match Presences::shared(shop)?.of(shop, name)? {
+        match Presences::shared(shop)?.find(shop, name)? {
             Presence::Miscased(real) => {
                 let message =
                     format!("the class is spelled {real}, so this preference does nothing");

@@ -64,7 +64,7 @@ fn missing(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Resul
         let is_compiled = component.is_some_and(|it| it.kind == ComponentKind::Module);
         let severity = if is_compiled { Severity::Error } else { Severity::Warning };
         for (name, _) in ancestors(class) {
-            if Presences::shared(shop)?.of(shop, name)? == Presence::Missing {
+            if Presences::shared(shop)?.find(shop, name)? == Presence::Missing {
                 let message =
                     format!("PHP cannot load {}, since {name} does not exist", class.name);
                 let finding = report.add(severity, place_of_ancestor(file, class, name)?, message);

@@ -80,12 +80,12 @@ pub fn doubtful<'f>(
     for it in file.spellings()?.iter().filter(|it| it.kind == NameKind::Class) {
         let is_code = is_ancestor(it.role)
             || matches!(it.role, Hint | New | Scope | ClassName | Instanceof | Catch);
-        if is_code && presences.of(shop, it.name)? != Presence::Likely {
+        if is_code && presences.find(shop, it.name)? != Presence::Likely {
             found.push(it);
         }
     }
     let groups = found.into_iter().into_group_map_by(|it| it.name).into_iter();
-    groups.map(|(name, uses)| Ok((presences.of(shop, name)?, uses))).collect()
+    groups.map(|(name, uses)| Ok((presences.find(shop, name)?, uses))).collect()
 }
 
 fn undefined(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<()> {

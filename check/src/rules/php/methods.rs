@@ -104,7 +104,7 @@ fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<
             let (objects, types) = match known.entry(call.receiver) {
                 Entry::Occupied(known) => &*known.into_mut(),
                 Entry::Vacant(unknown) => {
-                    let objects = receivers.of(context, call.receiver)?;
+                    let objects = receivers.resolve(context, call.receiver)?;
                     let types = objects.iter().map(|it| shop.types.linked(&it.class));
                     let types = types.collect::<Result<Option<Vec<_>>, _>>()?;
                     &*unknown.insert((objects, types.unwrap_or_default()))

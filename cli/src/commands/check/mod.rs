@@ -156,7 +156,7 @@ fn write_baseline(findings: &[Finding], root: &Path) -> Result<ExitCode> {
         bail!("no baseline was written: {}", gap.message);
     }
     let (path, text) =
-        (root.join(Baseline::FILE), serde_json::to_string_pretty(&Baseline::of(findings))?);
+        (root.join(Baseline::FILE), serde_json::to_string_pretty(&Baseline::new(findings))?);
     files::replace(&path, |file| writeln!(file, "{text}"))?;
     print(format_args!("Accepted {} in {}.", counted(findings.len(), "finding"), path.display()))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::UPDATE_PATIENCE;
 use crate::watch::{Status, Updates};
 
-pub fn tool(run: impl Fn(Args) -> Result<Standing> + Send + Sync + 'static) -> Tool {
+pub fn tool(run: impl Fn(Args) -> Result<IndexStatus> + Send + Sync + 'static) -> Tool {
     let description = "Updates the snapshot, or shows how it stands. Saved edits get in unasked.";
     Tool::writing("index", description, run)
 }
@@ -34,7 +34,7 @@ enum Action {
 }
 
 #[derive(Serialize)]
-pub struct Standing(Page<Index>);
+pub struct IndexStatus(Page<Index>);
 
 #[derive(Serialize)]
 struct Index {
@@ -45,7 +45,7 @@ struct Index {
     status: Status,
 }
 
-pub fn run(updates: &Updates, mount: &Mount, args: Args) -> Result<Standing> {
+pub fn run(updates: &Updates, mount: &Mount, args: Args) -> Result<IndexStatus> {
     if let (Some(path), Some(root)) = (&args.path, &mount.root)
         && !lies_in(root, path)
     {
@@ -65,7 +65,7 @@ pub fn run(updates: &Updates, mount: &Mount, args: Args) -> Result<Standing> {
     let status = updates.status();
     let served = mount.current().ok();
     let manifest = served.as_ref().map(|served| served.snapshot.manifest());
-    Ok(Standing(Page::whole(vec![Index {
+    Ok(IndexStatus(Page::whole(vec![Index {
         snapshot: manifest.map(|manifest| manifest.id()),
         files: manifest.map_or(0, |manifest| manifest.count("files")),
         vectors: manifest.is_some_and(|manifest| manifest.model.is_some()),
@@ -81,7 +81,7 @@ fn lies_in(root: &Path, path: &str) -> bool {
     is_plain || real.is_some_and(|(path, root)| path.starts_with(root))
 }
 
-impl Answer for Standing {
+impl Answer for IndexStatus {
     fn render(&self, out: &mut Text) {
         for Index { snapshot, files, vectors, status } in &self.0.results {
             match (&status.updating, &status.fault) {

@@ -63,7 +63,7 @@ impl Updates {
     fn standing(&self) -> (Option<Instant>, Option<String>) {
         let state = self.state();
         let own = state.behind_since();
-        match state.follows.then(|| Leader::of(&self.snapshot)) {
+        match state.follows.then(|| Leader::new(&self.snapshot)) {
             None => (own, state.fault.clone()),
             Some(Leader::Idle { fault }) => (own, fault),
             Some(Leader::Behind { since }) => (own.or(Some(since)), None),

@@ -108,7 +108,7 @@ impl Setup<'_> {
                 _ => None,
             };
             let call = call.filter(|call| matches!(&*call.name, "getTable" | "getTableName"));
-            let texts = self.strings.of(context, call.map_or(*id, |call| call.argument(0)))?;
+            let texts = self.strings.resolve(context, call.map_or(*id, |call| call.argument(0)))?;
             Ok(texts.into_iter().exactly_one().unwrap_or_else(|_| GAP.to_owned()))
         };
         match &self.code[value] {

@@ -24,7 +24,7 @@ impl<'a> Hooks<'a> {
 
     /// Magento lists the methods of the `declared` class, but calls them on the one that is `built`
     /// for it. So a preference for a plugin may override its methods, and cannot add any.
-    pub fn of(&mut self, declared: &str, built: &str) -> Result<Vec<Hook>> {
+    pub fn for_plugin(&mut self, declared: &str, built: &str) -> Result<Vec<Hook>> {
         let overriding = self.of_class(built)?;
         let overridden = |hook: Hook| {
             let mut same = overriding.iter().filter(|other| other.name() == hook.name());

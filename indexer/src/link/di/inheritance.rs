@@ -25,12 +25,12 @@ impl<'a> Inheritance<'a> {
         let (done, empty) = (vec![None; config.len()], PluginList::default());
         let mut inheritance = Self { relations, config, done, drops_disabled: true, empty };
         for &name in &config.virtual_types {
-            inheritance.of(name);
+            inheritance.plugins_on(name);
         }
         Self { drops_disabled: false, ..inheritance }
     }
 
-    pub fn of(&mut self, name: NameId) -> PluginList {
+    pub fn plugins_on(&mut self, name: NameId) -> PluginList {
         self.inherit(name, 0)
     }
 

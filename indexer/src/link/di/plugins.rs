@@ -24,7 +24,7 @@ use crate::link::{Linked, Shop};
 pub struct Plugins<'a> {
     relations: &'a Relations,
     hooks: Hooks<'a>,
-    /// By the declaration, and the two classes that it has in the area: see [`Hooks::of`].
+    /// By the declaration, and the two classes that it has in the area: see [`Hooks::for_plugin`].
     numbers: HashMap<(Arc<DeclaredPlugin>, Option<[NameId; 2]>), Id>,
     plugins: IndexSet<Plugin>,
     interceptions: IndexMap<Vec<Id>, Interception>,
@@ -47,7 +47,7 @@ impl<'a> Plugins<'a> {
         let mut by_address = HashMap::default();
         let mut ids = Vec::new();
         for name in 0..config.len() {
-            let list = inheritance.of(name);
+            let list = inheritance.plugins_on(name);
             if list.is_empty() {
                 ids.push(None);
                 continue;
@@ -69,7 +69,7 @@ impl<'a> Plugins<'a> {
     }
 
     /// The plugins of an interception in Magento's order, the disabled ones among them.
-    pub fn of(&self, interception: Id) -> impl Iterator<Item = &Plugin> {
+    pub fn listed(&self, interception: Id) -> impl Iterator<Item = &Plugin> {
         let ids = &self.interceptions[interception as usize].plugins;
         ids.iter().map(|&id| &self.plugins[id as usize])
     }
@@ -149,7 +149,7 @@ impl<'a> Plugins<'a> {
             off: disabled
                 .map(|(_, place)| Ineffective::new(&declared.name, Ineffective::DISABLED, place)),
             sorted_at: Some(declared.sorted_at).filter(|sorted_at| *sorted_at != declared.place),
-            hooks: self.hooks.of(real, built)?,
+            hooks: self.hooks.for_plugin(real, built)?,
             built: (built != class).then(|| built.to_owned()),
             class,
             name: declared.name,

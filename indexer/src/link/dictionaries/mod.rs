@@ -26,7 +26,7 @@ fn reads(file: &File) -> bool {
 }
 
 /// A file that counts for a locale.
-struct Source<'a> {
+struct LocaleFile<'a> {
     locale: String,
     layer: Layer,
     component: &'a Component,
@@ -43,7 +43,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
             _ => continue,
         };
         for (locale, file) in csv_files(shop, &component.join("i18n/")) {
-            sources.push(Source { locale: locale.to_owned(), layer, component, file });
+            sources.push(LocaleFile { locale: locale.to_owned(), layer, component, file });
         }
     }
     sources.sort_by_key(|source| source.layer);
@@ -70,7 +70,7 @@ fn csv_files<'a>(shop: &Shop<'a>, folder: &str) -> Vec<(&'a str, FileRef<'a>)> {
     named.collect()
 }
 
-fn read(Source { locale, layer, component, file }: Source<'_>) -> Result<Dictionary> {
+fn read(LocaleFile { locale, layer, component, file }: LocaleFile<'_>) -> Result<Dictionary> {
     let text = file.text()?;
     let encoding = encoding_fault(file, &text);
     let rows = rows::parse(&text).into_iter().filter_map(|CsvRow { line, fields, fault }| {

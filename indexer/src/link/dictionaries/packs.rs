@@ -8,7 +8,7 @@ use magesnap_format::records::component::{Component, ComponentKind};
 use magesnap_format::records::dictionary::Layer;
 use magesnap_format::records::finding::Finding;
 
-use super::{Source, csv_files};
+use super::{LocaleFile, csv_files};
 use crate::link::{Shop, dom};
 
 pub const DECLARATION: &str = "language.xml";
@@ -23,7 +23,10 @@ struct Pack {
 }
 
 /// For each locale, the weakest file first.
-pub(super) fn sources<'a>(shop: &Shop<'a>, findings: &mut Vec<Finding>) -> Result<Vec<Source<'a>>> {
+pub(super) fn sources<'a>(
+    shop: &Shop<'a>,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<LocaleFile<'a>>> {
     let components = shop.components;
     let languages = || components.all.iter().filter(|it| it.kind == ComponentKind::Language);
     let mut packs = Vec::new();
@@ -37,7 +40,7 @@ pub(super) fn sources<'a>(shop: &Shop<'a>, findings: &mut Vec<Finding>) -> Resul
             let name = pack.key.replace('|', "_").to_lowercase();
             let Some(component) = languages().find(|it| it.name == name) else { continue };
             for (_, file) in csv_files(shop, &component.join("")) {
-                sources.push(Source {
+                sources.push(LocaleFile {
                     locale: locale.clone(),
                     layer: Layer::Pack,
                     component,

@@ -12,7 +12,7 @@ use magesnap_lookup::types::Types;
 const MAX_DEPTH: u32 = 3;
 
 /// The keys of the array `data`, each with the class of its value where that is known.
-pub fn of(types: &Types<'_>, context: Context<'_>, data: ValueId) -> Result<Vec<PayloadKey>> {
+pub fn keys(types: &Types<'_>, context: Context<'_>, data: ValueId) -> Result<Vec<PayloadKey>> {
     if data == ValueId::UNKNOWN {
         return Ok(Vec::new());
     }
@@ -38,7 +38,8 @@ fn add_classes(
 ) -> Result<()> {
     for (key, value) in context.code.items(data) {
         let keys = Strings::new(types).known(context, key)?;
-        let class = Receivers::new(types).of(context, value)?.into_iter().next().map(|it| it.class);
+        let class =
+            Receivers::new(types).resolve(context, value)?.into_iter().next().map(|it| it.class);
         for entry in payload.iter_mut().filter(|it| it.class.is_none() && keys.contains(&it.key)) {
             entry.class.clone_from(&class);
         }

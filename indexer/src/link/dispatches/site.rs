@@ -83,11 +83,11 @@ impl<'a> Site<'a> {
 
     fn by_object(self, object: ValueId) -> Result<Vec<Dispatch>> {
         let types = self.shop.types();
-        let Some(declared) = Receivers::new(types).of(self.context, object)?.pop() else {
+        let Some(declared) = Receivers::new(types).resolve(self.context, object)?.pop() else {
             return self.by_own_class();
         };
         let named = subjects::by_name(self.shop, &declared.class, None, |class, strings| {
-            strings.of(self.context.assuming(object, class), self.call.argument(0))
+            strings.resolve(self.context.assuming(object, class), self.call.argument(0))
         })?;
         let dispatches = named.into_iter().map(|named| {
             let mut dispatch = self.dispatch(&named.event, self.context)?;
@@ -100,7 +100,7 @@ impl<'a> Site<'a> {
     fn by_own_class(self) -> Result<Vec<Dispatch>> {
         let method = Some(self.context.body.name.as_str());
         let named = subjects::by_name(self.shop, self.context.this, method, |class, strings| {
-            strings.of(self.context.on(class), self.call.argument(0))
+            strings.resolve(self.context.on(class), self.call.argument(0))
         })?;
         let dispatches = named.into_iter().map(|mut named| {
             let dispatch = self.dispatch(&named.event, self.context.on(&named.class))?;
@@ -127,12 +127,12 @@ impl<'a> Site<'a> {
             let inner = self.context.called_by(&caller.context, caller.call);
             let payload = match inner.code[self.call.argument(1)] {
                 Value::Parameter(n) => {
-                    payload::of(types, caller.context, caller.call.argument(n as usize))?
+                    payload::keys(types, caller.context, caller.call.argument(n as usize))?
                 }
-                _ => payload::of(types, inner, self.call.argument(1))?,
+                _ => payload::keys(types, inner, self.call.argument(1))?,
             };
             let mut found = Vec::new();
-            for event in Strings::new(types).of(inner, self.call.argument(0))? {
+            for event in Strings::new(types).resolve(inner, self.call.argument(0))? {
                 let through = Some(through.clone());
                 let dispatch = Dispatch { through, ..caller.with_payload(&event, payload.clone()) };
                 match dispatch.through.as_deref() {
@@ -165,7 +165,7 @@ impl<'a> Site<'a> {
 
     fn dispatch(self, event: &str, context: Context<'_>) -> Result<Dispatch> {
         Ok(self
-            .with_payload(event, payload::of(self.shop.types(), context, self.call.argument(1))?))
+            .with_payload(event, payload::keys(self.shop.types(), context, self.call.argument(1))?))
     }
 
     fn with_payload(self, event: &str, payload: Vec<PayloadKey>) -> Dispatch {

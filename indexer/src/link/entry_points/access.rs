@@ -23,7 +23,7 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn of(types: &Types<'_>, class: &str) -> Result<Self> {
+    pub fn new(types: &Types<'_>, class: &str) -> Result<Self> {
         let mut overrides = types.declarations_of(class, METHOD)?;
         overrides.retain(|method| method.owner.name != BASE_CLASS);
         let (mut asked, mut reaches_base) = (BTreeSet::new(), true);
@@ -31,7 +31,7 @@ impl Access {
             let Some((code, body)) = types.body(method)? else { continue };
             for call in body.calls.iter().filter(|call| call.name == "isAllowed") {
                 let context = Context::new(code, body).on(class);
-                asked.extend(Strings::new(types).of(context, call.argument(0))?);
+                asked.extend(Strings::new(types).resolve(context, call.argument(0))?);
             }
             reaches_base = body.calls_parent();
             if !reaches_base {

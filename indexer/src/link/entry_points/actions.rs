@@ -106,7 +106,7 @@ fn actions_of(
             continue;
         }
         let Access { resource, decided_at } = match route.area {
-            Area::Adminhtml => Access::of(types, &class)?,
+            Area::Adminhtml => Access::new(types, &class)?,
             _ => Access::default(),
         };
         let interfaces = lineage.iter().flat_map(|class| &class.interfaces);

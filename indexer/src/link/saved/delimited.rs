@@ -39,7 +39,7 @@ pub fn read(text: &str, is_tsv: bool) -> Result<Export, Unreadable> {
     if text.trim().is_empty() {
         return Ok(export);
     }
-    let lines = LineIndex::of(text);
+    let lines = LineIndex::new(text);
     let layout = Layout::find(text, is_tsv).filter(|it| it.columns.contains(&Column::Value));
     let layout = layout.ok_or_else(|| Unreadable {
         line: 1,

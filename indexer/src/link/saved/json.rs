@@ -17,7 +17,7 @@ pub fn read(text: &str) -> Result<Export, Unreadable> {
         line: error.line_display() as u32,
         cause: "the JSON is invalid".to_owned(),
     })?;
-    let (lines, mut export) = (LineIndex::of(text), Export::default());
+    let (lines, mut export) = (LineIndex::new(text), Export::default());
     let mut pending = Vec::from_iter(&parsed.value);
     while let Some(value) = pending.pop() {
         match value {

@@ -29,7 +29,7 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     let merged = dom::merge_roots(&etc::SYSTEM, &roots, &mut linker.out.findings);
     let tabs = merged.keyed("system/tab", "id");
     let mut faults = Vec::new();
-    let tree = Element::of(&merged, &mut faults);
+    let tree = Element::new(&merged, &mut faults);
 
     let mut by_path: IndexMap<String, Vec<Position<'_>>> = IndexMap::new();
     for (id, section) in &tree.children {
@@ -81,7 +81,7 @@ fn add_fields(settings: &mut Settings, path: &str, positions: Vec<Position<'_>>)
 fn link_switched_off(linker: &Linker<'_>, settings: &mut Settings) -> Result<()> {
     for mut root in dom::switched_off_files(&etc::SYSTEM, linker.shop, Area::Adminhtml)? {
         expand_includes(linker.shop, &mut root, &mut Vec::new())?;
-        let tree = Element::of(&root, &mut Vec::new());
+        let tree = Element::new(&root, &mut Vec::new());
         let sections =
             tree.children.iter().map(|(id, it)| Position::of_section(linker, &Tabs::new(), id, it));
         for position in sections.flat_map(|section| section.fields(linker)) {

@@ -22,7 +22,7 @@ pub struct Element<'a> {
 
 impl<'a> Element<'a> {
     /// The tree below the `<system>` of `root`, with every `extends` applied.
-    pub fn of(root: &'a Node, findings: &mut Vec<Finding>) -> Self {
+    pub fn new(root: &'a Node, findings: &mut Vec<Finding>) -> Self {
         let root = root.child("system").map(Self::as_written).unwrap_or_default();
         let mut extender = Extender { root, extended: BTreeSet::new(), copies: 0, findings };
         extender.traverse(&mut Vec::new());

@@ -19,7 +19,7 @@ use crate::link::{Shop, dom};
 const ORPHANED_OVERRIDE: &str = "orphaned-override";
 
 /// A file that lies where one of Magento's collectors looks.
-pub struct Source<'a> {
+pub struct ViewFile<'a> {
     pub id: FileId,
     pub layout: LayoutFile,
     /// Kept for a UI component alone.
@@ -46,17 +46,17 @@ enum Layer<'a> {
 /// The files of one name.
 #[derive(Default)]
 pub struct Collected<'s> {
-    pub files: Vec<&'s Source<'s>>,
+    pub files: Vec<&'s ViewFile<'s>>,
     pub losers: Vec<Ineffective>,
     pub faults: Vec<Finding>,
 }
 
 /// In the order of their modules, as `Collector\Decorator\ModuleDependency` sorts them.
-pub struct Sources<'a>(Vec<Source<'a>>);
+pub struct ViewFiles<'a>(Vec<ViewFile<'a>>);
 
-impl<'a> Sources<'a> {
+impl<'a> ViewFiles<'a> {
     pub fn read(shop: &Shop<'a>) -> Result<Self> {
-        let read = |file: &FileRef<'a>| Source::read(*file, shop.components).transpose();
+        let read = |file: &FileRef<'a>| ViewFile::read(*file, shop.components).transpose();
         let mut sources = shop.files().par_iter().filter_map(read).collect::<Result<Vec<_>>>()?;
         sources.sort_by_key(|source| (source.position, source.area.is_some()));
         for (id, source) in (0..).zip(&mut sources) {
@@ -65,16 +65,16 @@ impl<'a> Sources<'a> {
         Ok(Self(sources))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Source<'a>> {
+    pub fn iter(&self) -> impl Iterator<Item = &ViewFile<'a>> {
         self.0.iter()
     }
 
     /// The files in `folder` by name. Mirrors `View\Layout\File\Collector\Aggregated`.
     pub fn collect(&self, design: &Design<'_>, folder: Folder) -> BTreeMap<&str, Collected<'_>> {
-        let in_area = |source: &&Source<'_>| source.area.is_none_or(|area| area == design.area);
+        let in_area = |source: &&ViewFile<'_>| source.area.is_none_or(|area| area == design.area);
         let sources = self.iter().filter(|source| source.layout.folder == folder).filter(in_area);
-        let sources: Vec<&Source<'_>> = sources.collect();
-        let mut ordered: Vec<&Source<'_>> =
+        let sources: Vec<&ViewFile<'_>> = sources.collect();
+        let mut ordered: Vec<&ViewFile<'_>> =
             sources.iter().copied().filter(|source| source.layer == Layer::Module).collect();
         for theme in design.themes.iter().rev() {
             let name = theme.name.as_str();
@@ -101,8 +101,8 @@ impl<'a> Sources<'a> {
 
 impl<'s> Collected<'s> {
     /// Mirrors `View\File\FileList\Collator`.
-    fn replace(&mut self, source: &'s Source<'s>, design: &Design<'_>) {
-        let same = |file: &&mut &Source<'_>| file.identity() == source.identity();
+    fn replace(&mut self, source: &'s ViewFile<'s>, design: &Design<'_>) {
+        let same = |file: &&mut &ViewFile<'_>| file.identity() == source.identity();
         if let Some(file) = self.files.iter_mut().find(same) {
             let reason = format!("{} by {}", Ineffective::OVERRIDDEN, source.layout.path);
             self.losers.push(std::mem::replace(file, source).loser(&reason));
@@ -125,10 +125,10 @@ impl<'s> Collected<'s> {
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> ViewFile<'a> {
     fn read(file: FileRef<'a>, components: &'a Components) -> Result<Option<Self>> {
         let component = components.of_file(&file);
-        let Some(location) = component.and_then(|it| Location::of(&file.file.path, it)) else {
+        let Some(location) = component.and_then(|it| Location::new(&file.file.path, it)) else {
             return Ok(None);
         };
         let Location { module, area, layer, folder, name } = location;
@@ -191,7 +191,7 @@ struct Location<'a> {
 }
 
 impl<'a> Location<'a> {
-    fn of(path: &'a str, component: &'a Component) -> Option<Self> {
+    fn new(path: &'a str, component: &'a Component) -> Option<Self> {
         let inner = path.strip_prefix(&component.join(""))?.strip_suffix(".xml")?;
         let (folders, name) = inner.rsplit_once('/')?;
         if component.kind == ComponentKind::Module {

@@ -6,13 +6,13 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::layout::{Folder, HANDLES, Handle, LayoutFile, design_key};
 use magesnap_lookup::design::Design;
 
-use super::collect::{Collected, Sources};
+use super::collect::{Collected, ViewFiles};
 use crate::link::Linked;
 
 const UPDATE_CYCLE: &str = "layout-cycle";
 
 /// Mirrors `View\Model\Layout\Merge::_loadFileLayoutUpdatesXml`.
-pub fn link(sources: &Sources<'_>, designs: &[Design<'_>], out: &mut Linked) {
+pub fn link(sources: &ViewFiles<'_>, designs: &[Design<'_>], out: &mut Linked) {
     let mut names = BTreeSet::new();
     for design in designs {
         let mut handles: BTreeMap<&str, Handle> = BTreeMap::new();

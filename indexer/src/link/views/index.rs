@@ -9,12 +9,12 @@ use magesnap_format::records::layout::{
 use magesnap_format::records::ui_component::{JS_LAYOUT, JS_LAYOUT_PARTS};
 use magesnap_lookup::design::ViewId;
 
-use super::collect::{Source, Sources};
+use super::collect::{ViewFile, ViewFiles};
 use crate::link::Linked;
 
-type Statement<'s> = (&'s Source<'s>, &'s Instruction);
+type Statement<'s> = (&'s ViewFile<'s>, &'s Instruction);
 
-pub fn link(sources: &Sources<'_>, out: &mut Linked) {
+pub fn link(sources: &ViewFiles<'_>, out: &mut Linked) {
     let mut by_name: BTreeMap<&str, Vec<Statement<'_>>> = BTreeMap::new();
     for source in sources.iter() {
         for instruction in &source.layout.instructions {
@@ -110,11 +110,11 @@ fn template_uses(
 /// name, so the declarations of the nearest handle count: its own, or else any.
 fn same_block<'s>(statement: Statement<'s>, related: &[Statement<'s>]) -> Vec<&'s Instruction> {
     let (source, instruction) = statement;
-    let in_area = |other: &Source<'_>| other.area.zip(source.area).is_none_or(|(a, b)| a == b);
+    let in_area = |other: &ViewFile<'_>| other.area.zip(source.area).is_none_or(|(a, b)| a == b);
     let related = related.iter().filter(|(other, _)| in_area(other));
     let (declarations, references): (Vec<&Statement<'s>>, Vec<_>) =
         related.partition(|(_, other)| other.tag == Tag::Block);
-    let is_near = |other: &Source<'_>| other.layout.handle == source.layout.handle;
+    let is_near = |other: &ViewFile<'_>| other.layout.handle == source.layout.handle;
     let has_near = declarations.iter().any(|(other, _)| is_near(other));
     let is_ambiguous = declarations.len() > 1;
     let declarations =

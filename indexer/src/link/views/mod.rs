@@ -13,7 +13,7 @@ use magesnap_format::records::layout::{LAYOUT_FILES, ROLE};
 use magesnap_format::{Result, records};
 use magesnap_lookup::design::Design;
 
-use self::collect::Sources;
+use self::collect::ViewFiles;
 use super::{Linked, Shop, Stage};
 
 pub const THEMES: Stage = themes::STAGE;
@@ -33,7 +33,7 @@ pub const LAYOUT: Stage = Stage {
 
 fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     let designs = Design::all(shop.snapshot)?;
-    let sources = Sources::read(shop)?;
+    let sources = ViewFiles::read(shop)?;
     handles::link(&sources, &designs, out);
     ui_components::link(shop, &sources, &designs, out)?;
     index::link(&sources, out);

@@ -13,7 +13,7 @@ use magesnap_format::records::xml::Element;
 use magesnap_format::rules::INVALID_VALUE;
 use magesnap_lookup::design::Design;
 
-use super::collect::{Collected, Source, Sources};
+use super::collect::{Collected, ViewFile, ViewFiles};
 use crate::link::{Linked, Shop};
 
 pub const DEFINITIONS: &str = "view/base/ui_component/etc/definition.xml";
@@ -24,7 +24,7 @@ const DESCRIBING: [&str; 6] =
 
 pub fn link(
     shop: &Shop<'_>,
-    sources: &Sources<'_>,
+    sources: &ViewFiles<'_>,
     designs: &[Design<'_>],
     out: &mut Linked,
 ) -> Result<()> {
@@ -64,7 +64,7 @@ fn with_extended<'s>(
     name: &'s str,
     by_name: &BTreeMap<&str, Collected<'s>>,
     faults: &mut Vec<Finding>,
-) -> Vec<&'s Source<'s>> {
+) -> Vec<&'s ViewFile<'s>> {
     let (mut files, mut seen) = (Vec::new(), vec![name]);
     let mut next = by_name.get(name);
     while let Some(collected) = next.take() {
@@ -86,7 +86,7 @@ fn with_extended<'s>(
     files
 }
 
-fn merge(name: &str, files: &[&Source<'_>]) -> UiTree {
+fn merge(name: &str, files: &[&ViewFile<'_>]) -> UiTree {
     let mut root = UiNode { name: name.to_owned(), ..UiNode::default() };
     for (file, source) in (0..).zip(files) {
         source.root.iter().for_each(|element| merge_node(&mut root, element, file));

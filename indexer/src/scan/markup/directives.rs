@@ -8,7 +8,7 @@ use magesnap_format::records::facts::Facts;
 use magesnap_format::records::phrase::{Phrase, PhraseKind};
 use regex::Regex;
 
-use super::{STRINGS, Source, last_group};
+use super::{Markup, STRINGS, last_group};
 use crate::scan::text::{regex, unescape};
 
 static SUBJECT: LazyLock<Regex> = LazyLock::new(|| regex(r"<!--@subject\s*(.*?)\s*@-->"));
@@ -17,7 +17,7 @@ static DIRECTIVES: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?s)<!--@vars.*?@-->|\{\*.*?\*\}|\{\{([a-zA-Z]+)(.*?)\}\}"));
 
 pub fn scan_email(text: &str, facts: &mut Facts) {
-    let source = Source::new(text);
+    let source = Markup::new(text);
     let directive = |name: &str, arguments: &str, line| Directive {
         name: name.to_owned(),
         arguments: arguments.split_whitespace().join(" "),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use magesnap_format::records::script::{Use, UseKind, holds_template, is_id};
 use regex::Regex;
 
-use super::Source;
+use super::Markup;
 use crate::scan::text::regex;
 
 /// Each ends with the brace that opens the object.
@@ -20,7 +20,7 @@ static TOKENS: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn scan(source: &Source<'_>, uses: &mut Vec<Use>) {
+pub fn scan(source: &Markup<'_>, uses: &mut Vec<Use>) {
     let mut openings = OPENINGS.find_iter(source.text).peekable();
     while let Some(opening) = openings.next() {
         // An object that PHP closes must not swallow the next one.

@@ -38,7 +38,7 @@ static URLS: LazyLock<Regex> = LazyLock::new(|| regex(r#"/V1/[^\s'"`<]+"#));
 /// For a PHP template or a Knockout template.
 pub fn scan(text: &str, facts: &mut Facts) {
     let text = without_comments(text).replace("&quot;", "\"");
-    let source = Source::new(&text);
+    let source = Markup::new(&text);
     loads(&source, facts);
     init::scan(&source, &mut facts.uses);
     for (id, line) in source.last_groups(&TEMPLATES).filter(|(id, _)| is_id(id)) {
@@ -54,10 +54,10 @@ pub fn scan(text: &str, facts: &mut Facts) {
 
 /// The dependencies of a script that is not worth parsing.
 pub fn skim_library(text: &str, facts: &mut Facts) {
-    loads(&Source::new(&without_comments(text)), facts);
+    loads(&Markup::new(&without_comments(text)), facts);
 }
 
-fn loads(source: &Source<'_>, facts: &mut Facts) {
+fn loads(source: &Markup<'_>, facts: &mut Facts) {
     for call in LOADS.captures_iter(source.text) {
         let kind = if &call[1] == "define" { UseKind::Define } else { UseKind::Require };
         let name = call.get(2).filter(|_| kind == UseKind::Define);
@@ -90,14 +90,14 @@ fn without_comments(text: &str) -> std::borrow::Cow<'_, str> {
     })
 }
 
-struct Source<'t> {
+struct Markup<'t> {
     text: &'t str,
     lines: LineIndex,
 }
 
-impl<'t> Source<'t> {
+impl<'t> Markup<'t> {
     fn new(text: &'t str) -> Self {
-        Self { text, lines: LineIndex::of(text) }
+        Self { text, lines: LineIndex::new(text) }
     }
 
     fn line(&self, offset: usize) -> u32 {

@@ -54,7 +54,7 @@ pub fn measure(options: &Options, scratch: &Path) -> Result<Bench> {
     let blobs = fs::read_dir(snapshot.join("blobs"))?;
     report_size("snapshot", blobs.map(|it| Ok(it?.metadata()?.len())).sum::<Result<_>>()?);
 
-    let walk = Times::of(0..UPDATES, |_| baselines::walk(&all_files))?;
+    let walk = Times::measure(0..UPDATES, |_| baselines::walk(&all_files))?;
     measure_updates(&bench, walk.median())?;
     // These would take a grown shop several times as long as all the rest.
     if options.grow.is_none() {
@@ -80,7 +80,7 @@ fn report_size(what: &str, bytes: u64) {
 fn measure_parsing(bench: &Bench, files: &[PathBuf]) -> Result<()> {
     let plain = index(&bench.shop, &bench.scratch.join("plain"), &["--force", "--no-vectors"])?;
     report_build("--no-vectors index", &plain)?;
-    compare("parsing alone", Times::of([files], baselines::parse)?.median(), plain.seconds);
+    compare("parsing alone", Times::measure([files], baselines::parse)?.median(), plain.seconds);
     Ok(())
 }
 

@@ -75,7 +75,7 @@ pub struct Times(Vec<f64>);
 
 impl Times {
     /// Times `work` on each of `cases`.
-    pub fn of<C, T>(
+    pub fn measure<C, T>(
         cases: impl IntoIterator<Item = C>,
         mut work: impl FnMut(C) -> Result<T>,
     ) -> Result<Self> {

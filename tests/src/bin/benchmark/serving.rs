@@ -28,7 +28,7 @@ pub fn measure(options: &Options, bench: &Bench) -> Result<()> {
 
     let start = from_start(bench, "magento_search", first_search)?;
     report("start to first search answer", duration(start));
-    let hashing = Times::of(0..3, |_| baselines::hash(&bench.snapshot))?;
+    let hashing = Times::measure(0..3, |_| baselines::hash(&bench.snapshot))?;
     compare("reading and hashing the snapshot", hashing.median(), start);
     if let Some(first) = plugins.first() {
         let start = from_start(bench, "magento_find_plugin", first)?;
@@ -62,7 +62,7 @@ fn read_queries(file: &Path) -> Result<Vec<Value>> {
 }
 
 fn from_start(bench: &Bench, tool: &str, arguments: &Value) -> Result<f64> {
-    let times = Times::of(0..STARTS, |_| {
+    let times = Times::measure(0..STARTS, |_| {
         let mut client = Client::connect(&mut server(bench))?;
         let reply = client.call(tool, arguments.clone())?;
         ensure!(!reply.is_error, "{}", reply.text);
@@ -73,7 +73,7 @@ fn from_start(bench: &Bench, tool: &str, arguments: &Value) -> Result<f64> {
 
 fn measure_query(options: &Options, bench: &Bench, plugins: &[Value]) -> Result<()> {
     let classes = || plugins.iter().filter_map(|arguments| arguments["targetClass"].as_str());
-    let ours = Times::of(classes(), |class| {
+    let ours = Times::measure(classes(), |class| {
         let mut query = Command::new(binary("magesnap"));
         query.args(["query", "find_plugin", &format!("targetClass={class}"), "--snapshot"]);
         Ok(query.arg(&bench.snapshot).output()?)
@@ -81,7 +81,7 @@ fn measure_query(options: &Options, bench: &Bench, plugins: &[Value]) -> Result<
     report("magesnap query find_plugin, whole process", duration(ours.median()));
     if let Some(command) = &options.peer_plugins {
         let mut failures = 0;
-        let peer = Times::of(classes(), |class| {
+        let peer = Times::measure(classes(), |class| {
             let output = bench.peer(command).env("CLASS", class).output()?;
             failures += usize::from(!output.status.success());
             Ok(())
@@ -96,7 +96,7 @@ fn measure_query(options: &Options, bench: &Bench, plugins: &[Value]) -> Result<
 fn measure_search(whose: &str, client: &mut Client, searches: &[Value]) -> Result<f64> {
     client.call("magento_search", json!({ "query": "warm up" }))?;
     std::thread::sleep(WARMING_TIME);
-    let times = Times::of(searches, |query| {
+    let times = Times::measure(searches, |query| {
         let reply = client.call("magento_search", query.clone())?;
         ensure!(!reply.is_error, "{whose}{}", reply.text);
         Ok(())
@@ -112,7 +112,8 @@ fn measure_search(whose: &str, client: &mut Client, searches: &[Value]) -> Resul
 fn measure_grep(options: &Options, bench: &Bench, client: &mut Client) -> Result<()> {
     let jobs = ("grep", "crontab.xml", r#"<job name="(?<pattern>\w+)""#);
     let literals = questions::arguments(&bench.files, jobs)?;
-    let ours = Times::of(&literals, |arguments| client.call("magento_grep", arguments.clone()))?;
+    let ours =
+        Times::measure(&literals, |arguments| client.call("magento_grep", arguments.clone()))?;
     report("grep for a rare literal, p50 and p95", spread(&ours));
     let Some(ripgrep) = &options.ripgrep else { return Ok(()) };
 
@@ -125,7 +126,7 @@ fn measure_grep(options: &Options, bench: &Bench, client: &mut Client) -> Result
         fs::hard_link(file, &copy).or_else(|_| fs::copy(file, &copy).map(drop))?;
     }
     let patterns = literals.iter().filter_map(|arguments| arguments["pattern"].as_str());
-    let theirs = Times::of(patterns, |pattern| {
+    let theirs = Times::measure(patterns, |pattern| {
         Ok(Command::new(ripgrep).args(["--no-ignore", "-e", pattern]).arg(&folder).output()?)
     })?;
     compare("ripgrep on the same files", theirs.median(), ours.median());
@@ -139,7 +140,7 @@ fn measure_tools(bench: &Bench, client: &mut Client) -> Result<()> {
             let tool = format!("magento_{}", source.0);
             let questions = questions::arguments(&bench.files, *source)?;
             let mut failures = 0;
-            let times = Times::of(&questions, |arguments| {
+            let times = Times::measure(&questions, |arguments| {
                 failures += usize::from(client.call(&tool, arguments.clone())?.is_error);
                 Ok(())
             })?;

@@ -10,7 +10,7 @@ use magesnap_format::records::place::Place;
 
 use crate::requests::{Reach, Request, Suspects, is_built_by_hand};
 
-pub struct Survey<'a> {
+pub struct Builds<'a> {
     pub shop: &'a Shop<'a>,
     pub graph: &'a Graph,
     /// The surest first, in the order of [`Graph::starts`].
@@ -40,7 +40,7 @@ impl<'a> Failure<'a> {
     }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Builds<'a> {
     pub fn failures(&self, area: Area) -> Result<Vec<Failure<'a>>> {
         let graph = self.graph.in_area(area);
         let reached = self.reached(&graph, area);

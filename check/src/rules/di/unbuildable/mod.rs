@@ -13,7 +13,7 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::php::short_name;
 
-use self::blame::{Cause, Failure, Survey};
+use self::blame::{Builds, Cause, Failure};
 use crate::requests::{self, Reach, Suspects, is_built_by_hand};
 use crate::rule::{Judge, Report, Rule};
 
@@ -92,10 +92,10 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
     let mut requests = requests::all(shop, &suspects)?;
     requests.sort_by_key(|request| request.reach);
     let graph = Graph::explore(shop, requests.iter().map(|it| (it.name.clone(), it.given)))?;
-    let survey = Survey { shop, graph: &graph, requests: &requests, suspects: &suspects };
+    let builds = Builds { shop, graph: &graph, requests: &requests, suspects: &suspects };
     let mut by_place: BTreeMap<_, Vec<Failure<'_>>> = BTreeMap::new();
     for &area in Area::ALL {
-        for failure in survey.failures(area)? {
+        for failure in builds.failures(area)? {
             by_place.entry((failure.place, failure.name())).or_default().push(failure);
         }
     }

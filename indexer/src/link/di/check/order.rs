@@ -41,7 +41,7 @@ impl Checks<'_> {
 
     fn plugins_in(&self, name: NameId, area: Area) -> Vec<&Plugin> {
         let interception = Setup::in_area(&self.setups[name], area).and_then(|it| it.interception);
-        interception.into_iter().flat_map(|id| self.plugins.of(id)).collect()
+        interception.into_iter().flat_map(|id| self.plugins.listed(id)).collect()
     }
 
     /// Ties are common and mostly harmless, but an `around` may skip all that comes after it.
@@ -76,7 +76,7 @@ impl Checks<'_> {
         // Thousands of classes inherit the same tie, whose pairs are made once.
         let (mut seen, mut pairs) = (HashSet::default(), BTreeMap::new());
         for id in self.plugins.interceptions() {
-            let running = self.plugins.of(id).filter(|plugin| plugin.off.is_none());
+            let running = self.plugins.listed(id).filter(|plugin| plugin.off.is_none());
             let running = running.sorted_by_key(|&plugin| rank(plugin)).collect_vec();
             for tie in running.chunk_by(|a, b| rank(a) == rank(b)) {
                 if seen.insert(tie.iter().copied().map(std::ptr::from_ref).collect_vec()) {

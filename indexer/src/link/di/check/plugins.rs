@@ -10,7 +10,7 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Modifiers;
 use magesnap_format::records::place::Place;
 use magesnap_format::{Result, Scope as Files};
-use magesnap_lookup::di::{self, Barrier, NONINTERCEPTABLE};
+use magesnap_lookup::di::{self, NONINTERCEPTABLE, Obstacle};
 
 use magesnap_lookup::near;
 
@@ -46,7 +46,9 @@ impl Checks<'_> {
             .iter()
             .filter(|(area, _)| applies(*area))
             .filter_map(|(_, setup)| setup.interception);
-        interceptions.flat_map(|id| self.plugins.of(id)).any(|plugin| plugin.name == declared.name)
+        interceptions
+            .flat_map(|id| self.plugins.listed(id))
+            .any(|plugin| plugin.name == declared.name)
     }
 
     fn without_class(&self, declared: &DeclaredPlugin) -> Option<Finding> {
@@ -93,7 +95,7 @@ impl Checks<'_> {
                     let (first, rest) = method.name.split_at_checked(1)?;
                     Some(format!("{}{}{rest}", hook.kind, first.to_uppercase()))
                 });
-                let is_slip = matches!(obstacle, Barrier::Missing | Barrier::Spelling);
+                let is_slip = matches!(obstacle, Obstacle::Missing | Obstacle::Spelling);
                 let meant = near::closest(name, possible).filter(|_| is_slip);
                 let finding = Finding::warning(NEVER_RUNS, hook.place.clone(), message);
                 findings.push(finding.with_correction(name, meant));
@@ -103,7 +105,7 @@ impl Checks<'_> {
     }
 
     /// Why the hook cannot run for `target`, unless it can for one of its subtypes.
-    fn obstacle_below(&self, target: &str, hook: &Hook) -> Result<Option<Barrier>> {
+    fn obstacle_below(&self, target: &str, hook: &Hook) -> Result<Option<Obstacle>> {
         let Some(obstacle) = self.obstacle(target, hook)? else { return Ok(None) };
         for subtype in self.context.shop.types().subtypes(target)? {
             if self.obstacle(&subtype.name, hook)?.is_none() {
@@ -113,9 +115,9 @@ impl Checks<'_> {
         Ok(Some(obstacle))
     }
 
-    fn obstacle(&self, class: &str, hook: &Hook) -> Result<Option<Barrier>> {
+    fn obstacle(&self, class: &str, hook: &Hook) -> Result<Option<Obstacle>> {
         let (types, excluded) = (self.context.shop.types(), &self.context.release.exclusions);
-        Ok(di::target(types, excluded, class, &hook.method)?.barrier)
+        Ok(di::target(types, excluded, class, &hook.method)?.obstacle)
     }
 
     fn is_asked_for(&self, class: &str) -> Result<bool> {
@@ -137,7 +139,7 @@ impl Checks<'_> {
                 _ => continue,
             };
             let interceptions = setups.iter().filter_map(|(_, setup)| setup.interception);
-            let mut plugins = interceptions.flat_map(|id| self.plugins.of(id));
+            let mut plugins = interceptions.flat_map(|id| self.plugins.listed(id));
             let Some(plugin) = plugins.next() else { continue };
             let Some(class) = self.context.shop.types().class(&entry.name)? else { continue };
             // The compiler does not read plain libraries, and they build their own objects.

@@ -49,7 +49,7 @@ pub struct UnionCut {
 }
 
 pub fn schema(path: &str, text: &str) -> Schema {
-    let source = Source { path, lines: LineIndex::of(text) };
+    let source = SchemaFile { path, lines: LineIndex::new(text) };
     let cuts: Vec<_> = DEFINITION.find_iter(text.as_bytes()).map(|cut| cut.range()).collect();
     let tree = Parser::new(&standard_graphql(text, &cuts)).parse();
     let mut schema = Schema::default();
@@ -115,12 +115,12 @@ fn standard_graphql(text: &str, cuts: &[Range<usize>]) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-struct Source<'a> {
+struct SchemaFile<'a> {
     path: &'a str,
     lines: LineIndex,
 }
 
-impl Source<'_> {
+impl SchemaFile<'_> {
     fn place(&self, offset: usize) -> Place {
         Place::new(self.path, self.lines.line(offset))
     }

@@ -3,14 +3,14 @@
 mod text;
 
 use magesnap_analysis::di::{
-    AskedType, ChainCall, Chains, DOUBT_RULES, PluginDeclaration, as_plugin, obstacle, on_subtypes,
-    warnings,
+    AskedType, ChainCall, Chains, DOUBT_RULES, PluginDeclaration, as_plugin, explain_obstacle,
+    on_subtypes, warnings,
 };
 use magesnap_analysis::{Result, Shop, classes, di, near};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
-use magesnap_lookup::di::Barrier;
+use magesnap_lookup::di::Obstacle;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -147,15 +147,15 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
 fn why_none(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<String>> {
     Ok(match shop.di().intercepted_name(class, method)? {
         Ok(_) => None,
-        Err(Barrier::Missing) => {
+        Err(Obstacle::Missing) => {
             let methods = shop.types.methods(class)?;
             let near = near::matches(method, methods.iter().map(|method| &method.name));
             let hint = if near.is_empty() { "" } else { " Similar: " };
             Some(format!("The class has no such method.{hint}{}", near.join(", ")))
         }
-        Err(barrier) => {
+        Err(obstacle) => {
             let place = shop.types.method(class, method)?.map(|method| method.place());
-            Some(format!("None could run: {}.", obstacle(barrier, place.as_ref())))
+            Some(format!("None could run: {}.", explain_obstacle(obstacle, place.as_ref())))
         }
     })
 }
