@@ -135,7 +135,8 @@ pub(crate) fn in_memory(
     Ok(draft.successor(summed_up(draft.manifest().clone())))
 }
 
-pub(crate) fn workers(options: &BuildOptions) -> Result<ThreadPool> {
+/// Threads with the stack that scanning, linking and judging need.
+pub fn workers(options: &BuildOptions) -> Result<ThreadPool> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads.map_or(0, NonZero::get))
         .stack_size(STACK_SIZE)

@@ -16,7 +16,7 @@ use clap::builder::PossibleValuesParser;
 use magesnap_check::{Baseline, Finding, Selection, Severity, all_rules, rule_named};
 use magesnap_format::rules::INCOMPLETE_SHOP;
 use magesnap_format::{Snapshot, files};
-use magesnap_indexer::build::{BuildOptions, Progress};
+use magesnap_indexer::build::{BuildOptions, Progress, workers};
 use magesnap_indexer::overlay::{self, Unsaved};
 use magesnap_server::answer::counted;
 use serde_json::json;
@@ -102,7 +102,7 @@ impl Check {
         let options = self.flags.clone().options(self.root.clone(), self.snapshot.clone());
         let is_read = !self.no_baseline && !self.write_baseline;
         let baseline = is_read.then(|| Baseline::read(&options.root)).transpose()?;
-        let mut judged = self.judge(&options)?;
+        let mut judged = workers(&options)?.install(|| self.judge(&options))?;
         judged.leave_out(&self.skip, &baseline.unwrap_or_default());
         if self.write_baseline {
             return write_baseline(&judged.shown, &options.root);

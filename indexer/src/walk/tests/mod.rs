@@ -286,7 +286,7 @@ fn hidden_folders_leave_no_trace_but_for_exports_and_notes() {
     let tree = shop.walk_with(&WalkOptions {
         output: Some(shop.0.path().join("shop/out")),
         notes: vec!["./.agents/notes/".into(), "vendor/a".into()],
-        ignore: Vec::new(),
+        ..WalkOptions::default()
     });
     let others: Vec<_> = tree.files.iter().filter(|file| !file.path.starts_with(CART)).collect();
     assert_eq!(others.iter().map(|file| &file.path).collect::<Vec<_>>(), wanted);

@@ -80,10 +80,11 @@ impl Faults {
                     );
                 }
             }
-            Kind::StaticCall if around.lacks_parent => {
-                if node.first().is_some_and(|it| it.text().eq_ignore_ascii_case("parent")) {
-                    self.add(node, "`parent` is used in a class that extends nothing");
-                }
+            Kind::StaticCall
+                if around.lacks_parent
+                    && node.first().is_some_and(|it| it.text().eq_ignore_ascii_case("parent")) =>
+            {
+                self.add(node, "`parent` is used in a class that extends nothing");
             }
             _ => {}
         }

@@ -89,10 +89,11 @@ impl Faults {
                 inner = Around { is_nested: true, loops: around.loops + 1, in_switch, ..around };
             }
             Kind::If | Kind::Try => inner.is_nested = true,
-            Kind::Import | Kind::Namespace | Kind::Declare if around.is_nested => {
-                if !node.is(Kind::Declare) || header::is_strict_types(node) {
-                    self.add(node, "this statement must stand outside every function and block");
-                }
+            Kind::Import | Kind::Namespace | Kind::Declare
+                if around.is_nested
+                    && (!node.is(Kind::Declare) || header::is_strict_types(node)) =>
+            {
+                self.add(node, "this statement must stand outside every function and block");
             }
             _ => {}
         }
