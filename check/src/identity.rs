@@ -9,7 +9,8 @@ use regex::Regex;
 
 use crate::finding::{Finding, MISSING_PACKAGE};
 
-/// What stays of a finding as lines move: its file, its rule, and its message without numbers.
+/// What stays of a finding as other code changes: its file, its rule, and its message without
+/// numbers and without what follows from the fault.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Identity {
     pub file: String,
@@ -23,7 +24,8 @@ impl Identity {
             LazyLock::new(|| Regex::new("(?-u:\\b)[0-9]+(?-u:\\b)").expect("the pattern is valid"));
         // Where a missing package is reported depends on which files are asked about.
         let file = if rule == MISSING_PACKAGE { "" } else { file };
-        let message = NUMBER.replace_all(message, "").into_owned();
+        let fault = message.split_once(", so ").map_or(message, |(fault, _)| fault);
+        let message = NUMBER.replace_all(fault, "").into_owned();
         Self { file: file.to_owned(), rule: rule.to_owned(), message }
     }
 }

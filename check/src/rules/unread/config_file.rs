@@ -115,6 +115,21 @@ const READERS: &[(&str, &str, Reach)] = &[
 /// A theme's `etc/` is searched for these alone.
 const OF_THEMES: [&str; 2] = ["view.xml", "widget.xml"];
 
+/// Whether one of Magento's own readers looks for a module's file at this path.
+pub fn has_reader(inner: &str) -> bool {
+    let (area, name) = match Vec::from_iter(inner.split('/'))[..] {
+        ["etc", name] => (Some(Area::Global), name),
+        ["etc", area, name] => (Area::parse(area).filter(|it| *it != Area::Global), name),
+        _ => return false,
+    };
+    let reach = READERS.iter().find(|(proper, ..)| *proper == name).map(|(.., reach)| *reach);
+    reach.zip(area).is_some_and(|(reach, area)| match reach {
+        Reach::Only(only) => area == only,
+        Reach::Areas => area != Area::Global,
+        Reach::Anywhere => true,
+    })
+}
+
 fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<()> {
     if !matches!(file.class.language, Language::Xml | Language::GraphQl) {
         return Ok(());

@@ -11,6 +11,7 @@ mod translation;
 mod ui_component;
 mod view_file;
 
+pub(super) use self::config_file::has_reader;
 pub(super) use self::controller::has_stray_routes;
 use crate::rule::Rule;
 

@@ -3,20 +3,6 @@
 use crate::rule::{Judge, Rule};
 use magesnap_format::records::finding::Severity;
 
-pub const INVALID_XML: Rule = Rule {
-    id: "invalid-xml",
-    severity: Severity::Error,
-    meaning: "A file is not well-formed XML",
-    explanation: "libxml refuses the file. Magento throws as it reads a file under `etc/`, and \
-        outside developer mode it logs a layout file and leaves it out. The finding is at the \
-        first fault.",
-    examples: &[r#"
---- Lab_One/etc/di.xml
-<type name="Kettle\Checkout\Model\Cart"«¦/»>
-"#],
-    judge: Judge::Indexer,
-};
-
 pub const UNMERGEABLE_XML: Rule = Rule {
     id: "unmergeable-xml",
     severity: Severity::Error,

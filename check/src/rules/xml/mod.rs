@@ -1,13 +1,14 @@
 //! Rules: any configuration file.
 
 mod linked;
+mod malformed;
 pub(crate) mod xsd_violation;
 
 use crate::rule::Rule;
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
-    linked::INVALID_XML,
+    malformed::INVALID_XML,
     linked::UNMERGEABLE_XML,
     xsd_violation::RULE,
     linked::INVALID_VALUE,

@@ -114,6 +114,7 @@ fn a_new_signature_is_high_only_if_the_own_method_then_fails() {
             );
             if is_plugin {
                 plugins += &format!(r#"<type name="{target}"><plugin name="own" type="Teahouse\Loyalty\{class}"/></type>"#);
+                plugins += "\n";
             }
         }
         add_di(&shop, &plugins).index();
