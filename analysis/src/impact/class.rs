@@ -39,6 +39,17 @@ pub fn impact_of_virtual_type(shop: &Shop<'_>, name: &str, basis: &str) -> Resul
     Ok(found)
 }
 
+/// The shop runs no class of a test or a development package, so only names depend on one.
+pub fn impact_of_development_class(shop: &Shop<'_>, name: &ClassName) -> Result<Option<Found>> {
+    if !shop.snapshot.has_spans() || shop.with_tests().types.entry(name)?.is_none() {
+        return Ok(None);
+    }
+    let mut found = Found::default();
+    found.notes.push("It belongs to a test or a development package.".to_owned());
+    add_mentions(shop, &Symbol::Class(name.clone()), &mut found)?;
+    Ok(Some(found))
+}
+
 /// Each other file that names it in any way. Format 1 does not tell them.
 fn add_mentions(shop: &Shop<'_>, symbol: &Symbol, found: &mut Found) -> Result<()> {
     if !shop.snapshot.has_spans() {

@@ -121,6 +121,8 @@ class Judge { public $wings = \Lab\Post\Pigeon::WINGS; }
 class Starter { public function start() { return 'Lab\\Post\\Pigeon::fly'; } }
 --- Lab_Race/Loft.php
 class Loft { public function take(\Lab\Post\PigeonFactory $pigeons) {} }
+--- Lab_Race/Test/Unit/LaterTest.php
+class LaterTest extends FakeTest {}
 --- Lab_Race/Test/Unit/FakeTest.php
 class FakeTest extends \Lab\Post\Pigeon {
     public function testIt() { $this->createMock(\Lab\Post\Pigeon::class)->method('fly'); }
@@ -128,6 +130,8 @@ class FakeTest extends \Lab\Post\Pigeon {
     );
     let named = server.column("impact_analysis", json!({ "className": "Pigeon" }), "usage");
     assert_eq!(named, ["scope", "type hint of PigeonFactory", "string", "extends, class name"]);
+    let fake = json!({ "className": r"Lab\Race\Test\Unit\FakeTest" });
+    assert_eq!(server.column("impact_analysis", fake, "usage"), ["extends"]);
     let callers = server.column("find_callers", json!({ "methodName": "Pigeon::fly" }), "method");
     assert_eq!(callers, ["start", "testIt"]);
 }

@@ -11,7 +11,7 @@ use crate::answer::{Answer, Diagram, Group, Groups, Paging, Reference, Text, cou
 use crate::tool::Tool;
 use crate::tools::wiring::di::summary;
 use magesnap_analysis::impact::{Effect, Found, class, module};
-use magesnap_analysis::{Error, Result, Shop, classes, files};
+use magesnap_analysis::{ClassName, Error, Result, Shop, classes, files};
 
 const NAMED_MODULES: usize = 12;
 const DRAWN_PER_GROUP: usize = 6;
@@ -56,7 +56,13 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
         let module = files::component_of(shop, &place.file)?;
         return Impact::new(shop, &name, module.as_ref(), found, args.paging);
     }
-    let class = class_named(shop, given)?;
+    let (class, name) = (class_named(shop, given), ClassName::from_input(given));
+    if matches!(class, Err(Error::Unknown { .. }))
+        && let Some(found) = class::impact_of_development_class(shop, &name)?
+    {
+        return Impact::new(shop, &name, None, found, args.paging);
+    }
+    let class = class?;
     let found = class::impact(shop, &class)?;
     Impact::new(shop, &class.name, class.file_class.component.as_ref(), found, args.paging)
 }
