@@ -1,7 +1,7 @@
 //! Keeps what is costly to make.
 
 use std::any::{Any, TypeId};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
@@ -9,26 +9,25 @@ use crate::Result;
 
 /// Values that are costly to make, by their types.
 #[derive(Default)]
-pub struct Cache(Mutex<HashMap<TypeId, Arc<CacheSlot>>>);
-
-type CacheSlot = Mutex<Option<Arc<dyn Any + Send + Sync>>>;
+pub struct Cache(RwLock<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
 
 impl Cache {
-    /// Each type has a lock of its own, so that making one value does not hold up the others.
+    /// Two threads may both make a value, and both then get the first. Neither waits for the other:
+    /// a thread of rayon's takes up other work in the middle of `make`, and could wait for itself.
     pub fn get<T: Send + Sync + 'static>(
         &self,
         make: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
-        let slot = {
-            let mut cache = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(cache.entry(TypeId::of::<T>()).or_default())
+        let key = TypeId::of::<T>();
+        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        let value = match known {
+            Some(value) => value,
+            None => {
+                let made = Arc::new(make()?);
+                let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
+                Arc::clone(all.entry(key).or_insert(made))
+            }
         };
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(value) = slot.clone().and_then(|value| value.downcast().ok()) {
-            return Ok(value);
-        }
-        let value = Arc::new(make()?);
-        *slot = Some(value.clone());
-        Ok(value)
+        Ok(value.downcast().expect("a value is kept under its own type"))
     }
 }

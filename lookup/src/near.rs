@@ -18,11 +18,9 @@ pub fn matches<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
     let name = name.to_lowercase();
     let tolerance = (name.len() / 4).clamp(1, 4);
     let distance = |other: &str| {
-        let other = other.to_lowercase();
         let gap = other.len().abs_diff(name.len());
-        let edits = (gap <= tolerance).then(|| strsim::osa_distance(&name, &other));
-        let contained = || (name.len() >= 3 && other.contains(&name)).then_some(tolerance + gap);
-        edits.filter(|edits| *edits <= tolerance).or_else(contained)
+        let is_contained = || name.len() >= 3 && other.to_lowercase().contains(&name);
+        edits(&name, other, tolerance).or_else(|| is_contained().then_some(tolerance + gap))
     };
     let scored = known
         .into_iter()
@@ -38,16 +36,30 @@ pub fn closest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
     let lower = (name.len() <= LONGEST).then(|| name.to_lowercase())?;
     let tolerance = (name.len() / 4).min(2);
     let score = |other: S| {
-        let other = other.as_ref();
-        let is_alike = other != name && other.len().abs_diff(name.len()) <= tolerance;
-        let edits = is_alike.then(|| strsim::osa_distance(&lower, &other.to_lowercase()))?;
-        (edits <= tolerance).then(|| (edits, other.to_owned()))
+        let other = Some(other.as_ref()).filter(|other| *other != name)?;
+        Some((edits(&lower, other, tolerance)?, other.to_owned()))
     };
     let mut scored = Vec::from_iter(known.into_iter().filter_map(score));
     scored.sort();
     scored.dedup();
     let is_tied = matches!(&scored[..], [first, second, ..] if first.0 == second.0);
     scored.into_iter().next().filter(|_| !is_tied).map(|(_, other)| other)
+}
+
+/// How many edits lie between a name in lower case and another, if they are `tolerance` at most.
+fn edits(name: &str, other: &str, tolerance: usize) -> Option<usize> {
+    if other.len().abs_diff(name.len()) > tolerance {
+        return None;
+    }
+    // An edit changes the counts of two letters at most, which rules out most names in linear time.
+    let mut counts = [0_isize; 32];
+    for (text, step) in [(name, 1), (other, -1)] {
+        text.bytes().filter(u8::is_ascii).for_each(|byte| counts[usize::from(byte & 31)] += step);
+    }
+    let is_alike = counts.iter().map(|count| count.unsigned_abs()).sum::<usize>() <= 2 * tolerance;
+    is_alike
+        .then(|| strsim::osa_distance(name, &other.to_lowercase()))
+        .filter(|it| *it <= tolerance)
 }
 
 /// The class that the missing `name` is plainly a slip for. A slip leaves either the namespace or

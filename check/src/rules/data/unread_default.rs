@@ -1,4 +1,5 @@
 use foldhash::HashSet;
+use itertools::Itertools;
 use magesnap_analysis::{Result, Shop, files, near, settings};
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::Index;
@@ -40,6 +41,7 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
     }
     let settings = settings::all(shop)?;
     let fields = Vec::from_iter(settings.iter().filter(|it| !it.fields.is_empty()));
+    let by_name = fields.iter().into_group_map_by(|it| field_name(&it.path));
     for Setting { path, defaults, .. } in settings.iter().filter(|it| it.fields.is_empty()) {
         let Some(default) = defaults.iter().find(|it| chosen.contains(&it.place.file)) else {
             continue;
@@ -47,8 +49,9 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
         shop.check_time()?;
         let module = files::component_of(shop, &default.place.file)?;
         let mut meant = near::closest(path, fields.iter().map(|it| &it.path));
+        let namesakes = by_name.get(field_name(path)).into_iter().flatten();
         for field in
-            fields.iter().filter(|it| it.defaults.is_empty() && is_one_step_off(path, &it.path))
+            namesakes.filter(|it| it.defaults.is_empty() && is_one_step_off(path, &it.path))
         {
             if meant.is_none() && files::component_of(shop, &field.fields[0].place.file)? == module
             {
@@ -66,12 +69,14 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
     Ok(())
 }
 
-/// Whether two paths differ in their section or in one group alone.
+fn field_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether two paths differ in one step alone.
 fn is_one_step_off(path: &str, other: &str) -> bool {
     let (ours, theirs) = (Vec::from_iter(path.split('/')), Vec::from_iter(other.split('/')));
-    ours.len() == theirs.len()
-        && ours.last() == theirs.last()
-        && ours.iter().zip(&theirs).filter(|(a, b)| a != b).count() == 1
+    ours.len() == theirs.len() && ours.iter().zip(&theirs).filter(|(a, b)| a != b).count() == 1
 }
 
 /// Whether a file other than a `config.xml` spells the path, or a piece of it that tells it from `meant`.

@@ -11,7 +11,7 @@ use magesnap_format::records::finding::Severity;
 use magesnap_format::records::place::Span;
 use magesnap_format::rules::MISREAD_VALUE;
 use magesnap_lookup::dom::Node;
-use magesnap_lookup::etc::{DI, SYSTEM, config_type};
+use magesnap_lookup::etc::{DB_SCHEMA, DI, SYSTEM, WEBAPI, config_type};
 use rayon::prelude::*;
 
 use crate::finding::Finding;
@@ -143,8 +143,15 @@ fn faults<'r>(
     }
     areas.retain(|area: &Area| !rejected.contains(&Some(*area)));
     for area in areas {
-        let faults =
-            xsd::with_schema(shop, schema, |it| Ok(it.faults(&etc::merged(shop, config, area)?)))?;
+        let mut merged = etc::merged(shop, config, area)?;
+        // A shop has hundreds of tables and routes, and their schemas judge each by itself.
+        if [DB_SCHEMA.file, WEBAPI.file].contains(&config.file) {
+            let paths: HashSet<_> = files.iter().map(|(file, _)| file.file.path.as_str()).collect();
+            merged.children.retain(|child| {
+                child.restated.iter().chain([&child.origin]).any(|it| paths.contains(it.file()))
+            });
+        }
+        let faults = xsd::with_schema(shop, schema, |it| Ok(it.faults(&merged)))?;
         found.extend(faults.into_iter().flatten().map(|fault| (schema, fault)));
     }
     Ok(found)
