@@ -1,10 +1,12 @@
-//! Measures magesnap on any shop, and prints the figures of `docs/performance.md`. Linux only.
+//! Measures magesnap on any shop, and prints the figures of `docs/performance.md` and
+//! `docs/check.md`. Linux only.
 //!
 //! Each target is a ratio to something that is measured in the same run, so that figures from
 //! different machines can be compared.
 
 mod baselines;
 mod building;
+mod check;
 mod measure;
 mod questions;
 mod serving;
@@ -13,13 +15,31 @@ mod shop;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 
 use self::building::Bench;
 
 /// Measures magesnap on a copy of a shop. A peer's command runs in `sh`, with that copy as $SHOP.
 #[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    part: Option<Part>,
+
+    #[command(flatten)]
+    options: Option<Options>,
+}
+
+#[derive(clap::Subcommand)]
+enum Part {
+    /// Plant mistakes in the shop's own code, and count those that `check` finds
+    CheckRecall(check::recall::Options),
+    /// Time `check` against `setup:di:compile`, which must pass on the shop
+    CheckSpeed(check::trial::Setting),
+}
+
+#[derive(clap::Args)]
 struct Options {
     /// The shop, which is only read
     root: PathBuf,
@@ -62,11 +82,19 @@ struct Options {
 }
 
 fn main() -> Result<()> {
-    let options = Options::parse();
+    let arguments = Arguments::parse();
+    match arguments.part {
+        Some(Part::CheckRecall(options)) => check::recall::measure(&options),
+        Some(Part::CheckSpeed(setting)) => check::speed::measure(&setting),
+        None => measure_index(&arguments.options.context("name a shop")?),
+    }
+}
+
+fn measure_index(options: &Options) -> Result<()> {
     let scratch = tempfile::tempdir_in(options.scratch.clone().unwrap_or_else(std::env::temp_dir))?;
     let bench = match &options.snapshot {
         Some(snapshot) => Bench::of_snapshot(&options.root, snapshot, scratch.path())?,
-        None => building::measure(&options, scratch.path())?,
+        None => building::measure(options, scratch.path())?,
     };
-    serving::measure(&options, &bench)
+    serving::measure(options, &bench)
 }

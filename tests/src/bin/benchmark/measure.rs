@@ -19,6 +19,10 @@ pub struct Usage {
 
 /// Runs a long command, which must succeed.
 pub fn usage(command: &mut Command) -> Result<Usage> {
+    usage_ending_with(command, &[0])
+}
+
+pub fn usage_ending_with(command: &mut Command, exit_codes: &[i32]) -> Result<Usage> {
     let (before, started) = (processor_seconds_of_children()?, Instant::now());
     let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
     let (id, ended) = (child.id(), AtomicBool::new(false));
@@ -37,7 +41,8 @@ pub fn usage(command: &mut Command) -> Result<Usage> {
         ended.store(true, Ordering::Relaxed);
         let output = output?;
         let log = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "{command:?} failed: {log}");
+        let is_expected = output.status.code().is_some_and(|code| exit_codes.contains(&code));
+        ensure!(is_expected, "{command:?} failed: {log}");
         Ok(Usage {
             seconds,
             processor_seconds: processor_seconds_of_children()? - before,

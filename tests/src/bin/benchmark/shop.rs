@@ -11,7 +11,7 @@ use serde_json::Value;
 
 /// The module that the benchmark adds, and edits.
 const PROBE: &str = "app/code/Benchmark/Probe";
-const CONFIG_PHP: &str = "app/etc/config.php";
+pub const CONFIG_PHP: &str = "app/etc/config.php";
 
 struct Module {
     name: String,
@@ -27,6 +27,11 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
         fs::hard_link(source, target).or_else(|_| fs::copy(source, target).map(drop))?;
         Ok(())
     })
+}
+
+/// Copies without links, for files that are written in place.
+pub fn duplicate(from: &Path, to: &Path) -> Result<()> {
+    copy_with(from, to, &|source, target| Ok(fs::copy(source, target).map(drop)?))
 }
 
 /// Copies `app/etc` and every so many of the modules, in the order of their paths.
@@ -147,7 +152,7 @@ fn modules(shop: &Path) -> Result<Vec<Module>> {
     Ok(modules)
 }
 
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in entries(folder)? {
         if entry.file_type()?.is_dir() {
