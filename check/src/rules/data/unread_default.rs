@@ -41,15 +41,19 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
     }
     let settings = settings::all(shop)?;
     let fields = Vec::from_iter(settings.iter().filter(|it| !it.fields.is_empty()));
-    let by_name = fields.iter().into_group_map_by(|it| field_name(&it.path));
+    let by_name = fields.iter().into_group_map_by(|it| group_and_name(&it.path).1);
+    let by_group = fields.iter().into_group_map_by(|it| group_and_name(&it.path).0);
     for Setting { path, defaults, .. } in settings.iter().filter(|it| it.fields.is_empty()) {
         let Some(default) = defaults.iter().find(|it| chosen.contains(&it.place.file)) else {
             continue;
         };
         shop.check_time()?;
         let module = files::component_of(shop, &default.place.file)?;
-        let mut meant = near::closest(path, fields.iter().map(|it| &it.path));
-        let namesakes = by_name.get(field_name(path)).into_iter().flatten();
+        // A slip leaves either the field's name or its group whole.
+        let (group, name) = group_and_name(path);
+        let namesakes = by_name.get(name).into_iter().flatten();
+        let alike = namesakes.clone().chain(by_group.get(group).into_iter().flatten());
+        let mut meant = near::closest(path, alike.map(|it| &it.path));
         for field in
             namesakes.filter(|it| it.defaults.is_empty() && is_one_step_off(path, &it.path))
         {
@@ -69,8 +73,8 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
     Ok(())
 }
 
-fn field_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+fn group_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
 }
 
 /// Whether two paths differ in one step alone.
