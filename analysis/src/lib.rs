@@ -16,6 +16,7 @@ pub mod di;
 pub mod diagnosis;
 pub mod diff;
 pub mod edit;
+pub mod editor;
 pub mod emails;
 mod error;
 pub mod etc;

@@ -31,5 +31,5 @@ pub use magesnap_format::records::finding::Severity;
 pub use region::{Position, Region};
 pub use rule::Rule;
 pub use rules::{SUBJECTS, Subject, all_rules, rule_named};
-pub use run::findings;
+pub use run::{findings, findings_in};
 pub use selection::Selection;

@@ -1,6 +1,7 @@
 //! Runs the rules.
 
 use magesnap_analysis::{Result, Shop, files};
+use magesnap_format::records::finding::Severity;
 use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 
@@ -15,6 +16,18 @@ use crate::{causes, locate, silence};
 /// what a comment silences. The shop's own come first, and then the most serious.
 pub fn findings(shop: &Shop<'_>, selection: &Selection) -> Result<Vec<Finding>> {
     finished(shop, unfolded(shop, selection, |_| true)?, selection)
+}
+
+/// Those that a check of the shop has for these files, at the cost of judging only them.
+pub fn findings_in(shop: &Shop<'_>, files: Vec<String>) -> Result<Vec<Finding>> {
+    let selection = Selection::OwnAnd(files.iter().cloned().collect());
+    let within = Selection::Within(files);
+    let mut found = unfolded(shop, &within, |_| true)?;
+    // A file that is broken stands for its consequences, even if it is not one of these.
+    found.retain(|it| within.holds_finding(it) || it.severity == Severity::Error);
+    let mut found = finished(shop, found, &selection)?;
+    found.retain(|it| within.holds_finding(it));
+    Ok(found)
 }
 
 /// The same in the order of their places, and before causes are folded. The rules that judge one

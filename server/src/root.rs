@@ -33,7 +33,8 @@ fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-fn around(here: &Path) -> Option<PathBuf> {
+/// The same search from any folder.
+pub fn around(here: &Path) -> Option<PathBuf> {
     let above = |is_root: fn(&Path) -> bool| here.ancestors().find(|folder| is_root(folder));
     let below = || {
         let folders = fs::read_dir(here).ok()?.flatten().map(|entry| entry.path());

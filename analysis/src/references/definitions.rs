@@ -111,17 +111,20 @@ fn with_spans(shop: &Shop<'_>, symbol: &Symbol, places: Vec<Place>) -> Result<Ve
 fn view_files(shop: &Shop<'_>, kind: IdKind, id: &str) -> Result<Vec<Place>> {
     let mut found = Vec::new();
     for design in Design::all(shop.snapshot)? {
-        let ids = match kind {
-            IdKind::Script => {
-                Vec::from_iter(requirejs::resolve(&requirejs::config(&design)?, id, None).view_id())
-            }
-            _ => ViewKind::ALL.iter().map(|kind| ViewId::parse(*kind, id)).collect(),
-        };
-        for id in ids {
-            found.extend(design.resolve(&id, None)?);
-        }
+        found.extend(view_files_in(&design, kind, id)?);
     }
     Ok(whole(found))
+}
+
+/// The files of a template or a script in one design, from the one that wins on.
+pub fn view_files_in<'a>(design: &Design<'a>, kind: IdKind, id: &str) -> Result<Vec<FileRef<'a>>> {
+    let ids = match kind {
+        IdKind::Script => {
+            Vec::from_iter(requirejs::resolve(&requirejs::config(design)?, id, None).view_id())
+        }
+        _ => ViewKind::ALL.iter().map(|kind| ViewId::parse(*kind, id)).collect(),
+    };
+    Ok(ids.iter().map(|id| design.resolve(id, None)).flatten_ok().try_collect()?)
 }
 
 /// A handle or a UI component is declared by the names of its files.

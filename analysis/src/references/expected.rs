@@ -19,16 +19,21 @@ pub struct Expected {
     pub span: Span,
 }
 
-/// Nothing where no symbol belongs, or where one is being given its name.
-pub fn expected_at(shop: &Shop<'_>, file: FileRef<'_>, offset: u32) -> Result<Option<Expected>> {
+/// Nothing where no symbol belongs, or where one is being given its name. `text` is the file as it
+/// is now, which may be later than the snapshot has it.
+pub fn expected_at(
+    shop: &Shop<'_>,
+    file: FileRef<'_>,
+    text: &str,
+    offset: u32,
+) -> Result<Option<Expected>> {
     let open = OpenFile::new(shop, file);
-    let text = open.text()?;
     let Some((before, after)) = text.split_at_checked(offset as usize) else { return Ok(None) };
     let is_name = |c: char| c.is_alphanumeric() || "_-./:\\".contains(c);
     let before = before.trim_end_matches(is_name);
     let span = Span::from(before.len()..text.len() - after.trim_start_matches(is_name).len());
     let kind = match file.class.language {
-        Language::Xml => return in_xml(&open, span),
+        Language::Xml => return in_xml(&open, text, span),
         Language::Php if code::last_name(before) == "function" => {
             let class = file.facts(&SYMBOLS)?.types.into_iter().next();
             let targets = class.map(|it| members::plugin_targets(shop, &it.name)).transpose()?;
@@ -52,9 +57,9 @@ pub fn expected_at(shop: &Shop<'_>, file: FileRef<'_>, offset: u32) -> Result<Op
     Ok(kind.map(|kind| Expected { kind, owners: Vec::new(), span }))
 }
 
-fn in_xml(open: &OpenFile<'_, '_>, typed: Span) -> Result<Option<Expected>> {
+fn in_xml(open: &OpenFile<'_, '_>, text: &str, typed: Span) -> Result<Option<Expected>> {
     let mut expected = None;
-    tags::each_part(open.text()?, |tags, part, span| {
+    tags::each_part(text, |tags, part, span| {
         if part != Part::Name
             && span.touches(typed.start)
             && let Some(xml::Slot { kind, declares: false }) = xml::slot(open, tags, part)

@@ -14,11 +14,12 @@ mod phrases;
 mod read;
 mod schema;
 mod search;
-mod tags;
+pub(crate) mod tags;
 mod words;
 mod xml;
 
 pub use self::definitions::definitions;
+pub(crate) use self::definitions::view_files_in;
 pub use self::expected::{Expected, expected_at};
 pub use self::members::class_behind;
 pub use self::occurrence::{Form, Occurrence};

@@ -158,7 +158,9 @@ fn any_offset_in_any_file_gets_an_answer_inside_it() {
         for file in shop.snapshot.files_under(FOLDER, Scope::All).unwrap() {
             for offset in (0..file.size + 2).step_by(3) {
                 let found = symbol_at(shop, file, offset).unwrap().map(|it| it.span);
-                let expected = expected_at(shop, file, offset).unwrap().map(|it| it.span);
+                let expected = expected_at(shop, file, &file.text().unwrap(), offset)
+                    .unwrap()
+                    .map(|it| it.span);
                 for span in found.into_iter().chain(expected) {
                     assert!(span.start <= span.end && span.end <= file.size, "{}", file.path);
                 }
@@ -181,8 +183,10 @@ fn half_typed_text_expects_a_kind_of_symbol() {
     ] {
         let found = ask(|shop| {
             let (file, offset) = cursor(shop, path, piece);
-            let (expected, text) =
-                (expected_at(shop, file, offset).unwrap()?, file.text().unwrap());
+            let (expected, text) = (
+                expected_at(shop, file, &file.text().unwrap(), offset).unwrap()?,
+                file.text().unwrap(),
+            );
             Some(format!(
                 "{:?} {} {}",
                 expected.kind,
