@@ -7,6 +7,7 @@ mod diff;
 mod embed;
 mod index;
 mod init;
+mod lsp;
 mod mcp;
 mod query;
 mod settings;
@@ -47,6 +48,8 @@ enum Command {
     Watch(watch::Watch),
     /// Index, watch and serve a shop over MCP, in one process
     Mcp(mcp::Mcp),
+    /// Index, watch and serve a shop to an editor, as a language server
+    Lsp(lsp::Lsp),
     /// Pack, unpack and inspect snapshots
     #[command(subcommand)]
     Snapshot(snapshot::Snapshot),
@@ -89,6 +92,7 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Index(command) => command.run(),
         Command::Watch(command) => command.run(),
         Command::Mcp(command) => command.run(),
+        Command::Lsp(command) => command.run(),
         Command::Snapshot(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::Query(command) => command.run(),

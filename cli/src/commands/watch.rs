@@ -22,7 +22,7 @@ pub struct Watch {
 #[derive(clap::Args)]
 pub struct WatchFlags {
     /// The shop [default: $MAGENTO_ROOT, else the one around the current folder]
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
 
     /// The snapshot's folder [default: $MAGESNAP_SNAPSHOT, else ROOT/.magesnap/snapshot]
     #[arg(short, long, visible_alias = "snapshot", value_name = "DIR")]
@@ -30,7 +30,7 @@ pub struct WatchFlags {
 
     /// Look for changes about once a second, where file events do not arrive, as on some bind mounts
     #[arg(long, env = "MAGESNAP_POLL", value_parser = BoolishValueParser::new())]
-    poll: bool,
+    pub poll: bool,
 
     #[command(flatten)]
     build: BuildFlags,
