@@ -58,7 +58,10 @@ class Basket «¦extends \Kettle\Checkout\Model\Cart» {}
 --- vendor/magento/framework/Api/SearchResultsInterface.php
 <?php namespace Magento\Framework\Api; interface SearchResultsInterface {}
 --- Lab_One/TeaSearchResultsInterface.php
-interface TeaSearchResultsInterface extends \Magento\Framework\Api\SearchResultsInterface {}
+interface TeaSearchResultsInterface extends \Magento\Framework\Api\SearchResultsInterface
+{
+    public function setItems(array $items): TeaSearchResultsInterface;
+}
 --- Lab_One/TeaRepositoryInterface.php
 interface TeaRepositoryInterface { public function getList()«: TeaSearchResultsInterface¦»; }
 --- Lab_One/etc/di.xml
@@ -87,7 +90,8 @@ pub const UNKNOWN_ARGUMENT: Rule = Rule {
     severity: Severity::Warning,
     meaning: "No constructor takes an argument of that name",
     explanation: "Arguments are matched to the constructor's parameters by name, without the `$` and in \
-        the same case. Any other is dropped without a word, and the parameter keeps its default.",
+        the same case. Any other is dropped without a word, and the parameter keeps its default. \
+        An object that no parameter could use is a leftover, and only a note.",
     examples: &[r#"
 --- Lab_One/Base.php
 class Base {}

@@ -32,6 +32,12 @@ define([], {});
 --- Lab_One/view/base/web/js/bundle.js
 if (define.amd) { define(['./part', 'tiny-emitter'], function () {}); }
 "#,
+        r"
+--- lib/web/requirejs/require.js
+var require;
+--- Lab_One/view/frontend/templates/wall.phtml
+<script>require([«¦'Lab_One/js/bricks.min'»], function () { require(['mortar/mortar']); });</script>
+",
     ],
     judge: Judge::Indexer,
 };

@@ -92,6 +92,10 @@ pub const MISREAD_VALUE: Rule = Rule {
 --- Lab_One/view/frontend/requirejs-config.js
 var config = {«mixins: {}¦config: {mixins: {}}»};
 ",
+        r"
+--- Lab_One/etc/config.xml
+<default><lab><pot><size>1</size><size>«2¦1»</size></pot></lab></default>
+",
     ],
     judge: Judge::Indexer,
 };

@@ -104,19 +104,22 @@ fn hidden(linker: &Linker<'_>, item: &Commands<'_>, what: &str) -> Option<Ineffe
 
 fn check(linker: &mut Linker<'_>, id: &str, commands: &Commands<'_>, items: &Items<'_>) {
     let is_complete = linker.references.is_whole_shop() && commands.removal.is_none();
-    let lost_parent = commands.get("parent").filter(|parent| !items.contains_key(parent));
-    let (node, fault) = match (&commands.adds[..], commands.updates.first(), lost_parent) {
-        ([first, second, ..], ..) => (second, format!("is already added at {}", first.place())),
-        ([], Some(update), _) if is_complete && commands.get("module").is_none() => {
-            (update, "is updated but never added".to_owned())
+    let lost_parent =
+        commands.value("parent").filter(|it| !it.text.is_empty() && !items.contains_key(&*it.text));
+    let (place, fault) = match (&commands.adds[..], commands.updates.first(), lost_parent) {
+        ([first, second, ..], ..) => {
+            (second.place(), format!("is already added at {}", first.place()))
         }
-        ([add], _, Some(parent)) if is_complete => {
-            (add, format!("has the unknown parent {parent}"))
+        ([], Some(update), _) if is_complete && commands.get("module").is_none() => {
+            (update.place(), "is updated but never added".to_owned())
+        }
+        ([_], _, Some(parent)) if is_complete => {
+            (parent.place(), format!("has the unknown parent {}", parent.text))
         }
         _ => return,
     };
     let message = format!("the menu item {id} {fault}, so the admin cannot build its menu");
-    linker.report(Finding::error(BROKEN_MENU, node.place(), message));
+    linker.report(Finding::error(BROKEN_MENU, place, message));
 }
 
 /// An action starts with a route's id, which a URL replaces by its front name.

@@ -112,8 +112,13 @@ impl Judge<'_> {
             return Ok(());
         }
         let is_script = file.class.language == Language::JavaScript;
+        let loads_minified = view.uses.iter().any(|(id, _)| id.ends_with(".min"));
         for (id, found) in &view.uses {
             let outcome = match found.kind {
+                // A minified library is not indexed, and may define the ids of its own parts.
+                UseKind::Require if loads_minified && ViewId::of_url(id).module.is_none() => {
+                    continue;
+                }
                 // A bundle's `require` of its own parts, or a library's of Node's, is not RequireJS.
                 UseKind::Require if is_script && ViewId::of_url(&found.name).module.is_none() => {
                     continue;

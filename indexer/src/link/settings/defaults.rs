@@ -105,7 +105,9 @@ fn leaves<'a>(root: &'a Node, findings: &mut Vec<Finding>) -> Vec<Leaf<'a>> {
 fn children<'a>(parent: &'a Node, findings: &mut Vec<Finding>) -> Vec<&'a Node> {
     let mut by_name: IndexMap<&str, &Node> = IndexMap::new();
     for node in &parent.children {
-        if let Some(hidden) = by_name.insert(&node.name, node) {
+        if let Some(hidden) = by_name.insert(&node.name, node)
+            && !(hidden.children.is_empty() && hidden.content.text == node.content.text)
+        {
             let message =
                 format!("Magento drops this <{}> for the one at {}", node.name, node.place());
             findings.push(Finding::warning(MISREAD_VALUE, hidden.place(), message));

@@ -2,12 +2,13 @@
 
 use foldhash::HashSet;
 use magesnap_format::Result;
+use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_lookup::near;
 
 use super::Checks;
-use crate::link::di::scope::Scope;
+use crate::link::di::scope::{Scope, TypeConfig};
 
 impl Checks<'_> {
     pub(super) fn unknown_arguments(
@@ -27,16 +28,42 @@ impl Checks<'_> {
                         "the constructor of {class} has no ${}, so the argument is not used",
                         argument.name
                     );
-                    let constructor = self.context.shop.types().method(class, "__construct")?;
-                    let parameters = constructor.iter().flat_map(|method| &method.parameters);
-                    let meant = near::closest(&argument.name, parameters.map(|it| &it.name));
-                    let finding =
-                        Finding::warning("unknown-argument", argument.place.clone(), message);
+                    let meant = self.parameter_meant(class, config, argument, scope.area)?;
+                    let is_leftover =
+                        meant.is_none() && matches!(argument.value, Value::Object { .. });
+                    let finding = if is_leftover { Finding::note } else { Finding::warning };
+                    let finding = finding("unknown-argument", argument.place.clone(), message);
                     findings.push(finding.with_correction(&argument.name, meant));
                 }
             }
         }
         Ok(())
+    }
+
+    /// One of a like name, or one without an argument that would get another object by this one.
+    fn parameter_meant(
+        &self,
+        class: &str,
+        config: &TypeConfig,
+        argument: &Argument,
+        area: Area,
+    ) -> Result<Option<String>> {
+        let types = self.context.shop.types();
+        let Some(constructor) = types.method(class, "__construct")? else { return Ok(None) };
+        let alike = near::closest(&argument.name, constructor.parameters.iter().map(|it| &it.name));
+        let (None, Value::Object { instance, .. }) = (&alike, &argument.value) else {
+            return Ok(alike);
+        };
+        let given = self.real_class(instance.trim_end_matches(r"\Proxy"), area);
+        for parameter in &constructor.parameters {
+            if let Some(wanted) = parameter.class().filter(|it| it != instance)
+                && !config.arguments.contains_key(&parameter.name)
+                && types.is_a(given, wanted)?
+            {
+                return Ok(Some(parameter.name.clone()));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether any class that gets the arguments of `owner` may have the parameter.

@@ -33,7 +33,11 @@ impl Checks<'_> {
             {
                 // `setup:di:compile` generates every proxy that a `di.xml` names.
                 if !name.ends_with(r"\Proxy") && !self.is_reached(mention, &used)? {
-                    finding.severity = Severity::Warning;
+                    // A preference or an argument that nothing takes is reported as that.
+                    let is_idle = mention.kind == MentionKind::Preference
+                        || self.is_dropped(mention)?
+                        || !self.is_slip(name)?;
+                    finding.severity = if is_idle { Severity::Note } else { Severity::Warning };
                 }
                 findings.push(finding);
             }
@@ -45,7 +49,6 @@ impl Checks<'_> {
     /// names that any `di.xml` mentions.
     fn is_reached(&self, mention: &Mention, used: &HashSet<&str>) -> Result<bool> {
         let Mention { kind, owner, area, .. } = mention;
-        let member = mention.member.as_deref().unwrap_or_default();
         let owner_exists = !self.context.references.is_missing(self.real_class(owner, *area))?;
         Ok(match kind {
             MentionKind::Preference => owner_exists || used.contains(owner.as_str()),
@@ -53,11 +56,16 @@ impl Checks<'_> {
             MentionKind::Plugin => {
                 owner_exists && self.plugins.running().any(|plugin| plugin.place == mention.place)
             }
-            MentionKind::Object | MentionKind::Text => {
-                let argument = member.split('/').next().unwrap_or_default();
-                owner_exists && self.takes(owner, argument, *area)?
-            }
+            MentionKind::Object | MentionKind::Text => owner_exists && !self.is_dropped(mention)?,
         })
+    }
+
+    /// Whether the name is in an argument that no constructor takes.
+    fn is_dropped(&self, mention: &Mention) -> Result<bool> {
+        let argument =
+            mention.member.iter().flat_map(|it| it.split('/')).next().unwrap_or_default();
+        Ok(mention.kind == MentionKind::Object
+            && !self.takes(&mention.owner, argument, mention.area)?)
     }
 
     pub(super) fn unknown_types(&self, scope: &Scope, findings: &mut Vec<Finding>) -> Result<()> {

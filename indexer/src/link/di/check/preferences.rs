@@ -41,8 +41,12 @@ impl Checks<'_> {
             } else if !types.is_a(class, SEARCH_RESULTS)? {
                 let message = format!("{fault}, so a constructor that asks for that type fails");
                 let mut severity = Severity::Note;
+                // A `DataObject` has every accessor, and `_resetState` and its like are Magento's hooks.
+                let is_open = types.method(class, "__call")?.is_some();
                 for method in types.methods(name)?.iter().filter(|it| it.modifiers.is_public()) {
-                    if types.method(class, &method.name)?.is_none() {
+                    let is_served = method.name.starts_with('_')
+                        || is_open && ["get", "set"].iter().any(|it| method.name.starts_with(it));
+                    if !is_served && types.method(class, &method.name)?.is_none() {
                         severity = Severity::Warning;
                     }
                 }
@@ -97,7 +101,8 @@ impl Checks<'_> {
     fn method_declaring(&self, name: &str) -> Result<Option<String>> {
         let snapshot = self.context.shop.snapshot;
         for file in snapshot.files_spelling(NameKind::Class, name, Files::Production)? {
-            for declared in file.facts(&SYMBOLS)?.types {
+            // The type's own methods are not those of a class that does not inherit them.
+            for declared in file.facts(&SYMBOLS)?.types.into_iter().filter(|it| it.name != name) {
                 let found = declared.methods.iter().find(|method| {
                     let hints = method.parameters.iter().flat_map(|it| &it.hint);
                     hints.chain(&method.returns).flat_map(|it| classes_in(it)).any(|it| it == name)
