@@ -17,7 +17,7 @@ use crate::selection::Selection;
 /// The words of a package's name that say that it is a module, and are not in its namespace.
 const MODULE_WORDS: [&str; 5] = ["module", "magento", "magento2", "m2", "extension"];
 /// The same for a library.
-const LIBRARY_WORDS: [&str; 6] = ["php", "lib", "library", "api", "sdk", "client"];
+const LIBRARY_WORDS: [&str; 7] = ["for", "php", "lib", "library", "api", "sdk", "client"];
 
 pub(super) fn fold(shop: &Shop<'_>, found: &mut Vec<Finding>, selection: &Selection) -> Result<()> {
     let packages = &shop.snapshot.components()?.packages;
@@ -55,7 +55,9 @@ pub(super) fn fold(shop: &Shop<'_>, found: &mut Vec<Finding>, selection: &Select
 fn cause(shop: &Shop<'_>, packages: &[Package<'_>], finding: &Finding) -> Result<Option<usize>> {
     // A slip of the pen has a fix.
     for name in finding.names.iter().filter(|_| finding.fix.is_none()) {
-        let Some((maker, title)) = namespace(name) else { continue };
+        // An older library has one class outside any namespace, as `TCPDF` is.
+        let global = finding.missing_class.as_ref().map(|_| (name.as_str(), name.as_str()));
+        let Some((maker, title)) = namespace(name).or(global) else { continue };
         let (first, second) = (squashed(maker), squashed(title));
         let of_maker = || packages.iter().enumerate().filter(|(_, it)| it.may_be_by(&first));
         if of_maker().next().is_none() || shop.types.entry(name)?.is_some() {

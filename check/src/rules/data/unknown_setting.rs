@@ -47,6 +47,17 @@ class Sync {
     «¦public function note($writer) { $writer->save(self::LAST, time()); }»
 }
 "#,
+        r#"
+--- Lab_One/Sync.php
+class Sync {
+    public function __construct(private \Magento\Framework\App\Config\ScopeConfigInterface $config) {}
+    public function run($writer) {
+        $path = 'carriers/flatrate/last_sync';
+        $last = $this->config->getValue($path);
+        «¦$writer->save($path, time());»
+    }
+}
+"#,
     ],
     judge: Judge::File(judge),
 };
@@ -184,7 +195,9 @@ impl KnownPaths {
 
 /// Whether any code does more with the path than read it. `di.xml` gives the design form its paths.
 fn may_be_saved(shop: &Shop<'_>, path: &str) -> Result<bool> {
-    let uses =
-        Uses::read(shop, path, |site| Ok(site.call().is_some_and(|call| is_getter(&call.name))))?;
+    // A variable may take the path to several calls.
+    let uses = Uses::read(shop, path, |site| {
+        Ok(site.call().is_some() && site.takers(site.value).iter().all(|it| is_getter(&it.name)))
+    })?;
     Ok(uses.php.contains(&false) || uses.xml.iter().any(|it| it.file.name() == "di.xml"))
 }

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 use magesnap_analysis::{Result, Shop, near};
-use magesnap_format::records::code::{Call, CallKind};
+use magesnap_format::records::code::{Call, CallKind, Value};
 use magesnap_format::records::file::{Area, Language};
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::php::TypeKind;
@@ -127,10 +127,11 @@ fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<
             let message = format!("{fault}, so PHP throws when this runs");
             let finding = report.add(severity, place_of_call(file, call), message);
             if call.is_method() && types[0].method(&call.name).is_none() {
-                finding.with_correction(
-                    &call.name,
-                    near::closest(&call.name, types[0].methods().map(|it| &it.name)),
-                );
+                // No method is meant to call itself.
+                let is_own = code[call.receiver] == Value::This;
+                let names = types[0].methods().map(|it| &it.name);
+                let others = names.filter(|it| !is_own || **it != body.name);
+                finding.with_correction(&call.name, near::closest(&call.name, others));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use magesnap_analysis::layout::Statements;
+use magesnap_analysis::layout::{Statement, Statements};
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::FileRef;
 use magesnap_format::records::component::ComponentKind;
@@ -43,6 +43,20 @@ pub const RULE: Rule = Rule {
 <?xml version="1.0"?><page><body><block name="lab" template="Lab_One::cup.phtml"/></body></page>
 --- Lab_One/view/frontend/templates/cup.phtml
 <script>require(['Kettle_Checkout/js/quantity'], function () {});</script>
+"#,
+        r#"
+--- app/design/frontend/Hyva/lab/registration.php
+<?php \Magento\Framework\Component\ComponentRegistrar::register('theme', 'frontend/Hyva/lab', __DIR__);
+--- app/design/frontend/Hyva/lab/theme.xml
+<theme><title>Lab</title></theme>
+--- Lab_One/view/frontend/layout/hyva_checkout_cart_index.xml
+<?xml version="1.0"?><page><body><block name="lab" template="Lab_One::cup.phtml"/></body></page>
+--- Lab_One/view/frontend/layout/hyva_default.xml
+<?xml version="1.0"?><page><body><referenceBlock name="lab"«¦ template="Lab_One::mug.phtml"»/></body></page>
+--- Lab_One/view/frontend/templates/cup.phtml
+<script>require(['Kettle_Checkout/js/quantity'], function () {});</script>
+--- Lab_One/view/frontend/templates/mug.phtml
+<div x-data="quantity()"></div>
 "#,
     ],
     judge: Judge::Shop(judge),
@@ -92,7 +106,7 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
             for design in &leaves {
                 let uses =
                     if design.draws_on(file)? { design.template_uses(&id)? } else { continue };
-                is_for_hyva |= uses.iter().any(|it| it.handle.starts_with(TWIN_PREFIX));
+                is_for_hyva |= is_meant_for_hyva(design, &uses)?;
                 is_drawn = is_drawn || !has_own_luma && draws(design, &uses)?;
             }
         }
@@ -104,13 +118,13 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
             unadapted.entry(&component.name).or_default().push(file.place(line));
         }
     }
-    for (module, mut templates) in unadapted {
+    for (module, templates) in unadapted {
         let message = format!(
-            "{module} is not adapted to Hyvä, which draws {} of its templates that need RequireJS \
-             or Knockout and loads neither",
+            "{module} is not adapted to Hyvä, so the RequireJS and Knockout code in its \
+             templates never runs (places: {})",
             templates.len()
         );
-        report.warning(templates.swap_remove(0), message);
+        report.warning(templates[0].clone(), message).consequences.extend(templates);
     }
     Ok(())
 }
@@ -131,6 +145,25 @@ fn first_need(file: FileRef<'_>) -> Result<Option<(u32, &'static str)>> {
     Ok(loads.or(binding))
 }
 
+/// Whether a `hyva_` handle gives a block the template, and no layout takes either away.
+fn is_meant_for_hyva(design: &Design<'_>, uses: &[TemplateUse]) -> Result<bool> {
+    let mut statements = Statements::new(design);
+    for used in uses.iter().filter(|it| it.handle.starts_with(TWIN_PREFIX)) {
+        let all = statements.naming(&used.block)?;
+        if !all.iter().any(|it| it.file.handle.starts_with(TWIN_PREFIX) && undoes(it, used)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether the statement removes the block, or gives it another template.
+fn undoes(statement: &Statement, used: &TemplateUse) -> bool {
+    let instruction = statement.instruction();
+    let changes = instruction.templates().next().is_some() && !instruction.tag.declares();
+    instruction.flag("remove") == Some(true) || changes && statement.file.path != used.place.file
+}
+
 /// Whether a block with the template stands on some page, and no layout takes either away.
 fn draws(design: &Design<'_>, uses: &[TemplateUse]) -> Result<bool> {
     let mut statements = Statements::new(design);
@@ -140,11 +173,8 @@ fn draws(design: &Design<'_>, uses: &[TemplateUse]) -> Result<bool> {
         }
         let all = statements.naming(&used.block)?;
         let is_undone = all.iter().any(|it| {
-            let changes =
-                it.instruction().templates().next().is_some() && !it.instruction().tag.declares();
-            it.instruction().flag("remove") == Some(true)
-                || it.file.path != used.place.file
-                    && (changes || it.file.handle.starts_with(TWIN_PREFIX))
+            undoes(it, used)
+                || it.file.path != used.place.file && it.file.handle.starts_with(TWIN_PREFIX)
         });
         let Some(declaration) = all.iter().find(|it| it.instruction().tag.declares()) else {
             continue;

@@ -13,7 +13,8 @@ pub const MISSING_PACKAGE: Rule = Rule {
         fails wherever one is used. This finding stands for all those places, and is as serious \
         as the worst of them. Composer does not read the composer.json of a module in app/code, \
         so the shop's own composer.json must require what such a module needs.",
-    examples: &[r#"
+    examples: &[
+        r#"
 --- Lab_One/composer.json
 {"name": "lab/module-one", "require": {"potter/lids": "^1.0"}}
 --- Lab_One/etc/di.xml
@@ -22,6 +23,20 @@ pub const MISSING_PACKAGE: Rule = Rule {
 «¦{"name": "potter/lids", "autoload": {"psr-4": {"Potter\\Lids\\": "src"}}}»
 --- vendor/potter/lids/src/Cart.php
 «¦<?php namespace Potter\Lids; class Cart extends \Kettle\Checkout\Model\Cart {}»
-"#],
+"#,
+        r#"
+--- Lab_One/composer.json
+{"name": "lab/module-one", "require": {«"someone/strainer-for-php": "^1.0"¦»}}
+--- Lab_One/Pot.php
+class Pot { public function pour() { return new \Strainer(); } }
+"#,
+        r#"
+--- Lab_One/composer.json
+{"name": "lab/module-one", "require": {"potter/module-core": "^1.0"}}
+--- Lab_One/etc/adminhtml/menu.xml
+<menu><add id="Lab_One::lab" title="Lab" module="Lab_One" resource="Kettle_Catalog::products"
+    «parent="Potter_Core::menu"¦»/></menu>
+"#,
+    ],
     judge: Judge::Folding,
 };

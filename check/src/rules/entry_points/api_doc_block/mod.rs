@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use magesnap_analysis::{Result, Shop};
-use magesnap_format::FileRef;
-use magesnap_format::records::facts::XML;
+use magesnap_format::records::facts::{SYMBOLS, XML};
 use magesnap_format::records::finding::Severity;
+use magesnap_format::records::spelling::NameKind;
 use magesnap_format::records::webapi::API_ROUTES;
+use magesnap_format::{FileRef, Scope};
 
 use self::reflection::Reflection;
 use crate::requests::Suspects;
@@ -81,6 +82,26 @@ class Teas
     <resources><resource ref="anonymous"/></resources>
 </route></routes>
 "#,
+        r#"
+--- Lab_One/Api/Teas.php
+class Teas
+{
+    /** @return «\Lab\One\Api\Tea¦string» */
+    public function best() {}
+}
+--- Lab_One/Api/Tea.php
+interface Tea {}
+--- Lab_One/Api/Origin.php
+class Origin { public function getGarden() {} }
+--- Lab_One/etc/extension_attributes.xml
+<extension_attributes for="Lab\One\Api\Tea"><attribute code="origin" type="Lab\One\Api\Origin"/></extension_attributes>
+--- Lab_One/etc/webapi.xml
+<?xml version="1.0"?>
+<routes><route url="/V1/teas/best" method="GET">
+    <service class="Lab\One\Api\Teas" method="best"/>
+    <resources><resource ref="anonymous"/></resources>
+</route></routes>
+"#,
     ],
     judge: Judge::Shop(judge),
 };
@@ -95,12 +116,10 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
     for (service, routed) in &services {
         reflection.methods(service, Some(routed))?;
     }
-    let namespace = |class: &str| class.split_once(r"\Api\").map(|(module, _)| module.to_owned());
-    let served = HashSet::from_iter(services.keys().filter_map(|it| namespace(it)));
     for file in suspects.named("extension_attributes.xml") {
         for extended in file.facts(&XML)?.iter().flat_map(|root| &root.children) {
-            if extended.attribute("for").and_then(namespace).is_some_and(|it| served.contains(&it))
-            {
+            let Some(class) = extended.attribute("for") else { continue };
+            if is_served(shop, &services, class.trim_start_matches('\\'))? {
                 let types = extended.children.iter().filter_map(|it| it.attribute("type"));
                 reflection.returned.extend(types.map(|it| it.trim_end_matches("[]").to_owned()));
             }
@@ -113,4 +132,24 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
         }
     }
     Ok(())
+}
+
+/// Whether a routed service names the type, or names a type of an `Api` folder that leads to it.
+fn is_served(
+    shop: &Shop<'_>,
+    services: &BTreeMap<String, Vec<String>>,
+    class: &str,
+) -> Result<bool> {
+    let (mut pending, mut seen) = (vec![class.to_owned()], HashSet::default());
+    while let Some(class) = pending.pop() {
+        if services.contains_key(&class) {
+            return Ok(true);
+        }
+        for file in shop.snapshot.files_spelling(NameKind::Class, &class, Scope::Production)? {
+            if file.path.contains("/Api/") && seen.insert(&file.file.path) {
+                pending.extend(file.facts(&SYMBOLS)?.types.into_iter().map(|it| it.name));
+            }
+        }
+    }
+    Ok(false)
 }
