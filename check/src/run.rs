@@ -19,14 +19,16 @@ pub fn findings(shop: &Shop<'_>, selection: &Selection) -> Result<Vec<Finding>> 
 }
 
 /// Those that a check of the shop has for these files, at the cost of judging only them.
-pub fn findings_in(shop: &Shop<'_>, files: Vec<String>) -> Result<Vec<Finding>> {
-    let selection = Selection::OwnAnd(files.iter().cloned().collect());
-    let within = Selection::Within(files);
-    let mut found = unfolded(shop, &within, |_| true)?;
+pub fn findings_in(shop: &Shop<'_>, mut paths: Vec<String>) -> Result<Vec<Finding>> {
+    let wanted = foldhash::HashSet::from_iter(paths.iter().cloned());
     // A file that is broken stands for its consequences, even if it is not one of these.
-    found.retain(|it| within.holds_finding(it) || it.severity == Severity::Error);
-    let mut found = finished(shop, found, &selection)?;
-    found.retain(|it| within.holds_finding(it));
+    let files = shop.snapshot.files(Scope::Production)?.into_iter();
+    let broken = files.filter(|it| it.class.own && !it.diagnostics.is_empty());
+    paths.extend(broken.map(|it| it.path.clone()));
+    let mut found = unfolded(shop, &Selection::Within(paths), |_| true)?;
+    found.retain(|it| wanted.contains(&it.place.file) || it.severity == Severity::Error);
+    let mut found = finished(shop, found, &Selection::OwnAnd(wanted.clone()))?;
+    found.retain(|it| wanted.contains(&it.place.file));
     Ok(found)
 }
 

@@ -7,6 +7,7 @@ use lsp_types::{
     TextDocumentPositionParams,
 };
 use magesnap_analysis::editor::{self, Callable, Calls};
+use magesnap_analysis::references::{Form, occurrences};
 use magesnap_analysis::{IdKind, MemberName, Symbol};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,7 +28,12 @@ pub fn prepare(
     view: &View<'_>,
     at: TextDocumentPositionParams,
 ) -> Result<Option<[CallHierarchyItem; 1]>> {
-    let Some(found) = view.symbol_at(&at)? else { return Ok(None) };
+    let Some(mut found) = view.symbol_at(&at)? else { return Ok(None) };
+    // The name of a plugin's method stands for its target first, and then for itself.
+    if matches!(found.form, Form::Hook(_)) {
+        let mut all = occurrences(&view.shop, found.file)?.into_iter();
+        found = all.find(|it| it.span == found.span && it.form == Form::Whole).unwrap_or(found);
+    }
     editor::callable(&view.shop, &found.symbol)?.map(|it| Ok([item(view, it)?])).transpose()
 }
 

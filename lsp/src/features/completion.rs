@@ -17,7 +17,8 @@ pub fn completion(view: &View<'_>, at: TextDocumentPositionParams) -> Result<Com
         return Ok(CompletionList::default());
     };
     let text = view.document.as_ref().map_or(linked, |it| Arc::clone(&it.text));
-    let found = editor::completions(&view.shop, file, text.body(), text.offset(at.position))?;
+    let shop = view.state.last_parsed().shop(view.shop.deadline.clone());
+    let found = editor::completions(&shop, file, text.body(), text.offset(at.position))?;
     let Some(found) = found else { return Ok(CompletionList::default()) };
     let range = text.range(found.span);
     let before = text.body().get(..found.span.start as usize).unwrap_or_default();

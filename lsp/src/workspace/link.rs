@@ -19,12 +19,13 @@ struct Linker {
     options: BuildOptions,
     /// The last overlay, with what it was made of.
     last: Option<(Arc<Served>, Unsaved, Arc<Analysis>)>,
+    parsed: Option<Arc<Analysis>>,
     /// The files that a walk has passed over. Asking again would cost a walk for each keystroke.
     left_out: HashSet<String>,
 }
 
 pub fn run(workspace: &Workspace, options: BuildOptions) {
-    let mut linker = Linker { options, last: None, left_out: HashSet::default() };
+    let mut linker = Linker { options, last: None, parsed: None, left_out: HashSet::default() };
     let mut last_fault = None;
     loop {
         let mut shared = workspace.wait_for(|shared| shared.is_link_due && shared.saved.is_some());
@@ -52,7 +53,8 @@ pub fn run(workspace: &Workspace, options: BuildOptions) {
         if shared.is_link_due {
             outdated.cancel();
         }
-        let state = State { documents, outdated, findings, edits, saved, overlay };
+        let parsed = linker.parsed.clone();
+        let state = State { documents, outdated, findings, edits, saved, overlay, parsed };
         shared.state = Some(Arc::new(state));
         workspace.changed.notify_all();
     }
@@ -69,19 +71,25 @@ impl Linker {
         let last = self.last.take().filter(|(base, earlier, _)| {
             Arc::ptr_eq(base, saved) && earlier.keys().all(|path| unsaved.contains_key(path))
         });
-        let analysis = match last {
+        self.parsed.take_if(|_| last.is_none());
+        let (analysis, earlier) = match last {
             _ if unsaved.is_empty() => return Ok(None),
-            Some((_, earlier, analysis)) if earlier == unsaved => analysis,
-            Some((.., last)) => self.made_from(&last, &unsaved)?,
+            Some((_, earlier, analysis)) if earlier == unsaved => (analysis, earlier),
+            Some((_, earlier, last)) => (self.made_from(&last, &unsaved)?, earlier),
             None => {
                 self.options = workspace.watch.options()?;
-                self.made_from(saved, &unsaved)?
+                (self.made_from(saved, &unsaved)?, Unsaved::new())
             }
         };
-        for path in unsaved.keys() {
-            if analysis.snapshot.file(path)?.is_none() {
-                self.left_out.insert(path.clone());
+        let mut is_parsed = earlier != unsaved;
+        for (path, _) in unsaved.iter().filter(|(path, bytes)| earlier.get(*path) != Some(bytes)) {
+            match analysis.snapshot.file(path)? {
+                Some(file) => is_parsed &= file.diagnostics.is_empty(),
+                None => self.left_out.extend([path.clone()]),
             }
+        }
+        if is_parsed {
+            self.parsed = Some(Arc::clone(&analysis));
         }
         self.last = Some((Arc::clone(saved), unsaved, Arc::clone(&analysis)));
         Ok(Some(analysis))

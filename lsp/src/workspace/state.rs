@@ -40,11 +40,18 @@ pub struct State {
     pub(super) saved: Arc<Served>,
     /// Nothing while no document differs from the snapshot.
     pub(super) overlay: Option<Arc<Analysis>>,
+    /// The last overlay whose edit could be parsed.
+    pub(super) parsed: Option<Arc<Analysis>>,
 }
 
 impl State {
     pub fn analysis(&self) -> &Analysis {
         self.overlay.as_deref().unwrap_or(&self.saved)
+    }
+
+    /// A file that is half typed declares nothing. Here it still declares what it did before.
+    pub fn last_parsed(&self) -> &Analysis {
+        self.parsed.as_deref().unwrap_or(&self.saved)
     }
 
     pub fn saved(&self) -> &Analysis {
