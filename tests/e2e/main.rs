@@ -9,6 +9,7 @@ mod commands;
 mod frozen;
 mod golden;
 mod graph;
+mod lsp;
 mod server;
 mod snapshots;
 mod storefront;
