@@ -9,8 +9,7 @@ use xsd_schema::validation::SchemaInfo;
 use xsd_schema::{NameId, TypeKey, XmlTypeCode};
 
 use super::compile::ORIGINAL;
-use super::faults::TYPE;
-use super::{Run, Validator, reader_of, with_schema};
+use super::{Run, TYPE, Validator, reader_of, with_schema};
 use crate::{Result, Shop};
 
 /// What may be written in the innermost element around a cursor. Each list is sorted.

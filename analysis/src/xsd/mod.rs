@@ -3,8 +3,9 @@
 
 mod allowed;
 mod compile;
-mod faults;
+mod fault;
 mod readers;
+mod walk;
 mod wording;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -18,9 +19,11 @@ use xsd_schema::validation::{
 };
 
 pub use self::allowed::{Allowed, AllowedAttribute, allowed_at};
-pub use self::faults::{Fault, Part};
+pub use self::fault::{Fault, Part};
 pub use self::readers::{Reader, Validation, reader_of};
 use crate::{Result, Shop};
+
+const TYPE: &str = "xsi:type";
 
 /// The path in the shop that a `urn:` stands for. Mirrors `Config\Dom\UrnResolver`.
 pub fn urn_path(components: &Components, urn: &str) -> Option<String> {

@@ -5,8 +5,8 @@ use magesnap_format::records::place::Place;
 use magesnap_lookup::dom::{Node, Value};
 use xsd_schema::validation::{SchemaInfo, ValidationError, ValidationRoot};
 
-use super::faults::{Fault, Part, TYPE};
-use super::{Run, Validator};
+use super::fault::{Fault, Part};
+use super::{Run, TYPE, Validator};
 use crate::near;
 use crate::words::clip;
 

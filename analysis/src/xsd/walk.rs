@@ -1,43 +1,17 @@
 //! What a schema rejects in a tree, with one fault for each cause.
 
 use foldhash::HashSet;
-use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::is_masked;
-use magesnap_lookup::dom::{Node, Origin, Value};
+use magesnap_lookup::dom::{Node, Value};
 use xsd_schema::namespace::context::NamespaceContextSnapshot;
 use xsd_schema::namespace::table::XSI_NAMESPACE;
 use xsd_schema::validation::{PathStep, SchemaInfo, ValidationError};
 
-use super::{Run, Validator};
+use super::fault::{Fault, Part};
+use super::{Run, TYPE, Validator};
 
-pub(super) const TYPE: &str = "xsi:type";
 const INSTANCE_ATTRIBUTES: [&str; 4] =
     [TYPE, "xsi:nil", "xsi:schemaLocation", "xsi:noNamespaceSchemaLocation"];
-
-#[derive(Debug, Clone)]
-pub struct Fault {
-    pub part: Part,
-    /// An element's name, or a value. That of an attribute stands for the attribute's name too.
-    pub place: Place,
-    /// Every declaration of the element, in the order of the merge.
-    pub declared: Vec<Origin>,
-    pub message: String,
-    /// What was probably meant in place of the part.
-    pub meant: Option<String>,
-}
-
-/// What is at fault.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Part {
-    /// One that the schema does not know at all.
-    Element,
-    Attribute(String),
-    Value,
-    /// Something is missing or out of place, which a merge with other files may mend.
-    Structure,
-    /// A value is repeated or refers to nothing, which a merge may mend too.
-    Key,
-}
 
 impl Validator<'_> {
     pub fn faults(&self, root: &Node) -> Vec<Fault> {
