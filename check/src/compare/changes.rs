@@ -8,6 +8,8 @@ use magesnap_format::records::finding;
 
 use super::reach::Changed;
 use crate::finding::Finding;
+use crate::run;
+use crate::selection::Selection;
 
 /// Every change: those that touch the shop's own code and then the others, the most serious
 /// first. An upgrade risk is high only if a rule finds a new error in it.
@@ -20,7 +22,11 @@ pub fn differences(old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Change>> {
     let mut risks: HashMap<_, _> = risks.map(|(at, it)| (it.subject.clone(), at)).collect();
     let has_upgrade = changed.in_dependencies() > 0;
     let by_folder = new.snapshot.components()?.by_folder();
-    for finding in failing? {
+    let mut failing = failing?;
+    if !old.snapshot.has_spans() {
+        failing.extend(failing_at_risk(new, &risks)?);
+    }
+    for finding in failing {
         let severity = severity(&finding);
         let added = Change {
             kind: Kind::Finding,
@@ -56,6 +62,21 @@ pub fn differences(old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Change>> {
     }
     changes.sort_by(|a, b| rank(a).cmp(&rank(b)));
     Ok(changes)
+}
+
+/// The rules cannot tell what failed in a format 1 snapshot. So what they find in a customisation
+/// whose target changed counts as new.
+fn failing_at_risk(new: &Shop<'_>, risks: &HashMap<String, usize>) -> Result<Vec<Finding>> {
+    let stored = new.snapshot.findings()?;
+    let mut failing = Vec::new();
+    for finding in run::unfolded(new, &Selection::Own, |_| true)? {
+        let is_judged = finding.own
+            && !stored.iter().any(|it| it.rule == finding.rule && it.place == finding.place);
+        if is_judged && risks.contains_key(&customisation(new, &finding)?) {
+            failing.push(finding);
+        }
+    }
+    Ok(failing)
 }
 
 fn rank(it: &Change) -> impl Ord {

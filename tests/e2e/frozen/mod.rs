@@ -3,6 +3,7 @@
 mod answers;
 mod commands;
 mod fields;
+mod format_1;
 mod list;
 pub mod samples;
 mod snapshots;

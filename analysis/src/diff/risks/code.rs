@@ -126,7 +126,7 @@ fn method_change(
         return Ok(own.code_change(new, &before, &after));
     }
     // Without spans the rules cannot tell whether it fits.
-    let is_judged = old.snapshot.has_spans() && new.snapshot.has_spans();
+    let is_judged = new.snapshot.has_spans();
     let reason = if is_judged { Reason::SignatureFits } else { Reason::SignatureChanged };
     let signatures = vec![Detail::Removed(signature(&was)), Detail::Added(signature(&is))];
     Ok(Some(own.risk(new, reason, signatures)))
