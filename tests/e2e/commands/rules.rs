@@ -3,22 +3,27 @@
 use magesnap_check::{Rule, SUBJECTS, all_rules};
 use rayon::prelude::*;
 use regex::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::Shop;
 use crate::support::sketch::draw;
+use crate::support::{Shop, edits};
 
 /// The first takes Magento itself, for which `check.rs` has a stand-in. The second takes hundreds
 /// of types, which `wiring/limits.rs` makes.
 const TESTED_ELSEWHERE: [&str; 2] = ["magento-rejects", "inheritance-too-deep"];
 
-/// The findings in the shop's own code, with each choice of the example made as `choice` says.
-fn findings(example: &str, choice: &str) -> Vec<Value> {
+/// The fixture with the example, each of whose choices is made as `choice` says.
+fn shop_with(example: &str, choice: &str) -> Shop {
     let sketch = Regex::new("(?s)«(.*?)¦(.*?)»").unwrap().replace_all(example, choice);
-    let sketch = sketch.replace('␀', "\0");
     let shop = Shop::new();
-    let outcome = draw(&shop, &sketch).index().run(&["check", "--json"]);
-    let mut report: Value = serde_json::from_str(&outcome.out).unwrap();
+    draw(&shop, &sketch.replace('␀', "\0"));
+    shop
+}
+
+/// The findings in the shop's own code.
+fn findings(shop: &Shop) -> Vec<Value> {
+    let outcome = shop.run(&["check", "shop", "--json"]);
+    let mut report: Value = serde_json::from_str(&outcome.out).expect(&outcome.err);
     let findings: Vec<Value> = serde_json::from_value(report["results"].take()).unwrap();
     let has_error = findings.iter().any(|finding| finding["severity"] == "error");
     assert_eq!(outcome.code, Some(has_error.into()), "{outcome:#?}");
@@ -28,22 +33,38 @@ fn findings(example: &str, choice: &str) -> Vec<Value> {
     findings
 }
 
+/// What is wrong with a rule's example, if anything. `usual` are the findings of the fixture.
+fn failure(rule: &Rule, number: usize, usual: &[Value]) -> Option<String> {
+    let unusual =
+        |shop| Vec::from_iter(findings(shop).into_iter().filter(|it| !usual.contains(it)));
+    let [shop, sound_shop] = ["$1", "$2"].map(|choice| shop_with(rule.examples[number], choice));
+    let (faulty, sound) = (unusual(&shop), unusual(&sound_shop));
+    let is_its = |it: &&Value| it["rule"] == rule.id;
+    // Only the first example must show the rule at its worst.
+    let is_as_bad = |it: &&Value| number > 0 || it["severity"] == rule.severity.as_str();
+    let Some(tripped) = faulty.iter().filter(is_its).find(is_as_bad) else {
+        return Some(format!("it does not trip: {}", json!(faulty)));
+    };
+    if let Some(left) = sound.iter().find(|it| is_its(it) || it["severity"] == "error") {
+        return Some(format!("the sound shop has {left}"));
+    }
+    let is_astray = |it: &&Value| !it["span"].is_null() && edits::range(&shop, it).is_none();
+    if let Some(astray) = faulty.iter().find(is_astray) {
+        return Some(format!("the span is not in the file: {astray}"));
+    }
+    let fix = tripped["fix"]["edits"].as_array().filter(|fix| !fix.is_empty())?;
+    edits::apply(&shop, fix);
+    let fixed = unusual(&shop);
+    let count = |findings: &[Value]| findings.iter().filter(is_its).count();
+    (count(&fixed) >= count(&faulty)).then(|| format!("{tripped} leaves {}", json!(fixed)))
+}
+
 /// `RULES=a,b` narrows it to these rules.
 #[test]
 fn each_example_trips_its_rule_until_it_is_mended() {
-    let usual = findings("", "");
+    let usual = findings(&Shop::new());
     let failure = |(rule, number): (&Rule, usize)| {
-        let (id, example) = (rule.id, rule.examples[number]);
-        let (mut faulty, mut sound) = (findings(example, "$1"), findings(example, "$2"));
-        faulty.retain(|finding| !usual.contains(finding));
-        sound.retain(|finding| !usual.contains(finding));
-        // Only the first example must show the rule at its worst.
-        let is_as_bad = |it: &Value| number > 0 || it["severity"] == rule.severity.as_str();
-        let trips = faulty.iter().any(|it| it["rule"] == id && is_as_bad(it));
-        let is_mended = sound.iter().all(|it| it["rule"] != id && it["severity"] != "error");
-        let (faulty, sound) = (Value::from(faulty), Value::from(sound));
-        (!trips || !is_mended)
-            .then(|| format!("{id}, example {number}\n  faulty: {faulty}\n  sound: {sound}"))
+        Some(format!("{}, example {number}: {}", rule.id, failure(rule, number, &usual)?))
     };
     let chosen = std::env::var("RULES").ok();
     let is_chosen = |rule: &&Rule| chosen.iter().all(|ids| ids.split(',').any(|id| id == rule.id));
@@ -57,6 +78,12 @@ fn each_example_trips_its_rule_until_it_is_mended() {
 fn every_rule_has_an_example() {
     let bare = all_rules().filter(|rule| rule.examples.is_empty()).map(|rule| rule.id);
     assert_eq!(Vec::from_iter(bare), TESTED_ELSEWHERE);
+}
+
+#[test]
+fn every_rule_has_an_explanation() {
+    let bare = all_rules().filter(|rule| rule.explanation.trim().is_empty()).map(|rule| rule.id);
+    assert_eq!(Vec::from_iter(bare), [""; 0]);
 }
 
 /// `INSTA_UPDATE=always` writes the page.

@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod calls;
 pub mod connection;
+pub mod edits;
 pub mod rivals;
 pub mod running;
 pub mod sketch;
