@@ -28,12 +28,21 @@ impl Judge {
         let judge = Self { shop: trial.shop.clone(), home: trial.scratch.path().join("judge") };
         fs::create_dir(&judge.home)?;
         SCRIPTS.iter().try_for_each(|(name, text)| fs::write(judge.home.join(name), text))?;
-        let failures = judge.failures("", "")?;
+        let failures = judge.failures_without_mistake("", "")?;
         ensure!(failures.is_empty(), "Magento does not start: {failures:?}");
         Ok(judge)
     }
 
     pub fn failures(&self, file: &str, class: &str) -> Result<BTreeSet<String>> {
+        self.ask(file, class, "\njudged\n")
+    }
+
+    /// Magento has to start, or its one failure would hide those of every mistake.
+    pub fn failures_without_mistake(&self, file: &str, class: &str) -> Result<BTreeSet<String>> {
+        self.ask(file, class, "\nstarted\n")
+    }
+
+    fn ask(&self, file: &str, class: &str, expected: &str) -> Result<BTreeSet<String>> {
         let mut php = Command::new("php");
         let cache = format!("opcache.file_cache={}", self.home.display());
         for setting in
@@ -44,7 +53,7 @@ impl Judge {
         php.arg(self.home.join("judge.php")).args([&self.shop, &self.home]).args([file, class]);
         let output = php.output()?;
         let text = String::from_utf8_lossy(&output.stdout);
-        ensure!(text.contains("\njudged\n"), "the judge broke off at {file}: {output:?}");
+        ensure!(text.contains(expected), "the judge broke off at {file}: {output:?}");
         Ok(text.lines().filter_map(|it| it.strip_prefix("fails: ")).map(str::to_owned).collect())
     }
 }

@@ -140,7 +140,8 @@ impl Planted<'_> {
             failures
         })?;
         if !failures.is_empty() {
-            failures = &failures - &judge.failures(&mistake.from, &mistake.class)?;
+            failures =
+                &failures - &judge.failures_without_mistake(&mistake.from, &mistake.class)?;
         }
         let compiler = outcome.stops_compiler.then(|| "only setup:di:compile fails".to_owned());
         outcome.failure = failures.pop_first().or(compiler);

@@ -36,7 +36,8 @@ final class Shop
         AutoloaderRegistry::registerAutoloader(new ClassLoaderWrapper($loader));
         App\Bootstrap::populateAutoloader(BP, []);
         // What was generated from an extension's class may stem from another mistake.
-        foreach (preg_grep('~/Magento$~', glob("$home/generated/code/*"), PREG_GREP_INVERT) as $folder) {
+        $vendors = glob("$home/generated/code/*", GLOB_ONLYDIR);
+        foreach (preg_grep('~/Magento$~', $vendors, PREG_GREP_INVERT) as $folder) {
             (new File())->deleteDirectory($folder);
         }
         $folders = new DirectoryList(BP, [DirectoryList::CONFIG => [DirectoryList::PATH => "$root/app/etc"]]);

@@ -7,7 +7,8 @@
  *
  * CLASS is the one that FILE should declare, or the one whose entry in a di.xml matters. Without a
  * file it fills Magento's caches in HOME, which has to happen first, on the shop as it is. Each
- * failure is a line that starts with `fails: `, and the last line is `judged`.
+ * failure is a line that starts with `fails: `. The line `started` says that Magento boots, and the
+ * last one is `judged`.
  */
 
 declare(strict_types=1);
@@ -62,5 +63,6 @@ register_shutdown_function(static function (): void {
 [, $root, $home, $file, $class] = $argv + [3 => '', 4 => ''];
 attempt(static function () use ($root, $home, $file, $class): void {
     $shop = new Shop($root, $home, $file);
+    echo "\nstarted\n";
     $file === '' ? $shop->fillCaches() : judge($shop, "$root/$file", $class);
 });
