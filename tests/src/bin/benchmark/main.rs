@@ -7,6 +7,7 @@
 mod baselines;
 mod building;
 mod check;
+mod editing;
 mod measure;
 mod questions;
 mod serving;
@@ -37,6 +38,8 @@ enum Part {
     CheckRecall(check::recall::Options),
     /// Time `check` against `setup:di:compile`, which must pass on the shop
     CheckSpeed(check::trial::Setting),
+    /// Time a language server, and a peer beside it
+    Lsp(editing::Options),
 }
 
 #[derive(clap::Args)]
@@ -86,6 +89,7 @@ fn main() -> Result<()> {
     match arguments.part {
         Some(Part::CheckRecall(options)) => check::recall::measure(&options),
         Some(Part::CheckSpeed(setting)) => check::speed::measure(&setting),
+        Some(Part::Lsp(options)) => editing::measure(&options),
         None => measure_index(&arguments.options.context("name a shop")?),
     }
 }

@@ -135,6 +135,15 @@ fn enable(shop: &Path, modules: &[String]) -> Result<()> {
     Ok(fs::write(&path, list.replace(&config, format!("$0{entries}").as_bytes()))?)
 }
 
+/// The folders of the modules that `config.php` switches off, relative to the root.
+pub fn disabled_modules(shop: &Path) -> Result<Vec<PathBuf>> {
+    let config = fs::read(shop.join(CONFIG_PHP)).unwrap_or_default();
+    let entry = Regex::new(r#"(\w+)['"]\s*=>\s*0"#)?;
+    let names = BTreeSet::from_iter(entry.captures_iter(&config).map(|found| found[1].to_vec()));
+    let disabled = modules(shop)?.into_iter().filter(|it| names.contains(it.name.as_bytes()));
+    Ok(disabled.map(|module| module.folder).collect())
+}
+
 /// Sorted by path. Those that belong to tests are left out.
 fn modules(shop: &Path) -> Result<Vec<Module>> {
     let declaration = regex::Regex::new(r#"<module\s+name="(\w+)""#)?;
