@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::records::di::HookKind;
-use magesnap_format::records::php::{Parameter, classes_in};
+use magesnap_format::records::php::{Parameter, classes_in, short_name};
 use magesnap_format::records::place::Span;
 use magesnap_lookup::types::Member;
 
@@ -31,7 +31,7 @@ pub fn candidates(
                 if before.contains(&declaration) || after.contains(&declaration) {
                     continue;
                 }
-                let tail = (!after.starts_with('(')).then(|| tail(kind, target, &method));
+                let tail = (!after.starts_with('(')).then(|| tail(kind, target, &method, before));
                 all.push(Candidate {
                     detail: Some(classes::signature(&method)),
                     tail: tail.unwrap_or_default(),
@@ -44,7 +44,7 @@ pub fn candidates(
 }
 
 /// The parameters, and a body that changes nothing.
-fn tail(kind: HookKind, target: &str, method: &Member) -> (String, String) {
+fn tail(kind: HookKind, target: &str, method: &Member, file: &str) -> (String, String) {
     let owner = &method.owner.name;
     let passed = method.parameters.iter().map(variable).join(", ");
     let (second, result) = match kind {
@@ -54,11 +54,13 @@ fn tail(kind: HookKind, target: &str, method: &Member) -> (String, String) {
         HookKind::After => (Some("$result"), "$result".to_owned()),
     };
     let own = method.parameters.iter().map(|it| {
-        let hint = it.hint.as_ref().map(|hint| qualified(hint, owner) + " ").unwrap_or_default();
+        let hint =
+            it.hint.as_ref().map(|hint| qualified(hint, owner, file) + " ").unwrap_or_default();
         let default = it.default.as_ref().map(|value| format!(" = {value}")).unwrap_or_default();
         format!("{hint}{}{}", variable(it), default.replace("self::", &format!("\\{owner}::")))
     });
-    let first = [format!("\\{target} $subject")].into_iter().chain(second.map(str::to_owned));
+    let first =
+        [qualified(target, owner, file) + " $subject"].into_iter().chain(second.map(str::to_owned));
     (format!("({})\n{{\n    ", first.chain(own).format(", ")), format!("return {result};\n}}"))
 }
 
@@ -69,12 +71,18 @@ fn variable(parameter: &Parameter) -> String {
     format!("{dots}${}{}", parameter.name, if is_taken { "Argument" } else { "" })
 }
 
-/// A type hint of `owner` as any file may write it.
-fn qualified(hint: &str, owner: &str) -> String {
-    let part = |part: &str| match part.strip_prefix("self") {
-        _ if classes_in(part).next().is_some() => format!("\\{part}"),
-        Some(rest) => format!("\\{owner}{rest}"),
-        None => part.to_owned(),
+/// A type hint of `owner` as `file` may write it.
+fn qualified(hint: &str, owner: &str, file: &str) -> String {
+    let part = |part: &str| {
+        let class = classes_in(part).next();
+        match (class, part.strip_prefix("self")) {
+            (Some(class), _) if file.contains(&format!("use {class};")) => {
+                short_name(part).to_owned()
+            }
+            (Some(_), _) => format!("\\{part}"),
+            (None, Some(rest)) => format!("\\{owner}{rest}"),
+            (None, None) => part.to_owned(),
+        }
     };
     hint.split_inclusive(['?', '|', '&', '(', ')']).map(part).collect()
 }

@@ -71,18 +71,18 @@ impl Linker {
         let last = self.last.take().filter(|(base, earlier, _)| {
             Arc::ptr_eq(base, saved) && earlier.keys().all(|path| unsaved.contains_key(path))
         });
-        self.parsed.take_if(|_| last.is_none());
-        let (analysis, earlier) = match last {
+        self.parsed.take_if(|_| last.is_none() || unsaved.is_empty());
+        let analysis = match last {
             _ if unsaved.is_empty() => return Ok(None),
-            Some((_, earlier, analysis)) if earlier == unsaved => (analysis, earlier),
-            Some((_, earlier, last)) => (self.made_from(&last, &unsaved)?, earlier),
+            Some((_, earlier, analysis)) if earlier == unsaved => analysis,
+            Some((.., last)) => self.made_from(&last, &unsaved)?,
             None => {
                 self.options = workspace.watch.options()?;
-                (self.made_from(saved, &unsaved)?, Unsaved::new())
+                self.made_from(saved, &unsaved)?
             }
         };
-        let mut is_parsed = earlier != unsaved;
-        for (path, _) in unsaved.iter().filter(|(path, bytes)| earlier.get(*path) != Some(bytes)) {
+        let mut is_parsed = true;
+        for path in unsaved.keys() {
             match analysis.snapshot.file(path)? {
                 Some(file) => is_parsed &= file.diagnostics.is_empty(),
                 None => self.left_out.extend([path.clone()]),

@@ -40,7 +40,7 @@ pub struct State {
     pub(super) saved: Arc<Served>,
     /// Nothing while no document differs from the snapshot.
     pub(super) overlay: Option<Arc<Analysis>>,
-    /// The last overlay whose edit could be parsed.
+    /// The last overlay in which all unsaved text could be parsed.
     pub(super) parsed: Option<Arc<Analysis>>,
 }
 

@@ -84,6 +84,8 @@ fn a_half_typed_file_blames_no_other() {
         editor.open(path);
         assert_eq!(editor.rules(path), NONE, "{path}");
     }
+    editor.edit(PLUGIN, "afterWrap", "afterPri");
+    assert_eq!(editor.ask_at("completion", PLUGIN, "afterPri|")["items"][0]["label"], "afterPrice");
 }
 
 #[test]

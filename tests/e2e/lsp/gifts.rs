@@ -54,8 +54,8 @@ class Counter
     public function serve() { return $this->wrapper->wrap('red'); }
 }
 --- Lab_Gift/Plugin/Log.php
-class Log
-{
+use Kettle\Checkout\Model\Cart;
+class Log {
     public function afterWrap($subject, $result) { return $result; }
 }
 --- Lab_Gift/Plugin/Guard.php

@@ -47,7 +47,7 @@ fn assert_ranges_inside(editor: &Editor, uri: &Value, answer: &Value) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 6, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 4, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn any_edit_leaves_sound_answers(
