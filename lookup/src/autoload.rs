@@ -60,9 +60,11 @@ impl<'a> Autoloader<'a> {
         Some(format!("{prefix}{}", inner.strip_suffix(".php")?.replace('/', "\\")))
     }
 
-    /// Whether an installed package claims the namespace of `class`.
+    /// Whether an installed package claims the namespace of `class`. A shop's own rule for all of
+    /// `Magento\` does not count, since it also covers the modules of other editions.
     pub fn has_prefix_of(&self, class: &str) -> bool {
-        class.match_indices('\\').any(|(at, _)| self.rules.psr4.contains_key(&class[..=at]))
+        let mut prefixes = class.match_indices('\\').map(|(at, _)| &class[..=at]);
+        prefixes.any(|prefix| prefix != r"Magento\" && self.rules.psr4.contains_key(prefix))
     }
 
     /// Why [`Self::misses`] holds, in words.
