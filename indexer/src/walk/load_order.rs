@@ -9,7 +9,7 @@ use magesnap_format::records::php::{ArrayItem, Expression};
 use magesnap_format::records::place::Place;
 
 use super::{CONFIG_PHP, ENV_PHP, Root, read_text};
-use crate::scan::php::returned_value;
+use crate::scan::php::{returned_value, syntax_error};
 
 /// The entries of `modules` in `config.php` and `env.php`, in load order.
 pub type Switches = IndexMap<String, Switch>;
@@ -66,6 +66,10 @@ pub fn read_switches(
     let mut read = |path, consequence| {
         let text = read_text(root, path)?;
         let value = returned_value(&text).filter(|it| matches!(it, Expression::Array(_)));
+        if let Some(line) = syntax_error(&text) {
+            let message = "PHP cannot parse the file, so Magento does not start";
+            findings.push(Finding::error("php-syntax", Place::new(path, line), message));
+        }
         if value.is_none() && (path == CONFIG_PHP || text.contains("modules")) {
             let message = format!("The file does not return a plain array, so {consequence}.");
             findings.push(Finding::warning("unreadable-config", Place::new(path, 1), message));

@@ -69,3 +69,17 @@ fn a_broken_file_is_not_blamed_on_the_files_that_need_it() {
 <menu><add id="Lab_Two::pots" title="Pots" module="Lab_Two" resource="Lab_One::pots"/></menu>"#;
     assert_findings(sketch, &[["invalid-xml", ""], ["invalid-xml", ""], ["missing-class", "Gone"]]);
 }
+
+#[test]
+fn a_deployment_file_that_php_cannot_parse_is_one_error_without_its_text() {
+    for file in ["app/etc/config.php", "app/etc/env.php"] {
+        let shop = Shop::new();
+        let text =
+            "<?php\nreturn [\n'modules' => ['Magento_Backend' => 1],\n'password' 'hunter2'];";
+        let outcome = shop.write(file, text).run(&["check", "shop", "--format", "full"]);
+        assert_eq!(outcome.code, Some(1));
+        let out = outcome.out;
+        assert!(out.contains("error[php-syntax]") && out.contains(&format!("{file}:4")), "{out}");
+        assert!(!out.contains("hunter2") && !out.contains("unreadable-"), "{out}");
+    }
+}

@@ -19,7 +19,7 @@ mod tokens;
 mod values;
 
 use magesnap_format::records::facts::{Facts, Section};
-use magesnap_format::records::file::Diagnostic;
+use magesnap_format::records::file::{Diagnostic, PHP_SYNTAX_ERROR};
 use magesnap_format::records::php::{Symbols, short_name};
 
 pub use faults::fault_of_bom;
@@ -54,6 +54,11 @@ pub fn skim(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {
     facts.spellings = spellings::read(text, &tokens, true);
     facts.symbols = symbols;
     tree.diagnostics
+}
+
+/// The line at which PHP gives up, for a file whose text must not be stored as it is.
+pub fn syntax_error(text: &str) -> Option<u32> {
+    Tree::parse(text).diagnostics.iter().find(|it| it.message == PHP_SYNTAX_ERROR).map(|it| it.line)
 }
 
 fn outline(symbols: &Symbols) -> Vec<Section> {
