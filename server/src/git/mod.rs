@@ -106,7 +106,7 @@ fn checked(revision: &str) -> Result<&str> {
 
 /// Not what git could read as an option, nor `commit:path`, which shows any file's content.
 fn is_plain(revision: &str) -> bool {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "._/~^@{}-".contains(c);
+    let is_allowed = |c: char| !c.is_control() && !c.is_whitespace() && c != ':';
     revision.chars().all(is_allowed)
         && !revision.starts_with('-')
         && (1..=MAX_REVISION_LENGTH).contains(&revision.len())
@@ -134,8 +134,10 @@ fn run_fed(command: &mut Command, input: &str, limit: usize) -> Result<Vec<u8>, 
     match err.lines().next() {
         _ if status.success() => Ok(out),
         // Outside a repository `git diff` takes itself for a comparison of two files.
-        _ if err.contains("--no-index") => Err("the root is not in a git checkout".to_owned()),
-        Some(line) => Err(line.trim_end_matches('.').to_owned()),
+        _ if err.contains("--no-index") || err.contains("not a git repository") => {
+            Err("the root is not in a git checkout".to_owned())
+        }
+        Some(line) => Err(line.trim_start_matches("fatal: ").trim_end_matches('.').to_owned()),
         None => Err(status.to_string()),
     }
 }

@@ -58,6 +58,8 @@ fn since_reports_what_a_change_broke_anywhere_and_nothing_older() {
         ["missing-ancestor app/code/Lab/One/Untracked.php", &format!("missing-class {FOREIGN}")];
     assert_eq!(found, expected);
     assert_eq!(shop.run(&["check", "--since", "HEAD"]).code, Some(1));
+    git(&shop, &["branch", "fix/#12+größe"]);
+    assert_holds(&shop.run(&["check", "--since", "fix/#12+größe"]).out, &["2 errors since"]);
     shop.run(&["check", "--since", "nowhere"]).fails_naming("no such commit");
     shop.run(&["check", "--since", "HEAD..HEAD"]).fails_naming("one commit");
 }
