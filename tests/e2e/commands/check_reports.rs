@@ -132,6 +132,31 @@ class Twin extends Gone {} // magesnap-ignore missing-ancestor"#;
 }
 
 #[test]
+fn a_comment_ends_where_the_language_ends_it() {
+    let sketch = r"
+--- Lab_One/view/frontend/templates/pot.phtml
+<p>
+<?php /* magesnap-ignore undefined-class */ new \Lab\One\Beside() ?>
+<?php new \Lab\One\ShownFirst() ?>
+<!-- magesnap-ignore undefined-class: a reason
+     of two lines -->
+<?php new \Lab\One\Below() ?>
+<?php /* why */ new \Lab\One\After(); // magesnap-ignore undefined-class
+new \Lab\One\ShownSecond();
+// magesnap-ignore: undefined-class
+new \Lab\One\Colon();";
+    let out = draw(&Shop::new(), sketch).run(&["check", "shop"]).out;
+    assert_holds(&out, &["ShownFirst", "ShownSecond"]);
+    assert_eq!(out.matches("[undefined-class]").count(), 2, "{out}");
+}
+
+#[test]
+fn a_snapshot_that_is_too_old_for_the_rules_says_so() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/frozen/format-1/snapshot");
+    assert_holds(&Shop::empty().run(&["check", "--snapshot", sample]).out, &["too old"]);
+}
+
+#[test]
 fn a_setting_says_which_code_is_the_teams_own() {
     let shop = shop(GONE);
     let code = |own: &str| {

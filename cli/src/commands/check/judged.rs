@@ -78,6 +78,11 @@ impl Judged {
         self.accepted = baseline.subtract_from(&mut self.shown);
     }
 
+    /// Of a format 1 snapshot, only the stored findings are known.
+    pub fn has_run_rules(&self) -> bool {
+        self.analysis.snapshot.has_spans()
+    }
+
     /// The text of a finding's file.
     pub fn text(&self, path: &str) -> Result<String> {
         let snapshot = &self.analysis.snapshot;

@@ -85,7 +85,7 @@ fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-fn closing(Judged { shown, hidden, accepted, since, .. }: &Judged) -> String {
+fn closing(judged @ Judged { shown, hidden, accepted, since, .. }: &Judged) -> String {
     let mut closing = summary(shown);
     closing += &match (since, hidden.len()) {
         (Some(revision), _) => format!(" since {revision}."),
@@ -97,6 +97,9 @@ fn closing(Judged { shown, hidden, accepted, since, .. }: &Judged) -> String {
     };
     if *accepted > 0 {
         closing += &format!(" {} accepts {}.", Baseline::FILE, counted(*accepted, "finding"));
+    }
+    if !judged.has_run_rules() {
+        closing += " The snapshot is too old for most rules; index the shop again.";
     }
     closing
 }
