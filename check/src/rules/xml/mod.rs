@@ -2,6 +2,7 @@
 
 mod linked;
 mod malformed;
+mod unknown_id;
 pub(crate) mod xsd_violation;
 
 use crate::rule::Rule;
@@ -17,5 +18,6 @@ pub const RULES: &[Rule] = &[
     linked::ACCIDENTAL_ORDER,
     linked::MISSING_CLASS,
     linked::MISSING_METHOD,
+    unknown_id::RULE,
     linked::CLASS_NAME_CASE,
 ];
