@@ -1,7 +1,7 @@
 //! Where Composer's autoloader looks for a class, and which packages a shop lacks.
 
 use magesnap_format::records::component::Components;
-use magesnap_format::records::composer::{Autoload, Requirement};
+use magesnap_format::records::composer::Autoload;
 
 #[derive(Clone, Copy)]
 pub struct Autoloader<'a> {
@@ -75,15 +75,6 @@ impl<'a> Autoloader<'a> {
             None => "Composer's autoloader has no rule for its namespace".to_owned(),
         }
     }
-}
-
-/// What `file`, a `composer.json` or the lock, requires in vain. Nothing if that was not recorded.
-pub fn missing_packages<'a>(
-    components: &'a Components,
-    file: &str,
-) -> Option<Vec<&'a Requirement>> {
-    let missing = &components.packages.as_ref()?.missing;
-    Some(missing.iter().filter(|requirement| requirement.place.file == file).collect())
 }
 
 fn php_file(folder: &str, path: &str) -> String {

@@ -25,11 +25,3 @@ pub fn actions_under(shop: &Shop<'_>, area: Area, prefix: &str) -> Result<Vec<Ac
 pub fn all_api_routes(shop: &Shop<'_>) -> Result<Arc<Vec<Vec<ApiRoute>>>> {
     shop.cached(|| Ok(shop.snapshot.scan(&API_ROUTES, "")?))
 }
-
-/// The routes that name a method of a service.
-pub fn api_routes_of(shop: &Shop<'_>, class: &str, method: &str) -> Result<Vec<ApiRoute>> {
-    let serves = |route: &&ApiRoute| {
-        route.class.eq_ignore_ascii_case(class) && route.method.eq_ignore_ascii_case(method)
-    };
-    Ok(all_api_routes(shop)?.iter().flatten().filter(serves).cloned().collect())
-}

@@ -5,7 +5,7 @@ mod lists;
 mod pages;
 
 pub use self::api::{api_routes, is_api_url, near_api_urls, split_verb};
-pub use self::lists::{actions_under, all_actions, all_api_routes, api_routes_of, routes};
+pub use self::lists::{actions_under, all_actions, all_api_routes, routes};
 pub use self::pages::{Dispatch, dispatches};
 
 /// Whether it is written as a browser shows it, and so is no class, setting or handle.

@@ -10,7 +10,7 @@ use super::{Run, TYPE, Validator};
 use crate::near;
 use crate::words::clip;
 
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 const LONGEST_VALUE: usize = 80;
 
 impl Validator<'_> {
@@ -146,9 +146,9 @@ impl Fault {
         let is_other = |it: &String| it != written && written.len() > 2;
         self.meant = near::matches(written, allowed).into_iter().next().filter(is_other);
         if self.meant.is_none() && !allowed.is_empty() {
-            let more = if allowed.len() > MOST_LISTED { ", …" } else { "" };
+            let more = if allowed.len() > MAX_LISTED { ", …" } else { "" };
             self.message +=
-                &format!(" (allowed: {}{more})", allowed.iter().take(MOST_LISTED).join(", "));
+                &format!(" (allowed: {}{more})", allowed.iter().take(MAX_LISTED).join(", "));
         }
         self
     }

@@ -69,14 +69,14 @@ fn proxied(file: FileRef<'_>, element: &Element) -> Vec<Request> {
 
 /// Whether an argument asks for the name, or a constructor that is surely left to the object manager.
 fn is_injected(shop: &Shop<'_>, name: &str, area: Area) -> Result<bool> {
-    const MOST_TRIED: usize = 20;
+    const MAX_TRIED: usize = 20;
     let mentions = shop.di().declarations(name)?.mentions;
     if mentions.iter().any(|it| it.kind == MentionKind::Object) {
         return Ok(true);
     }
     let preferring = mentions.iter().filter(|it| it.kind == MentionKind::Preference);
     for name in preferring.map(|it| it.owner.as_str()).chain([name]) {
-        for file in files::holding(shop, Index::Injects, name)?.into_iter().take(MOST_TRIED) {
+        for file in files::holding(shop, Index::Injects, name)?.into_iter().take(MAX_TRIED) {
             for user in file.facts(&SYMBOLS)?.types {
                 let needs = Recipe::new(shop, &user.name, area, Given::NOTHING)?.needs;
                 if needs.iter().any(|it| it.name == name && it.parameter.is_some())

@@ -35,7 +35,7 @@ pub enum ChangeFeed {
 impl ChangeFeed {
     /// Made anew whenever folders change, because one that went and came back has lost its watch.
     pub fn events(options: &BuildOptions, updates: &Arc<Updates>) -> notify::Result<Self> {
-        let shop = Shop::new(options);
+        let shop = WatchedShop::new(options);
         let mut watched = shop.list();
         let mut watcher = watch(&watched.0, updates)?;
         for _ in 1..LISTING_PASSES {
@@ -50,7 +50,7 @@ impl ChangeFeed {
     }
 
     pub fn polling(options: &BuildOptions, updates: &Arc<Updates>) -> Self {
-        let (shop, updates) = (Shop::new(options), Arc::clone(updates));
+        let (shop, updates) = (WatchedShop::new(options), Arc::clone(updates));
         updates.keep_stamps(Stamps::read(shop.stamped()));
         let (alive, ended) = mpsc::channel();
         let mut built = shop.digest();
@@ -74,12 +74,12 @@ impl ChangeFeed {
     }
 }
 
-struct Shop {
+struct WatchedShop {
     root: PathBuf,
     options: WalkOptions,
 }
 
-impl Shop {
+impl WatchedShop {
     fn new(options: &BuildOptions) -> Self {
         let walk = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
         Self { root: options.root.clone(), options: walk }

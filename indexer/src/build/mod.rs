@@ -6,17 +6,17 @@ mod hashed;
 mod output;
 mod plan;
 mod progress;
+mod queue;
 mod segment;
 mod stamps;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use magesnap_format::manifest::{FORMAT, SegmentEntry, Tier};
+use magesnap_format::manifest::{FORMAT, Tier};
 use magesnap_format::records::component::{COMPONENTS, Components};
 use magesnap_format::records::file::{SKIPPED, Skipped};
 use magesnap_format::records::finding::Finding;
@@ -183,7 +183,7 @@ fn assemble(
         files.into_iter().partition(|file| matches!(file.tier, Tier::Settings | Tier::Defaults));
 
     progress.enter("indexing");
-    let (segments, code_written) = segments(maker, code, pool)?;
+    let (segments, code_written) = queue::segments(maker, code, pool)?;
     let mut shop = walked(&tree.components, &tree.skipped, tree.findings);
     shop.tables.put_only(&LOCKED_SETTINGS, &link::locked_settings(tree.env_php.as_ref()));
     let draft = earlier.successor(Manifest {
@@ -200,7 +200,7 @@ fn assemble(
     progress.enter("linking");
     let draft = pool.install(|| link::link(draft, link::EARLY_STAGES, cache, destination))?;
     pool.install(|| mask_secrets(root, &draft, &mut settings))?;
-    let (settings, settings_written) = self::segments(maker, settings, pool)?;
+    let (settings, settings_written) = queue::segments(maker, settings, pool)?;
     let mut manifest = draft.manifest().clone();
     manifest.segments.extend(settings);
     manifest.segments.sort_by_key(|segment| segment.tier);
@@ -213,50 +213,6 @@ fn assemble(
         manifest.linked.push(link::native::judge(command, &root, &draft, destination)?);
     }
     Ok((draft.successor(manifest), code_written + settings_written))
-}
-
-/// The segments of `files` in order, and the number of files in those that had to be made.
-fn segments(
-    maker: &SegmentMaker<'_>,
-    files: Vec<HashedFile>,
-    pool: &ThreadPool,
-) -> Result<(Vec<SegmentEntry>, usize)> {
-    let plan = pool.install(|| plan::segments(files));
-    let reused = pool
-        .install(|| plan.par_iter().map(|files| maker.reuse(files)).collect::<Result<Vec<_>>>())?;
-    let mut missing: Vec<_> = plan
-        .iter()
-        .zip(&reused)
-        .filter(|(_, entry)| entry.is_none())
-        .map(|(files, _)| files)
-        .collect();
-    missing.sort_by_key(|files| files.iter().map(|file| file.size).sum::<u64>());
-    let files_written = missing.iter().map(|files| files.len()).sum();
-    maker.progress.expect(files_written);
-
-    // A few segments are under way at once, the largest first. That keeps every worker busy while
-    // one segment is being written, and memory bounded, which nested parallel loops would not.
-    let queue = Mutex::new(missing);
-    let next = || queue.lock().ok()?.pop();
-    let drive = || {
-        let made = std::iter::from_fn(next).map(|files| {
-            maker.progress.check_stop()?;
-            pool.install(|| maker.make(files))
-        });
-        // The first failure empties the queue, which stops the other drivers.
-        made.collect::<Result<Vec<_>>>().inspect_err(|_| while next().is_some() {})
-    };
-    let mut entries: Vec<SegmentEntry> = reused.into_iter().flatten().collect();
-    std::thread::scope(|scope| {
-        let drivers: Vec<_> =
-            (0..(pool.current_num_threads() / 2 + 1).min(8)).map(|_| scope.spawn(drive)).collect();
-        for driver in drivers {
-            entries.extend(driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        anyhow::Ok(())
-    })?;
-    entries.sort_by(|a, b| (a.tier, &a.first_path).cmp(&(b.tier, &b.first_path)));
-    Ok((entries, files_written))
 }
 
 fn mask_secrets(root: Root<'_>, draft: &Snapshot, settings: &mut [HashedFile]) -> Result<()> {

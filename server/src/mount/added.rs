@@ -29,7 +29,7 @@ impl Added {
         let (files, _) = match &mut *last {
             Some(look) if started < look.1 => look,
             last => {
-                let files = Shop { root, snapshot }.added_files()?;
+                let files = Checkout { root, snapshot }.added_files()?;
                 last.insert((files, started + started.elapsed() * REST))
             }
         };
@@ -40,12 +40,12 @@ impl Added {
     }
 }
 
-struct Shop<'a> {
+struct Checkout<'a> {
     root: &'a Path,
     snapshot: &'a Snapshot,
 }
 
-impl Shop<'_> {
+impl Checkout<'_> {
     /// Those of the shop's own components, and those that declare a package anywhere.
     fn added_files(&self) -> Result<Vec<String>> {
         let mut files = Vec::new();

@@ -43,7 +43,7 @@ pub const RULE: Rule = Rule {
     judge: Judge::File(judge),
 };
 
-const MOST_NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 
 /// The keys of an entry: a table, or a table, a kind and a name.
 type Keys = Vec<String>;
@@ -77,8 +77,8 @@ fn judge(shop: &Shop<'_>, file: &JudgedFile<'_>, report: &mut Report) -> Result<
 
     let names =
         missing.iter().map(|(keys, _)| [keys.first(), keys.get(2)].into_iter().flatten().join("."));
-    let names = names.take(MOST_NAMED).join(", ")
-        + if missing.len() > MOST_NAMED { " and more" } else { "" };
+    let names =
+        names.take(MAX_NAMED).join(", ") + if missing.len() > MAX_NAMED { " and more" } else { "" };
     let message = format!("{WHITELIST} lacks {names}, which setup:upgrade would never drop");
     missing.iter().for_each(|(keys, _)| insert(&mut whitelist, keys));
     let edit = match text {

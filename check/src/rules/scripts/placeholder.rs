@@ -31,14 +31,14 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
     for locale in BTreeSet::from_iter(files.iter().map(|it| it.name().trim_end_matches(".csv"))) {
         let dictionaries = shop.snapshot.get(&DICTIONARIES, locale)?.unwrap_or_default();
         for dictionary in dictionaries.iter().filter(|it| paths.contains(it.file.as_str())) {
-            let mut broken = dictionary.rows.iter().filter_map(|row| Some((row, stray(row)?)));
-            let Some((row, stray)) = broken.next() else { continue };
+            let mut broken = dictionary.rows.iter().filter_map(|row| Some((row, unfilled(row)?)));
+            let Some((row, unfilled)) = broken.next() else { continue };
             let others = match broken.count() {
                 0 => String::new(),
                 count => format!("; {count} later rows have such a fault too"),
             };
             let message =
-                format!("Magento has no value for `{stray}`, and shows it as it stands{others}");
+                format!("Magento has no value for `{unfilled}`, and shows it as it stands{others}");
             report.warning(Place::new(&dictionary.file, row.line), message);
         }
     }
@@ -46,7 +46,7 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
 }
 
 /// What stands in the translation in place of a placeholder that it has lost.
-fn stray(Row { phrase, text, .. }: &Row) -> Option<String> {
+fn unfilled(Row { phrase, text, .. }: &Row) -> Option<String> {
     phrase.contains('%').then_some(())?;
     let lost = (1..=9)
         .find(|it| phrase.contains(&format!("%{it}")) && !text.contains(&format!("%{it}")))?;

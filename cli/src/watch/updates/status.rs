@@ -36,7 +36,7 @@ impl Updates {
     }
 
     pub fn status(&self) -> Status {
-        let (behind_since, fault) = self.standing();
+        let (behind_since, fault) = self.lag();
         let state = self.state();
         let stage = if state.follows { "by another magesnap" } else { "starting" };
         let due = behind_since.map(|_| stage.to_owned());
@@ -54,13 +54,13 @@ impl Updates {
     pub fn wait_for_update(&self, patience: Duration) {
         self.look_at_stamps();
         let asked = Instant::now();
-        while self.standing().0.is_some_and(|since| since.min(asked).elapsed() < patience) {
+        while self.lag().0.is_some_and(|since| since.min(asked).elapsed() < patience) {
             drop(self.wait(self.state(), LOOK_INTERVAL));
         }
     }
 
     /// Since when the snapshot is behind the shop, and why the last update failed.
-    fn standing(&self) -> (Option<Instant>, Option<String>) {
+    fn lag(&self) -> (Option<Instant>, Option<String>) {
         let state = self.state();
         let own = state.behind_since();
         match state.follows.then(|| Leader::new(&self.snapshot)) {
