@@ -128,7 +128,7 @@ fn apply_switches(
         module.switched_at = switch.map(|switch| switch.place.clone());
         if switch.is_none() {
             let message = format!(
-                "{} is not in {CONFIG_PHP}, so it stays off until `bin/magento setup:upgrade` adds it.",
+                "{} is not in {CONFIG_PHP}, so it is off and unchecked until `bin/magento setup:upgrade` adds it.",
                 module.name
             );
             let place = module.registered_at.clone();
