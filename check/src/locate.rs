@@ -22,10 +22,12 @@ pub(crate) fn in_file(shop: &Shop<'_>, found: &mut [Finding]) -> Result<()> {
     let names = spellings.iter().flat_map(|all| all.iter());
     let names =
         Vec::from_iter(names.filter(|it| matches!(it.kind, NameKind::Class | NameKind::Word)));
+    // The columns of such a text are not those of the file on disk.
+    let is_rewritten = file.masked && file.masks.is_none();
     for finding in found {
         correct(shop, finding, &lines)?;
-        finding.place.span =
-            finding.place.span.or_else(|| lines.trimmed(finding.place.line as usize));
+        let line = || lines.trimmed(finding.place.line as usize).filter(|_| !is_rewritten);
+        finding.place.span = finding.place.span.or_else(line);
         finding.region = finding.place.span.and_then(|span| lines.region(span));
         finding.names = names_of(finding, &names);
         if let Some(fix) = &mut finding.fix {
