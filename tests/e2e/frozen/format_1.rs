@@ -14,18 +14,17 @@ fn what_needs_spans_says_to_rebuild() {
     let run = |arguments: &[&str]| sample().shop.run(arguments);
     let extension = "shop/app/code/Teahouse/GiftWrap";
     run(&["check", extension, "--against", "snapshot"]).fails_naming("rebuild it");
-    assert_holds(&run(&["check"]).err, &["most rules did not run", "rebuild it"]);
-    assert_eq!(run(&["check", "--snapshot", "fresh"]).err, "");
+    assert_holds(&run(&["check"]).out, &["too old for most rules", "index the shop again"]);
+    assert!(!run(&["check", "--snapshot", "fresh"]).out.contains("too old"));
 }
 
 #[test]
 fn a_new_signature_is_judged_unless_the_new_snapshot_lacks_spans() {
     let old = sample().shop.snapshot.to_str().unwrap();
-    for (parameter, severity) in [("int $zone", "high"), ("", "low")] {
+    for (is, severity) in [("(float $subtotal, int $zone)", "high"), ("(int $subtotal)", "low")] {
         let shop = sample_shop();
-        let (was, is) =
-            ("(float $subtotal): float", format!("(?float $subtotal, {parameter}): float"));
-        shop.edit("vendor/kettle/module-shipping/Model/Carrier/FlatRate.php", was, &is).index();
+        let target = "vendor/kettle/module-shipping/Model/Carrier/FlatRate.php";
+        shop.edit(target, "(float $subtotal)", is).index();
         let risk = |old, new| {
             let diff = shop.run(&["snapshot", "diff", old, new, "--format", "json"]).succeeds().out;
             let report: Value = serde_json::from_str(&diff).unwrap();

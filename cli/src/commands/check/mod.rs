@@ -23,7 +23,7 @@ use serde_json::json;
 
 use self::judged::Judged;
 use super::index::BuildFlags;
-use super::{inform, print};
+use super::print;
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -133,9 +133,6 @@ impl Check {
             Some(dir) if !needs_files => Snapshot::open(dir)?,
             _ => files_now(options)?,
         };
-        if let Err(lack) = snapshot.require_spans() {
-            inform(format_args!("warning: most rules did not run, as {lack}"));
-        }
         match &self.since {
             Some(revision) => Judged::since(options, snapshot, revision),
             None => Judged::whole(snapshot, if self.all { Selection::All } else { Selection::Own }),
