@@ -87,6 +87,8 @@ fn a_lone_extension_is_not_blamed_for_what_magento_would_declare() {
     <column xsi:type="text" name="note"/>
     <constraint xsi:type="foreign" referenceId="K" column="store_id" referenceTable="store" referenceColumn="store_id"/>
 </table></schema>
+--- etc/db_schema_whitelist.json
+{"sales_order": {"column": {"note": true}, "constraint": {"SALES_ORDER_STORE_ID_STORE_STORE_ID": true}}}
 --- etc/indexer.xml
 <config><indexer id="notes"><dependencies><indexer id="inventory"/></dependencies></indexer></config>
 --- etc/adminhtml/system.xml

@@ -146,8 +146,10 @@ class Guard {}
         r#"
 --- Lab_One/etc/adminhtml/system.xml
 <system><section id="lab"><group id="main"><field id="mode">
-    <source_model>Kettle\Catalog\Model\«Gone¦Product»::options</source_model>
+    <source_model>Lab\One\«Gone¦Modes»::options</source_model>
 </field></group></section></system>
+--- Lab_One/Modes.php
+class Modes { public function options() { return []; } }
 "#,
         r#"
 --- Lab_One/view/frontend/layout/default.xml

@@ -211,7 +211,11 @@ fn entry_points() {
     assert_holds(&text, &["now anonymous", "- needs self", "+ needs anonymous"]);
     check(
         |shop| shop.edit(GRAPHQL, "parcels: Int", "parcels: String\n  addresses: String"),
-        &["medium graphql changed Query.parcels", "medium graphql added Query.addresses"],
+        &[
+            "medium graphql changed Query.parcels",
+            "medium graphql added Query.addresses",
+            "low finding added missing-graphql-resolver",
+        ],
     );
     check(
         |shop| shop.edit("app/code/Teahouse/Loyalty/etc/crontab.xml", "0 3 1 1 *", "* * * * *"),
