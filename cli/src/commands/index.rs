@@ -85,7 +85,8 @@ pub struct WalkFlags {
 
 impl WalkFlags {
     pub fn options(self) -> WalkOptions {
-        WalkOptions { output: None, notes: self.notes, ignore: self.ignore, own: self.own }
+        let Self { notes, ignore, own } = self;
+        WalkOptions { notes, ignore, own, ..WalkOptions::default() }
     }
 
     fn lists(&mut self) -> [(&'static str, &mut Vec<String>); 3] {

@@ -19,10 +19,21 @@ pub struct Switch {
     place: Place,
 }
 
+/// What becomes of the shop's own modules that `config.php` does not list.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum NewModules {
+    /// As in the shop that runs now.
+    #[default]
+    Off,
+    /// As after the next `setup:upgrade`. They load last.
+    On,
+}
+
 /// Puts the enabled modules first, in load order. `found` is sorted by kind and name.
 pub fn arrange(
     found: Vec<Component>,
     switches: Option<Switches>,
+    new_modules: NewModules,
     findings: &mut Vec<Finding>,
 ) -> Vec<Component> {
     let (mut modules, others): (Vec<_>, Vec<_>) =
@@ -30,10 +41,19 @@ pub fn arrange(
     let earlier = transitive_sequences(&modules);
     findings.extend(cycles(&modules, &earlier));
 
-    let order = match &switches {
+    let mut order = match &switches {
         Some(switches) => apply_switches(&mut modules, switches, findings),
         None => sort_by_sequence(&modules, &earlier),
     };
+    let is_new = |module: &Component| module.own && !module.enabled && module.switched_at.is_none();
+    if new_modules == NewModules::On && modules.iter().any(is_new) {
+        for index in sort_by_sequence(&modules, &earlier) {
+            if is_new(&modules[index]) {
+                modules[index].enabled = true;
+                order.push(index);
+            }
+        }
+    }
     for (index, position) in order.into_iter().zip(1..) {
         modules[index].position = Some(position);
     }
@@ -49,7 +69,7 @@ pub fn arrange(
 /// were off.
 pub fn after_upgrade(mut all: Vec<Component>, findings: &mut Vec<Finding>) -> Vec<Component> {
     all.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
-    let mut all = arrange(all, None, findings);
+    let mut all = arrange(all, None, NewModules::Off, findings);
     all.sort_by_key(|it| (it.kind != ComponentKind::Module, !it.enabled));
     for (component, position) in all.iter_mut().zip(1..) {
         component.position = component.position.and(component.enabled.then_some(position));
@@ -128,7 +148,7 @@ fn apply_switches(
         module.switched_at = switch.map(|switch| switch.place.clone());
         if switch.is_none() {
             let message = format!(
-                "{} is not in {CONFIG_PHP}, so it is off and unchecked until `bin/magento setup:upgrade` adds it.",
+                "{} is not in {CONFIG_PHP}, so it stays off until `bin/magento setup:upgrade` adds it.",
                 module.name
             );
             let place = module.registered_at.clone();

@@ -32,6 +32,7 @@ use self::composer::Composer;
 use self::gitignore::Gitignores;
 pub(crate) use self::links::is_package_place;
 use self::listing::Listing;
+pub use self::load_order::NewModules;
 pub(crate) use self::load_order::after_upgrade;
 use self::registration::REGISTRATION;
 pub use self::root::{Root, Unsaved};
@@ -53,6 +54,7 @@ pub struct WalkOptions {
     pub ignore: Vec<String>,
     /// Which code is the team's own, in the same syntax.
     pub own: Vec<String>,
+    pub new_modules: NewModules,
 }
 
 pub struct Tree {
@@ -125,7 +127,7 @@ pub(crate) fn walk_root(given: Root<'_>, options: &WalkOptions) -> Result<Tree, 
     components::name_required_components(&mut found);
     let (switches, env_php) = load_order::read_switches(root, &mut findings);
     let order_is_assumed = switches.is_none();
-    let arranged = load_order::arrange(found, switches, &mut findings);
+    let arranged = load_order::arrange(found, switches, options.new_modules, &mut findings);
     let components = Components::new(arranged, order_is_assumed, packages);
     findings.sort();
 

@@ -120,3 +120,18 @@ fn a_command_that_gives_no_report_fails_the_build() {
 fn the_script_says_when_composer_has_not_installed_the_shop() {
     Shop::new().run(&["index", "--no-vectors", "--php", "php"]).fails_naming("vendor/autoload.php");
 }
+
+#[test]
+fn a_new_module_is_checked_before_config_php_lists_it() {
+    let shop = Shop::new();
+    shop.add_module(
+        "Lab_New",
+        &[("Pot.php", r"<?php namespace Lab\New; class Pot extends Gone {}")],
+    );
+    shop.edit("app/etc/config.php", "'Lab_New' => 1,", "");
+    let outcome = shop.run(&["check"]);
+    assert_eq!(outcome.code, Some(1), "{outcome:#?}");
+    for rule in ["error[missing-ancestor]", "warning[module-not-in-config]"] {
+        assert!(outcome.out.contains(rule), "{outcome:#?}");
+    }
+}

@@ -18,6 +18,7 @@ use magesnap_format::rules::INCOMPLETE_SHOP;
 use magesnap_format::{Snapshot, files};
 use magesnap_indexer::build::{BuildOptions, Progress, workers};
 use magesnap_indexer::overlay::{self, Unsaved};
+use magesnap_indexer::walk::NewModules;
 use magesnap_server::answer::counted;
 use serde_json::json;
 
@@ -99,7 +100,8 @@ impl Check {
         if let Some(rule) = self.explain.as_deref().and_then(rule_named) {
             return print(explain::page(rule));
         }
-        let options = self.flags.clone().options(self.root.clone(), self.snapshot.clone());
+        let mut options = self.flags.clone().options(self.root.clone(), self.snapshot.clone());
+        options.walk.new_modules = NewModules::On;
         let is_read = !self.no_baseline && !self.write_baseline;
         let baseline = is_read.then(|| Baseline::read(&options.root)).transpose()?;
         let mut judged = workers(&options)?.install(|| self.judge(&options))?;
