@@ -129,7 +129,7 @@ fn a_new_module_is_checked_before_config_php_lists_it() {
         &[("Pot.php", r"<?php namespace Lab\New; class Pot extends Gone {}")],
     );
     shop.edit("app/etc/config.php", "'Lab_New' => 1,", "");
-    let outcome = shop.run(&["check"]);
+    let outcome = shop.run(&["check", "shop"]);
     assert_eq!(outcome.code, Some(1), "{outcome:#?}");
     for rule in ["error[missing-ancestor]", "warning[module-not-in-config]"] {
         assert!(outcome.out.contains(rule), "{outcome:#?}");
