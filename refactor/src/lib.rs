@@ -1,0 +1,1 @@
+//! Edit plans, their atomic application, and the Rector worker. It knows nothing of MCP or LSP.
