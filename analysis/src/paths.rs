@@ -2,6 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use magesnap_format::{FileRef, Scope};
+pub use magesnap_lookup::paths::is_within;
 
 use crate::clip;
 use crate::{Error, Result, Shop};
@@ -14,12 +15,6 @@ pub fn normalized(path: &str) -> Result<String> {
         return Err(Error::invalid("A path is relative to the shop's root, without `..`."));
     }
     Ok(parts.join("/"))
-}
-
-/// Whether `path` is `place`, which is normalized, or lies in it.
-pub fn is_within(path: &str, place: &str) -> bool {
-    place.is_empty()
-        || path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 pub fn file_name(path: &str) -> &str {

@@ -31,3 +31,6 @@ pub use segment::{FileRef, Segment};
 pub use snapshot::{Scope, Snapshot};
 pub use store::Store;
 pub use table::{Record, Role, Table, Tables, encode};
+
+/// The stack of each thread. Trees are scanned and read by recursion, within bounds that fit in it.
+pub const STACK_SIZE: usize = 8 << 20;

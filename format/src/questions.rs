@@ -66,8 +66,8 @@ impl Snapshot {
     }
 
     pub fn switched_off(&self, subject: Subject, name: &str) -> Result<Vec<Ineffective>> {
-        let losers = self.linked(subject.role())?.get(&SWITCHED_OFF, subject.key(name))?;
-        Ok(losers.unwrap_or_default())
+        let ineffective = self.linked(subject.role())?.get(&SWITCHED_OFF, subject.key(name))?;
+        Ok(ineffective.unwrap_or_default())
     }
 
     /// What the ACL resource `id` guards, whether it is declared or not.

@@ -225,7 +225,7 @@ pub fn intercepted_name(
 ) -> Result<Result<String, Obstacle>> {
     let generator = Generated::find(types, class)?.map(|generated| generated.generator);
     if matches!(generator, Some(Generator::Proxy | Generator::Interceptor))
-        || class.ends_with(r"\Interceptor")
+        || class.ends_with(crate::generated::INTERCEPTOR)
         || types.is_a(class, NONINTERCEPTABLE)?
     {
         return Ok(Err(Obstacle::Noninterceptable));

@@ -8,7 +8,7 @@ use magesnap_format::Result;
 /// such as `Repository`, are left out: they would make a missing class look generated.
 const SUFFIXES: [(&str, Generator); 9] = [
     ("ExtensionInterfaceFactory", Generator::Factory),
-    ("Factory", Generator::Factory),
+    (FACTORY, Generator::Factory),
     ("Proxy", Generator::Proxy),
     ("Interceptor", Generator::Interceptor),
     ("SearchResults", Generator::SearchResults),
@@ -19,6 +19,19 @@ const SUFFIXES: [(&str, Generator); 9] = [
 ];
 /// A factory may make a proxy of a generated class, but a longer chain is not a real name.
 const MAX_STEPS: usize = 3;
+
+pub const FACTORY: &str = "Factory";
+pub const PROXY: &str = r"\Proxy";
+pub const INTERCEPTOR: &str = r"\Interceptor";
+
+pub fn factory(class: &str) -> String {
+    format!("{class}{FACTORY}")
+}
+
+/// The names by which a constructor can ask for a class: its own, its factory's and its proxy's.
+pub fn injectable_names(class: &str) -> [String; 3] {
+    ["", FACTORY, PROXY].map(|suffix| format!("{class}{suffix}"))
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Generator {

@@ -19,6 +19,7 @@ pub mod generated;
 mod id_kind;
 pub mod layouts;
 pub mod near;
+pub mod paths;
 pub mod receivers;
 pub mod requirejs;
 pub mod strings;

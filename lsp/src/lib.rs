@@ -18,12 +18,10 @@ mod workspace;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
+use magesnap_format::STACK_SIZE;
 use magesnap_indexer::build::BuildOptions;
 
 pub use self::session::serve;
-
-/// The analysis walks stored trees by recursion, within bounds that fit in this.
-const STACK_SIZE: usize = 8 << 20;
 
 /// What keeps the snapshot of a shop up to date with its saved files.
 pub trait Watch: Send + Sync {

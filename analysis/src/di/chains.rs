@@ -17,7 +17,7 @@ pub struct Chains {
     pub class: String,
     /// Method by method, in the order in which a call enters them.
     pub calls: Vec<ChainCall>,
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 /// One method of a plugin, at its turn in a call.
@@ -48,14 +48,14 @@ impl Chains {
         let is_asked = |key: &str| method.is_none_or(|method| method.eq_ignore_ascii_case(key));
         let built = shop.di().built(name, area)?;
         let interception = shop.di().interception(&built.class, area)?;
-        let mut chains = Self { class: built.class, calls: Vec::new(), losers: Vec::new() };
+        let mut chains = Self { class: built.class, calls: Vec::new(), ineffective: Vec::new() };
         for target in shop.di().targets(&chains.class)?.iter().filter(|it| is_asked(&it.key)) {
             for call in shop.di().calls(&interception, &target.key)? {
                 let obstacle =
                     target.obstacle.map(|it| explain_obstacle(it, target.place.as_ref()));
                 let inside = |outer: &String| format!("inside {outer}, which never calls $proceed");
                 match obstacle.or(call.cut_off_by.as_ref().map(inside)) {
-                    Some(reason) => chains.losers.push(barred(&call, reason)),
+                    Some(reason) => chains.ineffective.push(barred(&call, reason)),
                     None => chains.calls.push(ChainCall::new(call, target)),
                 }
             }
@@ -65,7 +65,7 @@ impl Chains {
 
     /// Adds the plugins that are disabled, replaced, switched off, or declared for a name on the
     /// way to the class that the class does not inherit from.
-    pub fn add_losers(
+    pub fn add_ineffective(
         &mut self,
         shop: &Shop<'_>,
         name: &str,
@@ -82,14 +82,14 @@ impl Chains {
                 what: format!("{}: {}", plugin.name, it.what),
                 ..it.clone()
             };
-            self.losers.extend(off.chain(plugin.overridden.iter().map(renamed)));
+            self.ineffective.extend(off.chain(plugin.overridden.iter().map(renamed)));
         }
         let steps = shop.di().built(name, area)?.steps.into_iter().map(|(_, step)| step.to);
         for passed in [name.to_owned()].into_iter().chain(steps).filter(|it| *it != self.class) {
             let reason = format!("it is for {passed}, but plugins go by the class that is built");
             let mut lost = shop.di().plugins(&passed, area)?;
             lost.retain(|it| is_about(it) && own.iter().all(|own| own.name != it.name));
-            self.losers
+            self.ineffective
                 .extend(lost.into_iter().map(|it| Ineffective::new(title(&it), &reason, it.place)));
         }
         for ancestor in with_ancestors(shop, &self.class)? {
@@ -97,11 +97,11 @@ impl Chains {
                 let plugin = shop.di().plugin(id)?;
                 if is_about(&plugin) && applies(plugin.area, area) {
                     let what = title(&plugin);
-                    self.losers.extend(plugin.off.map(|off| Ineffective { what, ..off }));
+                    self.ineffective.extend(plugin.off.map(|off| Ineffective { what, ..off }));
                 }
             }
         }
-        self.losers = std::mem::take(&mut self.losers).into_iter().unique().collect();
+        self.ineffective = std::mem::take(&mut self.ineffective).into_iter().unique().collect();
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use magesnap_format::records::facts::{Index, SYMBOLS};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_format::{FileRef, Scope};
+use magesnap_lookup::generated::injectable_names;
 
 use super::applies;
 use crate::{Result, Shop};
@@ -52,8 +53,7 @@ pub fn injectors<'a>(
     area: Option<Area>,
 ) -> Result<Vec<Injector<'a>>> {
     let mut found = Vec::new();
-    let forms = |name: &&str| ["", "Factory", r"\Proxy"].map(|suffix| format!("{name}{suffix}"));
-    for name in names.iter().flat_map(forms) {
+    for name in names.iter().flat_map(|name| injectable_names(name)) {
         shop.check_time()?;
         for mention in shop.di().declarations(&name)?.mentions {
             let is_argument = matches!(mention.kind, MentionKind::Object | MentionKind::Text);

@@ -22,7 +22,7 @@ pub struct Outcome {
     /// PHP refuses the interceptor of a final class.
     pub is_final: bool,
     /// Overridden declarations, and those of modules that are off.
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -36,12 +36,12 @@ pub struct Redirection {
 impl Outcome {
     pub fn new(shop: &Shop<'_>, name: &str, area: Area) -> Result<Self> {
         let built = shop.di().built(name, area)?;
-        let (mut steps, mut losers) = (Vec::new(), switched_off(shop, name, area)?);
+        let (mut steps, mut ineffective) = (Vec::new(), switched_off(shop, name, area)?);
         let mut from = name.to_owned();
         for (kind, redirect) in built.steps {
-            losers.extend(redirect.overridden);
+            ineffective.extend(redirect.overridden);
             if redirect.to != name {
-                losers.extend(switched_off(shop, &redirect.to, area)?);
+                ineffective.extend(switched_off(shop, &redirect.to, area)?);
             }
             let from = std::mem::replace(&mut from, redirect.to.clone());
             steps.push(Redirection { kind, from, to: redirect.to, place: redirect.place });
@@ -68,7 +68,7 @@ impl Outcome {
             is_cyclic: built.is_cyclic,
             steps,
             failure,
-            losers,
+            ineffective,
         })
     }
 
@@ -81,9 +81,13 @@ fn switched_off(shop: &Shop<'_>, name: &str, area: Area) -> Result<Vec<Ineffecti
     Ok(applying(shop.di().declarations(name)?.idle_redirects, area))
 }
 
-/// Those of `losers` that `area` would read.
-pub fn applying(losers: Vec<(Area, Ineffective)>, area: Area) -> Vec<Ineffective> {
-    losers.into_iter().filter(|(own, _)| applies(*own, area)).map(|(_, loser)| loser).collect()
+/// Those of `ineffective` that `area` would read.
+pub fn applying(ineffective: Vec<(Area, Ineffective)>, area: Area) -> Vec<Ineffective> {
+    ineffective
+        .into_iter()
+        .filter(|(own, _)| applies(*own, area))
+        .map(|(_, ignored)| ignored)
+        .collect()
 }
 
 /// The outcome in some other areas.

@@ -13,13 +13,13 @@ use crate::{Result, Shop};
 /// Those that PHP can load, the shop's own first, and then the others.
 pub fn implementors(shop: &Shop<'_>, name: &str) -> Result<(Vec<Implementor>, Vec<Ineffective>)> {
     let by_folder = shop.snapshot.components()?.by_folder();
-    let (mut found, mut losers) = (Vec::new(), Vec::new());
+    let (mut found, mut ineffective) = (Vec::new(), Vec::new());
     for (class, through) in subtypes(shop, name)? {
         let Some(entry) = shop.types.entry(&class)? else { continue };
         let component = by_folder.holding(&entry.file);
         let place = Place::new(entry.file, entry.line);
         if let Some(reason) = why_absent(shop, &class, component)? {
-            losers.push(Ineffective::new(class, reason, place));
+            ineffective.push(Ineffective::new(class, reason, place));
             continue;
         }
         let is_abstract = entry.kind == TypeKind::Class && entry.modifiers.has(Modifiers::ABSTRACT);
@@ -28,7 +28,7 @@ pub fn implementors(shop: &Shop<'_>, name: &str) -> Result<(Vec<Implementor>, Ve
         found.push(Implementor { class, kind, through, place, is_own });
     }
     found.sort_by_key(|implementor| !implementor.is_own);
-    Ok((found, losers))
+    Ok((found, ineffective))
 }
 
 pub struct Implementor {

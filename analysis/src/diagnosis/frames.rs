@@ -6,13 +6,13 @@ use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::di::Di;
+use magesnap_lookup::generated::INTERCEPTOR;
 use serde::Serialize;
 
 use super::report::{Frame, Location, Report};
 use crate::ClassName;
 use crate::{Result, Shop, classes};
 
-pub const INTERCEPTOR: &str = r"\Interceptor";
 /// What a class or a word of the report says about the area, the most telling first.
 const AREA_SIGNS: [(&str, Area); 9] = [
     (r"Webapi\Controller\Rest", Area::WebapiRest),

@@ -196,7 +196,7 @@ fn event(shop: &Shop<'_>, given: &str) -> Result<Option<Entry>> {
         dispatches.filter(|it| it.event == name || observed.is_some()).map(|it| it.place);
     let scopes = observed.iter().flat_map(|event| &event.scopes);
     let declared = scopes.flat_map(|it| {
-        it.observers.iter().map(|it| &it.place).chain(it.losers.iter().map(|it| &it.place))
+        it.observers.iter().map(|it| &it.place).chain(it.ineffective.iter().map(|it| &it.place))
     });
     let place = dispatched.chain(declared.cloned()).next();
     Ok(place

@@ -5,6 +5,7 @@ use magesnap_format::FileRef;
 use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::facts::Index;
 use magesnap_lookup::di::Di;
+use magesnap_lookup::generated::factory;
 
 use super::methods;
 use crate::{Result, Shop, files};
@@ -19,7 +20,7 @@ impl<'a> Neighbours<'a> {
         for name in methods::names_of(shop, class)? {
             found.extend(files::holding(shop, Index::Class, &name)?);
             found.extend(files::holding(shop, Index::Injects, &name)?);
-            found.extend(files::holding(shop, Index::Injects, &format!("{name}Factory"))?);
+            found.extend(files::holding(shop, Index::Injects, &factory(&name))?);
         }
         let di = Di::new(shop.snapshot, &shop.types);
         for mention in di.declarations(class)?.mentions {

@@ -58,7 +58,7 @@ pub struct Node {
     pub note: Option<Note>,
     /// The areas that have another class, other plugins or other observers here.
     pub differs_in: Vec<Area>,
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     /// Known once its body has been read.
     pub complexity: u32,
     pub parent: Option<usize>,

@@ -27,7 +27,7 @@ pub struct BlockDetail {
     /// What the handles that this page lacks do to the same name.
     pub elsewhere: Vec<Remark>,
     pub included_by: Vec<String>,
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 impl BlockDetail {
@@ -69,7 +69,7 @@ impl BlockDetail {
             leads: leads(design, &tree, &merged)?,
             elsewhere: elsewhere.collect(),
             included_by: design.includers(&merged.handle)?,
-            losers: tree.losers.get(name).cloned().unwrap_or_default(),
+            ineffective: tree.ineffective.get(name).cloned().unwrap_or_default(),
             merged,
         }))
     }

@@ -33,7 +33,7 @@ pub struct PageLayout {
     pub undeclared: Vec<Remark>,
     /// What these handles put in `<head>`, or take from it.
     pub assets: Vec<Remark>,
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     /// The handles that pull these in.
     pub included_by: Vec<String>,
     /// The handles whose names begin with one of these, which PHP may add to the page.
@@ -70,21 +70,22 @@ impl PageLayout {
         let asked = handles.names;
         let page = PageFiles::load(design, &asked)?;
         let tree = Tree::build(&page);
-        let (mut files, mut losers, mut included_by) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut files, mut ineffective, mut included_by) = (Vec::new(), Vec::new(), Vec::new());
         for name in &asked {
             let handle = design.handle(name)?.unwrap_or_default();
             files.extend(handle.files);
-            losers.extend(handle.losers.into_iter().filter(|_| focus.is_none()));
+            ineffective.extend(handle.ineffective.into_iter().filter(|_| focus.is_none()));
             included_by.extend(design.includers(name)?);
         }
         let resets = page.files.iter().filter_map(|file| design.reset_at(file).transpose());
         for place in resets.collect::<Result<BTreeSet<_>, _>>()? {
             let what = "all but the containers in the files of these modules";
-            losers.push(Ineffective::new(what, "reset for Hyvä", place.clone()));
+            ineffective.push(Ineffective::new(what, "reset for Hyvä", place.clone()));
         }
         let (lost, kept) = rows(&page, &tree, focus);
         for row in kept.iter().chain(&lost).filter(|row| row.is_wanted) {
-            losers.extend(tree.losers.get(&row.element.name).into_iter().flatten().cloned());
+            ineffective
+                .extend(tree.ineffective.get(&row.element.name).into_iter().flatten().cloned());
         }
         let remark = |step: &PlacedInstruction<'_>| Remark {
             what: step.instruction.name.clone(),
@@ -105,7 +106,7 @@ impl PageLayout {
                 .map(remark)
                 .collect(),
             assets: assets(&page),
-            losers,
+            ineffective,
             included_by,
             variants: variants(design, &asked, &page)?,
             warnings: [&page.warnings[..], &tree.warnings].concat(),

@@ -17,7 +17,7 @@ pub struct Schedule<'a> {
     pub moves: IndexMap<String, PlacedInstruction<'a>>,
     pub removals: IndexMap<String, PlacedInstruction<'a>>,
     /// The instructions that later ones have undone, by the name of their element.
-    pub losers: HashMap<String, Vec<Ineffective>>,
+    pub ineffective: HashMap<String, Vec<Ineffective>>,
     /// The names from the root down to each element, as they were when it was declared.
     paths: HashMap<String, String>,
     anonymous: usize,
@@ -141,8 +141,8 @@ impl<'a> Schedule<'a> {
     ) {
         if let Some(earlier) = earlier {
             let reason = format!("{} by {}", Ineffective::OVERRIDDEN, later.place());
-            let loser = Ineffective::new(format!("{what} of {name}"), reason, earlier.place());
-            self.losers.entry(name.to_owned()).or_default().push(loser);
+            let ignored = Ineffective::new(format!("{what} of {name}"), reason, earlier.place());
+            self.ineffective.entry(name.to_owned()).or_default().push(ignored);
         }
     }
 }

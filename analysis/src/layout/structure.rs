@@ -20,7 +20,7 @@ pub struct Tree<'a> {
     /// The instructions for names that the page does not declare.
     pub undeclared: Vec<PlacedInstruction<'a>>,
     /// The instructions that later ones have undone, by the name of their element.
-    pub losers: HashMap<String, Vec<Ineffective>>,
+    pub ineffective: HashMap<String, Vec<Ineffective>>,
     pub warnings: Vec<Finding>,
 }
 
@@ -43,7 +43,7 @@ pub struct Node<'a> {
 
 impl<'a> Tree<'a> {
     pub fn build(page: &'a PageFiles) -> Self {
-        let Schedule { declarations, mut steps, mut moves, mut removals, losers, .. } =
+        let Schedule { declarations, mut steps, mut moves, mut removals, ineffective, .. } =
             Schedule::read(page);
         let nodes = declarations.into_iter().map(|(name, declaration)| {
             let node = Node {
@@ -64,7 +64,7 @@ impl<'a> Tree<'a> {
         let undeclared = steps.into_values().flatten().chain(moves.into_values());
         let mut undeclared: Vec<_> = undeclared.chain(removals.into_values()).collect();
         undeclared.sort_by_key(|step| (&step.file.path, step.instruction.line));
-        let mut tree = Self { nodes, undeclared, losers, warnings: Vec::new() };
+        let mut tree = Self { nodes, undeclared, ineffective, warnings: Vec::new() };
 
         let order = tree.after_their_needs(0..tree.nodes.len(), |node| node.declared_in.as_deref());
         order.iter().for_each(|&id| tree.attach(id));

@@ -21,7 +21,7 @@ pub struct Phrase {
     pub places: usize,
     /// The one that wins in each locale.
     pub translations: Vec<Translation>,
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 pub struct Translation {
@@ -40,7 +40,7 @@ impl Phrase {
         design: &Design<'_>,
         locale: Option<&str>,
     ) -> Self {
-        let (mut translations, mut losers) = (Vec::new(), Vec::new());
+        let (mut translations, mut ineffective) = (Vec::new(), Vec::new());
         let rows =
             catalog.rows(found.phrase).filter(|(it, _)| locale.is_none_or(|l| l == it.locale));
         for (_, rows) in &rows.chunk_by(|(dictionary, _)| &dictionary.locale) {
@@ -53,7 +53,7 @@ impl Phrase {
                 rows.retain(|(_, row)| row.text != winner.1.text);
                 translations.push(Translation::new(winner, &rows));
             }
-            losers.extend(rows.into_iter().map(|row| loser(row, design)));
+            ineffective.extend(rows.into_iter().map(|row| ignored(row, design)));
         }
         Self {
             phrase: found.phrase.to_owned(),
@@ -61,7 +61,7 @@ impl Phrase {
             seen_in: found.translation.map(|(dictionary, _)| dictionary.locale.clone()),
             places: catalog.sites(found.phrase).len(),
             translations,
-            losers,
+            ineffective,
         }
     }
 
@@ -71,7 +71,7 @@ impl Phrase {
 }
 
 impl Translation {
-    fn new((dictionary, row): (&Dictionary, &Row), losers: &[(&Dictionary, &Row)]) -> Self {
+    fn new((dictionary, row): (&Dictionary, &Row), ineffective: &[(&Dictionary, &Row)]) -> Self {
         let is_of_other_module =
             |other: &Dictionary| other.layer == Layer::Module && other.file != dictionary.file;
         Self {
@@ -79,13 +79,13 @@ impl Translation {
             text: row.text.clone(),
             layer: dictionary.layer,
             depends_on_page: dictionary.layer == Layer::Module
-                && losers.iter().any(|(other, _)| is_of_other_module(other)),
+                && ineffective.iter().any(|(other, _)| is_of_other_module(other)),
             place: place_of((dictionary, row)),
         }
     }
 }
 
-fn loser((dictionary, row): (&Dictionary, &Row), design: &Design<'_>) -> Ineffective {
+fn ignored((dictionary, row): (&Dictionary, &Row), design: &Design<'_>) -> Ineffective {
     let reason = match (dictionary.layer, strength(dictionary, design)) {
         (_, Some(_)) => row.fault.map_or(Ineffective::OVERRIDDEN, RowFault::as_str).to_owned(),
         (Layer::Theme, None) => format!("only in the theme {}", dictionary.component),

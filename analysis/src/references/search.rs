@@ -159,8 +159,8 @@ fn candidates<'a>(shop: &Shop<'a>, symbol: &Symbol) -> Result<(String, Vec<FileR
         Symbol::Id(IdKind::ConfigPath, path) => {
             let setting = snapshot.get(&SETTINGS, path)?;
             let defaults = setting.iter().flat_map(|it| &it.defaults);
-            let defaults =
-                defaults.flat_map(|it| it.losers.iter().map(|it| &it.place).chain([&it.place]));
+            let defaults = defaults
+                .flat_map(|it| it.ineffective.iter().map(|it| &it.place).chain([&it.place]));
             let fields = setting.iter().flat_map(|it| &it.fields);
             let fields = fields.flat_map(|it| it.changed_at.iter().chain([&it.place]));
             let declaring = at(defaults.chain(fields).map(|place| &*place.file).collect())?;

@@ -26,7 +26,7 @@ pub struct ScriptDetail {
     pub requests: Vec<RestCall>,
     pub dependencies: Vec<Dependency>,
     pub loaded_by: Vec<Loader>,
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     /// Where a theme puts its own copy.
     pub override_at: Option<String>,
 }
@@ -66,7 +66,7 @@ impl ScriptDetail {
             && own.path != script.place.file
         {
             let reason = format!("replaced by {}", resolution.path);
-            detail.losers.push(Ineffective::new(&script.id, reason, own.place(1)));
+            detail.ineffective.push(Ineffective::new(&script.id, reason, own.place(1)));
         }
         if let Some(id) = resolution.view_id() {
             detail.add_fallback(browser, &id)?;
@@ -97,14 +97,14 @@ impl ScriptDetail {
         let resource = id.trim_start_matches(TEXT_PLUGIN);
         let names = [resource, resource.trim_end_matches(".html"), &resolution.path];
         let names = names.into_iter().unique();
-        self.losers.extend(names.filter_map(|name| config.idle.get(name)).flatten().cloned());
+        self.ineffective.extend(names.filter_map(|name| config.idle.get(name)).flatten().cloned());
     }
 
     fn add_rule(&mut self, opening: &str, rule: &Rule) {
         let text =
             format!("{opening} {}{}", rule.values.join(", "), condition(rule.is_conditional));
         self.rules.push(AppliedRule { rule: text, place: rule.place.clone() });
-        self.losers.extend(rule.losers.iter().cloned());
+        self.ineffective.extend(rule.ineffective.iter().cloned());
     }
 
     fn add_mixins(
@@ -122,14 +122,14 @@ impl ScriptDetail {
             self.mixins.push(AppliedMixin { declared: mixin.clone(), source, functions });
         }
         for mixin in config.mixins.get(path).into_iter().flatten() {
-            let loser = |at: &Place| {
+            let ignored = |at: &Place| {
                 Ineffective::new(format!("mixin {}", mixin.id), "switched off", at.clone())
             };
-            self.losers.extend(mixin.switched_off_at.as_ref().map(loser));
+            self.ineffective.extend(mixin.switched_off_at.as_ref().map(ignored));
         }
         for mixin in requirejs::mixins_of(config, id).filter(|_| id != path) {
             let reason = format!("mixins go by path, and the id leads to {path}");
-            self.losers.push(Ineffective::new(
+            self.ineffective.push(Ineffective::new(
                 format!("mixin {}", mixin.id),
                 reason,
                 mixin.place.clone(),
@@ -140,12 +140,12 @@ impl ScriptDetail {
 
     fn add_fallback(&mut self, browser: &Browser<'_>, id: &ViewId) -> Result<()> {
         let (design, files) = (&browser.design, browser.design.resolve(id, None)?);
-        self.losers.extend(themes::shadowed(id, &files));
+        self.ineffective.extend(themes::shadowed(id, &files));
         let components = design.snapshot.components()?;
         let module = id.module.as_deref().and_then(|name| components.named(name));
         if let Some(module) = module.filter(|module| !module.enabled) {
             let place = module.switched_at.clone().unwrap_or_else(|| module.registered_at.clone());
-            self.losers.push(Ineffective::new(
+            self.ineffective.push(Ineffective::new(
                 "the file is not served",
                 Ineffective::MODULE_OFF,
                 place,
@@ -183,7 +183,8 @@ impl ScriptDetail {
                 |it: &mut KnockoutTemplate| it.property == property && it.place.file != file.path;
             let reason = format!("{} by {place}", Ineffective::OVERRIDDEN);
             let replaced = self.templates.extract_if(.., is_replaced);
-            self.losers.extend(replaced.map(|it| Ineffective::new(it.name, &reason, it.place)));
+            self.ineffective
+                .extend(replaced.map(|it| Ineffective::new(it.name, &reason, it.place)));
             let source = browser.file(&requirejs::template_id(&name), None)?.map(|it| it.place(1));
             self.templates.push(KnockoutTemplate { name, property, source, place });
         }

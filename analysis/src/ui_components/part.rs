@@ -54,7 +54,8 @@ impl UiPart {
     /// declared where its script is first given.
     pub fn of_js_layout(argument: MergedArgument) -> Self {
         let script = argument.item("component");
-        let first = script.map(|it| it.overridden.first().map_or(&it.place, |loser| &loser.place));
+        let first =
+            script.map(|it| it.overridden.first().map_or(&it.place, |ignored| &ignored.place));
         let place =
             first.filter(|it| it.file != argument.place.file).unwrap_or(&argument.place).clone();
         let (mut settings, mut children) = (Vec::new(), Vec::new());

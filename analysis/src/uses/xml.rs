@@ -7,6 +7,7 @@ use magesnap_format::records::file::Language;
 use magesnap_format::records::names::Name;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::xml::Element;
+use magesnap_lookup::generated::injectable_names;
 
 use super::declarations::Wanted;
 use crate::files::{self, each};
@@ -59,7 +60,7 @@ impl XmlUse<'_> {
 
 /// Where XML names `class`, its factory or its proxy, with the method or constant if it names one.
 pub fn naming_class<'a>(shop: &Shop<'a>, class: &str) -> Result<Vec<XmlUse<'a>>> {
-    let names = [class.to_owned(), format!("{class}Factory"), format!(r"{class}\Proxy")];
+    let names = injectable_names(class);
     // A virtual type may have no namespace, and is a plain word then.
     let index = if class.contains('\\') { Index::Class } else { Index::Text };
     let files = xml_files(shop, names.iter().map(|name| (index, name.as_str())))?;

@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::xml::Element;
+use magesnap_lookup::paths::resolve;
 use xsd_schema::{SchemaResult, SchemaSet, parse_schema_only, schema as steps};
 
 use super::urn_path;
@@ -47,19 +48,6 @@ fn compiled(text: &str) -> SchemaResult<SchemaSet> {
     Ok(schema)
 }
 
-/// Without `.` and `..`.
-pub fn normalized(path: &str) -> String {
-    let mut steps = Vec::new();
-    for step in path.split('/') {
-        match step {
-            "" | "." => {}
-            ".." => drop(steps.pop()),
-            step => steps.push(step),
-        }
-    }
-    steps.join("/")
-}
-
 #[derive(Default)]
 struct Joined {
     files: HashSet<String>,
@@ -88,7 +76,8 @@ impl Joined {
                 continue;
             };
             let other = urn_path(shop.snapshot.components()?, location)
-                .unwrap_or_else(|| normalized(&format!("{path}/../{location}")));
+                .or_else(|| resolve(path, &format!("../{location}")));
+            let Some(other) = other else { return Ok(false) };
             if self.files.len() > MAX_FILES || !self.add(shop, &other)? {
                 return Ok(false);
             }

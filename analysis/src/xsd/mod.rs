@@ -32,7 +32,7 @@ pub fn urn_path(components: &Components, urn: &str) -> Option<String> {
         ("module", rest) => rest.split_once(':').map(|(name, path)| (name.to_owned(), path))?,
         (library, path) => (format!("{vendor}/{library}"), path),
     };
-    Some(compile::normalized(&components.named(&component)?.join(path)))
+    magesnap_lookup::paths::resolve(&components.named(&component)?.path, path)
 }
 
 /// A schema that is ready to judge files.

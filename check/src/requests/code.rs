@@ -8,6 +8,7 @@ use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::facts::{CODE, Index, SYMBOLS};
 use magesnap_format::records::file::{Area, Language};
 use magesnap_format::records::place::Span;
+use magesnap_lookup::generated::factory;
 use magesnap_lookup::generated::{Generated, Generator};
 
 use super::{Reach, Request, Suspects};
@@ -130,12 +131,12 @@ pub fn is_built_by_hand(shop: &Shop<'_>, class: &str) -> Result<bool> {
     for name in preferring.map(|it| it.owner.as_str()).chain([class]) {
         let naming = files::holding(shop, Index::Class, name)?;
         if naming.iter().any(|file| file.name() != "di.xml")
-            || !files::holding(shop, Index::Injects, &format!("{name}Factory"))?.is_empty()
+            || !files::holding(shop, Index::Injects, &factory(name))?.is_empty()
         {
             return Ok(true);
         }
     }
     Ok(mentions.iter().any(|it| matches!(it.kind, MentionKind::VirtualType | MentionKind::Text))
-        || shop.di().declarations(&format!("{class}Factory"))? != Default::default()
+        || shop.di().declarations(&factory(class))? != Default::default()
         || !shop.types.subtypes(class)?.is_empty())
 }

@@ -30,5 +30,5 @@ pub struct CronJob {
     #[n(7)]
     pub scheduled_at: Option<Place>,
     #[n(8)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }

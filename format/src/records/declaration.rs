@@ -41,7 +41,7 @@ pub struct Fieldset {
     #[n(3)]
     pub place: Place,
     #[n(4)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -76,7 +76,7 @@ pub struct Total {
     #[n(5)]
     pub place: Place,
     #[n(6)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -97,7 +97,7 @@ pub struct ExtensionAttribute {
     #[n(5)]
     pub place: Place,
     #[n(6)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 /// How the join processor fills an extension attribute when a list is loaded.
@@ -132,7 +132,7 @@ pub struct Declaration {
     #[n(5)]
     pub place: Place,
     #[n(6)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

@@ -50,5 +50,5 @@ pub struct EmailTemplate {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }

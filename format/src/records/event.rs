@@ -40,7 +40,7 @@ pub struct EventScope {
     #[n(1)]
     pub observers: Vec<Observer>,
     #[n(2)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

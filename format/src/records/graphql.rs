@@ -75,7 +75,7 @@ pub struct GraphQlField {
     #[n(9)]
     pub place: Place,
     #[n(10)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

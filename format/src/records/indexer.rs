@@ -41,7 +41,7 @@ pub struct Indexer {
     #[n(9)]
     pub place: Place,
     #[n(10)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 /// A view of `mview.xml`. While it updates by schedule, triggers fill its changelog table.

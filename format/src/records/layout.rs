@@ -37,7 +37,7 @@ pub struct Handle {
     pub files: Vec<FileId>,
     /// Files that an override replaces, and those of modules that are off.
     #[n(1)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     /// The handles that pull it in with `<update>`.
     #[n(2)]
     pub included_by: Vec<String>,

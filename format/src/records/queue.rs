@@ -34,7 +34,7 @@ pub struct Topic {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -86,7 +86,7 @@ pub struct Consumer {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 /// Answers spell it `Class::method`.

@@ -69,7 +69,7 @@ pub struct Rule {
     #[n(2)]
     pub place: Place,
     #[n(3)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]

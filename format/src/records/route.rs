@@ -36,7 +36,7 @@ pub struct Route {
     #[n(4)]
     pub place: Place,
     #[n(5)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 #[derive(Debug, Clone, PartialEq, Encode, Decode)]
@@ -75,7 +75,7 @@ pub struct Action {
     pub menu: Option<String>,
     /// The classes that later modules of the route have for the same URL.
     #[n(9)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     /// The `_isAllowed` that an admin action has in place of Magento's.
     #[n(10)]
     pub access_decided_at: Option<Place>,

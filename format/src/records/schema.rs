@@ -44,7 +44,7 @@ pub struct DbTable {
     #[n(9)]
     pub referenced_by: Vec<ForeignKey>,
     #[n(10)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 impl DbTable {

@@ -63,7 +63,7 @@ pub struct DefaultValue {
     #[n(4)]
     pub place: Place,
     #[n(5)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 word_enum! {

@@ -32,7 +32,7 @@ pub struct UiComponent {
     #[n(1)]
     pub layout_files: Vec<FileId>,
     #[n(2)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     #[n(3)]
     pub faults: Vec<Finding>,
 }

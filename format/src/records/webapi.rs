@@ -38,7 +38,7 @@ pub struct ApiRoute {
     #[n(6)]
     pub place: Place,
     #[n(7)]
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
 }
 
 impl ApiRoute {

@@ -21,7 +21,7 @@ use magesnap_format::records::component::{COMPONENTS, Components};
 use magesnap_format::records::file::{SKIPPED, Skipped};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::setting::LOCKED_SETTINGS;
-use magesnap_format::{Manifest, Role, Snapshot, Store};
+use magesnap_format::{Manifest, Role, STACK_SIZE, Snapshot, Store};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
@@ -36,9 +36,6 @@ use crate::embed::{Embedder, ModelOptions};
 use crate::feedback::Feedback;
 use crate::link::{self, Linked};
 use crate::walk::{self, Root, Tree, WalkOptions};
-
-/// The scanners bound their recursion to fit in this.
-const STACK_SIZE: usize = 8 << 20;
 
 #[derive(Debug, Clone)]
 pub struct BuildOptions {
@@ -184,7 +181,7 @@ fn assemble(
 
     progress.enter("indexing");
     let (segments, code_written) = queue::segments(maker, code, pool)?;
-    let mut shop = walked(&tree.components, &tree.skipped, tree.findings);
+    let mut shop = shop_blob(&tree.components, &tree.skipped, tree.findings);
     shop.tables.put_only(&LOCKED_SETTINGS, &link::locked_settings(tree.env_php.as_ref()));
     let draft = earlier.successor(Manifest {
         format: FORMAT,
@@ -227,7 +224,7 @@ fn mask_secrets(root: Root<'_>, draft: &Snapshot, settings: &mut [HashedFile]) -
 }
 
 /// The blob of what the walk found.
-pub(crate) fn walked(
+pub(crate) fn shop_blob(
     components: &Components,
     skipped: &[Skipped],
     findings: Vec<Finding>,

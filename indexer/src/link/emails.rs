@@ -13,7 +13,7 @@ use magesnap_lookup::design::ViewId;
 use magesnap_lookup::etc;
 
 use super::dom::{self, Node};
-use super::{Linked, Shop, Stage};
+use super::{Linked, Sources, Stage};
 
 pub const STAGE: Stage = Stage {
     role: ROLE,
@@ -22,7 +22,7 @@ pub const STAGE: Stage = Stage {
     link,
 };
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let merged = dom::merge(&etc::EMAIL_TEMPLATES, shop, Area::Global, out)?;
     let designs = Design::all(shop.snapshot)?;
     for template in merged.root.select("template").map(read) {
@@ -51,13 +51,13 @@ fn read(node: &Node) -> EmailTemplate {
         area: Area::parse(&text("area")).unwrap_or(Area::Frontend),
         kind: text("type"),
         place: node.origins().last().map_or_else(|| node.place(), |origin| origin.place()),
-        losers: values.flat_map(|value| value.losers()).collect(),
+        ineffective: values.flat_map(|value| value.ineffective()).collect(),
     }
 }
 
 /// The sender picks the area, and the one that is declared is only its default.
 fn missing_file(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     template: &EmailTemplate,
     designs: &[Design<'_>],
 ) -> Result<Option<Finding>> {

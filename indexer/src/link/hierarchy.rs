@@ -13,7 +13,7 @@ use magesnap_lookup::autoload::Autoloader;
 use magesnap_lookup::builtin::Builtin;
 use rayon::prelude::*;
 
-use super::{Linked, Shop, Stage};
+use super::{Linked, Sources, Stage};
 
 /// Aliases of aliases that go further than this are taken for a cycle.
 const MAX_ALIAS_STEPS: usize = 16;
@@ -60,7 +60,7 @@ impl Declared {
 }
 
 fn link(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     heads: Vec<TypeHead>,
     tables: &Hierarchy,
     out: &mut Linked,

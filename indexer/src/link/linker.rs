@@ -16,10 +16,10 @@ use magesnap_format::records::webapi::{ANONYMOUS, CUSTOMER};
 use magesnap_lookup::etc::ConfigType;
 
 use crate::link::dom::{self, LoadOrder, Merged, Node, Origin, References, Value};
-use crate::link::{Linked, Shop};
+use crate::link::{Linked, Sources};
 
 pub struct Linker<'a> {
-    pub shop: &'a Shop<'a>,
+    pub shop: &'a Sources<'a>,
     pub references: References<'a>,
     pub out: &'a mut Linked,
     load_order: LoadOrder<'a>,
@@ -30,7 +30,7 @@ pub struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(shop: &'a Shop<'a>, out: &'a mut Linked) -> Self {
+    pub fn new(shop: &'a Sources<'a>, out: &'a mut Linked) -> Self {
         Self {
             shop,
             references: References::new(shop),
@@ -95,8 +95,8 @@ impl<'a> Linker<'a> {
     }
 
     /// Notes why the thing called `name` takes no effect at all.
-    pub fn note_off(&mut self, subject: Subject, name: &str, loser: Ineffective) {
-        self.switched_off.entry(subject.key(name)).or_default().push(loser);
+    pub fn note_off(&mut self, subject: Subject, name: &str, ignored: Ineffective) {
+        self.switched_off.entry(subject.key(name)).or_default().push(ignored);
     }
 
     /// Notes the elements at `path` in disabled modules, each under its attribute `id`.
@@ -115,14 +115,14 @@ impl<'a> Linker<'a> {
 
     /// What `value` overrode, with a finding if only the accident of module order lets it win.
     pub fn overridden_by(&mut self, value: &Value, subject: &str) -> Vec<Ineffective> {
-        if let Some((_, loser)) = value.replaced.last() {
-            self.check_order(subject, loser, &value.origin);
+        if let Some((_, ignored)) = value.replaced.last() {
+            self.check_order(subject, ignored, &value.origin);
         }
-        value.losers().collect()
+        value.ineffective().collect()
     }
 
-    pub fn check_order(&mut self, subject: &str, loser: &Origin, winner: &Origin) {
-        self.out.findings.extend(self.load_order.accidental_override(subject, loser, winner));
+    pub fn check_order(&mut self, subject: &str, ignored: &Origin, winner: &Origin) {
+        self.out.findings.extend(self.load_order.accidental_override(subject, ignored, winner));
     }
 
     /// `Authorization\Policy\Acl` grants an unknown resource only to roles that have everything.

@@ -28,9 +28,9 @@ mod views;
 use linker::Linker;
 pub use run::link;
 pub use saved::locked_settings;
-pub use stage::{Linked, Shop, Stage};
+pub use stage::{Linked, Sources, Stage};
 
-/// The stage that a stage must come after to use [`Shop::types`].
+/// The stage that a stage must come after to use [`Sources::types`].
 pub const TYPES: magesnap_format::Role = hierarchy::PRODUCTION.role;
 
 /// These run before the settings are stored, since they tell which values are secrets.

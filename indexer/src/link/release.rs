@@ -5,7 +5,7 @@
 use magesnap_format::Result;
 use magesnap_lookup::di::Exclusions;
 
-use crate::link::Shop;
+use crate::link::Sources;
 
 const OBJECT_CONFIG: &str = r"Magento\Framework\ObjectManager\Config\Config";
 const OBJECT_INTERPRETER: &str = r"Magento\Framework\Data\Argument\Interpreter\DataObject";
@@ -25,7 +25,7 @@ pub struct DiRules {
 }
 
 impl DiRules {
-    pub fn read(shop: &Shop<'_>) -> Result<Self> {
+    pub fn read(shop: &Sources<'_>) -> Result<Self> {
         let always = ["__construct", "__destruct", "__sleep", "__wakeup", "__clone"];
         let lately = holds(shop, INTERCEPTOR_GENERATOR, RESET_STATE)?.then_some(RESET_STATE);
         Ok(Self {
@@ -47,7 +47,7 @@ pub struct QueueRules {
 }
 
 impl QueueRules {
-    pub fn read(shop: &Shop<'_>) -> Result<Self> {
+    pub fn read(shop: &Sources<'_>) -> Result<Self> {
         let has_fixed_default = holds(shop, BROKER_CONVERTER, "DEFAULT_TYPE = 'amqp'")?;
         Ok(Self {
             keys_bindings_by_id: holds(shop, TOPOLOGY_CONVERTER, "$bindings[$id]")?,
@@ -64,7 +64,7 @@ pub struct GraphQlRules {
 }
 
 impl GraphQlRules {
-    pub fn read(shop: &Shop<'_>) -> Result<Self> {
+    pub fn read(shop: &Sources<'_>) -> Result<Self> {
         Ok(Self {
             reads_all_files_first: holds(shop, SCHEMA_READER, "$typesToRedo")?,
             splits_unions: holds(shop, SCHEMA_READER, "parseTypesWithUnionHandling")?,
@@ -72,7 +72,7 @@ impl GraphQlRules {
     }
 }
 
-fn holds(shop: &Shop<'_>, class: &str, code: &str) -> Result<bool> {
+fn holds(shop: &Sources<'_>, class: &str, code: &str) -> Result<bool> {
     let Some(entry) = shop.types().entry(class)? else { return Ok(false) };
     let Some(file) = shop.snapshot.file(&entry.file)? else { return Ok(false) };
     Ok(file.text()?.contains(code))

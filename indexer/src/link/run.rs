@@ -7,7 +7,7 @@ use magesnap_format::{FileRef, Result, Role, Scope, Snapshot, Table};
 use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 
-use super::{Linked, Shop, Stage};
+use super::{Linked, Sources, Stage};
 use crate::cache::{BuildCache, Destination, Inputs};
 
 /// Gives `start` with a blob for each of `stages`.
@@ -59,7 +59,7 @@ fn run(
     let snapshot = &draft.traced();
     let (components, types) = (snapshot.components()?, &Types::new(snapshot, Scope::Production));
     let mut linked = Linked::default();
-    (stage.link)(&Shop { snapshot, components, types, stage, files }, &mut linked)?;
+    (stage.link)(&Sources { snapshot, components, types, stage, files }, &mut linked)?;
     let questions = snapshot.questions();
     let entry = linked.store_traced(role, inputs(&questions)?, &questions, destination)?;
     let (time, size, asked) = (started.elapsed(), entry.blob.size, questions.len());

@@ -18,11 +18,11 @@ pub struct Stage {
     pub reads: fn(&File) -> bool,
     /// The stages whose blobs it reads.
     pub after: &'static [Role],
-    pub link: fn(&Shop<'_>, &mut Linked) -> Result<()>,
+    pub link: fn(&Sources<'_>, &mut Linked) -> Result<()>,
 }
 
 /// The shop, as one stage sees it.
-pub struct Shop<'a> {
+pub struct Sources<'a> {
     /// For the tables of the stages in [`Stage::after`], the name index, and single files.
     pub snapshot: &'a Snapshot,
     pub components: &'a Components,
@@ -31,7 +31,7 @@ pub struct Shop<'a> {
     pub(super) files: Vec<FileRef<'a>>,
 }
 
-impl<'a> Shop<'a> {
+impl<'a> Sources<'a> {
     /// The files that the stage reads, sorted by path.
     pub fn files(&self) -> &[FileRef<'a>] {
         &self.files

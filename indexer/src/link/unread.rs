@@ -7,7 +7,7 @@ use magesnap_format::records::finding::{Finding, UNREAD_ROLE};
 use magesnap_format::records::place::Place;
 use magesnap_format::rules::UNREAD_FILE;
 
-use super::{Linked, Shop, Stage};
+use super::{Linked, Sources, Stage};
 use crate::walk::{is_package_place, is_test_outside_components};
 
 pub const STAGE: Stage =
@@ -16,7 +16,7 @@ pub const STAGE: Stage =
 /// The files whose content can change an answer about any other.
 const WIRING: [&str; 4] = [".php", ".xml", ".graphqls", "requirejs-config.js"];
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let listed = shop.files().iter().filter(|file| file.class.kind != FileKind::Doc);
     let mut unread =
         Vec::from_iter(listed.filter_map(|it| Some((it.path.clone(), it.skipped.clone()?))));

@@ -78,7 +78,7 @@ pub fn with_extension(options: &BuildOptions, shop: &Snapshot) -> Result<Install
     let others = host.all.iter().filter(|it| stays(&it.path)).cloned();
     let all = walk::after_upgrade(others.chain(own).collect(), &mut findings);
     let components = Components::new(all, host.order_is_assumed, packages);
-    let mut walked = build::walked(&components, &skipped, findings);
+    let mut walked = build::shop_blob(&components, &skipped, findings);
     walked.tables.put_only(&LOCKED_SETTINGS, &shop.only(&LOCKED_SETTINGS)?);
     let walked = walked.store(Role::SHOP, Destination::Memory)?;
     let snapshot = patch::apply(options, shop, changes, Some(walked))?;

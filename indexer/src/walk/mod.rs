@@ -25,6 +25,7 @@ use magesnap_format::records::component::Components;
 use magesnap_format::records::file::{FileClass, Skipped};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Expression;
+pub(crate) use magesnap_lookup::paths::{inside, resolve};
 
 pub(crate) use self::classify::is_test_outside_components;
 use self::classify::{Classifier, Ownership};
@@ -176,25 +177,6 @@ fn split(path: &str) -> (&str, &str) {
 /// The path itself and each folder above it, ending with the root, which is empty.
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0))
-}
-
-/// The rest of `path` if it is `folder` or lies in it.
-pub(crate) fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    let rest = path.strip_prefix(folder)?;
-    if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
-}
-
-/// Follows `relative` from `folder` without asking the disk. Nothing if that leaves the root.
-fn resolve(folder: &str, relative: &str) -> Option<String> {
-    let mut names = Vec::new();
-    for name in folder.split('/').chain(relative.split(['/', '\\'])) {
-        match name {
-            "" | "." => {}
-            ".." => drop(names.pop()?),
-            _ => names.push(name),
-        }
-    }
-    Some(names.join("/"))
 }
 
 /// `path` relative to `base`, with `/`, if it lies there.

@@ -88,7 +88,7 @@ impl Value {
     }
 
     /// The values that it overrode, oldest first.
-    pub fn losers(&self) -> impl Iterator<Item = Ineffective> {
+    pub fn ineffective(&self) -> impl Iterator<Item = Ineffective> {
         let overridden = self.replaced.iter();
         overridden.map(|(text, origin)| {
             Ineffective::new(text.trim(), Ineffective::OVERRIDDEN, origin.place())

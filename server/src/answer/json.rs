@@ -64,8 +64,9 @@ macro_rules! objects {
         $object.extend($crate::answer::json::fields_of(&$it.$field));
         $crate::answer::json::objects!(@add $object $it $($($rest)*)?);
     };
-    (@add $object:ident $it:ident $field:ident ? $(, $($rest:tt)*)?) => {
-        $object.extend($crate::answer::json::unless_empty(stringify!($field), &$it.$field));
+    (@add $object:ident $it:ident $field:ident ? $(as $key:literal)? $(, $($rest:tt)*)?) => {
+        let key = [$($key,)? stringify!($field)][0];
+        $object.extend($crate::answer::json::unless_empty(key, &$it.$field));
         $crate::answer::json::objects!(@add $object $it $($($rest)*)?);
     };
     (@add $object:ident $it:ident $field:ident $(as $key:literal)? $(, $($rest:tt)*)?) => {

@@ -68,11 +68,11 @@ impl Text {
     }
 
     /// The declarations that take no effect, each with its reason.
-    pub fn losers<'a>(&mut self, losers: impl IntoIterator<Item = &'a Ineffective>) {
-        self.section("Not in effect:", losers, Self::loser);
+    pub fn ineffective<'a>(&mut self, ineffective: impl IntoIterator<Item = &'a Ineffective>) {
+        self.section("Not in effect:", ineffective, Self::ignored);
     }
 
-    pub fn loser(&mut self, Ineffective { what, reason, place }: &Ineffective) {
+    pub fn ignored(&mut self, Ineffective { what, reason, place }: &Ineffective) {
         self.fact(format_args!("{what} ({reason})"), place);
     }
 }

@@ -45,7 +45,7 @@ pub struct NodeRow {
 json::objects! {
     Node {
         kind, depth, name, class, method, virtual_type, declared_in, hook as "type", ..place,
-        called_at, conditional, in_loop, in_catch, repeated, differs_in, losers,
+        called_at, conditional, in_loop, in_catch, repeated, differs_in, ineffective as "losers",
     }
 }
 
@@ -195,7 +195,8 @@ impl Outline {
             let what = if node.kind == NodeKind::Event { "observers" } else { "plugins" };
             remarks.push(format!("{what}: {}", clip(&names.join(", "), LONGEST_LIST)));
         }
-        let idle = node.losers.iter().filter(|loser| loser.reason != Ineffective::OVERRIDDEN);
+        let idle =
+            node.ineffective.iter().filter(|ignored| ignored.reason != Ineffective::OVERRIDDEN);
         let idle = idle.map(|it| format!("{} ({})", short_name(&it.what), it.reason)).join(", ");
         remarks.extend(
             (!idle.is_empty()).then(|| format!("not running: {}", clip(&idle, LONGEST_LIST))),

@@ -39,51 +39,51 @@ json::objects! {
         id, click_path, parent, children, route, resource, depends_on_config, ..place, updated_at,
     }
     Command { name, class, description, ..place }
-    CronJob { name, group, class, method, schedule, config_path, ..place, scheduled_at, losers }
-    Fieldset { id, scope, rules, ..place, losers }
+    CronJob { name, group, class, method, schedule, config_path, ..place, scheduled_at, ineffective as "losers" }
+    Fieldset { id, scope, rules, ..place, ineffective as "losers" }
     CopyRule { aspect, field, target, ..place }
-    Total { name, section, position, sort_order, class, ..place, losers }
-    ExtensionAttribute { code, interface, kind as "type", resources, join, ..place, losers }
+    Total { name, section, position, sort_order, class, ..place, ineffective as "losers" }
+    ExtensionAttribute { code, interface, kind as "type", resources, join, ..place, ineffective as "losers" }
     Join { reference_table, reference_field, join_on_field, columns, ..place }
-    Declaration { name, label, description, class, parts, ..place, losers }
+    Declaration { name, label, description, class, parts, ..place, ineffective as "losers" }
     Part { kind, value, ..place }
     Dispatch { event, class, method, ..place, objects, payload, through }
     PayloadKey { key, class }
     Directive { name, arguments, line }
-    EmailTemplate { id, label, template, module, area, kind as "type", ..place, losers }
+    EmailTemplate { id, label, template, module, area, kind as "type", ..place, ineffective as "losers" }
     EntryPoint { kind, name, area, class, method, ..place }
     Observer { name, class, area, ..place }
     Finding { severity, ..place, rule, message }
     GraphQlField {
         name as "field", returns, arguments, resolver, cache_identity, cacheable, description,
-        deprecated, interface, ..place, losers,
+        deprecated, interface, ..place, ineffective as "losers",
     }
     GraphQlArgument { name, takes as "type", default }
     Indexer {
         id, title, description, class, view_id, shared_index, position, dependencies, dependents,
-        ..place, losers,
+        ..place, ineffective as "losers",
     }
     View { id, class, group, subscriptions, ..place }
     Subscription { table, column, view_id, changelog, indexers, model, ..place }
     Trigger { name, table, time, event, subscriptions, created_by, ..place }
     TemplateUse { block, classes, view_models, argument, handle, area, ..place }
     Ineffective { what, reason, ..place }
-    Topic { name, request, response, handlers, publisher, bindings, ..place, losers }
+    Topic { name, request, response, handlers, publisher, bindings, ..place, ineffective as "losers" }
     Publisher { exchange, connection, ..place }
     Binding { pattern, exchange, connection, queue, consumers, ..place }
-    Consumer { name, queue, connection, handlers, instance, topics, ..place, losers }
+    Consumer { name, queue, connection, handlers, instance, topics, ..place, ineffective as "losers" }
     RequireConfig { files, map, paths, packages, shim, deps, mixins, idle, warnings }
-    Rule { values, is_conditional, ..place, losers }
+    Rule { values, is_conditional, ..place, ineffective as "losers" }
     Mixin { id, is_conditional, ..place, switched_off_at }
-    Route { id, area, front_name, modules, ..place, losers }
+    Route { id, area, front_name, modules, ..place, ineffective as "losers" }
     RouteModule { name, ..place }
     Action {
-        route, area, class, module, ..place, handle, verbs, resource, menu, losers,
+        route, area, class, module, ..place, handle, verbs, resource, menu, ineffective as "losers",
         access_decided_at,
     }
     DbTable {
         name as "table", comment, resource, engine, module, ..place, columns, indexes, foreign_keys,
-        referenced_by, losers,
+        referenced_by, ineffective as "losers",
     }
     Column {
         name, kind as "type", definition, nullable, identity, default, comment, module, ..place,
@@ -94,13 +94,13 @@ json::objects! {
         name, reference_id, table, column, reference_table, reference_column, on_delete, module,
         ..place,
     }
-    DefaultValue { scope, scope_code, value, backend_model, ..place, losers }
+    DefaultValue { scope, scope_code, value, backend_model, ..place, ineffective as "losers" }
     Field {
         id, click_path, label, kind as "type", scopes, comment, source_model, backend_model,
         frontend_model, depends, resource, ..place, changed_at,
     }
     SavedValue { environment, scope, scope_code, value, ..place }
-    ApiRoute { url, verb, class, method, resources, parameters, ..place, losers }
+    ApiRoute { url, verb, class, method, resources, parameters, ..place, ineffective as "losers" }
     ApiParameter { name, value, forced }
     TemplateMention { class, is_default, ..place }
     Element {

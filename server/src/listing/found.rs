@@ -18,7 +18,7 @@ const DEFAULT_LIMIT_AFTER_EXACT: usize = 8;
 pub struct Found {
     hits: Vec<Hit>,
     /// Declarations of the name that take no effect.
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     /// Files that the answer would rest on, had Magento not rejected them.
     pub warnings: Vec<Finding>,
     /// Sentences that explain the answer, such as why it is empty.
@@ -34,8 +34,11 @@ impl Found {
 
     /// Starts with the rejected files of `subject`, and the declarations of `name` that are off.
     pub fn about(shop: &Shop<'_>, subject: Subject, name: &str) -> Result<Self> {
-        let losers = config::switched_off(shop, subject, name)?;
-        Ok(Self { losers, ..Self::with_warnings(config::rejected_files(shop, subject, None)?) })
+        let ineffective = config::switched_off(shop, subject, name)?;
+        Ok(Self {
+            ineffective,
+            ..Self::with_warnings(config::rejected_files(shop, subject, None)?)
+        })
     }
 
     pub fn add(&mut self, fit: Fit, entry: impl Entry) {
@@ -105,7 +108,7 @@ impl Found {
     pub fn absorb(&mut self, other: Self, config_type: &'static str) {
         let config_type = Some(config_type);
         self.hits.extend(other.hits.into_iter().map(|hit| Hit { config_type, ..hit }));
-        self.losers.extend(other.losers);
+        self.ineffective.extend(other.ineffective);
         self.warnings.extend(other.warnings);
         self.notes.extend(other.notes);
         self.missed.extend(other.missed);
@@ -122,7 +125,10 @@ impl Found {
             if self.is_empty() { near::matches(&query.text, &self.missed) } else { Vec::new() };
         let name = clip(&query.text, 200).into_owned();
         let opening = match &mut self.hits[..] {
-            [] if self.losers.is_empty() && self.warnings.is_empty() && self.notes.is_empty() => {
+            [] if self.ineffective.is_empty()
+                && self.warnings.is_empty()
+                && self.notes.is_empty() =>
+            {
                 return Err(Error::Unknown { kind, name, near });
             }
             [] => Some(format!("No {kind} `{name}` is in effect.")),
@@ -141,7 +147,7 @@ impl Found {
 
     /// The answer as the parts of something that the caller describes itself.
     pub fn into_parts(self, paging: Paging) -> Listing {
-        let Self { mut hits, losers, mut warnings, notes, .. } = self;
+        let Self { mut hits, ineffective, mut warnings, notes, .. } = self;
         hits.sort_by_key(|hit| hit.fit);
         warnings.sort();
         warnings.dedup();
@@ -151,6 +157,6 @@ impl Found {
         };
         let has_types = hits.windows(2).any(|pair| pair[0].config_type != pair[1].config_type);
         let page = paging.page(hits, limit);
-        Listing { page, losers, warnings, notes, near: Vec::new(), opening: None, has_types }
+        Listing { page, ineffective, warnings, notes, near: Vec::new(), opening: None, has_types }
     }
 }

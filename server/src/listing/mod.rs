@@ -25,7 +25,7 @@ pub trait Entry: ToJson + 'static {
 
 pub struct Listing {
     page: Page<Hit>,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     warnings: Vec<Finding>,
     notes: Vec<String>,
     near: Vec<String>,
@@ -35,19 +35,19 @@ pub struct Listing {
 }
 
 json::answers! {
-    Listing { ..page, losers, warnings, notes, near }
+    Listing { ..page, ineffective as "losers", warnings, notes, near }
 }
 
 impl Answer for Listing {
     fn render(&self, out: &mut Text) {
         out.warnings(&self.warnings);
         out.lines(&self.opening);
-        if self.losers.is_empty() && self.notes.is_empty() {
+        if self.ineffective.is_empty() && self.notes.is_empty() {
             self.write_hits(out);
         } else {
             out.within(out.room() * 5 / 6, |out| self.write_hits(out));
         }
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         out.lines(&self.notes);
         out.list("Similar names:", &self.near);
     }

@@ -17,9 +17,10 @@ use tokio::sync::Semaphore;
 
 use self::stdio::Stdio;
 use crate::environment;
-use crate::service::{Reply, STACK_SIZE, Service, TIME_LIMIT};
+use crate::service::{Reply, Service, TIME_LIMIT};
 use crate::tool::{PREFIX, Parameter, Tool};
 use magesnap_analysis::{Deadline, Error};
+use magesnap_format::STACK_SIZE;
 
 const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged configuration and \
     scanned code. Trust them over grep: they show what Magento itself would run, each fact with its \

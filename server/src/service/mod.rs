@@ -13,7 +13,6 @@ use magesnap_analysis::{Deadline, Result};
 use serde_json::Value;
 
 pub use self::reply::Reply;
-pub(crate) use self::workers::STACK_SIZE;
 use crate::answer::clip;
 use crate::memory;
 use crate::mount::{self, Mount, Served};

@@ -7,10 +7,9 @@ use std::num::NonZero;
 use std::sync::Mutex;
 
 use magesnap_analysis::{Error, Result};
+use magesnap_format::STACK_SIZE;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Tools walk stored trees by recursion, within bounds that fit in this.
-pub(crate) const STACK_SIZE: usize = 8 << 20;
 /// For a call that comes while another has the threads of all cores.
 const MAX_EXTRA_THREADS: usize = 4;
 

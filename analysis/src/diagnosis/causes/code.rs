@@ -7,6 +7,7 @@ use magesnap_format::records::facts::CODE;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::builtin::Builtin;
+use magesnap_lookup::generated::INTERCEPTOR;
 
 use crate::diagnosis::case::{Case, Diagnosis, Question, REFRESH};
 use crate::diagnosis::frames;
@@ -103,7 +104,7 @@ pub fn construction(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
 
 pub fn returned(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
     let (class, method) = (source(case, &names[0])?, &names[1]);
-    let mut diagnosis = if !names[0].ends_with(frames::INTERCEPTOR) {
+    let mut diagnosis = if !names[0].ends_with(INTERCEPTOR) {
         let cause = format!("{class}::{method} returns something that its type forbids.");
         Diagnosis::new(cause, "Handle the empty case, or widen the return type.")
     } else {

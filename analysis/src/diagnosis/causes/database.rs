@@ -30,13 +30,14 @@ pub fn missing_table(case: &Case<'_>, names: &[String]) -> Result<Diagnosis> {
             name.strip_suffix("_cl").map(|id| snapshot.get(&VIEWS, id)).transpose()?.flatten();
         let (cause, fix, place) = if let Some(table) = snapshot.get(&DB_TABLES, name)? {
             (format!("{name} is declared, but the database lacks it."), UPGRADE, table.place)
-        } else if let Some(loser) = snapshot.get(&ABSENT_TABLES, name)?.into_iter().flatten().next()
+        } else if let Some(ignored) =
+            snapshot.get(&ABSENT_TABLES, name)?.into_iter().flatten().next()
         {
             let fix = "Enable what declares it and run `bin/magento setup:upgrade`, or remove what uses it.";
             (
-                format!("The declaration of {name} takes no effect ({}).", loser.reason),
+                format!("The declaration of {name} takes no effect ({}).", ignored.reason),
                 fix,
-                loser.place,
+                ignored.place,
             )
         } else if let Some(view) = view {
             let fix = "Set its indexer to `realtime` and back to `schedule` with `bin/magento indexer:set-mode`.";

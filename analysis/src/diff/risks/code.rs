@@ -137,9 +137,9 @@ fn displaced_class(side: &Side<'_>, name: &str) -> Result<String> {
     let Some(winner) = side.di().setup(name, Area::Global)?.preference else {
         return Ok(name.to_owned());
     };
-    let losers = winner.overridden.into_iter().map(|loser| (loser.what, loser.place));
+    let ineffective = winner.overridden.into_iter().map(|ignored| (ignored.what, ignored.place));
     let foreign =
-        losers.chain([(winner.to, winner.place)]).rfind(|(_, place)| !side.owns(&place.file));
+        ineffective.chain([(winner.to, winner.place)]).rfind(|(_, place)| !side.owns(&place.file));
     Ok(foreign.map_or_else(|| name.to_owned(), |(class, _)| class))
 }
 

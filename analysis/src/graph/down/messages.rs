@@ -95,13 +95,14 @@ impl Walk<'_> {
             node.cost += cost::UNOBSERVED_IN_LIBRARY;
         }
         let repeated = !self.is_first_visit(format!("event {name}"), node.hops);
-        let losers = scope.filter(|_| !repeated).map(|it| it.losers.clone()).unwrap_or_default();
+        let ineffective =
+            scope.filter(|_| !repeated).map(|it| it.ineffective.clone()).unwrap_or_default();
         let (hops, cost) = (node.hops, node.cost);
         let index = self.add(Node {
             kind: NodeKind::Event,
             name: Some(name.to_owned()),
             repeated,
-            losers,
+            ineffective,
             ..node
         });
         if repeated {
@@ -135,7 +136,7 @@ impl Walk<'_> {
             kind: NodeKind::Topic,
             name,
             note,
-            losers: topic.losers.clone(),
+            ineffective: topic.ineffective.clone(),
             ..node
         }));
         consumers.iter().try_for_each(|consumer| {

@@ -28,7 +28,7 @@ impl Walk<'_> {
         for (turn, step) in chain.into_iter().enumerate() {
             if let Some((_, stopper)) = stopped.as_ref().filter(|(depth, _)| step.depth > *depth) {
                 let what = format!("{} {}", step.hook.kind, step.plugin.name);
-                self.nodes[index].losers.push(Ineffective::new(
+                self.nodes[index].ineffective.push(Ineffective::new(
                     what,
                     format!("inside {stopper}"),
                     step.plugin.place,
@@ -86,7 +86,7 @@ impl Walk<'_> {
                 elsewhere.entry(plugin.name).or_insert((plugin.place, Vec::new())).1.push(area);
             }
         }
-        node.losers.extend(elsewhere.into_iter().map(|(name, (place, areas))| {
+        node.ineffective.extend(elsewhere.into_iter().map(|(name, (place, areas))| {
             Ineffective::new(name, format!("runs in {}", areas.iter().dedup().join(", ")), place)
         }));
         Ok(())

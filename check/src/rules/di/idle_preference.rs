@@ -6,6 +6,7 @@ use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Severity;
 use magesnap_format::records::php::{Modifiers, TypeKind};
+use magesnap_lookup::generated::factory;
 
 use super::declarations;
 use crate::file::JudgedFile;
@@ -89,7 +90,7 @@ fn is_only_extended(shop: &Shop<'_>, file: &JudgedFile<'_>, name: &str) -> Resul
     {
         return Ok(false);
     }
-    let asked = [name.to_owned(), format!("{name}Factory")];
+    let asked = [name.to_owned(), factory(name)];
     asked.iter().try_fold(true, |is_idle, it| {
         Ok(is_idle && files::holding(shop, Index::Injects, it)?.is_empty())
     })

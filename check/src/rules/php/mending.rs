@@ -8,6 +8,7 @@ use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Span;
 use magesnap_format::records::spelling::{NameKind, NameRole};
 use magesnap_lookup::builtin::Builtin;
+use magesnap_lookup::generated::FACTORY;
 
 use crate::file::JudgedFile;
 use crate::finding::Finding;
@@ -66,8 +67,8 @@ pub fn mend_class(
 fn namesakes(shop: &Shop<'_>, class: &str) -> Result<Vec<String>> {
     let short = short_name(class);
     let mut found = shop.types.with_short_name(short)?;
-    if let Some(source) = short.strip_suffix("Factory").filter(|_| found.is_empty()) {
-        found.extend(shop.types.with_short_name(source)?.into_iter().map(|it| it + "Factory"));
+    if let Some(source) = short.strip_suffix(FACTORY).filter(|_| found.is_empty()) {
+        found.extend(shop.types.with_short_name(source)?.into_iter().map(|it| it + FACTORY));
     }
     Ok(found)
 }

@@ -47,8 +47,9 @@ fn judge(shop: &Shop<'_>, files: &[FileRef<'_>], report: &mut Report) -> Result<
     let routes = shop.snapshot.only(&ROUTES)?;
     let mut reached = HashSet::default();
     for action in shop.snapshot.scan(&ACTIONS, "")? {
-        reached
-            .extend(action.losers.into_iter().map(|it| it.place.file).chain([action.place.file]));
+        reached.extend(
+            action.ineffective.into_iter().map(|it| it.place.file).chain([action.place.file]),
+        );
     }
     let mut causes: BTreeMap<(&str, String), Vec<Place>> = BTreeMap::new();
     for &file in files.iter().filter(|it| it.class.language == Language::Php) {

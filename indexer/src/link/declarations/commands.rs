@@ -10,11 +10,12 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::context::Context;
 use magesnap_lookup::di::Di;
+use magesnap_lookup::generated::PROXY;
 use magesnap_lookup::strings::Strings;
 use magesnap_lookup::types::Types;
 
 use super::item_class;
-use crate::link::{Linker, Shop};
+use crate::link::{Linker, Sources};
 
 /// The file in which a package registers a class that lists commands.
 pub const REGISTRATION: &str = "cli_commands.php";
@@ -55,7 +56,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     Ok(())
 }
 
-fn registered_lists(shop: &Shop<'_>) -> Result<Vec<String>> {
+fn registered_lists(shop: &Sources<'_>) -> Result<Vec<String>> {
     let mut lists = Vec::new();
     for file in shop.files().iter().filter(|file| file.name() == REGISTRATION) {
         let code = file.facts(&CODE)?;
@@ -81,10 +82,10 @@ fn named_by(types: &Types<'_>, list: &str) -> Result<Vec<(String, Place)>> {
     Ok(commands)
 }
 
-fn read(shop: &Shop<'_>, class: String, place: Place) -> Result<Command> {
+fn read(shop: &Sources<'_>, class: String, place: Place) -> Result<Command> {
     let types = shop.types();
     let di = Di::new(shop.snapshot, types);
-    let built = di.built(class.strip_suffix(r"\Proxy").unwrap_or(&class), Area::Global)?;
+    let built = di.built(class.strip_suffix(PROXY).unwrap_or(&class), Area::Global)?;
     let arguments = di.arguments(&built.type_name, Area::Global)?;
     let injected = |name: &str| Argument::text_among(&arguments, name).map(str::to_owned);
     let strings = Strings::with_arguments(types, &injected);

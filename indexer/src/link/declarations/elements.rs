@@ -101,7 +101,7 @@ impl Reader<'_, '_> {
             }
             let overridden = self.linker.overridden_by(value, &subject).into_iter();
             let keyed = |it: Ineffective| Ineffective { what: format!("{key} {}", it.what), ..it };
-            declaration.losers.extend(overridden.map(keyed));
+            declaration.ineffective.extend(overridden.map(keyed));
             if is_class {
                 self.linker.check_class(&text, &place, &subject)?;
             }

@@ -40,7 +40,7 @@ fn read(
         resources: linker.resources_of(node, Subject::ExtensionAttribute, code),
         join: node.child("join").map(join),
         place: node.place_of("type"),
-        losers: linker.overridden(node, "type", &subject),
+        ineffective: linker.overridden(node, "type", &subject),
     };
     // A missing interface is no fault: modules extend those of others that may not be installed.
     let class = attribute.kind.trim_end_matches("[]");

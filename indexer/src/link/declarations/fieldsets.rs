@@ -23,8 +23,8 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
     for node in merged.switched_off("scope/fieldset") {
         let id = node.attribute("id").unwrap_or_default();
         for field in node.select("field") {
-            let loser = field.module_off(field.attribute("name").unwrap_or_default());
-            linker.note_off(Subject::Fieldset, id, loser);
+            let ignored = field.module_off(field.attribute("name").unwrap_or_default());
+            linker.note_off(Subject::Fieldset, id, ignored);
         }
     }
     linker.out.put_all(&FIELDSETS, &by_id);
@@ -32,12 +32,12 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
 }
 
 fn read(linker: &mut Linker<'_>, scope: &str, id: &str, node: &Node) -> Fieldset {
-    let (mut rules, mut losers) = (Vec::new(), Vec::new());
+    let (mut rules, mut ineffective) = (Vec::new(), Vec::new());
     for (field, field_node) in node.keyed("field", "name") {
         for (aspect, node) in field_node.keyed("aspect", "name") {
             let subject = format!("the target of `{field}` in the fieldset {id}");
             let overridden = linker.overridden(node, "targetField", &subject).into_iter();
-            losers.extend(
+            ineffective.extend(
                 overridden.map(|it| Ineffective {
                     what: format!("{aspect}: {field} -> {}", it.what),
                     ..it
@@ -52,5 +52,5 @@ fn read(linker: &mut Linker<'_>, scope: &str, id: &str, node: &Node) -> Fieldset
             });
         }
     }
-    Fieldset { id: id.to_owned(), scope: scope.to_owned(), rules, place: node.place(), losers }
+    Fieldset { id: id.to_owned(), scope: scope.to_owned(), rules, place: node.place(), ineffective }
 }

@@ -42,7 +42,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<Vec<View>> {
             dependencies: those(&|other| dependencies(node).any(|(it, _)| it == other)),
             dependents: those(&|other| dependencies(nodes[other]).any(|(it, _)| it == id)),
             place: node.place_of("class"),
-            losers: linker.overridden(node, "class", &format!("the indexer `{id}`")),
+            ineffective: linker.overridden(node, "class", &format!("the indexer `{id}`")),
         });
     }
     for indexer in &indexers {

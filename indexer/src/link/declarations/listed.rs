@@ -58,7 +58,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
                 class: node.class(class).map(str::to_owned),
                 parts: parts(linker, node, &subject)?,
                 place: node.place_of(class),
-                losers: linker.overridden(node, class, &subject),
+                ineffective: linker.overridden(node, class, &subject),
             };
             linker.out.put(&table, name, &declaration);
         }

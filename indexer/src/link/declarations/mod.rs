@@ -21,7 +21,7 @@ use magesnap_format::records::setting::SETTINGS_ROLE;
 use magesnap_lookup::etc::{self, ConfigType};
 
 use super::dom;
-use super::{Linked, Linker, Shop, Stage, TYPES, settings};
+use super::{Linked, Linker, Sources, Stage, TYPES, settings};
 
 pub const STAGE: Stage = Stage {
     role: DECLARED,
@@ -54,7 +54,7 @@ fn reads(file: &File) -> bool {
     }
 }
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut linker = Linker::new(shop, out);
     let views = indexers::link(&mut linker)?;
     triggers::link(&mut linker, &views)?;

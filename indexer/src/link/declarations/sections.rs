@@ -57,7 +57,7 @@ fn sources(linker: &mut Linker<'_>) -> Result<BTreeMap<String, Declaration>> {
             name: item.name.clone(),
             class: Some(class),
             place: item.place,
-            losers: item.overridden,
+            ineffective: item.overridden,
             ..Declaration::default()
         };
         sections.insert(item.name, section);

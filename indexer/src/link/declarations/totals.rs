@@ -51,10 +51,12 @@ fn read(
     position: u32,
 ) -> Result<Total> {
     let subject = format!("the total `{name}` of {section}");
-    let mut losers = linker.overridden(item, "instance", &subject);
-    losers.extend(linker.overridden(item, "sort_order", &subject).into_iter().update(|loser| {
-        loser.what.insert_str(0, "sort_order ");
-    }));
+    let mut ineffective = linker.overridden(item, "instance", &subject);
+    ineffective.extend(linker.overridden(item, "sort_order", &subject).into_iter().update(
+        |ignored| {
+            ignored.what.insert_str(0, "sort_order ");
+        },
+    ));
     let total = Total {
         name: name.to_owned(),
         section: section.to_owned(),
@@ -62,7 +64,7 @@ fn read(
         sort_order: item.string("sort_order"),
         class: item.class("instance").map(str::to_owned),
         place: item.place_of("instance"),
-        losers,
+        ineffective,
     };
     if let Some(class) = total.class.clone() {
         linker.enter(EntryPoint {

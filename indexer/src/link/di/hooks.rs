@@ -7,18 +7,18 @@ use magesnap_format::records::php::{Parameter, short_name};
 use magesnap_format::{Result, Scope};
 use magesnap_lookup::types::{Member, Types};
 
-use crate::link::Shop;
+use crate::link::Sources;
 
 /// The functions by which a body gets at an argument without naming its variable.
 const UNNAMED_ACCESS: [&str; 4] = ["func_get_args", "func_get_arg", "compact", "get_defined_vars"];
 
 pub struct Hooks<'a> {
-    shop: &'a Shop<'a>,
+    shop: &'a Sources<'a>,
     by_class: HashMap<String, Vec<Hook>>,
 }
 
 impl<'a> Hooks<'a> {
-    pub fn new(shop: &'a Shop<'a>) -> Self {
+    pub fn new(shop: &'a Sources<'a>) -> Self {
         Self { shop, by_class: HashMap::default() }
     }
 

@@ -34,7 +34,7 @@ use self::relations::{NameId, Relations};
 use self::scope::Scope;
 use super::dom::{self, LoadOrder, References};
 use super::release::DiRules;
-use super::{Linked, Shop, Stage, TYPES};
+use super::{Linked, Sources, Stage, TYPES};
 
 pub const STAGE: Stage = Stage {
     role: DI,
@@ -48,14 +48,14 @@ type Setups = Vec<(Area, Setup)>;
 
 /// What every step needs to know of the shop.
 struct Context<'a> {
-    shop: &'a Shop<'a>,
+    shop: &'a Sources<'a>,
     references: References<'a>,
     load_order: LoadOrder<'a>,
     release: DiRules,
 }
 
 /// An update waits for this stage alone, so whatever can runs side by side.
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let context = Context {
         shop,
         references: References::new(shop),

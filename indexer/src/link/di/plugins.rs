@@ -18,7 +18,7 @@ use super::hooks::Hooks;
 use super::inheritance::Inheritance;
 use super::relations::{NameId, Relations};
 use super::scope::DeclaredPlugin;
-use crate::link::{Linked, Shop};
+use crate::link::{Linked, Sources};
 
 /// Numbers each distinct plugin, and each distinct list of them.
 pub struct Plugins<'a> {
@@ -31,7 +31,7 @@ pub struct Plugins<'a> {
 }
 
 impl<'a> Plugins<'a> {
-    pub fn new(shop: &'a Shop<'a>, relations: &'a Relations) -> Self {
+    pub fn new(shop: &'a Sources<'a>, relations: &'a Relations) -> Self {
         Self {
             relations,
             hooks: Hooks::new(shop),

@@ -12,7 +12,7 @@ use magesnap_lookup::generated::{Generated, Generator};
 use magesnap_lookup::types::Types;
 
 use super::scope::Scope;
-use crate::link::Shop;
+use crate::link::Sources;
 
 /// Inheritance is followed no deeper than this. What lies below is marked and reported.
 pub const MAX_DEPTH: u32 = 200;
@@ -40,7 +40,7 @@ struct Header {
 
 impl Relations {
     /// `entries` are all the types outside tests.
-    pub fn new(shop: &Shop<'_>, entries: Vec<TypeEntry>, scopes: &[Scope]) -> Result<Self> {
+    pub fn new(shop: &Sources<'_>, entries: Vec<TypeEntry>, scopes: &[Scope]) -> Result<Self> {
         let mut names: IndexSet<_, _> = entries.iter().map(|entry| entry.name.clone()).collect();
         for scope in scopes {
             let bases =
@@ -127,7 +127,7 @@ impl Relations {
     }
 
     /// PHP gives this interface to every type that has a `__toString`.
-    fn add_stringable(&self, shop: &Shop<'_>, headers: &mut [Header]) -> Result<()> {
+    fn add_stringable(&self, shop: &Sources<'_>, headers: &mut [Header]) -> Result<()> {
         let scope = magesnap_format::Scope::Production;
         let files = shop.snapshot.files_with(Index::Method, "__toString", scope)?;
         let paths: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();

@@ -73,7 +73,7 @@ impl Scope {
     }
 }
 
-/// `later`, with `earlier` among its losers.
+/// `later`, with `earlier` among what it overrides.
 pub fn overriding(earlier: Option<&Redirect>, later: &Redirect) -> Redirect {
     let mut redirect = later.clone();
     if let Some(earlier) = earlier {

@@ -17,7 +17,7 @@ use magesnap_format::{FileRef, Result};
 use rayon::prelude::*;
 
 use self::rows::CsvRow;
-use super::{Linked, Shop, Stage};
+use super::{Linked, Sources, Stage};
 
 pub const STAGE: Stage = Stage { role: ROLE, reads, after: &[], link };
 
@@ -33,7 +33,7 @@ struct LocaleFile<'a> {
     file: FileRef<'a>,
 }
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut sources = packs::sources(shop, &mut out.findings)?;
     for component in &shop.components.all {
         let layer = match component.kind {
@@ -62,7 +62,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
 }
 
 /// The CSV files right in `folder`, by their names without the extension.
-fn csv_files<'a>(shop: &Shop<'a>, folder: &str) -> Vec<(&'a str, FileRef<'a>)> {
+fn csv_files<'a>(shop: &Sources<'a>, folder: &str) -> Vec<(&'a str, FileRef<'a>)> {
     let named = shop.files_under(folder).iter().filter_map(|file| {
         let name = file.file.path[folder.len()..].strip_suffix(".csv")?;
         (!name.contains('/')).then_some((name, *file))

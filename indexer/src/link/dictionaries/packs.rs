@@ -9,7 +9,7 @@ use magesnap_format::records::dictionary::Layer;
 use magesnap_format::records::finding::Finding;
 
 use super::{LocaleFile, csv_files};
-use crate::link::{Shop, dom};
+use crate::link::{Sources, dom};
 
 pub const DECLARATION: &str = "language.xml";
 
@@ -24,7 +24,7 @@ struct Pack {
 
 /// For each locale, the weakest file first.
 pub(super) fn sources<'a>(
-    shop: &Shop<'a>,
+    shop: &Sources<'a>,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<LocaleFile<'a>>> {
     let components = shop.components;
@@ -53,7 +53,7 @@ pub(super) fn sources<'a>(
 }
 
 fn declaration(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     component: &Component,
     findings: &mut Vec<Finding>,
 ) -> Result<Option<Pack>> {

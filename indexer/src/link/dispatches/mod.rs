@@ -19,12 +19,12 @@ use rayon::prelude::*;
 
 use self::site::Site;
 use super::dom::References;
-use super::{Linked, Shop, Stage, TYPES};
+use super::{Linked, Sources, Stage, TYPES};
 
 pub const STAGE: Stage =
     Stage { role: ROLE, reads: |_| false, after: &[TYPES, DI, entry_point::ROLE], link };
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let found = each_call(shop, "dispatch", |site| site.dispatches())?;
     let mut by_event: BTreeMap<String, Vec<Dispatch>> = BTreeMap::new();
     let mut by_site: BTreeMap<String, Vec<(String, Vec<String>)>> = BTreeMap::new();
@@ -45,7 +45,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
 
 /// Joins what `read` gives for each call of a method of that name, in the order of the files.
 fn each_call(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     name: &str,
     read: impl Fn(Site<'_>) -> Result<Vec<Dispatch>> + Sync,
 ) -> Result<Vec<Dispatch>> {
@@ -61,7 +61,7 @@ fn each_call(
 }
 
 fn report_idle_observers(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     dispatched: &BTreeMap<String, Vec<Dispatch>>,
     out: &mut Linked,
 ) -> Result<()> {

@@ -12,7 +12,7 @@ use magesnap_lookup::receivers::Receivers;
 use magesnap_lookup::strings::Strings;
 
 use super::{each_call, payload, subjects};
-use crate::link::Shop;
+use crate::link::Sources;
 
 const EVENT_MANAGER: &str = r"Magento\Framework\Event\ManagerInterface";
 const ENTITY_EVENTS: &str = r"Magento\Framework\EntityManager\EventManager::dispatchEntityEvent";
@@ -20,7 +20,7 @@ const METADATA_POOL: &str = r"Magento\Framework\EntityManager\MetadataPool";
 
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
-    shop: &'a Shop<'a>,
+    shop: &'a Sources<'a>,
     file: &'a str,
     context: Context<'a>,
     call: &'a Call,
@@ -28,7 +28,7 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn new(
-        shop: &'a Shop<'a>,
+        shop: &'a Sources<'a>,
         file: FileRef<'a>,
         code: &'a Code,
         body: &'a Body,

@@ -12,7 +12,7 @@ use magesnap_lookup::di::Di;
 use magesnap_lookup::strings::Strings;
 use magesnap_lookup::types::Types;
 
-use crate::link::Shop;
+use crate::link::Sources;
 
 /// An event, and the objects that give it its name.
 pub struct Named {
@@ -35,7 +35,7 @@ struct Subject {
 /// The events that `names` gives for `top` and all below it. With a `method` of `top`, classes
 /// that replace it do not count.
 pub fn by_name(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     top: &str,
     method: Option<&str>,
     names: impl Fn(&str, &Strings<'_>) -> Result<Vec<String>>,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use magesnap_format::{Result, Role, Table};
 use magesnap_lookup::etc::{self, APP_ETC};
 
-use crate::link::{Linked, Shop, Stage};
+use crate::link::{Linked, Sources, Stage};
 
 pub const ALIASES: Stage =
     Stage { role: STANDS_FOR.role, reads: |file| etc::DI.reads(file), after: &[], link };
@@ -13,7 +13,7 @@ pub const ALIASES: Stage =
 /// What a name stands for in any area.
 pub const STANDS_FOR: Table<Vec<String>> = Table::new(Role("aliases"), "aliases");
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut targets: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for file in shop.files() {
         let module = shop.components.of_file(file);

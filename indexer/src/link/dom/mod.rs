@@ -21,7 +21,7 @@ pub use magesnap_lookup::dom::{IdFinder, Node, Origin, Value, merge_roots, read}
 pub use order::LoadOrder;
 pub use references::References;
 
-use super::{Linked, Shop};
+use super::{Linked, Sources};
 
 /// The files of one scope, merged.
 pub struct Merged {
@@ -40,7 +40,12 @@ impl Merged {
 
 /// Merges the files of `area` alone, in module order. As in Magento, laying an area over the
 /// global scope is the reader's job, since each reader does it in its own way.
-pub fn merge(config: &ConfigType, shop: &Shop<'_>, area: Area, out: &mut Linked) -> Result<Merged> {
+pub fn merge(
+    config: &ConfigType,
+    shop: &Sources<'_>,
+    area: Area,
+    out: &mut Linked,
+) -> Result<Merged> {
     let mut roots = files(config, shop, area, out)?;
     // In any shop Magento's files come before an extension's, whose repeated elements then merge.
     if shop.components.order_is_assumed && !References::new(shop).is_whole_shop() {
@@ -53,7 +58,11 @@ pub fn merge(config: &ConfigType, shop: &Shop<'_>, area: Area, out: &mut Linked)
 }
 
 /// The roots of the files that disabled modules have in `area`.
-pub fn switched_off_files(config: &ConfigType, shop: &Shop<'_>, area: Area) -> Result<Vec<Node>> {
+pub fn switched_off_files(
+    config: &ConfigType,
+    shop: &Sources<'_>,
+    area: Area,
+) -> Result<Vec<Node>> {
     let modules = shop.components.modules().filter(|module| !module.enabled);
     read_all(
         modules.filter_map(|module| shop.file(&config.path_in(module, area)?)),
@@ -62,7 +71,7 @@ pub fn switched_off_files(config: &ConfigType, shop: &Shop<'_>, area: Area) -> R
 }
 
 /// Merges `app/etc/*NAME` and `app/etc/*/*NAME`, as `App\Arguments\FileResolver\Primary` does.
-pub fn merge_primary(config: &ConfigType, shop: &Shop<'_>, out: &mut Linked) -> Result<Node> {
+pub fn merge_primary(config: &ConfigType, shop: &Sources<'_>, out: &mut Linked) -> Result<Node> {
     let depth = |file: &FileRef<'_>| file.path[APP_ETC.len()..].matches('/').count();
     let mut files = shop.files_under(APP_ETC).to_vec();
     files.retain(|file| file.path.ends_with(config.file) && depth(file) <= 1);
@@ -75,7 +84,7 @@ pub fn merge_primary(config: &ConfigType, shop: &Shop<'_>, out: &mut Linked) -> 
 /// reader that changes them before [`merge_roots`], or that merges in its own way.
 pub fn files(
     config: &ConfigType,
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     area: Area,
     out: &mut Linked,
 ) -> Result<Vec<Node>> {

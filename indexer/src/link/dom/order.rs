@@ -18,21 +18,21 @@ impl<'a> LoadOrder<'a> {
         Self { components }
     }
 
-    /// A finding if `winner` overrides `loser` only because its module happens to load later.
+    /// A finding if `winner` overrides `ignored` only because its module happens to load later.
     /// `subject` is what they both set, as in "the preference for Acme\Cart".
     pub fn accidental_override(
         &self,
         subject: &str,
-        loser: &Origin,
+        ignored: &Origin,
         winner: &Origin,
     ) -> Option<Finding> {
-        let (earlier, later) = loser.module().zip(winner.module())?;
+        let (earlier, later) = ignored.module().zip(winner.module())?;
         if self.is_demanded(earlier, later) {
             return None;
         }
         let is_own = |name| self.components.named(name).is_some_and(|module| module.own);
         let (here, there) =
-            if is_own(earlier) && !is_own(later) { (loser, winner) } else { (winner, loser) };
+            if is_own(earlier) && !is_own(later) { (ignored, winner) } else { (winner, ignored) };
         let message = format!(
             "{subject} is also set at {}, and {later} wins over {earlier} only because it happens \
              to load later; state the order in the <sequence> of module.xml",

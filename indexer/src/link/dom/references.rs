@@ -13,18 +13,18 @@ use magesnap_lookup::generated::{Generated, Generator};
 use magesnap_lookup::near;
 
 use super::aliases::STANDS_FOR;
-use crate::link::Shop;
+use crate::link::Sources;
 
 /// Each check gives a finding only where the shop proves the fault:
 /// `out.findings.extend(references.missing_class(class, place, "the observer")?)`.
 pub struct References<'a> {
-    shop: &'a Shop<'a>,
+    shop: &'a Sources<'a>,
     has_framework: bool,
 }
 
 impl<'a> References<'a> {
     /// The stage must come after `TYPES` and `ALIASES`.
-    pub fn new(shop: &'a Shop<'a>) -> Self {
+    pub fn new(shop: &'a Sources<'a>) -> Self {
         Self { shop, has_framework: shop.components.is_whole_shop() }
     }
 

@@ -86,7 +86,8 @@ fn a_value_knows_what_it_replaced() {
     let (root, _) = merge(&["<v x='1'/>", "<v x='2'/>", "<v/>"]);
     let value = root.children[0].value("x").unwrap();
     assert_eq!(value.origin.file(), "1.xml");
-    let losers = value.losers().map(|loser| (loser.what, loser.place.file)).collect_vec();
-    assert_eq!(losers, [("1".to_owned(), "0.xml".to_owned())]);
+    let ineffective =
+        value.ineffective().map(|ignored| (ignored.what, ignored.place.file)).collect_vec();
+    assert_eq!(ineffective, [("1".to_owned(), "0.xml".to_owned())]);
     assert_eq!(root.children[0].origins().count(), 3);
 }

@@ -45,7 +45,7 @@ pub fn link(linker: &mut Linker<'_>, routes: &[Route], menu: &[MenuItem]) -> Res
                     Entry::Vacant(vacant) => drop(vacant.insert(action)),
                     Entry::Occupied(winner) => {
                         let reason = "its module comes later in the route";
-                        winner.into_mut().losers.push(Ineffective::new(
+                        winner.into_mut().ineffective.push(Ineffective::new(
                             action.class,
                             reason,
                             action.place,
@@ -121,7 +121,7 @@ fn actions_of(
             resource,
             access_decided_at: decided_at,
             menu: None,
-            losers: Vec::new(),
+            ineffective: Vec::new(),
         };
         actions.push((action_key(route.area, front_name, &path, &name), action));
     }

@@ -65,9 +65,9 @@ fn read_job(linker: &mut Linker<'_>, node: &Node, group: &str) -> CronJob {
     let subject = format!("the cron job `{name}`");
     let content = |name| node.select(name).map(|it| &it.content).find(|it| !it.text.is_empty());
     let schedule = content("schedule");
-    let mut losers = linker.overridden(node, "instance", &subject);
-    losers.extend(linker.overridden(node, "method", &subject));
-    losers.extend(schedule.into_iter().flat_map(|it| linker.overridden_by(it, &subject)));
+    let mut ineffective = linker.overridden(node, "instance", &subject);
+    ineffective.extend(linker.overridden(node, "method", &subject));
+    ineffective.extend(schedule.into_iter().flat_map(|it| linker.overridden_by(it, &subject)));
     CronJob {
         name: name.to_owned(),
         group: group.to_owned(),
@@ -77,7 +77,7 @@ fn read_job(linker: &mut Linker<'_>, node: &Node, group: &str) -> CronJob {
         config_path: content("config_path").map(|path| path.text.clone()),
         place: node.place_of("instance"),
         scheduled_at: schedule.map(|schedule| schedule.place()),
-        losers,
+        ineffective,
     }
 }
 
@@ -141,7 +141,7 @@ fn apply_setting(job: &mut CronJob, field: &str, value: Option<String>, place: P
 fn set_schedule(job: &mut CronJob, schedule: Option<String>, place: Place) {
     let earlier = std::mem::replace(&mut job.schedule, schedule.filter(|it| !it.is_empty()));
     let earlier = earlier.zip(job.scheduled_at.replace(place));
-    job.losers.extend(
+    job.ineffective.extend(
         earlier.map(|(what, place)| Ineffective::new(what, Ineffective::OVERRIDDEN, place)),
     );
 }
@@ -150,7 +150,8 @@ fn set_class(job: &mut CronJob, class: Option<&str>, place: Place) {
     let class = class.map(|class| class.trim().trim_start_matches('\\').to_owned());
     let earlier = std::mem::replace(&mut job.class, class);
     let place = std::mem::replace(&mut job.place, place);
-    job.losers.extend(earlier.map(|class| Ineffective::new(class, Ineffective::OVERRIDDEN, place)));
+    job.ineffective
+        .extend(earlier.map(|class| Ineffective::new(class, Ineffective::OVERRIDDEN, place)));
 }
 
 fn entry_point(job: &CronJob) -> Option<EntryPoint> {

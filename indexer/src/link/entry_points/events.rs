@@ -20,7 +20,7 @@ use crate::link::dom::{Merged, Node};
 #[derive(Clone, Default)]
 struct Declarations {
     observers: IndexMap<String, Declared>,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
 }
 
 #[derive(Clone)]
@@ -69,24 +69,25 @@ fn read_scope(
             let message =
                 format!("the observer `{}` never runs: it is {reason}", lost.observer.name);
             linker.report(Finding::warning("observer-lost", lost.observer.place.clone(), message));
-            declarations.losers.push(as_loser(&lost.observer, reason));
+            declarations.ineffective.push(as_ineffective(&lost.observer, reason));
         }
         for node in event.select("observer") {
             let declared = read_observer(linker, node, area);
             let subject = format!("the observer `{}`", declared.observer.name);
-            declarations.losers.extend(linker.overridden(node, "instance", &subject));
+            declarations.ineffective.extend(linker.overridden(node, "instance", &subject));
             let name = declared.observer.name.clone();
             let earlier = declarations.observers.insert(name, declared);
             declarations
-                .losers
-                .extend(earlier.map(|it| as_loser(&it.observer, Ineffective::OVERRIDDEN)));
+                .ineffective
+                .extend(earlier.map(|it| as_ineffective(&it.observer, Ineffective::OVERRIDDEN)));
         }
     }
     for event in merged.switched_off("event") {
         let what =
             |node: &Node| node.class("instance").or(node.attribute("name")).map(str::to_owned);
-        let losers = event.select("observer").filter_map(|node| Some(node.module_off(what(node)?)));
-        events.entry(name_of(event)).or_default().losers.extend(losers);
+        let ineffective =
+            event.select("observer").filter_map(|node| Some(node.module_off(what(node)?)));
+        events.entry(name_of(event)).or_default().ineffective.extend(ineffective);
     }
     events
 }
@@ -107,7 +108,7 @@ fn read_observer(linker: &mut Linker<'_>, node: &Node, area: Area) -> Declared {
 /// Mirrors `Config\Data\Scoped`. The converter drops `disabled="false"`, so an area can switch an
 /// observer off but never on.
 fn lay_over(linker: &mut Linker<'_>, mut global: Declarations, own: Declarations) -> Declarations {
-    global.losers.extend(own.losers);
+    global.ineffective.extend(own.ineffective);
     for (name, later) in own.observers {
         let Some(earlier) = global.observers.get_mut(&name) else {
             global.observers.insert(name, later);
@@ -119,8 +120,11 @@ fn lay_over(linker: &mut Linker<'_>, mut global: Declarations, own: Declarations
         }
         if later.observer.class.is_some() && later.observer.class != earlier.observer.class {
             let replaced = std::mem::replace(&mut earlier.observer, later.observer);
-            global.losers.extend(
-                replaced.class.is_some().then(|| as_loser(&replaced, Ineffective::OVERRIDDEN)),
+            global.ineffective.extend(
+                replaced
+                    .class
+                    .is_some()
+                    .then(|| as_ineffective(&replaced, Ineffective::OVERRIDDEN)),
             );
         }
         earlier.disabled_at = later.disabled_at.or(earlier.disabled_at.take());
@@ -129,19 +133,20 @@ fn lay_over(linker: &mut Linker<'_>, mut global: Declarations, own: Declarations
 }
 
 fn outcome(area: Area, declarations: Declarations) -> EventScope {
-    let mut scope = EventScope { area, observers: Vec::new(), losers: declarations.losers };
+    let mut scope =
+        EventScope { area, observers: Vec::new(), ineffective: declarations.ineffective };
     for Declared { observer, disabled_at, .. } in declarations.observers.into_values() {
         match disabled_at {
             Some(place) => scope
-                .losers
-                .push(Ineffective { place, ..as_loser(&observer, Ineffective::DISABLED) }),
+                .ineffective
+                .push(Ineffective { place, ..as_ineffective(&observer, Ineffective::DISABLED) }),
             None => scope.observers.push(observer),
         }
     }
     scope
 }
 
-fn as_loser(observer: &Observer, reason: impl Into<String>) -> Ineffective {
+fn as_ineffective(observer: &Observer, reason: impl Into<String>) -> Ineffective {
     Ineffective::new(
         observer.class.as_ref().unwrap_or(&observer.name),
         reason,

@@ -59,8 +59,8 @@ pub fn link(linker: &mut Linker<'_>, routes: &[Route]) -> Result<Vec<MenuItem>> 
         let Some(add) = commands.adds.first() else { continue };
         let line = line_of(commands, &items);
         let click_path = line.iter().rev().filter_map(|item| item.get("title")).join(CLICK);
-        if let Some(loser) = line.iter().find_map(|item| hidden(linker, item, &click_path)) {
-            linker.note_off(Subject::Menu, id, loser);
+        if let Some(ignored) = line.iter().find_map(|item| hidden(linker, item, &click_path)) {
+            linker.note_off(Subject::Menu, id, ignored);
             continue;
         }
         if let Some(resource) = commands.value("resource") {

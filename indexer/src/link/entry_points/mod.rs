@@ -18,7 +18,7 @@ use magesnap_format::records::setting::{SAVED_ROLE, SETTINGS_ROLE};
 use magesnap_lookup::etc::{self, ConfigType};
 
 use super::dom;
-use super::{Linked, Linker, Shop, Stage, TYPES};
+use super::{Linked, Linker, Sources, Stage, TYPES};
 
 pub const STAGE: Stage = Stage {
     role: ROLE,
@@ -51,7 +51,7 @@ fn reads(file: &File) -> bool {
     }
 }
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut linker = Linker::new(shop, out);
     events::link(&mut linker)?;
     let routes = routes::link(&mut linker)?;

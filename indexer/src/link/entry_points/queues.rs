@@ -94,11 +94,11 @@ impl Queues {
                     continue;
                 };
                 let subject = format!("a handler of the topic `{}`", topic.name);
-                topic.losers.extend(linker.overridden_by(class, &subject));
+                topic.ineffective.extend(linker.overridden_by(class, &subject));
                 let name = class.text.trim_start_matches('\\').to_owned();
                 let handler = Handler { class: name, method, place: class.place() };
                 match node.disabled(handler.to_string()) {
-                    Some(loser) => topic.losers.push(loser),
+                    Some(ignored) => topic.ineffective.push(ignored),
                     None => topic.handlers.push(handler),
                 }
             }
@@ -114,8 +114,8 @@ impl Queues {
     fn read_publishers(&mut self, linker: &mut Linker<'_>) -> Result<()> {
         for node in linker.merge(&etc::QUEUE_PUBLISHER, Area::Global)?.root.select("publisher") {
             let topic = self.topic(node.attribute("topic").unwrap_or_default(), node);
-            if let Some(loser) = node.disabled("the publisher") {
-                topic.losers.push(loser);
+            if let Some(ignored) = node.disabled("the publisher") {
+                topic.ineffective.push(ignored);
                 continue;
             }
             let connection = node.select("connection").find(|it| !it.is_true("disabled"));
@@ -164,7 +164,7 @@ impl Queues {
             let name = node.string("name").unwrap_or_default();
             let queue = node.string("queue").unwrap_or_else(|| name.clone());
             let consumer = Consumer {
-                losers: linker.overridden(node, "handler", &format!("the consumer `{name}`")),
+                ineffective: linker.overridden(node, "handler", &format!("the consumer `{name}`")),
                 ..consumer(node, &name, queue, node.string("connection"))
             };
             self.consumers.insert(name, consumer);
@@ -177,7 +177,7 @@ impl Queues {
         let pattern = broker.string("topic").unwrap_or_default();
         let exchange = exchange(broker);
         let connection = broker.string("type").or_else(|| rules.broker_connection.clone());
-        if let Some(topic) = self.topics.get_mut(&pattern).filter(|it| it.losers.is_empty()) {
+        if let Some(topic) = self.topics.get_mut(&pattern).filter(|it| it.ineffective.is_empty()) {
             let (exchange, connection) = (exchange.clone(), connection.clone());
             topic.publisher.get_or_insert(Publisher {
                 exchange,
@@ -218,8 +218,8 @@ impl Queues {
                 topic.name == binding.pattern
                     || wildcard.as_ref().is_some_and(|wildcard| wildcard.is_match(&topic.name))
             }));
-            if let Some(loser) = disabled {
-                topics.iter_mut().for_each(|topic| topic.losers.push(loser.clone()));
+            if let Some(ignored) = disabled {
+                topics.iter_mut().for_each(|topic| topic.ineffective.push(ignored.clone()));
                 continue;
             }
             let readers = self.consumers.values_mut();
@@ -265,7 +265,7 @@ fn consumer(node: &Node, name: &str, queue: String, connection: Option<String>) 
         instance: node.class("consumerInstance").map(str::to_owned),
         topics: Vec::new(),
         place: node.place(),
-        losers: Vec::new(),
+        ineffective: Vec::new(),
     }
 }
 

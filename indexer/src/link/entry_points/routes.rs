@@ -41,7 +41,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<Vec<Route>> {
 fn read_route(linker: &mut Linker<'_>, node: &Node, area: Area) -> Route {
     let id = node.attribute("id").unwrap_or_default().to_owned();
     Route {
-        losers: linker.overridden(node, "frontName", &format!("the front name of `{id}`")),
+        ineffective: linker.overridden(node, "frontName", &format!("the front name of `{id}`")),
         id,
         area,
         front_name: node.string("frontName"),

@@ -21,7 +21,7 @@ pub fn link(linker: &mut Linker<'_>) -> Result<()> {
         let Some(mut route) = read_route(linker, node) else { continue };
         let routes = by_url.entry(route.url.clone()).or_default();
         let repeated = routes.extract_if(.., |earlier| earlier.verb == route.verb);
-        route.losers.extend(repeated.map(|earlier| {
+        route.ineffective.extend(repeated.map(|earlier| {
             let service = format!("{}::{}", earlier.class, earlier.method);
             Ineffective::new(service, Ineffective::OVERRIDDEN, earlier.place)
         }));
@@ -73,11 +73,11 @@ fn read_route(linker: &mut Linker<'_>, node: &Node) -> Option<ApiRoute> {
         resources: Vec::new(),
         parameters: node.select("data/parameter").filter_map(read_parameter).collect(),
         place: service.value("class")?.place(),
-        losers: Vec::new(),
+        ineffective: Vec::new(),
     };
     let name = route.name();
     for attribute in ["class", "method"] {
-        route.losers.extend(linker.overridden(service, attribute, &name));
+        route.ineffective.extend(linker.overridden(service, attribute, &name));
     }
     route.resources = linker.resources_of(node, Subject::Api, &name).into_iter().unique().collect();
     Some(route)

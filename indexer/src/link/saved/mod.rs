@@ -20,7 +20,7 @@ use magesnap_format::{FileRef, Result};
 
 use self::config_php::ConfigPhp;
 use self::export::{Export, Unreadable};
-use super::{Linked, Shop, Stage};
+use super::{Linked, Sources, Stage};
 use crate::scan::php::returned_value;
 use crate::walk::ENV_PHP;
 
@@ -45,7 +45,7 @@ pub fn locked_settings(env_php: Option<&Expression>) -> Vec<(String, SavedValue)
     values
 }
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut files = shop.files().to_vec();
     // `config.php` has the codes of the ids in the exports.
     files.sort_by_key(|file| file.class.language != Language::Php);

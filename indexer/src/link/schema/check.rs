@@ -91,7 +91,7 @@ fn check_key(schema: &Schema, table: &DbTable, key: &ForeignKey) -> Option<Findi
     };
     let Some(target) = schema.tables.get(&key.reference_table) else {
         let why = match schema.absent.get(&key.reference_table).and_then(|it| it.first()) {
-            Some(loser) => format!("is not in effect ({} at {})", loser.reason, loser.place),
+            Some(ignored) => format!("is not in effect ({} at {})", ignored.reason, ignored.place),
             None => "no db_schema.xml declares".to_owned(),
         };
         return refuse(MISSING_TABLE, format!("refers to {}, which {why}", key.reference_table));

@@ -15,7 +15,7 @@ use magesnap_format::records::schema::{
 use magesnap_lookup::etc;
 
 use super::dom::Node;
-use super::{Linked, Linker, Shop, Stage};
+use super::{Linked, Linker, Sources, Stage};
 
 pub const STAGE: Stage =
     Stage { role: SCHEMA, reads: |file| etc::DB_SCHEMA.reads(file), after: &[], link };
@@ -26,13 +26,13 @@ struct Schema {
     absent: BTreeMap<String, Vec<Ineffective>>,
 }
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut linker = Linker::new(shop, out);
     let merged = linker.merge(&etc::DB_SCHEMA, Area::Global)?;
     let mut schema = Schema::default();
     for (name, node) in merged.root.keyed("table", "name") {
-        if let Some(loser) = node.disabled(format!("table {name}")) {
-            schema.absent.insert(name.to_owned(), vec![loser]);
+        if let Some(ignored) = node.disabled(format!("table {name}")) {
+            schema.absent.insert(name.to_owned(), vec![ignored]);
         } else {
             schema.tables.insert(name.to_owned(), table::read(&mut linker, name, node));
         }
@@ -48,10 +48,12 @@ impl Schema {
     fn add_switched_off(&mut self, node: &Node) {
         let name = node.attribute("name").unwrap_or_default();
         let Some(table) = self.tables.get_mut(name) else {
-            let loser = node.module_off(format!("table {name}"));
-            return self.absent.entry(name.to_owned()).or_default().push(loser);
+            let ignored = node.module_off(format!("table {name}"));
+            return self.absent.entry(name.to_owned()).or_default().push(ignored);
         };
-        table.losers.extend(node.children.iter().map(|part| part.module_off(table::title(part))));
+        table
+            .ineffective
+            .extend(node.children.iter().map(|part| part.module_off(table::title(part))));
     }
 
     fn add_references(&mut self) {

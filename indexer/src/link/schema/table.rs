@@ -15,10 +15,10 @@ const INTEGERS: [&str; 4] = ["tinyint", "smallint", "int", "bigint"];
 const REALS: [&str; 3] = ["decimal", "float", "double"];
 
 pub fn read(linker: &mut Linker<'_>, name: &str, node: &Node) -> DbTable {
-    let mut losers = Vec::new();
+    let mut ineffective = Vec::new();
     let mut enabled = |element, id| {
         let mut parts = Vec::from_iter(node.keyed(element, id).into_values());
-        parts.retain(|part| is_kept(linker, name, part, &mut losers));
+        parts.retain(|part| is_kept(linker, name, part, &mut ineffective));
         parts
     };
     let columns = enabled("column", "name").into_iter().map(column).collect();
@@ -45,7 +45,7 @@ pub fn read(linker: &mut Linker<'_>, name: &str, node: &Node) -> DbTable {
         indexes: distinct(internal).chain(distinct(indexes)).collect(),
         foreign_keys: foreign_keys.into_values().collect(),
         referenced_by: Vec::new(),
-        losers,
+        ineffective,
     }
 }
 
@@ -55,15 +55,15 @@ pub fn title(part: &Node) -> String {
     format!("{} {}", part.name, id.unwrap_or_default())
 }
 
-/// Whether the table gets a column or key. What takes no effect goes to `losers`.
+/// Whether the table gets a column or key. What takes no effect goes to `ineffective`.
 fn is_kept(
     linker: &mut Linker<'_>,
     table: &str,
     part: &Node,
-    losers: &mut Vec<Ineffective>,
+    ineffective: &mut Vec<Ineffective>,
 ) -> bool {
     if part.is_true("disabled") {
-        losers.extend(part.disabled(title(part)));
+        ineffective.extend(part.disabled(title(part)));
         return false;
     }
     if part.name != "index" && part.attribute(TYPE).is_none() {
@@ -77,9 +77,11 @@ fn is_kept(
     let changed = part.attributes.iter().filter(|(_, value)| !value.replaced.is_empty());
     for (attribute, value) in changed.filter(|(attribute, _)| attribute != "comment") {
         let subject = format!("{attribute} of the {} in {table}", title(part));
-        losers.extend(linker.overridden_by(value, &subject).into_iter().map(|loser| Ineffective {
-            what: format!("{} {attribute}=\"{}\"", title(part), loser.what),
-            ..loser
+        ineffective.extend(linker.overridden_by(value, &subject).into_iter().map(|ignored| {
+            Ineffective {
+                what: format!("{} {attribute}=\"{}\"", title(part), ignored.what),
+                ..ignored
+            }
         }));
     }
     true

@@ -17,7 +17,7 @@ use magesnap_lookup::{near, requirejs};
 use rayon::prelude::*;
 
 use super::view_file::ViewFile;
-use crate::link::Shop;
+use crate::link::Sources;
 
 const MISSING_SCRIPT: &str = "missing-script";
 const MISSING_TEMPLATE: &str = "missing-knockout-template";
@@ -28,7 +28,7 @@ const LOADER: &str = "lib/web/requirejs/require.js";
 /// What one design makes of each id at each place.
 type Verdicts = Vec<((Place, String), Option<Finding>)>;
 
-pub fn findings(shop: &Shop<'_>, files: &[ViewFile<'_>]) -> Result<Vec<Finding>> {
+pub fn findings(shop: &Sources<'_>, files: &[ViewFile<'_>]) -> Result<Vec<Finding>> {
     let uses = files.iter().flat_map(|view| &view.uses);
     let named: HashSet<&str> =
         uses.filter(|(_, it)| it.kind == UseKind::Name).map(|(id, _)| id.as_str()).collect();
@@ -52,7 +52,7 @@ pub fn findings(shop: &Shop<'_>, files: &[ViewFile<'_>]) -> Result<Vec<Finding>>
 }
 
 struct Judge<'a> {
-    shop: &'a Shop<'a>,
+    shop: &'a Sources<'a>,
     design: &'a Design<'a>,
     config: &'a RequireConfig,
     /// The ids that `define('id', ...)` gives, which need no file.

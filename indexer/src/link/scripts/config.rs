@@ -10,13 +10,13 @@ use magesnap_format::{FileRef, Result};
 use magesnap_lookup::design::Design;
 
 use super::merge::Merger;
-use crate::link::{Linked, Shop};
+use crate::link::{Linked, Sources};
 use crate::scan::SCRIPT_SYNTAX_ERROR;
 
 const INVALID: &str = "invalid-requirejs-config";
 const COMPUTED: &str = "computed-requirejs-config";
 
-pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+pub fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let modules = shop.components.modules();
     let (enabled, disabled): (Vec<_>, Vec<_>) = modules.partition(|module| module.enabled);
     for design in Design::all(shop.snapshot)? {
@@ -41,7 +41,7 @@ pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
 /// Mirrors `RequireJs\Config\File\Collector\Aggregated`, whose sort by module keeps a module's
 /// `base` file right before that of its area.
 fn in_modules<'a>(
-    shop: &Shop<'a>,
+    shop: &Sources<'a>,
     design: &Design<'_>,
     modules: &[&Component],
 ) -> Vec<FileRef<'a>> {
@@ -88,8 +88,8 @@ fn faults(file: FileRef<'_>, configuration: &Configuration) -> Vec<Finding> {
 
 fn add_idle(config: &mut RequireConfig, unused: RequireConfig) {
     let mut add = |id: &str, what: String, place| {
-        let loser = Ineffective::new(what, Ineffective::MODULE_OFF, place);
-        config.idle.entry(id.to_owned()).or_default().push(loser);
+        let ignored = Ineffective::new(what, Ineffective::MODULE_OFF, place);
+        config.idle.entry(id.to_owned()).or_default().push(ignored);
     };
     for (id, rule) in unused.map.into_values().flatten().chain(unused.paths) {
         add(&id, format!("{id} -> {}", rule.values.join(", ")), rule.place);

@@ -92,7 +92,7 @@ impl Merger<'_> {
             values,
             is_conditional: source.is_conditional,
             place: Place::new(self.file, source.line),
-            losers: Vec::new(),
+            ineffective: Vec::new(),
         })
     }
 
@@ -106,18 +106,18 @@ impl Merger<'_> {
 /// A rule under a condition does not replace one that is certain.
 fn set(rules: &mut BTreeMap<String, Rule>, id: &str, rule: Option<Rule>) {
     let Some(mut new) = rule else { return };
-    let loser = |rule: Rule, reason| {
+    let ignored = |rule: Rule, reason| {
         Ineffective::new(format!("{id} -> {}", rule.values.join(", ")), reason, rule.place)
     };
     let Some(old) = rules.get_mut(id) else { return drop(rules.insert(id.to_owned(), new)) };
     if new.is_conditional && !old.is_conditional {
-        old.losers.push(loser(new, "unless its condition holds in the browser"));
+        old.ineffective.push(ignored(new, "unless its condition holds in the browser"));
         return;
     }
-    new.losers = std::mem::take(&mut old.losers);
+    new.ineffective = std::mem::take(&mut old.ineffective);
     let replaced = std::mem::replace(old, new);
     if replaced.values != old.values {
-        old.losers.push(loser(replaced, Ineffective::OVERRIDDEN));
+        old.ineffective.push(ignored(replaced, Ineffective::OVERRIDDEN));
     }
 }
 

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 
 use super::view_file::ViewFile;
 use super::{check, xml};
-use crate::link::{Linked, Shop};
+use crate::link::{Linked, Sources};
 
-pub fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+pub fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let files = shop.files().par_iter().map(|file| read(shop, *file));
     let files = files.collect::<Result<Vec<_>>>()?;
     let mut namings: BTreeMap<String, Vec<Naming>> = BTreeMap::new();
@@ -45,7 +45,7 @@ fn template_beside(uses: &[(String, Use)], position: usize) -> Option<String> {
     neighbours.into_iter().flatten().map(|(_, it)| it).find(is_template).map(|it| it.name.clone())
 }
 
-fn read<'a>(shop: &Shop<'a>, file: FileRef<'a>) -> Result<ViewFile<'a>> {
+fn read<'a>(shop: &Sources<'a>, file: FileRef<'a>) -> Result<ViewFile<'a>> {
     let id = ViewId::of_file(shop.components, &file).and_then(|id| id.requirejs_id());
     let mut uses = match file.facts(&XML)? {
         Some(root) => xml::uses(&root),

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use crate::link::settings::HANDLING;
-use crate::link::{Linked, Shop, Stage, TYPES};
+use crate::link::{Linked, Sources, Stage, TYPES};
 use crate::scan::text::regex;
 
 pub const SENSITIVE_STAGE: Stage =
@@ -41,7 +41,7 @@ const LISTS: [(&str, &str); 2] = [
 
 static ITEM: LazyLock<Regex> = LazyLock::new(|| regex(r#"name\s*=\s*["'](\w+/[\w/]+)"#));
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let lists = shop.files().par_iter().map(|&file| listed(file)).collect::<Result<Vec<_>>>()?;
     for (file, list) in shop.files().iter().zip(lists) {
         list.iter().for_each(|(path, line)| out.put(&SENSITIVE, path, &file.place(*line)));
@@ -49,7 +49,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     Ok(())
 }
 
-fn link_hidden(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link_hidden(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut hidden = BTreeSet::new();
     for path in shop.snapshot.keys(&HANDLING)? {
         for name in shop.snapshot.get(&HANDLING, path)?.unwrap_or_default() {

@@ -39,18 +39,18 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
             value: node.last_text().map(str::to_owned),
             backend_model: node.class("backend_model").map(str::to_owned),
             place: node.content.place(),
-            losers: linker.overridden_by(&node.content, &format!("the default of {path}")),
+            ineffective: linker.overridden_by(&node.content, &format!("the default of {path}")),
         };
         settings.at(&path).defaults.push(default);
     }
     for Leaf { path, node, .. } in merged.disabled.iter().flat_map(|it| leaves(it, &mut Vec::new()))
     {
-        let loser = Ineffective::new(
+        let ignored = Ineffective::new(
             format!("default \"{}\"", node.text()),
             Ineffective::MODULE_OFF,
             node.place(),
         );
-        settings.idle.entry(path).or_default().push(loser);
+        settings.idle.entry(path).or_default().push(ignored);
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use super::position::{Position, Tabs, plain};
 use super::structure::{Element, resolve};
 use super::{Settings, depends};
 use crate::link::dom::{self, Node};
-use crate::link::{Linker, Shop};
+use crate::link::{Linker, Sources};
 
 const BROKEN_SECTION: &str = "broken-section";
 const MODELS: [&str; 3] = ["source_model", "backend_model", "frontend_model"];
@@ -52,7 +52,7 @@ pub fn link(linker: &mut Linker<'_>, settings: &mut Settings) -> Result<()> {
     link_switched_off(linker, settings)
 }
 
-fn expand_includes(shop: &Shop<'_>, root: &mut Node, findings: &mut Vec<Finding>) -> Result<()> {
+fn expand_includes(shop: &Sources<'_>, root: &mut Node, findings: &mut Vec<Finding>) -> Result<()> {
     magesnap_lookup::dom::expand_includes(
         shop.components,
         &|path| Ok(shop.file(path)),
@@ -87,10 +87,12 @@ fn link_switched_off(linker: &Linker<'_>, settings: &mut Settings) -> Result<()>
         for position in sections.flat_map(|section| section.fields(linker)) {
             let (path, element) = (position.config_path(), position.element);
             note_handling(settings, &path, element);
-            let losers = settings.idle.entry(path).or_default();
+            let ineffective = settings.idle.entry(path).or_default();
             let what = format!("the field {}", position.click_path);
-            let loser = element.layers.last().map(|node| node.module_off(what));
-            losers.extend(loser.filter(|loser| losers.iter().all(|it| it.place != loser.place)));
+            let ignored = element.layers.last().map(|node| node.module_off(what));
+            ineffective.extend(
+                ignored.filter(|ignored| ineffective.iter().all(|it| it.place != ignored.place)),
+            );
         }
     }
     Ok(())

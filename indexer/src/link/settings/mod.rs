@@ -18,7 +18,7 @@ use magesnap_format::records::setting::{IDLE_SETTINGS, SETTINGS, SETTINGS_ROLE, 
 use magesnap_format::{Result, Role, Table};
 use magesnap_lookup::etc;
 
-use super::{Linked, Linker, Shop, Stage};
+use super::{Linked, Linker, Sources, Stage};
 
 pub const STAGE: Stage = Stage { role: SETTINGS_ROLE, reads, after: &[], link };
 /// Reads the form alone, since the defaults are not stored until it has told which are secrets.
@@ -74,7 +74,7 @@ fn may_be_form(file: &File) -> bool {
         && !OTHER_ADMIN_FILES.iter().any(|name| file.path.ends_with(&format!("adminhtml/{name}")))
 }
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut linker = Linker::new(shop, out);
     let mut settings = Settings::default();
     defaults::link(&mut linker, &mut settings)?;

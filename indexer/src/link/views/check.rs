@@ -9,7 +9,7 @@ use magesnap_format::{Result, Role};
 use magesnap_lookup::layouts;
 
 use crate::link::dom::{ALIASES, References};
-use crate::link::{Linked, Shop, Stage, TYPES};
+use crate::link::{Linked, Sources, Stage, TYPES};
 
 /// Its blob holds findings alone, so an edit of PHP relinks nothing else here.
 pub const STAGE: Stage = Stage {
@@ -19,7 +19,7 @@ pub const STAGE: Stage = Stage {
     link,
 };
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let handles = shop.snapshot.scan(&HANDLES, "")?.into_iter().flat_map(|it| it.files);
     let components = shop.snapshot.scan(&UI_COMPONENTS, "")?;
     let trees = BTreeSet::from_iter(components.iter().filter_map(|component| component.tree));
@@ -54,7 +54,7 @@ fn check_classes(
 }
 
 fn check_ui_classes(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     references: &References<'_>,
     tree: u32,
     out: &mut Linked,

@@ -14,7 +14,7 @@ use magesnap_lookup::design::Design;
 use rayon::prelude::*;
 
 use super::instructions;
-use crate::link::{Shop, dom};
+use crate::link::{Sources, dom};
 
 const ORPHANED_OVERRIDE: &str = "orphaned-override";
 
@@ -47,7 +47,7 @@ enum Layer<'a> {
 #[derive(Default)]
 pub struct Collected<'s> {
     pub files: Vec<&'s ViewFile<'s>>,
-    pub losers: Vec<Ineffective>,
+    pub ineffective: Vec<Ineffective>,
     pub faults: Vec<Finding>,
 }
 
@@ -55,7 +55,7 @@ pub struct Collected<'s> {
 pub struct ViewFiles<'a>(Vec<ViewFile<'a>>);
 
 impl<'a> ViewFiles<'a> {
-    pub fn read(shop: &Shop<'a>) -> Result<Self> {
+    pub fn read(shop: &Sources<'a>) -> Result<Self> {
         let read = |file: &FileRef<'a>| ViewFile::read(*file, shop.components).transpose();
         let mut sources = shop.files().par_iter().filter_map(read).collect::<Result<Vec<_>>>()?;
         sources.sort_by_key(|source| (source.position, source.area.is_some()));
@@ -89,7 +89,7 @@ impl<'a> ViewFiles<'a> {
             let collected = by_name.entry(source.layout.handle.as_str()).or_default();
             match source.layer {
                 _ if !source.is_enabled() => {
-                    collected.losers.push(source.loser(Ineffective::MODULE_OFF))
+                    collected.ineffective.push(source.ignored(Ineffective::MODULE_OFF))
                 }
                 Layer::Override { .. } => collected.replace(source, design),
                 Layer::Module | Layer::Theme(_) => collected.files.push(source),
@@ -105,7 +105,7 @@ impl<'s> Collected<'s> {
         let same = |file: &&mut &ViewFile<'_>| file.identity() == source.identity();
         if let Some(file) = self.files.iter_mut().find(same) {
             let reason = format!("{} by {}", Ineffective::OVERRIDDEN, source.layout.path);
-            self.losers.push(std::mem::replace(file, source).loser(&reason));
+            self.ineffective.push(std::mem::replace(file, source).ignored(&reason));
             return;
         }
         let (module, theme, _) = source.identity();
@@ -176,7 +176,7 @@ impl<'a> ViewFile<'a> {
         (&self.layout.module, theme, self.area.is_none())
     }
 
-    fn loser(&self, reason: &str) -> Ineffective {
+    fn ignored(&self, reason: &str) -> Ineffective {
         Ineffective::new(&self.layout.module, reason, self.layout.place(1))
     }
 }

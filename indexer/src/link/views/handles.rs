@@ -18,10 +18,11 @@ pub fn link(sources: &ViewFiles<'_>, designs: &[Design<'_>], out: &mut Linked) {
         let mut handles: BTreeMap<&str, Handle> = BTreeMap::new();
         let mut updating: Vec<&LayoutFile> = Vec::new();
         for folder in [Folder::Layout, Folder::PageLayout] {
-            for (name, Collected { files, losers, faults }) in sources.collect(design, folder) {
+            for (name, Collected { files, ineffective, faults }) in sources.collect(design, folder)
+            {
                 let handle = handles.entry(name).or_default();
                 handle.files.extend(files.iter().map(|source| source.id));
-                handle.losers.extend(losers);
+                handle.ineffective.extend(ineffective);
                 handle.faults.extend(faults);
                 let layouts = files.iter().map(|source| &source.layout);
                 updating.extend(layouts.filter(|layout| !layout.updates.is_empty()));

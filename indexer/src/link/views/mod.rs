@@ -14,7 +14,7 @@ use magesnap_format::{Result, records};
 use magesnap_lookup::design::Design;
 
 use self::collect::ViewFiles;
-use super::{Linked, Shop, Stage};
+use super::{Linked, Sources, Stage};
 
 pub const THEMES: Stage = themes::STAGE;
 pub const CHECKS: Stage = check::STAGE;
@@ -31,7 +31,7 @@ pub const LAYOUT: Stage = Stage {
     link,
 };
 
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let designs = Design::all(shop.snapshot)?;
     let sources = ViewFiles::read(shop)?;
     handles::link(&sources, &designs, out);

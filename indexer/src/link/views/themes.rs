@@ -8,7 +8,7 @@ use magesnap_format::records::place::Place;
 use magesnap_format::records::theme::{AREAS, ROLE, THEMES, Theme};
 use magesnap_lookup::near;
 
-use crate::link::{Linked, Shop, Stage, dom};
+use crate::link::{Linked, Sources, Stage, dom};
 
 pub const STAGE: Stage =
     Stage { role: ROLE, reads: |file| file.name() == "theme.xml", after: &[], link };
@@ -24,7 +24,7 @@ struct Declared {
 }
 
 /// Mirrors `Theme\Model\Theme\Collection`, for which a parent lies in its child's area.
-fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let components = shop.components.all.iter().filter(|it| it.kind == ComponentKind::Theme);
     let declared = components.filter_map(|component| read(shop, component).transpose());
     let declared = declared.collect::<Result<Vec<_>>>()?;
@@ -37,7 +37,7 @@ fn link(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
     Ok(())
 }
 
-fn read(shop: &Shop<'_>, component: &Component) -> Result<Option<Declared>> {
+fn read(shop: &Sources<'_>, component: &Component) -> Result<Option<Declared>> {
     let Some((area, name)) = component.name.split_once('/') else { return Ok(None) };
     let Some(area) = Area::parse(area).filter(|area| AREAS.contains(area)) else { return Ok(None) };
     let mut faults = Vec::new();

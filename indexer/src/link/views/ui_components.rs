@@ -14,7 +14,7 @@ use magesnap_format::rules::INVALID_VALUE;
 use magesnap_lookup::design::Design;
 
 use super::collect::{Collected, ViewFile, ViewFiles};
-use crate::link::{Linked, Shop};
+use crate::link::{Linked, Sources};
 
 pub const DEFINITIONS: &str = "view/base/ui_component/etc/definition.xml";
 
@@ -23,7 +23,7 @@ const DESCRIBING: [&str; 6] =
     ["settings", "argument", "formElements", "dataProvider", "aclResource", "block"];
 
 pub fn link(
-    shop: &Shop<'_>,
+    shop: &Sources<'_>,
     sources: &ViewFiles<'_>,
     designs: &[Design<'_>],
     out: &mut Linked,
@@ -48,8 +48,8 @@ pub fn link(
                 out.put(&UI_TREES, number.to_be_bytes(), &tree);
             }
             let layout_files = files.iter().filter(|it| it.is_layout()).map(|it| it.id).collect();
-            let losers = collected.losers.clone();
-            let component = UiComponent { tree, layout_files, losers, faults };
+            let ineffective = collected.ineffective.clone();
+            let component = UiComponent { tree, layout_files, ineffective, faults };
             out.put(&UI_COMPONENTS, design_key(&design.key(), name), &component);
         }
     }
@@ -161,7 +161,7 @@ fn set(node: &mut UiNode, key: &str, value: &str, element: &Element, file: u32) 
     }
 }
 
-fn link_types(shop: &Shop<'_>, out: &mut Linked) -> Result<()> {
+fn link_types(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let mut types: BTreeMap<String, BTreeMap<String, String>> = BTreeMap::new();
     for module in shop.components.enabled_modules() {
         for definition in

@@ -57,7 +57,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
     if let Some(id) = first_present(design, &named)? {
         let swap = templates::swap(design, id)?;
         add(&mut found, design, swap.as_ref().map_or(id, |(other, _)| other), Fit::Exact)?;
-        found.losers.extend(swap.map(|(_, loser)| loser));
+        found.ineffective.extend(swap.map(|(_, ignored)| ignored));
     } else if let Some(id) = named
         .first()
         .filter(|it| it.module.is_some() && it.kind == ViewKind::Email || query.text.contains("::"))

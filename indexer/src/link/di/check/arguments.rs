@@ -5,6 +5,7 @@ use magesnap_format::Result;
 use magesnap_format::records::di::{Argument, Value};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
+use magesnap_lookup::generated::PROXY;
 use magesnap_lookup::near;
 
 use super::Checks;
@@ -54,7 +55,7 @@ impl Checks<'_> {
         let (None, Value::Object { instance, .. }) = (&alike, &argument.value) else {
             return Ok(alike);
         };
-        let given = self.real_class(instance.trim_end_matches(r"\Proxy"), area);
+        let given = self.real_class(instance.trim_end_matches(PROXY), area);
         for parameter in &constructor.parameters {
             if let Some(wanted) = parameter.class().filter(|it| it != instance)
                 && !config.arguments.contains_key(&parameter.name)

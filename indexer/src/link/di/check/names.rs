@@ -6,6 +6,7 @@ use magesnap_format::Result;
 use magesnap_format::records::di::{Mention, MentionKind, Redirect};
 use magesnap_format::records::finding::{Finding, Severity};
 
+use magesnap_lookup::generated::PROXY;
 use magesnap_lookup::near;
 
 use super::Checks;
@@ -32,7 +33,7 @@ impl Checks<'_> {
                 references.missing_class(name, mention.place.clone(), &subject)?
             {
                 // `setup:di:compile` generates every proxy that a `di.xml` names.
-                if !name.ends_with(r"\Proxy") && !self.is_reached(mention, &used)? {
+                if !name.ends_with(PROXY) && !self.is_reached(mention, &used)? {
                     // A preference or an argument that nothing takes is reported as that.
                     let is_idle = mention.kind == MentionKind::Preference
                         || self.is_dropped(mention)?

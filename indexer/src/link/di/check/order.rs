@@ -97,8 +97,8 @@ pub fn accidental_overrides(context: &Context<'_>, root: &Node) -> Vec<Finding> 
         let Some(value) = value else { return };
         let bare = |text: &str| text.trim().trim_start_matches('\\').to_owned();
         let rivals = value.replaced.iter().filter(|(text, _)| bare(text) != bare(&value.text));
-        findings.extend(rivals.filter_map(|(_, loser)| {
-            context.load_order.accidental_override(&subject(), loser, &value.origin)
+        findings.extend(rivals.filter_map(|(_, ignored)| {
+            context.load_order.accidental_override(&subject(), ignored, &value.origin)
         }));
     };
     for top in &root.children {

@@ -45,7 +45,7 @@ impl Reader<'_> {
         let constant = text.filter(|_| matches!(kind, "const" | "init_parameter"));
         Ok(value.map(|value| Argument {
             constant: constant.map(|name| name.trim_start_matches('\\').to_owned()),
-            overridden: losers(node),
+            overridden: ineffective(node),
             ..Argument::new(&name.text, value, &place)
         }))
     }
@@ -98,15 +98,15 @@ impl Reader<'_> {
     }
 }
 
-fn losers(node: &Node) -> Vec<Ineffective> {
+fn ineffective(node: &Node) -> Vec<Ineffective> {
     let of_other_types = node.replaced.iter().flat_map(|earlier| {
         let kind = earlier.attribute("xsi:type").unwrap_or_default();
         let what = earlier.first_text().unwrap_or(kind);
-        earlier.content.losers().chain([Ineffective::new(
+        earlier.content.ineffective().chain([Ineffective::new(
             what,
             Ineffective::OVERRIDDEN,
             earlier.content.place(),
         )])
     });
-    of_other_types.chain(node.content.losers()).collect()
+    of_other_types.chain(node.content.ineffective()).collect()
 }

@@ -145,6 +145,7 @@ impl Reader<'_> {
 
 fn redirect(value: &Value) -> Redirect {
     let bare = |name: &str| name.trim_start_matches('\\').to_owned();
-    let overridden = value.losers().map(|loser| Ineffective { what: bare(&loser.what), ..loser });
+    let overridden =
+        value.ineffective().map(|ignored| Ineffective { what: bare(&ignored.what), ..ignored });
     Redirect { to: bare(&value.text), place: value.place(), overridden: overridden.collect() }
 }

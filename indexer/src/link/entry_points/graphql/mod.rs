@@ -76,8 +76,8 @@ fn note_off(linker: &mut Linker<'_>, declared: &GraphQlType) {
     let fields =
         declared.fields.iter().map(|it| (format!("{}.{}", declared.name, it.name), &it.place));
     for (name, place) in types.chain(fields) {
-        let loser = Ineffective::new(&name, Ineffective::MODULE_OFF, place.clone());
-        linker.note_off(Subject::GraphQl, &name, loser);
+        let ignored = Ineffective::new(&name, Ineffective::MODULE_OFF, place.clone());
+        linker.note_off(Subject::GraphQl, &name, ignored);
     }
 }
 
@@ -127,7 +127,7 @@ fn merge_field(
             };
             let subject = format!("the resolver of {owner}.{}", known.name);
             linker.check_order(&subject, &origin(&place), &origin(&known.place));
-            known.losers.push(Ineffective::new(earlier, Ineffective::OVERRIDDEN, place));
+            known.ineffective.push(Ineffective::new(earlier, Ineffective::OVERRIDDEN, place));
         }
     }
     known.returns = later.returns;
@@ -172,7 +172,7 @@ fn copy_interface_fields(types: &mut Types) {
                     let hidden =
                         field.resolver.as_ref().filter(|&it| Some(it) != own.resolver.as_ref());
                     let reason = format!("not inherited from {}", interface.name);
-                    own.losers
+                    own.ineffective
                         .extend(hidden.map(|it| Ineffective::new(it, reason, field.place.clone())));
                 }
             }

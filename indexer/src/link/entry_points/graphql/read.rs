@@ -182,7 +182,7 @@ impl SchemaFile<'_> {
                 .then(|| text_argument(node, "deprecated", "reason").unwrap_or_default()),
             interface: None,
             place: self.place_of(node)?,
-            losers: Vec::new(),
+            ineffective: Vec::new(),
         })
     }
 }

@@ -12,7 +12,7 @@ const CLOSING_ROOM: usize = 400;
 
 json::objects! {
     Drawing { class, class_file, template, template_file }
-    BlockDetail { merged, path, children, drawn_with, lost, leads, elsewhere, included_by, losers }
+    BlockDetail { merged, path, children, drawn_with, lost, leads, elsewhere, included_by, ineffective as "losers" }
 }
 
 impl Render for BlockDetail {
@@ -51,7 +51,7 @@ impl Render for BlockDetail {
                 out.nested(|out| out.some(changes, LISTED, fact));
             }
         }
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
     }
 }
 

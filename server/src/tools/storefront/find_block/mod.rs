@@ -86,7 +86,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
                 BlockDetail::new(shop, design, &mut statements, declaration, page.as_ref())?;
             if block.detail.is_none() {
                 let reason = format!("{} by a later declaration", Ineffective::OVERRIDDEN);
-                found.losers.push(Ineffective::new(block.name, reason, block.place));
+                found.ineffective.push(Ineffective::new(block.name, reason, block.place));
                 continue;
             }
         }

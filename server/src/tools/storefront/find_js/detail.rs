@@ -15,7 +15,7 @@ const MAX_LOADERS: usize = 20;
 
 json::objects! {
     ScriptDetail {
-        rules, mixins, templates, requests, dependencies, loaded_by, losers, override_at,
+        rules, mixins, templates, requests, dependencies, loaded_by, ineffective as "losers", override_at,
     }
     AppliedRule { rule, ..place }
     AppliedMixin { ..declared, source, functions }
@@ -42,7 +42,7 @@ impl Render for ScriptDetail {
         out.section("Mixins of its dependencies:", changed, |out, (id, mixin)| {
             out.fact(format_args!("on {id}: {}", mixin.id), &mixin.place);
         });
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         if self.loaded_by.is_empty() {
             out.line("No script, template, layout or PHP string names it; a computed id may.");
         }

@@ -83,7 +83,7 @@ fn search_code(browser: &Browser<'_>, Query { text, .. }: &Query, found: &mut Fo
 }
 
 pub(super) fn explain_absence(browser: &Browser<'_>, name: &str, found: &mut Found) -> Result<()> {
-    found.losers.extend(browser.config.idle.get(name).into_iter().flatten().cloned());
+    found.ineffective.extend(browser.config.idle.get(name).into_iter().flatten().cloned());
     for route in routes_at(browser.shop, name)? {
         found.notes.push(format!("No script spells the URL of {route}; one may compute it."));
     }

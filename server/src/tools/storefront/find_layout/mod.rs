@@ -49,7 +49,7 @@ enum Layout {
 
 json::objects! {
     PageLayout {
-        asked, handles, page_layout, opened_by, tree, lost, undeclared as "strays", assets, losers,
+        asked, handles, page_layout, opened_by, tree, lost, undeclared as "strays", assets, ineffective as "losers",
         included_by, variants, warnings,
     }
     HandleFile { handle, module, folder, ..place }

@@ -71,7 +71,7 @@ pub(super) fn explain_absence(
     found: &mut Found,
 ) -> Result<()> {
     let handle = design.handle(name)?.unwrap_or_default();
-    found.losers.extend(handle.losers);
+    found.ineffective.extend(handle.ineffective);
     found.warnings.extend(handle.faults);
     let others = themes::designs_with(shop, |other| has_files(other, name))?;
     if !others.is_empty() {

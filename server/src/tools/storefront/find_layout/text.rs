@@ -80,7 +80,7 @@ fn write_closing(layout: &PageLayout, out: &mut Text) {
         }
     }
     out.line("Not included: the handles and blocks that PHP or the database add at run time.");
-    out.losers(&layout.losers);
+    out.ineffective(&layout.ineffective);
 }
 
 /// The tree in one degree of detail, with the files that it cites.

@@ -7,7 +7,7 @@ use magesnap_format::records::ineffective::Ineffective;
 use crate::answer::{Text, counted, json};
 
 json::objects! {
-    Phrase { phrase, fit, seen_in, places, translations, losers }
+    Phrase { phrase, fit, seen_in, places, translations, ineffective as "losers" }
     Translation { locale, text, layer, depends_on_page, ..place }
 }
 
@@ -32,7 +32,7 @@ pub fn write_phrase(phrase: &Phrase, locale: Option<&str>, out: &mut Text) {
         if let Some(locale) = locale.filter(|_| phrase.translations.is_empty()) {
             out.line(format_args!("{locale}: no dictionary translates it"));
         }
-        out.some(&phrase.losers, 6, |out, Ineffective { what, reason, place }| {
+        out.some(&phrase.ineffective, 6, |out, Ineffective { what, reason, place }| {
             out.fact(format_args!("not in effect: {what} ({reason})"), place);
         });
     });

@@ -140,8 +140,8 @@ fn push_settings(outline: &mut Outline, component: &UiPart, depth: usize, legend
     }
     for UiSetting { key, value, place, overridden } in &component.settings {
         let mut row = format!("{key} = {} @ {}", clip(value, 200), legend.cite(place));
-        if let Some(loser) = overridden.last() {
-            row += &format!("; was {} @ {}", clip(&loser.what, 100), legend.cite(&loser.place));
+        if let Some(ignored) = overridden.last() {
+            row += &format!("; was {} @ {}", clip(&ignored.what, 100), legend.cite(&ignored.place));
         }
         outline.push(depth + 1, row);
     }

@@ -42,7 +42,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     let Hits { chosen, hits } = Hits::take(all, best, "match", &mut found);
 
     if let Some(component) = chosen.design.ui_component(&query.text)? {
-        (found.losers, found.warnings) = (component.losers, component.faults);
+        (found.ineffective, found.warnings) = (component.ineffective, component.faults);
     }
     let exact = hits.iter().filter(|hit| hit.fit == Fit::Exact || hits.len() == 1).count();
     if exact > DETAILED {

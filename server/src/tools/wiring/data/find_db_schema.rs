@@ -36,7 +36,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let mut found = Found::default();
     let (table_name, column) = name.split_once('.').unwrap_or((&name, ""));
     found.warnings = refusals(shop, table_name)?;
-    found.losers = schema::absent_table(shop, table_name)?;
+    found.ineffective = schema::absent_table(shop, table_name)?;
 
     if let Some(table) = schema::table(shop, table_name)? {
         if let Some(column) = TableColumn::find(&table, column) {
@@ -55,7 +55,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         }
         schema::columns_named(shop, &name)?.into_iter().for_each(|it| found.add(Fit::Text, it));
     }
-    if found.is_empty() && found.losers.is_empty() && name.contains('_') {
+    if found.is_empty() && found.ineffective.is_empty() && name.contains('_') {
         let note = "No db_schema.xml declares it. Setup code and indexers create tables too; \
                     find_table_usage finds those.";
         found.notes.push(note.to_owned());
@@ -112,7 +112,7 @@ impl Entry for DbTable {
                 &key.place,
             );
         });
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         let heading = format!("referenced by {}:", counted(self.referenced_by.len(), "key"));
         out.short_section(heading, &self.referenced_by, LISTED_REFERENCES, |out, key| {
             write_reference(key, &self.name, out);

@@ -108,7 +108,7 @@ impl Entry for Fieldset {
                 out.fact([field, target].into_iter().dedup().join(" -> "), place);
             });
         }
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
     }
 }
 

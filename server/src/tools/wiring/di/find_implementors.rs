@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::answer::{Answer, Page, Paging, Render, Text, counted, in_area, json};
 use crate::tool::{InArea, Tool};
 
-const LISTED_LOSERS: usize = 10;
+const LISTED_INEFFECTIVE: usize = 10;
 
 pub fn tool() -> Tool {
     let description = "Every class and interface below a type, transitively. The one that is built: find_preference.";
@@ -34,12 +34,12 @@ struct Implementors {
     asked: AskedType,
     areas: Vec<AreaOutcome>,
     /// Subtypes in modules that are off, outside any component, or that PHP cannot load.
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     warnings: Vec<Finding>,
 }
 
 json::answers! {
-    Implementors { ..page, ..asked, areas, losers, warnings }
+    Implementors { ..page, ..asked, areas, ineffective as "losers", warnings }
 }
 
 json::objects! { Implementor { class, kind, through, ..place } }
@@ -47,13 +47,13 @@ json::objects! { Implementor { class, kind, through, ..place } }
 fn run(shop: &Shop<'_>, args: Args) -> Result<Implementors> {
     let asked = AskedType::resolve(shop, &args.interface_name, args.area.area)?;
 
-    let (found, losers) = implementors(shop, &asked.name)?;
+    let (found, ineffective) = implementors(shop, &asked.name)?;
     Ok(Implementors {
         page: args.paging.page(found, 60),
         areas: asked.built_elsewhere(shop)?,
         warnings: warnings(shop, asked.given_area, &[], &[])?,
         asked,
-        losers,
+        ineffective,
     })
 }
 
@@ -80,6 +80,6 @@ impl Answer for Implementors {
             );
         }
         self.areas.iter().for_each(|other| other.write(out));
-        out.short_section("Not counted:", &self.losers, LISTED_LOSERS, Text::loser);
+        out.short_section("Not counted:", &self.ineffective, LISTED_INEFFECTIVE, Text::ignored);
     }
 }

@@ -35,7 +35,7 @@ struct Args {
 struct Preference {
     page: Page<Winner>,
     asked: AskedType,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     areas: Vec<AreaOutcome>,
     /// The names whose preference it is.
     preferred_for: Vec<Alias>,
@@ -46,7 +46,7 @@ struct Preference {
 }
 
 json::answers! {
-    Preference { ..page, ..asked, losers, areas, preferred_for, subtypes, warnings, note }
+    Preference { ..page, ..asked, ineffective as "losers", areas, preferred_for, subtypes, warnings, note }
 }
 
 struct Winner {
@@ -72,7 +72,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Preference> {
     let is_dead_end = built.failure.is_some() && built.steps.is_empty();
     Ok(Preference {
         page: args.paging.page(winner, 1),
-        losers: built.losers.clone(),
+        ineffective: built.ineffective.clone(),
         areas: asked.built_elsewhere(shop)?,
         subtypes: is_dead_end.then(|| shop.types.subtypes(name)).transpose()?.map(|it| it.len()),
         warnings: warnings(shop, given_area, DOUBT_RULES, &built.places())?,
@@ -87,7 +87,7 @@ impl Answer for Preference {
         out.warnings(&self.warnings);
         out.lines(&self.note);
         self.asked.write(out);
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         self.areas.iter().for_each(|other| other.write(out));
         out.short_section(
             "It is the preference for:",

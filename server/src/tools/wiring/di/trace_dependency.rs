@@ -57,7 +57,7 @@ struct Dependencies {
     #[serde(with = "json")]
     aliases: Vec<Alias>,
     #[serde(with = "json")]
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     #[serde(with = "json")]
     areas: Vec<AreaOutcome>,
     #[serde(with = "json")]
@@ -96,7 +96,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
     Ok(Dependencies {
         areas: asked.built_elsewhere(shop)?,
         warnings: warnings(shop, given_area, DOUBT_RULES, &built.places())?,
-        losers: built.losers.clone(),
+        ineffective: built.ineffective.clone(),
         results,
         asked,
         parameters,
@@ -122,7 +122,7 @@ impl Answer for Dependencies {
     fn render(&self, out: &mut Text) {
         out.warnings(&self.warnings);
         self.asked.write(out);
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         self.areas.iter().for_each(|other| other.write(out));
         match &self.results {
             Results::Parameters(page) => {

@@ -122,6 +122,6 @@ impl Entry for Served {
             let how = if parameter.forced { "is forced to" } else { "defaults to" };
             out.line(format_args!("{} {how} {}", parameter.name, parameter.value));
         }
-        out.losers(&self.route.losers);
+        out.ineffective(&self.route.ineffective);
     }
 }

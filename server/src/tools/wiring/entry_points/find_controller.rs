@@ -83,7 +83,7 @@ fn explain_or_list(
     found: &mut Found,
 ) -> Result<()> {
     let front_name = query.text.trim_matches('/').split('/').next().unwrap_or_default();
-    found.losers.extend(config::switched_off(shop, Subject::Route, front_name)?);
+    found.ineffective.extend(config::switched_off(shop, Subject::Route, front_name)?);
     let actions = routing::all_actions(shop)?;
     let words = Query::new(query.text.trim_matches('/'), None);
     for action in actions.iter().filter(|it| query.area.is_none_or(|area| area == it.area)) {
@@ -175,6 +175,6 @@ impl Entry for Chosen {
             };
             out.fact(format_args!("route `{id}`, module {}{rank}", module.name), &module.place);
         }
-        out.losers(&self.action.losers);
+        out.ineffective(&self.action.ineffective);
     }
 }

@@ -87,7 +87,7 @@ impl Entry for Job {
     }
 
     fn detail(&self, out: &mut Text) {
-        let CronJob { place, scheduled_at, losers, .. } = &self.job;
+        let CronJob { place, scheduled_at, ineffective, .. } = &self.job;
         if let Some(scheduled_at) = scheduled_at.as_ref().filter(|at| at.file != place.file) {
             out.fact("schedule", scheduled_at);
         }
@@ -104,6 +104,6 @@ impl Entry for Job {
         } else {
             out.line(format_args!("A value saved for {path} comes first; see trace_config."));
         }
-        out.losers(losers);
+        out.ineffective(ineffective);
     }
 }

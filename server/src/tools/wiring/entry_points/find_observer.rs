@@ -37,7 +37,7 @@ pub struct Observers {
     page: Page<Observer>,
     event: String,
     area: Area,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     /// The other areas in which something else happens.
     areas: Vec<EventScope>,
     /// For a name that no `events.xml` has, the observed events that it may mean.
@@ -51,23 +51,23 @@ pub struct Observers {
 }
 
 json::answers! {
-    Observers { ..page, event, area, losers, areas, similar, is_dispatched, warnings }
+    Observers { ..page, event, area, ineffective as "losers", areas, similar, is_dispatched, warnings }
 }
 
-json::objects! { EventScope { area, observers, losers } }
+json::objects! { EventScope { area, observers, ineffective as "losers" } }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Observers> {
     let query = Query::new(&args.event_name, args.area.area);
     let area = query.area.unwrap_or(Area::Global);
     let event = events::named(shop, &query.text)?;
     let scope = event.as_ref().and_then(|event| event.scope(area));
-    let (all, losers) =
-        scope.map(|it| (it.observers.clone(), it.losers.clone())).unwrap_or_default();
+    let (all, ineffective) =
+        scope.map(|it| (it.observers.clone(), it.ineffective.clone())).unwrap_or_default();
     Ok(Observers {
         page: args.paging.page(all.clone(), 200),
         event: clip(&query.text, 200).into_owned(),
         area,
-        losers,
+        ineffective,
         areas: event.iter().flat_map(|event| other_areas(event, area)).collect(),
         similar: event.is_none().then(|| similar_events(shop, &query)).transpose()?,
         is_dispatched: events::is_dispatched(shop, &query.text)?,
@@ -104,7 +104,7 @@ impl Answer for Observers {
             position += 1;
             write_observer(position, observer, out);
         });
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         if self.is_area_asked {
             let different = self.areas.iter().filter(|other| other.observers != self.all);
             out.list("Other observers fire in:", different.map(|other| other.area));
@@ -132,12 +132,13 @@ impl Observers {
 
     /// Positions count among all of the area's observers, the global ones included.
     fn write_difference(&self, other: &EventScope, out: &mut Text) {
-        let own_losers = other.losers.iter().filter(|loser| !self.losers.contains(loser));
-        let own_losers: Vec<Ineffective> = own_losers.cloned().collect();
+        let own_ineffective =
+            other.ineffective.iter().filter(|ignored| !self.ineffective.contains(ignored));
+        let own_ineffective: Vec<Ineffective> = own_ineffective.cloned().collect();
         let added =
             (1..).zip(&other.observers).filter(|(_, observer)| !self.all.contains(observer));
         let added: Vec<_> = added.collect();
-        if added.is_empty() && own_losers.is_empty() {
+        if added.is_empty() && own_ineffective.is_empty() {
             return;
         }
         out.line(format_args!("In {}, {} in all:", other.area, other.observers.len()));
@@ -145,7 +146,7 @@ impl Observers {
             added
                 .into_iter()
                 .for_each(|(position, observer)| write_observer(position, observer, out));
-            out.losers(&own_losers);
+            out.ineffective(&own_ineffective);
         });
     }
 }

@@ -29,7 +29,7 @@ json::objects! {
 
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
     let mut found = Found::with_warnings(emails::rejected_files(shop)?);
-    found.losers = emails::switched_off(shop, &query.text)?;
+    found.ineffective = emails::switched_off(shop, &query.text)?;
     let mut hits = Vec::new();
     for (template, settings) in emails::with_settings(shop)? {
         let file = ViewId::of_email(&template).to_string();
@@ -93,7 +93,7 @@ impl Entry for Email {
         if detail.senders.is_empty() {
             out.line("No PHP names it or its setting; another email may include it.");
         }
-        out.losers(self.template.losers.iter().chain(&detail.shadowed));
+        out.ineffective(self.template.ineffective.iter().chain(&detail.shadowed));
         let unless = "a template that is chosen in the admin lies in the database and comes first";
         out.line(format_args!("Override at {}; {unless}.", detail.override_at));
         detail.theme.write(out);

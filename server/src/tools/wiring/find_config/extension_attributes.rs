@@ -36,6 +36,6 @@ impl Entry for ExtensionAttribute {
         if !self.resources.is_empty() {
             out.line(format_args!("the web API shows it only to {}", self.resources.join(" and ")));
         }
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
     }
 }

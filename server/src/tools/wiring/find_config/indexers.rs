@@ -54,6 +54,6 @@ impl Entry for IndexerWithView {
                 out.fact(format_args!("{}.{}", it.table, it.column), &it.place);
             });
         }
-        out.losers(&self.indexer.losers);
+        out.ineffective(&self.indexer.ineffective);
     }
 }

@@ -53,11 +53,11 @@ impl Entry for Listed {
     }
 
     fn detail(&self, out: &mut Text) {
-        let Declaration { description, parts, losers, .. } = &self.declaration;
+        let Declaration { description, parts, ineffective, .. } = &self.declaration;
         out.lines(description);
         for part in parts {
             out.fact(format_args!("{} {}", part.kind, part.value), &part.place);
         }
-        out.losers(losers);
+        out.ineffective(ineffective);
     }
 }

@@ -75,7 +75,7 @@ impl Entry for Topic {
         if self.bindings.is_empty() {
             out.line("no binding leads it to a queue");
         }
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
     }
 }
 
@@ -90,7 +90,7 @@ impl Entry for ConsumerDetail {
     }
 
     fn detail(&self, out: &mut Text) {
-        let Consumer { instance, topics, losers, .. } = &self.consumer;
+        let Consumer { instance, topics, ineffective, .. } = &self.consumer;
         let instance = labelled(", through ", instance.as_deref());
         out.line(format_args!(
             "reads on {}{instance}",
@@ -103,6 +103,6 @@ impl Entry for ConsumerDetail {
         for handler in &self.topic_handlers {
             out.fact(format_args!("runs its topic's handler {handler}"), &handler.place);
         }
-        out.losers(losers);
+        out.ineffective(ineffective);
     }
 }

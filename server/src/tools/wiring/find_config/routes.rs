@@ -43,6 +43,6 @@ impl Entry for Route {
     fn detail(&self, out: &mut Text) {
         let mut names = self.modules.iter().map(|module| &module.name);
         out.line(format_args!("the first of these that has an action wins: {}", names.join(", ")));
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
     }
 }

@@ -75,6 +75,6 @@ impl Entry for Collector {
             labelled(" before ", before)
         ));
         self.implementation.iter().for_each(|implementation| implementation.write(out));
-        out.losers(&self.total.losers);
+        out.ineffective(&self.total.ineffective);
     }
 }

@@ -49,7 +49,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&if is_path { path } else { format!("{path} {keyword}") }, None);
     let mut found = find(shop, &query)?;
     // Code may read and save a path that no file declares, as it does a cron job's schedule.
-    if found.is_empty() && found.losers.is_empty() && query.text.matches('/').count() >= 2 {
+    if found.is_empty() && found.ineffective.is_empty() && query.text.matches('/').count() >= 2 {
         let trace = Trace::new(shop, undeclared(&query.text), true)?;
         if trace.is_named_in_code() {
             found.add(Fit::Exact, trace);
@@ -83,14 +83,14 @@ fn add_switched_off(
         let modules = declarations.iter().map(|it| files::component_of(shop, &it.place.file));
         let names = modules.flatten_ok().process_results(|names| names.unique().join(" and "))?;
         found.notes.push(format!("The setting belongs to {names}, which is switched off."));
-        found.losers.extend(declarations);
+        found.ineffective.extend(declarations);
     } else if by_words {
         for path in settings::switched_off_paths(shop)? {
             let declarations = settings::switched_off(shop, path)?;
             if found.weigh(query, path, declarations.iter().map(|it| &it.what)).is_some() {
                 let named =
                     |it: Ineffective| Ineffective { what: format!("{path}: {}", it.what), ..it };
-                found.losers.extend(declarations.into_iter().map(named));
+                found.ineffective.extend(declarations.into_iter().map(named));
             }
         }
     }

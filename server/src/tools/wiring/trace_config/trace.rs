@@ -28,14 +28,14 @@ struct Detail {
     sensitive_at: Option<Place>,
     /// The exports that the snapshot has.
     environments: Vec<String>,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     code: Readers,
 }
 
 json::objects! {
     SettingValues { path, default, ..place, defaults, fields, saved }
     Trace { ..values, ..detail }
-    Detail { sensitive_at, environments, losers, ..code }
+    Detail { sensitive_at, environments, ineffective as "losers", ..code }
 }
 
 impl Trace {
@@ -73,12 +73,12 @@ impl Detail {
         shop: &Shop<'_>,
         SettingValues { path, defaults, fields, .. }: &SettingValues,
     ) -> Result<Self> {
-        let overridden = defaults.iter().flat_map(|default| default.losers.iter().cloned());
+        let overridden = defaults.iter().flat_map(|default| default.ineffective.iter().cloned());
         let idle = settings::switched_off(shop, path)?;
         Ok(Self {
             sensitive_at: settings::sensitive_at(shop, path)?,
             environments: settings::environments(shop)?,
-            losers: overridden.chain(idle).collect(),
+            ineffective: overridden.chain(idle).collect(),
             code: Readers::new(shop, path, fields)?,
         })
     }
@@ -123,7 +123,7 @@ impl Entry for Trace {
             write_field(field, position == 0, out);
         }
         detail.code.write(out);
-        out.losers(&detail.losers);
+        out.ineffective(&detail.ineffective);
         if detail.environments.is_empty() {
             out.line("The database's value is unknown: .magesnap/config-data/ has no export.");
         }

@@ -18,7 +18,7 @@ pub struct Passed {
     inherited_from: Option<String>,
     place: Place,
     items: Vec<Passed>,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     summary: String,
 }
 
@@ -28,7 +28,7 @@ struct ArgumentValue {
 }
 
 json::objects! {
-    Passed { name, ..value, constant?, inherited_from?, ..place, items?, losers? }
+    Passed { name, ..value, constant?, inherited_from?, ..place, items?, ineffective? as "losers" }
     ArgumentValue { value }
 }
 
@@ -51,7 +51,16 @@ impl Passed {
             _ => {}
         }
         let (value, inherited_from) = (None, None);
-        Self { name, value, constant, inherited_from, place, items, losers: overridden, summary }
+        Self {
+            name,
+            value,
+            constant,
+            inherited_from,
+            place,
+            items,
+            ineffective: overridden,
+            summary,
+        }
     }
 
     /// The lines that it takes, roughly.
@@ -67,9 +76,9 @@ impl Passed {
         let Self { name, summary, place, .. } = self;
         out.fact(format_args!("{sigil}{name} = {summary}{constant}{origin}"), place);
         out.nested(|out| {
-            for loser in &self.losers {
-                let what = clip(&loser.what, MAX_VALUE_CHARS);
-                out.fact(format_args!("overrides {what}"), &loser.place);
+            for ignored in &self.ineffective {
+                let what = clip(&ignored.what, MAX_VALUE_CHARS);
+                out.fact(format_args!("overrides {what}"), &ignored.place);
             }
             self.items.iter().for_each(|item| item.write(out));
         });

@@ -47,7 +47,7 @@ struct Wiring {
     preferred_for: Vec<Alias>,
     virtual_types: Vec<Alias>,
     plugins: Vec<PluginDeclaration>,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     built_elsewhere: Vec<AreaOutcome>,
     areas: Vec<Difference>,
     warnings: Vec<Finding>,
@@ -56,7 +56,7 @@ struct Wiring {
 
 json::answers! {
     Wiring {
-        ..page, ..asked, not_shared, preferred_for, virtual_types, plugins, losers, built_elsewhere,
+        ..page, ..asked, not_shared, preferred_for, virtual_types, plugins, ineffective as "losers", built_elsewhere,
         areas, warnings, note,
     }
 }
@@ -82,8 +82,8 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
         .into_iter()
         .partition(|alias| alias.kind == MentionKind::Preference);
 
-    let mut losers = built.losers.clone();
-    losers.extend(applying(shop.di().declarations(&built.type_name)?.idle_arguments, area));
+    let mut ineffective = built.ineffective.clone();
+    ineffective.extend(applying(shop.di().declarations(&built.type_name)?.idle_arguments, area));
     let mut places = built.places();
     places.extend(here.arguments.iter().map(|argument| &argument.place));
     places.extend(here.plugins.iter().map(|plugin| &plugin.place));
@@ -100,7 +100,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
         asked,
         preferred_for,
         virtual_types,
-        losers,
+        ineffective,
     })
 }
 
@@ -142,7 +142,7 @@ impl Answer for Wiring {
         out.short_section("Virtual types of it:", &self.virtual_types, LISTED, |out, it| {
             it.write(out)
         });
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         self.built_elsewhere.iter().for_each(|other| other.write(out));
         out.shared(&self.areas, |out, other| other.write(out));
     }

@@ -47,7 +47,7 @@ struct OfClass {
     page: Page<ChainCall>,
     asked: AskedType,
     method: Option<String>,
-    losers: Vec<Ineffective>,
+    ineffective: Vec<Ineffective>,
     areas: Vec<Elsewhere>,
     /// Plugins for the method that only some subtypes have.
     on_subtypes: Vec<PluginDeclaration>,
@@ -60,7 +60,7 @@ struct OfClass {
 }
 
 json::answers! {
-    OfClass { ..page, ..asked, method, losers, areas, on_subtypes, is_plugin, warnings, notes }
+    OfClass { ..page, ..asked, method, ineffective as "losers", areas, on_subtypes, is_plugin, warnings, notes }
 }
 
 struct Elsewhere {
@@ -109,11 +109,11 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     let mut here = chains_in(area)?;
     let mut areas = Vec::new();
     for (group, mut chains) in asked.elsewhere(shop, &here, chains_in)? {
-        chains.add_losers(shop, name, method, group[0])?;
+        chains.add_ineffective(shop, name, method, group[0])?;
         areas.push(Elsewhere { areas: group, chains });
     }
-    let is_unexplained = here.calls.is_empty() && here.losers.is_empty() && areas.is_empty();
-    here.add_losers(shop, name, method, area)?;
+    let is_unexplained = here.calls.is_empty() && here.ineffective.is_empty() && areas.is_empty();
+    here.add_ineffective(shop, name, method, area)?;
 
     let mut notes = Vec::from_iter(generated_note(given, name));
     if let Some(method) = method.filter(|_| is_unexplained) {
@@ -135,7 +135,7 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
         on_subtypes: on_subtypes(shop, &built.class, method, given_area)?,
         is_plugin: as_plugin(shop, name)?,
         method: method.map(|method| clip(method, 200).into_owned()),
-        losers: here.losers,
+        ineffective: here.ineffective,
         all: here.calls,
         asked,
         areas,

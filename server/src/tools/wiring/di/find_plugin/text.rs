@@ -12,7 +12,7 @@ use crate::tools::wiring::di::plugin_list::write_with_target;
 const LISTED: usize = 8;
 
 json::objects! {
-    Chains { class, calls, losers }
+    Chains { class, calls, ineffective as "losers" }
     ChainCall {
         name, class, kind as "type", method, method_at, depth, signature, never_proceeds, built,
         code, declared_for, sort_order, sorted_at, ..place,
@@ -69,7 +69,7 @@ impl OfClass {
                 write_declaration(it, &self.asked.built.class, out)
             });
         });
-        out.losers(&self.losers);
+        out.ineffective(&self.ineffective);
         self.write_areas(out);
 
         out.short_section("Only on some subtypes:", &self.on_subtypes, LISTED, write_with_target);
@@ -159,8 +159,9 @@ impl OfClass {
                     out.line(format_args!("{}() runs: {order}", chain[0].method));
                 }
             }
-            let losers = chains.losers.iter().filter(|loser| !self.losers.contains(loser));
-            out.losers(losers);
+            let ineffective =
+                chains.ineffective.iter().filter(|ignored| !self.ineffective.contains(ignored));
+            out.ineffective(ineffective);
         });
     }
 }

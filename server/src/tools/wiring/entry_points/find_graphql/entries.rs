@@ -104,6 +104,6 @@ impl Entry for Field {
             out.line("never cached");
         }
         out.list("deprecated:", field.deprecated.iter().filter(|why| !why.is_empty()));
-        out.losers(&field.losers);
+        out.ineffective(&field.ineffective);
     }
 }
