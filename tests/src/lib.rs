@@ -14,11 +14,16 @@ pub use client::{Client, Reply};
 pub fn binary(name: &str) -> PathBuf {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     let folder = FOLDER.get_or_init(|| {
+        let mut folder = std::env::current_exe().expect("a running program has a path");
+        folder.pop();
+        if folder.ends_with("deps") {
+            folder.pop();
+        }
         let mut build = Command::new(env!("CARGO"));
         build
             .args(["build", "--quiet", "--workspace", "--bin=magesnap", "--bin=magesnap-server"])
             .current_dir(env!("CARGO_MANIFEST_DIR"));
-        if !cfg!(debug_assertions) {
+        if folder.ends_with("release") {
             build.arg("--release");
         }
         // Build scripts watch these, which cargo sets for a running test but not for a build.
@@ -30,11 +35,6 @@ pub fn binary(name: &str) -> PathBuf {
             }
         }
         assert!(build.status().is_ok_and(|status| status.success()), "the binaries do not build");
-        let mut folder = std::env::current_exe().expect("a running program has a path");
-        folder.pop();
-        if folder.ends_with("deps") {
-            folder.pop();
-        }
         folder
     });
     folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
