@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use regex::Regex;
-
 /// A crate may use only those on later rows.
 const ROWS: [&[&str]; 7] = [
     &["cli"],
@@ -87,30 +85,6 @@ fn no_front_end_reads_a_table() {
         );
     }
     assert!(readers.is_empty(), "move these into analysis: {readers:#?}");
-}
-
-/// `explain` and `error_parser` show their calls as a reader would repeat them, so they are texts.
-#[test]
-fn a_tool_calls_others_only_as_they_can_be_called() {
-    let read = |path: &str| fs::read_to_string(root().join(path)).unwrap();
-    let tools = read("tests/frozen/tools.txt");
-    let callers = ["explain/kinds.rs", "error_parser.rs"];
-    let source = callers.map(|file| read(&format!("server/src/tools/graph/{file}"))).concat();
-    let call = Regex::new(r#"(?:Tool|ToolCall::new)\("(\w+)", &\[(.*?)\]\)"#).unwrap();
-    let argument = Regex::new(r#"(?:^|, )\("(\w+)", (?:Word\("([^"]+)"\))?"#).unwrap();
-    let mut count = 0;
-    for call in call.captures_iter(&source) {
-        for argument in argument.captures_iter(&call[2]) {
-            let parameter = format!("magento_{} {} ", &call[1], &argument[1]);
-            assert!(tools.contains(&parameter), "{parameter}");
-            let choice = format!("{parameter}= ");
-            if let Some(word) = argument.get(2).filter(|_| tools.contains(&choice)) {
-                assert!(tools.contains(&format!("{choice}{}\n", word.as_str())), "{}", &call[0]);
-            }
-            count += 1;
-        }
-    }
-    assert!(count > 100, "only {count} arguments were found");
 }
 
 /// A module may use what its parent declares. Among siblings, with all below them, imports run one way.

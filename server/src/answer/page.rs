@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 const MAX_LIMIT: usize = 5000;
 
 /// The arguments of every tool that lists things, to be flattened into its own.
-#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Paging {
     pub limit: Option<usize>,
     pub offset: Option<usize>,

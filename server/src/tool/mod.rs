@@ -11,8 +11,8 @@ use std::sync::OnceLock;
 
 use magesnap_format::records::file::Area;
 use schemars::JsonSchema;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, AnyAnswer, clip};
 use magesnap_analysis::{Error, Result, Shop, near};
@@ -147,7 +147,7 @@ impl Tool {
 }
 
 /// The argument of the wiring tools, to be flattened into their own.
-#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct InArea {
     /// global, frontend, adminhtml, crontab, webapi_rest, webapi_soap or graphql.
     #[schemars(with = "Option<String>")]

@@ -5,10 +5,14 @@ use magesnap_format::records::file::Area;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::tool_call::{Part, ToolCall};
+use super::data::{find_table_usage, trace_data_flow};
+use super::tool_call::{Part, ToolCall, call};
 use crate::answer::{Answer, Page, Text, clip, counted};
 use crate::tool::{Call, InArea, Tool};
-use crate::tools::wiring::di::summary;
+use crate::tools::storefront::{find_block, find_template};
+use crate::tools::wiring::di::trace_dependency::{self, Direction};
+use crate::tools::wiring::di::{find_di_wiring, find_implementors, find_plugin, summary};
+use crate::tools::wiring::validate_config;
 use magesnap_analysis::Result;
 use magesnap_analysis::diagnosis::{
     self, Diagnosis, Emitter, Excerpt, Explained, Fact, LISTED_FACTS, Located, Question,
@@ -22,17 +26,17 @@ pub fn tool() -> Tool {
     Tool::serving("error_parser", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// A message, a line of a log, or a whole stack trace, as it was shown.
     #[schemars(length(max = 200_000))]
-    error: String,
+    pub error: String,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
 }
 
 #[derive(Serialize)]
-struct Parsed {
+pub struct Parsed {
     /// The kind of error, if it is a known one.
     #[serde(flatten)]
     page: Page<Diagnosis>,
@@ -44,7 +48,7 @@ struct Parsed {
     related: Vec<Part>,
 }
 
-fn run(shop: &Call<'_>, args: Args) -> Result<Parsed> {
+pub fn run(shop: &Call<'_>, args: Args) -> Result<Parsed> {
     let Explained { diagnosis, mut sources, excerpt, area, frames } =
         diagnosis::explain(shop, &args.error, args.area.area)?;
     for source in sources.iter_mut().take(LISTED_SOURCES).unique_by(|it| it.at.class.clone()) {
@@ -66,16 +70,16 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Parsed> {
 #[rustfmt::skip]
 fn call_for(question: &Question) -> ToolCall {
     match question {
-        Question::Dependencies(class) => ToolCall::new("trace_dependency", &[("className", class)]),
-        Question::Dependents(class) => ToolCall::new("trace_dependency", &[("className", class), ("direction", "dependents")]),
-        Question::Implementors(name) => ToolCall::new("find_implementors", &[("interfaceName", name)]),
-        Question::Wiring(class, area) => ToolCall::new("find_di_wiring", &[("className", class), ("area", area.as_str())]),
-        Question::Plugins(class, method) => ToolCall::new("find_plugin", &[("targetClass", class), ("targetMethod", method)]),
-        Question::Table(name) => ToolCall::new("find_table_usage", &[("tableName", name)]),
-        Question::Column(name) => ToolCall::new("trace_data_flow", &[("attributeKey", name)]),
-        Question::Template(id) => ToolCall::new("find_template", &[("query", id)]),
-        Question::Block(name) => ToolCall::new("find_block", &[("query", name)]),
-        Question::Findings(path) => ToolCall::new("validate_config", &[("path", path)]),
+        Question::Dependencies(class) => call!(trace_dependency { class_name: class }),
+        Question::Dependents(class) => call!(trace_dependency { class_name: class, direction: Direction::Dependents }),
+        Question::Implementors(name) => call!(find_implementors { interface_name: name }),
+        Question::Wiring(class, area) => call!(find_di_wiring { class_name: class, area: InArea { area: Some(*area) } }),
+        Question::Plugins(class, method) => call!(find_plugin { target_class: class, target_method: method }),
+        Question::Table(name) => call!(find_table_usage { table_name: name }),
+        Question::Column(name) => call!(trace_data_flow { attribute_key: name }),
+        Question::Template(id) => call!(find_template { query: id }),
+        Question::Block(name) => call!(find_block { query: name }),
+        Question::Findings(path) => call!(validate_config { path: path }),
     }
 }
 

@@ -1,52 +1,66 @@
 //! Calls that one tool makes of others, so that their answers can be parts of its own.
 
-use std::fmt;
-
+use itertools::Itertools;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::answer::{Answer, AnyAnswer, Page, Text};
-use crate::tool::{Arguments, Call};
+use crate::tool::Call;
 use magesnap_analysis::{Error, Result};
 
 /// A longer argument is a pasted text, which is not worth repeating.
 const LONGEST_VALUE: usize = 200;
 
-#[derive(Debug, Clone, PartialEq)]
+/// `call!(find_plugin { target_class: name })`: the tool of that module, with these of its
+/// arguments and the defaults of the others.
+macro_rules! call {
+    ($tool:ident { $($field:ident: $value:expr),+ }) => {{
+        let args = $tool::Args { $($field: $value.to_owned().into(),)+ ..Default::default() };
+        ToolCall::new($tool::tool().name, args, |shop, args| $tool::run(shop, args)).into()
+    }};
+}
+
+pub(super) use call;
+
+type Run = dyn FnOnce(&Call<'_>) -> Result<Box<dyn AnyAnswer>>;
+
 pub struct ToolCall {
-    tool: &'static str,
-    args: Arguments,
+    /// As a reader would repeat it: `find_plugin targetClass=Cart`.
+    pub question: String,
+    run: Box<Run>,
 }
 
 impl ToolCall {
-    pub fn new(tool: &'static str, args: &[(&str, &str)]) -> Self {
-        let args = args.iter().map(|&(name, value)| (name.to_owned(), value.into()));
-        Self { tool, args: args.collect() }
+    pub fn new<A: Default + Serialize + 'static, R: Answer>(
+        tool: &str,
+        args: A,
+        run: fn(&Call<'_>, A) -> Result<R>,
+    ) -> Self {
+        let (given, defaults) = (json!(args), json!(A::default()));
+        let given = given.as_object().into_iter().flatten();
+        let given = given.filter(|(name, value)| defaults[name] != **value);
+        let words = given.map(|(name, value)| match value {
+            Value::String(text) if text.len() > LONGEST_VALUE => format!(" {name}=…"),
+            Value::String(text) if !text.contains(' ') => format!(" {name}={text}"),
+            value => format!(" {name}={value}"),
+        });
+        Self {
+            question: format!("{tool}{}", words.format("")),
+            run: Box::new(move |shop| Ok(Box::new(run(shop, args)?))),
+        }
     }
 
     /// A name that the tool does not know gives nothing. A refusal says why, as its answer.
-    pub fn ask(&self, shop: &Call<'_>) -> Result<Option<Part>> {
+    pub fn ask(self, shop: &Call<'_>) -> Result<Option<Part>> {
         shop.check_time()?;
-        let answer = match shop.tool(self.tool)?.run(shop, self.args.clone()) {
+        let answer = match (self.run)(shop) {
             Err(Error::Unknown { .. }) => return Ok(None),
             Err(error @ (Error::Invalid(_) | Error::Ambiguous { .. })) => {
                 Box::new(Refusal { page: Page::whole(Vec::new()), refusal: error.to_string() })
             }
             answer => answer?,
         };
-        Ok(Some(Part { question: self.to_string(), answer }))
-    }
-}
-
-/// As a reader would repeat it: `find_plugin targetClass=Cart`.
-impl fmt::Display for ToolCall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.tool)?;
-        self.args.iter().try_for_each(|(name, value)| match value {
-            Value::String(text) if text.len() > LONGEST_VALUE => write!(f, " {name}=…"),
-            Value::String(text) if !text.contains(' ') => write!(f, " {name}={text}"),
-            value => write!(f, " {name}={value}"),
-        })
+        Ok(Some(Part { question: self.question, answer }))
     }
 }
 

@@ -9,7 +9,7 @@ use magesnap_analysis::{Result, Shop, files, templates, themes};
 use magesnap_format::records::layout::TemplateUse;
 use magesnap_lookup::design::{Design, ViewId, ViewKind};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::theme::{InTheme, Themed};
 use crate::answer::{Paging, Text, bracketed, json, labelled};
@@ -26,15 +26,15 @@ pub fn tool() -> Tool {
     Tool::serving("find_template", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// `Vendor_Module::path` of a template, email or static file, a Knockout template's name, an
     /// email's id, label or setting, a file's path, or words.
-    query: String,
+    pub query: String,
     #[serde(flatten)]
-    theme: InTheme,
+    pub theme: InTheme,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 json::objects! {
@@ -42,7 +42,7 @@ json::objects! {
     TemplateDetail { is_in_theme, override_at, blocks, mentions, module_enabled }
 }
 
-fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
+pub fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
     let named = template_ids(shop, &query.text)?;
     let has = |design: &Design<'_>| Ok(first_present(design, &named)?.is_some());

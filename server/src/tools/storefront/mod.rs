@@ -1,11 +1,11 @@
 //! Tools over themes, layout, templates, scripts and translations.
 
-mod find_block;
+pub mod find_block;
 pub mod find_js;
 pub mod find_layout;
-mod find_template;
-mod find_translation;
-mod find_ui_component;
+pub mod find_template;
+pub mod find_translation;
+pub mod find_ui_component;
 mod outline;
 pub mod theme;
 

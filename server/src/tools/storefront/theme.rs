@@ -12,7 +12,7 @@ use crate::answer::{Answer, Diagram, Render, Text, counted, json, labelled};
 use crate::listing::Found;
 
 /// The arguments of the storefront tools, to be flattened into their own.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct InTheme {
     /// Such as Magento/luma. Without it the shop's theme is used, and the answer says which.
     pub theme: Option<String>,

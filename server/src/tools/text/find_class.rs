@@ -19,19 +19,19 @@ pub fn tool() -> Tool {
     Tool::new("find_class", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A full, short or partial name, in any case.
-    class_name: String,
+    pub class_name: String,
     /// Only classes whose namespace holds this.
-    namespace: Option<String>,
+    pub namespace: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Classes {
+pub struct Classes {
     #[serde(flatten)]
     page: Page<Class>,
     /// What to know when the results do not have just the name that was asked for.
@@ -72,7 +72,7 @@ struct Signature {
     line: u32,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Classes> {
     let given = ClassName::from_input(&args.class_name);
     let types = Types::new(shop.snapshot, Scope::All);
     let namespace = type_key(&ClassName::from_input(args.namespace.as_deref().unwrap_or_default()));

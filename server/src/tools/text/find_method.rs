@@ -14,19 +14,19 @@ pub fn tool() -> Tool {
     Tool::new("find_method", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A method or function, or `Class::method`.
-    method_name: String,
+    pub method_name: String,
     /// Only the definitions that this class has, the one that runs first.
-    class_name: Option<String>,
+    pub class_name: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Definitions {
+pub struct Definitions {
     #[serde(flatten)]
     page: Page<Shown>,
     /// The class that was asked about, if it was one. Later results are then overridden ones.
@@ -42,7 +42,7 @@ struct Shown {
     body: Option<Excerpt>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
     let (owner, name) = classes::split_method(&args.method_name);
     let (class, all) = match args.class_name.as_deref().or(owner) {
         Some(class) => methods::in_class(shop, class, name)?,

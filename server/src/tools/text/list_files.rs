@@ -18,22 +18,22 @@ pub fn tool() -> Tool {
     )
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// A folder or a file.
-    path: Option<String>,
+    pub path: Option<String>,
     /// Names or patterns of modules or themes, such as `Acme_*`.
-    module: Option<String>,
+    pub module: Option<String>,
     /// A role, such as controller, plugin, layout or template. Tests are listed only for `test`, or
     /// for a path that holds nothing else.
     #[schemars(with = "Option<String>")]
-    kind: Option<FileKind>,
+    pub kind: Option<FileKind>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Files(Page<Entry>);
+pub struct Files(Page<Entry>);
 
 #[derive(Serialize, Default)]
 struct Entry {
@@ -46,7 +46,7 @@ struct Entry {
     skipped: Option<String>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
     let place = paths::normalized(args.path.as_deref().unwrap_or_default())?;
     let modules = args
         .module

@@ -3,13 +3,13 @@
 mod batch;
 pub mod diff;
 pub mod excerpt;
-mod find_class;
-mod find_method;
-mod grep;
-mod list_files;
+pub mod find_class;
+pub mod find_method;
+pub mod grep;
+pub mod list_files;
 mod list_snapshots;
-mod read;
-mod search;
+pub mod read;
+pub mod search;
 mod stats;
 
 use crate::tool::Tool;

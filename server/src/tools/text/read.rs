@@ -16,20 +16,20 @@ pub fn tool() -> Tool {
     Tool::new("read", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// Relative to the shop's root. The end of a path is enough if only one file has it.
-    path: String,
+    pub path: String,
     /// Counted from 1.
-    start_line: Option<usize>,
-    end_line: Option<usize>,
+    pub start_line: Option<usize>,
+    pub end_line: Option<usize>,
     /// Read just this method or function, with its doc comment.
-    method_name: Option<String>,
+    pub method_name: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Reading(Page<Part>);
+pub struct Reading(Page<Part>);
 
 #[derive(Serialize)]
 struct Part {
@@ -43,7 +43,7 @@ struct Part {
     is_whole_file: bool,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
     let file = paths::find_file(shop, &args.path)?;
     if let Some(reason) = &file.skipped {
         return Err(Error::invalid(format!(

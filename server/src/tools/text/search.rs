@@ -22,31 +22,31 @@ pub fn tool() -> Tool {
     Tool::serving("search", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// Words, a message, or the name of a class, method or file.
-    query: String,
+    pub query: String,
     /// Names or patterns of modules or themes, such as `Acme_*,Magento_Tax`.
-    module_filter: Option<String>,
+    pub module_filter: Option<String>,
     /// Modules or themes to leave out, in the same form.
-    exclude_module_filter: Option<String>,
+    pub exclude_module_filter: Option<String>,
     /// Also look for Magento's words for the same things, such as quote for cart.
-    expand: Option<bool>,
+    pub expand: Option<bool>,
     /// Only files that hold every word.
-    precise: Option<bool>,
+    pub precise: Option<bool>,
     /// Roles, such as `plugin,observer`. Tests are searched only for `test`.
-    kind: Option<String>,
+    pub kind: Option<String>,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     /// Folders or patterns, such as `app/code` or `*.phtml`.
-    path: Option<String>,
+    pub path: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Hits {
+pub struct Hits {
     #[serde(flatten)]
     page: Page<Hit>,
     /// Whether meaning counted as well as words.
@@ -69,7 +69,7 @@ struct Hit {
     snippet: String,
 }
 
-fn run(shop: &Call<'_>, args: Args) -> Result<Hits> {
+pub fn run(shop: &Call<'_>, args: Args) -> Result<Hits> {
     let request = Request {
         query: &args.query,
         expand: args.expand.unwrap_or_default(),

@@ -1,11 +1,11 @@
 //! Tools over Magento's merged configuration.
 
 mod acl;
-mod data;
+pub mod data;
 pub mod di;
 pub mod entry_points;
-mod find_config;
-mod module_structure;
+pub mod find_config;
+pub mod module_structure;
 pub mod trace_config;
 pub mod validate_config;
 

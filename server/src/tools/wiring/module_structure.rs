@@ -9,7 +9,7 @@ use magesnap_analysis::{Result, Shop, modules};
 use magesnap_format::records::component::{Component, ComponentKind, DependencyKind};
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Render, Text, abridged, area_tag, bracketed, counted, json, labelled};
 use crate::listing::{Entry, Found, Listing};
@@ -24,13 +24,13 @@ pub fn tool() -> Tool {
     Tool::new("module_structure", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// `Vendor_Module`, or its namespace, package or folder. A part of a name lists modules, and `*` all.
-    module_name: String,
+    pub module_name: String,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 struct Module {
@@ -56,7 +56,7 @@ json::objects! {
     Module { name, kind, path, enabled, position, own, package, version, ..place, ..content }
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.module_name, None);
     find(shop, &query)?.into_listing("module", &query, args.paging)
 }

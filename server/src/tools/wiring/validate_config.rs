@@ -19,23 +19,23 @@ pub fn tool() -> Tool {
     Tool::serving("validate_config", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// A file, a folder or a module; `.` is everything. Without it: the shop's own code, and the
     /// errors of its dependencies.
-    path: Option<String>,
+    pub path: Option<String>,
     /// A git commit, such as `HEAD`: only what fails now and did not then. It needs `magesnap mcp`.
-    since: Option<String>,
+    pub since: Option<String>,
     /// `native` is what Magento's own readers said, if the index was built with `--php`.
     #[serde(default)]
-    engine: Engine,
+    pub engine: Engine,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-#[derive(Default, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Default, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Engine {
+pub enum Engine {
     #[default]
     Auto,
     Native,
@@ -43,7 +43,7 @@ enum Engine {
 }
 
 #[derive(Serialize)]
-struct Validation {
+pub struct Validation {
     #[serde(flatten)]
     page: Page<Row>,
     /// The counts of the results, in words.
@@ -83,7 +83,7 @@ pub fn summary(all: &[Finding]) -> String {
     if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") }
 }
 
-fn run(shop: &Call<'_>, args: Args) -> Result<Validation> {
+pub fn run(shop: &Call<'_>, args: Args) -> Result<Validation> {
     let has_native = shop.snapshot.require(NATIVE.0).is_ok();
     if args.engine == Engine::Native && !has_native {
         return Err(Error::invalid(

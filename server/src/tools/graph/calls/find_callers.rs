@@ -28,19 +28,19 @@ pub fn tool() -> Tool {
     Tool::new("find_callers", description, run).core().with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A method or function, or `Class::method`.
-    method_name: String,
+    pub method_name: String,
     /// Only the calls that can reach this class, also through its interfaces and parents.
-    class_name: Option<String>,
+    pub class_name: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Callers {
+pub struct Callers {
     #[serde(flatten)]
     page: Page<Caller>,
     class: Option<String>,
@@ -64,7 +64,7 @@ struct Caller {
     entry_points: Vec<EntryPoint>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
     let (owner, name) = classes::split_method(&args.method_name);
     let class = match args.class_name.as_deref().or(owner) {
         Some(given) => {

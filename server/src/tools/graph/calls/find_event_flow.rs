@@ -20,20 +20,20 @@ pub fn tool() -> Tool {
     Tool::new("find_event_flow", description, run).with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// An event, in any case.
-    event_name: String,
+    pub event_name: String,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 /// Its results are the observers.
 #[derive(Serialize)]
-struct EventFlow {
+pub struct EventFlow {
     #[serde(flatten)]
     observers: Observers,
     dispatchers: Vec<Dispatcher>,
@@ -44,7 +44,7 @@ struct EventFlow {
     firing: Option<Vec<Observer>>,
 }
 
-fn run(shop: &Shop<'_>, Args { event_name, area, paging }: Args) -> Result<EventFlow> {
+pub fn run(shop: &Shop<'_>, Args { event_name, area, paging }: Args) -> Result<EventFlow> {
     let name = event_name.trim().to_lowercase();
     let (dispatches, event) = (shop.snapshot.dispatches_of(&name)?, shop.snapshot.event(&name)?);
     if dispatches.is_empty() && event.is_none() {

@@ -18,29 +18,29 @@ pub fn tool() -> Tool {
     Tool::new("trace_call_chain", description, run).core().with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A class, an interface or a virtual type.
-    class_name: String,
+    pub class_name: String,
     /// The method to start from.
-    method_name: String,
+    pub method_name: String,
     /// How many calls deep to go: 3 by default, and at most 24.
-    max_depth: Option<u32>,
+    pub max_depth: Option<u32>,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Chain {
+pub struct Chain {
     #[serde(flatten)]
     outline: Outline,
     start: String,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Chain> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Chain> {
     let entry = Entry::method(shop, &args.class_name, classes::split_method(&args.method_name).1)?;
     let area = args.area.area.unwrap_or(entry.area);
     let budget = Budget { depth: args.max_depth.unwrap_or(DEFAULT_DEPTH), calls: MAX_CALLS };

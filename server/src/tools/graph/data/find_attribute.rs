@@ -17,18 +17,18 @@ pub fn tool() -> Tool {
     Tool::new("find_attribute", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// Such as `special_price`.
-    code: String,
+    pub code: String,
     /// An entity type or a part of one: `catalog_product`, `customer`, `order`.
-    entity: Option<String>,
+    pub entity: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Attribute {
+pub struct Attribute {
     #[serde(flatten)]
     page: Page<Change>,
     code: String,
@@ -42,7 +42,7 @@ struct Attribute {
     tables: Vec<String>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Attribute> {
     let code = args.code.trim().to_owned();
     let Definition { changes, extension_attributes, listed, other_entities, tables } =
         attributes::find(shop, &code, args.entity.as_deref())?;

@@ -30,17 +30,17 @@ pub fn tool() -> Tool {
     Tool::new("find_table_usage", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// Without any table prefix.
-    table_name: String,
+    pub table_name: String,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct TableUsage {
+pub struct TableUsage {
     #[serde(flatten)]
     groups: Groups,
     table: String,
@@ -48,7 +48,7 @@ struct TableUsage {
     declared: bool,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<TableUsage> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<TableUsage> {
     let Table { name: table, is_declared: declared, uses: found } =
         tables::find(shop, &args.table_name)?;
     Ok(TableUsage { groups: Groups::new(shop, found, args.paging)?, table, declared })

@@ -30,19 +30,19 @@ pub fn tool() -> Tool {
     Tool::new("trace_data_flow", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A key such as `grand_total`, its accessor, or `table.column`.
-    attribute_key: String,
+    pub attribute_key: String,
     /// Leaves out calls on objects of other classes.
-    model_class: Option<String>,
+    pub model_class: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct DataFlow {
+pub struct DataFlow {
     #[serde(flatten)]
     groups: Groups,
     key: String,
@@ -54,7 +54,7 @@ struct DataFlow {
     table_without_it: Option<String>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<DataFlow> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<DataFlow> {
     let Key { name: key, uses, models, left_out, table_without_it } =
         keys::trace(shop, &args.attribute_key, args.model_class.as_deref())?;
     let groups = Groups::new(shop, uses, args.paging)?;

@@ -3,112 +3,132 @@
 use magesnap_analysis::resolve::guess::Guess;
 use magesnap_analysis::{IdKind, Symbol};
 
-use self::Argument::{Around, Class, Member, Name, Word};
-use self::Section::{References, Tool, WaysIn};
+use self::Section::{References, WaysIn};
+use crate::tools::graph::calls::{find_callers, find_event_flow, trace_call_chain};
+use crate::tools::graph::data::{find_attribute, find_table_usage, trace_data_flow};
+use crate::tools::graph::error_parser;
+use crate::tools::graph::flows::trace_flow::{self, Depth, EntryType};
+use crate::tools::graph::flows::{trace_api, trace_shipping_chain};
+use crate::tools::graph::impact::{find_test, impact_analysis};
+use crate::tools::graph::tool_call::{ToolCall, call};
+use crate::tools::storefront::{
+    find_block, find_js, find_layout, find_template, find_translation, find_ui_component,
+};
+use crate::tools::text::{find_class, find_method, grep, list_files, read, search};
+use crate::tools::wiring::data::{find_db_schema, find_fieldset, find_trigger};
+use crate::tools::wiring::di::{find_di_wiring, find_plugin, trace_dependency};
+use crate::tools::wiring::entry_points::{find_api, find_controller, find_cron, find_graphql};
+use crate::tools::wiring::{find_config, module_structure, trace_config, validate_config};
 
 pub struct Kind {
     pub noun: &'static str,
     /// What is given, the most useful first.
-    pub parts: &'static [Section],
+    pub parts: Vec<Section>,
     /// The calls that are only suggested.
-    pub deeper: &'static [Section],
+    pub deeper: Vec<ToolCall>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Section {
-    Tool(&'static str, &'static [(&'static str, Argument)]),
+    Tool(ToolCall),
     WaysIn,
     References,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Argument {
-    Name,
-    /// What stands before the name's `::`.
-    Class,
-    /// What stands after it, or else the whole name, between two texts.
-    Around(&'static str, &'static str),
-    Member,
-    Word(&'static str),
+impl From<ToolCall> for Section {
+    fn from(call: ToolCall) -> Self {
+        Self::Tool(call)
+    }
 }
 
-const fn kind(noun: &'static str, parts: &'static [Section], deeper: &'static [Section]) -> Kind {
-    Kind { noun, parts, deeper }
+fn kind<const P: usize, const D: usize>(
+    noun: &'static str,
+    parts: [Section; P],
+    deeper: [ToolCall; D],
+) -> Kind {
+    Kind { noun, parts: parts.into(), deeper: deeper.into() }
 }
 
 #[rustfmt::skip]
 pub fn for_symbol(symbol: &Symbol) -> Kind {
+    let name = &symbol.to_string();
+    let (class, member) = name.rsplit_once("::").unwrap_or((name, name));
     match symbol {
-        Symbol::Module(_) => kind("module", &[Tool("module_structure", &[("moduleName", Name)]), Tool("impact_analysis", &[("className", Name)])], &[Tool("list_files", &[("module", Name)]), Tool("validate_config", &[("path", Name)])]),
-        Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", &[Tool("find_class", &[("className", Name)]), Tool("find_di_wiring", &[("className", Name)]), Tool("impact_analysis", &[("className", Name)])], &[Tool("find_plugin", &[("targetClass", Name)]), Tool("trace_dependency", &[("className", Name)]), Tool("find_test", &[("className", Name)])]),
-        Symbol::Method(_) => kind("method", &[Tool("find_method", &[("methodName", Name)]), Tool("find_plugin", &[("targetClass", Class), ("targetMethod", Member)]), Tool("find_callers", &[("className", Class), ("methodName", Member)]), WaysIn], &[Tool("trace_call_chain", &[("className", Class), ("methodName", Member)]), Tool("find_test", &[("className", Class), ("methodName", Member)])]),
-        Symbol::Constant(_) => kind("constant", &[Tool("grep", &[("pattern", Around(r"\b", r"\b")), ("include", Word("*.{php,phtml,xml}")), ("context", Word("0"))])], &[Tool("find_class", &[("className", Class)])]),
-        Symbol::Parameter(_) => kind("constructor parameter", &[Tool("find_di_wiring", &[("className", Class)])], &[]),
-        Symbol::Namespace(_) => kind("namespace", &[Tool("find_class", &[("className", Name)])], &[]),
-        Symbol::File(_) => kind("file", &[Tool("read", &[("path", Name)])], &[Tool("validate_config", &[("path", Name)])]),
+        Symbol::Module(_) => kind("module", [call!(module_structure { module_name: name }), call!(impact_analysis { class_name: name })], [call!(list_files { module: name }), call!(validate_config { path: name })]),
+        Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", [call!(find_class { class_name: name }), call!(find_di_wiring { class_name: name }), call!(impact_analysis { class_name: name })], [call!(find_plugin { target_class: name }), call!(trace_dependency { class_name: name }), call!(find_test { class_name: name })]),
+        Symbol::Method(_) => kind("method", [call!(find_method { method_name: name }), call!(find_plugin { target_class: class, target_method: member }), call!(find_callers { class_name: class, method_name: member }), WaysIn], [call!(trace_call_chain { class_name: class, method_name: member }), call!(find_test { class_name: class, method_name: member })]),
+        Symbol::Constant(_) => kind("constant", [call!(grep { pattern: format!(r"\b{member}\b"), include: "*.{php,phtml,xml}", context: 0_usize })], [call!(find_class { class_name: class })]),
+        Symbol::Parameter(_) => kind("constructor parameter", [call!(find_di_wiring { class_name: class })], []),
+        Symbol::Namespace(_) => kind("namespace", [call!(find_class { class_name: name })], []),
+        Symbol::File(_) => kind("file", [call!(read { path: name })], [call!(validate_config { path: name })]),
         Symbol::Id(id, _) => match id {
-            IdKind::Component => kind("theme or library", &[Tool("module_structure", &[("moduleName", Name)])], &[Tool("list_files", &[("module", Name)])]),
-            IdKind::Template => kind("template", &[Tool("find_template", &[("query", Name)]), References], &[Tool("find_block", &[("query", Name)])]),
-            IdKind::Script => kind("script", &[Tool("find_js", &[("query", Name)])], &[]),
-            IdKind::Event => kind("event", &[Tool("find_event_flow", &[("eventName", Name)])], &[Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("event")), ("depth", Word("deep"))])]),
-            IdKind::ApiRoute => kind("web API route", &[Tool("trace_api", &[("url", Name)]), Tool("find_api", &[("query", Name)])], &[Tool("trace_flow", &[("entryPoint", Name), ("depth", Word("deep"))])]),
-            IdKind::Route => kind("page", &[Tool("find_controller", &[("route", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("route"))]), References], &[Tool("find_layout", &[("handle", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("depth", Word("deep"))])]),
-            IdKind::ConfigPath => kind("setting", &[Tool("trace_config", &[("configPath", Name)])], &[]),
-            IdKind::Table => kind("table", &[Tool("find_db_schema", &[("tableName", Name)]), Tool("find_table_usage", &[("tableName", Name)])], &[Tool("find_trigger", &[("tableName", Name)])]),
-            IdKind::TableKey => kind("key or index of a table", &[Tool("find_db_schema", &[("tableName", Name)])], &[]),
-            IdKind::Column => kind("column", &[Tool("trace_data_flow", &[("attributeKey", Name)])], &[]),
-            IdKind::Attribute => kind("attribute", &[Tool("find_attribute", &[("code", Name)]), Tool("trace_data_flow", &[("attributeKey", Name)])], &[]),
-            IdKind::GraphQlOperation => kind("GraphQL operation", &[Tool("find_graphql", &[("query", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("graphql"))])], &[Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("graphql")), ("depth", Word("deep"))])]),
-            IdKind::GraphQlType | IdKind::GraphQlField => kind("GraphQL type or field", &[Tool("find_graphql", &[("query", Name)])], &[]),
-            IdKind::AclResource => kind("ACL resource", &[Tool("find_config", &[("query", Name), ("configType", Word("acl"))]), References], &[]),
-            IdKind::MenuItem => kind("menu item", &[Tool("find_config", &[("query", Name), ("configType", Word("menu"))]), References], &[]),
-            IdKind::Topic => kind("topic", &[Tool("find_config", &[("query", Name), ("configType", Word("queue_topic"))]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("queue"))]), References], &[]),
-            IdKind::Consumer => kind("consumer", &[Tool("find_config", &[("query", Name), ("configType", Word("queue_consumer"))]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("queue"))])], &[]),
-            IdKind::CronJob => kind("cron job", &[Tool("find_cron", &[("jobName", Name)]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("cron"))])], &[Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("cron")), ("depth", Word("deep"))])]),
-            IdKind::Command => kind("command", &[Tool("find_config", &[("query", Name), ("configType", Word("command"))]), Tool("trace_flow", &[("entryPoint", Name), ("entryType", Word("command"))])], &[]),
-            IdKind::Indexer => kind("indexer", &[Tool("find_config", &[("query", Name), ("configType", Word("indexer"))]), References], &[]),
-            IdKind::LayoutHandle => kind("layout handle", &[Tool("find_layout", &[("handle", Name)]), References], &[]),
-            IdKind::UiComponent => kind("UI component", &[Tool("find_ui_component", &[("name", Name)])], &[]),
-            IdKind::Block => kind("block or container", &[Tool("find_block", &[("query", Name)]), References], &[]),
-            IdKind::EmailTemplate => kind("email", &[Tool("find_config", &[("query", Name), ("configType", Word("email"))]), References], &[]),
-            IdKind::Fieldset => kind("fieldset", &[Tool("find_fieldset", &[("fieldset", Name)]), References], &[]),
-            IdKind::PaymentMethod => kind("payment method", &[Tool("trace_config", &[("configPath", Around("payment/", "/"))]), References], &[Tool("trace_call_chain", &[("className", Word(r"Magento\Payment\Model\MethodList")), ("methodName", Word("getAvailableMethods"))])]),
-            IdKind::Carrier => kind("carrier", &[Tool("trace_config", &[("configPath", Around("carriers/", "/"))]), Tool("trace_shipping_chain", &[("carrier", Name)]), References], &[]),
-            IdKind::Phrase => kind("phrase", &[Tool("find_translation", &[("phrase", Name)])], &[]),
-            IdKind::ProductType => kind("product type", &[Tool("find_config", &[("query", Name), ("configType", Word("product_type"))]), References], &[]),
-            IdKind::TotalsCollector => kind("totals collector", &[Tool("find_config", &[("query", Name), ("configType", Word("total"))])], &[Tool("find_config", &[("query", Word("*")), ("configType", Word("total"))])]),
-            IdKind::Widget => kind("widget", &[Tool("find_config", &[("query", Name), ("configType", Word("widget"))])], &[]),
-            IdKind::CacheType => kind("cache type", &[Tool("find_config", &[("query", Name), ("configType", Word("cache"))]), References], &[]),
+            IdKind::Component => kind("theme or library", [call!(module_structure { module_name: name })], [call!(list_files { module: name })]),
+            IdKind::Template => kind("template", [call!(find_template { query: name }), References], [call!(find_block { query: name })]),
+            IdKind::Script => kind("script", [call!(find_js { query: name })], []),
+            IdKind::Event => kind("event", [call!(find_event_flow { event_name: name })], [call!(trace_flow { entry_point: name, entry_type: EntryType::Event, depth: Depth::Deep })]),
+            IdKind::ApiRoute => kind("web API route", [call!(trace_api { url: name }), call!(find_api { query: name })], [call!(trace_flow { entry_point: name, depth: Depth::Deep })]),
+            IdKind::Route => kind("page", [call!(find_controller { route: name }), call!(trace_flow { entry_point: name, entry_type: EntryType::Route }), References], [call!(find_layout { handle: name }), call!(trace_flow { entry_point: name, depth: Depth::Deep })]),
+            IdKind::ConfigPath => kind("setting", [call!(trace_config { config_path: name })], []),
+            IdKind::Table => kind("table", [call!(find_db_schema { table_name: name }), call!(find_table_usage { table_name: name })], [call!(find_trigger { table_name: name })]),
+            IdKind::TableKey => kind("key or index of a table", [call!(find_db_schema { table_name: name })], []),
+            IdKind::Column => kind("column", [call!(trace_data_flow { attribute_key: name })], []),
+            IdKind::Attribute => kind("attribute", [call!(find_attribute { code: name }), call!(trace_data_flow { attribute_key: name })], []),
+            IdKind::GraphQlOperation => kind("GraphQL operation", [call!(find_graphql { query: name }), call!(trace_flow { entry_point: name, entry_type: EntryType::Graphql })], [call!(trace_flow { entry_point: name, entry_type: EntryType::Graphql, depth: Depth::Deep })]),
+            IdKind::GraphQlType | IdKind::GraphQlField => kind("GraphQL type or field", [call!(find_graphql { query: name })], []),
+            IdKind::AclResource => kind("ACL resource", [call!(find_config { query: name, config_type: "acl" }), References], []),
+            IdKind::MenuItem => kind("menu item", [call!(find_config { query: name, config_type: "menu" }), References], []),
+            IdKind::Topic => kind("topic", [call!(find_config { query: name, config_type: "queue_topic" }), call!(trace_flow { entry_point: name, entry_type: EntryType::Queue }), References], []),
+            IdKind::Consumer => kind("consumer", [call!(find_config { query: name, config_type: "queue_consumer" }), call!(trace_flow { entry_point: name, entry_type: EntryType::Queue })], []),
+            IdKind::CronJob => kind("cron job", [call!(find_cron { job_name: name }), call!(trace_flow { entry_point: name, entry_type: EntryType::Cron })], [call!(trace_flow { entry_point: name, entry_type: EntryType::Cron, depth: Depth::Deep })]),
+            IdKind::Command => kind("command", [call!(find_config { query: name, config_type: "command" }), call!(trace_flow { entry_point: name, entry_type: EntryType::Command })], []),
+            IdKind::Indexer => kind("indexer", [call!(find_config { query: name, config_type: "indexer" }), References], []),
+            IdKind::LayoutHandle => kind("layout handle", [call!(find_layout { handle: name }), References], []),
+            IdKind::UiComponent => kind("UI component", [call!(find_ui_component { name: name })], []),
+            IdKind::Block => kind("block or container", [call!(find_block { query: name }), References], []),
+            IdKind::EmailTemplate => kind("email", [call!(find_config { query: name, config_type: "email" }), References], []),
+            IdKind::Fieldset => kind("fieldset", [call!(find_fieldset { fieldset: name }), References], []),
+            IdKind::PaymentMethod => kind("payment method", [call!(trace_config { config_path: format!("payment/{member}/") }), References], [call!(trace_call_chain { class_name: r"Magento\Payment\Model\MethodList", method_name: "getAvailableMethods" })]),
+            IdKind::Carrier => kind("carrier", [call!(trace_config { config_path: format!("carriers/{member}/") }), call!(trace_shipping_chain { carrier: name }), References], []),
+            IdKind::Phrase => kind("phrase", [call!(find_translation { phrase: name })], []),
+            IdKind::ProductType => kind("product type", [call!(find_config { query: name, config_type: "product_type" }), References], []),
+            IdKind::TotalsCollector => kind("totals collector", [call!(find_config { query: name, config_type: "total" })], [call!(find_config { query: "*", config_type: "total" })]),
+            IdKind::Widget => kind("widget", [call!(find_config { query: name, config_type: "widget" })], []),
+            IdKind::CacheType => kind("cache type", [call!(find_config { query: name, config_type: "cache" }), References], []),
         },
     }
 }
 
 #[rustfmt::skip]
-pub fn for_guess(guess: Guess) -> Kind {
+pub fn for_guess(guess: Guess, name: &str) -> Kind {
     match guess {
-        Guess::Method => Kind { noun: "method", ..SHARED_METHOD },
-        Guess::SettingLabel => kind("label of a setting", &[Tool("trace_config", &[("keyword", Name)])], &[Tool("find_translation", &[("phrase", Name)])]),
-        Guess::MenuTitle => kind("title in the admin", &[Tool("find_config", &[("query", Name)])], &[Tool("find_translation", &[("phrase", Name)])]),
-        Guess::Message => kind("message", &[Tool("error_parser", &[("error", Name)])], &[Tool("find_translation", &[("phrase", Name)])]),
-        Guess::VisibleText => kind("visible text", &[Tool("find_translation", &[("phrase", Name)])], &[]),
-        Guess::SettingsGroup => kind("group of settings", &[Tool("trace_config", &[("configPath", Name)])], &[]),
-        Guess::DeploymentKey => kind("key of the deployment configuration (env.php)", &[References], &[]),
-        Guess::ModelKey => kind("key of a model", &[Tool("trace_data_flow", &[("attributeKey", Name)])], &[]),
-        Guess::PluginName => kind("name of a plugin", &[Tool("find_config", &[("query", Name), ("configType", Word("di"))]), References], &[]),
-        Guess::ScriptEnding => kind("end of a script's id", &[Tool("find_js", &[("query", Name)]), References], &[]),
-        Guess::Mentioned => kind("a name in code or XML", &[References], &[Tool("grep", &[("pattern", Name), ("include", Word("*"))])]),
-        Guess::Url => kind("URL without an action", &[Tool("find_controller", &[("route", Name)])], &[]),
-        Guess::CssSelector => kind("perhaps a CSS class or id", &[Tool("grep", &[("pattern", Name), ("include", Word("*.{phtml,html,xml,js,less,css}")), ("context", Word("0"))])], &[]),
+        Guess::Method => Kind { noun: "method", ..shared_method(name) },
+        Guess::SettingLabel => kind("label of a setting", [call!(trace_config { keyword: name })], [call!(find_translation { phrase: name })]),
+        Guess::MenuTitle => kind("title in the admin", [call!(find_config { query: name })], [call!(find_translation { phrase: name })]),
+        Guess::Message => kind("message", [call!(error_parser { error: name })], [call!(find_translation { phrase: name })]),
+        Guess::VisibleText => kind("visible text", [call!(find_translation { phrase: name })], []),
+        Guess::SettingsGroup => kind("group of settings", [call!(trace_config { config_path: name })], []),
+        Guess::DeploymentKey => kind("key of the deployment configuration (env.php)", [References], []),
+        Guess::ModelKey => kind("key of a model", [call!(trace_data_flow { attribute_key: name })], []),
+        Guess::PluginName => kind("name of a plugin", [call!(find_config { query: name, config_type: "di" }), References], []),
+        Guess::ScriptEnding => kind("end of a script's id", [call!(find_js { query: name }), References], []),
+        Guess::Mentioned => kind("a name in code or XML", [References], [call!(grep { pattern: name, include: "*" })]),
+        Guess::Url => kind("URL without an action", [call!(find_controller { route: name })], []),
+        Guess::CssSelector => kind("perhaps a CSS class or id", [call!(grep { pattern: name, include: "*.{phtml,html,xml,js,less,css}", context: 0_usize })], []),
     }
 }
 
-pub const SHARED_METHOD: Kind = kind(
-    "method of several classes",
-    &[Tool("find_method", &[("methodName", Name)]), Tool("find_callers", &[("methodName", Name)])],
-    &[Tool("find_plugin", &[("targetMethod", Name)])],
-);
-pub const SEVERAL_CLASSES: Kind =
-    kind("several classes have this name", &[Tool("find_class", &[("className", Name)])], &[]);
-pub const ERROR: Kind = kind("error", &[Tool("error_parser", &[("error", Name)])], &[]);
-pub const WORDS: Kind =
-    kind("no name, so these are files with its words", &[Tool("search", &[("query", Name)])], &[]);
+#[rustfmt::skip]
+pub fn shared_method(name: &str) -> Kind {
+    kind("method of several classes", [call!(find_method { method_name: name }), call!(find_callers { method_name: name })], [call!(find_plugin { target_method: name })])
+}
+
+pub fn several_classes(name: &str) -> Kind {
+    kind("several classes have this name", [call!(find_class { class_name: name })], [])
+}
+
+pub fn error(text: &str) -> Kind {
+    kind("error", [call!(error_parser { error: text })], [])
+}
+
+pub fn words(text: &str) -> Kind {
+    kind("no name, so these are files with its words", [call!(search { query: text })], [])
+}

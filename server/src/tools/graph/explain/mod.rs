@@ -4,12 +4,14 @@ mod kinds;
 mod spellings;
 mod ways_in;
 
+use std::mem::discriminant;
+
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::kinds::{Argument, Kind, Section};
-use super::tool_call::{Part, ToolCall};
+use self::kinds::{Kind, Section};
+use super::tool_call::Part;
 use crate::answer::{Answer, AnyAnswer, Group, Groups, Page, Paging, Reference, Text, clip};
 use crate::tool::{Call, Tool};
 use magesnap_analysis::resolve::{self, guess};
@@ -49,41 +51,41 @@ struct Meaning {
     noun: &'static str,
     /// As the tools take it.
     name: String,
-    #[serde(skip)]
-    row: Kind,
 }
 
+/// A name, with what to ask about it.
+type Meant = (Kind, String);
+
 fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
-    let meanings = meanings_of(shop, &args.name)?;
-    let (mut parts, mut deeper) = (Vec::new(), Vec::new());
-    // Each kind's first call comes before any kind's second.
-    let rows = |list: fn(&Kind) -> &'static [Section]| {
-        let rows = meanings
-            .iter()
-            .flat_map(|it| list(&it.row).iter().map(|row| (*row, &*it.name)).enumerate());
-        rows.sorted_by_key(|(rank, _)| *rank).map(|(_, row)| row).unique()
-    };
+    let (mut meanings, mut sections, mut suggested) = (Vec::new(), Vec::new(), Vec::new());
+    for (Kind { noun, parts, deeper }, name) in meanings_of(shop, &args.name)? {
+        sections.extend(parts.into_iter().map(|part| (part, name.clone())).enumerate());
+        suggested.extend(deeper.into_iter().map(|call| call.question).enumerate());
+        meanings.push(Meaning { noun, name });
+    }
     let is_paging = args.paging.offset.is_some_and(|offset| offset > 0);
-    for (row, name) in
-        rows(|kind| kind.parts).filter(|(row, _)| !is_paging || *row == Section::References)
-    {
+    let sections = by_rank(sections).unique_by(|(section, name)| match section {
+        Section::Tool(call) => (discriminant(section), call.question.clone()),
+        _ => (discriminant(section), name.clone()),
+    });
+    let (mut parts, mut deeper) = (Vec::new(), Vec::new());
+    for (section, name) in sections {
         let own = |title: &str, answer: Box<dyn AnyAnswer>| Part { question: title.into(), answer };
-        match row {
+        match section {
             Section::References => {
-                let answer = references(shop, name, args.paging)?;
+                let answer = references(shop, &name, args.paging)?;
                 parts.extend(
                     (!answer.is_empty()).then(|| own("Where it is named", Box::new(answer))),
                 );
             }
+            _ if is_paging => {}
             Section::WaysIn => {
                 let (class, method) = name.split_once("::").unwrap_or_default();
                 let answer = ways_in::find(shop, class, method)?;
                 parts.extend(answer.map(|it| own("How it is reached", Box::new(it))));
             }
-            Section::Tool(tool, args) if parts.len() < MAX_PARTS => {
-                parts.extend(call(tool, args, name).ask(shop)?)
-            }
-            Section::Tool(tool, args) => deeper.push(call(tool, args, name).to_string()),
+            Section::Tool(call) if parts.len() < MAX_PARTS => parts.extend(call.ask(shop)?),
+            Section::Tool(call) => deeper.push(call.question),
         }
     }
     if parts.is_empty() && is_paging && !meanings.is_empty() {
@@ -95,11 +97,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     if parts.is_empty() {
         return Err(resolve::unknown(shop, spellings::plain(&args.name))?);
     }
-    for (row, name) in rows(|kind| kind.deeper) {
-        if let Section::Tool(tool, args) = row {
-            deeper.push(call(tool, args, name).to_string());
-        }
-    }
+    deeper.extend(by_rank(suggested));
     deeper.retain(|call| parts.iter().all(|part| part.question != *call));
     Ok(Explanation {
         page: Page::whole(parts),
@@ -108,8 +106,13 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     })
 }
 
+/// Each kind's first call comes before any kind's second.
+fn by_rank<T>(ranked: Vec<(usize, T)>) -> impl Iterator<Item = T> {
+    ranked.into_iter().sorted_by_key(|(rank, _)| *rank).map(|(_, item)| item)
+}
+
 /// All that the text is the exact name of, else the first guess, else the same for a name in it.
-fn meanings_of(shop: &Call<'_>, given: &str) -> Result<Vec<Meaning>> {
+fn meanings_of(shop: &Call<'_>, given: &str) -> Result<Vec<Meant>> {
     let text = spellings::plain(given);
     if text.is_empty() {
         return Err(Error::invalid(
@@ -124,12 +127,12 @@ fn meanings_of(shop: &Call<'_>, given: &str) -> Result<Vec<Meaning>> {
     }
     // One word that is nothing is more likely a slip, for which near names help most.
     let is_prose = text.contains(char::is_whitespace) || text.chars().all(char::is_lowercase);
-    Ok(Vec::from_iter(is_prose.then(|| Meaning::new(kinds::WORDS, text))))
+    Ok(Vec::from_iter(is_prose.then(|| (kinds::words(text), text.to_owned()))))
 }
 
 /// A constant stands for its value. A plain word such as `new` may be a name by mere chance, so then
 /// the constant itself comes first, and nothing is guessed.
-fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meaning>> {
+fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meant>> {
     let symbols = resolve::symbols(shop, name)?;
     let constant = symbols.iter().find_map(|symbol| match symbol {
         Symbol::Constant(constant) => Some(constant),
@@ -146,51 +149,30 @@ fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meaning>> {
     }
 }
 
-fn exact_or_guessed(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meaning>> {
+fn exact_or_guessed(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meant>> {
     Ok(match exact(shop, name, symbols)? {
         found if !found.is_empty() => found,
-        _ if symbols.iter().any(is_class) => vec![Meaning::new(kinds::SEVERAL_CLASSES, name)],
+        _ if symbols.iter().any(is_class) => vec![(kinds::several_classes(name), name.to_owned())],
         _ => Vec::from_iter(
-            guess::guess(shop, name)?
-                .map(|(guess, name)| Meaning::new(kinds::for_guess(guess), name)),
+            guess::guess(shop, name)?.map(|(guess, name)| (kinds::for_guess(guess, &name), name)),
         ),
     })
 }
 
 /// A name that several classes have stands for none of them.
-fn exact(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meaning>> {
+fn exact(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meant>> {
     let is_shared = symbols.iter().filter(|it| is_class(it)).count() > 1;
     let meant = symbols.iter().filter(|it| !(is_shared && is_class(it)));
-    let mut found = meant.map(|it| Meaning::new(kinds::for_symbol(it), it)).collect_vec();
-    found
-        .extend(guess::shared_method(shop, name)?.map(|it| Meaning::new(kinds::SHARED_METHOD, it)));
+    let mut found = meant.map(|it| (kinds::for_symbol(it), it.to_string())).collect_vec();
+    found.extend(guess::shared_method(shop, name)?.map(|it| (kinds::shared_method(&it), it)));
     if name.contains(char::is_whitespace) && diagnosis::recognises(name) {
-        found.push(Meaning::new(kinds::ERROR, name));
+        found.push((kinds::error(name), name.to_owned()));
     }
     Ok(found)
 }
 
 fn is_class(symbol: &Symbol) -> bool {
     matches!(symbol, Symbol::Class(_) | Symbol::VirtualType(_))
-}
-
-impl Meaning {
-    fn new(row: Kind, name: impl ToString) -> Self {
-        Self { noun: row.noun, name: name.to_string(), row }
-    }
-}
-
-fn call(tool: &'static str, args: &[(&str, Argument)], name: &str) -> ToolCall {
-    let (class, member) = name.rsplit_once("::").unwrap_or((name, name));
-    let value = |argument| match argument {
-        Argument::Name => name.to_owned(),
-        Argument::Class => class.to_owned(),
-        Argument::Member => member.to_owned(),
-        Argument::Around(before, after) => format!("{before}{member}{after}"),
-        Argument::Word(word) => word.to_owned(),
-    };
-    let args = args.iter().map(|&(key, argument)| (key, value(argument))).collect_vec();
-    ToolCall::new(tool, &args.iter().map(|(key, value)| (*key, value.as_str())).collect_vec())
 }
 
 /// Every reference to `name`, whatever it stands for, by the kind of file that holds it. The start of

@@ -23,23 +23,23 @@ pub fn tool() -> Tool {
     Tool::new("trace_api", description, run).with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A route or a real URL, such as `/rest/default/V1/products/24-MB01`.
-    url: Option<String>,
+    pub url: Option<String>,
     /// In place of a URL: a service, a class that implements one, or `Service::method`.
-    interface_name: Option<String>,
+    pub interface_name: Option<String>,
     /// An HTTP method, or the name of the service's method.
-    method: Option<String>,
+    pub method: Option<String>,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct ApiTraces(Page<Traced>);
+pub struct ApiTraces(Page<Traced>);
 
 #[derive(Serialize)]
 struct Traced {
@@ -52,7 +52,7 @@ struct Traced {
     scripts: Vec<Sender>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<ApiTraces> {
     let (mut routes, method) = match (&args.url, &args.interface_name) {
         (Some(url), _) => (routing::api_routes(shop, url, None)?, args.method.as_deref()),
         (None, Some(name)) => match classes::split_method(name) {

@@ -25,34 +25,34 @@ pub fn tool() -> Tool {
     Tool::new("trace_flow", description, run).core().with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// Such as `checkout/cart/add`, `POST /V1/orders`, `Query.cart`, an event, a job, a topic, a consumer, a command or `Class::method`.
-    entry_point: String,
+    pub entry_point: String,
     /// What it is, where the name alone does not tell.
     #[serde(default)]
-    entry_type: EntryType,
+    pub entry_type: EntryType,
     /// shallow (the default): the handler and its plugins. deep: also the ways to all further plugins, events and queues, and a page's layout.
     #[serde(default)]
-    depth: Depth,
+    pub depth: Depth,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Depth {
+pub enum Depth {
     #[default]
     Shallow,
     Deep,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum EntryType {
+pub enum EntryType {
     #[default]
     Auto,
     Route,
@@ -65,7 +65,7 @@ enum EntryType {
 }
 
 #[derive(Serialize)]
-struct Flow {
+pub struct Flow {
     #[serde(flatten)]
     outline: Outline,
     entries: Vec<Entry>,
@@ -85,7 +85,7 @@ struct Queue {
     runner: Option<CronJob>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
     let entries = find_entries(shop, args.entry_point.trim(), args.entry_type, args.area.area)?;
     let is_deep = args.depth == Depth::Deep;
     let first = &entries[0];

@@ -18,18 +18,18 @@ pub fn tool() -> Tool {
     Tool::new("trace_shipping_chain", description, run).with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// Only the carriers whose code or class holds this.
-    carrier: Option<String>,
+    pub carrier: Option<String>,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct ShippingChain {
+pub struct ShippingChain {
     #[serde(flatten)]
     carriers: Page<Rates>,
     area: Area,
@@ -76,7 +76,7 @@ struct Copied {
     place: Place,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<ShippingChain> {
     let area = args.area.area.unwrap_or(Area::Global);
     let all = carriers::carriers(shop)?;
     let asked = args.carrier.unwrap_or_default().trim().to_lowercase();

@@ -16,19 +16,19 @@ pub fn tool() -> Tool {
     Tool::new("find_test", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A class or an interface.
-    class_name: String,
+    pub class_name: String,
     /// Only the tests that call or stub this method.
-    method_name: Option<String>,
+    pub method_name: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Tests {
+pub struct Tests {
     #[serde(flatten)]
     page: Page<Test>,
     subject: String,
@@ -36,7 +36,7 @@ struct Tests {
     exercising: usize,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Tests> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Tests> {
     let (class, method) = match classes::split_method(&args.class_name) {
         (Some(class), method) => (class, Some(method)),
         (None, class) => (class, args.method_name.as_deref().map(|it| classes::split_method(it).1)),

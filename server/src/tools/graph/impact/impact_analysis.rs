@@ -21,17 +21,17 @@ pub fn tool() -> Tool {
     Tool::new("impact_analysis", description, run).core().with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A class, an interface, a virtual type, or a module such as `Acme_Shipping`.
-    class_name: String,
+    pub class_name: String,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Impact {
+pub struct Impact {
     #[serde(flatten)]
     groups: Groups,
     subject: String,
@@ -42,7 +42,7 @@ struct Impact {
     drawn: Vec<(Group, String)>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Impact> {
     let given = args.class_name.trim();
     let mut modules = shop.snapshot.components()?.modules();
     if let Some(module) = modules.find(|it| it.name.eq_ignore_ascii_case(given)) {

@@ -12,7 +12,7 @@ use magesnap_format::records::layout::Tag;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::design::Design;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::theme::{Hits, InTheme, Themed};
 use crate::answer::{Paging, Render, Text, json, labelled};
@@ -27,16 +27,16 @@ pub fn tool() -> Tool {
     Tool::new("find_block", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// A name in the layout, a block's or view model's class, a template, or words of those.
-    query: String,
+    pub query: String,
     /// The page to show it on, if several have it.
-    handle: Option<String>,
+    pub handle: Option<String>,
     #[serde(flatten)]
-    theme: InTheme,
+    pub theme: InTheme,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 struct Block {
@@ -51,7 +51,7 @@ struct Block {
 
 json::objects! { Block { name, tag as "type", class, template, handle, ..place, ..detail } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
     let mut found = Found::default();
     let names = fitting_names(shop, &query, &mut found)?;

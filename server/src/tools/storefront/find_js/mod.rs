@@ -9,7 +9,7 @@ use magesnap_analysis::scripts::{Browser, named_file};
 use magesnap_analysis::{Result, Shop};
 use magesnap_format::records::finding::Severity;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use self::lookup::{explain_absence, look_up};
 use super::theme::{InTheme, Themed};
@@ -22,18 +22,18 @@ pub fn tool() -> Tool {
     Tool::new("find_js", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// An id, an alias, a Knockout template, a jQuery widget, a file, words of an id, a REST URL, or a string in a script.
     /// `requirejs-config.js` gives the merged configuration.
-    query: String,
+    pub query: String,
     #[serde(flatten)]
-    theme: InTheme,
+    pub theme: InTheme,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-fn run<'a>(shop: &'a Shop<'a>, args: Args) -> Result<Themed<Listing>> {
+pub fn run<'a>(shop: &'a Shop<'a>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(&args.query, None);
     let mut asked = args.theme;
     if asked.theme.is_none() && asked.area.is_none() {

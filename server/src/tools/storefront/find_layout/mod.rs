@@ -19,19 +19,19 @@ pub fn tool() -> Tool {
     Tool::new("find_layout", description, run).with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// With `handle`, an element or words that narrow the tree. Alone, words that find handles.
-    query: Option<String>,
+    pub query: Option<String>,
     /// A handle or a URL, or several with commas between them.
-    handle: Option<String>,
+    pub handle: Option<String>,
     #[serde(flatten)]
-    theme: InTheme,
+    pub theme: InTheme,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-struct PageAnswer {
+pub struct PageAnswer {
     files: Page<HandleFile>,
     layout: PageLayout,
 }
@@ -42,7 +42,7 @@ json::answers! {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Layout {
+pub enum Layout {
     Page(Box<PageAnswer>),
     Handles(Box<Listing>),
 }
@@ -56,7 +56,7 @@ json::objects! {
     PageRow { ..element, depth }
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Layout>> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Layout>> {
     let Args { query, handle, mut theme, paging } = args;
     let is_search = handle.is_none();
     let (given, focus) = match (handle, query) {

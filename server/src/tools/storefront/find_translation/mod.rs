@@ -9,7 +9,7 @@ use magesnap_analysis::{Result, Shop, phrases};
 use magesnap_format::records::phrase::PhraseKind;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use self::phrase::write_phrase;
 use super::theme::{InTheme, Themed};
@@ -26,19 +26,19 @@ pub fn tool() -> Tool {
     Tool::new("find_translation", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// The text as it is shown, or a part of it.
-    phrase: String,
+    pub phrase: String,
     /// Such as de_DE. Without it every locale counts.
-    locale: Option<String>,
+    pub locale: Option<String>,
     #[serde(flatten)]
-    theme: InTheme,
+    pub theme: InTheme,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-struct Phrases {
+pub struct Phrases {
     /// The places of all the phrases, those of the best phrase first.
     page: Page<Emitter>,
     /// The phrases on this page.
@@ -56,7 +56,7 @@ json::answers! {
 
 json::objects! { Emitter { phrase, kind, is_thrown, symbol, idle, ..place } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Phrases>> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Phrases>> {
     let locale = args.locale.as_deref().map(spelled_locale).transpose()?;
     let chosen = args.theme.choose(shop, |_| Ok(true))?;
     let catalog = Catalog::load(shop)?;

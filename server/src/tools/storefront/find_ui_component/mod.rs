@@ -7,7 +7,7 @@ use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::ui_components::{Located, merit};
 use magesnap_analysis::{Result, Shop, ui_components};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use self::hit::Hit;
 use super::theme::{Hits, InTheme, Themed};
@@ -23,18 +23,18 @@ pub fn tool() -> Tool {
     Tool::new("find_ui_component", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// A UI component, a block that has a `jsLayout`, a handle, a part such as a field (alone or
     /// as `owner.part`), or words of those.
-    name: String,
+    pub name: String,
     #[serde(flatten)]
-    theme: InTheme,
+    pub theme: InTheme,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
     let query = Query::new(args.name.trim().trim_end_matches(".xml"), None);
     let mut found = Found::default();
     let all = locate(shop, &args.theme, &query, &mut found)?;

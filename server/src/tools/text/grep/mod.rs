@@ -28,33 +28,33 @@ pub fn tool() -> Tool {
     Tool::new("grep", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A regular expression in ripgrep's syntax.
-    pattern: String,
+    pub pattern: String,
     /// A folder or a file.
-    path: Option<String>,
+    pub path: Option<String>,
     /// Patterns of file names or paths, with commas between them. The default is `*.php`.
-    include: Option<String>,
+    pub include: Option<String>,
     #[serde(default)]
-    ignore_case: bool,
+    pub ignore_case: bool,
     /// The same as `limit`. The default is 50.
-    max_results: Option<usize>,
+    pub max_results: Option<usize>,
     /// Lines around each match. The default is 4, and the most 50.
-    context: Option<usize>,
+    pub context: Option<usize>,
     /// List each file once, with its number of matching lines.
     #[serde(default)]
-    files_only: bool,
+    pub files_only: bool,
     /// Search tests and development packages too, as is done when `path` holds nothing else.
     #[serde(default)]
-    include_tests: bool,
+    pub include_tests: bool,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
-struct Matches {
+pub struct Matches {
     #[serde(flatten)]
     page: Page<Match>,
     files: usize,
@@ -83,7 +83,7 @@ struct Selection {
     scope: Scope,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Matches> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Matches> {
     let pattern = Pattern::new(&args.pattern, args.ignore_case)?;
     let (selection, searched) = select(shop, &args)?;
     let blocks = shop.snapshot.gather(selection.scope, |segment| {

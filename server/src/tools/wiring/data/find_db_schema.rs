@@ -6,7 +6,7 @@ use magesnap_analysis::{Result, Shop, schema};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::schema::{Column, DbIndex, DbTable, ForeignKey, IndexKind};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Text, counted, json, labelled};
 use crate::listing::{Entry, Found, Listing};
@@ -19,18 +19,18 @@ pub fn tool() -> Tool {
     Tool::new("find_db_schema", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A table, a part of its name, `table.column`, a column, or the name of a key.
-    table_name: String,
+    pub table_name: String,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 json::objects! { TableColumn { table, ..column, indexes, foreign_keys } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.table_name.replace('`', ""), None);
     let name = without_database(shop, &query.text.to_ascii_lowercase())?.to_owned();
     let mut found = Found::default();

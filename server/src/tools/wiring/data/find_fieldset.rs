@@ -9,7 +9,7 @@ use magesnap_format::records::declaration::{CopyRule, Fieldset};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::schema::DbTable;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Reference, Text, counted};
 use crate::listing::{Entry, Found, Listing};
@@ -20,17 +20,17 @@ pub fn tool() -> Tool {
     Tool::new("find_fieldset", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// A fieldset, words of its name, or a field that it copies.
-    fieldset: Option<String>,
+    pub fieldset: Option<String>,
     /// Such as `to_order`, or a part of one.
-    aspect: Option<String>,
+    pub aspect: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let [name, aspect] =
         [args.fieldset, args.aspect].map(|it| Query::new(&it.unwrap_or_default(), None));
     let mut found = Found::about(shop, Subject::Fieldset, &name.text)?;

@@ -7,7 +7,7 @@ use magesnap_analysis::{Result, Shop, config, schema};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::indexer::{Subscription, Trigger};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Text, json};
 use crate::listing::{Entry, Found, Listing};
@@ -18,20 +18,20 @@ pub fn tool() -> Tool {
     Tool::new("find_trigger", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A trigger, or words of its name, its views or its indexers.
-    trigger_name: Option<String>,
+    pub trigger_name: Option<String>,
     /// The table that it is on or the changelog that it writes, or a part of the name.
-    table_name: Option<String>,
+    pub table_name: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 json::objects! { TriggerGroup { table, triggers, subscriptions, ..place } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let [name, table] =
         [args.trigger_name, args.table_name].map(|it| Query::new(&it.unwrap_or_default(), None));
     let is_table = schema::table(shop, &table.text)?.is_some();

@@ -6,7 +6,7 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::short_name;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, Paging, Render, Text, counted, in_area, json};
 use crate::tool::{InArea, Tool};
@@ -18,18 +18,18 @@ pub fn tool() -> Tool {
     Tool::new("find_implementors", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// An interface, class or trait, PHP's own too.
-    interface_name: String,
+    pub interface_name: String,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-struct Implementors {
+pub struct Implementors {
     page: Page<Implementor>,
     asked: AskedType,
     areas: Vec<AreaOutcome>,
@@ -44,7 +44,7 @@ json::answers! {
 
 json::objects! { Implementor { class, kind, through, ..place } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Implementors> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Implementors> {
     let asked = AskedType::resolve(shop, &args.interface_name, args.area.area)?;
 
     let (found, ineffective) = implementors(shop, &asked.name)?;

@@ -22,23 +22,23 @@ pub fn tool() -> Tool {
     Tool::new("trace_dependency", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A class, interface or virtual type.
-    class_name: String,
+    pub class_name: String,
     /// `resolve` gives the constructor, and `dependents` those who inject the class. By default both.
     #[serde(default)]
-    direction: Direction,
+    pub direction: Direction,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-#[derive(Default, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Default, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Direction {
+pub enum Direction {
     Resolve,
     Dependents,
     #[default]
@@ -46,7 +46,7 @@ enum Direction {
 }
 
 #[derive(Serialize)]
-struct Dependencies {
+pub struct Dependencies {
     #[serde(flatten)]
     results: Results,
     #[serde(flatten, with = "json")]
@@ -75,7 +75,7 @@ enum Results {
 
 json::objects! { Injected { name, hint, source, value, class, ..place } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Dependencies> {
     let asked = AskedType::resolve(shop, &args.class_name, args.area.area)?;
     if args.direction != Direction::Dependents {
         asked.require_inheritance(shop)?;

@@ -7,7 +7,7 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::webapi::{ANONYMOUS, ApiRoute, CUSTOMER};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Render, Text, json};
 use crate::listing::{Entry, Found, Listing};
@@ -19,14 +19,14 @@ pub fn tool() -> Tool {
     Tool::new("find_api", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// A route such as `/V1/products/:sku`, a real URL, or words of a URL, service or ACL resource.
-    query: String,
+    pub query: String,
     /// An HTTP method.
-    method: Option<String>,
+    pub method: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 struct Served {
@@ -38,7 +38,7 @@ struct Served {
 
 json::objects! { Served { ..route, implementation } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let (verb, url) = routing::split_verb(&args.query);
     let query = Query::new(url, None);
     let found = find(shop, &query, args.method.as_deref().or(verb))?;

@@ -9,7 +9,7 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::route::{Action, Route};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Render, Text, abridged, counted, json};
 use crate::listing::{Entry, Found, Listing};
@@ -26,14 +26,14 @@ pub fn tool() -> Tool {
     Tool::new("find_controller", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Args {
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Args {
     /// `frontName/path/action` or a whole URL. Words, a layout handle or a class list the actions that fit.
-    route: String,
+    pub route: String,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 struct Chosen {
@@ -46,7 +46,7 @@ struct Chosen {
 
 json::objects! { Chosen { ..action, implementation, role_resource, declared_by } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.route, args.area.area.filter(|area| *area != Area::Global));
     let mut found = Found::with_warnings(config::rejected_files(shop, Subject::Route, None)?);
     let dispatches = routing::dispatches(shop, &query.text, query.area)?;

@@ -8,7 +8,7 @@ use magesnap_format::records::cron::CronJob;
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Paging, Render, Text, json, labelled};
 use crate::listing::{Entry, Found, Listing};
@@ -20,13 +20,13 @@ pub fn tool() -> Tool {
     Tool::new("find_cron", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A job, or words of its name, group or class. `*` lists all.
-    job_name: String,
+    pub job_name: String,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 struct Job {
@@ -42,7 +42,7 @@ json::objects! {
     Job { ..job, implementation, is_unscheduled, schedule_settings? }
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.job_name, None);
     let mut found = Found::about(shop, Subject::Cron, &query.text)?;
     let mut fitting = Vec::new();

@@ -19,7 +19,7 @@ use magesnap_format::records::entry_point::Subject;
 use magesnap_lookup::etc;
 use magesnap_lookup::etc::ConfigType;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::entry_points::find_api;
 use super::{acl, module_structure, trace_config};
@@ -64,21 +64,21 @@ pub fn tool() -> Tool {
     Tool::new("find_config", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A name, or words of a name, title or class. `*` lists all of a type.
-    query: String,
+    pub query: String,
     /// Without it, all types are searched.
     #[serde(default)]
     #[schemars(schema_with = "config_types")]
-    config_type: Option<String>,
+    pub config_type: Option<String>,
     /// The theme in which layout handles and the file of an email are looked up.
-    theme: Option<String>,
+    pub theme: Option<String>,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 fn config_types(_: &mut SchemaGenerator) -> Schema {
@@ -87,7 +87,7 @@ fn config_types(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "string", "enum": names })
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let mut query = Query::new(&args.query, args.area.area);
     query.theme = args.theme;
     let is_asked = |name: &str| args.config_type.as_deref().is_none_or(|asked| asked == name);

@@ -10,7 +10,7 @@ use magesnap_analysis::{Error, Result, Shop, files, settings};
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::setting::Setting;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use self::trace::Trace;
 use crate::answer::Paging;
@@ -25,18 +25,18 @@ pub fn tool() -> Tool {
     Tool::new("trace_config", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// Such as `web/secure/use_in_frontend`, or a part of a path.
-    config_path: Option<String>,
+    pub config_path: Option<String>,
     /// Words of a label, a click path or a path.
-    keyword: Option<String>,
+    pub keyword: Option<String>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let path = args.config_path.as_deref().map(plain_path).unwrap_or_default();
     let keyword = args.keyword.unwrap_or_default();
     let keyword = keyword.trim().trim_start_matches(FORM).trim_start_matches([' ', '>']);

@@ -14,7 +14,7 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use self::arguments::{Passed, write_all};
 use super::generated_note;
@@ -28,18 +28,18 @@ pub fn tool() -> Tool {
     Tool::new("find_di_wiring", description, run).core()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A class, interface or virtual type.
-    class_name: String,
+    pub class_name: String,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-struct Wiring {
+pub struct Wiring {
     page: Page<Passed>,
     asked: AskedType,
     /// Where it is declared `shared="false"`.
@@ -72,7 +72,7 @@ struct Difference {
 
 json::objects! { Difference { areas, arguments, plugins, without } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Wiring> {
     let asked = AskedType::resolve(shop, &args.class_name, args.area.area)?;
     asked.require_inheritance(shop)?;
     let AskedType { ref name, area, ref built, given_area } = asked;

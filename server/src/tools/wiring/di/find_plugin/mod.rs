@@ -23,27 +23,27 @@ pub fn tool() -> Tool {
     Tool::new("find_plugin", description, run).core().with_diagram()
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// A class, interface or virtual type, or `Class::method`. Without it, plugins of any class.
-    target_class: Option<String>,
+    pub target_class: Option<String>,
     /// Without it, all methods.
-    target_method: Option<String>,
+    pub target_method: Option<String>,
     #[serde(flatten)]
-    area: InArea,
+    pub area: InArea,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Plugins {
+pub enum Plugins {
     OfClass(Box<OfClass>),
     OfAnyClass(OfAnyClass),
 }
 
-struct OfClass {
+pub struct OfClass {
     page: Page<ChainCall>,
     asked: AskedType,
     method: Option<String>,
@@ -68,7 +68,7 @@ struct Elsewhere {
     chains: Chains,
 }
 
-struct OfAnyClass {
+pub struct OfAnyClass {
     page: Page<PluginDeclaration>,
     method: Option<String>,
     near: Vec<String>,
@@ -81,7 +81,7 @@ json::answers! {
 
 json::objects! { Elsewhere { areas, ..chains } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
     let (class, method) = args.target();
     Ok(match class {
         Some(class) => Plugins::OfClass(Box::new(of_class(shop, class, method, &args)?)),

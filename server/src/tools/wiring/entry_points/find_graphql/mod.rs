@@ -23,19 +23,19 @@ pub fn tool() -> Tool {
     Tool::new("find_graphql", description, run)
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Args {
+pub struct Args {
     /// `Type`, `Type.field`, a field, or words of a name or of a resolver class.
-    query: String,
-    schema_type: Option<SchemaType>,
+    pub query: String,
+    pub schema_type: Option<SchemaType>,
     #[serde(flatten)]
-    paging: Paging,
+    pub paging: Paging,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum SchemaType {
+pub enum SchemaType {
     Type,
     Query,
     Mutation,
@@ -51,7 +51,7 @@ impl SchemaType {
 }
 
 #[derive(Serialize)]
-struct Schema {
+pub struct Schema {
     #[serde(flatten)]
     listing: Listing,
     /// The type that was asked for by name. The results are then its fields.
@@ -59,7 +59,7 @@ struct Schema {
     asked: Option<Outline>,
 }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Schema> {
+pub fn run(shop: &Shop<'_>, args: Args) -> Result<Schema> {
     let query = Query::new(&args.query, None);
     let mut found = Found::about(shop, Subject::GraphQl, &query.text)?;
     let named = type_named(shop, &query.text, args.schema_type.is_some())?;
