@@ -63,6 +63,14 @@ fn a_crate_uses_only_those_below_it() {
     }
 }
 
+/// It shares a package with the indexer's program, and stays small only while it names no other crate.
+#[test]
+fn the_server_program_links_no_indexer() {
+    let program = fs::read(magesnap_tests::binary("magesnap-server")).unwrap();
+    let of_indexer = regex::bytes::Regex::new("magesnap_indexer|indexer/src/|tree_sitter").unwrap();
+    assert!(!of_indexer.is_match(&program));
+}
+
 #[test]
 fn no_front_end_reads_a_table() {
     let mut tables = BTreeSet::new();
