@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod describe;
 mod diff;
+mod doctor;
 mod embed;
 mod index;
 mod init;
@@ -42,6 +43,8 @@ struct Cli {
 enum Command {
     /// Index a shop, and set up Claude Code, Cursor, VS Code and Codex to ask about it
     Init(init::Init),
+    /// Say what was found of the shop and its set-up, and exit with 1 for a gap
+    Doctor(doctor::Doctor),
     /// Build the snapshot of a shop, or bring it up to date
     Index(index::Index),
     /// Keep the snapshot up to date as files change
@@ -89,6 +92,7 @@ fn parse_and_run() -> Result<ExitCode> {
     cli.log.start();
     match cli.command {
         Command::Init(command) => command.run(),
+        Command::Doctor(command) => command.run(),
         Command::Index(command) => command.run(),
         Command::Watch(command) => command.run(),
         Command::Mcp(command) => command.run(),

@@ -19,6 +19,7 @@ use self::stdio::Stdio;
 use crate::environment;
 use crate::service::{Reply, Service, TIME_LIMIT};
 use crate::tool::{PREFIX, Parameter, Tool};
+use crate::tools::text::batch::NAME as BATCH;
 use magesnap_analysis::{Deadline, Error};
 use magesnap_format::STACK_SIZE;
 
@@ -111,8 +112,18 @@ fn instructions(service: &Service) -> String {
     format!("{INSTRUCTIONS} `snapshot` picks the shop, by default the first of: {names}.")
 }
 
+/// The tool that reaches the unlisted ones names them. Not every client shows the instructions.
+fn description(service: &Service, tool: &Tool) -> String {
+    let unlisted = || service.tools.iter().filter(|it| !service.lists(it)).map(|it| it.name);
+    if tool.name == BATCH && unlisted().next().is_some() {
+        format!("{} Not listed: {}.", tool.description, unlisted().format(", "))
+    } else {
+        tool.description.to_owned()
+    }
+}
+
 fn listing(service: &Service, tool: &Tool) -> rmcp::model::Tool {
     let schema = rmcp::model::object(Parameter::object_schema(&service.parameters(tool)));
-    rmcp::model::Tool::new(format!("{PREFIX}{}", tool.name), tool.description, schema)
+    rmcp::model::Tool::new(format!("{PREFIX}{}", tool.name), description(service, tool), schema)
         .annotate(ToolAnnotations::new().read_only(tool.is_read_only()))
 }

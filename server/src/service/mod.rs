@@ -42,7 +42,11 @@ impl Service {
     }
 
     pub fn listed_tools(&self) -> impl Iterator<Item = &Tool> {
-        self.tools.iter().filter(|tool| tool.is_core || self.options.tools == ToolSet::All)
+        self.tools.iter().filter(|tool| self.lists(tool))
+    }
+
+    pub fn lists(&self, tool: &Tool) -> bool {
+        tool.is_core || self.options.tools == ToolSet::All
     }
 
     /// The tool's own parameters, and those that the server takes for it.

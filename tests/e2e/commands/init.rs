@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::Path;
 
+use itertools::Itertools;
 use magesnap_tests::Client;
 use serde_json::{Value, json};
 
 use crate::support::running::observers;
-use crate::support::{Outcome, Shop, assert_holds, fixture};
+use crate::support::{Outcome, Shop, assert_holds, config};
 
 const FILES: [&str; 9] = [
     ".mcp.json",
@@ -42,8 +43,7 @@ fn from_any_folder_it_indexes_and_sets_up_every_agent() {
     assert_holds(&said, &FILES);
     assert!(shop.root.join(".magesnap/snapshot/manifest.json").is_file());
     assert_eq!(read(&shop, ".gitignore"), ".magesnap/\n");
-    let entry_of_codex =
-        "[mcp_servers.magesnap]\ncommand = \"magesnap\"\nargs = [\"mcp\"]\nenv_vars = [";
+    let entry_of_codex = "[mcp_servers.magesnap]\ncommand = \"magesnap\"\nargs = [\"mcp\", \"--tools=core\"]\nenv_vars = [";
     assert_holds(
         &read(&shop, ".codex/config.toml"),
         &[entry_of_codex, "\"ALL_PROXY\"", "ANTHROPIC_API_KEY", "HF_TOKEN", "MAGESNAP_MODEL"],
@@ -52,7 +52,7 @@ fn from_any_folder_it_indexes_and_sets_up_every_agent() {
     for (name, list) in [(".cursor/mcp.json", "mcpServers"), (".vscode/mcp.json", "servers")] {
         assert_eq!(
             entry(&shop.root.join(name), list)["args"],
-            json!(["mcp", "${workspaceFolder}"])
+            json!(["mcp", "${workspaceFolder}", "--tools=core"])
         );
     }
 
@@ -65,11 +65,15 @@ fn from_any_folder_it_indexes_and_sets_up_every_agent() {
 }
 
 #[test]
-fn the_rules_name_only_tools_that_exist() {
+fn cursor_takes_the_listed_tools_and_the_rules_name_no_other() {
     let shop = Shop::new();
     shop.run(&["init", "--no-index", "--agent", "codex"]).succeeds();
     assert!(!shop.root.join("CLAUDE.md").exists() && !shop.snapshot.exists());
-    let listing = fixture().client.lock().unwrap().request("tools/list", json!({})).unwrap();
+    let mut server = shop.command("magesnap");
+    let mut client = Client::connect(server.args(["mcp", "--tools=core", "--no-vectors"])).unwrap();
+    let listing = client.request("tools/list", json!({})).unwrap();
+    // Its limit of 40 is for all servers together.
+    assert!(listing["tools"].as_array().unwrap().len() <= 30);
     let (rules, listing) = (read(&shop, "AGENTS.md"), listing.to_string());
     let named = regex::Regex::new("magento_[a-z_]+").unwrap();
     let named = Vec::from_iter(named.find_iter(&rules).map(|name| format!("{:?}", name.as_str())));
@@ -166,7 +170,49 @@ fn a_repository_with_the_shop_in_a_folder_gets_the_files() {
     fs::create_dir(shop.beside(".git")).unwrap();
     init_in(&shop, &shop.beside(""), &["--no-index"]).succeeds();
     let entry = entry(&shop.beside(".vscode/mcp.json"), "servers");
-    assert_eq!(entry["args"], json!(["mcp", "${workspaceFolder}/shop"]));
+    assert_eq!(entry["args"], json!(["mcp", "${workspaceFolder}/shop", "--tools=core"]));
+}
+
+#[test]
+fn an_entry_starts_the_package_that_the_project_has() {
+    let composer = "shop/vendor/magesnap/magesnap/bin/magesnap";
+    let npm = "node_modules/magesnap/magesnap.mjs";
+    for (launcher, before) in [(composer, ""), (npm, "node ")] {
+        let shop = Shop::new();
+        shop.write("../.git/HEAD", "").write(&format!("../{launcher}"), "");
+        let outcome =
+            init_in(&shop, &shop.beside(""), &["--no-index", "--tools", "all"]).succeeds();
+        assert_eq!(outcome.err, "");
+        let words = |file: &str| {
+            let entry = entry(&shop.beside(file), "mcpServers");
+            let words = [&entry["command"]].into_iter().chain(entry["args"].as_array().unwrap());
+            words.filter_map(Value::as_str).join(" ")
+        };
+        assert_eq!(words(".mcp.json"), format!("{before}{launcher} mcp"));
+        assert_eq!(
+            words(".cursor/mcp.json"),
+            format!("{before}${{workspaceFolder}}/{launcher} mcp ${{workspaceFolder}}/shop")
+        );
+        assert_holds(&read(&shop, "../.codex/config.toml"), &[launcher]);
+    }
+}
+
+#[test]
+fn it_ends_with_three_questions_about_the_teams_own_code() {
+    let shop = Shop::new();
+    let hostile = "<event name=\"a'b\"><observer name=\"N\" instance=\"X\"/></event>";
+    let observers = String::from_iter((0..3).map(|n| hostile.replace('N', &n.to_string())));
+    shop.add_module("Acme_Odd", &[("etc/events.xml", &config(&observers))]);
+    let said = shop.run(&["init", "--no-vectors"]).succeeds().out;
+    let commands = said.lines().filter_map(|line| line.trim().strip_prefix("magesnap query "));
+    let answers = commands.map(|command| {
+        let (tool, argument) = command.split_once(' ').unwrap();
+        shop.run(&["query", tool, &argument.replace('\'', "")]).succeeds().out
+    });
+    let (plugins, observers, module) = answers.collect_tuple().unwrap();
+    assert_holds(&plugins, &["app/code/Teahouse/"]);
+    assert_holds(&observers, &["award_points"]);
+    assert_holds(&module, &["app/code/"]);
 }
 
 #[test]

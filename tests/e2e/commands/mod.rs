@@ -5,6 +5,7 @@ mod check_causes;
 mod check_changes;
 mod check_reports;
 mod describe;
+mod doctor;
 mod init;
 mod laptop;
 mod php_verdicts;

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{lines, servers};
+use super::lines;
+use super::servers::{self, Entry};
 
 const RULES: &str = include_str!("rules.md");
 const RULES_START: &str = "<!-- magesnap:start -->";
@@ -13,8 +14,8 @@ const IGNORED: &str = ".magesnap/\n";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub enum Addition {
-    JsonServer { list: &'static str, root: Option<String> },
-    TomlServer,
+    JsonServer { list: &'static str, entry: Entry },
+    TomlServer(Entry),
     Rules,
     CursorRules,
     Ignore,
@@ -26,10 +27,8 @@ impl Addition {
         let text = file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file);
         let utf8 = || str::from_utf8(text).context("it is not UTF-8");
         let merged = match self {
-            Self::JsonServer { list, root } => {
-                servers::add_to_json(utf8()?, list, root.as_deref())?
-            }
-            Self::TomlServer => servers::add_to_toml(utf8()?)?,
+            Self::JsonServer { list, entry } => servers::add_to_json(utf8()?, list, entry)?,
+            Self::TomlServer(entry) => servers::add_to_toml(utf8()?, entry)?,
             Self::CursorRules if text.is_empty() => with_rules(CURSOR_HEAD.as_bytes())?,
             Self::Rules | Self::CursorRules => with_rules(text)?,
             Self::Ignore if String::from_utf8_lossy(text).lines().any(ignores_snapshots) => {

@@ -1,7 +1,10 @@
 //! `magesnap init`: indexes a shop, and tells coding agents how to ask about it.
 
+mod agents;
+mod installed;
 mod lines;
 mod merge;
+mod questions;
 mod servers;
 
 use std::io::Write;
@@ -13,15 +16,17 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use itertools::Itertools;
 use magesnap_format::files;
+use magesnap_indexer::walk;
+use magesnap_server::options::ToolSet;
 
+use self::agents::{AGENTS_MD, CLAUDE_MD};
+pub use self::agents::{Agent, Project, WORKSPACE};
+use self::installed::Installed;
+pub use self::installed::is_on_path;
 use self::merge::Addition;
+pub use self::servers::Entry;
 use super::index::{BuildFlags, build_and_report};
 use super::{inform, print, root};
-use magesnap_indexer::walk;
-
-const CLAUDE_MD: &str = "CLAUDE.md";
-const AGENTS_MD: &str = "AGENTS.md";
-const CLAUDE_RULES: &str = ".claude/rules/magesnap.md";
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -31,6 +36,10 @@ pub struct Init {
     /// The agents to set up [default: all]
     #[arg(long, value_enum, value_delimiter = ',')]
     agent: Vec<Agent>,
+
+    /// Which tools the agents are shown. Cursor takes 40 at most; magento_batch reaches the others
+    #[arg(long, value_enum, default_value = "core")]
+    tools: ToolSet,
 
     /// Say what would change, and change nothing
     #[arg(long)]
@@ -42,14 +51,6 @@ pub struct Init {
 
     #[command(flatten)]
     flags: BuildFlags,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Agent {
-    Claude,
-    Cursor,
-    Vscode,
-    Codex,
 }
 
 enum Edit {
@@ -70,20 +71,18 @@ impl Init {
     pub fn run(self) -> Result<ExitCode> {
         let options = self.flags.options(Some(root::seek(self.root)), None);
         walk::walk(&options.root, &options.walk)?;
-        let root = options.root.canonicalize()?;
-        let project = project_of(&root);
-        let shop = root.strip_prefix(&project)?.iter().map(|name| name.to_string_lossy()).join("/");
+        let project = Project::around(&options.root)?;
 
         // Nothing is written until every file is known to take its addition.
         let agents = Agent::value_variants().iter();
         let agents = agents.filter(|agent| self.agent.is_empty() || self.agent.contains(agent));
-        let additions = agents.flat_map(|agent| agent.additions(&project, &shop));
+        let additions = agents.flat_map(|agent| agent.additions(&project, self.tools));
         let additions = additions.chain([(".gitignore", Addition::Ignore)]);
         let edits: Vec<_> = additions
-            .map(|(name, add)| plan(&project, name, &add).map(|edit| (name, edit)))
+            .map(|(name, add)| plan(&project.folder, name, &add).map(|edit| (name, edit)))
             .try_collect()?;
 
-        print(format_args!("In {}:", project.display()))?;
+        print(format_args!("In {}:", project.folder.display()))?;
         for (name, edit) in &edits {
             let deed = match (edit, self.dry_run) {
                 (Edit::Unchanged, _) => "unchanged",
@@ -100,56 +99,24 @@ impl Init {
             }
             print(format_args!("  {deed:<12} {name}"))?;
         }
-        if !is_on_path() {
-            inform("warning: agents will run `magesnap`, which is not on the PATH");
+        let installed = project.installed();
+        if matches!(installed, Installed::Globally) && !is_on_path("magesnap") {
+            inform(format_args!(
+                "warning: agents will run `magesnap`, which is not on the PATH; link {} there",
+                env::current_exe()?.display()
+            ));
         }
-        if !self.dry_run && !self.no_index {
-            build_and_report(&options)?;
+        if self.dry_run || self.no_index {
+            return Ok(ExitCode::SUCCESS);
         }
-        Ok(ExitCode::SUCCESS)
+        build_and_report(&options)?;
+        let program = installed.in_shell();
+        let questions = questions::about(&options.output, &program)?.join("\n");
+        print(format_args!(
+            "\nAsk your agent, or the terminal:\n{questions}\n\n\
+             `{program} check` finds mistakes, and `{program} doctor` checks this set-up."
+        ))
     }
-}
-
-impl Agent {
-    /// `shop` is relative to the project. The files are committed, so they hold no absolute path.
-    fn additions(self, project: &Path, shop: &str) -> [(&'static str, Addition); 2] {
-        // The editors do not promise to start a server in the project. The other two start it
-        // wherever the user is, from where `magesnap mcp` finds the shop.
-        let workspace = format!("${{workspaceFolder}}/{shop}").trim_end_matches('/').to_owned();
-        let server = |list, root| Addition::JsonServer { list, root };
-        match self {
-            Self::Claude => [
-                (".mcp.json", server("mcpServers", None)),
-                (claude_rules(project), Addition::Rules),
-            ],
-            Self::Cursor => [
-                (".cursor/mcp.json", server("mcpServers", Some(workspace))),
-                (".cursor/rules/magesnap.mdc", Addition::CursorRules),
-            ],
-            Self::Vscode => [
-                (".vscode/mcp.json", server("servers", Some(workspace))),
-                (".github/copilot-instructions.md", Addition::Rules),
-            ],
-            Self::Codex => {
-                [(".codex/config.toml", Addition::TomlServer), (AGENTS_MD, Addition::Rules)]
-            }
-        }
-    }
-}
-
-/// Claude Code reads `AGENTS.md` only where there is no `CLAUDE.md`. A file of rules hides neither.
-fn claude_rules(project: &Path) -> &'static str {
-    let has = |name: &str| project.join(name).exists();
-    let would_hide = !has(CLAUDE_MD) && (has(AGENTS_MD) || has(".claude/AGENTS.md"));
-    if would_hide || has(CLAUDE_RULES) { CLAUDE_RULES } else { CLAUDE_MD }
-}
-
-/// The folder that people open: the shop, or the repository that has it in a folder such as `src`.
-fn project_of(root: &Path) -> PathBuf {
-    let is_repository = |folder: &&Path| folder.join(".git").exists();
-    let here = env::current_dir().and_then(|here| here.canonicalize()).ok();
-    let holder = root.parent().filter(|parent| Some(*parent) == here.as_deref());
-    holder.filter(|holder| is_repository(holder) && !is_repository(&root)).unwrap_or(root).into()
 }
 
 fn plan(project: &Path, name: &str, addition: &Addition) -> Result<Edit> {
@@ -183,9 +150,4 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
         (Err(_), Some((folder, name))) if !path.is_symlink() => Ok(resolved(folder)?.join(name)),
         (real, _) => real,
     }
-}
-
-fn is_on_path() -> bool {
-    let name = format!("magesnap{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|dir| dir.join(&name).is_file())
 }

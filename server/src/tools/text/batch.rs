@@ -7,7 +7,7 @@ use crate::answer::{Answer, AnyAnswer, Page, Text, clip};
 use crate::tool::{Arguments, Call, Format, Tool};
 use magesnap_analysis::{Error, Result};
 
-const NAME: &str = "batch";
+pub const NAME: &str = "batch";
 const MAX_QUERIES: usize = 10;
 
 pub fn tool() -> Tool {

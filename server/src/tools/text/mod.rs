@@ -1,6 +1,6 @@
 //! Tools that find and show code as it is written.
 
-mod batch;
+pub mod batch;
 pub mod diff;
 pub mod excerpt;
 pub mod find_class;
