@@ -27,6 +27,7 @@ export function activate(context: ExtensionContext): void {
     log,
     commands.registerCommand("magesnap.restart", restart),
     workspace.onDidChangeWorkspaceFolders(restart),
+    workspace.onDidGrantWorkspaceTrust(restart),
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("magesnap")) restart();
     }),
@@ -46,7 +47,7 @@ async function start(log: LogOutputChannel): Promise<void> {
   }
   const settings = workspace.getConfiguration("magesnap");
   // VS Code withholds an untrusted workspace's value: see `restrictedConfigurations`.
-  const command = findProgram(settings.get("path", ""), process.env.PATH ?? "", homedir());
+  const command = findProgram(settings.get("path", ""), process.env.PATH ?? "", homedir(), trustedFolders(shop));
   const args = settings.get<boolean>("poll") ? ["lsp", "--poll"] : ["lsp"];
   log.info(`Starting ${command} for ${shop}`);
   client = new LanguageClient(
@@ -68,9 +69,20 @@ async function stop(): Promise<void> {
   if (old?.isRunning()) await old.dispose();
 }
 
+function openFolders(): string[] {
+  return (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
+}
+
 function firstShop(): string | undefined {
-  const folders = workspace.workspaceFolders ?? [];
-  return folders.map((folder) => findShop(folder.uri.fsPath)).find((shop) => shop !== undefined);
+  return openFolders()
+    .map(findShop)
+    .find((shop) => shop !== undefined);
+}
+
+/** Trust in a folder covers a shop just below it, but not one around it. */
+function trustedFolders(shop: string): string[] {
+  const open = workspace.isTrusted ? openFolders() : [];
+  return open.includes(dirname(shop)) ? [shop, ...open] : open;
 }
 
 /** Does not wait for the answer, which would hold up the next restart. */

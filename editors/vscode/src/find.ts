@@ -5,7 +5,9 @@ import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 
 const PROGRAM = process.platform === "win32" ? "magesnap.exe" : "magesnap";
 const INSTALL =
-  "Unpack it from a release into a folder on PATH, or run `cargo install --locked --path cli` in its source.";
+  "Trust a workspace that has it from Composer or npm, put it on PATH, or run `cargo install --locked --path cli` in its source.";
+/** Where the packages put it. npm's launcher is passed over, since it needs Node.js on PATH. */
+const PACKAGES = ["vendor/magesnap/magesnap/bin", `node_modules/@magesnap/${process.platform}-${process.arch}`];
 
 /** The shop that holds a folder, or else the only shop just below it, as `magesnap` seeks it. */
 export function findShop(folder: string): string | undefined {
@@ -19,19 +21,20 @@ export function findShop(folder: string): string | undefined {
  * The absolute path of the program, which `setting` may name.
  *
  * A relative path or entry of `PATH` means the current folder, where a shop could put a program of
- * its own, so neither is followed.
+ * its own, so neither is followed. Only the `trusted` folders may supply one, as a package.
  *
  * @throws An error that tells the user what to do.
  */
-export function findProgram(setting: string, searchPath: string, home: string): string {
+export function findProgram(setting: string, searchPath: string, home: string, trusted: string[]): string {
   const named = setting.trim().replace(/^~(?=[/\\])/, () => home);
   if (named) {
     if (!isAbsolute(named)) throw new Error(`magesnap.path must be an absolute path, not ${named}.`);
     if (!isProgram(named)) throw new Error(`magesnap.path names ${named}, which is no program.`);
     return named;
   }
+  const packages = trusted.flatMap((folder) => PACKAGES.map((inner) => join(folder, inner)));
   // An editor that the desktop starts often lacks Cargo's folder on its PATH.
-  const folders = [...searchPath.split(delimiter), join(home, ".cargo", "bin")].filter(isAbsolute);
+  const folders = [...packages, ...searchPath.split(delimiter), join(home, ".cargo", "bin")].filter(isAbsolute);
   const found = folders.map((folder) => join(folder, PROGRAM)).find(isProgram);
   if (!found) throw new Error(`The magesnap program was not found. ${INSTALL} Or set magesnap.path.`);
   return found;

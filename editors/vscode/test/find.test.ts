@@ -27,7 +27,7 @@ function write(name: string, mode = 0o755): string {
 }
 
 function find(setting: string, ...searchPath: string[]): string {
-  return findProgram(setting, searchPath.join(delimiter), join(top, "home"));
+  return findProgram(setting, searchPath.join(delimiter), join(top, "home"), []);
 }
 
 void test("the first program on PATH wins over a folder, a plain file and Cargo's", () => {
@@ -47,6 +47,16 @@ void test("the current folder supplies no program", () => {
   for (const setting of ["magesnap", "./magesnap", "vendor/bin/magesnap"]) {
     assert.throws(() => find(setting, top), /must be an absolute path/);
   }
+});
+
+void test("only a trusted folder supplies its package, which then wins over PATH", () => {
+  const global = write("bin/magesnap");
+  const composers = write("php/vendor/magesnap/magesnap/bin/magesnap");
+  const npms = write(`js/node_modules/@magesnap/${process.platform}-${process.arch}/magesnap`);
+  const trusting = (name: string): string => findProgram("", dirname(global), top, [join(top, name)]);
+  assert.deepEqual(["php", "js", "other"].map(trusting), [composers, npms, global]);
+  process.chdir("php");
+  assert.equal(find("", dirname(global)), global);
 });
 
 void test("the setting wins, and a wrong one is not passed over", () => {
