@@ -8,18 +8,18 @@
 # `--build-context magesnap=...` takes this stage's place.
 FROM scratch AS magesnap
 
-FROM rust:1.95-alpine AS compile
+FROM rust:1.95-alpine AS install
 RUN apk add --no-cache musl-dev
+# The address of a release's files. Without one, or without this platform there, the checkout is built.
+ARG RELEASE_URL
 RUN --mount=type=bind,from=magesnap,target=/source \
     --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/target \
-    cargo build --release --locked --manifest-path /source/Cargo.toml --target-dir /target \
-        --package magesnap --package magesnap-server \
-    && cp /target/release/magesnap /target/release/magesnap-server /
+    CARGO_TARGET_DIR=/target /source/packaging/install /installed "${RELEASE_URL}"
 
 # `--build-context programs=DIR` takes this stage's place, with the two programs of a release.
 FROM scratch AS programs
-COPY --from=compile /magesnap /magesnap-server /
+COPY --from=install /installed/bin/ /
 
 FROM alpine:3 AS index
 COPY --from=programs /magesnap /usr/local/bin/

@@ -52,12 +52,14 @@ jobs:
             ~/.cache/huggingface/magesnap
           key: magesnap-program-${{ vars.MAGESNAP_REV }}
 
+      # It is built only if MAGESNAP_REV is no release.
       - name: Install magesnap
         if: steps.program.outputs.cache-hit != 'true'
         working-directory: ${{ runner.temp }}
         run: |
-          rustup toolchain install 1.95 --profile minimal
-          cargo +1.95 install --locked --git "$MAGESNAP_GIT" --rev "$MAGESNAP_REV" magesnap
+          git clone --quiet "$MAGESNAP_GIT" magesnap-source
+          git -C magesnap-source checkout --quiet "$MAGESNAP_REV"
+          magesnap-source/packaging/install ~/.cargo "${MAGESNAP_GIT%.git}/releases/download/$MAGESNAP_REV"
         env:
           MAGESNAP_GIT: ${{ vars.MAGESNAP_GIT }}
           MAGESNAP_REV: ${{ vars.MAGESNAP_REV }}

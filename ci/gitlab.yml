@@ -44,10 +44,14 @@ magesnap:
     - apt-get update -qq
     - apt-get install -y -qq --no-install-recommends composer php-curl php-xml unzip
     - COMPOSER_ALLOW_SUPERUSER=1 composer install --no-interaction --no-scripts --ignore-platform-reqs
-    # In the checkout, a rust-toolchain.toml could choose the compiler.
+    # It is built only if MAGESNAP_REV is no release.
     - |
-      [ -x "$PROGRAM/bin/magesnap" ] ||
-        (cd / && cargo install --locked --root "$PROGRAM" --git "$MAGESNAP_GIT" --rev "$MAGESNAP_REV" magesnap)
+      if [ ! -x "$PROGRAM/bin/magesnap" ]; then
+        source=$(mktemp -d)
+        git clone --quiet "$MAGESNAP_GIT" "$source"
+        git -C "$source" checkout --quiet "$MAGESNAP_REV"
+        "$source/packaging/install" "$PROGRAM" "${MAGESNAP_GIT%.git}/releases/download/$MAGESNAP_REV"
+      fi
     - export PATH="$PROGRAM/bin:$PATH"
     - |
       if [ -f "$ARCHIVE" ] && magesnap snapshot verify "$ARCHIVE"; then

@@ -10,6 +10,8 @@ mod frozen;
 mod golden;
 mod graph;
 mod lsp;
+#[cfg(unix)]
+mod packaging;
 mod server;
 mod snapshots;
 mod storefront;
