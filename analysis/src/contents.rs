@@ -12,6 +12,11 @@ pub fn outline(file: FileRef<'_>) -> Result<Vec<Section>> {
     Ok(file.facts(&OUTLINE)?)
 }
 
+/// Whether a line just above a declaration is a part of its comment, attributes or decorators.
+pub fn leads_declaration(line: &str) -> bool {
+    line.trim_start().starts_with(['/', '*', '#', '@'])
+}
+
 /// The method or function that `given` names, with or without its class.
 pub fn named_section<'a>(outline: &'a [Section], given: &str) -> Result<&'a Section> {
     let (_, name) = classes::split_method(given);

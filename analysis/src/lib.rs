@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 pub mod attributes;
+pub mod browser;
 mod cache;
 pub mod classes;
 pub mod config;
@@ -29,6 +30,7 @@ pub mod impact;
 pub mod layout;
 pub mod modules;
 pub mod objects;
+pub mod operations;
 pub mod overrides;
 pub mod patch;
 pub mod paths;

@@ -1,6 +1,8 @@
 //! Paths and patterns as people type them.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use magesnap_format::records::file::Skipped;
+use magesnap_format::records::passed_over;
 use magesnap_format::{FileRef, Scope};
 pub use magesnap_lookup::paths::is_within;
 
@@ -33,6 +35,22 @@ pub fn files_within<'a>(shop: &Shop<'a>, place: &str, scope: Scope) -> Result<Ve
     Ok(files)
 }
 
+/// The rule or fault that keeps the text at `path` out of the snapshot, if there is one.
+pub fn left_out(shop: &Shop<'_>, path: &str) -> Result<Option<Skipped>> {
+    let by_rule =
+        |reason: &str| Skipped { path: path.to_owned(), reason: reason.to_owned(), by_rule: true };
+    if let Some(file) = shop.snapshot.file(path)? {
+        return Ok(file
+            .skipped
+            .as_deref()
+            .map(|it| Skipped { by_rule: file.by_rule, ..by_rule(it) }));
+    }
+    Ok(shop
+        .snapshot
+        .skipped_at(path)?
+        .or_else(|| passed_over::reason(file_name(path)).map(by_rule)))
+}
+
 /// The file that `given` names: by its path, by a longer one such as a stack trace's, or by the
 /// end of its path if only one file ends so.
 pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
@@ -45,7 +63,7 @@ pub fn find_file<'a>(shop: &Shop<'a>, given: &str) -> Result<FileRef<'a>> {
             return Ok(file);
         }
     }
-    if let Some(skipped) = shop.snapshot.skipped_at(&path)? {
+    if let Some(skipped) = left_out(shop, &path)? {
         return Err(Error::invalid(format!("{path} is not in the snapshot: {}.", skipped.reason)));
     }
     let files = shop.snapshot.files(Scope::All)?;

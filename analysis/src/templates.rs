@@ -13,6 +13,7 @@ use magesnap_lookup::design::{Design, ViewId, ViewKind, is_module_name};
 use magesnap_lookup::layouts::TemplateMention;
 use magesnap_lookup::{layouts, requirejs};
 
+use crate::browser::Behaviour;
 use crate::{Result, Shop, emails, themes};
 
 pub const FILE_KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
@@ -31,6 +32,7 @@ pub struct TemplateDetail {
     pub blocks: Vec<TemplateUse>,
     pub mentions: Vec<TemplateMention>,
     pub module_enabled: bool,
+    pub behaviour: Behaviour,
 }
 
 /// What `given` may stand for if it is a name, the likeliest first.
@@ -84,13 +86,15 @@ fn detail(design: &Design<'_>, id: &ViewId) -> Result<TemplateDetail> {
     let snapshot = design.snapshot;
     let components = snapshot.components()?;
     let module = id.module.as_ref().and_then(|name| components.named(name));
-    let component = design.winner(id)?.and_then(|file| file.file.class.component.as_ref());
+    let winner = design.winner(id)?;
+    let component = winner.and_then(|file| file.file.class.component.as_ref());
     Ok(TemplateDetail {
         is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
         override_at: themes::override_path(design, id),
         blocks: design.template_uses(id)?,
         mentions: layouts::template_mentions(snapshot, id)?,
         module_enabled: module.is_none_or(|module| module.enabled),
+        behaviour: winner.map(|it| Behaviour::of(snapshot, it)).transpose()?.unwrap_or_default(),
     })
 }
 

@@ -8,7 +8,7 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::xml::Element;
 use magesnap_format::{FileRef, Scope};
-use magesnap_lookup::etc::ConfigType;
+use magesnap_lookup::etc;
 
 use crate::di::applies;
 use crate::query::{Fit, Query};
@@ -18,9 +18,16 @@ use crate::{Result, Shop, clip, files};
 pub type MergedElements = (Vec<(String, Declaration)>, Vec<Finding>);
 
 /// Nothing if the snapshot was built before that kind was merged.
-pub fn merged_elements(shop: &Shop<'_>, kind: &ConfigType) -> Result<Option<MergedElements>> {
-    let rejected = shop.snapshot.rejected_files(DECLARED, &[&format!("/{}", kind.file)], None)?;
-    Ok(shop.snapshot.get(&ETC_ELEMENTS, kind.file)?.map(|elements| (elements, rejected)))
+pub fn merged_elements(shop: &Shop<'_>, file: &str) -> Result<Option<MergedElements>> {
+    let rejected = shop.snapshot.rejected_files(DECLARED, &[&format!("/{file}")], None)?;
+    Ok(shop.snapshot.get(&ETC_ELEMENTS, file)?.map(|elements| (elements, rejected)))
+}
+
+/// The names of the files that readers of extensions merge.
+pub fn extension_files<'a>(shop: &Shop<'a>) -> Result<Vec<&'a str>> {
+    let mut files = shop.snapshot.keys(&ETC_ELEMENTS)?;
+    files.retain(|file| etc::config_type(file).is_none());
+    Ok(files)
 }
 
 /// The large files that other types and tools answer for, merged.

@@ -13,7 +13,9 @@ pub use self::declarations::{
     acl, acl_resources, commands, consumers, declarations, extension_attributes, guarded_by,
     indexers, menu, topic_handlers, topics, totals,
 };
-pub use self::elements::{MergedElements, WrittenElement, merged_elements, written_elements};
+pub use self::elements::{
+    MergedElements, WrittenElement, extension_files, merged_elements, written_elements,
+};
 pub use self::handlers::{Implementation, entry_points_like};
 use crate::{Result, Shop, di, settings};
 

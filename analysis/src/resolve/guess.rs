@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use magesnap_format::records::admin::MENU;
+use magesnap_format::records::declaration::SECTIONS;
 use magesnap_format::records::di::PLUGINS;
 use magesnap_format::records::facts::Index;
 use magesnap_format::records::file::Language;
@@ -13,7 +14,7 @@ use magesnap_format::{FileRef, Scope};
 use super::ids::{self, Recognise, Recognised, is_word, when};
 use crate::files::holding;
 use crate::phrases::{Catalog, Fit};
-use crate::{Result, Shop, classes, near, routing};
+use crate::{Result, Shop, browser, classes, config, near, operations, routing};
 
 const DEPLOYMENT_CONFIG: &str = r"Magento\Framework\App\DeploymentConfig";
 
@@ -30,6 +31,13 @@ pub enum Guess {
     ModelKey,
     PluginName,
     ScriptEnding,
+    /// An Alpine component or a browser event.
+    BrowserName,
+    CustomerSection,
+    /// The name of a query, a mutation or a fragment that a client sends.
+    ClientQuery,
+    /// What a file of an extension's own kind declares.
+    ExtensionConfig,
     /// A string that code or XML holds.
     Mentioned,
     /// One that no action serves.
@@ -45,9 +53,13 @@ const GUESSES: &[(Guess, Recognise)] = &[
     (Guess::VisibleText, visible_text),
     (Guess::SettingsGroup, settings_group),
     (Guess::DeploymentKey, deployment_key),
+    (Guess::BrowserName, |shop, name| when(browser::is_known(shop, name)?, name)),
     (Guess::ModelKey, ids::model_key),
     (Guess::PluginName, plugin),
+    (Guess::CustomerSection, section),
     (Guess::ScriptEnding, script),
+    (Guess::ClientQuery, |shop, name| when(!operations::named(shop, name)?.is_empty(), name)),
+    (Guess::ExtensionConfig, extension_config),
     (Guess::Mentioned, mentioned),
     (Guess::Url, url),
     (Guess::CssSelector, selector),
@@ -139,6 +151,20 @@ fn plugin(shop: &Shop<'_>, name: &str) -> Recognised {
     let names =
         || Ok(Names(shop.snapshot.scan(&PLUGINS, "")?.into_iter().map(|it| it.name).collect()));
     when(is_word(name) && shop.cached(names)?.0.iter().any(|it| it == name), name)
+}
+
+fn section(shop: &Shop<'_>, name: &str) -> Recognised {
+    when(is_word(name) && shop.snapshot.get(&SECTIONS, name)?.is_some(), name)
+}
+
+fn extension_config(shop: &Shop<'_>, name: &str) -> Recognised {
+    for file in config::extension_files(shop)? {
+        let (elements, _) = config::merged_elements(shop, file)?.unwrap_or_default();
+        if elements.iter().any(|(_, declared)| declared.name == name) {
+            return when(true, name);
+        }
+    }
+    Ok(None)
 }
 
 /// A plain word such as `default` ends many ids, and was hardly typed for those.

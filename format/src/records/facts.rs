@@ -7,9 +7,11 @@ use std::collections::HashSet;
 
 use minicbor::{Decode, Encode};
 
+use super::browser::BrowserName;
 use super::code::Code;
 use super::email::Directive;
 pub use super::names::Index;
+use super::operation::Operation;
 use super::php::Symbols;
 use super::phrase::Phrase;
 use super::place::Lines;
@@ -70,6 +72,10 @@ facts! {
     directives: Vec<Directive> => DIRECTIVES,
     /// Every name that a file in any language spells.
     spellings: Spellings => SPELLINGS,
+    /// The GraphQL that a file in any language sends.
+    operations: Vec<Operation> => OPERATIONS,
+    /// The Alpine components, browser events and the like in a template or a script.
+    browser_names: Vec<BrowserName> => BROWSER_NAMES,
 }
 
 /// The numbers of the files that hold a name, by [`Index`] and name.
@@ -86,6 +92,9 @@ impl Facts {
         let names = names.chain(super::names::used(&self.symbols, &self.code));
         let names = names.chain(super::names::in_xml(self.xml.as_ref()));
         let names = names.chain(self.words.iter().map(|word| (Index::Text, word.text.as_str())));
+        let queried = self.operations.iter().flat_map(Operation::names);
+        let names = names.chain(queried.map(|name| (Index::Operation, name)));
+        let names = names.chain(self.browser_names.iter().map(|it| (Index::Browser, &*it.name)));
         let names: HashSet<_> = names.chain(injected.map(|it| (Index::Injects, it))).collect();
         let spelled =
             self.spellings.names().filter(|&(kind, it)| !names.contains(&(kind.index(), it)));

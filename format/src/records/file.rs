@@ -15,8 +15,8 @@ pub const SKIPPED: Table<Skipped> = Table::new(Role::SHOP, "skipped");
 
 /// A larger file is listed without its text.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
-/// The files that are indexed, by how their names end. Of any other a snapshot knows nothing.
-pub const INDEXED_ENDINGS: [(&str, Language); 13] = [
+/// The files that Magento reads, and the team's notes, by how their names end.
+const ENDINGS: [(&str, Language); 13] = [
     (".php", Language::Php),
     (".phtml", Language::Template),
     (".xml", Language::Xml),
@@ -59,6 +59,9 @@ pub struct File {
     /// from the bytes on disk.
     #[n(7)]
     pub masks: Option<Vec<(u32, u32)>>,
+    /// Whether it is `skipped` by a rule, as a bundle is, and not because of a fault.
+    #[cbor(n(8), default)]
+    pub by_rule: bool,
 }
 
 impl File {
@@ -66,6 +69,11 @@ impl File {
         // Every link stage asks this of every file, and `rsplit` takes several times as long.
         let slash = self.path.bytes().rposition(|byte| byte == b'/');
         &self.path[slash.map_or(0, |slash| slash + 1)..]
+    }
+
+    /// Why the snapshot lacks a text that it should have, if it does.
+    pub fn unread(&self) -> Option<&str> {
+        self.skipped.as_deref().filter(|_| !self.by_rule)
     }
 
     /// Whether it is of a package that is no Magento component, such as Symfony's.
@@ -129,15 +137,24 @@ word_enum! {
         8 Json = "json",
         9 Markdown = "markdown",
         10 Xsd = "xsd",
+        /// Code in a language that Magento does not run, and whose outline the indexer knows.
+        11 Source = "source",
+        /// Any other text.
+        12 Text = "text",
     }
 }
 
 impl Language {
-    /// That of a file which is indexed.
+    /// Whether an answer about Magento's wiring can rest on such a file.
+    pub fn is_for_magento(self) -> bool {
+        !matches!(self, Self::Source | Self::Text)
+    }
+
+    /// Nothing unless it [is for Magento](Self::is_for_magento).
     pub fn for_name(name: &str) -> Option<Self> {
         let fits =
             |ending: &str| name.ends_with(ending) && (ending.starts_with('.') || name == ending);
-        INDEXED_ENDINGS.iter().find(|(ending, _)| fits(ending)).map(|(_, language)| *language)
+        ENDINGS.iter().find(|(ending, _)| fits(ending)).map(|(_, language)| *language)
     }
 }
 
@@ -177,6 +194,8 @@ word_enum! {
         28 Test = "test",
         /// `app/etc/config.php` or a configuration export: values that may need masking.
         29 Settings = "settings",
+        /// Code in a language that Magento does not run.
+        30 Source = "source",
     }
 }
 

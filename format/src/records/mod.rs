@@ -4,6 +4,7 @@
 //! field is an `Option` or `#[cbor(default)]`, so that older snapshots still decode.
 
 pub mod admin;
+pub mod browser;
 pub mod code;
 pub mod command;
 pub mod component;
@@ -27,6 +28,8 @@ pub mod ineffective;
 pub mod layout;
 pub mod measure;
 pub mod names;
+pub mod operation;
+pub mod passed_over;
 pub mod php;
 pub mod phrase;
 pub mod place;

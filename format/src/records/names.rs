@@ -28,6 +28,10 @@ pub enum Index {
     Text = 4,
     /// Files with that name among their [`SPELLINGS`](super::facts::SPELLINGS), unless the index of its kind lists them.
     Spelled = 5,
+    /// Files with a GraphQL operation of that name, or with one that selects such a field.
+    Operation = 6,
+    /// Files with that name among their [`BROWSER_NAMES`](super::facts::BROWSER_NAMES).
+    Browser = 7,
     /// Files with a constructor that has a parameter of that class.
     Injects = 16,
 }

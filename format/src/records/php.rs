@@ -293,6 +293,9 @@ pub struct Parameter {
     pub name_span: Option<Span>,
     #[cbor(n(7), default)]
     pub by_reference: bool,
+    /// The default of a constructor's parameter, if it is an array with items or a class constant.
+    #[n(8)]
+    pub default_value: Option<Expression>,
 }
 
 impl Parameter {

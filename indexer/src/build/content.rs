@@ -9,7 +9,7 @@ use magesnap_format::records::file::{Diagnostic, File, MAX_FILE_BYTES};
 
 use crate::cache::ContentHash;
 use crate::scan::{self, text::line_at};
-use crate::walk::Root;
+use crate::walk::{self, Root};
 
 /// The hash of a file that cannot be opened.
 pub const UNREADABLE: ContentHash = [0; 32];
@@ -20,6 +20,7 @@ pub struct Content {
     pub text: String,
     pub hash: ContentHash,
     pub skipped: Option<String>,
+    pub(super) by_rule: bool,
     pub(super) masked: bool,
     pub(super) masks: Option<Vec<(u32, u32)>>,
     /// Whether a byte order mark comes before the text.
@@ -36,14 +37,16 @@ impl Content {
 
     /// As a snapshot has it.
     pub(crate) fn stored(file: &File, text: &str) -> Self {
-        let File { hash, skipped, masked, masks, .. } = file.clone();
-        Self { text: text.to_owned(), hash, skipped, masked, masks, ..Self::default() }
+        let File { hash, skipped, by_rule, masked, masks, .. } = file.clone();
+        Self { text: text.to_owned(), hash, skipped, by_rule, masked, masks, ..Self::default() }
     }
 
     pub(super) fn read_unmasked(root: Root<'_>, path: &str) -> Self {
+        let language = walk::language(path);
         let skipped = |reason: String| Self {
             hash: blake3::hash(reason.as_bytes()).into(),
             skipped: Some(reason),
+            by_rule: !language.is_for_magento(),
             ..Self::default()
         };
         let bytes = match read_bounded(root, path) {
@@ -58,9 +61,14 @@ impl Content {
             Ok(text) => text,
             Err(binary) => return skipped(binary.to_string()),
         };
+        if let Some(reason) = walk::secrets_in_patch(path, &text)
+            .or_else(|| scan::unwanted::reason(path, language, &text))
+        {
+            return Self { by_rule: true, ..skipped(reason.to_owned()) };
+        }
         let is_verbatim = bytes.ends_with(text.as_bytes());
         let replaced = if is_verbatim { None } else { text.find(char::REPLACEMENT_CHARACTER) };
-        let undecodable = replaced.map(|offset| {
+        let undecodable = replaced.filter(|_| language.is_for_magento()).map(|offset| {
             let message = "not UTF-8, so some characters are unknown; save the file as UTF-8";
             Diagnostic::new(line_at(&text, offset), message)
         });
@@ -72,7 +80,8 @@ impl Content {
     /// `edited` is the text without the secrets that only the rest of the shop could tell. Even the
     /// hash becomes that of the masked text, since the original's would let a reader test guesses.
     pub(super) fn mask(self, path: &str, edited: Option<String>) -> Self {
-        let masked = scan::mask_credentials(path, edited.as_ref().unwrap_or(&self.text));
+        let text = edited.as_ref().unwrap_or(&self.text);
+        let masked = scan::mask_credentials(path, walk::language(path), text);
         let Some(text) = masked.or(edited) else { return self };
         let is_as_on_disk = blake3::hash(self.text.as_bytes()) == self.hash;
         let masks = stars(&self.text, &text).filter(|_| is_as_on_disk);

@@ -5,6 +5,7 @@ use std::fs;
 use anyhow::{Result, bail};
 use magesnap_format::files;
 use magesnap_format::manifest::BLOBS_DIR;
+use magesnap_format::records::file::Language;
 
 use super::BuildOptions;
 use crate::walk;
@@ -24,7 +25,8 @@ impl BuildOptions {
             let name = entry.file_name();
             let is_passed_over = name == BLOBS_DIR || name.as_encoded_bytes().starts_with(b".");
             !is_passed_over
-                && (entry.path().is_dir() || walk::may_read(&output, &name.to_string_lossy()))
+                && (entry.path().is_dir()
+                    || walk::language(&name.to_string_lossy()) != Language::Text)
         };
         if let Some(entry) =
             fs::read_dir(&output).into_iter().flatten().flatten().find(is_of_the_shop)

@@ -103,7 +103,7 @@ impl SegmentMaker<'_> {
     }
 
     fn scan(&self, hashed: &HashedFile, earlier: &[&Segment]) -> Scanned {
-        let Content { text, hash, skipped, masked, masks, has_bom, undecodable } =
+        let Content { text, hash, skipped, by_rule, masked, masks, has_bom, undecodable } =
             hashed.read(self.root);
         let mut file = File {
             path: hashed.path.clone(),
@@ -114,6 +114,7 @@ impl SegmentMaker<'_> {
             skipped,
             masked,
             masks,
+            by_rule,
         };
         let mut facts = Facts::default();
         if file.skipped.is_none() {
@@ -210,7 +211,7 @@ fn counts(documents: &[Document<'_>]) -> BTreeMap<String, u64> {
             sum(|file| (file.skipped.is_none() && file.class.development).into()),
         ),
         ("text_bytes", sum(|file| file.size.into())),
-        ("skipped_files", sum(|file| file.skipped.is_some().into())),
+        ("skipped_files", sum(|file| file.unread().is_some().into())),
         ("files_with_diagnostics", sum(|file| (!file.diagnostics.is_empty()).into())),
     ];
     counts

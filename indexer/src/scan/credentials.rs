@@ -1,14 +1,16 @@
 //! Masks the credentials that a text gives away by their shape alone.
 //!
 //! Every byte keeps its offset and every line its number, and what parsed before still parses. A
-//! rule that goes by a variable's name or by entropy would star ordinary code, so there is none.
+//! rule that goes by a variable's name would star Magento's ordinary code, so only other files have one.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use magesnap_format::records::file::Language;
 use regex::bytes::Regex;
 
 use super::text::starred;
+use super::{named_secrets, patch};
 
 /// Each rule's groups are the secret. Every rule opens with a literal, which lets the search skip
 /// through text that has none of them.
@@ -53,6 +55,19 @@ const SHAPES: &[&str] = &[
     r"hf_([A-Za-z]{34})\b",
 ];
 
+/// More for the files that Magento does not read, such as shell scripts.
+const COMMANDS: &[&str] = &[
+    r#"(?:mysql|mariadb)[a-z]*[ \t][^\n]{0,200}?[ \t]-p("[^$"][^"\n]*"|'[^'\n]*'|[^\s$"]\S*)"#,
+    r#"(?:sshpass[ \t]+-p|redis-cli[ \t][^\n]{0,100}?-a|login[ \t][^\n]{0,100}?-p)[ \t]+([^\s$]\S*)"#,
+    r#"[ \t](?:-u|--user)[ \t=]*["']?[\w.@-]+:([^\s$"']{5,})"#,
+    r"(?:http-basic|bearer|(?:github|gitlab|bitbucket)-(?:oauth|token))\.\S+[ \t]+([^\s$][^\r\n]*)",
+    r"config:sensitive:set[ \t]+(?:-\S+[ \t]+)*\S+[ \t]+([^\r\n]+)",
+    r"core_config_data[^\n]{0,100}?\b(?i:values?)\b([^\r\n]*['\x22][^\r\n]*)",
+    r"(?i:identified\s+(?:with\s+\w+\s+)?by|\bpassword)\s+'([^'\n]+)'",
+    r"(?:Bearer|Basic)[ \t]+([\w.~+/-]{3,}[0-9=][\w.~+/=-]*)",
+    r"\$(?:apr1|2[aby]|[156]|argon2i?d?)\$([\w./$=,+]{20,})",
+];
+
 const KEY_OPENING: &str = r"PRIVATE KEY(?: BLOCK)?-----";
 /// More than any key takes, with the code that joins its lines.
 const MAX_KEY_BYTES: usize = 16 << 10;
@@ -64,6 +79,7 @@ const CRYPT_KEY: &str = r#"['"]crypt['"]\s*=>\s*(?:\[|array\s*\()\s*['"]key['"]\
 /// Finds the next place where any rule holds. It has no groups, which would slow it.
 static ANY_RULE: LazyLock<Regex> =
     LazyLock::new(|| ascii(&format!("{}|{KEY_OPENING}|{CRYPT_KEY}", SHAPES.join("|"))));
+static ANY_COMMAND: LazyLock<Regex> = LazyLock::new(|| ascii(&COMMANDS.join("|")));
 static KEY: LazyLock<Regex> = LazyLock::new(|| ascii(&format!("BEGIN [A-Z0-9 ]*{KEY_OPENING}")));
 /// Base64, or else what joins its lines in code.
 static KEY_PART: LazyLock<Regex> =
@@ -86,7 +102,7 @@ fn ascii(pattern: &str) -> Regex {
 }
 
 /// The text with stars for its credentials, or `None` if it has none.
-pub fn mask_credentials(path: &str, text: &str) -> Option<String> {
+pub fn mask_credentials(path: &str, language: Language, text: &str) -> Option<String> {
     let bytes = text.as_bytes();
     let mut secrets = Vec::new();
     if ANY_RULE.is_match(bytes) {
@@ -96,6 +112,17 @@ pub fn mask_credentials(path: &str, text: &str) -> Option<String> {
             secrets.extend(groups(&PHP_VALUE, bytes));
         }
     }
+    if language == Language::Text && patch::is_patch(path) {
+        // A patch must still fit the files that it changes, so each part is masked as its file is.
+        for (path, part) in patch::parts(text) {
+            if Language::for_name(path.rsplit('/').next().unwrap_or(path)).is_none() {
+                let found = by_name(path, &patch::without_marks(&text[part.clone()])).into_iter();
+                secrets.extend(found.map(|it| part.start + it.start..part.start + it.end));
+            }
+        }
+    } else if !language.is_for_magento() {
+        secrets.extend(by_name(path, text));
+    }
     if path.ends_with("composer.json") {
         composer_logins(bytes, &mut secrets);
     }
@@ -103,6 +130,10 @@ pub fn mask_credentials(path: &str, text: &str) -> Option<String> {
 }
 
 /// The bytes of every group of every match.
+fn by_name(path: &str, text: &str) -> Vec<Range<usize>> {
+    [groups(&ANY_COMMAND, text.as_bytes()), named_secrets::find(path, text)].concat()
+}
+
 fn groups(pattern: &Regex, text: &[u8]) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     for found in pattern.captures_iter(text) {

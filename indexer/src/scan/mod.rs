@@ -1,15 +1,21 @@
 //! One file's text to its facts, in one parse. Nothing here looks at any other file.
 
+mod browser;
 mod credentials;
 mod decode;
 mod markup;
+mod named_secrets;
+mod operations;
 mod outline;
 mod parser;
+mod patch;
 pub mod php;
 mod phrases;
 mod script;
 mod spellings;
+mod tags;
 pub mod text;
+pub mod unwanted;
 pub mod xml;
 
 use magesnap_format::records::facts::Facts;
@@ -18,10 +24,18 @@ use magesnap_format::records::script::CONFIG_FILE;
 
 pub use credentials::mask_credentials;
 pub use decode::decode;
+pub use named_secrets::is_code;
+pub use patch::{is_patch, parts as patch_parts};
 pub use script::SYNTAX_ERROR as SCRIPT_SYNTAX_ERROR;
 
 /// Changes whenever the code in this folder does.
 pub const FINGERPRINT: &str = env!("MAGESNAP_SCANNER");
+
+/// That of a file with this name, should it be text.
+pub fn language(name: &str) -> Language {
+    let other = || if tags::has_grammar(name) { Language::Source } else { Language::Text };
+    Language::for_name(name).unwrap_or_else(other)
+}
 
 /// Broken source is ordinary input: what did parse is kept, beside the diagnostics.
 pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
@@ -39,6 +53,7 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
         Language::Php | Language::Template | Language::Xml | Language::Xsd | Language::Style => {
             Default::default()
         }
+        Language::Source | Language::Text => Default::default(),
     };
     match class.language {
         Language::Php | Language::Template if class.development => {
@@ -73,7 +88,33 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
         Language::JavaScript => diagnostics = script::scan(text, &mut facts),
         Language::Html if class.kind == FileKind::Email => markup::scan_email(text, &mut facts),
         Language::Html => markup::scan(text, &mut facts),
-        Language::Style | Language::Csv | Language::Json => {}
+        Language::Source => facts.outline = tags::outline(file.name(), text),
+        Language::Style | Language::Csv | Language::Json | Language::Text => {}
+    }
+    if may_run_in_browser(file) {
+        browser::scan(text, class.language == Language::Template, &mut facts);
+    }
+    if may_send_graphql(file) {
+        facts.operations = operations::scan(file.name(), text);
+    }
+    if operations::is_document(file.name()) {
+        facts.outline.extend(operations::outline(&facts.operations));
     }
     (facts, diagnostics)
+}
+
+fn may_run_in_browser(file: &File) -> bool {
+    !file.class.development
+        && file.class.component.is_some()
+        && matches!(file.class.language, Language::Template | Language::JavaScript)
+}
+
+fn may_send_graphql(file: &File) -> bool {
+    match file.class.language {
+        _ if is_patch(file.name()) => false,
+        _ if file.class.development || file.is_plain_library() => false,
+        Language::JavaScript | Language::Template | Language::Source | Language::Text => true,
+        Language::Php => file.class.own,
+        _ => false,
+    }
 }

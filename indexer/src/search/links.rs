@@ -12,7 +12,8 @@ use super::Document;
 
 pub fn links_of(document: &Document<'_>) -> FileLinks {
     let (class, facts) = (&document.file.class, document.facts);
-    if class.development || matches!(class.language, Language::Csv | Language::Json | Language::Xsd)
+    if class.development
+        || matches!(class.language, Language::Csv | Language::Json | Language::Xsd | Language::Text)
     {
         return FileLinks::default();
     }

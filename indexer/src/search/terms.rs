@@ -54,7 +54,9 @@ impl Counter {
             if !class.development {
                 self.add_compounds(field);
             }
-            if field == Field::Messages && is_source {
+            // Where no wiring tells what a function is for, its comment has to lead to it.
+            let is_doc = field == Field::Comments && class.language == Language::Source;
+            if (field == Field::Messages || is_doc) && is_source {
                 Term::phrases(&self.terms.words)
                     .for_each(|phrase| increment(&mut self.counts, field, phrase));
             }

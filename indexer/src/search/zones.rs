@@ -18,9 +18,10 @@ pub fn zones<'a>(text: &'a str, language: Language, visit: &mut dyn FnMut(Field,
     let find = match language {
         Language::Csv => return visit(Field::Messages, text),
         Language::Markdown => return visit(Field::Comments, text),
-        Language::Json => return visit(Field::Code, text),
+        Language::Json | Language::Text => return visit(Field::Code, text),
         Language::Xml | Language::Xsd | Language::Html | Language::Template => next_in_markup,
         Language::Php | Language::JavaScript | Language::Style | Language::GraphQl => next_in_code,
+        Language::Source => next_in_source,
     };
     let mut done = 0;
     while let Some((field, range)) = find(text, done) {
@@ -57,6 +58,29 @@ fn next_in_code(text: &str, mut at: usize) -> Option<(Field, Range<usize>)> {
                 }
                 Some(inner) => at += inner.len() + 2,
                 None => at += 1,
+            },
+        }
+    }
+}
+
+/// As [`next_in_code`], with the comments of Python and Ruby too.
+fn next_in_source(text: &str, mut at: usize) -> Option<(Field, Range<usize>)> {
+    loop {
+        at += text.as_bytes()[at..].iter().position(|byte| b"/#'\"".contains(byte))?;
+        match text.as_bytes()[at..] {
+            [b'/', b'*', ..] => return Some((Field::Comments, at..end_of(text, at, "*/"))),
+            [b'/', b'/', ..] | [b'#', b' ', ..] => {
+                return Some((Field::Comments, at..end_of(text, at, "\n")));
+            }
+            [b'"', b'"', b'"', ..] => {
+                return Some((Field::Comments, at..end_of(text, at + 3, "\"\"\"")));
+            }
+            [b'/' | b'#', ..] => at += 1,
+            _ => match quoted(text, at) {
+                Some(inner) if is_message(inner) => {
+                    return Some((Field::Messages, at..at + inner.len() + 2));
+                }
+                inner => at += inner.map_or(1, |inner| inner.len() + 2),
             },
         }
     }

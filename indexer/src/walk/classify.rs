@@ -9,10 +9,16 @@ use rayon::prelude::*;
 use super::composer::{Composer, package_folder};
 use super::listing::{Listed, Listing};
 use super::patterns::Patterns;
-use super::rules::{Rules, STOCK_ETC_SCRIPTS, is_settings};
+use super::rules::{Rules, is_settings};
+use super::secrets::STOCK_ETC_SCRIPTS;
 use super::{SourceFile, ancestors, inside, split};
+use crate::scan::is_patch;
 
 const COMPONENT_FOLDERS: [&str; 4] = ["app/code", "app/design", "app/i18n", "vendor"];
+/// A larger file that is no code is data. A dependency has less room than the team.
+const MAX_OWN_TEXT: u64 = 1 << 20;
+const MAX_DEPENDENCY_TEXT: u64 = 128 << 10;
+const PROSE_ENDINGS: [&str; 5] = ["txt", "rst", "adoc", "asciidoc", "markdown"];
 
 /// Tells the shop's own code from Magento's and from that of other packages.
 pub struct Ownership<'a> {
@@ -99,9 +105,17 @@ impl<'a> Classifier<'a> {
         let (files, unwanted): (_, Vec<_>) = files.into_par_iter().partition_map(|file| {
             let Listed { path, language, stamp } = file;
             let class = self.classify(&path, language);
+            let is_dependency_data = !class.own && !is_patch(&path);
             let reason = match language {
-                Language::Markdown if !class.own && !self.rules.is_note(&path) => {
+                _ if !class.own && is_prose(&path, language) && !self.rules.is_note(&path) => {
                     "the prose of a dependency"
+                }
+                Language::Text if stamp.size > MAX_OWN_TEXT => "data of more than 1 MiB",
+                Language::Text if is_dependency_data && stamp.size > MAX_DEPENDENCY_TEXT => {
+                    "a dependency's data of more than 128 KiB"
+                }
+                Language::Text if !class.own && class.development => {
+                    "a dependency's data for tests or tools"
                 }
                 Language::Csv
                     if !matches!(class.kind, FileKind::Translation | FileKind::Settings) =>
@@ -124,6 +138,7 @@ impl<'a> Classifier<'a> {
             Some(_) => is_test_in_component(&folders),
             None => is_test_outside_components(path),
         };
+        let is_test = is_test || language == Language::Source && is_test_name(split(path).1);
         // A component takes part in the wiring even if only `require-dev` asks for it.
         let is_tool =
             component.is_none() && self.composer.package_of(path).is_some_and(|it| it.development);
@@ -152,6 +167,23 @@ impl<'a> Classifier<'a> {
             .find_map(|folder| self.by_folder.get(folder))
             .copied()
     }
+}
+
+/// Also a `LICENSE` or a `README` without an ending.
+fn is_prose(path: &str, language: Language) -> bool {
+    let name = split(path).1;
+    let is_plain = || match name.rsplit_once('.') {
+        Some((_, ending)) => PROSE_ENDINGS.contains(&ending),
+        None => !name.contains(char::is_lowercase),
+    };
+    language == Language::Markdown || language == Language::Text && is_plain()
+}
+
+/// Other languages keep their tests beside the code: `cart_test.go`, `cart.spec.ts`, `test_cart.py`.
+fn is_test_name(name: &str) -> bool {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem.starts_with("test_")
+        || ["_test", ".test", "_spec", ".spec"].iter().any(|it| stem.ends_with(it))
 }
 
 fn is_test_folder(name: &str) -> bool {
@@ -195,7 +227,8 @@ fn kind(language: Language, folders: &[&str], name: &str) -> FileKind {
         Language::Json if name == WHITELIST => FileKind::Config,
         Language::Json => FileKind::Package,
         Language::Markdown => FileKind::Doc,
-        Language::Xml | Language::Csv => FileKind::Other,
+        Language::Source => FileKind::Source,
+        Language::Xml | Language::Csv | Language::Text => FileKind::Other,
     }
 }
 

@@ -102,6 +102,7 @@ impl Gitignores {
         let is_doubtful = is_script || name.starts_with("local.");
         let is_loaded = match class.kind {
             FileKind::Settings => true,
+            _ if !class.language.is_for_magento() => false,
             _ if path == "composer.json" || path.starts_with("app/etc/") => true,
             _ if is_stock(path) => {
                 !is_doubtful || base_package.is_none_or(|base| base.join(path).exists())

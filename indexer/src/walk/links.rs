@@ -9,8 +9,10 @@ use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
 use super::registration::REGISTRATION;
-use super::rules::{Rules, SECRET, Verdict, is_secret, is_settings};
+use super::rules::{self, Rules, Verdict, is_settings};
+use super::secrets::{SECRET, is_secret};
 use super::{CONFIG_PHP, inside, join, relative_to, split};
+use crate::scan::is_code;
 
 /// The folders that hold packages, each with the depth at which they lie in it.
 const PACKAGE_FOLDERS: [(&str, usize); 5] =
@@ -83,7 +85,7 @@ impl Follower<'_> {
     }
 
     fn list_dangling(&mut self, link: String) {
-        let is_wanted = matches!(self.rules.file(&link), Verdict::Take(_))
+        let is_wanted = matches!(self.rules.file(&link), Verdict::Take(it) if it.is_for_magento())
             || is_package_place(&link) && matches!(self.rules.folder(&link), Verdict::Take(()));
         if is_wanted {
             self.listing.fault(link, "a link that leads nowhere");
@@ -156,12 +158,18 @@ impl Follower<'_> {
                 |path: &String| !is_secret(path) || split(path).1.contains("config");
             let is_shared_config = link == CONFIG_PHP
                 && (target.ends_with("config.php") || known.as_ref().is_some_and(is_own_config));
-            match known.map(|path| self.listing.has(&path) && !is_settings(&path)) {
+            // Under a name of another language, other rules would look for its secrets.
+            let is_masked_alike = |path: &str| match language.is_for_magento() {
+                true => rules::language(path).is_for_magento(),
+                false => rules::language(path) == language && is_code(path) == is_code(&link),
+            };
+            match known.map(|it| self.listing.has(&it) && !is_settings(&it) && is_masked_alike(&it))
+            {
                 taken if is_shared_config || taken == Some(true) => {
                     aliased.add_file(link, language, fs::metadata(target));
                 }
-                Some(_) => aliased.fault(link, "a link to a file that is not indexed"),
-                None => aliased.fault(link, "a link to a file outside the shop"),
+                Some(_) => aliased.lose(link, language, "a link to a file that is not indexed"),
+                None => aliased.lose(link, language, "a link to a file outside the shop"),
             }
         }
     }

@@ -102,6 +102,15 @@ impl Listing {
         self.skipped.push(Skipped { path, reason: reason.into(), by_rule: false });
     }
 
+    /// The loss of a file is a fault only if Magento may read it.
+    pub fn lose(&mut self, path: String, language: Language, reason: impl Into<String>) {
+        self.skipped.push(Skipped {
+            path,
+            reason: reason.into(),
+            by_rule: !language.is_for_magento(),
+        });
+    }
+
     /// Whether the rules let the walk enter a folder. If not, it is listed as they say.
     pub fn admits_folder(&mut self, path: &str, rules: &Rules) -> bool {
         match rules.folder(path) {
@@ -127,8 +136,8 @@ impl Listing {
 
     pub fn add_file(&mut self, path: String, language: Language, metadata: io::Result<Metadata>) {
         match metadata {
-            Err(error) => self.fault(path, unreadable(&error)),
-            Ok(metadata) if !metadata.is_file() => self.fault(path, "not a regular file"),
+            Err(error) => self.lose(path, language, unreadable(&error)),
+            Ok(metadata) if !metadata.is_file() => self.lose(path, language, "not a regular file"),
             Ok(metadata) => self.files.push(Listed { path, language, stamp: stamp(&metadata) }),
         }
     }
@@ -190,8 +199,8 @@ impl Listing {
             if self.admits_folder(&path, rules) {
                 self.fault(format!("{path}/"), REASON);
             }
-        } else if self.admits_file(&path, rules).is_some() {
-            self.fault(path, REASON);
+        } else if let Some(language) = self.admits_file(&path, rules) {
+            self.lose(path, language, REASON);
         }
     }
 }

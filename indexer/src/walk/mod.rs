@@ -12,8 +12,10 @@ mod load_order;
 mod packages;
 mod patterns;
 mod registration;
+mod repository;
 mod root;
 mod rules;
+mod secrets;
 #[cfg(test)]
 mod tests;
 mod watched;
@@ -38,7 +40,8 @@ pub(crate) use self::load_order::after_upgrade;
 use self::registration::REGISTRATION;
 pub use self::root::{Root, Unsaved};
 use self::rules::Rules;
-pub use self::rules::{is_ignore_file, may_read};
+pub use self::rules::{is_ignore_file, language, may_read};
+pub use self::secrets::secrets_in_patch;
 pub use self::watched::folders_and_links;
 use crate::scan::text::line_at;
 
@@ -93,7 +96,7 @@ pub enum WalkError {
     Root { root: PathBuf, cause: io::Error },
     #[error(
         "no Magento component in {}: it holds no registration.php that Magento would load. \
-         Give the root of a shop or of an extension",
+         Give the root of a shop, of an extension, or of a project without Magento",
         root.display()
     )]
     NoComponent { root: PathBuf },
@@ -120,10 +123,12 @@ pub(crate) fn walk_root(given: Root<'_>, options: &WalkOptions) -> Result<Tree, 
         registration::find(root, &listing, &composer, &gitignores, ownership.is_shop);
     let reader = components::Reader { root, composer: &composer, ownership: &ownership };
     let mut found = reader.find(registrations, &mut listing, &mut findings);
-    if found.is_empty() {
+    let packages = packages::read(root, &listing, &composer, &found);
+    if found.is_empty()
+        && (ownership.is_shop || !repository::is_without_magento(folder, &listing, &packages))
+    {
         return Err(WalkError::NoComponent { root: given.to_path_buf() });
     }
-    let packages = packages::read(root, &listing, &composer, &found);
     findings.extend(packages::incomplete_shop(root, &listing, &ownership, &found, &packages));
     components::name_required_components(&mut found);
     let (switches, env_php) = load_order::read_switches(root, &mut findings);

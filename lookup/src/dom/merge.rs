@@ -11,7 +11,17 @@ use crate::etc::{ConfigType, Id};
 /// Merges the roots of files in order. The first is taken as it is, repeated elements and all,
 /// and so is every element that matches none before it.
 pub fn merge_roots(config: &ConfigType, roots: &[Node], findings: &mut Vec<Finding>) -> Node {
-    let mut merger = Merger { config, ids: IdFinder::new(config), findings: Vec::new() };
+    merge_by(&mut IdFinder::new(config), config.type_attribute, roots, findings)
+}
+
+/// The same, for a kind of file that has no row.
+pub fn merge_by(
+    ids: &mut IdFinder<'_>,
+    type_attribute: Option<&str>,
+    roots: &[Node],
+    findings: &mut Vec<Finding>,
+) -> Node {
+    let mut merger = Merger { type_attribute, ids, findings: Vec::new() };
     let mut roots: Vec<&Node> = roots.iter().collect();
     // A file can fail halfway through, so the merge starts again without it.
     loop {
@@ -29,20 +39,24 @@ pub fn merge_roots(config: &ConfigType, roots: &[Node], findings: &mut Vec<Findi
 }
 
 /// Tells what identifies the elements at a path.
-pub struct IdFinder {
-    ids: &'static [(&'static str, Id)],
+pub struct IdFinder<'a> {
+    ids: &'a [(&'a str, Id<'a>)],
     patterns: RegexSet,
-    by_path: HashMap<String, Option<Id>>,
+    by_path: HashMap<String, Option<Id<'a>>>,
 }
 
-impl IdFinder {
+impl<'a> IdFinder<'a> {
     pub fn new(config: &ConfigType) -> Self {
-        let patterns = config.ids.iter().map(|(pattern, _)| format!("^{pattern}$"));
-        let patterns = RegexSet::new(patterns).expect("a config type has valid patterns");
-        Self { ids: config.ids, patterns, by_path: HashMap::default() }
+        Self::of_patterns(config.ids).expect("a config type has valid patterns")
     }
 
-    pub fn at(&mut self, path: &str) -> Option<Id> {
+    /// Nothing if a pattern is invalid, or needs what only PCRE has.
+    pub fn of_patterns(ids: &'a [(&'a str, Id<'a>)]) -> Option<Self> {
+        let patterns = RegexSet::new(ids.iter().map(|(pattern, _)| format!("^{pattern}$"))).ok()?;
+        Some(Self { ids, patterns, by_path: HashMap::default() })
+    }
+
+    pub fn at(&mut self, path: &str) -> Option<Id<'a>> {
         if let Some(&id) = self.by_path.get(path) {
             return id;
         }
@@ -52,13 +66,13 @@ impl IdFinder {
     }
 }
 
-struct Merger<'a> {
-    config: &'a ConfigType,
-    ids: IdFinder,
+struct Merger<'m, 'a> {
+    type_attribute: Option<&'m str>,
+    ids: &'m mut IdFinder<'a>,
     findings: Vec<Finding>,
 }
 
-impl Merger<'_> {
+impl Merger<'_, '_> {
     /// An error holds the position of the file that Magento would stop at.
     fn merge_all(&mut self, roots: &[&Node]) -> Result<Node, (usize, Box<Finding>)> {
         self.findings.clear();
@@ -102,7 +116,7 @@ impl Merger<'_> {
 
     fn changes_type(&self, node: &Node, later: &Node) -> bool {
         let types = |name| node.attribute(name).zip(later.attribute(name));
-        self.config.type_attribute.and_then(types).is_some_and(|(old, new)| old != new)
+        self.type_attribute.and_then(types).is_some_and(|(old, new)| old != new)
     }
 
     fn merge_child(
@@ -155,7 +169,7 @@ impl Merger<'_> {
 }
 
 /// The key of the siblings that `node` merges into, as `_getNodePathByParent` asks for them.
-fn wanted_key(node: &Node, id: Option<Id>) -> Option<String> {
+fn wanted_key(node: &Node, id: Option<Id<'_>>) -> Option<String> {
     let value = |name| node.attribute(name).unwrap_or_default();
     match id {
         Some(Id::Never) => None,
@@ -165,7 +179,7 @@ fn wanted_key(node: &Node, id: Option<Id>) -> Option<String> {
     }
 }
 
-fn own_key(node: &Node, id: Id) -> Option<String> {
+fn own_key(node: &Node, id: Id<'_>) -> Option<String> {
     match id {
         Id::One(name) => Some(key(node, [node.attribute(name)?])),
         Id::All(names) => {
@@ -180,7 +194,7 @@ fn key<'a>(node: &Node, values: impl IntoIterator<Item = &'a str>) -> String {
     values.into_iter().fold(node.name.clone(), |key, value| key + "\0" + value)
 }
 
-fn zero_id(node: &Node, later: &Node, id: Option<Id>) -> Option<Finding> {
+fn zero_id(node: &Node, later: &Node, id: Option<Id<'_>>) -> Option<Finding> {
     let Some(Id::One(attribute)) = id else { return None };
     let lost = node.attribute(attribute).filter(|&value| value != "0")?;
     (later.attribute(attribute) == Some("0")).then(|| {

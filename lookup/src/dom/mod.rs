@@ -11,7 +11,7 @@ use magesnap_format::rules::INVALID_XML;
 use magesnap_format::{FileRef, Result};
 
 pub use self::includes::expand_includes;
-pub use self::merge::{IdFinder, merge_roots};
+pub use self::merge::{IdFinder, merge_by, merge_roots};
 pub use self::node::{Node, Origin, Value};
 
 /// The root of any XML file. If Magento could not parse it, there is a finding instead.

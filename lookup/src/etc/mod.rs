@@ -32,7 +32,7 @@ pub struct ConfigType {
     pub file: &'static str,
     /// The `$_idAttributes` of its reader: regular expressions for whole paths. The first that
     /// matches counts, and an element that none matches is identified by its name alone.
-    pub ids: &'static [(&'static str, Id)],
+    pub ids: &'static [(&'static str, Id<'static>)],
     pub values: &'static [NamedValue],
     /// What a module's file declares, as a [`Selector`] and a noun.
     pub nouns: &'static [(&'static str, &'static str)],
@@ -45,11 +45,11 @@ pub struct ConfigType {
 
 /// What tells an element from its siblings of the same name.
 #[derive(Debug, Clone, Copy)]
-pub enum Id {
+pub enum Id<'a> {
     /// An attribute. If it is missing, empty or `0`, any sibling of the same name matches.
-    One(&'static str),
+    One(&'a str),
     /// Several attributes, or Magento's list of one. An element that lacks one is never matched.
-    All(&'static [&'static str]),
+    All(&'a [&'a str]),
     /// The element is always added, as in `Menu\Config\Menu\Dom`.
     Never,
 }
@@ -119,7 +119,7 @@ pub fn named_value(
 }
 
 impl ConfigType {
-    pub const fn new(file: &'static str, ids: &'static [(&'static str, Id)]) -> Self {
+    pub const fn new(file: &'static str, ids: &'static [(&'static str, Id<'static>)]) -> Self {
         let (has_areas, in_themes, is_listed) = (false, false, false);
         let (values, nouns, type_attribute, app_etc) = (&[], &[], None, None);
         Self { file, ids, values, nouns, type_attribute, has_areas, in_themes, app_etc, is_listed }

@@ -115,6 +115,7 @@ pub fn unless_empty(key: &str, value: &impl ToJson) -> Option<(String, Value)> {
 
 as_serialized! {
     String, &str, bool, u32, i64, usize, (String, String), Value, Place, super::Reference,
+    records::browser::BrowserRole,
     records::component::ComponentKind, records::di::HookKind, records::di::MentionKind,
     records::dictionary::Layer, records::entry_point::Subject, records::file::Area,
     records::finding::Severity, records::graphql::GraphQlKind, records::layout::ArgumentKind,

@@ -7,7 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use itertools::Itertools;
-use magesnap_format::records::file::{Language, SKIPPED};
+use magesnap_analysis::paths;
+use magesnap_format::records::file::SKIPPED;
+use magesnap_format::records::passed_over;
 use magesnap_format::{Result, Snapshot};
 
 /// The folders that hold packages, each with the depth at which they lie in it.
@@ -70,7 +72,7 @@ impl Checkout<'_> {
         }
         let mut added = Vec::new();
         for path in files {
-            if path.rsplit('/').next().and_then(Language::for_name).is_some()
+            if passed_over::reason(paths::file_name(&path)).is_none()
                 && self.snapshot.file(&path)?.is_none()
                 && self.root.join(&path).is_file()
                 && !self.was_left_out(&path)?

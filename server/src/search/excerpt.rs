@@ -100,7 +100,8 @@ fn owners(lines: &[&str], outline: &[Section]) -> Vec<Option<usize>> {
     let mut owners = vec![None; lines.len()];
     for (position, section) in outline.iter().enumerate() {
         let start = (section.lines.start.saturating_sub(1) as usize).min(lines.len());
-        let comment = lines[..start].iter().rev().take_while(|line| line.starts_with(['*', '/']));
+        let comment =
+            lines[..start].iter().rev().take_while(|line| contents::leads_declaration(line));
         let held = owners.iter_mut().take(section.lines.end as usize).skip(start - comment.count());
         held.for_each(|owner| *owner = Some(position));
     }

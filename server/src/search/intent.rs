@@ -45,6 +45,7 @@ const KINDS: &[Kind] = &[
 const MINOR_KINDS: &[Kind] = &[
     kind(File::is_plain_library, ""),
     kind(|file| is(file, FileKind::Other), ""),
+    kind(|file| !file.class.own && is(file, FileKind::Source), "typescript"),
     kind(|file| is(file, FileKind::Settings), "setting saved config"),
     kind(|file| is(file, FileKind::Style), "css less style"),
     kind(|file| is(file, FileKind::Translation), "translation i18n"),

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Outcome, Server, Shop, assert_holds, fixture, manifest};
+use crate::support::{Outcome, Server, Shop, assert_holds, manifest};
 
 fn indexed(server: &Server, word: &str) -> BTreeSet<String> {
     let question = json!({"pattern": word, "include": "*", "filesOnly": true, "limit": 500});
@@ -114,14 +114,4 @@ fn what_git_ignores_stays_only_if_magento_loads_it() {
         &["`local.php` in .gitignore"],
     );
     assert_eq!(indexed(&server, "'modules'"), ["app/etc/config.php".to_owned()].into());
-}
-
-#[test]
-fn grep_does_not_speak_for_types_that_are_not_indexed() {
-    let grep = |include| json!({"pattern": "nowhere", "include": include});
-    assert_holds(&fixture().error("grep", grep("*.vcl")), &["Nothing was searched", ".graphqls"]);
-    for include in ["*", "*.{php,vcl}"] {
-        assert_holds(&fixture().text("grep", grep(include)), &["No match", "only .php"]);
-    }
-    assert!(!fixture().text("grep", grep("*.php,*.{xml,js}")).contains("only"));
 }

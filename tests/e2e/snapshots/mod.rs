@@ -12,4 +12,5 @@ mod ignoring;
 mod installation;
 mod interruptions;
 mod models;
+mod named_secrets;
 mod secrets;

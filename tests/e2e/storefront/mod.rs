@@ -1,5 +1,6 @@
 //! The tools for themes, layout, scripts, phrases and emails.
 
+mod alpine;
 mod emails;
 mod hyva;
 mod layout;

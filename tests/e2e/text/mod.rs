@@ -1,4 +1,6 @@
 //! The tools that find and read files.
 
+mod every_file;
+mod languages;
 mod search;
 mod text_tools;

@@ -5,6 +5,8 @@ mod declarations;
 mod di;
 mod entry_points;
 mod etc_files;
+mod extension_config;
+mod graphql_clients;
 mod limits;
 mod php_rules;
 mod plugin_order;

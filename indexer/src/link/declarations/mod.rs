@@ -3,6 +3,7 @@
 mod commands;
 mod elements;
 mod extension_attributes;
+mod extension_readers;
 mod fieldsets;
 mod indexers;
 mod listed;
@@ -44,7 +45,11 @@ const CONFIG_TYPES: &[ConfigType] = &[
 
 fn reads(file: &File) -> bool {
     match file.class.language {
-        Language::Xml => CONFIG_TYPES.iter().chain(etc::listed()).any(|config| config.reads(file)),
+        Language::Xml => {
+            // Any file without a row may be of an extension's kind.
+            file.class.kind == FileKind::Config && etc::config_type(file.name()).is_none()
+                || CONFIG_TYPES.iter().chain(etc::listed()).any(|config| config.reads(file))
+        }
         Language::Php => {
             matches!(file.class.kind, FileKind::Patch | FileKind::Command)
                 || file.path.contains("Command")

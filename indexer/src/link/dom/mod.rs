@@ -17,7 +17,7 @@ use magesnap_format::{FileRef, Result};
 use magesnap_lookup::etc::{APP_ETC, ConfigType};
 
 pub use aliases::ALIASES;
-pub use magesnap_lookup::dom::{IdFinder, Node, Origin, Value, merge_roots, read};
+pub use magesnap_lookup::dom::{IdFinder, Node, Origin, Value, merge_by, merge_roots, read};
 pub use order::LoadOrder;
 pub use references::References;
 
@@ -92,7 +92,7 @@ pub fn files(
     read_all(paths.iter().filter_map(|path| shop.file(path)), &mut out.findings)
 }
 
-fn read_all<'a>(
+pub fn read_all<'a>(
     files: impl IntoIterator<Item = FileRef<'a>>,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<Node>> {

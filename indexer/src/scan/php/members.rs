@@ -43,13 +43,19 @@ fn returns_value(node: Node<'_>) -> bool {
 /// The parameters of a method, a function or a closure.
 pub fn parameters(function: Node<'_>, names: &Names) -> Vec<Parameter> {
     let documented: Vec<_> = Doc(function.doc_comment()).variables("@param", names).collect();
+    let is_constructor = function.field(Field::Name).is_some_and(|it| it.text() == "__construct");
     let parameter = |node: Node<'_>| {
         let name = parameter_name(node)?;
+        let default = node.field(Field::Default).filter(|_| is_constructor);
         let hint = node.field(Field::Type).map(|hint| names.hint(hint));
         let documented = documented.iter().find(|(variable, _)| *variable == name);
         Some(Parameter {
             name: name.to_owned(),
             default: node.field(Field::Default).map(values::excerpt),
+            default_value: default.map(|it| values::stored(it, names)).filter(|it| match it {
+                Expression::Array(items) => !items.is_empty(),
+                other => matches!(other, Expression::ClassConstant { .. }),
+            }),
             variadic: node.is(Kind::VariadicParameter),
             line: node.line(),
             documented_hint: documented

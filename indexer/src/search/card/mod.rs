@@ -96,8 +96,9 @@ fn add(sum: &mut [f32], vector: &[f32], weight: f32) {
 fn deserves_vector(document: &Document<'_>) -> bool {
     let class = &document.file.class;
     let is_boilerplate = matches!(document.file.name(), "registration.php" | "module.xml");
-    let is_data = matches!(class.language, Language::Csv | Language::Json | Language::Style)
-        || class.kind == FileKind::Settings
-        || document.file.is_constraint();
+    let is_data =
+        matches!(class.language, Language::Csv | Language::Json | Language::Style | Language::Text)
+            || class.kind == FileKind::Settings
+            || document.file.is_constraint();
     !(document.text.is_empty() || document.file.is_plain_library() || is_boilerplate || is_data)
 }

@@ -11,6 +11,7 @@ use magesnap_lookup::design::{Design, ViewId, ViewKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::find_js::write_behaviour;
 use super::theme::{InTheme, Themed};
 use crate::answer::{Paging, Text, bracketed, json, labelled};
 use crate::listing::{Entry, Found, Listing};
@@ -39,7 +40,7 @@ pub struct Args {
 
 json::objects! {
     Template { id, kind, ..place, shadows, ..detail }
-    TemplateDetail { is_in_theme, override_at, blocks, mentions, module_enabled }
+    TemplateDetail { is_in_theme, override_at, blocks, mentions, module_enabled, ..behaviour }
 }
 
 pub fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
@@ -127,8 +128,14 @@ impl Entry for Template {
     }
 
     fn detail(&self, out: &mut Text) {
-        let Some(TemplateDetail { is_in_theme, override_at, blocks, mentions, module_enabled }) =
-            &self.detail
+        let Some(TemplateDetail {
+            is_in_theme,
+            override_at,
+            blocks,
+            mentions,
+            module_enabled,
+            behaviour,
+        }) = &self.detail
         else {
             return;
         };
@@ -147,6 +154,7 @@ impl Entry for Template {
             let class = labelled(" in ", mention.class.as_deref());
             out.fact(format_args!("{how}{class}"), &mention.place);
         });
+        write_behaviour(behaviour, out);
         if self.kind == ViewKind::Email {
             out.line("For its subject, variables and senders: find_config configType=email.");
         } else if self.kind == ViewKind::Static {

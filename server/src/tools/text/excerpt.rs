@@ -5,7 +5,7 @@ use magesnap_format::records::place::{Lines, Place};
 use serde::Serialize;
 
 use crate::answer::{Text, clip};
-use magesnap_analysis::Result;
+use magesnap_analysis::{Result, contents};
 
 /// No answer holds more lines, even as JSON.
 const MAX_LINES: usize = 5000;
@@ -37,10 +37,8 @@ impl Excerpt {
     pub fn with_comment(file: &str, text: &str, lines: Lines) -> Self {
         let above: Vec<&str> =
             text.lines().take((lines.start as usize).saturating_sub(1)).collect();
-        let is_comment = |line: &&&str| {
-            ["/*", "*", "//", "#["].iter().any(|mark| line.trim_start().starts_with(mark))
-        };
-        let comment = above.iter().rev().take_while(is_comment).count();
+        let comment =
+            above.iter().rev().take_while(|line| contents::leads_declaration(line)).count();
         Self::new(file, text, lines.start as usize - comment, lines.end as usize)
     }
 

@@ -64,13 +64,13 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Files> {
             .retain(|file| file.class.component.as_ref().is_some_and(|name| modules.matches(name)));
     }
 
-    let mut skipped = Vec::from_iter(shop.snapshot.skipped_at(&place)?);
+    let mut skipped = Vec::from_iter(paths::left_out(shop, &place)?.filter(|_| !is_known_place));
     if skipped.is_empty() && args.path.is_some() && args.kind.is_none() && modules.is_none() {
         skipped = contents::skipped_under(shop, &format!("{place}/"))?;
     }
     if !is_known_place && skipped.is_empty() {
         return Err(Error::invalid(format!(
-            "Nothing is indexed at `{}`: there is no such path, or it holds no source file of a kind that is read.",
+            "Nothing is indexed at `{}`: there is no such path, or it holds no text file.",
             clip(&place, 200)
         )));
     }

@@ -63,7 +63,7 @@ fn run(shop: &Call<'_>, paging: Paging) -> Result<Stats> {
     let unwalked = contents::skipped_under(shop, "")?.into_iter().filter(|entry| !entry.by_rule);
     let mut problems = unwalked.map(|entry| skipped(entry.path, entry.reason)).collect_vec();
     for file in &files {
-        problems.extend(file.skipped.clone().map(|reason| skipped(file.path.clone(), reason)));
+        problems.extend(file.unread().map(|reason| skipped(file.path.clone(), reason.to_owned())));
         problems.extend(file.diagnostics.iter().map(|diagnostic| Problem {
             kind: ProblemKind::Diagnostic,
             place: file.place(diagnostic.line),

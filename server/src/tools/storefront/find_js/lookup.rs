@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::scripts::{Browser, Script, routes_at};
-use magesnap_analysis::{Result, scripts, themes};
+use magesnap_analysis::{Result, browser, scripts, themes};
 use magesnap_format::records::requirejs::EVERY_MODULE;
 use magesnap_format::records::script::CONFIG_FILE;
 use magesnap_lookup::design::Design;
@@ -16,29 +16,47 @@ use crate::listing::Found;
 /// These say what is wanted, as in "minicart mixins", and are no part of an id.
 const KIND_WORDS: [&str; 4] = ["mixins", "script", "javascript", "knockout"];
 
-/// What fits, and the position of the browser that has it. An exact name in any design
-/// comes before words in the first.
-pub(super) fn look_up(browsers: &[Browser<'_>], query: &Query) -> Result<(usize, Found)> {
+pub(super) struct Outcome {
+    /// That of the browser that has what was found.
+    pub position: usize,
+    pub found: Found,
+    pub is_of_requirejs: bool,
+}
+
+/// An exact name in any design comes before words in the first.
+pub(super) fn look_up(browsers: &[Browser<'_>], query: &Query) -> Result<Outcome> {
     let mut found = Found::default();
     for (position, browser) in browsers.iter().enumerate() {
         if query.text == CONFIG_FILE || query.text == "requirejs-config" {
             found.add(Fit::Exact, Configuration::new(&browser.config));
-            return Ok((position, found));
+            return Ok(Outcome { position, found, is_of_requirejs: true });
         }
         if let Some(script) = browser.exact(&query.text)? {
             found.add(Fit::Exact, Detailed::new(browser, script, true)?);
-            return Ok((position, found));
+            return Ok(Outcome { position, found, is_of_requirejs: true });
+        }
+    }
+    for (position, browser) in browsers.iter().enumerate() {
+        if let Some(named) = browser::named(browser.shop, &browser.design, &query.text)? {
+            // A script of Luma's may reach the same event through jQuery.
+            if !browser.design.is_hyva()? {
+                let others = browser.holding(&query.text)?.into_iter();
+                let others = others.filter(|it| !named.is_in(&it.place.file));
+                others.for_each(|script| found.add(Fit::Text, script));
+            }
+            found.add(Fit::Exact, named);
+            return Ok(Outcome { position, found, is_of_requirejs: false });
         }
     }
     for search in [search_routes, search_ids, search_code] {
         for (position, browser) in browsers.iter().enumerate() {
             search(browser, query, &mut found)?;
             if !found.is_empty() {
-                return Ok((position, found));
+                return Ok(Outcome { position, found, is_of_requirejs: true });
             }
         }
     }
-    Ok((0, found))
+    Ok(Outcome { position: 0, found, is_of_requirejs: false })
 }
 
 fn search_routes(browser: &Browser<'_>, query: &Query, found: &mut Found) -> Result<()> {
@@ -87,14 +105,12 @@ pub(super) fn explain_absence(browser: &Browser<'_>, name: &str, found: &mut Fou
     for route in routes_at(browser.shop, name)? {
         found.notes.push(format!("No script spells the URL of {route}; one may compute it."));
     }
-    let has_file =
-        |design: &Design<'_>| match requirejs::resolve(&requirejs::config(design)?, name, None)
-            .view_id()
-        {
-            Some(id) => Ok(design.winner(&id)?.is_some()),
-            None => Ok(false),
-        };
-    for design in themes::designs_with(browser.shop, has_file)? {
+    let has_it = |design: &Design<'_>| {
+        let id = requirejs::resolve(&requirejs::config(design)?, name, None).view_id();
+        let file = id.map(|id| design.winner(&id)).transpose()?.flatten();
+        Ok(file.is_some() || browser::named(browser.shop, design, name)?.is_some())
+    };
+    for design in themes::designs_with(browser.shop, has_it)? {
         let remedy = match design.theme() {
             Some(theme) => format!("theme={}", theme.name),
             None => format!("area={}", design.area),

@@ -1,30 +1,30 @@
 //! `grep`: the lines that match a regular expression.
 
 mod pattern;
+mod selection;
 
 use std::ops::Range;
 
 use itertools::Itertools;
-use magesnap_format::records::file::INDEXED_ENDINGS;
+use magesnap_format::FileRef;
+use magesnap_format::records::file::Language;
 use magesnap_format::records::place::Place;
 use magesnap_format::text::Block;
-use magesnap_format::{FileRef, Scope};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::pattern::Pattern;
+use self::selection::Selection;
 use crate::answer::{Answer, Page, Paging, Text, clip, counted};
 use crate::tool::Tool;
-use magesnap_analysis::paths::{self, Patterns};
-use magesnap_analysis::{Error, Result, Shop};
+use magesnap_analysis::{Result, Shop};
 
-const DEFAULT_INCLUDE: &str = "*.php";
 const MAX_CONTEXT: usize = 50;
 const MAX_LINE_CHARS: usize = 240;
 
 pub fn tool() -> Tool {
-    let description = "Lines matching a regex, as ripgrep finds them. `include` is *.php unless given (* for all indexed). For meaning: search.";
+    let description = "Lines matching a regex, as ripgrep finds them. Without `include`, matches in *.php hide those in other files, which are counted. For meaning: search.";
     Tool::new("grep", description, run).core()
 }
 
@@ -35,13 +35,14 @@ pub struct Args {
     pub pattern: String,
     /// A folder or a file.
     pub path: Option<String>,
-    /// Patterns of file names or paths, with commas between them. The default is `*.php`.
+    /// Patterns of file names or paths, with commas between them. `*` is all.
+    /// Without it, other files are listed only if no `*.php` file matches.
     pub include: Option<String>,
     #[serde(default)]
     pub ignore_case: bool,
     /// The same as `limit`. The default is 50.
     pub max_results: Option<usize>,
-    /// Lines around each match. The default is 4, and the most 50.
+    /// Lines around each match. The default is 4 for up to 3 matches, 1 for up to 12, and else 0. The most is 50.
     pub context: Option<usize>,
     /// List each file once, with its number of matching lines.
     #[serde(default)]
@@ -76,24 +77,33 @@ struct Match {
     after: Vec<String>,
 }
 
-/// The files that a call is about.
-struct Selection {
-    place: String,
-    include: Option<Patterns>,
-    scope: Scope,
-}
-
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Matches> {
     let pattern = Pattern::new(&args.pattern, args.ignore_case)?;
-    let (selection, searched) = select(shop, &args)?;
+    let selection =
+        Selection::new(shop, args.path.as_deref(), args.include.as_deref(), args.include_tests)?;
     let blocks = shop.snapshot.gather(selection.scope, |segment| {
         Ok(segment.blocks()?.filter(|block| {
             pattern.may_match(block) && block.files().any(|(f, _)| selection.holds(f))
         }))
     })?;
     let in_blocks = blocks.par_iter().map(|block| search(shop, block, &pattern, &selection));
-    let found: Vec<(FileRef, Vec<u32>)> =
+    let mut found: Vec<(FileRef, Vec<u32>)> =
         in_blocks.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let is_php = |file: &FileRef<'_>| file.class.language == Language::Php;
+    let searched = if found.is_empty() {
+        selection.without_match(shop)?
+    } else if args.include.is_none() && found.iter().any(|(file, _)| is_php(file)) {
+        let others = found.extract_if(.., |(file, _)| !is_php(file)).map(|(file, _)| file);
+        let others = others.counts_by(|it| it.file.name().rsplit('.').next().unwrap_or_default());
+        let others =
+            others.iter().sorted().map(|(ending, count)| format!("{count} {ending}")).join(", ");
+        match others.as_str() {
+            "" => selection.to_string(),
+            _ => format!("{}; include=* adds {others}", selection.only_php()?),
+        }
+    } else {
+        selection.to_string()
+    };
 
     let paging = Paging { limit: args.paging.limit.or(args.max_results), ..args.paging };
     let page = if args.files_only {
@@ -105,67 +115,15 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Matches> {
         paging.page(found.iter().map(file), 50)
     } else {
         let lines = found.iter().flat_map(|(file, lines)| lines.iter().map(|line| (*file, *line)));
-        with_context(paging.page(lines, 50), &pattern, args.context.unwrap_or(4).min(MAX_CONTEXT))?
+        let page = paging.page(lines, 50);
+        let context = args.context.unwrap_or(match page.total {
+            0..=3 => 4,
+            4..=12 => 1,
+            _ => 0,
+        });
+        with_context(page, &pattern, context.min(MAX_CONTEXT))?
     };
     Ok(Matches { page, files: found.len(), searched, files_only: args.files_only })
-}
-
-fn select(shop: &Shop<'_>, args: &Args) -> Result<(Selection, String)> {
-    let place = paths::normalized(args.path.as_deref().unwrap_or_default())?;
-    let within =
-        if place.is_empty() { Vec::new() } else { paths::files_within(shop, &place, Scope::All)? };
-    if !place.is_empty() && within.is_empty() {
-        let place = clip(&place, 200);
-        return Err(Error::invalid(format!(
-            "Nothing is indexed at `{place}`; magento_list_files says why."
-        )));
-    }
-    // A file that is named outright is searched whatever its ending.
-    let is_file = within.first().is_some_and(|file| file.path == place);
-    let include = args
-        .include
-        .as_deref()
-        .or((!is_file).then_some(DEFAULT_INCLUDE))
-        .filter(|glob| *glob != "*");
-    let only_tests = !within.is_empty() && within.iter().all(|file| file.class.development);
-    let scope = if args.include_tests || only_tests { Scope::All } else { Scope::Production };
-    let patterns = include.map(Patterns::new).transpose()?;
-    let selection = Selection { place: place.clone(), include: patterns, scope };
-    let mut limits = String::new();
-    if !is_file && !include.is_some_and(names_indexed_types) {
-        let endings = INDEXED_ENDINGS.iter().map(|(ending, _)| ending).join(" ");
-        if !shop.snapshot.files(Scope::All)?.into_iter().any(|file| selection.holds(file)) {
-            return Err(Error::invalid(format!(
-                "Nothing was searched: `{}` fits no indexed file. Only {endings} are indexed; \
-                 search other files on disk.",
-                clip(include.unwrap_or_default(), 100)
-            )));
-        }
-        limits = format!(" (only {endings} are indexed)");
-    }
-    let searched = format!(
-        "{} files{}{}{limits}",
-        clip(include.unwrap_or("indexed"), 100),
-        if place.is_empty() { String::new() } else { format!(" in {place}") },
-        if scope == Scope::All { "" } else { ", without tests" },
-    );
-    Ok((selection, searched))
-}
-
-/// Whether every pattern ends in a type that is indexed, as in `*.php,*.{xml,js}`.
-fn names_indexed_types(include: &str) -> bool {
-    include.split(',').all(|pattern| {
-        let end = pattern.trim().trim_end_matches('}').rsplit(['.', '{']).next();
-        INDEXED_ENDINGS.iter().any(|(ending, _)| ending.strip_prefix('.') == end)
-    })
-}
-
-impl Selection {
-    fn holds(&self, file: FileRef<'_>) -> bool {
-        let is_included =
-            |patterns: &Patterns| patterns.matches(file.name()) || patterns.matches(&file.path);
-        paths::is_within(&file.path, &self.place) && self.include.as_ref().is_none_or(is_included)
-    }
 }
 
 /// The files of the block that match, each with its matching lines.

@@ -1,9 +1,11 @@
 //! Widgets, product types, cache types, sections of customer data, and elements of other files.
 
-use magesnap_analysis::query::Query;
-use magesnap_analysis::{Result, Shop, config};
-use magesnap_format::records::declaration::Declaration;
+use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::themes::{self, Chosen};
+use magesnap_analysis::{Result, Shop, browser, config};
+use magesnap_format::records::declaration::{Declaration, Part};
 use magesnap_format::records::entry_point::Subject;
+use magesnap_format::records::file::Area;
 use magesnap_lookup::etc::ConfigType;
 
 use crate::answer::{Text, bracketed, json, labelled};
@@ -23,8 +25,42 @@ pub fn find(shop: &Shop<'_>, query: &Query, subject: Subject) -> Result<Found> {
 
 /// For a kind of file that has no more than its row.
 pub fn find_elements(shop: &Shop<'_>, query: &Query, kind: &ConfigType) -> Result<Option<Found>> {
-    let Some((elements, warnings)) = config::merged_elements(shop, kind)? else { return Ok(None) };
+    let Some((elements, warnings)) = config::merged_elements(shop, kind.file)? else {
+        return Ok(None);
+    };
     Ok(Some(with_fitting(Found::with_warnings(warnings), query, elements)))
+}
+
+/// For the kinds of file that extensions bring. A file's name gives all that it declares.
+pub fn find_of_extensions(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let (mut found, everything) = (Found::default(), Query::new("*", None));
+    for file in config::extension_files(shop)? {
+        let Some((elements, warnings)) = config::merged_elements(shop, file)? else { continue };
+        let is_named = [file, file.trim_end_matches(".xml")].contains(&query.text.as_str());
+        let elements = elements.into_iter().map(|(tag, it)| (format!("{file}: {tag}"), it));
+        found.warnings.extend(warnings);
+        found = with_fitting(found, if is_named { &everything } else { query }, elements);
+    }
+    Ok(found)
+}
+
+/// With the templates and scripts that read each, as those of Hyvä do.
+pub fn find_sections(shop: &Shop<'_>, query: &Query) -> Result<Found> {
+    let mut sections = config::declarations(shop, Subject::Section)?;
+    if let Some(section) = sections.iter_mut().find(|it| query.fit(&it.name) == Some(Fit::Exact)) {
+        let choices = themes::choices(shop, query.theme.as_deref(), Some(Area::Frontend))?;
+        for Chosen { design, .. } in choices {
+            let readers = browser::section_readers(shop, &design, &section.name)?.into_iter();
+            let readers = readers.map(|it| Part {
+                kind: "read by".to_owned(),
+                value: it.holder.unwrap_or_else(|| "a script".to_owned()),
+                place: it.place,
+            });
+            section.parts.splice(..0, readers);
+        }
+    }
+    let all = sections.into_iter().map(|it| (Subject::Section.to_string(), it));
+    Ok(with_fitting(Found::about(shop, Subject::Section, &query.text)?, query, all))
 }
 
 fn with_fitting(

@@ -51,9 +51,10 @@ const CONFIG_TYPES: &[(&str, Lookup)] = &[
     ("email", emails::find),
     ("product_type", |shop, query| listed::find(shop, query, Subject::ProductType)),
     ("cache", |shop, query| listed::find(shop, query, Subject::Cache)),
-    ("section", |shop, query| listed::find(shop, query, Subject::Section)),
+    ("section", listed::find_sections),
     ("system", trace_config::find),
     ("layout", find_layout::search::find),
+    ("extension", listed::find_of_extensions),
 ];
 
 /// Searches the XML as written, which is slower, so it runs only when asked or as a last resort.
@@ -69,7 +70,7 @@ pub fn tool() -> Tool {
 pub struct Args {
     /// A name, or words of a name, title or class. `*` lists all of a type.
     pub query: String,
-    /// Without it, all types are searched.
+    /// Without it, all types are searched. `extension` is the kinds of file that extensions bring.
     #[serde(default)]
     #[schemars(schema_with = "config_types")]
     pub config_type: Option<String>,

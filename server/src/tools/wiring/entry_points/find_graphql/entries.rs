@@ -3,6 +3,7 @@
 use magesnap_format::records::graphql::{GraphQlField, GraphQlKind, GraphQlType};
 use magesnap_format::records::place::Place;
 
+use super::clients::Client;
 use crate::answer::{Text, clip, counted, json, labelled};
 use crate::listing::Entry;
 
@@ -24,13 +25,14 @@ pub struct Field {
     field: GraphQlField,
     /// Whether it is listed below its type, which then needs no naming.
     is_in_type: bool,
+    pub selected_by: Vec<Client>,
 }
 
 json::objects! {
     Outline {
         name, kind, description, interfaces, members, type_resolver, fields, ..place, extended_at,
     }
-    Field { owner as "type", ..field }
+    Field { owner as "type", ..field, selected_by? }
 }
 
 impl Outline {
@@ -71,7 +73,7 @@ impl Entry for Outline {
 
 impl Field {
     pub fn new(owner: &str, field: GraphQlField) -> Self {
-        Self { owner: owner.to_owned(), field, is_in_type: false }
+        Self { owner: owner.to_owned(), field, is_in_type: false, selected_by: Vec::new() }
     }
 
     pub fn in_type(owner: &str, field: GraphQlField) -> Self {
@@ -104,6 +106,7 @@ impl Entry for Field {
             out.line("never cached");
         }
         out.list("deprecated:", field.deprecated.iter().filter(|why| !why.is_empty()));
+        Client::write_all(&self.selected_by, out);
         out.ineffective(&field.ineffective);
     }
 }

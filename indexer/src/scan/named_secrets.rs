@@ -1,0 +1,276 @@
+//! Finds the secrets that their names give away, in the files that Magento does not read: JSON,
+//! YAML, INI, TOML, shell scripts, the settings of servers, and code in other languages.
+//!
+//! These come in too many dialects to parse, so this goes by what follows a name. In doubt it masks.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use magesnap_models::words::{squeezed, words};
+use regex::Regex;
+
+use super::tags;
+use super::text::regex;
+
+/// Languages without a grammar here, in which a value without quotes is no literal.
+#[rustfmt::skip]
+const CODE: &[&str] = &[
+    "astro", "c", "cpp", "dart", "gql", "graphql", "h", "inc", "kt", "lua", "pl",
+    "sass", "scala", "scss", "swift", "twig", "vcl",
+];
+/// In these a word such as `password` is the key of a label.
+const TRANSLATION_FOLDERS: [&str; 5] = ["i18n", "lang", "locale", "locales", "translations"];
+/// A word that ends in one of these makes a name secret, wherever in the name it stands.
+#[rustfmt::skip]
+const SURE_WORDS: &[&str] = &[
+    "password", "passwd", "passphrase", "passcode", "secret", "token", "credential", "apikey",
+    "accesskey", "authkey", "secretkey", "privatekey", "licensekey", "authorization", "bearer",
+    "oauth", "requirepass", "masterauth",
+];
+/// These count only as whole words. In code they must follow one of [`KINDS_OF_KEY`].
+const DOUBTFUL_WORDS: &[&str] = &["key", "pass", "pwd", "salt", "auth", "hmac", "dsn", "webhook"];
+#[rustfmt::skip]
+const KINDS_OF_KEY: &[&str] = &[
+    "access", "admin", "api", "app", "auth", "client", "consumer", "crypt", "db", "encryption", "hmac",
+    "licence", "license", "master", "merchant", "private", "signing", "smtp",
+];
+/// A name that ends in one of these is about a secret, and holds none.
+#[rustfmt::skip]
+const HARMLESS_ENDS: &[&str] = &[
+    "class", "endpoint", "error", "field", "file", "label", "length", "lifetime", "message",
+    "method", "name", "path", "template", "text", "title", "ttl", "type", "uri",
+];
+
+static HINTS: LazyLock<Regex> = LazyLock::new(|| {
+    regex("(?i-u)pass|pwd|secret|token|credential|key|salt|auth|bearer|hmac|dsn|webhook")
+});
+/// From a name to its value, which may follow as the `value` of a pair, or after a type.
+static ASSIGNS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r#"\A\\?["']?(?:[,\s]+["']?value["']?[ \t]*[:=]"#,
+        r#"|[\])]?[ \t]*(?:(?::[ \t]*&?(?:'static )?| )(?i:str|string)[ \t]*=|=>|[:?!=]?==?|:|\|\||\?\?))[ \t]*"#,
+    ))
+});
+/// The same for the first of two arguments, as in `getenv("DB_PASSWORD", "default")`.
+static NEXT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A["'],[ \t]*"#));
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r#"(?s)\A(?:"""(.*?)(?:"""|\z)|'''(.*?)(?:'''|\z)|[@bru]?"((?:[^"\\\n]|\\.)*)"|[bru]?'((?:[^'\\\n]|\\.|'')*)'|`([^`\n]*)`)"#,
+    )
+});
+/// A switch, a small number, a version, a variable, a placeholder or a file.
+static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"\A(?:(?i:true|false|null|none|yes|no|on|off)|\d{1,3}|[\^~>=<]*\d+\.[\dx*]+(?:\.[\dx*]+)?",
+        r"|\$[A-Z_][A-Z0-9_]*|\$\{[\w.]+\}|\$?\{\{[^}]*\}\}|\$\(.*\)|%[\w():.]+%|<[\w -]+>",
+        r"|[\w./:@-]*/[\w.-]+\.[a-z]{2,5}|[-*|]*)\z",
+    ))
+});
+/// A string, with its colon if it is a key, or a bracket.
+static IN_BRACKETS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')(\s*:)?|[\[\]{}]"#));
+
+/// Whether only what is in quotes can be a secret in this file.
+pub fn is_code(path: &str) -> bool {
+    tags::has_grammar(path) || path.rsplit_once('.').is_some_and(|(_, it)| CODE.contains(&it))
+}
+
+pub fn find(path: &str, text: &str) -> Vec<Range<usize>> {
+    if path.split('/').any(|folder| TRANSLATION_FOLDERS.contains(&folder)) {
+        return Vec::new();
+    }
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
+    let mut finder = Finder { text, is_code: is_code(path), done: 0, secrets: Vec::new() };
+    while let Some(hint) = HINTS.find_at(text, finder.done) {
+        let start = text[..hint.start()].trim_end_matches(is_in_name).len();
+        finder.done = text.len() - text[hint.end()..].trim_start_matches(is_in_name).len();
+        finder.after_name(start);
+    }
+    finder.secrets
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    Sure,
+    Doubtful,
+}
+
+fn sign(name: &str) -> Option<Sign> {
+    let last_step = name.rsplit('/').next()?;
+    let words = words(last_step).map(|word| word.to_ascii_lowercase()).collect_vec();
+    let words = words.iter().map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let words =
+        words.map(|word| word.strip_suffix('s').filter(|it| !it.ends_with('s')).unwrap_or(word));
+    let words = words.collect_vec();
+    let is_key =
+        |[kind, word]: &[&str; 2]| KINDS_OF_KEY.contains(kind) && DOUBTFUL_WORDS.contains(word);
+    if HARMLESS_ENDS.contains(words.last()?) || name.starts_with('/') {
+        None
+    } else if words.iter().any(|word| SURE_WORDS.iter().any(|sure| word.ends_with(sure)))
+        || words.array_windows().any(is_key)
+    {
+        Some(Sign::Sure)
+    } else {
+        words.iter().any(|word| DOUBTFUL_WORDS.contains(word)).then_some(Sign::Doubtful)
+    }
+}
+
+struct Finder<'t> {
+    text: &'t str,
+    is_code: bool,
+    /// No byte before this is read again, which keeps the search linear.
+    done: usize,
+    secrets: Vec<Range<usize>>,
+}
+
+impl<'t> Finder<'t> {
+    /// Reads the value of the name that lies between `start` and `done`, if it has a secret one.
+    fn after_name(&mut self, start: usize) {
+        let (before, name, rest) = (&self.text[..start], &self.text[start..self.done], self.rest());
+        let Some(sign) = sign(name).filter(|it| *it == Sign::Sure || !self.is_code) else { return };
+        let is_argument = before.ends_with("(\"") || before.ends_with("('");
+        let separator =
+            ASSIGNS.find(rest).or_else(|| NEXT_ARGUMENT.find(rest).filter(|_| is_argument));
+        let lead = before.trim_end_matches([' ', '\t', '-', '"', '\'']);
+        let starts_line = lead.is_empty() || lead.ends_with('\n');
+        if let Some(separator) = separator {
+            self.done += separator.end();
+            // A bare `key` is more often that of a cache or a list.
+            if name.eq_ignore_ascii_case("key") && !is_random(self.word())
+                || self.quoted(name)
+                || self.is_code
+            {
+                return;
+            }
+            match self.word() {
+                word if word.starts_with(['[', '{']) && !word.starts_with("{{") => self.brackets(),
+                word if word.trim_matches(['|', '>', '-', '+']).is_empty() && starts_line => {
+                    if sign == Sign::Sure || !word.is_empty() {
+                        self.block(start - lead.len());
+                    }
+                }
+                word if name.starts_with('-') || is_harmless(word) => self.take(word.len()),
+                _ => self.take_until(&['\r', '\n']),
+            }
+        } else if self.is_code {
+        } else if before.ends_with('<') && rest.starts_with('>') {
+            self.done += if rest.starts_with("><![CDATA[") { "><![CDATA[".len() } else { 1 };
+            self.take_until(&['<']);
+        } else if let Some(value) = rest.trim_start_matches(['"', '\'']).strip_prefix([' ', '\t']) {
+            // An option, a setting after `config:set`, a variable after `ENV`, or a directive.
+            let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
+            let is_named = name.starts_with("--") || name.matches('/').count() >= 2 || is_variable;
+            if is_named || starts_line && sign == Sign::Sure {
+                self.done = self.text.len() - value.trim_start_matches([' ', '\t']).len();
+                if !self.quoted(name) && !self.word().starts_with("--") {
+                    self.take(self.word().len());
+                }
+            }
+        }
+    }
+
+    fn rest(&self) -> &'t str {
+        &self.text[self.done..]
+    }
+
+    /// Up to a space, but for one in `{{ }}` or `$( )`.
+    fn word(&self) -> &'t str {
+        const LONGEST: usize = 4096;
+        let rest = &self.rest()[..self.rest().floor_char_boundary(LONGEST)];
+        let closed =
+            [("{{", "}}"), ("${{", "}}"), ("$(", ")")].into_iter().find_map(|(open, close)| {
+                Some(
+                    rest.lines().next().filter(|_| rest.starts_with(open))?.find(close)?
+                        + close.len(),
+                )
+            });
+        &rest[..closed.or_else(|| rest.find(char::is_whitespace)).unwrap_or(rest.len())]
+    }
+
+    fn take(&mut self, length: usize) {
+        let value = &self.rest()[..length];
+        if !is_harmless(value) {
+            self.secrets.push(self.done..self.done + length);
+            self.done += length;
+        }
+    }
+
+    fn take_until(&mut self, ends: &[char]) {
+        let value = self.rest().split(ends).next().unwrap_or_default();
+        self.keep(self.done..self.done + value.trim_end().len());
+        self.done += value.len();
+    }
+
+    fn keep(&mut self, value: Range<usize>) {
+        if !HARMLESS.is_match(self.text[value.clone()].trim_matches([' ', '\t', '\r', '\n', ','])) {
+            self.secrets.push(value);
+        }
+    }
+
+    /// Tells whether the value is in quotes. In code a sentence or the name again is no secret.
+    fn quoted(&mut self, name: &str) -> bool {
+        let Some(found) = QUOTED.captures(self.rest()) else { return false };
+        let Some(value) = found.iter().skip(1).flatten().next() else { return false };
+        let (scheme, _) = value.as_str().split_once(' ').unwrap_or(("Bearer", ""));
+        let is_plain = !["Bearer", "Basic"].contains(&scheme)
+            || value.as_str().contains("${")
+            || squeezed(name).contains(&squeezed(value.as_str()));
+        if !(self.is_code && is_plain) {
+            self.keep(self.done + value.start()..self.done + value.end());
+            self.done += found[0].len();
+        }
+        true
+    }
+
+    /// The values in a list or an object.
+    fn brackets(&mut self) {
+        let mut depth = 0;
+        while let Some(token) = IN_BRACKETS.captures_at(self.text, self.done) {
+            let between = self.done..token.get_match().start();
+            self.done = token.get_match().end();
+            self.keep(between);
+            match (token.get(1).or(token.get(2)), token.get(3), &token[0]) {
+                (Some(value), None, _) => self.keep(value.range()),
+                (None, _, "[" | "{") => depth += 1,
+                (None, _, _) => depth -= 1,
+                _ => {}
+            }
+            if depth == 0 {
+                break;
+            }
+        }
+    }
+
+    /// The values on the lines of YAML below a key that is indented by `indent`.
+    fn block(&mut self, indent: usize) {
+        let mut lines = self.rest().split_inclusive('\n');
+        self.done += lines.next().map_or(0, str::len);
+        for line in lines {
+            let content = line.trim_start();
+            let depth = line.len() - content.len() + usize::from(content.starts_with("- "));
+            if depth <= indent && !content.is_empty() {
+                break;
+            }
+            let value =
+                content.split_once(": ").map_or(content.trim_start_matches("- "), |it| it.1);
+            if !value.trim_end().ends_with(':') {
+                let start = self.done + line.len() - value.len();
+                self.keep(start..start + value.trim_end().len());
+            }
+            self.done += line.len();
+        }
+    }
+}
+
+/// For a value without quotes, which may run on into what follows it.
+fn is_harmless(word: &str) -> bool {
+    let value = word.trim_end_matches(['"', '\'', ';', ',']);
+    let values = [value, value.split([',', '}']).next().unwrap_or(value)];
+    values.iter().any(|it| HARMLESS.is_match(it) && it.contains(char::is_alphanumeric))
+}
+
+fn is_random(word: &str) -> bool {
+    let run = word.trim_start_matches(['"', '\'']).split(['"', '\'']).next().unwrap_or(word);
+    run.len() >= 16 && run.contains(char::is_numeric) && !run.contains(['$', '{'])
+}
