@@ -36,6 +36,24 @@ pub fn observers(event: &Event, area: Option<Area>) -> Vec<&Observer> {
     event.observers(area).iter().collect()
 }
 
+pub struct Observing {
+    pub event: String,
+    pub observer: Observer,
+}
+
+/// The observers whose events or classes hold the words of `query`, by event.
+pub fn observing(shop: &Shop<'_>, query: &Query) -> Result<Vec<Observing>> {
+    let mut found = Vec::new();
+    for event in all(shop)?.iter() {
+        let fitting = observers(event, query.area).into_iter();
+        let fitting = fitting.filter(|it| query.fit_with(&event.name, &it.class).is_some());
+        found.extend(
+            fitting.map(|it| Observing { event: event.name.clone(), observer: it.clone() }),
+        );
+    }
+    Ok(found)
+}
+
 /// The observed events that a part of a name, a slip or the class of an observer may mean.
 pub fn similar_events(shop: &Shop<'_>, query: &Query) -> Result<Vec<String>> {
     let names = shop.snapshot.keys(&EVENTS)?;

@@ -32,6 +32,8 @@ pub mod modules;
 pub mod objects;
 pub mod operations;
 pub mod overrides;
+pub mod overview;
+pub mod owners;
 pub mod patch;
 pub mod paths;
 pub mod phrases;

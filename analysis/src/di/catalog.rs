@@ -9,6 +9,8 @@ use magesnap_format::records::di::{
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 
+use super::applies;
+use crate::query::Query;
 use crate::{Result, Shop, clip};
 
 pub struct AllPlugins(pub Vec<Plugin>);
@@ -59,10 +61,35 @@ pub fn all_declarations(shop: &Shop<'_>) -> Result<Arc<DiDeclarations>> {
     shop.cached(|| gather(shop))
 }
 
+/// The area of the `di.xml` at `place`.
+pub fn area_declaring(place: &Place) -> Area {
+    place.file.rsplit('/').nth(1).and_then(Area::parse).unwrap_or(Area::Global)
+}
+
+/// The preferences in effect whose names hold the words of `query`, by name.
+pub fn preferences(shop: &Shop<'_>, query: &Query) -> Result<Vec<DiDeclaration>> {
+    let mut found = Vec::new();
+    for (class, it) in &all_mentions(shop)?.0 {
+        if it.kind == MentionKind::Preference
+            && applies(it.area, query.area)
+            && query.fit_with(&it.owner, [class]).is_some()
+            && let Some(winner) =
+                shop.di().setup(&it.owner, query.area.unwrap_or(it.area))?.preference
+            && winner.place == it.place
+        {
+            let (name, value, kind) = (it.owner.clone(), winner.to, it.kind.as_str());
+            let (area, place) = (it.area, winner.place);
+            found.push(DiDeclaration { name, kind, member: None, value, area, off: None, place });
+        }
+    }
+    found.sort_by(|a, b| (&a.name, a.area).cmp(&(&b.name, b.area)));
+    Ok(found)
+}
+
 fn gather(shop: &Shop<'_>) -> Result<DiDeclarations> {
     let mut all = Vec::new();
     let mut add = |name: &str, kind, member: Option<&str>, value: &str, place: &Place, off| {
-        let area = place.file.rsplit('/').nth(1).and_then(Area::parse).unwrap_or(Area::Global);
+        let area = area_declaring(place);
         let (name, member) = (name.to_owned(), member.map(str::to_owned));
         let (value, place) = (clip(value, 300).into_owned(), place.clone());
         all.push(DiDeclaration { name, kind, member, value, area, off, place });

@@ -16,7 +16,7 @@ use magesnap_format::records::file::Area;
 pub use self::asked::AskedType;
 pub use self::catalog::{
     AllMentions, AllPlugins, DiDeclaration, DiDeclarations, all_declarations, all_mentions,
-    all_plugins, distinct,
+    all_plugins, area_declaring, distinct, preferences,
 };
 pub use self::chains::{ChainCall, Chains, explain_obstacle};
 pub use self::dependents::{Alias, Dependent, Injector, aliases_of, injectors};

@@ -1,6 +1,7 @@
 //! Which theme a question is about, and how a file falls back through its ancestors.
 
 mod default;
+mod overrides;
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
@@ -11,6 +12,7 @@ use magesnap_format::records::theme::AREAS;
 use magesnap_lookup::design::{Design, ViewId};
 
 pub use self::default::{default_among, is_named};
+pub use self::overrides::{Override, copies, hidden_by, overrides};
 use crate::{Error, Result, Shop, clip};
 
 /// The design that was asked for, or else the storefront's and then the admin's.

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use magesnap_analysis::{di, graph, phrases, ui_components};
+use magesnap_analysis::{di, graph, patch, phrases, ui_components};
 use magesnap_format::records::{self, place::Place};
 use magesnap_lookup::design::ViewKind;
 use serde::{Serialize, Serializer};
@@ -121,6 +121,6 @@ as_serialized! {
     records::finding::Severity, records::graphql::GraphQlKind, records::layout::ArgumentKind,
     records::layout::Folder, records::layout::Tag, records::phrase::PhraseKind,
     records::schema::IndexKind, records::setting::ConfigScope, ViewKind,
-    di::ValueSource, graph::callers::CallSite, graph::tree::NodeKind, phrases::Fit,
+    di::ValueSource, graph::callers::CallSite, graph::tree::NodeKind, phrases::Fit, patch::Risk,
     ui_components::OwnerKind,
 }

@@ -5,18 +5,17 @@ use magesnap_lookup::design::{Design, ViewId};
 use magesnap_lookup::requirejs;
 
 use super::customisation::Customisation;
-use crate::Result;
 use crate::diff::change::{Change, Detail, Relation};
 use crate::diff::side::Side;
+use crate::{Result, themes};
 
 pub fn in_themes(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<Change>> {
     let (snapshot, mut risks) = (new.snapshot, Vec::new());
     for (is, was) in new.shared_designs(old)? {
         let Some(theme) = is.theme().filter(|theme| theme.own) else { continue };
         for file in snapshot.files_under(&theme.folder, Scope::Production)? {
-            let original = |design| match ViewId::of_file(snapshot.components()?, &file) {
-                Some(id) => foreign_file(design, &id),
-                None => replaced_layout(design, &file.path[theme.folder.len()..]),
+            let original = |design| -> Result<_> {
+                Ok(themes::hidden_by(design, file)?.into_iter().find(|it| !it.class.own))
             };
             let Some(before) = original(&was)? else { continue };
             let own = Customisation {
@@ -68,23 +67,4 @@ fn file_change(
 /// The file that would win if the shop had none of its own.
 fn foreign_file<'a>(design: &Design<'a>, id: &ViewId) -> Result<Option<FileRef<'a>>> {
     Ok(design.resolve(id, None)?.into_iter().find(|file| !file.class.own))
-}
-
-/// What a theme's `Module/layout/override/base/FILE` or `.../override/theme/Vendor/name/FILE` replaces.
-fn replaced_layout<'a>(design: &Design<'a>, path: &str) -> Result<Option<FileRef<'a>>> {
-    let (snapshot, area) = (design.snapshot, design.area);
-    let components = snapshot.components()?;
-    let paths = match path.split('/').collect::<Vec<_>>()[..] {
-        [module, folder, "override", "base", file] => components.named(module).map(|module| {
-            [area.as_str(), "base"]
-                .map(|area| module.join(&format!("view/{area}/{folder}/{file}")))
-                .into()
-        }),
-        [module, folder, "override", "theme", vendor, name, file] => components
-            .named(&format!("{area}/{vendor}/{name}"))
-            .map(|theme| vec![theme.join(&format!("{module}/{folder}/{file}"))]),
-        _ => None,
-    };
-    let found = paths.iter().flatten().find_map(|path| snapshot.file(path).transpose());
-    Ok(found.transpose()?.filter(|file| !file.class.own))
 }

@@ -5,7 +5,9 @@ pub mod data;
 pub mod di;
 pub mod entry_points;
 pub mod find_config;
+mod makers;
 pub mod module_structure;
+pub mod overview;
 pub mod trace_config;
 pub mod validate_config;
 
@@ -14,6 +16,7 @@ use crate::tool::Tool;
 #[rustfmt::skip]
 pub fn tools() -> Vec<Tool> {
     vec![
+        overview::tool(),
         module_structure::tool(),
         find_config::tool(),
         di::find_preference::tool(),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use magesnap_analysis::modules::{ClassChange, ConfigFile, Footprint, ModuleContent};
+use magesnap_analysis::owners::Makers;
 use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::{Result, Shop, modules};
 use magesnap_format::records::component::{Component, ComponentKind, DependencyKind};
@@ -11,6 +12,7 @@ use magesnap_format::records::place::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::makers::Owners;
 use crate::answer::{Paging, Render, Text, abridged, area_tag, bracketed, counted, json, labelled};
 use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
@@ -29,6 +31,8 @@ pub fn tool() -> Tool {
 pub struct Args {
     /// `Vendor_Module`, or its namespace, package or folder. A part of a name lists modules, and `*` all.
     pub module_name: String,
+    /// Keeps only the modules of this owner.
+    pub owner: Option<Owners>,
     #[serde(flatten)]
     pub paging: Paging,
 }
@@ -58,12 +62,19 @@ json::objects! {
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.module_name, None);
-    find(shop, &query)?.into_listing("module", &query, args.paging)
+    let makers = Makers::new(shop, None, args.owner.map(|it| it.members().0))?;
+    find_among(shop, &query, &makers)?.into_listing("module", &query, args.paging)
 }
 
 /// Themes and other components are found too, but only by their exact names.
 pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
-    let (mut found, fitting) = (Found::default(), modules::fitting(shop, query)?);
+    find_among(shop, query, &Makers::default())
+}
+
+fn find_among(shop: &Shop<'_>, query: &Query, makers: &Makers) -> Result<Found> {
+    let (mut found, mut fitting) = (Found::default(), modules::fitting(shop, query)?);
+    let others = fitting.extract_if(.., |module| !makers.has(module)).count();
+    found.notes.extend((others > 0).then(|| format!("Of other owners: {others}.")));
     found.miss_all(modules::names(shop)?);
     let is_one = fitting.len() == 1;
     for component in fitting {

@@ -11,6 +11,7 @@ use crate::answer::{Answer, Diagram, Paging, Text, counted, labels};
 use crate::tool::{InArea, Tool};
 use crate::tools::wiring::entry_points::find_observer::{self, Observers};
 use magesnap_analysis::graph::dispatches::unknown_event;
+use magesnap_analysis::query::Query;
 use magesnap_analysis::{Result, Shop};
 
 const LISTED_DISPATCHERS: usize = 12;
@@ -55,7 +56,7 @@ pub fn run(shop: &Shop<'_>, Args { event_name, area, paging }: Args) -> Result<E
         None => event.scopes.into_iter().flat_map(|scope| scope.observers).collect(),
     });
     Ok(EventFlow {
-        observers: find_observer::run(shop, find_observer::Args { event_name, area, paging })?,
+        observers: find_observer::run(shop, &Query::new(&event_name, area.area), paging)?,
         dispatchers: dispatches.into_iter().map(|it| Dispatcher::new(shop, it)).try_collect()?,
         name,
         firing,

@@ -1,7 +1,10 @@
 //! `find_preference`: the class that Magento builds when asked for a name.
 
-use magesnap_analysis::di::{Alias, AreaOutcome, AskedType, DOUBT_RULES, aliases_of, warnings};
-use magesnap_analysis::{Result, Shop};
+use magesnap_analysis::di::{
+    Alias, AreaOutcome, AskedType, DOUBT_RULES, DiDeclaration, aliases_of, warnings,
+};
+use magesnap_analysis::query::Query;
+use magesnap_analysis::{Result, Shop, di};
 use magesnap_format::records::di::MentionKind;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
@@ -10,22 +13,26 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::generated_note;
-use crate::answer::{Answer, Page, Paging, Render, Text, counted, json};
+use crate::answer::json::ToJson;
+use crate::answer::{Answer, Page, Paging, Render, Text, area_tag, counted, json};
 use crate::tool::{InArea, Tool};
+use crate::tools::wiring::makers::{ByMaker, OneOrList};
 
 const LISTED_ALIASES: usize = 10;
 
 pub fn tool() -> Tool {
     let description =
         "The class that Magento builds for a name, the chain to it and the overridden preferences.";
-    Tool::new("find_preference", description, run).core()
+    Tool::new("find_preference", description, one_or_list).core()
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Args {
-    /// An interface, class or virtual type.
-    interface_name: String,
+    /// An interface, class or virtual type. Without it, or with a filter, preferences are listed.
+    interface_name: Option<String>,
+    #[serde(flatten)]
+    by: ByMaker,
     #[serde(flatten)]
     area: InArea,
     #[serde(flatten)]
@@ -58,8 +65,34 @@ struct Winner {
 
 json::objects! { Winner { type_name as "type", class, ..place } }
 
-fn run(shop: &Shop<'_>, args: Args) -> Result<Preference> {
-    let asked = AskedType::resolve(shop, &args.interface_name, args.area.area)?;
+struct Listed(DiDeclaration);
+
+impl ToJson for Listed {
+    fn to_json(&self) -> serde_json::Value {
+        self.0.to_json()
+    }
+}
+
+impl Render for Listed {
+    fn write(&self, out: &mut Text) {
+        let DiDeclaration { name, value, area, place, .. } = &self.0;
+        out.fact(format_args!("{name}{} -> {value}", area_tag(*area)), place);
+    }
+}
+
+fn one_or_list(shop: &Shop<'_>, args: Args) -> Result<OneOrList<Preference, Listed>> {
+    Ok(match args.interface_name.as_deref() {
+        Some(name) if !args.by.is_given() => OneOrList::One(Box::new(run(shop, name, &args)?)),
+        words => {
+            let all = di::preferences(shop, &Query::new(words.unwrap_or(""), args.area.area))?;
+            let all = all.into_iter().map(Listed).collect();
+            OneOrList::List(args.by.list(shop, "preference", all, |it| &it.0.place, args.paging)?)
+        }
+    })
+}
+
+fn run(shop: &Shop<'_>, given: &str, args: &Args) -> Result<Preference> {
+    let asked = AskedType::resolve(shop, given, args.area.area)?;
     let AskedType { ref name, ref built, given_area, .. } = asked;
     let first_step = built.steps.first().filter(|_| !built.is_cyclic && built.class != *name);
     let winner = first_step.map(|step| Winner {
@@ -76,7 +109,7 @@ fn run(shop: &Shop<'_>, args: Args) -> Result<Preference> {
         areas: asked.built_elsewhere(shop)?,
         subtypes: is_dead_end.then(|| shop.types.subtypes(name)).transpose()?.map(|it| it.len()),
         warnings: warnings(shop, given_area, DOUBT_RULES, &built.places())?,
-        note: generated_note(&args.interface_name, name),
+        note: generated_note(given, name),
         asked,
         preferred_for,
     })

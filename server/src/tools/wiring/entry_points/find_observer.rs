@@ -1,6 +1,6 @@
 //! `find_observer`: what a dispatch of an event calls.
 
-use magesnap_analysis::events::similar_events;
+use magesnap_analysis::events::{Observing, similar_events};
 use magesnap_analysis::query::Query;
 use magesnap_analysis::{Result, Shop, config, events};
 use magesnap_format::records::entry_point::Subject;
@@ -11,26 +11,30 @@ use magesnap_format::records::ineffective::Ineffective;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::answer::{Answer, Page, Paging, Text, clip, counted, in_area, json};
+use crate::answer::{Answer, Page, Paging, Render, Text, area_tag, clip, counted, in_area, json};
 use crate::tool::{InArea, Tool};
+use crate::tools::wiring::makers::{ByMaker, OneOrList};
 
 const LISTED_EVENTS: usize = 40;
 
 pub fn tool() -> Tool {
     let description =
         "An event's observers in firing order. For who dispatches it: find_event_flow.";
-    Tool::new("find_observer", description, run).core()
+    Tool::new("find_observer", description, one_or_list).core()
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Args {
-    /// An event. A part of a name, or an observer's class, lists the events that fit.
-    pub event_name: String,
+struct Args {
+    /// An event. A part of a name, or an observer's class, lists the events that fit. Without it,
+    /// or with a filter, observers are listed.
+    event_name: Option<String>,
     #[serde(flatten)]
-    pub area: InArea,
+    by: ByMaker,
     #[serde(flatten)]
-    pub paging: Paging,
+    area: InArea,
+    #[serde(flatten)]
+    paging: Paging,
 }
 
 pub struct Observers {
@@ -54,22 +58,42 @@ json::answers! {
     Observers { ..page, event, area, ineffective as "losers", areas, similar, is_dispatched, warnings }
 }
 
-json::objects! { EventScope { area, observers, ineffective as "losers" } }
+json::objects! {
+    EventScope { area, observers, ineffective as "losers" }
+    Observing { event, ..observer }
+}
 
-pub fn run(shop: &Shop<'_>, args: Args) -> Result<Observers> {
-    let query = Query::new(&args.event_name, args.area.area);
+fn one_or_list(shop: &Shop<'_>, args: Args) -> Result<OneOrList<Observers, Observing>> {
+    let Args { event_name, by, area, paging } = args;
+    let query = Query::new(event_name.as_deref().unwrap_or_default(), area.area);
+    if event_name.is_some() && !by.is_given() {
+        return Ok(OneOrList::One(Box::new(run(shop, &query, paging)?)));
+    }
+    let all = events::observing(shop, &query)?;
+    Ok(OneOrList::List(by.list(shop, "observer", all, |it| &it.observer.place, paging)?))
+}
+
+impl Render for Observing {
+    fn write(&self, out: &mut Text) {
+        let Observer { name, class, area, place } = &self.observer;
+        let class = class.as_ref().unwrap_or(name);
+        out.fact(format_args!("{}{}: {class}", self.event, area_tag(*area)), place);
+    }
+}
+
+pub fn run(shop: &Shop<'_>, query: &Query, paging: Paging) -> Result<Observers> {
     let area = query.area.unwrap_or(Area::Global);
     let event = events::named(shop, &query.text)?;
     let scope = event.as_ref().and_then(|event| event.scope(area));
     let (all, ineffective) =
         scope.map(|it| (it.observers.clone(), it.ineffective.clone())).unwrap_or_default();
     Ok(Observers {
-        page: args.paging.page(all.clone(), 200),
+        page: paging.page(all.clone(), 200),
         event: clip(&query.text, 200).into_owned(),
         area,
         ineffective,
         areas: event.iter().flat_map(|event| other_areas(event, area)).collect(),
-        similar: event.is_none().then(|| similar_events(shop, &query)).transpose()?,
+        similar: event.is_none().then(|| similar_events(shop, query)).transpose()?,
         is_dispatched: events::is_dispatched(shop, &query.text)?,
         warnings: config::rejected_files(shop, Subject::Event, query.area)?,
         is_area_asked: query.area.is_some(),

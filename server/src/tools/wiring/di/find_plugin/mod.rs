@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::generated_note;
 use crate::answer::{Page, Paging, clip, json};
 use crate::tool::{InArea, Tool};
+use crate::tools::wiring::makers::ByMaker;
 
 pub fn tool() -> Tool {
     let description = "Plugins on a class or method in execution order, inherited ones too, and why others never run.";
@@ -30,6 +31,8 @@ pub struct Args {
     pub target_class: Option<String>,
     /// Without it, all methods.
     pub target_method: Option<String>,
+    #[serde(flatten)]
+    pub by: ByMaker,
     #[serde(flatten)]
     pub area: InArea,
     #[serde(flatten)]
@@ -73,6 +76,7 @@ pub struct OfAnyClass {
     method: Option<String>,
     near: Vec<String>,
     warnings: Vec<Finding>,
+    filter: String,
 }
 
 json::answers! {
@@ -84,8 +88,10 @@ json::objects! { Elsewhere { areas, ..chains } }
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
     let (class, method) = args.target();
     Ok(match class {
-        Some(class) => Plugins::OfClass(Box::new(of_class(shop, class, method, &args)?)),
-        None => Plugins::OfAnyClass(of_any_class(shop, method, &args)?),
+        Some(class) if !args.by.is_given() => {
+            Plugins::OfClass(Box::new(of_class(shop, class, method, &args)?))
+        }
+        _ => Plugins::OfAnyClass(of_any_class(shop, class, method, &args)?),
     })
 }
 
@@ -160,13 +166,26 @@ fn why_none(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<String>
     })
 }
 
-fn of_any_class(shop: &Shop<'_>, method: Option<&str>, args: &Args) -> Result<OfAnyClass> {
-    let plugins = di::declared_plugins(shop, method, args.area.area)?;
+/// A chain with gaps would mislead, so a filter gives the plugins of a `class` as a list too.
+fn of_any_class(
+    shop: &Shop<'_>,
+    class: Option<&str>,
+    method: Option<&str>,
+    args: &Args,
+) -> Result<OfAnyClass> {
+    let mut plugins = di::declared_plugins(shop, method, args.area.area)?;
     let near = match method.filter(|_| plugins.is_empty()) {
         Some(method) => near::matches(method, di::intercepted_methods(shop)?),
         None => Vec::new(),
     };
+    if let Some(class) = class {
+        let asked = AskedType::resolve(shop, class, args.area.area)?;
+        let targets = di::with_ancestors(shop, &asked.built.class)?;
+        plugins.retain(|plugin| targets.contains(&plugin.target));
+    }
+    args.by.makers(shop)?.retain(shop, &mut plugins, |plugin| &plugin.place)?;
     Ok(OfAnyClass {
+        filter: args.by.words(),
         page: args.paging.page(plugins, 40),
         method: method.map(|method| clip(method, 200).into_owned()),
         warnings: warnings(shop, args.area.area, &[], &[])?,

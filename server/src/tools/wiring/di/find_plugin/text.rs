@@ -169,9 +169,12 @@ impl OfClass {
 impl OfAnyClass {
     fn write(&self, out: &mut Text) {
         out.warnings(&self.warnings);
-        let aim = labelled(" for a method named ", self.method.as_deref());
+        let aim = labelled(" for a method named ", self.method.as_deref()) + &self.filter;
         match self.page.total {
             0 => out.line(format_args!("No plugin is declared{aim}.")),
+            total if !self.filter.is_empty() => {
+                out.line(format_args!("{}{aim}:", counted(total, "plugin")))
+            }
             total => out.line(format_args!(
                 "{}{aim}, the shop's own first; targetClass gives the order of a call.",
                 counted(total, "plugin")
