@@ -27,6 +27,7 @@ pub mod graph;
 pub mod graphql;
 pub mod hints;
 pub mod impact;
+pub mod indexers;
 pub mod layout;
 pub mod modules;
 pub mod objects;

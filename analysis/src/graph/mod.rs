@@ -10,6 +10,7 @@ pub mod down;
 mod edge;
 pub mod entries;
 pub mod methods;
+pub mod named;
 pub mod neighbours;
 pub mod page;
 pub mod queue;

@@ -8,6 +8,8 @@ use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
+use super::named::Running;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NodeKind {
@@ -148,12 +150,20 @@ pub struct Tree {
     pub extent: Extent,
     /// In the order in which they run, each after its parent.
     pub nodes: Vec<Node>,
+    /// Every method that the walk came to, kept as a node or not, the nearest first.
+    pub entered: Vec<Running>,
 }
 
 impl Tree {
     /// `nodes` come in the order in which they were found, each after its parent.
-    pub(super) fn new(mut nodes: Vec<Node>, area: Area, extent: Extent, focus: Focus) -> Self {
-        Self { area, extent, nodes: Branches::kept(&mut nodes, focus).flatten(nodes) }
+    pub(super) fn new(
+        mut nodes: Vec<Node>,
+        entered: Vec<Running>,
+        area: Area,
+        extent: Extent,
+        focus: Focus,
+    ) -> Self {
+        Self { area, extent, entered, nodes: Branches::kept(&mut nodes, focus).flatten(nodes) }
     }
 
     /// A node, and all above it.

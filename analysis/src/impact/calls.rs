@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 use magesnap_format::FileRef;
+use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::php::Modifiers;
 use magesnap_lookup::types::Class;
 use rayon::prelude::*;
@@ -12,6 +13,7 @@ use crate::graph::Certainty;
 use crate::graph::callers::{self, CallSite};
 use crate::graph::neighbours::Neighbours;
 use crate::graph::reach::{self, COMMON_NAME, Reached};
+use crate::scripts::{self, Sender};
 use crate::uses::Reference;
 use crate::words::{self, clip, counted};
 use crate::{Result, Shop, files};
@@ -28,6 +30,12 @@ pub fn impact(shop: &Shop<'_>, class: &Class) -> Result<Found> {
         found.notes.push(format!("The search for entry points did not go above {methods}."));
     }
     for Reached { entry, calls, certainty } in reach.entry_points {
+        if entry.kind == Subject::Api && certainty == Certainty::Resolved {
+            for Sender { id, route, place, .. } in scripts::senders_of(shop, &entry.name)? {
+                let usage = format!("{id} calls {route}");
+                found.push(Effect::PageScript, Reference::located(shop, &place, None, usage)?);
+            }
+        }
         let usage = match calls as usize {
             0 => format!("{}, its own", words::entry_point(&entry)),
             calls => format!("{}, {} away", words::entry_point(&entry), counted(calls, "call")),

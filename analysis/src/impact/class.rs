@@ -2,16 +2,14 @@
 
 use itertools::Itertools;
 use magesnap_format::records::file::Area;
-use magesnap_format::records::layout::{TEMPLATE_USES, TemplateUse};
 use magesnap_format::records::php::{Modifiers, short_name};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::spelling::NameRole;
-use magesnap_lookup::design::{ViewId, ViewKind};
 use magesnap_lookup::types::Class;
 use rayon::prelude::*;
 
 use super::found::{Effect, Found};
-use super::{calls, tested_by};
+use super::{calls, tested_by, views};
 use crate::di::{self, Injector};
 use crate::graph::methods;
 use crate::references::{Occurrence, references_among};
@@ -34,7 +32,7 @@ pub fn impact_of_virtual_type(shop: &Shop<'_>, name: &str, basis: &str) -> Resul
     let mut found = Found::default();
     found.notes.push(format!("It is a virtual type. {basis}; ask about that for the calls."));
     found.add(Effect::Xml, xml::naming_class(shop, name)?.iter().map(Reference::from));
-    found.add(Effect::Template, templates(shop, name)?);
+    views::add(shop, name, &mut found)?;
     add_mentions(shop, &Symbol::VirtualType(ClassName::new(name)), &mut found)?;
     Ok(found)
 }
@@ -89,7 +87,7 @@ fn by_name(shop: &Shop<'_>, class: &Class) -> Result<Found> {
     found.add(Effect::Plugin, plugins(shop, name)?);
     found.add(Effect::Injector, injectors(shop, name)?);
     found.add(Effect::Xml, xml::naming_class(shop, name)?.iter().map(Reference::from));
-    found.add(Effect::Template, templates(shop, name)?);
+    views::add(shop, name, &mut found)?;
     let tests = tested_by::find(shop, name, None)?.into_iter().filter(|test| test.exercises);
     found.add(Effect::Test, tests.map(|test| test.reference()));
     Ok(found)
@@ -142,34 +140,4 @@ fn injectors(shop: &Shop<'_>, class: &str) -> Result<Vec<Reference>> {
         Reference::located(shop, &found.place, Some(found.class), usage)
     });
     references.collect()
-}
-
-/// What layout has it draw as a block, or hands it to as a view model.
-fn templates(shop: &Shop<'_>, class: &str) -> Result<Vec<Reference>> {
-    let mut found = Vec::new();
-    for (path, used) in &shop.cached(|| AllTemplateUses::read(shop))?.0 {
-        let is_model = used.view_models.iter().any(|(_, model)| model == class);
-        if is_model || used.classes.iter().any(|it| it == class) {
-            let (module, path) = (used.module.clone(), path.clone());
-            let id = ViewId { kind: ViewKind::Template, module, path };
-            let role = if is_model { "view model of the block" } else { "block" };
-            let usage = format!("{id}, as {role} {} in {}", used.block, used.handle);
-            found.push(Reference::located(shop, &used.place, None, usage)?);
-        }
-    }
-    Ok(found)
-}
-
-/// Each with the path of its template.
-struct AllTemplateUses(Vec<(String, TemplateUse)>);
-
-impl AllTemplateUses {
-    fn read(shop: &Shop<'_>) -> Result<Self> {
-        let mut all = Vec::new();
-        for path in shop.snapshot.keys(&TEMPLATE_USES)? {
-            let uses = shop.snapshot.get(&TEMPLATE_USES, path)?.into_iter().flatten();
-            all.extend(uses.map(|used| (path.to_owned(), used)));
-        }
-        Ok(Self(all))
-    }
 }

@@ -12,6 +12,8 @@ pub enum Effect {
     Caller,
     Xml,
     Template,
+    Email,
+    PageScript,
     Test,
     Mention,
     TestMention,

@@ -8,5 +8,6 @@ mod found;
 pub mod module;
 mod storefront;
 pub mod tested_by;
+mod views;
 
 pub use self::found::{Effect, Found};

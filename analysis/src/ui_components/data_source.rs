@@ -9,6 +9,7 @@ use magesnap_lookup::di::Built;
 use magesnap_lookup::receivers::Receivers;
 use magesnap_lookup::strings::Strings;
 
+use super::fillers::fillers;
 use super::part::UiPart;
 use crate::layout::Remark;
 use crate::{Result, Shop};
@@ -117,6 +118,7 @@ impl Trail<'_> {
                 None => format!("table {name}, which no db_schema.xml declares"),
             };
             self.steps.push(Remark { what, place: declared.unwrap_or(named_at) });
+            self.steps.extend(fillers(self.shop, &name)?);
         }
         Ok(())
     }

@@ -121,6 +121,6 @@ as_serialized! {
     records::finding::Severity, records::graphql::GraphQlKind, records::layout::ArgumentKind,
     records::layout::Folder, records::layout::Tag, records::phrase::PhraseKind,
     records::schema::IndexKind, records::setting::ConfigScope, ViewKind,
-    di::ValueSource, graph::callers::CallSite, graph::tree::NodeKind, phrases::Fit, patch::Risk,
+    di::ValueSource, graph::callers::CallSite, graph::named::Named, graph::tree::NodeKind, phrases::Fit, patch::Risk,
     ui_components::OwnerKind,
 }

@@ -1,7 +1,10 @@
 //! Methods, entry points and the nodes of a tree in a few words.
 
+use magesnap_analysis::graph::named::Named;
 use magesnap_analysis::graph::tree::{List, Node, NodeKind, Note};
 use magesnap_format::records::php::short_name;
+
+use super::{Render, Text, bracketed};
 
 pub use magesnap_analysis::words::{entry_point, method};
 
@@ -41,4 +44,11 @@ pub fn note(node: &Node) -> Option<String> {
         Note::Asynchronous => "asynchronous".to_owned(),
         Note::NoConsumer => "no consumer reads it".to_owned(),
     })
+}
+
+impl Render for Named {
+    fn write(&self, out: &mut Text) {
+        let setting = bracketed(self.setting.as_ref());
+        out.fact(format_args!("{}{setting} in {}", self.name, short_name(&self.by)), &self.place);
+    }
 }

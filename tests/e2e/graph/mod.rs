@@ -9,5 +9,6 @@ mod explain;
 mod flows;
 mod impact;
 mod links;
+mod named;
 mod occurrences;
 mod references;

@@ -164,7 +164,8 @@ impl<'a> Walk<'a> {
             calls_left: self.pending.len(),
             methods_at_max_depth,
         };
-        Ok(Tree::new(self.nodes, self.area, extent, focus))
+        let entered = self.frames.into_iter().map(|it| (it.object.class, it.member)).collect();
+        Ok(Tree::new(self.nodes, entered, self.area, extent, focus))
     }
 
     fn read_body(&mut self, frame: usize, start: u32) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Tools that start from a way into the shop, and follow what it runs.
 
 mod hot_spots;
+mod outputs;
 mod page;
 pub mod performance_profile;
 pub mod trace_api;

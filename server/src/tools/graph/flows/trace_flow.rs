@@ -8,6 +8,7 @@ use magesnap_format::records::queue::Consumer;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::outputs::Outputs;
 use super::page::PageView;
 use crate::answer::{Answer, Diagram, Outline, Paging, Text, json, labels};
 use crate::tool::{InArea, Tool};
@@ -33,7 +34,7 @@ pub struct Args {
     /// What it is, where the name alone does not tell.
     #[serde(default)]
     pub entry_type: EntryType,
-    /// shallow (the default): the handler and its plugins. deep: also the ways to all further plugins, events and queues, and a page's layout.
+    /// shallow (the default): the handler and its plugins. deep: also the ways to all further plugins, events and queues, the emails and templates that they name, and a page's layout.
     #[serde(default)]
     pub depth: Depth,
     #[serde(flatten)]
@@ -71,6 +72,8 @@ pub struct Flow {
     entries: Vec<Entry>,
     queue: Option<Queue>,
     layout: Option<PageView>,
+    #[serde(flatten)]
+    outputs: Outputs,
     #[serde(skip)]
     depth: Depth,
 }
@@ -94,6 +97,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Flow> {
         down::walk(shop, &entries, args.area.area.unwrap_or(first.area), budget, Focus::Wiring)?;
     let handle = first.handle.as_ref().filter(|_| is_deep);
     Ok(Flow {
+        outputs: if is_deep { Outputs::new(shop, &entries, &tree)? } else { Outputs::default() },
         outline: Outline::new(tree, args.paging),
         queue: Queue::around(shop, &first.start)?,
         layout: handle.map(|handle| PageView::new(shop, handle, first.area)).transpose()?.flatten(),
@@ -182,6 +186,7 @@ impl Answer for Flow {
         if self.outline.tree.nodes.is_empty() {
             return out.line("It names no class to run.");
         }
+        self.outputs.write(out);
         match &self.layout {
             Some(layout) => {
                 out.within(out.room() * 2 / 3, |out| self.outline.write(out));

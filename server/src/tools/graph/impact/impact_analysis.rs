@@ -88,6 +88,8 @@ impl From<Effect> for Group {
             Effect::Caller => ("caller", "Called from"),
             Effect::Xml => ("xml", "Named in XML"),
             Effect::Template => ("template", "Templates that it draws"),
+            Effect::Email => ("email", "Emails that it sends"),
+            Effect::PageScript => ("script", "Scripts that call it, or that its templates start"),
             Effect::Test => ("test", "Tests"),
             Effect::Mention => ("mention", "Named elsewhere"),
             Effect::TestMention => ("test_mention", "Named in other tests"),
