@@ -8,6 +8,7 @@ pub mod attributes;
 pub mod browser;
 mod cache;
 pub mod classes;
+pub mod composer_patches;
 pub mod config;
 pub mod contents;
 pub mod cron;

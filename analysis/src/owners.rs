@@ -24,8 +24,7 @@ impl Owner {
         let package = component.package.as_deref().unwrap_or_default();
         if component.own {
             Self::Own
-        } else if vendor_of(component).eq_ignore_ascii_case("Magento")
-            || STOCK_PACKAGES.iter().any(|start| package.starts_with(start))
+        } else if vendor_of(component).eq_ignore_ascii_case("Magento") || is_stock_package(package)
         {
             Self::Stock
         } else {
@@ -40,6 +39,10 @@ impl Owner {
             Self::Stock => "stock",
         }
     }
+}
+
+pub fn is_stock_package(name: &str) -> bool {
+    STOCK_PACKAGES.iter().any(|start| name.starts_with(start))
 }
 
 /// `Acme` of `Acme_Blog`, `frontend/Acme/shop` or `acme/library`.

@@ -29,7 +29,7 @@ pub use finding::{Finding, Fix, ReportedEdit};
 pub use identity::Identity;
 pub use magesnap_format::records::finding::Severity;
 pub use region::{Position, Region};
-pub use rule::Rule;
+pub use rule::{Rule, example_files};
 pub use rules::{SUBJECTS, Subject, all_rules, rule_named};
 pub use run::{findings, findings_in};
 pub use selection::Selection;

@@ -25,6 +25,20 @@ pub struct Rule {
     pub(crate) judge: Judge,
 }
 
+/// The paths and texts of an example's files. A `---` above a `+++` is a line of a diff.
+pub fn example_files(example: &str) -> Vec<(String, String)> {
+    let mut files: Vec<(String, String)> = Vec::new();
+    for part in format!("\n{example}").split("\n--- ").skip(1) {
+        let (path, text) = part.split_once('\n').unwrap_or((part, ""));
+        match files.last_mut().filter(|_| text.starts_with("+++ ")) {
+            Some((_, diff)) if diff.is_empty() => *diff = format!("--- {part}"),
+            Some((_, diff)) => *diff += &format!("\n--- {part}"),
+            None => files.push((path.to_owned(), text.to_owned())),
+        }
+    }
+    files
+}
+
 pub(crate) enum Judge {
     /// The indexer meets the fault as it merges, and stores the finding.
     Indexer,

@@ -2,6 +2,7 @@
 
 mod classes;
 mod declarations;
+mod patches;
 mod survey;
 
 use itertools::Itertools;
@@ -56,6 +57,7 @@ impl Overview {
         let defaults = themes::choices(shop, None, None)?.into_iter().map(|it| it.design);
         let defaults = defaults.collect_vec();
         let mut survey = Survey::new(shop, makers)?;
+        patches::add(&mut survey)?;
         classes::preferences(&mut survey)?;
         classes::plugins(&mut survey)?;
         classes::arguments(&mut survey)?;

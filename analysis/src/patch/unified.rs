@@ -2,12 +2,16 @@
 //!
 //! Diffs are often pasted or written by hand, so the counts in a hunk's header are only a hint.
 
+const PREFIXES: [&str; 3] = ["a/", "b/", "./"];
+
 #[derive(Debug, Default, PartialEq)]
 pub struct FileDiff<'a> {
     /// `None` for a file that is created.
     pub old_path: Option<String>,
     /// `None` for a file that is deleted.
     pub new_path: Option<String>,
+    /// Whether the paths were written with `a/`, `b/` or `./` before them.
+    pub has_prefix: bool,
     pub hunks: Vec<Hunk<'a>>,
 }
 
@@ -26,6 +30,13 @@ pub enum Sign {
 }
 
 impl FileDiff<'_> {
+    fn between(old: &str, new: &str) -> Self {
+        let written = [old, new].map(|it| it.trim_start_matches([' ', '"']));
+        let has_prefix =
+            written.iter().any(|it| PREFIXES.iter().any(|start| it.starts_with(start)));
+        Self { old_path: path(old), new_path: path(new), has_prefix, hunks: Vec::new() }
+    }
+
     pub fn path(&self) -> &str {
         self.new_path.as_deref().or(self.old_path.as_deref()).unwrap_or_default()
     }
@@ -50,7 +61,7 @@ pub fn read(text: &str) -> Vec<FileDiff<'_>> {
             && (!is_owed || ahead(1, "@@").is_some())
         {
             files.truncate(files.len() - usize::from(is_announced));
-            files.push(FileDiff { old_path: path(old), new_path: path(new), hunks: Vec::new() });
+            files.push(FileDiff::between(old, new));
             (is_announced, owed, next) = (false, None, next + 1);
         } else if let Some(file) = files.last_mut() {
             if let Some(ranges) = line.strip_prefix("@@") {
@@ -101,7 +112,7 @@ fn range(ranges: &str, sign: char) -> (u32, u32) {
 fn announced(paths: &str) -> FileDiff<'static> {
     let middle = paths.rfind(" b/").or_else(|| paths.rfind(" \"b/")).or_else(|| paths.find(' '));
     let (old, new) = paths.split_at(middle.unwrap_or(0));
-    FileDiff { old_path: path(old), new_path: path(new), hunks: Vec::new() }
+    FileDiff::between(old, new)
 }
 
 fn extend_header(file: &mut FileDiff<'_>, line: &str) {
@@ -119,7 +130,7 @@ fn path(written: &str) -> Option<String> {
         Some(quoted) => unquoted(quoted),
         None => written.to_owned(),
     };
-    let bare = ["a/", "b/", "./"].iter().find_map(|prefix| path.strip_prefix(prefix));
+    let bare = PREFIXES.iter().find_map(|prefix| path.strip_prefix(prefix));
     Some(bare.unwrap_or(&path).to_owned())
         .filter(|path| !["", "/dev/null"].contains(&path.as_str()))
 }

@@ -1,6 +1,7 @@
 //! The tools over the served snapshots: all that the server does, whatever carries the calls.
 
 mod gaps;
+mod patches;
 mod reply;
 mod staleness;
 mod workers;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::gaps::Gaps;
-use super::staleness;
+use super::{patches, staleness};
 use crate::answer::{AnyAnswer, Text, clip};
 use crate::tool::{Call, Format};
 use magesnap_analysis::{Error, Result};
@@ -52,6 +52,7 @@ pub(super) fn render(
         (_, Err(error)) => Err(error),
         (Format::Json, Ok(answer)) => {
             let mut value: Value = answer.to_json();
+            patches::mark_json(shop, &mut value)?;
             staleness::mark_json(shop, &mut value);
             gaps.mark_json(&mut value);
             Ok(value.to_string())
@@ -66,15 +67,25 @@ pub(super) fn render(
             Ok(comments + &diagram)
         }
         (Format::Text, Ok(answer)) => {
-            let write = |warning: Option<&str>| {
+            let write = |warning: Option<String>, note: Option<String>| {
                 let mut out = Text::new(budget);
                 gaps.warnings().for_each(|warning| out.line(warning));
                 warning.into_iter().for_each(|warning| out.line(warning));
-                answer.write_text(&mut out);
+                match note {
+                    Some(note) => {
+                        let room = out.room().saturating_sub(note.len() + 1);
+                        out.within(room, |out| answer.write_text(out));
+                        out.line(note);
+                    }
+                    None => answer.write_text(&mut out),
+                }
                 out.finish()
             };
-            let (text, cited) = write(None);
-            Ok(staleness::warning(shop, &cited).map_or(text, |warning| write(Some(&warning)).0))
+            let (text, cited) = write(None, None);
+            Ok(match (staleness::warning(shop, &cited), patches::note(shop, &cited)?) {
+                (None, None) => text,
+                (warning, note) => write(warning, note).0,
+            })
         }
     }
 }

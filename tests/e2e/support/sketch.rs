@@ -15,8 +15,7 @@ pub fn serve(sketch: &str) -> Server {
 }
 
 pub fn draw<'a>(shop: &'a Shop, sketch: &str) -> &'a Shop {
-    for file in format!("\n{sketch}").split("\n--- ").skip(1) {
-        let (path, body) = file.split_once('\n').unwrap_or((file, ""));
+    for (path, body) in &magesnap_check::example_files(sketch) {
         let in_module = path.split_once('/').filter(|(first, _)| first.contains('_'));
         let Some((module, inner)) = in_module else {
             if !body.trim().is_empty() {

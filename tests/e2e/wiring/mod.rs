@@ -1,5 +1,6 @@
 //! The tools that give what Magento makes of the files in `etc/`.
 
+mod composer_patches;
 mod cron;
 mod declarations;
 mod di;
@@ -8,6 +9,7 @@ mod etc_files;
 mod extension_config;
 mod graphql_clients;
 mod limits;
+mod overview;
 mod php_rules;
 mod plugin_order;
 mod releases;

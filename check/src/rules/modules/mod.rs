@@ -1,5 +1,6 @@
 //! Rules: modules.
 
+mod composer_patches;
 mod language_pack;
 mod linked;
 mod unknown_module;
@@ -18,4 +19,7 @@ pub const RULES: &[Rule] = &[
     linked::UNREADABLE_CONFIG,
     unknown_module::RULE,
     language_pack::RULE,
+    composer_patches::MISSING,
+    composer_patches::FAILING,
+    composer_patches::UNAPPLIED,
 ];

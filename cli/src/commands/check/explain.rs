@@ -1,7 +1,7 @@
 //! `--explain`: a rule, with the example that its test runs.
 
 use itertools::Itertools;
-use magesnap_check::Rule;
+use magesnap_check::{Rule, example_files};
 
 const WIDTH: usize = 100;
 
@@ -22,10 +22,9 @@ pub fn page(Rule { id, severity, meaning, explanation, examples, .. }: &Rule) ->
 /// The paths and texts of the files, with the first or the second side of each choice.
 fn files(example: &str, side: usize) -> Vec<(String, String)> {
     let chosen = example.split(['«', '»']).map(|part| part.split('¦').nth(side).unwrap_or(part));
-    let sketch = format!("\n{}", String::from_iter(chosen));
-    let files = sketch.split("\n--- ").filter_map(|file| file.split_once('\n'));
+    let files = example_files(&String::from_iter(chosen)).into_iter();
     let files = files.filter(|(_, text)| !text.trim().is_empty());
-    files.map(|(path, text)| (in_shop(path), text.trim().to_owned())).collect()
+    files.map(|(path, text)| (in_shop(&path), text.trim().to_owned())).collect()
 }
 
 fn in_shop(path: &str) -> String {

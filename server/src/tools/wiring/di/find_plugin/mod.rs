@@ -60,6 +60,8 @@ pub struct OfClass {
     notes: Vec<String>,
     /// The results before paging.
     all: Vec<ChainCall>,
+    /// The file that declares the method.
+    defined_in: Option<String>,
 }
 
 json::answers! {
@@ -135,7 +137,9 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     let mut places = built.places();
     places.extend(plugins.iter().map(|plugin| &plugin.place));
     places.extend(plugins.iter().filter_map(|plugin| plugin.sorted_at.as_ref()));
+    let member = method.map(|it| shop.types.method(&built.class, it)).transpose()?.flatten();
     Ok(OfClass {
+        defined_in: member.map(|it| it.owner.file.clone()),
         page: args.paging.page(here.calls.clone(), 200),
         warnings: warnings(shop, given_area, DOUBT_RULES, &places)?,
         on_subtypes: on_subtypes(shop, &built.class, method, given_area)?,

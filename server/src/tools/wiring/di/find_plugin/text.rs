@@ -79,6 +79,7 @@ impl OfClass {
             LISTED,
             write_with_target,
         );
+        self.defined_in.iter().for_each(|file| out.cite(file));
     }
 
     fn write_chains(&self, out: &mut Text) {
