@@ -7,8 +7,9 @@ use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Place;
 use magesnap_lookup::builtin::Builtin;
+use magesnap_lookup::types::MAX_LINEAGE;
 
-use crate::{Result, Shop};
+use crate::{Error, Result, Shop};
 
 /// Those that PHP can load, the shop's own first, and then the others.
 pub fn implementors(shop: &Shop<'_>, name: &str) -> Result<(Vec<Implementor>, Vec<Ineffective>)> {
@@ -48,6 +49,13 @@ fn subtypes(shop: &Shop<'_>, name: &str) -> Result<Vec<(String, Vec<String>)>> {
         let below = shop.types.subtypes(top)?;
         for subtype in below.iter().filter(|subtype| seen.insert(subtype.name.clone())) {
             let between = std::iter::successors(subtype.through, |&at| below[at].through);
+            if between.clone().nth(MAX_LINEAGE).is_some() {
+                return Err(Error::invalid(format!(
+                    "{} lies more than {MAX_LINEAGE} types below {name}, which is further than \
+                     inheritance is followed. Ask for a type further down.",
+                    subtype.name
+                )));
+            }
             let between = between.map(|at| below[at].name.clone());
             let builtin = (top != name).then(|| top.to_owned());
             all.push((subtype.name.clone(), between.chain(builtin).collect()));

@@ -218,6 +218,9 @@ pub fn relation(
         return below(receiver).map(Some);
     }
     let is_above = types.is_a(class, receiver)?;
+    if !is_above && (types.is_too_deep(receiver)? || types.is_too_deep(class)?) {
+        return Ok(Some(Certainty::Name));
+    }
     // Only a type above the class is likely to have it as one area's preference.
     for &area in if is_above { Area::ALL } else { &[Area::Global] } {
         let built = di.built(receiver, area)?;

@@ -44,7 +44,7 @@ impl BlockDetail {
             Some(page) => page,
             None => &statements.page_of(declaration)?,
         };
-        let tree = Tree::build(page);
+        let tree = Tree::build(page)?;
         let is_it = |&id: &usize| tree.nodes[id].declaration.place() == declaration.place();
         let Some(id) = tree.nodes.get_index_of(name).filter(is_it) else { return Ok(None) };
         let merged = tree.element(id);

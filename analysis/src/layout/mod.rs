@@ -12,6 +12,7 @@ mod files;
 mod handles;
 mod page;
 mod schedule;
+mod siblings;
 mod statements;
 mod structure;
 
@@ -27,6 +28,10 @@ pub use self::handles::{Handles, handle_names, has_files, opened_by};
 pub use self::page::{HandleFile, PageLayout, PageRow};
 pub use self::statements::{Statement, Statements};
 pub use self::structure::{DUPLICATE_ALIAS, Node, NodeId, Tree};
+use crate::Error;
+
+/// Elements may lie this deep inside one another. Magento's own pages reach about fifteen.
+const MAX_DEPTH: usize = 256;
 
 /// A few words, and the line that they are about.
 #[derive(Debug, Clone)]
@@ -45,6 +50,14 @@ pub struct PlacedInstruction<'a> {
 impl<'a> PlacedInstruction<'a> {
     pub fn place(self) -> Place {
         self.file.place(self.instruction.line)
+    }
+
+    fn too_deep(self) -> Error {
+        Error::invalid(format!(
+            "The page cannot be built: `{}` at {} lies inside more than {MAX_DEPTH} other elements.",
+            self.instruction.name,
+            self.place()
+        ))
     }
 
     /// The sibling that it asks to stand beside, and on which side. `after` wins over `before`.

@@ -69,7 +69,7 @@ impl PageLayout {
         let without_files = handles.without_files(design)?;
         let asked = handles.names;
         let page = PageFiles::load(design, &asked)?;
-        let tree = Tree::build(&page);
+        let tree = Tree::build(&page)?;
         let (mut files, mut ineffective, mut included_by) = (Vec::new(), Vec::new(), Vec::new());
         for name in &asked {
             let handle = design.handle(name)?.unwrap_or_default();
@@ -153,29 +153,25 @@ fn rows(page: &PageFiles, tree: &Tree<'_>, focus: Option<&str>) -> (Vec<PageRow>
         }
     };
     let mut rows: IndexMap<NodeId, PageRow> = IndexMap::new();
+    // What is lost is shown apart, so its depth counts only the lost ones above it.
+    let mut lost_depths: Vec<Option<usize>> = vec![None; tree.nodes.len()];
     for (id, depth) in tree.walk() {
-        let element = tree.element(id);
-        let (is_wanted, is_removed) = (is_wanted(id, &element), tree.nodes[id].removed.is_some());
+        let (node, element) = (&tree.nodes[id], tree.element(id));
+        let below_lost = node.parent.and_then(|parent| Some(lost_depths[parent]? + 1));
+        lost_depths[id] = below_lost.or(node.is_lost().then_some(0));
+        let (is_wanted, is_removed) = (is_wanted(id, &element), node.removed.is_some());
+        let depth = lost_depths[id].unwrap_or(depth);
         rows.insert(id, PageRow { element, depth, is_wanted, is_shown: false, is_removed });
-        // What is lost is shown apart, so it needs only the lost ones above it.
-        let is_lost = tree.lost_with(id).is_some();
-        for above in tree.ancestry(id).filter(|_| is_wanted) {
-            if let Some(row) =
-                rows.get_mut(&above).filter(|_| !is_lost || tree.lost_with(above).is_some())
-            {
-                row.is_shown = true;
+        let is_alike = |&above: &NodeId| lost_depths[above].is_some() == lost_depths[id].is_some();
+        for above in tree.ancestry(id).take_while(|above| is_wanted && is_alike(above)) {
+            if std::mem::replace(&mut rows[&above].is_shown, true) {
+                break;
             }
         }
     }
     let (mut lost, mut kept) = (Vec::new(), Vec::new());
-    for (id, mut row) in rows.into_iter().filter(|(_, row)| row.is_shown || focus.is_none()) {
-        if tree.lost_with(id).is_some() {
-            row.depth =
-                tree.ancestry(id).skip(1).filter(|&it| tree.lost_with(it).is_some()).count();
-            lost.push(row);
-        } else {
-            kept.push(row);
-        }
+    for (id, row) in rows.into_iter().filter(|(_, row)| row.is_shown || focus.is_none()) {
+        if lost_depths[id].is_some() { &mut lost } else { &mut kept }.push(row);
     }
     (lost, kept)
 }

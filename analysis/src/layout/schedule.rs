@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::{Folder, Instruction, LayoutFile, Tag};
 
-use super::{PageFiles, PlacedInstruction};
+use super::{MAX_DEPTH, PageFiles, PlacedInstruction};
+use crate::Result;
 
 #[derive(Default)]
 pub struct Schedule<'a> {
@@ -29,15 +30,15 @@ pub struct Declaration<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn read(page: &'a PageFiles) -> Self {
+    pub fn read(page: &'a PageFiles) -> Result<Self> {
         let mut schedule = Self::default();
         for file in &page.frame {
-            schedule.read_file(page, file, &|instruction| instruction.is_lost_in_page_layout);
+            schedule.read_file(page, file, &|instruction| instruction.is_lost_in_page_layout)?;
         }
         for file in &page.files {
-            schedule.read_file(page, file, &|_| false);
+            schedule.read_file(page, file, &|_| false)?;
         }
-        schedule
+        Ok(schedule)
     }
 
     fn read_file(
@@ -45,7 +46,7 @@ impl<'a> Schedule<'a> {
         page: &'a PageFiles,
         file: &'a LayoutFile,
         is_skipped: &dyn Fn(&Instruction) -> bool,
-    ) {
+    ) -> Result<()> {
         let mut names: Vec<String> = Vec::with_capacity(file.instructions.len());
         for instruction in &file.instructions {
             let step = PlacedInstruction { file, instruction };
@@ -63,26 +64,28 @@ impl<'a> Schedule<'a> {
                     if name.is_empty() {
                         name = self.anonymous_name(parent.as_deref());
                     }
-                    self.declare(&name, Declaration { step, parent });
+                    self.declare(&name, Declaration { step, parent })?;
                 }
             }
             // The blocks of a UI component do not bring further components.
             if instruction.tag == Tag::UiComponent && file.folder != Folder::UiComponent {
-                self.read_embedded(page, &name);
+                self.read_embedded(page, &name)?;
             }
             names.push(name);
         }
+        Ok(())
     }
 
-    fn read_embedded(&mut self, page: &'a PageFiles, component: &str) {
+    fn read_embedded(&mut self, page: &'a PageFiles, component: &str) -> Result<()> {
         let files = page.embedded.get(component).map_or(&[][..], Vec::as_slice);
         for (position, file) in files.iter().enumerate() {
             let is_replaced = |instruction: &Instruction| {
                 let mut later = files[position + 1..].iter().flat_map(|it| &it.instructions);
                 later.any(|other| other.content == instruction.content)
             };
-            self.read_file(page, file, &is_replaced);
+            self.read_file(page, file, &is_replaced)?;
         }
+        Ok(())
     }
 
     fn anonymous_name(&mut self, parent: Option<&str>) -> String {
@@ -91,10 +94,13 @@ impl<'a> Schedule<'a> {
         format!("{}{}", key.trim_matches('_').to_ascii_lowercase(), self.anonymous - 1)
     }
 
-    fn declare(&mut self, name: &str, declaration: Declaration<'a>) {
+    fn declare(&mut self, name: &str, declaration: Declaration<'a>) -> Result<()> {
         let step = declaration.step;
         let above = declaration.parent.as_ref().and_then(|parent| self.paths.get(parent));
         let path = above.map_or_else(|| name.to_owned(), |above| format!("{above}/{name}"));
+        if path.matches('/').nth(MAX_DEPTH).is_some() {
+            return Err(step.too_deep());
+        }
         // Declaring a name again wipes what was said of it, and its children if it stays in place.
         if let Some(earlier) = self.declarations.get(name).map(|earlier| earlier.step) {
             self.undo(name, "a declaration", Some(earlier), step);
@@ -114,6 +120,7 @@ impl<'a> Schedule<'a> {
             steps.clear();
         }
         steps.push(step);
+        Ok(())
     }
 
     fn refer(&mut self, name: &str, step: PlacedInstruction<'a>) {

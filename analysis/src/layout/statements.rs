@@ -70,7 +70,7 @@ impl<'a> Statements<'a> {
                 continue;
             }
             let page = PageFiles::load(self.design, &[next])?;
-            let tree = Tree::build(&page);
+            let tree = Tree::build(&page)?;
             let top = tree.nodes.get_index_of(name).and_then(|id| tree.ancestry(id).last());
             if top.is_some_and(|top| tree.nodes[top].detached.is_none()) {
                 return Ok(page);

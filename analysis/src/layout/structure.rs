@@ -6,7 +6,9 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
 
 use super::schedule::Schedule;
-use super::{PageFiles, PlacedInstruction, Remark, Side};
+use super::siblings::Siblings;
+use super::{MAX_DEPTH, PageFiles, PlacedInstruction, Remark, Side};
+use crate::Result;
 
 const BROKEN_STRUCTURE: &str = "layout-cycle";
 pub const DUPLICATE_ALIAS: &str = "duplicate-alias";
@@ -22,6 +24,7 @@ pub struct Tree<'a> {
     /// The instructions that later ones have undone, by the name of their element.
     pub ineffective: HashMap<String, Vec<Ineffective>>,
     pub warnings: Vec<Finding>,
+    siblings: Siblings,
 }
 
 pub struct Node<'a> {
@@ -42,9 +45,9 @@ pub struct Node<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn build(page: &'a PageFiles) -> Self {
+    pub fn build(page: &'a PageFiles) -> Result<Self> {
         let Schedule { declarations, mut steps, mut moves, mut removals, ineffective, .. } =
-            Schedule::read(page);
+            Schedule::read(page)?;
         let nodes = declarations.into_iter().map(|(name, declaration)| {
             let node = Node {
                 declaration: declaration.step,
@@ -60,21 +63,27 @@ impl<'a> Tree<'a> {
             };
             (name, node)
         });
-        let nodes = nodes.collect();
+        let nodes: IndexMap<_, _> = nodes.collect();
         let undeclared = steps.into_values().flatten().chain(moves.into_values());
         let mut undeclared: Vec<_> = undeclared.chain(removals.into_values()).collect();
         undeclared.sort_by_key(|step| (&step.file.path, step.instruction.line));
-        let mut tree = Self { nodes, undeclared, ineffective, warnings: Vec::new() };
+        let siblings = Siblings::new(nodes.len());
+        let mut tree = Self { nodes, undeclared, ineffective, warnings: Vec::new(), siblings };
 
         let order = tree.after_their_needs(0..tree.nodes.len(), |node| node.declared_in.as_deref());
-        order.iter().for_each(|&id| tree.attach(id));
+        order.iter().try_for_each(|&id| tree.attach(id))?;
         let sorted =
             order.iter().copied().filter(|&id| tree.nodes[id].declared_sibling().is_some());
         for id in tree.after_their_needs(sorted, |node| Some(node.declared_sibling()?.0)) {
             tree.reorder(id, tree.nodes[id].declared_sibling());
         }
-        order.iter().for_each(|&id| tree.apply_move(id));
-        tree
+        order.iter().try_for_each(|&id| tree.apply_move(id))?;
+        for id in order {
+            tree.nodes[id].children = tree.siblings.children(id).collect();
+        }
+        let too_deep = tree.walk().find(|(_, depth)| *depth > MAX_DEPTH);
+        too_deep.map_or(Ok(()), |(id, _)| Err(tree.nodes[id].declaration.too_deep()))?;
+        Ok(tree)
     }
 
     pub fn name(&self, id: NodeId) -> &str {
@@ -88,8 +97,7 @@ impl<'a> Tree<'a> {
 
     /// The node, itself or one above it, whose removal or missing parent takes it off the page.
     pub fn lost_with(&self, id: NodeId) -> Option<NodeId> {
-        self.ancestry(id)
-            .find(|&id| self.nodes[id].removed.is_some() || self.nodes[id].lacks_parent)
+        self.ancestry(id).find(|&id| self.nodes[id].is_lost())
     }
 
     /// Every node in the order of the page, with its depth.
@@ -125,9 +133,9 @@ impl<'a> Tree<'a> {
         order
     }
 
-    fn attach(&mut self, id: NodeId) {
+    fn attach(&mut self, id: NodeId) -> Result<()> {
         let step = self.nodes[id].declaration;
-        let Some(name) = self.nodes[id].declared_in.clone() else { return };
+        let Some(name) = self.nodes[id].declared_in.clone() else { return Ok(()) };
         let alias = step.instruction.attribute("as").filter(|alias| !alias.is_empty());
         let alias = alias.unwrap_or(self.name(id)).to_owned();
         match self.nodes.get_index_of(&name) {
@@ -135,26 +143,31 @@ impl<'a> Tree<'a> {
                 self.nodes[id].lacks_parent = true;
                 self.detach(id, format!("its parent {name} is not on this page"), step);
             }
-            Some(parent) if self.is_within(parent, id) => self.refuse(id, parent, step),
+            Some(parent) if self.is_within(parent, id)? => self.refuse(id, parent, step),
             Some(parent) => self.append(id, parent, alias, step),
         }
+        Ok(())
     }
 
-    fn apply_move(&mut self, id: NodeId) {
-        let Some(step) = self.nodes[id].moved else { return };
+    fn apply_move(&mut self, id: NodeId) -> Result<()> {
+        let Some(step) = self.nodes[id].moved else { return Ok(()) };
         let name = step.instruction.attribute("destination").unwrap_or_default();
         let destination = self.nodes.get_index_of(name);
-        if let Some(parent) = destination.filter(|&parent| self.is_within(parent, id)) {
+        if let Some(parent) = destination
+            && self.is_within(parent, id)?
+        {
             self.nodes[id].moved = None;
-            return self.refuse(id, parent, step);
+            self.refuse(id, parent, step);
+            return Ok(());
         }
         let node = &self.nodes[id];
-        let is_free = |alias: &&str| destination.is_none_or(|it| self.child(it, alias).is_none());
+        let is_free =
+            |alias: &&str| destination.is_none_or(|it| self.siblings.child(it, alias).is_none());
         let kept = node.parent.map(|_| node.alias.as_str()).filter(is_free);
         let alias = step.instruction.attribute("as").filter(|alias| !alias.is_empty()).or(kept);
         let alias = alias.map(str::to_owned);
         // Magento means to take the element from its parent here, but takes a child from it.
-        if let Some(child) = alias.as_ref().and_then(|alias| self.child(id, alias)) {
+        if let Some(child) = alias.as_ref().and_then(|alias| self.siblings.child(id, alias)) {
             self.detach(child, "it has the alias of its parent, which is moved".to_owned(), step);
         }
         self.nodes[id].lacks_parent = false;
@@ -163,32 +176,34 @@ impl<'a> Tree<'a> {
             self.append(id, parent, alias.unwrap_or_else(|| self.name(id).to_owned()), step);
             self.reorder(id, step.sibling());
         }
+        Ok(())
     }
 
-    fn is_within(&self, inner: NodeId, outer: NodeId) -> bool {
-        self.ancestry(inner).any(|id| id == outer)
-    }
-
-    fn child(&self, parent: NodeId, alias: &str) -> Option<NodeId> {
-        self.nodes[parent].children.iter().copied().find(|&child| self.nodes[child].alias == alias)
+    fn is_within(&self, inner: NodeId, outer: NodeId) -> Result<bool> {
+        let mut above = self.ancestry(inner);
+        let is_within = above.by_ref().take(MAX_DEPTH + 1).any(|id| id == outer);
+        match above.next().filter(|_| !is_within) {
+            Some(_) => Err(self.nodes[inner].declaration.too_deep()),
+            None => Ok(is_within),
+        }
     }
 
     fn append(&mut self, id: NodeId, parent: NodeId, alias: String, step: PlacedInstruction<'a>) {
-        if self.child(parent, &alias).is_some() {
+        if self.siblings.child(parent, &alias).is_some() {
             let reason =
                 format!("{} already has a child with the alias {alias}", self.name(parent));
             let message = format!("{reason}, so Magento throws on adding {}", self.name(id));
             self.warnings.push(Finding::warning(DUPLICATE_ALIAS, step.place(), message));
             return self.detach(id, reason, step);
         }
-        self.nodes[parent].children.push(id);
+        self.siblings.append(id, parent, &alias);
         let node = &mut self.nodes[id];
         (node.parent, node.alias, node.detached) = (Some(parent), alias, None);
     }
 
     fn detach(&mut self, id: NodeId, reason: String, step: PlacedInstruction<'a>) {
         if let Some(parent) = self.nodes[id].parent.take() {
-            self.nodes[parent].children.retain(|&child| child != id);
+            self.siblings.remove(id, parent, &self.nodes[id].alias);
         }
         self.nodes[id].detached = Some(Remark { what: reason, place: step.place() });
     }
@@ -206,25 +221,26 @@ impl<'a> Tree<'a> {
     /// no effect.
     fn reorder(&mut self, id: NodeId, wish: Option<(&str, Side)>) {
         let Some((parent, (sibling, side))) = self.nodes[id].parent.zip(wish) else { return };
-        let children = &self.nodes[parent].children;
-        let position = |id| children.iter().position(|&child| child == id);
-        let Some(current) = position(id) else { return };
-        let last = children.len() - 1;
-        let target = if let Ok(offset) = sibling.trim().parse::<i32>() {
-            at_offset(offset.unsigned_abs() as usize, side, current, last)
+        let siblings = &mut self.siblings;
+        let (found, side) = if let Ok(offset) = sibling.trim().parse::<i32>() {
+            let children = Vec::from_iter(siblings.children(parent));
+            let current = children.iter().position(|&child| child == id).unwrap_or_default();
+            let target =
+                at_offset(offset.unsigned_abs() as usize, side, current, children.len() - 1);
+            (Some(children[target]), if target > current { Side::After } else { Side::Before })
         } else {
-            let found = match (self.child(parent, sibling), sibling, side) {
-                (Some(by_alias), ..) => position(by_alias),
-                (None, "-", Side::Before) => Some(0),
-                (None, "-", Side::After) => Some(last),
-                (None, name, _) => self.nodes.get_index_of(name).and_then(position),
-            };
-            let Some(found) = found.filter(|&found| found != current) else { return };
-            found + usize::from(side == Side::After) - usize::from(found > current)
+            let found = siblings.child(parent, sibling).or_else(|| match (sibling, side) {
+                ("-", Side::Before) => siblings.first(parent),
+                ("-", Side::After) => siblings.last(parent),
+                (name, _) => self.nodes.get_index_of(name),
+            });
+            (found.filter(|&found| self.nodes[found].parent == Some(parent)), side)
         };
-        let children = &mut self.nodes[parent].children;
-        children.remove(current);
-        children.insert(target, id);
+        match (found.filter(|&found| found != id), side) {
+            (Some(found), Side::Before) => siblings.put_before(id, found),
+            (Some(found), Side::After) => siblings.put_after(id, found),
+            (None, _) => {}
+        }
     }
 }
 
@@ -239,6 +255,11 @@ fn at_offset(offset: usize, side: Side, current: usize, last: usize) -> usize {
 }
 
 impl<'a> Node<'a> {
+    /// Whether the page loses it, whatever happens to those above it.
+    pub fn is_lost(&self) -> bool {
+        self.removed.is_some() || self.lacks_parent
+    }
+
     fn declared_sibling(&self) -> Option<(&'a str, Side)> {
         let sibling = self.declaration.sibling().filter(|(name, _)| !["", "0"].contains(name));
         sibling.filter(|_| self.declared_in.is_some())

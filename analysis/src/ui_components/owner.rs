@@ -65,7 +65,7 @@ impl Owner {
             declarations.iter().unique_by(|it| &it.file.handle).take(MAX_DECLARATIONS)
         {
             let page = statements.page_of(declaration)?;
-            let tree = Tree::build(&page);
+            let tree = Tree::build(&page)?;
             let Some((id, _, node)) = tree.nodes.get_full(name) else { continue };
             let Some(argument) = MergedArgument::merge(&node.steps, |it| it == JS_LAYOUT).pop()
             else {

@@ -3,13 +3,22 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use magesnap_format::records::file::{Diagnostic, File, MAX_FILE_BYTES};
+use regex::Regex;
 
 use crate::cache::ContentHash;
-use crate::scan::{self, text::line_at};
+use crate::scan;
+use crate::scan::text::{line_at, regex};
 use crate::walk::{self, Root};
+
+/// A language pack may hold every phrase of a shop in one dictionary.
+const MAX_DICTIONARY_BYTES: u64 = 64 << 20;
+/// A CSV file that is named for a locale.
+static DICTIONARY: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?:^|/)[a-z]{2,3}(?:_[A-Za-z]{2,4}){1,2}\.csv$"));
 
 /// The hash of a file that cannot be opened.
 pub const UNREADABLE: ContentHash = [0; 32];
@@ -49,9 +58,10 @@ impl Content {
             by_rule: !language.is_for_magento(),
             ..Self::default()
         };
-        let bytes = match read_bounded(root, path) {
+        let limit = if DICTIONARY.is_match(path) { MAX_DICTIONARY_BYTES } else { MAX_FILE_BYTES };
+        let bytes = match read_bounded(root, path, limit) {
             Ok(Some(bytes)) => bytes,
-            Ok(None) => return skipped(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)),
+            Ok(None) => return skipped(format!("it is larger than {} MiB", limit >> 20)),
             Err(cause) => {
                 let reason = format!("it cannot be read: {}", cause.kind());
                 return Self { hash: UNREADABLE, ..skipped(reason) };
@@ -90,18 +100,18 @@ impl Content {
 }
 
 /// Nothing for a file over the limit.
-fn read_bounded<'a>(root: Root<'a>, path: &str) -> io::Result<Option<Cow<'a, [u8]>>> {
+fn read_bounded<'a>(root: Root<'a>, path: &str, limit: u64) -> io::Result<Option<Cow<'a, [u8]>>> {
     if let Some(Some(bytes)) = root.unsaved.get(path) {
-        return Ok((bytes.len() as u64 <= MAX_FILE_BYTES).then_some(bytes.into()));
+        return Ok((bytes.len() as u64 <= limit).then_some(bytes.into()));
     }
     let file = fs::File::open(root.join(path))?;
     let size = file.metadata()?.len();
-    if size > MAX_FILE_BYTES {
+    if size > limit {
         return Ok(None);
     }
     let mut bytes = Vec::with_capacity(size as usize);
-    let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok((read as u64 <= MAX_FILE_BYTES).then_some(bytes.into()))
+    let read = file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((read as u64 <= limit).then_some(bytes.into()))
 }
 
 /// The runs of stars that masking wrote, if they are all that it changed.

@@ -10,8 +10,6 @@ use magesnap_format::records::php::{Adaptation, Method, Modifiers, Type};
 use super::{Class, Member, Types};
 use crate::builtin::Builtin;
 
-/// This bounds the recursion. No real type has a third as many above it.
-const MAX_LINEAGE: usize = 200;
 const CONSTRUCTOR: &str = "__construct";
 
 /// Mirrors `zend_do_link_class`.
@@ -59,7 +57,7 @@ impl Types<'_> {
             let builtin = Builtin::named(name);
             let class = match builtin {
                 Some(builtin) => Some(Arc::clone(builtin.class())),
-                None if self.shared_lineage(name)?.len() > MAX_LINEAGE => None,
+                None if self.is_too_deep(name)? => None,
                 None => self.class(name)?,
             };
             let Some(class) = class else { return Ok(None) };

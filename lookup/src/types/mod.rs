@@ -21,6 +21,9 @@ use magesnap_format::records::php::{Method, Modifiers, Type, TypeKind};
 use magesnap_format::records::place::Place;
 use magesnap_format::{Result, Scope, Snapshot};
 
+/// The types above one are followed this far. No real type has a third as many.
+pub const MAX_LINEAGE: usize = 200;
+
 /// Looks types up by name, in any case, and remembers those that it has decoded.
 pub struct Types<'a> {
     snapshot: &'a Snapshot,
@@ -174,17 +177,25 @@ impl<'a> Types<'a> {
         Ok(self.shared_lineage(name)?.to_vec())
     }
 
+    /// Whether more than [`MAX_LINEAGE`] types lie above it, so that only the nearest are known.
+    pub fn is_too_deep(&self, name: &str) -> Result<bool> {
+        Ok(self.shared_lineage(name)?.len() > MAX_LINEAGE)
+    }
+
     pub(crate) fn shared_lineage(&self, name: &str) -> Result<Lineage> {
         self.remembered.lineages.get_or_make(name, || Ok(self.trace_lineage(name)?.into()))
     }
 
     fn trace_lineage(&self, name: &str) -> Result<Vec<Arc<Class>>> {
-        let mut lineage: Vec<Arc<Class>> = Vec::new();
+        let (mut lineage, mut seen) = (Vec::new(), HashSet::default());
         let (mut pending, mut interfaces) = (vec![name.to_owned()], Vec::new());
         while !pending.is_empty() {
             while let Some(name) = pending.pop() {
+                if lineage.len() > MAX_LINEAGE {
+                    return Ok(lineage);
+                }
                 let Some(class) = self.class(&name)? else { continue };
-                if lineage.iter().all(|known| known.name != class.name) {
+                if seen.insert(class.name.clone()) {
                     pending.extend(class.parent.iter().chain(class.traits.iter().rev()).cloned());
                     interfaces.extend(class.interfaces.iter().cloned());
                     lineage.push(class);

@@ -280,6 +280,19 @@ fn a_large_tree_is_folded_and_opens_by_name() {
     );
 }
 
+#[test]
+fn a_long_row_of_siblings_is_sorted_and_a_deep_nest_is_refused() {
+    let all = |each: fn(usize) -> String| String::from_iter((1..=300).map(each));
+    let declared = all(|n| format!(r#"<container name="c{n}" after="c{}"/>"#, n + 1));
+    let declared = format!(r#"<container name="row">{declared}</container>"#);
+    let moves = all(|n| format!(r#"<move element="c{}" destination="c{n}"/>"#, n + 1));
+    let handles = [("lab_row".into(), &*declared, ""), ("lab_nest".into(), &*declared, &*moves)];
+    let server = shop_with(&handles).serve();
+    assert!(shape(&elements(&server, "lab_row"), "row").starts_with("c300 c299 c298 "));
+    let refusal = server.error("find_layout", json!({ "handle": "lab_nest" }));
+    assert_holds(&refusal, &["lab_nest.xml:", "more than 256 other elements"]);
+}
+
 fn instruction() -> impl Strategy<Value = String> {
     let name = || prop::sample::select(&["a", "b", "c", "d", "content"][..]);
     let sibling = prop::sample::select(&["a", "b", "c", "-", "0", "2", "9"][..]);

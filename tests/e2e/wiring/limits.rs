@@ -37,9 +37,20 @@ fn assert_known_up_to_the_limit(server: &Server) {
 
 #[test]
 fn a_class_past_the_limit_has_unknown_plugins_and_fails_the_check() {
-    assert_known_up_to_the_limit(&shop(450, |name, parent| {
-        (format!("--- Lab_One/{name}.php\nclass {name} extends {parent} {{}}\n"), String::new())
-    }));
+    let server = shop(450, |name, parent| {
+        let body = "function pour() { $this->brew(); }";
+        (
+            format!("--- Lab_One/{name}.php\nclass {name} extends {parent} {{ {body} }}\n"),
+            String::new(),
+        )
+    });
+    assert_known_up_to_the_limit(&server);
+    let implementors = json!({ "interfaceName": r"Lab\One\Pot0" });
+    assert_holds(&server.error("find_implementors", implementors), &["more than 200 types below"]);
+    let callers = json!({ "className": r"Lab\One\Pot0", "methodName": "brew", "limit": 500 });
+    let certainties = server.column("find_callers", callers, "match");
+    assert_eq!(certainties.len(), 450);
+    assert_eq!(certainties.iter().filter(|it| *it == "resolved").count(), LIMIT + 1);
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn judge(shop: &Shop<'_>, selected: &[FileRef<'_>], report: &mut Report) -> Resu
             if design.reads(*id, handle)? && pages.insert(page) {
                 shop.check_time()?;
                 let files = PageFiles::load(&design, std::slice::from_ref(page))?;
-                let faults = Tree::build(&files).warnings.into_iter();
+                let faults = Tree::build(&files)?.warnings.into_iter();
                 for fault in faults.filter(|it| it.rule == DUPLICATE_ALIAS) {
                     report.warning(fault.place, fault.message);
                 }

@@ -15,6 +15,9 @@ use crate::link::di::relations::NameId;
 use crate::link::di::scope::{DeclaredPlugin, Scope};
 use crate::link::dom::{LoadOrder, Node, Value};
 
+/// A plugin is compared with this many before it that have the same sort order.
+const MAX_TIED: usize = 32;
+
 impl Checks<'_> {
     /// `inheritPlugins` hands down a parent's disabled plugins only if it has met the parent before.
     pub(super) fn undecided_plugins(&self, scope: &Scope, findings: &mut Vec<Finding>) {
@@ -80,8 +83,10 @@ impl Checks<'_> {
             let running = running.sorted_by_key(|&plugin| rank(plugin)).collect_vec();
             for tie in running.chunk_by(|a, b| rank(a) == rank(b)) {
                 if seen.insert(tie.iter().copied().map(std::ptr::from_ref).collect_vec()) {
-                    for (first, second) in tie.iter().copied().tuple_combinations() {
-                        pairs.insert((&first.place, &second.place), (first, second));
+                    for (position, &second) in tie.iter().enumerate() {
+                        for &first in tie[..position].iter().rev().take(MAX_TIED) {
+                            pairs.insert((&first.place, &second.place), (first, second));
+                        }
                     }
                 }
             }
