@@ -1,5 +1,7 @@
 //! Cron jobs, and the settings that say when they run.
 
+use std::sync::Arc;
+
 use magesnap_format::records::cron::{CRON_JOBS, CronJob};
 use magesnap_format::records::place::Place;
 use magesnap_format::records::setting::{ConfigScope, SAVED_VALUES, SETTINGS};
@@ -16,8 +18,8 @@ pub struct ScheduleSetting {
 }
 
 /// Sorted by name.
-pub fn jobs(shop: &Shop<'_>) -> Result<Vec<CronJob>> {
-    Ok(shop.snapshot.scan(&CRON_JOBS, "")?.concat())
+pub fn jobs(shop: &Shop<'_>) -> Result<Arc<Vec<CronJob>>> {
+    shop.cached(|| Ok(shop.snapshot.scan(&CRON_JOBS, "")?.concat()))
 }
 
 /// The setting that the admin saves to change the job's schedule.

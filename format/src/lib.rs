@@ -11,6 +11,7 @@ mod error;
 pub mod files;
 mod lazy_blob;
 pub mod manifest;
+pub mod name_index;
 mod packed;
 mod questions;
 pub mod records;

@@ -65,15 +65,20 @@ pub struct SegmentEntry {
     pub inputs: String,
     /// A digest of the scanner, without which single files' facts cannot be reused.
     pub scanner: String,
-    /// A digest of the heads of its types, which an edit inside a class leaves as it is.
-    #[serde(default)]
-    pub type_heads: String,
+    /// Only format 1 has it, where it counts for the snapshot's id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub type_heads: Option<String>,
     /// The model, engine and settings that made the vectors, if the segment has any.
     pub embedder: Option<String>,
     pub blobs: Vec<BlobEntry>,
 }
 
 impl SegmentEntry {
+    /// What a manifest sorts its segments by.
+    pub fn key(&self) -> (Tier, &str) {
+        (self.tier, &self.first_path)
+    }
+
     pub fn drop_vectors(&mut self) {
         self.embedder = None;
         self.counts.remove("vectors");
@@ -108,6 +113,11 @@ impl Tier {
         }
     }
 
+    /// Whether its files hold the values of settings, some of which are secrets.
+    pub fn has_settings(self) -> bool {
+        matches!(self, Self::Settings | Self::Defaults)
+    }
+
     pub fn is_development(self) -> bool {
         matches!(self, Self::OwnDevelopment | Self::DependencyDevelopment)
     }
@@ -117,6 +127,7 @@ impl Tier {
 pub struct LinkedEntry {
     #[serde(flatten)]
     pub blob: BlobEntry,
+    /// A digest of the code and the release of Magento that made it. Only the same may reuse it.
     pub inputs: String,
     /// A digest of its facts, however they are stored. The stages that read it rest on this.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -150,6 +161,10 @@ impl Manifest {
     /// Reads the manifest of the snapshot at `dir`.
     pub fn read(dir: &Path) -> Result<Self> {
         Self::parse(&Self::read_bytes(dir)?, &dir.join(MANIFEST_FILE))
+    }
+
+    pub fn linked(&self, role: Role) -> Option<&LinkedEntry> {
+        self.linked.iter().find(|entry| entry.blob.is(role))
     }
 
     pub fn read_bytes(dir: &Path) -> Result<Vec<u8>> {

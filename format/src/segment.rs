@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use crate::lazy_blob::LazyBlob;
 use crate::manifest::SegmentEntry;
-use crate::records::facts::{NAME_INDEX, Stored};
+use crate::records::facts::Stored;
 use crate::records::file::{FILES, File};
 use crate::records::place::Place;
-use crate::{Blob, Error, Record, Result, Role, Table};
+use crate::{Blob, Error, Record, Result, Role, Table, name_index};
 
 /// Neighbouring files compress far better together, and a block of this size still unpacks in a
 /// fraction of a millisecond.
@@ -61,8 +61,8 @@ impl Segment {
     }
 
     pub(crate) fn files_with(&self, key: &[u8]) -> Result<Vec<FileRef<'_>>> {
-        let numbers = self.blob(Role::FACTS)?.get(&NAME_INDEX, key)?;
-        numbers.into_iter().flatten().map(|number| self.file_number(number)).collect()
+        let numbers = name_index::get(self.blob(Role::FACTS)?, key)?;
+        numbers.into_iter().map(|number| self.file_number(number)).collect()
     }
 
     pub(crate) fn listing(&self) -> Result<&Listing> {
@@ -108,8 +108,7 @@ impl<'a> FileRef<'a> {
 
     /// One part of the file's [`Facts`](crate::records::facts::Facts).
     pub fn facts<V: Record + Default>(self, table: &Table<V>) -> Result<V> {
-        let blob = self.segment.blob(table.role)?;
-        crate::packed::read(|rows, key| blob.bytes(rows, key), table, self.number)
+        crate::packed::read(self.segment.blob(table.role)?, table, self.number)
     }
 
     pub fn place(self, line: u32) -> Place {

@@ -43,7 +43,9 @@ impl<'a> Autoloader<'a> {
     /// Whether the rules prove that asking for `class` does not load `file`, which declares it.
     pub fn misses(&self, class: &str, file: &str) -> bool {
         let mut folders = self.rules.psr4.values().chain(self.rules.psr0.values()).flatten();
-        self.rank(class, file).is_none()
+        // Nearly every class lies at a candidate, which is far quicker to tell than its rank.
+        !self.candidates(class).iter().any(|candidate| candidate == file)
+            && self.rank(class, file).is_none()
             && (self.rules.is_dumped || folders.any(|folder| holds(folder, file)))
     }
 

@@ -71,7 +71,7 @@ pub fn findings(view: &View<'_>) -> Result<Arc<[Finding]>> {
     }
     let mut found = Vec::new();
     if !paths.is_empty() {
-        found = view.workspace.checkers.install(|| findings_in(&view.shop, paths))?;
+        found = view.workspace.workers.install(|| findings_in(&view.shop, paths))?;
         Baseline::read(&view.workspace.root)?.subtract_from(&mut found);
     }
     Ok(Arc::clone(kept.insert(found.into())))

@@ -61,7 +61,8 @@ pub fn callbacks_and_mocks<'a>(
     class: Option<&str>,
     name: &str,
 ) -> Result<Vec<Occurrence<'a>>> {
-    let mut files = shop.snapshot.files_spelling(NameKind::Method, name, Scope::All)?;
+    shop.snapshot.require_spans()?;
+    let mut files = shop.snapshot.files_with(Index::MethodInString, name, Scope::All)?;
     files.retain(|file| matches!(file.class.language, Language::Php | Language::Template));
     let (sought, relations) =
         (class.map(|it| Symbol::Method(MemberName::new(it, name))), Memo::default());
@@ -130,7 +131,7 @@ fn candidates<'a>(shop: &Shop<'a>, symbol: &Symbol) -> Result<(String, Vec<FileR
             let mut names = snapshot.names(Index::Class, stem, Scope::All)?;
             names.extend(snapshot.names(Index::Spelled, stem, Scope::All)?);
             names.retain(|name| Generated::sources(name).any(|it| it.eq_ignore_ascii_case(class)));
-            names.push(class);
+            let names = Vec::from_iter(names.iter().map(String::as_str).chain([&**class]));
             (short_name(stem).into(), [spelling(NameKind::Class, &names)?, word(class)?].concat())
         }
         Symbol::Namespace(name) => (name.to_string(), starting(Index::Class, name)?),

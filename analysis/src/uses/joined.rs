@@ -18,10 +18,7 @@ const MAX_SEGMENTS: usize = 6;
 
 /// Each format and each ending of `path` that some PHP has as a string, with its files. Words such
 /// as `title` are everywhere, so only the components that also spell an earlier piece count.
-pub(super) fn tails<'a: 'p, 'p>(
-    shop: &Shop<'a>,
-    path: &'p str,
-) -> Result<Vec<(&'p str, Vec<FileRef<'a>>)>> {
+pub(super) fn tails<'a>(shop: &Shop<'a>, path: &str) -> Result<Vec<(String, Vec<FileRef<'a>>)>> {
     let slashes = path.match_indices('/').map(|(slash, _)| slash).collect_vec();
     if !(1..MAX_SEGMENTS).contains(&slashes.len()) || path.contains(['.', ':']) {
         return Ok(Vec::new());
@@ -37,7 +34,7 @@ pub(super) fn tails<'a: 'p, 'p>(
     for start in ["%", &path[..=slashes[0]]] {
         let names = shop.snapshot.names(Index::Text, start, Scope::Production)?;
         for format in names.into_iter().filter(|name| is_format_of(name, path)) {
-            let files = files_with(format)?;
+            let files = files_with(&format)?;
             components.extend(files.iter().map(|file| &file.file.class.component));
             tails.push((format, files));
         }
@@ -47,7 +44,7 @@ pub(super) fn tails<'a: 'p, 'p>(
         files.retain(|file| {
             file.class.language != Language::Xml && components.contains(&file.class.component)
         });
-        tails.extend((!files.is_empty()).then_some((tail, files)));
+        tails.extend((!files.is_empty()).then(|| (tail.to_owned(), files)));
     }
     Ok(tails)
 }

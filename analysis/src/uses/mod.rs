@@ -66,7 +66,7 @@ impl<'a, T: Send> Uses<'a, T> {
         let mut uses = Self::starting_from(shop, name, files, keep)?;
         for (tail, files) in tails {
             let keep_joined = |file| keep(joined::completing(shop, name, file)?);
-            uses.php.extend(Self::starting_from(shop, tail, files, &keep_joined)?.php);
+            uses.php.extend(Self::starting_from(shop, &tail, files, &keep_joined)?.php);
         }
         Ok(uses)
     }
@@ -104,7 +104,7 @@ impl<'a, T: Send> Uses<'a, T> {
 }
 
 /// The first few paths that code or XML spells below `path`.
-pub fn paths_below<'a>(shop: &Shop<'a>, path: &str) -> Result<Vec<&'a str>> {
+pub fn paths_below(shop: &Shop<'_>, path: &str) -> Result<Vec<String>> {
     let mut below = shop.snapshot.names(Index::Text, &format!("{path}/"), Scope::Production)?;
     below.truncate(MAX_PATHS_BELOW);
     Ok(below)

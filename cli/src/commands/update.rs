@@ -41,7 +41,7 @@ impl UpdateFlags {
             return Ok(mount(given_root));
         }
         let options = options(self.flags, &root, &dir, last.as_ref());
-        match build::build_in_turn(&options, &Progress::on_stderr()) {
+        match build::in_turn(&options, &Progress::on_stderr(), build::build) {
             Ok(_) => {}
             Err(error) if self.fresh => return Err(error),
             // The folder may be read-only, and what it holds is still worth asking.

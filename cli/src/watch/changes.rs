@@ -37,13 +37,13 @@ impl ChangeFeed {
     pub fn events(options: &BuildOptions, updates: &Arc<Updates>) -> notify::Result<Self> {
         let shop = WatchedShop::new(options);
         let mut watched = shop.list();
-        let mut watcher = watch(&watched.0, updates)?;
+        let mut watcher = watch(&shop, &watched, updates)?;
         for _ in 1..LISTING_PASSES {
             let now = shop.list();
             if now == watched {
                 break;
             }
-            (watcher, watched) = (watch(&now.0, updates)?, now);
+            (watcher, watched) = (watch(&shop, &now, updates)?, now);
         }
         updates.keep_stamps(watched.1);
         Ok(Self::Events { _watcher: watcher })
@@ -104,12 +104,25 @@ impl WatchedShop {
     }
 }
 
-fn watch(folders: &Folders, updates: &Arc<Updates>) -> notify::Result<RecommendedWatcher> {
+fn watch(
+    shop: &WatchedShop,
+    (folders, stamps): &(Folders, Stamps),
+    updates: &Arc<Updates>,
+) -> notify::Result<RecommendedWatcher> {
     let (known, updates) = (folders.clone(), Arc::clone(updates));
+    let root = shop.root.canonicalize().unwrap_or_else(|_| shop.root.clone());
+    // What a link leads to has other paths in the shop, and the stamped files bear on all others.
+    let targets = Vec::from_iter(stamps.targets().filter(|it| *it != root).map(Path::to_owned));
+    let located = move |change, path: &Path| {
+        let is_plain = change == Change::File && !targets.iter().any(|it| path.starts_with(it));
+        walk::relative_to(path, &root).filter(|_| is_plain).map_or(change, Change::Saved)
+    };
     let notice = move |event: notify::Result<notify::Event>| match event {
         Ok(event) if !event.need_rescan() => {
-            let changes = event.paths.iter().filter_map(|path| change(event.kind, path, &known));
-            changes.for_each(|change| updates.note(change));
+            for path in &event.paths {
+                let change = change(event.kind, path, &known);
+                change.into_iter().for_each(|change| updates.note(located(change, path)));
+            }
         }
         _ => updates.note(Change::Folder),
     };

@@ -3,6 +3,7 @@
 //! Of the processes that do so for one snapshot, one leads: it alone watches and embeds. The
 //! others wait to take its place.
 
+mod builds;
 mod changes;
 mod lead;
 mod stamps;
@@ -11,19 +12,19 @@ mod vectors;
 
 use std::convert::Infallible;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 pub use self::updates::{Status, Updates};
 
+use self::builds::Builds;
 use self::changes::ChangeFeed;
 use self::lead::Lead;
 use self::vectors::Vectors;
-use magesnap_indexer::build::{self, BuildOptions, Built, Progress};
+use magesnap_indexer::build::{BuildOptions, Built, Progress};
 
 /// How often a follower tries to take the lead, and the leader looks where its links lead.
 const TICK: Duration = Duration::from_millis(250);
@@ -77,12 +78,13 @@ impl Keeper {
         let mut source = None;
         self.settle_lead(&mut source, tell)?;
         let mut vectors = Vectors::new(&self.options);
-        let mut published = None;
+        let (mut builds, mut published) = (Builds::default(), None);
         loop {
             let Some((pending, progress)) = self.updates.begin_update(TICK, self.progress) else {
                 // While the shop is away the last source stays, and notices its return.
                 self.settle_lead(&mut source, tell).ok();
                 self.updates.look_at_stamps();
+                crate::memory::release();
                 continue;
             };
             let read = (self.read_options)(&self.options.root);
@@ -96,8 +98,10 @@ impl Keeper {
             }
             let started = Instant::now();
             let options = vectors.options_for_update(&self.updates);
-            let outcome = (read.map_err(|error| format!("{error:#}")))
-                .and_then(|_| build_in_turn(&options, &progress));
+            let outcome = match read {
+                Ok(_) => builds.update(&options, pending.saved, &progress),
+                Err(error) => builds.fail(&error),
+            };
             self.updates.put_away_progress(progress);
             match &outcome {
                 Ok(built) => {
@@ -144,13 +148,6 @@ impl Keeper {
         }
         source
     }
-}
-
-/// No fault of one build, a panic included, may end the watch.
-fn build_in_turn(options: &BuildOptions, progress: &Progress) -> Result<Built, String> {
-    catch_unwind(AssertUnwindSafe(|| build::build_in_turn(options, progress)))
-        .unwrap_or_else(|_| Err(anyhow!("it hit a fault in magesnap; the log has the place")))
-        .map_err(|error| format!("{error:#}"))
 }
 
 impl fmt::Display for Event<'_> {

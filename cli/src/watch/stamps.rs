@@ -22,6 +22,11 @@ impl Stamps {
         Self(paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect())
     }
 
+    /// Where the paths led, without links.
+    pub fn targets(&self) -> impl Iterator<Item = &Path> {
+        self.0.values().flatten().map(|stamp| stamp.target.as_path())
+    }
+
     /// Looks again, and says whether anything has changed.
     pub fn renew(&mut self) -> bool {
         let now = Self::read(self.0.keys().cloned());

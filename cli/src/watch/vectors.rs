@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use magesnap_format::{Manifest, Store};
 
-use super::{Updates, build_in_turn};
+use super::{Builds, Updates};
 use magesnap_indexer::build::BuildOptions;
 use magesnap_indexer::embed::Embedder;
 
@@ -62,7 +62,8 @@ impl Vectors {
         let (output, base) = (self.side.clone(), Some(self.options.output.clone()));
         let options = BuildOptions { output, base, ..self.options.clone() };
         let updates = Arc::clone(updates);
-        std::thread::spawn(move || updates.end_embedding(build_in_turn(&options, &progress).err()));
+        let build = move || Builds::default().update(&options, None, &progress);
+        std::thread::spawn(move || updates.end_embedding(build().err()));
         true
     }
 

@@ -78,9 +78,6 @@ facts! {
     browser_names: Vec<BrowserName> => BROWSER_NAMES,
 }
 
-/// The numbers of the files that hold a name, by [`Index`] and name.
-pub const NAME_INDEX: Table<Vec<u32>> = Table::new(Role::FACTS, "name_index");
-
 impl Facts {
     /// The names under which the file can be found. They may repeat.
     pub fn names(&self) -> impl Iterator<Item = (Index, &str)> {
@@ -99,7 +96,8 @@ impl Facts {
         let spelled =
             self.spellings.names().filter(|&(kind, it)| !names.contains(&(kind.index(), it)));
         let spelled: Vec<_> = spelled.map(|(_, name)| (Index::Spelled, name)).collect();
-        names.into_iter().chain(spelled)
+        let in_strings = self.spellings.methods_in_strings().map(|it| (Index::MethodInString, it));
+        names.into_iter().chain(spelled).chain(in_strings)
     }
 }
 

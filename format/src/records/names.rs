@@ -32,6 +32,8 @@ pub enum Index {
     Operation = 6,
     /// Files with that name among their [`BROWSER_NAMES`](super::facts::BROWSER_NAMES).
     Browser = 7,
+    /// Files that name a method of that name in a string, as a callback or for a mock.
+    MethodInString = 15,
     /// Files with a constructor that has a parameter of that class.
     Injects = 16,
 }

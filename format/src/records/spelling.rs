@@ -155,6 +155,14 @@ impl Spellings {
         self.iter().find(|spelling| spelling.span.touches(offset))
     }
 
+    /// The methods that strings name, as callbacks and mocks do. They may repeat.
+    pub(super) fn methods_in_strings(&self) -> impl Iterator<Item = &str> {
+        let forms = self.forms.iter();
+        forms
+            .filter(|it| matches!(it.role, NameRole::Callback | NameRole::Mock))
+            .map(|it| &*it.name)
+    }
+
     /// They may repeat.
     pub(super) fn names(&self) -> impl Iterator<Item = (NameKind, &str)> {
         self.forms.iter().map(|form| (form.kind, form.name.as_str()))

@@ -4,6 +4,7 @@ use std::time::SystemTime;
 
 use magesnap_format::manifest::Tier;
 use magesnap_format::records::file::FileClass;
+use magesnap_format::{Result, Segment};
 
 use super::content::{Content, UNREADABLE};
 use super::stamps::StampCache;
@@ -26,6 +27,19 @@ impl HashedFile {
     pub fn holding(path: String, class: FileClass, content: Content) -> Self {
         let (tier, size) = (Tier::for_file(&path, &class), content.text.len() as u64);
         Self { path, class, tier, size, hash: content.hash, held: Some(Box::new(content)) }
+    }
+
+    /// All files of a segment, as it has them.
+    pub fn stored(segment: &Segment) -> Result<Vec<Self>> {
+        let mut files = Vec::new();
+        for block in segment.blocks()? {
+            let text = block.text()?;
+            files.extend(block.files().map(|(file, range)| {
+                let content = Content::stored(&file, &text[range]);
+                Self::holding(file.path.clone(), file.class.clone(), content)
+            }));
+        }
+        Ok(files)
     }
 
     pub fn read(&self, root: Root<'_>) -> Content {

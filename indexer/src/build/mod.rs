@@ -7,7 +7,9 @@ mod output;
 mod plan;
 mod progress;
 mod queue;
+mod saved;
 mod segment;
+mod settings;
 mod stamps;
 
 use std::collections::BTreeMap;
@@ -16,18 +18,18 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use magesnap_format::manifest::{FORMAT, Tier};
+use magesnap_format::manifest::FORMAT;
 use magesnap_format::records::component::{COMPONENTS, Components};
 use magesnap_format::records::file::{SKIPPED, Skipped};
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::setting::LOCKED_SETTINGS;
 use magesnap_format::{Manifest, Role, STACK_SIZE, Snapshot, Store};
 use rayon::ThreadPool;
-use rayon::prelude::*;
 
 pub use self::content::Content;
 pub(crate) use self::hashed::HashedFile;
 pub use self::progress::Progress;
+pub use self::saved::update_saved;
 pub(crate) use self::segment::SegmentMaker;
 use self::stamps::StampCache;
 use crate::cache::{BuildCache, Destination};
@@ -65,8 +67,12 @@ pub struct Built {
     pub files_written: usize,
 }
 
-/// As [`build`], but waits for another writer of the same snapshot to end.
-pub fn build_in_turn(options: &BuildOptions, progress: &Progress) -> Result<Built> {
+/// Runs a build, and runs it again if it has had to wait for another writer of the snapshot.
+pub fn in_turn(
+    options: &BuildOptions,
+    progress: &Progress,
+    build: impl Fn(&BuildOptions, &Progress) -> Result<Built>,
+) -> Result<Built> {
     let is_locked =
         |error: &magesnap_format::Error| matches!(error, magesnap_format::Error::Locked(_));
     loop {
@@ -103,15 +109,23 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     let mut manifest = draft.manifest().clone();
     manifest.model = embedder.map(|embedder| embedder.store(&store, cache.model())).transpose()?;
     manifest.linked.extend(feedback.map(|feedback| feedback.store(&draft, &store)).transpose()?);
-    if options.carry_over {
-        carried::add_to(&mut manifest, &store)?;
-    }
+    Ok(Built { manifest: publish(options, manifest, &store, progress)?, files_written })
+}
 
+fn publish(
+    options: &BuildOptions,
+    mut manifest: Manifest,
+    store: &Store,
+    progress: &Progress,
+) -> Result<Manifest> {
+    if options.carry_over {
+        carried::add_to(&mut manifest, store)?;
+    }
     progress.enter("publishing");
     progress.check_stop()?;
     let manifest = summed_up(manifest);
     store.publish(&manifest)?;
-    Ok(Built { manifest, files_written })
+    Ok(manifest)
 }
 
 /// The same without writing: the snapshot has the blobs of `base` that still hold, and the others
@@ -139,6 +153,14 @@ pub fn workers(options: &BuildOptions) -> Result<ThreadPool> {
         .stack_size(STACK_SIZE)
         .build()
         .context("cannot start the worker threads; try a lower --threads")
+}
+
+/// Runs `work` on the caller's pool, which must have that stack, or else on new [`workers`].
+pub(crate) fn on_workers<T: Send>(
+    options: &BuildOptions,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    if rayon::current_thread_index().is_some() { work() } else { workers(options)?.install(work) }
 }
 
 struct Walked {
@@ -176,8 +198,7 @@ fn assemble(
     let &SegmentMaker { root, destination, cache, progress, .. } = maker;
     progress.enter("hashing");
     let files = pool.install(|| hashed::hash_all(root, tree.files, &stamps, at));
-    let (mut settings, code): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| matches!(file.tier, Tier::Settings | Tier::Defaults));
+    let (settings, code) = files.into_iter().partition(|file| file.tier.has_settings());
 
     progress.enter("indexing");
     let (segments, code_written) = queue::segments(maker, code, pool)?;
@@ -195,14 +216,10 @@ fn assemble(
     });
 
     progress.enter("linking");
-    let draft = pool.install(|| link::link(draft, link::EARLY_STAGES, cache, destination))?;
-    pool.install(|| mask_secrets(root, &draft, &mut settings))?;
-    let (settings, settings_written) = queue::segments(maker, settings, pool)?;
-    let mut manifest = draft.manifest().clone();
-    manifest.segments.extend(settings);
-    manifest.segments.sort_by_key(|segment| segment.tier);
-    let draft = draft.successor(manifest);
-    let draft = pool.install(|| link::link(draft, link::STAGES, cache, destination))?;
+    let draft = pool.install(|| link::early(&draft, cache, destination))?;
+    let (settings, settings_written) = settings::segments(maker, &draft, settings, pool)?;
+    let draft = settings::added_to(&draft, settings);
+    let draft = pool.install(|| link::late(&draft, cache, destination))?;
 
     let mut manifest = draft.manifest().clone();
     if let Some(command) = &options.php {
@@ -210,17 +227,6 @@ fn assemble(
         manifest.linked.push(link::native::judge(command, &root, &draft, destination)?);
     }
     Ok((draft.successor(manifest), code_written + settings_written))
-}
-
-fn mask_secrets(root: Root<'_>, draft: &Snapshot, settings: &mut [HashedFile]) -> Result<()> {
-    let contents: Vec<_> =
-        settings.par_iter().map(|file| Content::read_unmasked(root, &file.path)).collect();
-    let texts = settings.iter().zip(&contents).map(|(file, it)| (&*file.path, &*it.text));
-    let edits = link::secrets::mask_all(draft, &Vec::from_iter(texts))?;
-    settings.par_iter_mut().zip(contents).zip(edits).for_each(|((file, content), edited)| {
-        file.hold(content.mask(&file.path, edited));
-    });
-    Ok(())
 }
 
 /// The blob of what the walk found.

@@ -51,6 +51,6 @@ pub(super) fn segments(
         }
         anyhow::Ok(())
     })?;
-    entries.sort_by(|a, b| (a.tier, &a.first_path).cmp(&(b.tier, &b.first_path)));
+    entries.sort_by(|a, b| a.key().cmp(&b.key()));
     Ok((entries, files_written))
 }

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use foldhash::HashMap;
 use magesnap_format::manifest::SegmentEntry;
-use magesnap_format::records::facts::{Facts, NAME_INDEX};
+use magesnap_format::records::facts::Facts;
 use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass};
-use magesnap_format::records::hierarchy::TypeHead;
 use magesnap_format::records::measure::{MEASURES, Measure};
-use magesnap_format::{Role, Segment, Tables, text};
+use magesnap_format::{Role, Segment, Tables, name_index, text};
 use rayon::prelude::*;
 
 use super::hashed::HashedFile;
@@ -74,7 +72,7 @@ impl SegmentMaker<'_> {
                 self.descriptions,
             ),
             scanner: scan::FINGERPRINT.to_owned(),
-            type_heads: type_heads(&documents),
+            type_heads: None,
             embedder: None,
             blobs: Vec::new(),
         };
@@ -155,13 +153,6 @@ fn inputs<'a>(
     inputs.finish()
 }
 
-fn type_heads(documents: &[Document<'_>]) -> String {
-    let mut inputs = Inputs::new(&[]);
-    let heads = documents.iter().flat_map(|it| TypeHead::all(it.file, &it.facts.symbols));
-    heads.for_each(|head| inputs.add(head));
-    inputs.finish()
-}
-
 fn tables(documents: &[Document<'_>], destination: Destination<'_>) -> Vec<(Role, Tables)> {
     let files: Vec<File> = documents.iter().map(|document| document.file.clone()).collect();
     let texts: Vec<&str> = documents.iter().map(|document| document.text).collect();
@@ -189,16 +180,10 @@ fn facts_tables(documents: &[Document<'_>]) -> Tables {
     let facts: Vec<&Facts> = documents.iter().map(|document| document.facts).collect();
     Facts::write(&facts, &mut tables);
     tables.put_only(&MEASURES, &facts.iter().copied().map(Measure::new).collect());
-    let mut names: HashMap<Vec<u8>, Vec<u32>> = HashMap::default();
-    for (number, document) in (0..).zip(documents) {
-        for (index, name) in document.facts.names() {
-            let numbers = names.entry(index.key(name)).or_default();
-            if numbers.last() != Some(&number) {
-                numbers.push(number);
-            }
-        }
-    }
-    names.iter().for_each(|(key, numbers)| tables.put(&NAME_INDEX, key, numbers));
+    let names = facts.par_iter().zip(0..facts.len() as u32).flat_map_iter(|(facts, number)| {
+        facts.names().map(move |(index, name)| (index.key(name), number))
+    });
+    name_index::write(&mut tables, names.collect());
     tables
 }
 

@@ -1,7 +1,5 @@
 //! Where a build puts its blobs.
 
-use std::path::Path;
-
 use magesnap_format::manifest::{BlobEntry, SegmentEntry};
 use magesnap_format::{Result, Role, Store, Tables};
 
@@ -25,12 +23,6 @@ impl<'a> Destination<'a> {
             Self::Disk(store) => store.add_tables(role, tables),
             Self::Memory => Ok(BlobEntry::in_memory(role, tables)),
         }
-    }
-
-    /// Keeps a blob of the snapshot at `source`, unless it is damaged there. An overlay, like any
-    /// reader, verifies a blob only when it needs it.
-    pub fn adopt(self, source: &Path, entry: &BlobEntry) -> Result<bool> {
-        self.store().map_or(Ok(true), |store| store.adopt(source, entry))
     }
 
     pub fn remember(self, segment: &SegmentEntry) -> Result<()> {

@@ -6,9 +6,8 @@ mod inputs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use magesnap_format::manifest::{BlobEntry, LinkedEntry, ModelEntry, SegmentEntry, Tier};
-use magesnap_format::trace::{self, Question};
-use magesnap_format::{Manifest, Result, Role, Segment, Snapshot, Store, archive};
+use magesnap_format::manifest::{BlobEntry, ModelEntry, SegmentEntry, Tier};
+use magesnap_format::{Manifest, Result, Segment, Snapshot, Store, archive};
 
 pub use self::destination::Destination;
 pub use self::inputs::{ContentHash, Inputs};
@@ -18,6 +17,8 @@ pub use self::inputs::{ContentHash, Inputs};
 pub struct BuildCache {
     segments: Vec<(PathBuf, Arc<Segment>)>,
     snapshots: Vec<Snapshot>,
+    /// The blobs are left for their readers to verify.
+    is_trusted: bool,
 }
 
 impl BuildCache {
@@ -38,9 +39,10 @@ impl BuildCache {
         Ok(cache)
     }
 
-    /// For an overlay. What `base` has open is not opened again.
+    /// For a new state in the folder of `base`. What that has open is not opened again, and what
+    /// it has not is verified only when it is read.
     pub fn reading(base: Option<&Snapshot>) -> Self {
-        let mut cache = Self::default();
+        let mut cache = Self { is_trusted: true, ..Self::default() };
         base.inspect(|base| cache.add(base.successor(base.manifest().clone())));
         cache
     }
@@ -55,25 +57,16 @@ impl BuildCache {
         self.snapshots.iter().find_map(|snapshot| snapshot.manifest().model.as_ref())
     }
 
-    /// A linked blob whose inputs are as they were, now kept in `destination`. `inputs` gives today's
-    /// digest for the questions that were asked to make it.
-    pub fn linked(
-        &self,
-        role: Role,
-        destination: Destination<'_>,
-        inputs: impl Fn(&[Question]) -> Result<String>,
-    ) -> Result<Option<LinkedEntry>> {
-        for snapshot in &self.snapshots {
-            if let Some(entry) = snapshot.manifest().linked.iter().find(|entry| entry.blob.is(role))
-                && let Ok(questions) = snapshot.linked(role).and_then(|blob| trace::read(blob, role))
-                && inputs(&questions)? == entry.inputs
-                // A blob that this process has open is read without a look at its file.
-                && destination.adopt(snapshot.dir(), &entry.blob)?
-            {
-                return Ok(Some(entry.clone()));
-            }
+    pub fn snapshots(&self) -> &[Snapshot] {
+        &self.snapshots
+    }
+
+    /// Keeps a blob of the snapshot at `dir` in `destination`, unless it is damaged there.
+    pub fn keep(&self, dir: &Path, blob: &BlobEntry, destination: Destination<'_>) -> Result<bool> {
+        match destination.store() {
+            Some(store) if !self.is_trusted => store.adopt(dir, blob),
+            _ => Ok(true),
         }
-        Ok(None)
     }
 
     /// A whole segment that was made from the same inputs, now kept in `destination`. It has the
@@ -89,7 +82,10 @@ impl BuildCache {
             if embedder.is_none() {
                 entry.drop_vectors();
             }
-            if entry.embedder.as_deref() == embedder && adopt_all(destination, dir, &entry.blobs)? {
+            let mut kept = entry.blobs.iter().map(|blob| self.keep(dir, blob, destination));
+            if entry.embedder.as_deref() == embedder
+                && kept.find(|it| !matches!(it, Ok(true))).transpose()?.is_none()
+            {
                 return Ok(Some(entry));
             }
         }
@@ -111,8 +107,4 @@ impl BuildCache {
             .filter(|segment| overlaps(segment))
             .collect()
     }
-}
-
-fn adopt_all(to: Destination<'_>, dir: &Path, blobs: &[BlobEntry]) -> Result<bool> {
-    blobs.iter().try_fold(true, |sound, blob| Ok(sound && to.adopt(dir, blob)?))
 }

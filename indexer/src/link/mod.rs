@@ -3,6 +3,7 @@
 //! Each [`Stage`] reads the segments and writes one blob. It runs again only when a file that it
 //! declared, or something that it looked up in the snapshot, has changed.
 
+mod changed;
 mod declarations;
 mod di;
 mod dictionaries;
@@ -26,15 +27,14 @@ mod unread;
 mod views;
 
 use linker::Linker;
-pub use run::link;
+pub use run::{early, late};
 pub use saved::locked_settings;
 pub use stage::{Linked, Sources, Stage};
 
 /// The stage that a stage must come after to use [`Sources::types`].
 pub const TYPES: magesnap_format::Role = hierarchy::PRODUCTION.role;
 
-/// These run before the settings are stored, since they tell which values are secrets.
-pub const EARLY_STAGES: &[Stage] = &[
+const EARLY_STAGES: &[Stage] = &[
     hierarchy::PRODUCTION,
     hierarchy::DEVELOPMENT,
     settings::HANDLING_STAGE,
@@ -43,7 +43,7 @@ pub const EARLY_STAGES: &[Stage] = &[
 ];
 
 #[rustfmt::skip]
-pub const STAGES: &[Stage] = &[
+const STAGES: &[Stage] = &[
     unread::STAGE,
     settings::STAGE,
     dom::ALIASES,

@@ -10,7 +10,6 @@ mod tests;
 
 use anyhow::Result;
 use magesnap_format::Snapshot;
-use magesnap_format::manifest::Tier;
 
 pub use self::extension::{Installed, with_extension};
 use self::patch::Changes;
@@ -54,13 +53,16 @@ fn edits(base: &Snapshot, root: Root<'_>) -> Result<Option<Changes>> {
         let Some(file) = base.file(path)?.filter(|_| bytes.is_some() && base.has_spans()) else {
             return Ok(None);
         };
+        // Most of an editor's unsaved files are as they were at the last keystroke.
+        if bytes.as_ref().is_some_and(|bytes| *blake3::hash(bytes).as_bytes() == file.hash) {
+            continue;
+        }
         let content = Content::read(root, path);
         if content.hash == file.hash {
             continue;
         }
         let tier = file.segment.entry.tier;
-        if matches!(tier, Tier::Settings | Tier::Defaults) || walk::opens(base.components()?, path)
-        {
+        if tier.has_settings() || walk::opens(base.components()?, path) {
             return Ok(None);
         }
         let edited = HashedFile::holding(path.clone(), file.class.clone(), content);

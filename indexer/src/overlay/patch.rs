@@ -8,7 +8,7 @@ use magesnap_format::manifest::{LinkedEntry, SegmentEntry, Tier};
 use magesnap_format::{Manifest, Role, Scope, Segment, Snapshot};
 use rayon::prelude::*;
 
-use crate::build::{self, BuildOptions, Content, HashedFile, Progress, SegmentMaker};
+use crate::build::{self, BuildOptions, HashedFile, Progress, SegmentMaker};
 use crate::cache::{BuildCache, Destination};
 use crate::descriptions::Descriptions;
 use crate::link;
@@ -47,15 +47,13 @@ pub fn apply(
     }
     runs.extend(cut(BTreeMap::new(), changes));
 
-    build::workers(options)?.install(|| {
+    build::on_workers(options, || {
         segments.extend(runs.par_iter().map(|run| maker.make(run)).collect::<Result<Vec<_>>>()?);
-        segments.sort_by(|a, b| (a.tier, &a.first_path).cmp(&(b.tier, &b.first_path)));
-        let earlier = base.manifest().linked.iter().find(|it| it.blob.is(Role::SHOP));
-        let linked = Vec::from_iter(walked.or_else(|| earlier.cloned()));
-        let mut draft = base.successor(Manifest { segments, linked, ..base.manifest().clone() });
-        for stages in [link::EARLY_STAGES, link::STAGES] {
-            draft = link::link(draft, stages, cache, Destination::Memory)?;
-        }
+        segments.sort_by(|a, b| a.key().cmp(&b.key()));
+        let linked = Vec::from_iter(walked.or_else(|| base.manifest().linked(Role::SHOP).cloned()));
+        let draft = base.successor(Manifest { segments, linked, ..base.manifest().clone() });
+        let draft = link::early(&draft, cache, Destination::Memory)?;
+        let draft = link::late(&draft, cache, Destination::Memory)?;
         Ok(draft.successor(build::summed_up(draft.manifest().clone())))
     })
 }
@@ -64,16 +62,8 @@ pub fn apply(
 type Files = BTreeMap<(Tier, String), (HashedFile, bool)>;
 
 fn stored_files(segment: &Segment) -> Result<Files> {
-    let mut files = Files::new();
-    for block in segment.blocks()? {
-        let text = block.text()?;
-        for (file, range) in block.files() {
-            let content = Content::stored(&file, &text[range]);
-            let held = HashedFile::holding(file.path.clone(), file.class.clone(), content);
-            files.insert((segment.entry.tier, file.path.clone()), (held, false));
-        }
-    }
-    Ok(files)
+    let files = HashedFile::stored(segment)?.into_iter();
+    Ok(files.map(|file| ((file.tier, file.path.clone()), (file, false))).collect())
 }
 
 /// The files of each new segment. Changed files get segments of their own, so that the next

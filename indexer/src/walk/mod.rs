@@ -146,10 +146,11 @@ pub(crate) fn walk_root(given: Root<'_>, options: &WalkOptions) -> Result<Tree, 
     Ok(Tree { files, skipped, components, findings, magento_version, env_php })
 }
 
-/// Whether the content of this indexed file can change what the walk finds.
+/// Whether the content of this file can change what the walk finds.
 pub(crate) fn opens(components: &Components, path: &str) -> bool {
     let mut scripts = components.packages.iter().flat_map(|it| &it.autoload.files);
-    ["module.xml", "composer.json", REGISTRATION].contains(&split(path).1)
+    ["module.xml", "composer.json", "composer.lock", "installed.json", REGISTRATION]
+        .contains(&split(path).1)
         || path.starts_with("app/etc/") && path.ends_with(".php")
         || scripts.any(|script| script == path)
 }
@@ -185,7 +186,7 @@ fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `path` relative to `base`, with `/`, if it lies there.
-pub(crate) fn relative_to(path: &Path, base: &Path) -> Option<String> {
+pub fn relative_to(path: &Path, base: &Path) -> Option<String> {
     let names: Option<Vec<_>> = path.strip_prefix(base).ok()?.iter().map(|n| n.to_str()).collect();
     Some(names?.join("/"))
 }

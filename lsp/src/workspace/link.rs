@@ -75,10 +75,10 @@ impl Linker {
         let analysis = match last {
             _ if unsaved.is_empty() => return Ok(None),
             Some((_, earlier, analysis)) if earlier == unsaved => analysis,
-            Some((.., last)) => self.made_from(&last, &unsaved)?,
+            Some((.., last)) => self.made_from(workspace, &last, &unsaved)?,
             None => {
                 self.options = workspace.watch.options()?;
-                self.made_from(saved, &unsaved)?
+                self.made_from(workspace, saved, &unsaved)?
             }
         };
         let mut is_parsed = true;
@@ -95,9 +95,14 @@ impl Linker {
         Ok(Some(analysis))
     }
 
-    fn made_from(&self, base: &Analysis, unsaved: &Unsaved) -> Result<Arc<Analysis>> {
-        let snapshot = overlay::from_snapshot(&self.options, &base.snapshot, unsaved)?;
-        Ok(Arc::new(Analysis::new(snapshot)))
+    fn made_from(
+        &self,
+        workspace: &Workspace,
+        base: &Analysis,
+        unsaved: &Unsaved,
+    ) -> Result<Arc<Analysis>> {
+        let link = || overlay::from_snapshot(&self.options, &base.snapshot, unsaved);
+        Ok(Arc::new(Analysis::new(workspace.workers.install(link)?)))
     }
 
     /// The documents that differ from the snapshot, or that it would take in if they were saved.

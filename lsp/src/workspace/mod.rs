@@ -20,8 +20,8 @@ use crate::{STACK_SIZE, Watch, spawn};
 pub struct Workspace {
     pub root: PathBuf,
     pub client: Arc<Client>,
-    /// Checks have threads of their own, so that no request queues behind one.
-    pub checkers: ThreadPool,
+    /// Linking and checking have threads of their own, so that no request queues behind them.
+    pub workers: ThreadPool,
     watch: Box<dyn Watch>,
     shared: Mutex<Shared>,
     changed: Condvar,
@@ -44,9 +44,9 @@ struct Shared {
 impl Workspace {
     pub fn start(watch: Box<dyn Watch>, client: Arc<Client>) -> Result<Arc<Self>> {
         let options = watch.options()?;
-        let checkers = ThreadPoolBuilder::new().stack_size(STACK_SIZE).build()?;
+        let workers = ThreadPoolBuilder::new().stack_size(STACK_SIZE).build()?;
         let (root, (shared, changed)) = (options.root.clone(), Default::default());
-        let workspace = Arc::new(Self { root, client, checkers, watch, shared, changed });
+        let workspace = Arc::new(Self { root, client, workers, watch, shared, changed });
         let (followed, linked) = (Arc::clone(&workspace), Arc::clone(&workspace));
         let snapshot = options.output.clone();
         spawn(move || follow::run(&followed, snapshot))?;

@@ -110,8 +110,12 @@ impl Mount {
 
     fn read(&self, manifest_bytes: Vec<u8>) -> magesnap_format::Result<Arc<Served>> {
         let manifest = Manifest::parse(&manifest_bytes, &self.dir.join(MANIFEST_FILE))?;
-        let alike = self.served().filter(|old| old.snapshot.manifest().model == manifest.model);
-        let snapshot = Snapshot::new(&self.dir, manifest);
+        let old = self.served();
+        let snapshot = match &old {
+            Some(old) => old.snapshot.successor(manifest),
+            None => Snapshot::new(&self.dir, manifest),
+        };
+        let alike = old.filter(|old| old.snapshot.manifest().model == snapshot.manifest().model);
         Ok(Arc::new(Served {
             analysis: Analysis::new(snapshot),
             root: self.root.clone(),

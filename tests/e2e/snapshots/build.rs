@@ -5,6 +5,7 @@ use std::fs;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::support::running::{Running, eventually};
 use crate::support::{Shop, assert_holds, config, manifest};
 
 const BALANCE: &str = "app/code/Teahouse/Loyalty/Model/PointsBalance.php";
@@ -132,6 +133,31 @@ fn an_update_after_each_change_equals_a_full_build() {
         let updated = manifest(&change(&shop).index().snapshot);
         assert_eq!(updated, manifest_of_a_full_build(&shop, &["--no-vectors"]), "change {number}");
     }
+}
+
+#[test]
+fn so_does_a_watch_which_takes_a_plain_save_without_a_walk() {
+    let shop = Shop::new();
+    let defaults = "<default><tea><pot><code backend_model='Teahouse\\Loyalty\\Model\\PointsBalance'>\
+                    oolong</code></pot></tea></default>";
+    shop.write("app/code/Teahouse/Loyalty/etc/config.xml", config(defaults));
+    let watch = Running::start(shop.command("magesnap").args(["watch", "--no-vectors"]));
+    watch.says("Indexed");
+    let catches_up = |shop: &Shop| {
+        let full = manifest_of_a_full_build(shop, &["--no-vectors"]);
+        eventually(|| manifest(&shop.snapshot) == full);
+    };
+    let shows_default =
+        || shop.run(&["query", "grep", "pattern=oolong<"]).out.contains("config.xml");
+
+    assert!(shows_default());
+    let encrypting = "<?php namespace Teahouse\\Loyalty\\Model;
+        class PointsBalance { function __construct(Encryptor $encryptor) {} }";
+    let original = fs::read(shop.root.join(BALANCE)).unwrap();
+    catches_up(shop.write(BALANCE, encrypting));
+    assert!(!shows_default());
+    catches_up(shop.write(BALANCE, original));
+    CHANGES.iter().for_each(|change| catches_up(change(&shop)));
 }
 
 proptest! {

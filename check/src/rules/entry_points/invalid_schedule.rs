@@ -46,16 +46,16 @@ const MONTHS: &str = "- jan feb mar apr may jun jul aug sep oct nov dec";
 const DAYS: &str = "sun mon tue wed thu fri sat";
 
 fn judge(shop: &Shop<'_>, _: &[FileRef<'_>], report: &mut Report) -> Result<()> {
-    for job in cron::jobs(shop)? {
+    for job in cron::jobs(shop)?.iter() {
         // What a database holds is no fault of the files.
         let setting =
-            cron::schedule_settings(shop, &job)?.into_iter().find(|it| it.environment.is_none());
-        let own = job.schedule.zip(job.scheduled_at);
+            cron::schedule_settings(shop, job)?.into_iter().find(|it| it.environment.is_none());
+        let own = job.schedule.clone().zip(job.scheduled_at.clone());
         let Some((schedule, place)) = setting.map(|it| (it.schedule, it.place)).or(own) else {
             continue;
         };
         if let Some((severity, fault)) = fault(&schedule).filter(|_| !is_masked(&schedule)) {
-            let (schedule, name) = (schedule.trim(), job.name);
+            let (schedule, name) = (schedule.trim(), &job.name);
             report.add(
                 severity,
                 place,

@@ -2,6 +2,7 @@
 
 mod status;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,7 +13,8 @@ use super::stamps::Stamps;
 use magesnap_indexer::build::{BuildOptions, Progress};
 
 /// An editor saves a file in several steps.
-const QUIET_AFTER_EDIT: Duration = Duration::from_millis(120);
+const QUIET_AFTER_EDIT: Duration = Duration::from_millis(15);
+const GIT_LOOK_INTERVAL: Duration = Duration::from_millis(120);
 /// More events than these come from a tool, such as git or Composer, which pauses for longer.
 const BURST: usize = 25;
 const QUIET_AFTER_BURST: Duration = Duration::from_secs(2);
@@ -43,16 +45,20 @@ struct State {
     vectors_fault_is_new: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub(super) enum Change {
+    /// The file at this path of the shop.
+    Saved(String),
+    /// Files that only a walk can tell.
     File,
     /// One came, went or moved, or the rules for them changed.
     Folder,
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Pending {
     pub folders_changed: bool,
+    /// The files that have changed, if all are known.
+    pub saved: Option<BTreeSet<String>>,
     since: Instant,
     last: Instant,
     events: usize,
@@ -119,7 +125,7 @@ impl Updates {
         if state.pending.is_none() {
             state = self.wait(state, tick);
         }
-        while let Some(delay) = self.delay(&state.pending?) {
+        while let Some(delay) = self.delay(state.pending.as_ref()?) {
             state = self.wait(state, delay);
         }
         let pending = state.pending.take()?;
@@ -135,7 +141,7 @@ impl Updates {
             modified.is_ok_and(|at| at.elapsed().unwrap_or_default() < LONGEST_DELAY)
         };
         let delay = quiet.checked_sub(pending.last.elapsed());
-        let delay = delay.or_else(|| git_is_busy().then_some(QUIET_AFTER_EDIT));
+        let delay = delay.or_else(|| git_is_busy().then_some(GIT_LOOK_INTERVAL));
         delay.filter(|_| pending.since.elapsed() < LONGEST_DELAY)
     }
 
@@ -201,14 +207,18 @@ impl Updates {
 
 impl State {
     fn note(&mut self, change: Change) {
-        let now = Instant::now();
-        let first = Pending { folders_changed: false, since: now, last: now, events: 0 };
+        let (now, saved) = (Instant::now(), Some(BTreeSet::new()));
+        let first = Pending { folders_changed: false, saved, since: now, last: now, events: 0 };
         let pending = self.pending.get_or_insert(first);
         pending.folders_changed |= change == Change::Folder;
+        match (change, &mut pending.saved) {
+            (Change::Saved(path), Some(saved)) => drop(saved.insert(path)),
+            (_, saved) => *saved = None,
+        }
         (pending.last, pending.events) = (now, pending.events + 1);
     }
 
     fn behind_since(&self) -> Option<Instant> {
-        self.updating_since.or(self.pending.map(|pending| pending.since))
+        self.updating_since.or(self.pending.as_ref().map(|pending| pending.since))
     }
 }

@@ -10,7 +10,7 @@ use magesnap_tests::{Client, binary};
 use serde_json::{Value, json};
 
 use crate::measure::{Times, Usage, compare, duration, report, usage};
-use crate::{Options, baselines, shop};
+use crate::{Options, baselines, saving, shop};
 
 const UPDATES: usize = 5;
 /// The indexer reads again what changed within the last two seconds.
@@ -55,7 +55,9 @@ pub fn measure(options: &Options, scratch: &Path) -> Result<Bench> {
     report_size("snapshot", blobs.map(|it| Ok(it?.metadata()?.len())).sum::<Result<_>>()?);
 
     let walk = Times::measure(0..UPDATES, |_| baselines::walk(&all_files))?;
+    report("a bare walk", duration(walk.median()));
     measure_updates(&bench, walk.median())?;
+    saving::measure(&bench, walk.median())?;
     // These would take a grown shop several times as long as all the rest.
     if options.grow.is_none() {
         measure_parsing(&bench, &all_files)?;
@@ -103,7 +105,7 @@ fn measure_updates(bench: &Bench, walk: f64) -> Result<()> {
     ];
     for (what, file) in edits {
         let update = |round| {
-            file.into_iter().try_for_each(|file| shop::edit_probe(&bench.shop, file, round))?;
+            file.map(|file| shop::edit_probe(&bench.shop, file, round)).transpose()?;
             Ok(index(&bench.shop, &bench.snapshot, &[])?.seconds)
         };
         let seconds = Times::new((1..=UPDATES).map(update).collect::<Result<_>>()?).median();

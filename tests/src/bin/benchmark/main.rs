@@ -10,6 +10,7 @@ mod check;
 mod editing;
 mod measure;
 mod questions;
+mod saving;
 mod serving;
 mod shop;
 
@@ -67,7 +68,7 @@ struct Options {
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
 
-    /// ripgrep, to compare `grep` with
+    /// ripgrep, to compare `grep` and the code graph with
     #[arg(long, value_name = "PROGRAM")]
     ripgrep: Option<PathBuf>,
 

@@ -17,6 +17,9 @@ use crate::{Options, baselines};
 const STARTS: usize = 9;
 /// Long enough for a server to verify or load its index in the background.
 const WARMING_TIME: Duration = Duration::from_secs(10);
+/// The tools that stand in for a search of the whole shop, each with the parameter of that name.
+const SEARCHED_NAMES: [(&str, &str); 2] =
+    [("find_callers", "methodName"), ("trace_data_flow", "attributeKey")];
 
 pub fn measure(options: &Options, bench: &Bench) -> Result<()> {
     let searches = match &options.queries {
@@ -44,7 +47,7 @@ pub fn measure(options: &Options, bench: &Bench) -> Result<()> {
         peer.hang_up()?;
     }
     measure_grep(options, bench, &mut client)?;
-    measure_tools(bench, &mut client)?;
+    measure_tools(options, bench, &mut client)?;
     let private = megabytes(client.process_id(), "RssAnon")?;
     report("private memory after all these", format_args!("{private:.0} MB"));
     Ok(())
@@ -133,7 +136,7 @@ fn measure_grep(options: &Options, bench: &Bench, client: &mut Client) -> Result
     Ok(())
 }
 
-fn measure_tools(bench: &Bench, client: &mut Client) -> Result<()> {
+fn measure_tools(options: &Options, bench: &Bench, client: &mut Client) -> Result<()> {
     for (group, sources) in GROUPS {
         report(format_args!("{group} tools, p50 and p95"), "");
         for source in *sources {
@@ -146,6 +149,15 @@ fn measure_tools(bench: &Bench, client: &mut Client) -> Result<()> {
             })?;
             let asked = format!("{} of {} answered", questions.len() - failures, questions.len());
             report(format_args!("  {}", source.0), format_args!("{} ({asked})", spread(&times)));
+            let searched = SEARCHED_NAMES.iter().find(|(tool, _)| *tool == source.0);
+            if let Some((ripgrep, (_, parameter))) = options.ripgrep.as_ref().zip(searched) {
+                let names = questions.iter().filter_map(|it| it[parameter].as_str());
+                let theirs = Times::measure(names, |name| {
+                    let mut search = Command::new(ripgrep);
+                    Ok(search.args(["--no-ignore", "-w", "-e", name]).arg(&bench.shop).output()?)
+                })?;
+                compare("  `rg -w` for the name, p95", theirs.percentile(95), times.percentile(95));
+            }
         }
     }
     Ok(())

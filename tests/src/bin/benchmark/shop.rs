@@ -10,7 +10,7 @@ use regex::bytes::{Captures, Regex};
 use serde_json::Value;
 
 /// The module that the benchmark adds, and edits.
-const PROBE: &str = "app/code/Benchmark/Probe";
+pub const PROBE: &str = "app/code/Benchmark/Probe";
 pub const CONFIG_PHP: &str = "app/etc/config.php";
 
 struct Module {
@@ -100,8 +100,8 @@ pub fn add_probe(shop: &Path) -> Result<()> {
     enable(shop, &["Benchmark_Probe".to_owned()])
 }
 
-/// Each round changes what the file means, and not only its text.
-pub fn edit_probe(shop: &Path, file: &str, round: usize) -> Result<()> {
+/// Each round changes what the file means, and not only its text, which this gives.
+pub fn edit_probe(shop: &Path, file: &str, round: usize) -> Result<String> {
     let registrar = r"\Magento\Framework\Component\ComponentRegistrar";
     let text = match file {
         "registration.php" => {
@@ -123,7 +123,8 @@ pub fn edit_probe(shop: &Path, file: &str, round: usize) -> Result<()> {
             "s".repeat(round)
         ),
     };
-    Ok(fs::write(shop.join(PROBE).join(file), text)?)
+    fs::write(shop.join(PROBE).join(file), &text)?;
+    Ok(text)
 }
 
 fn enable(shop: &Path, modules: &[String]) -> Result<()> {

@@ -184,7 +184,8 @@ fn references(shop: &Shop<'_>, name: &str, paging: Paging) -> Result<Groups> {
     const HOLDERS: Group = Group::new(3, "declaration", "Held by");
 
     let mut all = Vec::new();
-    for path in [name].into_iter().chain(uses::paths_below(shop, name)?) {
+    for path in [name].into_iter().chain(uses::paths_below(shop, name)?.iter().map(String::as_str))
+    {
         let uses = Uses::read(shop, path, |site| Ok(Reference::from(site)))?;
         let found = (uses.php.into_iter().map(|found| (CODE, found)))
             .chain(uses.xml.iter().map(|found| (XML, found.into())))

@@ -46,9 +46,9 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let query = Query::new(&args.job_name, None);
     let mut found = Found::about(shop, Subject::Cron, &query.text)?;
     let mut fitting = Vec::new();
-    for job in cron::jobs(shop)? {
+    for job in cron::jobs(shop)?.iter() {
         let texts = job.class.iter().chain(&job.config_path).chain([&job.group]);
-        fitting.extend(found.weigh(&query, &job.name, texts).map(|fit| (fit, job)));
+        fitting.extend(found.weigh(&query, &job.name, texts).map(|fit| (fit, job.clone())));
     }
     found.add_all(fitting, |job, in_detail| {
         let implementation = match job.class.as_ref().zip(job.method.as_ref()) {
