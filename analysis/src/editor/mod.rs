@@ -21,6 +21,7 @@ pub use self::facts::{Facts, facts};
 pub use self::lenses::{Hint, Lens, hints, lenses};
 pub use self::symbols::{Declared, declared_in, declared_like};
 pub use self::targets::{definitions_at, implementations};
+pub use self::wiring::by_area;
 use crate::SymbolKind;
 
 /// One line about a symbol.

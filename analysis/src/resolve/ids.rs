@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use itertools::Itertools;
 use magesnap_format::records::admin::{ACL, MENU};
 use magesnap_format::records::command::COMMANDS;
 use magesnap_format::records::cron::CRON_JOBS;
@@ -17,6 +18,7 @@ use magesnap_format::records::indexer::INDEXERS;
 use magesnap_format::records::layout::{ELEMENTS, HANDLES};
 use magesnap_format::records::queue::{CONSUMERS, TOPICS};
 use magesnap_format::records::requirejs::SCRIPT_IDS;
+use magesnap_format::records::route::ACTIONS;
 use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES, KEY_TABLES};
 use magesnap_format::records::setting::{IDLE_SETTINGS, SAVED_VALUES, SETTINGS};
 use magesnap_format::records::ui_component::UI_COMPONENTS;
@@ -84,8 +86,17 @@ pub fn commonly_mistyped<'a>(shop: &Shop<'a>) -> Result<Vec<&'a str>> {
         snapshot.keys(&ACL)?,
         snapshot.keys(&TOPICS)?,
         snapshot.keys(&CRON_JOBS)?,
+        snapshot.keys(&COMMANDS)?,
+        snapshot.keys(&ELEMENTS)?,
+        without_scope(snapshot.keys(&HANDLES)?),
+        without_scope(snapshot.keys(&ACTIONS)?),
     ];
     Ok(lists.concat())
+}
+
+/// The names in keys that open with a design or an area, each once.
+fn without_scope(keys: Vec<&str>) -> Vec<&str> {
+    keys.into_iter().filter_map(|key| Some(key.rsplit_once(' ')?.1)).unique().collect()
 }
 
 pub fn when(is_it: bool, name: &str) -> Recognised {

@@ -1,17 +1,16 @@
-//! A local page for people, over the server's tools.
+//! A local map of the shop for people, in which every name is a link.
 //!
-//! Pages are plain HTML with one style sheet and no script. The templates escape all that they are
-//! given, so the shop's text stays text.
+//! [`pages`] draw the typed values of `analysis` and `check` with the help of [`parts`]. They are
+//! plain HTML with one style sheet and no script. The templates escape all that they are given, so
+//! the shop's text stays text.
 
-mod answers;
-mod diff;
+mod frame;
 mod links;
 mod login;
-mod overview;
-mod pictures;
-mod source;
+mod page;
+mod pages;
+mod parts;
 mod subjects;
-mod tools;
 mod visit;
 
 use std::sync::Arc;
@@ -23,18 +22,15 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
-use axum::routing::{MethodRouter, get};
+use axum::routing::get;
 use magesnap_server::environment;
 use magesnap_server::service::Service;
 
 pub use self::login::Login;
-use self::visit::{Page, Parameters, Visit};
+use self::visit::Parameters;
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; \
                       frame-ancestors 'none'";
-
-/// Draws the page for what follows the first part of the path.
-type View = fn(&Visit<'_>, &str) -> magesnap_analysis::Result<Page>;
 
 /// Serves until the process is asked to stop.
 pub fn serve(listener: std::net::TcpListener, service: Service, login: Login) -> Result<()> {
@@ -55,40 +51,22 @@ pub fn serve(listener: std::net::TcpListener, service: Service, login: Login) ->
 
 fn routes() -> Router<Arc<Service>> {
     let style = async || ([(header::CONTENT_TYPE, "text/css")], include_str!("style.css"));
-    Router::new()
-        .route("/", page(overview::snapshots))
-        .route("/modules", page(overview::modules))
-        .route("/search", page(subjects::search))
-        .route("/diff", page(diff::view))
-        .route("/tools", page(tools::list))
-        .route("/tool/{name}", page(tools::one))
-        .route("/file/{*path}", page(source::view))
-        .route("/class/{*name}", page(subjects::class))
-        .route("/module/{*name}", page(subjects::module))
-        .route("/event/{*name}", page(subjects::event))
-        .route("/table/{*name}", page(subjects::table))
-        .route("/route/{*name}", page(subjects::route))
-        .route("/layout/{*name}", page(subjects::layout))
-        .route("/style.css", get(style))
-        .fallback(async || (StatusCode::NOT_FOUND, "There is no such page.\n"))
+    Router::new().route("/", get(page)).route("/{*path}", get(page)).route("/style.css", get(style))
 }
 
-fn page(view: View) -> MethodRouter<Arc<Service>> {
-    get(
-        async move |State(service): State<Arc<Service>>,
-                    name: Option<Path<String>>,
-                    Query(parameters): Query<Parameters>| {
-            let name = name.map(|Path(name)| name).unwrap_or_default();
-            let draw = move || {
-                let (status, markup) =
-                    visit::draw(&service, parameters, |visit| view(visit, &name));
-                (status, Html(markup.into_string())).into_response()
-            };
-            let fault = "This page hit a fault in magesnap; the terminal has the place.\n";
-            let drawn = tokio::task::spawn_blocking(draw).await;
-            drawn.unwrap_or_else(|_| (StatusCode::INTERNAL_SERVER_ERROR, fault).into_response())
-        },
-    )
+async fn page(
+    State(service): State<Arc<Service>>,
+    path: Option<Path<String>>,
+    Query(parameters): Query<Parameters>,
+) -> Response {
+    let path = path.map(|Path(path)| path).unwrap_or_default();
+    let draw = move || {
+        let (status, markup) = frame::draw(&service, &path, parameters);
+        (status, Html(markup.into_string())).into_response()
+    };
+    let fault = "This page hit a fault in magesnap; the terminal has the place.\n";
+    let drawn = tokio::task::spawn_blocking(draw).await;
+    drawn.unwrap_or_else(|_| (StatusCode::INTERNAL_SERVER_ERROR, fault).into_response())
 }
 
 /// A web page elsewhere must not read the shop by binding its own name to the loopback address.

@@ -1,146 +1,138 @@
-//! The page of a class, module, event, table, route or layout handle, and of a search.
+//! Which symbols have a page, and what their kinds are called in addresses and in words.
 
-use magesnap_analysis::Result;
-use magesnap_format::records::file::Area;
-use maud::{Markup, html};
+use magesnap_analysis::phrases::Catalog;
+use magesnap_analysis::{
+    ClassName, Error, IdKind, MemberName, ModuleName, Result, Shop, Symbol, classes, di, modules,
+    resolve,
+};
+use magesnap_format::records::component::ComponentKind;
 
-use super::pictures::{self, Picture};
-use super::visit::{Page, Visit};
-use super::{answers, links};
+const IDS: &[(IdKind, &str, &str)] = &[
+    (IdKind::AclResource, "acl", "ACL resource"),
+    (IdKind::ApiRoute, "route", "web API route"),
+    (IdKind::Attribute, "attribute", "attribute"),
+    (IdKind::Block, "block", "layout element"),
+    (IdKind::CacheType, "cache", "cache type"),
+    (IdKind::Carrier, "carrier", "carrier"),
+    (IdKind::Column, "column", "column"),
+    (IdKind::Command, "command", "command"),
+    (IdKind::Component, "module", "theme or library"),
+    (IdKind::ConfigPath, "setting", "setting"),
+    (IdKind::Consumer, "consumer", "consumer"),
+    (IdKind::CronJob, "cron", "cron job"),
+    (IdKind::EmailTemplate, "email", "email"),
+    (IdKind::Event, "event", "event"),
+    (IdKind::Fieldset, "fieldset", "fieldset"),
+    (IdKind::GraphQlField, "graphql-field", "GraphQL field"),
+    (IdKind::GraphQlOperation, "graphql", "GraphQL operation"),
+    (IdKind::GraphQlType, "graphql-type", "GraphQL type"),
+    (IdKind::Indexer, "indexer", "indexer"),
+    (IdKind::LayoutHandle, "layout", "layout handle"),
+    (IdKind::MenuItem, "menu", "menu item"),
+    (IdKind::PaymentMethod, "payment", "payment method"),
+    (IdKind::Phrase, "phrase", "phrase"),
+    (IdKind::ProductType, "product-type", "product type"),
+    (IdKind::Route, "route", "route"),
+    (IdKind::Script, "script", "script"),
+    (IdKind::Table, "table", "table"),
+    (IdKind::TableKey, "key", "key of a table"),
+    (IdKind::Template, "template", "template"),
+    (IdKind::Topic, "topic", "topic"),
+    (IdKind::TotalsCollector, "total", "totals collector"),
+    (IdKind::UiComponent, "ui-component", "UI component"),
+    (IdKind::Widget, "widget", "widget"),
+];
 
-/// One tool's answer about the page's subject.
-struct Section {
-    title: &'static str,
-    tool: &'static str,
-    /// The parameter that takes the subject's name.
-    parameter: &'static str,
-    more: &'static [(&'static str, &'static str)],
-    picture: Option<Picture>,
+pub struct Kind {
+    /// The first part of its pages' paths.
+    pub word: &'static str,
+    pub noun: &'static str,
 }
 
-impl Section {
-    fn new(title: &'static str, tool: &'static str, parameter: &'static str) -> Self {
-        Self { title, tool, parameter, more: &[], picture: None }
-    }
-
-    fn drawn(self, picture: Picture) -> Self {
-        Self { picture: Some(picture), ..self }
-    }
-}
-
-pub fn class(visit: &Visit<'_>, name: &str) -> Result<Page> {
-    let sections = [
-        Section::new("Declaration", "find_class", "className"),
-        Section::new("Plugins", "find_plugin", "targetClass").drawn(pictures::plugin_chains),
-        Section::new("Wiring", "find_di_wiring", "className"),
-        Section::new("Impact", "impact_analysis", "className"),
-    ];
-    page(visit, "class", name, &sections)
-}
-
-pub fn module(visit: &Visit<'_>, name: &str) -> Result<Page> {
-    let sections = [
-        Section::new("Structure", "module_structure", "moduleName").drawn(pictures::dependencies),
-        Section::new("Findings", "validate_config", "path"),
-        Section::new("Files", "list_files", "module"),
-    ];
-    page(visit, "module", name, &sections)
-}
-
-pub fn event(visit: &Visit<'_>, name: &str) -> Result<Page> {
-    page(
-        visit,
-        "event",
-        name,
-        &[Section::new("Flow", "find_event_flow", "eventName").drawn(pictures::flow)],
-    )
-}
-
-pub fn table(visit: &Visit<'_>, name: &str) -> Result<Page> {
-    let sections = [
-        Section::new("Schema", "find_db_schema", "tableName"),
-        Section::new("Usage", "find_table_usage", "tableName"),
-        Section::new("Triggers", "find_trigger", "tableName"),
-    ];
-    page(visit, "table", name, &sections)
-}
-
-pub fn route(visit: &Visit<'_>, name: &str) -> Result<Page> {
-    let flow = Section::new("Flow", "trace_flow", "entryPoint").drawn(pictures::flow);
-    page(visit, "route", name, &[Section { more: &[("depth", "deep")], ..flow }])
-}
-
-pub fn layout(visit: &Visit<'_>, name: &str) -> Result<Page> {
-    let tree = Section::new("Merged layout", "find_layout", "handle").drawn(pictures::layout_tree);
-    page(visit, "layout", name, &[tree])
-}
-
-pub fn search(visit: &Visit<'_>, _: &str) -> Result<Page> {
-    let query = visit.parameter("q").unwrap_or_default().trim();
-    let sections = [
-        Section::new("What it is", "explain", "name"),
-        Section::new("Best files", "search", "query"),
-    ];
-    let body = html! {
-        @if query.is_empty() { p.notice { "Type a name or a few words into the box above." } }
-        @else {
-            @if let Ok(Some(kind)) = links::page_kind(&visit.shop, query) {
-                p { a.button href=(visit.links.to(&format!("{kind}/{query}"), &[])) { "Open the page of this " (kind) } }
-            }
-            @for section in &sections {
-                (draw(visit, section, query).unwrap_or_default())
-            }
+pub fn kind(symbol: &Symbol) -> Kind {
+    let (word, noun) = match symbol {
+        Symbol::Class(_) | Symbol::Parameter(_) | Symbol::Namespace(_) => ("class", "class"),
+        Symbol::VirtualType(_) => ("class", "virtual type"),
+        Symbol::Method(_) => ("method", "method"),
+        Symbol::Constant(_) => ("constant", "constant"),
+        Symbol::Module(_) => ("module", "module"),
+        Symbol::File(_) => ("file", "file"),
+        Symbol::Id(kind, _) => {
+            IDS.iter().find(|row| row.0 == *kind).map(|row| (row.1, row.2)).unwrap_or_default()
         }
     };
-    Ok(Page { kind: "search", title: query.to_owned(), body })
+    Kind { word, noun }
 }
 
-/// If the first section knows no such thing, there is no page.
-fn page(visit: &Visit<'_>, kind: &'static str, name: &str, sections: &[Section]) -> Result<Page> {
-    let mut drawn = Vec::new();
-    for section in sections {
-        match draw(visit, section, name) {
-            Err(error) if drawn.is_empty() => return Err(error),
-            outcome => drawn.push(outcome.unwrap_or_else(|error| {
-                html! { section id=(section.tool) { h2 { (section.title) } p.notice { (error) } } }
-            })),
-        }
+/// The symbol whose page shows `symbol`, if the shop has such a thing. Only these get links, so
+/// that none leads nowhere.
+pub fn shown_as(shop: &Shop<'_>, symbol: &Symbol) -> Result<Option<Symbol>> {
+    let name = symbol.to_string();
+    // A browser would resolve these parts of a path.
+    if name.is_empty() || name.split('/').any(|part| [".", ".."].contains(&part)) {
+        return Ok(None);
     }
-    let (path, area) = (format!("{kind}/{name}"), visit.parameter("area"));
-    let body = html! {
-        div.bar {
-            @if sections.len() > 1 {
-                nav aria-label="Sections" { @for section in sections { a href={ "#" (section.tool) } { (section.title) } } }
-            }
-            @if ["class", "event"].contains(&kind) {
-                nav.choices aria-label="Area" {
-                    a href=(visit.links.to(&path, &[])) aria-current=[area.is_none().then_some("true")] { "all areas" }
-                    @for each in Area::ALL.iter().map(|each| each.as_str()) {
-                        a href=(visit.links.to(&path, &[("area", each)])) aria-current=[(area == Some(each)).then_some("true")] { (each) }
-                    }
-                }
-            }
+    let exists = match symbol {
+        Symbol::Class(class) | Symbol::VirtualType(class) => return shown_class(shop, class),
+        Symbol::Parameter(it) => return shown_class(shop, &it.class),
+        Symbol::Namespace(_) => false,
+        Symbol::Method(it) => shop.types.method(&it.class, &it.name)?.is_some(),
+        Symbol::Constant(it) => classes::constant_owner(shop, it)?.is_some(),
+        Symbol::Module(_) | Symbol::Id(IdKind::Component, _) => {
+            shop.snapshot.components()?.named(&name).is_some()
         }
-        @for section in drawn { (section) }
+        Symbol::File(path) => shop.snapshot.file(path)?.is_some(),
+        Symbol::Id(IdKind::Phrase, _) => {
+            let catalog = Catalog::load(shop)?;
+            !catalog.sites(&name).is_empty() || catalog.rows(&name).next().is_some()
+        }
+        Symbol::Id(id, _) => !kind(symbol).word.is_empty() && resolve::is_id(shop, *id, &name)?,
     };
-    Ok(Page { kind, title: name.to_owned(), body })
+    Ok(exists.then(|| symbol.clone()))
 }
 
-fn draw(visit: &Visit<'_>, section: &Section, name: &str) -> Result<Markup> {
-    let mut arguments = [&[(section.parameter, name)], section.more].concat();
-    for parameter in visit.shop.tool(section.tool)?.parameters() {
-        if ["area", "theme"].contains(&&*parameter.name) {
-            arguments
-                .extend(visit.parameter(&parameter.name).map(|value| (&*parameter.name, value)));
-        }
+fn shown_class(shop: &Shop<'_>, name: &str) -> Result<Option<Symbol>> {
+    if shop.types.entry(name)?.is_some() || di::virtual_base(shop, name)?.is_some() {
+        return classes::symbol(shop, name).map(Some);
     }
-    let answer = visit.ask(section.tool, &arguments)?;
-    let address = visit.links.to(&format!("tool/{}", section.tool), &arguments);
-    Ok(html! {
-        section id=(section.tool) {
-            h2 { (section.title) " " a.place href=(address) { (section.tool) } }
-            @if let Some(picture) = section.picture.and_then(|draw| draw(visit, &*answer)) { (picture) }
-            (answers::outline(visit, &*answer, section.tool, &arguments))
+    Ok(classes::generated_from(shop, name)?.map(|source| Symbol::Class(ClassName::new(&source))))
+}
+
+/// What the path `word/name` stands for. People also type these, so a short name will do.
+pub fn at(shop: &Shop<'_>, word: &str, name: &str) -> Result<Symbol> {
+    let symbol = match (word, classes::split_method(name)) {
+        ("class", _) => return classes::symbol(shop, &classes::resolve(shop, name)?),
+        ("method", (Some(class), method)) => {
+            let class = classes::resolve_having(shop, class, method)?;
+            let member = shop.types.method(&class, method)?;
+            let member = member.ok_or_else(|| classes::unknown_method(shop, &class, method))?;
+            Symbol::Method(MemberName::new(&class, &member.name))
         }
-    })
+        ("constant", (Some(class), constant)) => Symbol::Constant(MemberName::new(class, constant)),
+        ("module", _) => component(shop, name)?,
+        _ => {
+            let row = IDS.iter().rfind(|row| row.1 == word);
+            let (kind, ..) = row.ok_or_else(|| Error::invalid("There is no such page."))?;
+            Symbol::Id(*kind, name.to_owned())
+        }
+    };
+    // These pages take more than ids, such as a URL for a layout, and refuse the rest themselves.
+    let is_open = ["event", "layout", "route", "table"].contains(&word);
+    if is_open || shown_as(shop, &symbol)?.is_some() {
+        Ok(symbol)
+    } else {
+        Err(resolve::unknown(shop, name)?)
+    }
+}
+
+fn component(shop: &Shop<'_>, name: &str) -> Result<Symbol> {
+    let query = magesnap_analysis::query::Query::new(name, None);
+    let exact = shop.snapshot.components()?.named(name);
+    match exact.or(modules::fitting(shop, &query)?.first().copied()) {
+        Some(it) if it.kind == ComponentKind::Module => {
+            Ok(Symbol::Module(ModuleName::new(&it.name)))
+        }
+        Some(it) => Ok(Symbol::Id(IdKind::Component, it.name.clone())),
+        None => Err(Error::unknown("module", name, modules::names(shop)?)),
+    }
 }

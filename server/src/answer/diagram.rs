@@ -24,15 +24,6 @@ impl Diagram {
         self.edges.insert(edge);
     }
 
-    pub fn labels(&self) -> &IndexSet<String> {
-        &self.nodes
-    }
-
-    /// From and to, as positions in [`Self::labels`], and a label that may be empty.
-    pub fn edges(&self) -> impl Iterator<Item = (usize, usize, &str)> {
-        self.edges.iter().map(|(from, to, label)| (*from, *to, label.as_str()))
-    }
-
     /// As many nodes as fit in `budget` characters, in the order in which they were added.
     pub fn to_mermaid(&self, budget: usize) -> String {
         const LAST_LINE: usize = 40;

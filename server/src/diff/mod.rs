@@ -7,4 +7,4 @@ mod words;
 
 pub use self::filter::{Filter, MinSeverity};
 pub use self::report::{Entry, Report};
-pub use self::words::severity_word;
+pub use self::words::{action_word, detail_line, note, noun, relation_words, severity_word};

@@ -63,16 +63,22 @@ pub fn note(reason: Reason) -> &'static str {
     }
 }
 
+pub fn relation_words(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Subclass => "inherits from",
+        Relation::Override => "overrides",
+        Relation::Preference => "is preferred to",
+        Relation::Plugin => "is a plugin of",
+        Relation::Mixin => "is a mixin of",
+    }
+}
+
 pub fn detail_line(detail: &Detail) -> String {
     match detail {
         Detail::Removed(text) => format!("- {text}"),
         Detail::Added(text) => format!("+ {text}"),
         Detail::Reordered(text) => format!("now in another turn: {text}"),
-        Detail::Target(Relation::Subclass, name) => format!("inherits from {name}"),
-        Detail::Target(Relation::Override, name) => format!("overrides {name}"),
-        Detail::Target(Relation::Preference, name) => format!("is preferred to {name}"),
-        Detail::Target(Relation::Plugin, name) => format!("is a plugin of {name}"),
-        Detail::Target(Relation::Mixin, name) => format!("is a mixin of {name}"),
+        Detail::Target(relation, name) => format!("{} {name}", relation_words(*relation)),
         Detail::Message(message) => message.clone(),
         Detail::OtherTypes(count) => format!("likewise for {}", counted(*count, "other type")),
         Detail::MoreLines(count) => format!("and {}", counted(*count, "more line")),

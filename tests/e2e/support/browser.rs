@@ -84,6 +84,15 @@ impl Browser {
         );
     }
 
+    pub fn resize(&self, width: u32, height: u32) {
+        let screen =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": true });
+        self.post(
+            "/goog/cdp/execute",
+            json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": screen }),
+        );
+    }
+
     fn post(&self, path: &str, body: Value) -> Value {
         let (status, answer) = self.request("POST", path, &body.to_string());
         assert_eq!(status, 200, "{answer}");
