@@ -18,8 +18,7 @@ pub(crate) mod tags;
 mod words;
 mod xml;
 
-pub use self::definitions::definitions;
-pub(crate) use self::definitions::view_files_in;
+pub use self::definitions::{definitions, view_files_in};
 pub use self::expected::{Expected, expected_at};
 pub use self::members::class_behind;
 pub use self::occurrence::{Form, Occurrence};
