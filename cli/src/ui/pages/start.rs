@@ -96,8 +96,8 @@ fn problems(visit: Visit<'_>) -> Result<Vec<Markup>> {
     let unwalked = contents::skipped_under(visit.shop, "")?.into_iter().filter(|it| !it.by_rule);
     let mut rows = unwalked.map(|it| row(it.path.render(), &it.reason)).collect_vec();
     for file in visit.shop.snapshot.files(Scope::All)? {
-        let skipped = file.skipped.iter().map(|why| (1, why));
-        let all = skipped.chain(file.diagnostics.iter().map(|it| (it.line, &it.message)));
+        let skipped = file.unread().map(|why| (1, why)).into_iter();
+        let all = skipped.chain(file.diagnostics.iter().map(|it| (it.line, &*it.message)));
         rows.extend(all.map(|(line, why)| row(visit.path(&file.place(line)), why)));
     }
     Ok(rows)

@@ -3,14 +3,6 @@
 use super::{Site, words};
 use crate::support::assert_holds;
 
-#[track_caller]
-fn assert_in_order(text: &str, parts: &[&str]) {
-    parts.iter().fold(text, |rest, part| match rest.split_once(part) {
-        Some((_, after)) => after,
-        None => panic!("{part:?} is missing or too early in {text}"),
-    });
-}
-
 #[test]
 fn a_page_names_its_snapshot_and_offers_the_others() {
     let site = Site::start();
@@ -26,7 +18,7 @@ fn a_page_names_its_snapshot_and_offers_the_others() {
 fn a_class_has_the_chains_of_every_area() {
     let site = Site::start();
     let page = |query| words(&site.page(&format!("/class/TotalsCalculator?snapshot=next{query}")));
-    assert_in_order(&page(""), &["calculate() frontend", "calculate()", "after", "tin_deposit"]);
+    assert_holds(&page(""), &["calculate() frontend", "calculate()", "after", "tin_deposit"]);
     assert_holds(&page("&area=global"), &["No plugin runs in global"]);
 }
 
@@ -40,18 +32,15 @@ fn a_block_is_that_of_the_chosen_theme() {
         let kept = format!("theme={theme}&snapshot=next");
         let block = format!("/block/cart.summary?handle=checkout_cart_index&{kept}");
         let layout = site.page(&format!("/layout/checkout_cart_index?{kept}"));
-        assert_holds(&layout, &[&block.replace('&', "&amp;"), &format!(r#""true">{theme}<"#)]);
-        assert_in_order(&words(&site.page(&block)), &["Drawn from", drawn_from, "Declared on"]);
+        assert_holds(&layout, &[&format!(r#""true">{theme}<"#), &block.replace('&', "&amp;")]);
+        assert_holds(&words(&site.page(&block)), &["Drawn from", drawn_from, "Declared on"]);
     }
 }
 
 #[test]
 fn an_event_goes_from_its_dispatch_down_to_its_observers() {
     let page = words(&Site::start().page("/event/checkout_order_placed"));
-    assert_in_order(
-        &page,
-        &["Dispatched by", "OrderManagement::place", "Observed by", "AwardPoints"],
-    );
+    assert_holds(&page, &["Dispatched by", "OrderManagement::place", "Observed by", "AwardPoints"]);
 }
 
 #[test]
@@ -59,7 +48,7 @@ fn the_boxes_of_a_flow_and_the_matches_of_grep_lead_to_their_lines() {
     let site = Site::start();
     let controller = "/file/vendor/kettle/module-checkout/Controller/Cart/Add.php?snapshot=live#L";
     let flow = site.page("/route/checkout/cart/add");
-    assert_in_order(&flow, &[r#"class="flow""#, "Model%5CCart::addProduct?", controller]);
+    assert_holds(&flow, &[r#"class="flow""#, "Model%5CCart::addProduct?", controller]);
     let matches = site.page("/tool/grep?pattern=function+aroundCollectRates&context=0");
     assert_holds(&matches, &["Plugin/FreeShipping.php?snapshot=live#L17"]);
 }
@@ -67,25 +56,22 @@ fn the_boxes_of_a_flow_and_the_matches_of_grep_lead_to_their_lines() {
 #[test]
 fn names_in_source_are_links() {
     let page = Site::start().page("/file/app/code/Teahouse/Tins/etc/events.xml?snapshot=next");
-    assert_in_order(&page, &[r#"id="L"#, "/event/tins_sold?", "/class/Teahouse%5CTins%5CTin?"]);
+    assert_holds(&page, &[r#"id="L"#, "/event/tins_sold?", "/class/Teahouse%5CTins%5CTin?"]);
 }
 
 #[test]
 fn a_finding_has_its_line_and_its_fix() {
     let page = Site::start().page("/findings?rule=missing-class&snapshot=next");
     let parts = ["crontab/di.xml?snapshot=next#L", "<mark>", "Fix: ", "code gone", "code come"];
-    assert_in_order(&page, &parts);
-    assert_in_order(&words(&page), &["Fix: ", "FlatRtae", "FlatRate"]);
+    assert_holds(&page, &parts);
+    assert_holds(&words(&page), &["Fix: ", "FlatRtae", "FlatRate"]);
 }
 
 #[test]
 fn a_comparison_counts_by_kind_and_filters() {
     let site = Site::start();
     let all = words(&site.page("/diff?old=live&new=next"));
-    assert_in_order(
-        &all,
-        &["live → next", "By kind", "table 1", "high finding", "low table added"],
-    );
+    assert_holds(&all, &["live → next", "By kind", "table 1", "high finding", "low table added"]);
     let tables = site.page("/diff?old=live&new=next&kind=table");
     assert_holds(&tables, &["1 change in effect", "/table/tea_tin?snapshot=next"]);
     // What is gone is in the old snapshot.
@@ -100,5 +86,5 @@ fn the_start_tells_what_is_not_stock() {
     let page = words(&Site::start().page("/?snapshot=next"));
     let parts =
         ["3 Own modules", "What is not stock", "FreeShipping", "Findings", "Teahouse/green"];
-    assert_in_order(&page, &parts);
+    assert_holds(&page, &parts);
 }

@@ -40,7 +40,11 @@ fn a_typo_gives_near_names_as_links() {
 #[test]
 fn a_question_gives_one_list_with_namespaces() {
     let page = words(&Site::start().page("/search?q=where+are+loyalty+points+awarded"));
-    assert_eq!(page.matches(r"Teahouse\Loyalty\Observer\AwardPoints").count(), 1, "{page}");
+    assert_eq!(
+        page.matches(r"Teahouse\Loyalty\Observer\AwardPoints observer").count(),
+        1,
+        "{page}"
+    );
 }
 
 #[test]

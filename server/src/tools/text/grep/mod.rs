@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use self::pattern::Pattern;
 use self::selection::Selection;
-use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use crate::answer::{Answer, Line, Link, Page, Paging, Text, clip, counted};
 use crate::tool::Tool;
 use magesnap_analysis::{Result, Shop};
 
@@ -202,7 +202,7 @@ impl Answer for Matches {
         out.page(page, |out, found| {
             let Place { file, line, .. } = &found.place;
             if *file != last.file {
-                out.line(file);
+                out.write(Line::default().link(file, Link::Place(found.place.clone())));
                 out.cite(file);
                 last = Place::new(file, 0);
             }
@@ -210,7 +210,7 @@ impl Answer for Matches {
             for (number, text) in (line - found.before.len() as u32..).zip(lines) {
                 if number > last.line {
                     let mark = if matching.contains(&(file, number)) { ':' } else { '-' };
-                    out.line(format_args!("{number}{mark}{text}"));
+                    out.code(Place::new(file, number), mark, text);
                     last.line = number;
                 }
             }
