@@ -14,8 +14,14 @@ pub const LINES_PER_PART: usize = 5000;
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.').remove(b'/').remove(b':');
 /// The storefront and the admin may each have one of these under the same name.
-const BY_AREA: [IdKind; 5] =
-    [IdKind::Block, IdKind::LayoutHandle, IdKind::Route, IdKind::Script, IdKind::Template];
+const BY_AREA: [IdKind; 6] = [
+    IdKind::Block,
+    IdKind::LayoutHandle,
+    IdKind::Route,
+    IdKind::Script,
+    IdKind::Template,
+    IdKind::UiComponent,
+];
 
 /// Every link keeps to the snapshot and the theme that were chosen.
 #[derive(Clone, Copy)]

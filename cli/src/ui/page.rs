@@ -27,6 +27,8 @@ pub struct Section {
     title: String,
     count: Option<usize>,
     is_open: bool,
+    /// On a wide screen it stands beside another such.
+    is_half: bool,
     body: Markup,
 }
 
@@ -42,7 +44,8 @@ impl Page {
 
     /// A section without a body is not shown.
     pub fn add(&mut self, title: &str, body: Markup) -> &mut Section {
-        self.sections.push_mut(Section { title: title.into(), count: None, is_open: true, body })
+        let title = title.into();
+        self.sections.push_mut(Section { title, count: None, is_open: true, is_half: false, body })
     }
 
     pub fn list<T>(
@@ -60,7 +63,7 @@ impl Page {
             hgroup {
                 @if !self.kind.is_empty() { p.kind { (self.kind) } }
                 @if !self.above.0.is_empty() { p.above { (self.above) } }
-                h1 { (self.title) }
+                h1 { (wrapping(&self.title)) }
             }
             (self.lead)
             @if sections.len() > 3 {
@@ -68,11 +71,13 @@ impl Page {
                     @for section in &sections { a href={ "#" (section.id()) } { (section.label()) } }
                 }
             }
-            @for section in sections {
-                details.card open[section.is_open] {
-                    summary { h2 { (section.label()) } }
-                    // A browser unfolds what holds the target of a link.
-                    div id=(section.id()) { (section.body) }
+            div.sections {
+                @for section in sections {
+                    details.card.half[section.is_half] open[section.is_open] {
+                        summary { h2 { (section.label()) } }
+                        // A browser unfolds what holds the target of a link.
+                        div id=(section.id()) { (section.body) }
+                    }
                 }
             }
         }
@@ -87,6 +92,10 @@ impl Section {
 
     pub fn fold(&mut self) {
         self.is_open = false;
+    }
+
+    pub fn halve(&mut self) {
+        self.is_half = true;
     }
 
     fn id(&self) -> String {
@@ -116,6 +125,12 @@ pub fn rows<T>(items: &[T], row: impl Fn(&T) -> Markup) -> Markup {
             }
         }
     }
+}
+
+/// A name that a narrow screen breaks between its parts.
+pub fn wrapping(name: &str) -> Markup {
+    let parts = name.split_inclusive("::").flat_map(|it| it.split_inclusive(['\\', '/']));
+    html! { @for (position, part) in parts.enumerate() { @if position > 0 { wbr; } (part) } }
 }
 
 /// Labelled values, without those that are empty.

@@ -51,7 +51,7 @@ pub fn view(visit: Visit<'_>, name: &str) -> Result<Page> {
         let address = visit.links.to_symbol(&symbol, &[("handle", &it.file.handle)]);
         visit.row(html! { "on " a.name href=(address) { (it.file.handle) } }, &it.place())
     });
-    references::add(visit, &mut page, &symbol)?;
+    references::add(visit, &mut page, &symbol)?.fold();
     Ok(page)
 }
 

@@ -8,11 +8,12 @@ use maud::html;
 use crate::ui::page::Page;
 use crate::ui::parts::changes;
 use crate::ui::parts::choices::{Filter, beside, filtered};
+use crate::ui::parts::names::owner_word;
 use crate::ui::visit::Visit;
 
 const FILTERS: [Filter<Customisation>; 4] = [
     ("risk", |it| it.risk.as_str().to_owned()),
-    ("owner", |it| it.owner.as_str().to_owned()),
+    ("owner", |it| owner_word(it.owner)),
     ("kind", |it| it.kind.as_str().to_owned()),
     ("module", |it| if it.module.is_empty() { "none".to_owned() } else { it.module.clone() }),
 ];

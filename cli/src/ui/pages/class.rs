@@ -18,15 +18,18 @@ use crate::ui::parts::names::{area_tag, joined, tag};
 use crate::ui::parts::{chains, references};
 use crate::ui::visit::Visit;
 
-const DEPENDENTS: [(Effect, &str); 8] = [
+const DEPENDENTS: [(Effect, &str); 11] = [
     (Effect::Subtype, "Subtypes"),
     (Effect::Injector, "Injected into"),
     (Effect::Caller, "Called by"),
     (Effect::EntryPoint, "Reached from"),
     (Effect::Xml, "Named in XML"),
     (Effect::Template, "Templates"),
+    (Effect::Email, "Emails"),
+    (Effect::PageScript, "Scripts"),
     (Effect::Mention, "Other mentions"),
     (Effect::Test, "Tests"),
+    (Effect::TestMention, "Other tests"),
 ];
 
 pub fn view(visit: Visit<'_>, symbol: &Symbol, name: &str) -> Result<Page> {
@@ -49,8 +52,8 @@ pub fn view(visit: Visit<'_>, symbol: &Symbol, name: &str) -> Result<Page> {
         };
         visit.row(fact, &it.place)
     });
-    page.list("Started by", &methods::entry_points(shop, name)?, |it| visit.entry_point(it));
     chains::add(visit, &mut page, name, None)?;
+    page.list("Started by", &methods::entry_points(shop, name)?, |it| visit.entry_point(it));
     page.add("Arguments", arguments(visit, name)?);
 
     let area = visit.area().unwrap_or(Area::Global);

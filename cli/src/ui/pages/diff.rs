@@ -8,20 +8,21 @@ use magesnap_analysis::words::counted;
 use magesnap_analysis::{IdKind, Result, Shop};
 use magesnap_server::answer;
 use magesnap_server::diff::{
-    Entry, Report, action_word, detail_line, note, noun, relation_words, severity_word,
+    Report, action_word, detail_line, note, noun, relation_words, severity_word,
 };
 use maud::{Markup, html};
 
 use crate::ui::links::Links;
-use crate::ui::page::{Page, rows};
+use crate::ui::page::Page;
 use crate::ui::parts::choices::{Filter, beside, filtered};
 use crate::ui::parts::code::before_and_after;
 use crate::ui::parts::findings::prose;
-use crate::ui::parts::names::{graphql_kind, tag};
+use crate::ui::parts::names::{graphql_kind, joined, tag};
 use crate::ui::visit::Visit;
 
 /// More details than this start folded.
 const OPEN_DETAILS: usize = 6;
+const NAMED_IN_A_RUN: usize = 3;
 
 const FILTERS: [Filter<Change>; 4] = [
     ("severity", |it| severity_word(it.severity).to_owned()),
@@ -46,15 +47,16 @@ pub fn view(visit: Visit<'_>) -> Result<Page> {
 
     let all = changes(&old, &new)?;
     let (passing, filters) = filtered(visit, &all, &FILTERS);
-    let report = Report { page: answer::Page::whole(passing.into_iter().cloned().collect()) };
-    let entries = report.sections().into_iter().flat_map(|it| it.entries).collect_vec();
+    let report = Report { page: answer::Page::whole(passing.iter().copied().cloned().collect()) };
+    let has_runs = visit.parameter("kind").is_none();
+    let entries = passing.chunk_by(|a, b| has_runs && are_alike(a, b)).collect_vec();
     let controls = html! {
         (filters)
         details.more { summary { "Other snapshots" } (form(visit, &names, [old_name, new_name])) }
     };
     let lead = html! {
         p.summary { (report.summary()) }
-        (beside(visit, &controls, &entries, |it| Ok(sides.entry(it)))?)
+        (beside(visit, &controls, &entries, |it| Ok(sides.entry(visit, it)))?)
     };
     let titled = |name: &str, shop: &Shop<'_>| match &shop.snapshot.manifest().magento_version {
         Some(release) => format!("{name} ({release})"),
@@ -62,6 +64,16 @@ pub fn view(visit: Visit<'_>) -> Result<Page> {
     };
     let title = format!("{} → {}", titled(old_name, &old), titled(new_name, &new));
     Ok(Page { kind: "changes in effect".to_owned(), ..Page::new(title, lead) })
+}
+
+fn are_alike(a: &Change, b: &Change) -> bool {
+    let likeness = |it: &Change| (it.severity, it.touches_own_code, it.kind, it.action, it.reason);
+    likeness(a) == likeness(b) && holder(a) == holder(b)
+}
+
+/// The module in which something changes, unless that is the module itself.
+fn holder(change: &Change) -> Option<&str> {
+    change.module.as_deref().filter(|_| change.kind != Kind::Module)
 }
 
 /// The last comparison is kept with the new snapshot, since each filter asks for it again.
@@ -100,30 +112,34 @@ struct Sides<'a> {
 }
 
 impl Sides<'_> {
-    fn entry(&self, entry: &Entry<'_>) -> Markup {
-        let (all, first) = (entry.changes(), &entry.changes()[0]);
+    /// One change in full, or the first subjects of several like ones and a link to them all.
+    fn entry(&self, visit: Visit<'_>, all: &[&Change]) -> Markup {
+        let (first, is_one) = (all[0], all.len() == 1);
         let (severity, side) = (severity_word(first.severity), self.citing(first));
+        let [_, _, (_, kind), (_, module)] = FILTERS;
+        let (kind, module) = (kind(first), (first.kind != Kind::Module).then(|| module(first)));
+        let filters =
+            [("severity", Some(severity)), ("kind", Some(&kind)), ("module", module.as_deref())];
+        let subjects = all.iter().unique_by(|it| &it.subject).take(NAMED_IN_A_RUN);
         html! {
             article.item {
-                p.head {
-                    span {
-                        span.tag.(severity) { (severity) } " "
-                        b {
-                            @if all.len() > 1 { (counted(all.len(), noun(first.kind))) } @else { (noun(first.kind)) }
-                            @if first.kind != Kind::UpgradeRisk { " " (action_word(first.action)) }
-                        }
-                        @if let Some(module) = &first.module { " in " (side.module(module)) }
-                        @if first.touches_own_code { " " (tag("own")) }
-                        @if let Some(reason) = first.reason { " " span.faint { (note(reason)) } }
+                p {
+                    span.tag.(severity) { (severity) } " "
+                    b {
+                        @if is_one { (kind) } @else { (counted(all.len(), &kind)) }
+                        @if first.kind != Kind::UpgradeRisk { " " (action_word(first.action)) }
                     }
+                    @if let Some(module) = holder(first) { " in " (side.module(module)) }
+                    @if first.touches_own_code { " " span.tag.owner { "own" } }
+                    @if let Some(reason) = first.reason { " " span.faint { (note(reason)) } }
                 }
-                @if all.len() > 1 {
-                    details.more {
-                        summary { "List them" }
-                        (rows(all, |it| html! { div { (self.change(it)) } }))
-                    }
-                } @else {
+                @if is_one {
                     (self.change(first))
+                } @else {
+                    p.head {
+                        span { (joined(subjects.map(|it| subject(self.citing(it), it)))) }
+                        a href=(visit.with(&filters)) { "List them" }
+                    }
                 }
             }
         }

@@ -39,8 +39,11 @@ pub fn view(visit: Visit<'_>, given: &str) -> Result<Page> {
             h3 { "Observed by " span.count { (observers.len()) } }
             @for it in &observers {
                 div.box.observer { p {
-                    span { (visit.class(it.class.as_deref().unwrap_or("no class"))) (area_tag(it.area)) }
-                    span { span.remark { (it.name) } " " (visit.place(&it.place)) }
+                    span {
+                        (visit.class(it.class.as_deref().unwrap_or("no class")))
+                        (area_tag(it.area)) (visit.owner_tag(&it.place))
+                    }
+                    (visit.place_as(&it.place, &it.name))
                 } }
             }
             @if observers.is_empty() { p.faint { "No observer runs." } }
@@ -59,6 +62,6 @@ pub fn view(visit: Visit<'_>, given: &str) -> Result<Page> {
         let start = entries::find_of_kind(shop, &name, Subject::Event, None)?;
         page.add("Flow", flow::tree(visit, &start, visit.area().unwrap_or(Area::Global))?).fold();
     }
-    references::add(visit, &mut page, &symbol)?;
+    references::add(visit, &mut page, &symbol)?.fold();
     Ok(page)
 }

@@ -33,7 +33,8 @@ pub fn view(visit: Visit<'_>, symbol: &Symbol) -> Result<Page> {
             }
         }
     };
-    page.add("Declared in", sources).count(declared.len());
+    let is_phrase = matches!(symbol, Symbol::Id(IdKind::Phrase, _));
+    page.add(if is_phrase { "Translations" } else { "Declared in" }, sources).count(declared.len());
     if let Some(subject) = started(symbol) {
         let start = entries::find_of_kind(shop, &symbol.to_string(), subject, None)?;
         if let Some(first) = start.first() {
@@ -65,8 +66,8 @@ fn summary(visit: Visit<'_>, symbol: &Symbol, declared: Option<&Place>) -> Resul
         known.iter().map(|it| (&*it.title, joined(it.lines.iter().map(|it| html! { (it.text) }))));
     let explanation = visit.links.to("tool/explain", &[("name", &symbol.to_string())]);
     Ok(html! {
-        p.meta { a href=(explanation) { "All that an agent is told of it" } }
         (facts(&Vec::from_iter(holder.map(|it| ("Part of", it)).into_iter().chain(known))))
+        p.meta { a href=(explanation) { "Explain it as to an agent" } }
     })
 }
 

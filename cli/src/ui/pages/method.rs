@@ -17,7 +17,7 @@ use crate::ui::parts::names::{joined, tag};
 use crate::ui::parts::{chains, flow, references};
 use crate::ui::visit::Visit;
 
-const MAX_SOURCE_LINES: usize = 80;
+const MAX_SOURCE_LINES: usize = 40;
 /// The callers of a name that more files call are sought only in those that know the class.
 const MAX_FILES: usize = 400;
 

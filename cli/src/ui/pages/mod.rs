@@ -19,6 +19,7 @@ mod start;
 mod symbol;
 mod table;
 mod tools;
+mod ui_component;
 mod view_file;
 
 use magesnap_analysis::Result;

@@ -14,8 +14,8 @@ use magesnap_lookup::design::Design;
 use maud::{Markup, html};
 
 use crate::ui::page::Page;
-use crate::ui::parts::names::{area_tag, qualified, tag};
-use crate::ui::parts::{files, findings, flow};
+use crate::ui::parts::names::{area_tag, owner_word, qualified, tag};
+use crate::ui::parts::{changes, files, findings, flow};
 use crate::ui::visit::Visit;
 
 const FIRST_FINDINGS: usize = 5;
@@ -28,7 +28,7 @@ pub fn view(visit: Visit<'_>, symbol: &Symbol) -> Result<Page> {
     let check = visit.links.to("findings", &[("path", &module.join("."))]);
     let lead = html! {
         p.meta {
-            (tag(Owner::of(module).as_str()))
+            (tag(owner_word(Owner::of(module))))
             @if !module.enabled { span.tag.medium { "off" } }
             @if let Some(package) = &module.package {
                 span { (package) " " (module.version.as_deref().unwrap_or_default()) }
@@ -36,6 +36,9 @@ pub fn view(visit: Visit<'_>, symbol: &Symbol) -> Result<Page> {
             @if let Some(position) = module.position { span { "Load position " (position) } }
             (visit.place(module.switched_at.as_ref().unwrap_or(&module.registered_at)))
             a href=(check) { "Check it" }
+            @if changes::overview(visit)?.changes.iter().any(|it| it.module == name) {
+                a href=(visit.links.to("changes", &[("module", &name)])) { "Its changes by risk" }
+            }
         }
     };
     let mut page = Page { kind: module.kind.to_string(), ..Page::about(symbol, lead) };
@@ -98,8 +101,12 @@ fn add_theme(visit: Visit<'_>, page: &mut Page, component: &Component) -> Result
         div.steps {
             @for (position, it) in design.themes.iter().enumerate() {
                 @if position > 0 { span.arrow.remark { "parent" } }
-                span.box.main[position == 0] { (visit.link(&Symbol::Id(IdKind::Component, it.full_name()), &it.name)) }
+                span.box.main[position == 0] {
+                    (visit.link(&Symbol::Id(IdKind::Component, it.full_name()), &it.name))
+                }
             }
+            span.arrow {}
+            span.box.again { "the modules' files" }
         }
         @if let Some(fault) = design.fault() { p.notice { (fault.message) " " (visit.place(&fault.place)) } }
     };
@@ -109,9 +116,9 @@ fn add_theme(visit: Visit<'_>, page: &mut Page, component: &Component) -> Result
         html! {
             span { a.name href=[visit.line_address(&it.place)] { (qualified(inner)) } }
             span {
-                meter value=(it.drift) max="100" aria-label="Drift" {} " "
-                span.remark { (it.drift) "% (+" (it.added) " −" (it.removed) ")" } " "
-                (visit.place_as(&it.original, "original"))
+                span.remark { "+" (it.added) " −" (it.removed) " lines, " (it.drift) "% from the " }
+                (visit.place_as(&it.original, "original")) " "
+                progress value=(it.drift) max="100" aria-label="Drift" {}
             }
         }
     });

@@ -8,7 +8,7 @@ use maud::{Markup, Render, html};
 use crate::ui::page::{Page, facts};
 use crate::ui::parts::choices::choices;
 use crate::ui::parts::flow;
-use crate::ui::parts::names::joined;
+use crate::ui::parts::names::{joined, tag};
 use crate::ui::visit::Visit;
 
 pub fn view(visit: Visit<'_>, url: &str) -> Result<Page> {
@@ -34,7 +34,11 @@ pub fn view(visit: Visit<'_>, url: &str) -> Result<Page> {
 }
 
 fn handling(visit: Visit<'_>, entry: &Entry) -> Result<Markup> {
-    let acl = |id: &String| visit.id(IdKind::AclResource, id);
+    let acl = |id: &String| match id.as_str() {
+        "anonymous" => html! { span.tag.medium { (id) } " anybody may call it" },
+        "self" => html! { (tag(id)) " a customer who is signed in" },
+        _ => visit.id(IdKind::AclResource, id),
+    };
     let mut rows = vec![("Area", entry.area.as_str().render())];
     if let Start::Method { class, method } = &entry.start {
         let built = visit.shop.di().built(class, entry.area)?.class;

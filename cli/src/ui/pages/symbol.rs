@@ -3,7 +3,8 @@
 use magesnap_analysis::{IdKind, Result, Symbol};
 
 use super::{
-    block, class, event, file, id, layout, method, module, route, setting, table, view_file,
+    block, class, event, file, id, layout, method, module, route, setting, table, ui_component,
+    view_file,
 };
 use crate::ui::page::Page;
 use crate::ui::visit::Visit;
@@ -23,6 +24,7 @@ pub fn view(visit: Visit<'_>, symbol: &Symbol) -> Result<Page> {
         Symbol::Id(kind @ (IdKind::Template | IdKind::Script), id) => {
             view_file::view(visit, *kind, id)
         }
+        Symbol::Id(IdKind::UiComponent, name) => ui_component::view(visit, name),
         _ => id::view(visit, symbol),
     }
 }

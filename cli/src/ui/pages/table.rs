@@ -27,7 +27,9 @@ pub fn view(visit: Visit<'_>, given: &str) -> Result<Page> {
     let table = schema::table(shop, &found.name)?;
     let lead = html! {
         @if let Some(table) = &table {
-            @if let Some(comment) = &table.comment { p.summary { (comment) } }
+            @if let Some(comment) = table.comment.as_ref().filter(|it| **it != table.name) {
+                p.summary { (comment) }
+            }
             p.meta {
                 @if let Some(module) = &table.module { (visit.module(module)) }
                 (visit.place(&table.place)) (tag(&table.engine))

@@ -17,8 +17,7 @@ use crate::ui::visit::Visit;
 const BUDGET: usize = 100_000;
 
 pub fn list(visit: Visit<'_>) -> Page {
-    let lead =
-        html! { p.summary { "What a coding agent can ask, and the very answers that it gets." } };
+    let lead = html! { p.summary { "What a coding agent can ask, each as a form." } };
     let mut page = Page::new("Tools", lead);
     for (title, tools) in GROUPS {
         let row = |tool: &Tool| {

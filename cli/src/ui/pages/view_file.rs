@@ -59,6 +59,6 @@ pub fn view(visit: Visit<'_>, kind: IdKind, id: &str) -> Result<Page> {
         };
         page.add("Source", body);
     }
-    references::add(visit, &mut page, &symbol)?;
+    references::add(visit, &mut page, &symbol)?.fold();
     Ok(page)
 }

@@ -88,10 +88,10 @@ fn hook(visit: Visit<'_>, call: &ChainCall, inner: Markup) -> Markup {
         div.box.(call.kind.as_str()) {
             p {
                 span {
-                    (tag(call.kind.as_str())) " " (visit.class(&call.class))
+                    (tag(call.kind.as_str())) " " (visit.class(&call.class)) (visit.owner_tag(&call.place))
                     @if call.never_proceeds { " " span.tag.high { "never proceeds" } }
                 }
-                span { (visit.place_as(&call.place, &call.name)) " " (visit.line(&call.code)) }
+                span { (visit.place_as(&call.place, &call.name)) " · " (visit.line(&call.code)) }
             }
             (inner)
         }

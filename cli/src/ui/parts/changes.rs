@@ -25,7 +25,8 @@ pub fn one(visit: Visit<'_>, it: &Customisation) -> Markup {
     let name = |name: &str| match it.kind {
         Kind::Alias | Kind::Mixin => visit.id(IdKind::Script, name),
         Kind::Column => visit.id(IdKind::Column, name),
-        Kind::Patch if name.contains('/') => visit.path(&Place::new(name, 1)),
+        Kind::Patch if name == it.by => visit.path(&Place::new(name, 1)),
+        Kind::Patch => html! { span.name { (name) } },
         Kind::Observer if !name.contains('\\') => visit.id(IdKind::Event, name),
         _ => visit.code(name),
     };

@@ -8,8 +8,8 @@ use maud::{Markup, Render, html};
 use crate::ui::visit::Visit;
 
 const ITEMS_PER_PART: usize = 30;
-/// A filter with more choices than this starts folded.
-const OPEN_CHOICES: usize = 20;
+/// A filter with more choices than this starts folded, and has them in the order of the alphabet.
+const OPEN_CHOICES: usize = 30;
 
 /// The values of one parameter, each with its label, after the choice of none.
 pub fn choices<V: AsRef<str>>(
@@ -49,8 +49,10 @@ pub fn filtered<'t, T>(
         @for (name, value) in filters {
             @let values = passing(name).into_iter().map(value).collect_vec();
             @let counts = values.iter().counts();
-            @let labels = values.iter().unique().map(|it| (it, html! { (it) " " span.count { (counts[it]) } }));
-            details.more open[counts.len() <= OPEN_CHOICES || visit.parameter(name).is_some()] {
+            @let is_long = counts.len() > OPEN_CHOICES;
+            @let values = values.iter().unique().sorted_by_key(|it| is_long.then_some(*it));
+            @let labels = values.map(|it| (it, html! { (it) " " span.count { (counts[it]) } }));
+            details.more open[!is_long || visit.parameter(name).is_some()] {
                 summary { "By " (name) }
                 (choices(visit, name, "any", labels))
             }

@@ -66,17 +66,20 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Some lines without the indent that they share. Their numbers lead to the file.
+    /// Lines without the indent that they share, or without any if they lie apart. Their numbers
+    /// lead to the file.
     pub fn excerpt(&self, numbers: impl IntoIterator<Item = usize>, marks: &[Span]) -> Markup {
         let line = |number: usize| Some((number, self.lines.get(number.checked_sub(1)?)?.clone()));
         let lines = Vec::from_iter(numbers.into_iter().filter_map(line));
-        let indent = lines.iter().filter_map(|(number, _)| self.indent(*number)).min().unwrap_or(0);
+        let shared = lines.iter().filter_map(|(number, _)| self.indent(*number)).min();
+        let is_run = lines.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0);
+        let indent = |number| if is_run { shared } else { self.indent(number) }.unwrap_or(0);
         let mut known = HashMap::default();
         html! {
             div.excerpt {
                 @for (number, bytes) in lines {
                     @let end = self.text.floor_char_boundary(bytes.end.min(bytes.start + MAX_LINE_BYTES));
-                    @let shown = (bytes.start + indent).min(end)..end;
+                    @let shown = (bytes.start + indent(number)).min(end)..end;
                     p.code.comment[is_comment(&self.text[bytes.clone()])] {
                         a.number href=(self.visit.links.to_line(&self.file.place(number as u32))) { (number) }
                         (self.marked(shown, marks, &mut known))

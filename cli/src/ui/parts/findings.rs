@@ -51,7 +51,7 @@ pub fn one(visit: Visit<'_>, finding: &Finding) -> Result<Markup> {
                     span.tag.(severity.as_str()) { (severity) } " "
                     a href=(visit.links.to("findings", &Vec::from_iter(of_rule.into_iter().flatten()))) { (rule) }
                 }
-                (visit.place(place))
+                (visit.place_with_module(place))
             }
             p { (prose(message)) }
             @if let Some(source) = Source::at(visit, place)?.filter(|it| it.line_count() > 0) {
@@ -84,6 +84,7 @@ fn edit(visit: Visit<'_>, edit: &Edit) -> Result<Markup> {
             };
             before_and_after(&line(span.text(&old)), &line(text))
         }
+        Edit::Create { text, .. } if text.trim().is_empty() => return Ok(html! {}),
         Edit::Create { file, text } => {
             html! { p.code.comment { (file) } p.code.come { (clip(text.trim_end(), MAX_FIX_CHARS)) } }
         }

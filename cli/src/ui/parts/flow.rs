@@ -11,12 +11,13 @@ use magesnap_server::answer::labels;
 use maud::{Markup, html};
 
 use super::names::tag;
+use crate::ui::page::wrapping;
 use crate::ui::visit::Visit;
 
 const BUDGET: Budget = Budget { depth: 14, calls: 600 };
 /// The steps nearest to the main path are drawn, with their plugins and observers.
 const MAX_STEPS: usize = 250;
-/// Deeper branches start folded.
+/// Deeper branches start folded, as does what plugins and observers call.
 const OPEN_LEVELS: usize = 3;
 
 /// What `entries` run in `area`, on to all the plugins, events and queues that they meet.
@@ -54,7 +55,7 @@ fn branches<'a>(
             @while let Some(node) = nodes.next_if(|node| node.depth >= depth) {
                 li {
                     @if nodes.peek().is_some_and(|next| next.depth > node.depth) {
-                        details open[depth < OPEN_LEVELS] {
+                        details open[depth < OPEN_LEVELS && (depth == 0 || !node.kind.is_wired())] {
                             summary { (step(visit, node)) }
                             (branches(visit, nodes, node.depth + 1))
                         }
@@ -71,7 +72,7 @@ fn step(visit: Visit<'_>, node: &Node) -> Markup {
     let (name, method) = (node.name.as_deref().unwrap_or_default(), node.method.as_deref());
     let (class, method) = (node.class.as_deref(), method.unwrap_or_default());
     let symbol = Symbol::Method(MemberName::new(class.unwrap_or_default(), method));
-    let code = || visit.link(&symbol, words::method(class, method));
+    let code = || visit.link(&symbol, wrapping(&words::method(class, method)));
     let (style, label) = match node.kind {
         NodeKind::Event => ("event", visit.id(IdKind::Event, name)),
         NodeKind::Topic => ("topic", visit.id(IdKind::Topic, name)),
@@ -90,12 +91,20 @@ fn step(visit: Visit<'_>, node: &Node) -> Markup {
     ];
     let marks = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| (*mark).to_owned());
     let remarks = Vec::from_iter(labels::note(node).into_iter().chain(marks)).join(", ");
+    // Many plugins have the same short name, and a call lies in the method above it.
+    let place = match (visit.holder(&node.place), &node.called_at) {
+        (Some(module), _) if node.kind.is_wired() => html! {
+            (visit.place_as(&node.place, &module.name)) (visit.owner_tag(&node.place))
+        },
+        (_, Some(call)) if node.kind == NodeKind::Call && node.depth > 0 => visit.line(call),
+        (_, call) => visit.place(call.as_ref().unwrap_or(&node.place)),
+    };
     html! {
         span.box.(style).again[node.repeated] {
             @if style != "call" { (tag(style)) " " }
             (label) " "
             @if !remarks.is_empty() { span.remark { (remarks) } " " }
-            (visit.place(node.called_at.as_ref().filter(|_| !node.kind.is_wired()).unwrap_or(&node.place)))
+            (place)
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Names and places as links.
 
+use magesnap_analysis::owners::Owner;
 use magesnap_analysis::{ClassName, IdKind, MemberName, Symbol, classes, paths};
+use magesnap_format::records::component::Component;
 use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::ineffective::Ineffective;
@@ -8,9 +10,10 @@ use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 use maud::{Markup, Render, html};
 
+use crate::ui::page::wrapping;
 use crate::ui::visit::Visit;
 
-impl Visit<'_> {
+impl<'a> Visit<'a> {
     /// `label`, as a link if the symbol has a page.
     pub fn link(self, symbol: &Symbol, label: impl Render) -> Markup {
         html! {
@@ -54,7 +57,7 @@ impl Visit<'_> {
     }
 
     pub fn id(self, kind: IdKind, name: &str) -> Markup {
-        self.link(&Symbol::Id(kind, name.to_owned()), name)
+        self.link(&Symbol::Id(kind, name.to_owned()), wrapping(name))
     }
 
     /// A module, a theme or a library.
@@ -62,14 +65,31 @@ impl Visit<'_> {
         self.id(IdKind::Component, name)
     }
 
-    /// The file's name and the line. Every module has a `di.xml`, so such a file comes with its owner.
+    /// The file's name and the line. Every module has a `di.xml`, so such a file comes with its module.
     pub fn place(self, place: &Place) -> Markup {
-        let file = self.shop.snapshot.file(&place.file).ok().flatten();
-        let owner = file.and_then(|file| file.file.class.component.as_deref());
-        let owner = owner.filter(|_| !place.file.ends_with(".php"));
+        self.place_in(self.holder(place).filter(|_| !place.file.ends_with(".php")), place)
+    }
+
+    /// The same where no class beside it tells the module.
+    pub fn place_with_module(self, place: &Place) -> Markup {
+        self.place_in(self.holder(place), place)
+    }
+
+    fn place_in(self, holder: Option<&Component>, place: &Place) -> Markup {
         let name = paths::file_name(&place.file);
-        let label = html! { @if let Some(owner) = owner { (owner) " › " } (name) ":" (place.line) };
+        let label = html! { @if let Some(it) = holder { (it.name) " › " } (name) ":" (place.line) };
         self.place_as(place, label)
+    }
+
+    pub fn holder(self, place: &Place) -> Option<&'a Component> {
+        let file = self.shop.snapshot.file(&place.file).ok()??;
+        self.shop.snapshot.components().ok()?.named(file.class.component.as_deref()?)
+    }
+
+    /// Marks what is declared outside the stock code.
+    pub fn owner_tag(self, place: &Place) -> Markup {
+        let owner = self.holder(place).map(Owner::of).filter(|it| *it != Owner::Stock);
+        html! { @if let Some(owner) = owner { " " span.tag.owner { (owner_word(owner)) } } }
     }
 
     /// A place whose file the reader knows already.
@@ -123,8 +143,13 @@ impl Visit<'_> {
             _ => None,
         };
         let name = kind.map_or(it.name.render(), |kind| self.in_area(it.area).id(kind, &it.name));
-        self.row(html! { (tag(it.kind.as_str())) " " (name) (area_tag(it.area)) }, &it.place)
+        let area = if it.kind == Subject::Api { Area::Global } else { it.area };
+        self.row(html! { (tag(it.kind.as_str())) " " (name) (area_tag(area)) }, &it.place)
     }
+}
+
+pub fn owner_word(owner: Owner) -> String {
+    owner.as_str().replace('_', "-")
 }
 
 pub fn graphql_kind(name: &str) -> IdKind {
@@ -137,14 +162,8 @@ pub fn graphql_kind(name: &str) -> IdKind {
 
 /// A name whose namespace or folder steps back, and which wraps between its parts.
 pub fn qualified(name: &str) -> Markup {
-    let is_separator = ['\\', '/'];
-    let (above, own) = name.split_at(name.rfind(is_separator).map_or(0, |at| at + 1));
-    html! {
-        @if !above.is_empty() {
-            span.faint { @for part in above.split_inclusive(is_separator) { (part) wbr; } }
-        }
-        (own)
-    }
+    let (above, own) = name.split_at(name.rfind(['\\', '/']).map_or(0, |at| at + 1));
+    html! { @if !above.is_empty() { span.faint { (wrapping(above)) } wbr; } (wrapping(own)) }
 }
 
 pub fn tag(words: impl Render) -> Markup {

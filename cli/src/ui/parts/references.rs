@@ -9,7 +9,7 @@ use maud::{Markup, html};
 
 use super::code::Source;
 use super::names::tag;
-use crate::ui::page::Page;
+use crate::ui::page::{Page, Section};
 use crate::ui::subjects;
 use crate::ui::visit::Visit;
 
@@ -24,18 +24,16 @@ pub fn by_file<'a>(visit: Visit<'a>, symbol: &Symbol) -> Result<Vec<Vec<Occurren
     Ok(files.sorted_by_key(|found| found[0].file.class.development).collect())
 }
 
-pub fn add(visit: Visit<'_>, page: &mut Page, symbol: &Symbol) -> Result<()> {
+pub fn add<'p>(visit: Visit<'_>, page: &'p mut Page, symbol: &Symbol) -> Result<&'p mut Section> {
     if !visit.shop.snapshot.has_spans() {
-        page.list("Named in", &uses(visit, &symbol.to_string())?, |it| row(visit, it));
-        return Ok(());
+        return Ok(page.list("Named in", &uses(visit, &symbol.to_string())?, |it| row(visit, it)));
     }
     let files = by_file(visit, symbol)?;
     let body = html! {
         (with_source(visit, &files[..files.len().min(FIRST_FILES)])?)
         @if files.len() > FIRST_FILES { p { (link(visit, symbol, "All files that name it")) } }
     };
-    page.add("Named in", body).count(files.len());
-    Ok(())
+    Ok(page.add("Named in", body).count(files.len()))
 }
 
 /// A format 1 snapshot does not know them.

@@ -43,7 +43,7 @@ fn every_link_leads_to_a_page_and_keeps_the_snapshot_and_the_theme() {
     crawl(&site, "theme=Teahouse/green&snapshot=live");
     let kinds = crawl(&site, "theme=Kettle/base&snapshot=next");
     let expected = "acl block changes class column constant cron diff event file findings layout \
-                    method module phrase references route script setting table template tool";
+                    method module phrase references route script setting table template tool ui-component";
     let missing = Vec::from_iter(expected.split(' ').filter(|kind| !kinds.contains(*kind)));
     assert!(missing.is_empty(), "no link leads to a page of {missing:?}");
     let head = site.request("GET /", "localhost").1;

@@ -38,7 +38,12 @@ fn next_release() -> Shop {
     let slip = r#"<preference for="Kettle\Shipping\Api\CarrierInterface"
         type="Kettle\Shipping\Model\Carrier\FlatRtae"/>"#;
     let table = r#"<schema xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
-        <table name="tea_tin"><column xsi:type="int" name="id"/></table></schema>"#;
+        <table name="tea_tin"><column xsi:type="int" name="id"/></table>
+        <table name="tea_lid"><column xsi:type="int" name="id"/></table></schema>"#;
+    let grid = r#"<listing><columns name="columns"><column name="weight" class="Teahouse\Tins\Tin">
+        <settings><label>Net weight</label></settings></column></columns></listing>"#;
+    let tins = r#"<page><body><referenceContainer name="content"><uiComponent name="tin_listing"/>
+        </referenceContainer></body></page>"#;
     let long = format!("<?php\n{}", format!("// {}\n", "tea".repeat(40)).repeat(200));
     let files = [
         ("Tin.php", &*class),
@@ -47,6 +52,8 @@ fn next_release() -> Shop {
         ("etc/frontend/di.xml", &config(plugin)),
         ("etc/crontab/di.xml", &config(slip)),
         ("etc/db_schema.xml", table),
+        ("view/frontend/ui_component/tin_listing.xml", grid),
+        ("view/frontend/layout/tin_index_index.xml", tins),
     ];
     let layout = r#"<page><body><referenceBlock name="cart.summary"
         template="Teahouse_Loyalty::hint.phtml"/></body></page>"#;

@@ -54,6 +54,12 @@ fn the_boxes_of_a_flow_and_the_matches_of_grep_lead_to_their_lines() {
 }
 
 #[test]
+fn a_grid_has_its_parts_and_their_classes() {
+    let page = Site::start().page("/ui-component/tin_listing?snapshot=next");
+    assert_holds(&page, &["Net weight", "/class/Teahouse%5CTins%5CTin?", "tin_listing.xml"]);
+}
+
+#[test]
 fn names_in_source_are_links() {
     let page = Site::start().page("/file/app/code/Teahouse/Tins/etc/events.xml?snapshot=next");
     assert_holds(&page, &[r#"id="L"#, "/event/tins_sold?", "/class/Teahouse%5CTins%5CTin?"]);
@@ -71,9 +77,12 @@ fn a_finding_has_its_line_and_its_fix() {
 fn a_comparison_counts_by_kind_and_filters() {
     let site = Site::start();
     let all = words(&site.page("/diff?old=live&new=next"));
-    assert_holds(&all, &["live → next", "By kind", "table 1", "high finding", "low table added"]);
+    assert_holds(
+        &all,
+        &["live → next", "By kind", "table 2", "high finding", "low 2 tables added"],
+    );
     let tables = site.page("/diff?old=live&new=next&kind=table");
-    assert_holds(&tables, &["1 change in effect", "/table/tea_tin?snapshot=next"]);
+    assert_holds(&tables, &["2 changes in effect", "/table/tea_tin?snapshot=next"]);
     // What is gone is in the old snapshot.
     assert_holds(
         &site.page("/diff?old=next&new=live&kind=table"),
@@ -84,7 +93,6 @@ fn a_comparison_counts_by_kind_and_filters() {
 #[test]
 fn the_start_tells_what_is_not_stock() {
     let page = words(&Site::start().page("/?snapshot=next"));
-    let parts =
-        ["3 Own modules", "What is not stock", "FreeShipping", "Findings", "Teahouse/green"];
+    let parts = ["3 Own modules", "Teahouse_Loyalty", "Teahouse/green", "FreeShipping", "FlatRtae"];
     assert_holds(&page, &parts);
 }

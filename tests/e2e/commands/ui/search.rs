@@ -14,7 +14,8 @@ fn a_name_in_any_spelling_gives_its_page() {
         ("Teahouse_Loyalty", "Teahouse_Loyalty"),
         ("cart.summary", "cart.summary"),
     ] {
-        assert_holds(&site.page(&format!("/search?q={query}")), &[&format!("<h1>{title}</h1>")]);
+        let page = site.page(&format!("/search?q={query}")).replace("<wbr>", "");
+        assert_holds(&page, &[&format!("<h1>{title}</h1>")]);
     }
 }
 
