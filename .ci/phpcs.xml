@@ -1,6 +1,7 @@
 <?xml version="1.0"?>
 <ruleset name="magesnap">
     <file>../indexer/src</file>
+    <file>../refactor/src</file>
     <file>../tests</file>
     <arg name="extensions" value="php"/>
     <rule ref="PSR12">

@@ -25,6 +25,7 @@ use Magento\Framework\Config\ValidationStateInterface;
 use Magento\Framework\Filesystem\Driver\File;
 use Magento\Framework\Filesystem\DriverPool;
 use Magento\Framework\ObjectManagerInterface;
+use ReflectionProperty;
 use Throwable;
 
 /** The readers whose files may lie in the folder of any area. */
@@ -75,13 +76,14 @@ const NEEDS_DATABASE = '~^Connection "\w+" is not defined|^The default website i
 function load(string $root): void
 {
     $setting = "$root/app/etc/vendor_path.php";
-    $autoload = $root . '/' . (is_file($setting) ? require $setting : 'vendor') . '/autoload.php';
+    $autoload = $root . '/' . (is_file($setting) ? (string) require $setting : 'vendor') . '/autoload.php';
     if (!is_file($autoload)) {
         $advice = 'PHP must start in a shop that Composer has installed.';
         file_put_contents('php://stderr', "There is no $autoload. $advice\n");
         exit(1);
     }
     define('BP', sys_get_temp_dir() . '/magesnap-' . bin2hex(random_bytes(8)));
+    /** @var object $loader */
     $loader = require $autoload;
     mkdir(BP, 0700);
     register_shutdown_function([new File(), 'deleteDirectory'], BP);
@@ -109,6 +111,7 @@ function judgeAll(ObjectManagerInterface $objects): array
     $faults = [];
     foreach (array_filter(array_merge(AREA_READERS, READERS), 'class_exists') as $class) {
         try {
+            /** @var Reader $reader */
             $reader = $objects->create($class, ['validationState' => $developerMode]);
         } catch (Throwable $error) {
             // The reader of a module that is off lacks its wiring, and has no files either.
@@ -128,9 +131,12 @@ function judgeAll(ObjectManagerInterface $objects): array
  */
 function judge(Reader $reader, ?string $scope): array
 {
-    $list = fn (): iterable => $this->_fileResolver->get($this->_fileName, $scope ?? $this->_defaultScope);
+    /** @var FileResolverInterface $resolver */
+    $resolver = property('_fileResolver')->getValue($reader);
+    $name = (string) property('_fileName')->getValue($reader);
+    $defaultScope = (string) property('_defaultScope')->getValue($reader);
     $files = [];
-    foreach ($list->call($reader) as $path => $content) {
+    foreach ($resolver->get($name, $scope ?? $defaultScope) as $path => $content) {
         $files[$path] = $content;
     }
     $faults = [];
@@ -145,6 +151,15 @@ function judge(Reader $reader, ?string $scope): array
         unset($files[$named]);
     }
     return $faults;
+}
+
+/** One that a reader keeps protected. */
+function property(string $name): ReflectionProperty
+{
+    $property = new ReflectionProperty(Reader::class, $name);
+    // @mago-expect analysis:deprecated-method (PHP before 8.1 needs it)
+    $property->setAccessible(true);
+    return $property;
 }
 
 /** @param array<string, string> $files */
@@ -171,7 +186,7 @@ function complaint(Reader $reader, ?string $scope, array $files): ?string
         }
     };
     $copy = clone $reader;
-    (fn (): FileResolverInterface => $this->_fileResolver = $resolver)->call($copy);
+    property('_fileResolver')->setValue($copy, $resolver);
     try {
         $copy->read($scope);
         return null;
@@ -205,7 +220,7 @@ function namedFile(string $complaint): ?string
 function gist(string $complaint): string
 {
     $preamble = '~^\s*$|^Invalid Document|\.xml"?( is invalid)?:$~';
-    $lines = preg_grep($preamble, explode("\n", $complaint), PREG_GREP_INVERT);
+    $lines = preg_grep($preamble, explode("\n", $complaint), PREG_GREP_INVERT) ?: [];
     return trim(reset($lines) ?: $complaint);
 }
 
