@@ -68,7 +68,6 @@ fn theme(shop: &Shop<'_>) -> Result<Line> {
     }
     let found = format!("{name} ({})", theme_reason.unwrap_or_default());
     // Only the database knows which theme the admin has chosen.
-    let remedy =
-        "If the shop uses another, name that as design/theme/theme_id in app/etc/config.php.";
+    let remedy = "If the admin has chosen another, pass `theme` to the storefront's tools.";
     Ok(Line::note("Theme", found, remedy))
 }
