@@ -21,7 +21,9 @@ pub fn leads_declaration(line: &str) -> bool {
 pub fn named_section<'a>(outline: &'a [Section], given: &str) -> Result<&'a Section> {
     let (_, name) = classes::split_method(given);
     let named = || outline.iter().map(|section| (classes::split_method(&section.name).1, section));
-    let found = named().rfind(|(other, _)| other.eq_ignore_ascii_case(name));
+    // One file of another language often has several classes, or `Cart` beside `cart`.
+    let found = named().find(|(_, section)| section.name == given);
+    let found = found.or_else(|| named().rfind(|(other, _)| other.eq_ignore_ascii_case(name)));
     let unknown = || Error::unknown("method of this file", name, named().map(|(name, _)| name));
     found.map(|(_, section)| section).ok_or_else(unknown)
 }

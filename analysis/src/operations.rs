@@ -20,7 +20,7 @@ pub struct Sent<'a> {
 pub struct Selected {
     pub owner: String,
     pub name: String,
-    /// Nothing if the type has no such field, so that Magento refuses the operation.
+    /// Nothing if no `schema.graphqls` gives the type such a field.
     pub field: Option<GraphQlField>,
     pub place: Place,
 }

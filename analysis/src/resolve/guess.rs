@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_format::records::admin::MENU;
 use magesnap_format::records::declaration::SECTIONS;
 use magesnap_format::records::di::PLUGINS;
-use magesnap_format::records::facts::Index;
+use magesnap_format::records::facts::{Index, Section};
 use magesnap_format::records::file::Language;
 use magesnap_format::records::phrase::PhraseKind;
 use magesnap_format::records::requirejs::SCRIPT_IDS;
@@ -14,7 +14,7 @@ use magesnap_format::{FileRef, Scope};
 use super::ids::{self, Recognise, Recognised, is_word, when};
 use crate::files::holding;
 use crate::phrases::{Catalog, Fit};
-use crate::{Result, Shop, browser, classes, config, near, operations, routing};
+use crate::{Result, Shop, browser, classes, config, contents, near, operations, routing};
 
 const DEPLOYMENT_CONFIG: &str = r"Magento\Framework\App\DeploymentConfig";
 
@@ -40,6 +40,8 @@ pub enum Guess {
     ExtensionConfig,
     /// A string that code or XML holds.
     Mentioned,
+    /// A function or a type in a language that Magento does not run.
+    Definition,
     /// One that no action serves.
     Url,
     CssSelector,
@@ -61,6 +63,7 @@ const GUESSES: &[(Guess, Recognise)] = &[
     (Guess::ClientQuery, |shop, name| when(!operations::named(shop, name)?.is_empty(), name)),
     (Guess::ExtensionConfig, extension_config),
     (Guess::Mentioned, mentioned),
+    (Guess::Definition, definition),
     (Guess::Url, url),
     (Guess::CssSelector, selector),
 ];
@@ -155,6 +158,20 @@ fn plugin(shop: &Shop<'_>, name: &str) -> Recognised {
 
 fn section(shop: &Shop<'_>, name: &str) -> Recognised {
     when(is_word(name) && shop.snapshot.get(&SECTIONS, name)?.is_some(), name)
+}
+
+fn definition(shop: &Shop<'_>, name: &str) -> Recognised {
+    let own_name = name.rsplit([':', '.']).next().unwrap_or(name);
+    if !own_name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        return Ok(None);
+    }
+    for file in shop.snapshot.files(Scope::Production)? {
+        let is_it = |section: &Section| section.name.rsplit("::").next() == Some(own_name);
+        if file.class.language == Language::Source && contents::outline(file)?.iter().any(is_it) {
+            return when(true, own_name);
+        }
+    }
+    Ok(None)
 }
 
 fn extension_config(shop: &Shop<'_>, name: &str) -> Recognised {

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use magesnap_format::records::file::Language;
+use magesnap_format::records::script::CONFIG_FILE;
 use regex::bytes::Regex;
 
 use super::text::starred;
@@ -64,7 +65,7 @@ const COMMANDS: &[&str] = &[
     r"config:sensitive:set[ \t]+(?:-\S+[ \t]+)*\S+[ \t]+([^\r\n]+)",
     r"core_config_data[^\n]{0,100}?\b(?i:values?)\b([^\r\n]*['\x22][^\r\n]*)",
     r"(?i:identified\s+(?:with\s+\w+\s+)?by|\bpassword)\s+'([^'\n]+)'",
-    r"(?:Bearer|Basic)[ \t]+([\w.~+/-]{3,}[0-9=][\w.~+/=-]*)",
+    r"(?:Bearer|Basic)[ \t]+([\w.~+/-]{6,}[0-9=][\w.~+/=-]*)",
     r"\$(?:apr1|2[aby]|[156]|argon2i?d?)\$([\w./$=,+]{20,})",
 ];
 
@@ -115,12 +116,13 @@ pub fn mask_credentials(path: &str, language: Language, text: &str) -> Option<St
     if language == Language::Text && patch::is_patch(path) {
         // A patch must still fit the files that it changes, so each part is masked as its file is.
         for (path, part) in patch::parts(text) {
-            if Language::for_name(path.rsplit('/').next().unwrap_or(path)).is_none() {
+            let name = path.rsplit('/').next().unwrap_or(path);
+            if Language::for_name(name).is_none() {
                 let found = by_name(path, &patch::without_marks(&text[part.clone()])).into_iter();
                 secrets.extend(found.map(|it| part.start + it.start..part.start + it.end));
             }
         }
-    } else if !language.is_for_magento() {
+    } else if goes_by_names(path, language) {
         secrets.extend(by_name(path, text));
     }
     if path.ends_with("composer.json") {
@@ -129,11 +131,20 @@ pub fn mask_credentials(path: &str, language: Language, text: &str) -> Option<St
     Some(secrets).filter(|it| !it.is_empty()).map(|it| starred(text, it)).filter(|it| it != text)
 }
 
-/// The bytes of every group of every match.
+/// Whether names tell the secrets of a file. Magento serves scripts only from folders called `web`.
+fn goes_by_names(path: &str, language: Language) -> bool {
+    let is_served = || {
+        let is_in_web = path.contains("/web/") || path.starts_with("vendor/");
+        is_in_web || path.ends_with(CONFIG_FILE)
+    };
+    !language.is_for_magento() || language == Language::JavaScript && !is_served()
+}
+
 fn by_name(path: &str, text: &str) -> Vec<Range<usize>> {
     [groups(&ANY_COMMAND, text.as_bytes()), named_secrets::find(path, text)].concat()
 }
 
+/// The bytes of every group of every match.
 fn groups(pattern: &Regex, text: &[u8]) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     for found in pattern.captures_iter(text) {

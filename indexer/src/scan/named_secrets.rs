@@ -13,14 +13,13 @@ use regex::Regex;
 use super::tags;
 use super::text::regex;
 
-/// Languages without a grammar here, in which a value without quotes is no literal.
+const LONGEST_WORD: usize = 4096;
+/// Languages without a row of tags, in which a value without quotes is no literal.
 #[rustfmt::skip]
 const CODE: &[&str] = &[
-    "astro", "c", "cpp", "dart", "gql", "graphql", "h", "inc", "kt", "lua", "pl",
+    "astro", "c", "cpp", "dart", "gql", "graphql", "h", "inc", "js", "kt", "lua", "pl",
     "sass", "scala", "scss", "swift", "twig", "vcl",
 ];
-/// In these a word such as `password` is the key of a label.
-const TRANSLATION_FOLDERS: [&str; 5] = ["i18n", "lang", "locale", "locales", "translations"];
 /// A word that ends in one of these makes a name secret, wherever in the name it stands.
 #[rustfmt::skip]
 const SURE_WORDS: &[&str] = &[
@@ -42,6 +41,12 @@ const HARMLESS_ENDS: &[&str] = &[
     "method", "name", "path", "template", "text", "title", "ttl", "type", "uri",
 ];
 
+/// In these files a word such as `password` is the key of a label.
+static TRANSLATIONS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?:\A|/)(?:i18n|lang|locales?|translations)/(?:.*[/.])?[a-z]{2}(?:[_-][A-Za-z]{2,4})?[./]",
+    )
+});
 static HINTS: LazyLock<Regex> = LazyLock::new(|| {
     regex("(?i-u)pass|pwd|secret|token|credential|key|salt|auth|bearer|hmac|dsn|webhook")
 });
@@ -77,7 +82,7 @@ pub fn is_code(path: &str) -> bool {
 }
 
 pub fn find(path: &str, text: &str) -> Vec<Range<usize>> {
-    if path.split('/').any(|folder| TRANSLATION_FOLDERS.contains(&folder)) {
+    if TRANSLATIONS.is_match(path) {
         return Vec::new();
     }
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
@@ -161,7 +166,10 @@ impl<'t> Finder<'t> {
             // An option, a setting after `config:set`, a variable after `ENV`, or a directive.
             let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
             let is_named = name.starts_with("--") || name.matches('/').count() >= 2 || is_variable;
-            if is_named || starts_line && sign == Sign::Sure {
+            let line = value[..value.floor_char_boundary(LONGEST_WORD)].lines().next();
+            let line = line.unwrap_or_default().split(" #").next().unwrap_or_default().trim();
+            let is_one_value = line.starts_with(['"', '\'']) || !line.contains(' ');
+            if is_named || starts_line && sign == Sign::Sure && is_one_value {
                 self.done = self.text.len() - value.trim_start_matches([' ', '\t']).len();
                 if !self.quoted(name) && !self.word().starts_with("--") {
                     self.take(self.word().len());
@@ -176,8 +184,7 @@ impl<'t> Finder<'t> {
 
     /// Up to a space, but for one in `{{ }}` or `$( )`.
     fn word(&self) -> &'t str {
-        const LONGEST: usize = 4096;
-        let rest = &self.rest()[..self.rest().floor_char_boundary(LONGEST)];
+        let rest = &self.rest()[..self.rest().floor_char_boundary(LONGEST_WORD)];
         let closed =
             [("{{", "}}"), ("${{", "}}"), ("$(", ")")].into_iter().find_map(|(open, close)| {
                 Some(
@@ -212,8 +219,10 @@ impl<'t> Finder<'t> {
     fn quoted(&mut self, name: &str) -> bool {
         let Some(found) = QUOTED.captures(self.rest()) else { return false };
         let Some(value) = found.iter().skip(1).flatten().next() else { return false };
-        let (scheme, _) = value.as_str().split_once(' ').unwrap_or(("Bearer", ""));
-        let is_plain = !["Bearer", "Basic"].contains(&scheme)
+        let is_sentence = |(scheme, rest): (&str, &str)| {
+            rest.is_empty() || !["Bearer", "Basic"].contains(&scheme)
+        };
+        let is_plain = value.as_str().split_once(' ').is_some_and(is_sentence)
             || value.as_str().contains("${")
             || squeezed(name).contains(&squeezed(value.as_str()));
         if !(self.is_code && is_plain) {

@@ -29,7 +29,7 @@ fn text_of_any_kind_is_searched_and_read() {
         ["2"]
     );
     assert_eq!(server.column("grep", json!({"pattern": "zeppelin"}), "file"), paths);
-    let with_php = server.json("grep", json!({"pattern": "purge the|urn is too hot"}));
+    let with_php = server.json("grep", json!({"pattern": "zeppelin|getSubtotal"}));
     assert_holds(
         with_php["searched"].as_str().unwrap(),
         &["*.php files", "include=* adds", "1 vcl"],

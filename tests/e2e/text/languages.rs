@@ -43,6 +43,10 @@ fn a_function_is_found_by_its_comment_and_read_by_its_name() {
             Some(name)
         );
     }
+    assert_holds(&server.text("explain", json!({"name": "Order.Ship"})), &["sync/order.go"]);
+    let first =
+        server.column("read", json!({"path": "stock.py", "methodName": "Stock::pull"}), "text");
+    assert_holds(&first.concat(), &["warehouse"]);
     server.error("read", json!({"path": "Menu.vue", "methodName": "wrong"}));
     assert_eq!(server.column("grep", json!({"pattern": "^package"}), "file"), ["sync/order.go"]);
 }

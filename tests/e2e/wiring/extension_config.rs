@@ -78,7 +78,7 @@ fn check_reports_what_the_reader_cannot_merge_unless_its_ids_are_unknown() {
         let shop = shop_with(&constructor("", passed));
         draw(&shop, "--- Lab_Three/etc/feeds.xml\n<feed name=\"a\"/><feed name=\"b\"/>");
         shop.edit("app/code/Lab/One/etc/feeds.xml", "<feed ", "<feed/><feed ");
-        shop.run(&["check"]).out
+        shop.index().run(&["check"]).out
     };
     assert_holds(&findings("'feeds.xml'"), &["unmergeable-xml", "feeds.xml"]);
     assert!(!findings("'feeds.xml', $this->ids()").contains("unmergeable-xml"));

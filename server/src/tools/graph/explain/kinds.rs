@@ -114,6 +114,7 @@ pub fn for_guess(guess: Guess, name: &str) -> Kind {
         Guess::CustomerSection => kind("section of customer data", [call!(find_config { query: name, config_type: "section" }), References], []),
         Guess::ClientQuery => kind("GraphQL query of a client", [call!(find_graphql { query: name })], []),
         Guess::ExtensionConfig => kind("declaration in an extension's kind of file", [call!(find_config { query: name, config_type: "extension" }), References], []),
+        Guess::Definition => kind("function or type in another language", [call!(search { query: name }), call!(grep { pattern: format!(r"\b{name}\b"), include: "*", context: 0_usize })], []),
         Guess::Mentioned => kind("a name in code or XML", [References], [call!(grep { pattern: name, include: "*" })]),
         Guess::Url => kind("URL without an action", [call!(find_controller { route: name })], []),
         Guess::CssSelector => kind("perhaps a CSS class or id", [call!(grep { pattern: name, include: "*.{phtml,html,xml,js,less,css}", context: 0_usize })], []),

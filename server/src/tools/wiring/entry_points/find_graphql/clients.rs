@@ -30,7 +30,7 @@ pub struct Client {
 pub struct Resolved {
     client: Client,
     resolvers: Vec<Resolver>,
-    /// The fields for which Magento would refuse it.
+    /// The fields that no `schema.graphqls` declares.
     unknown: Vec<Unknown>,
     /// Nothing if it is the asked one.
     schema_snapshot: Option<String>,
@@ -157,7 +157,11 @@ impl Entry for Resolved {
 
     fn detail(&self, out: &mut Text) {
         for Unknown { field, place } in &self.unknown {
-            out.fact(format_args!("{field} is not in the schema"), place);
+            // Magento adds the attributes in the database to these types.
+            let owner = field.split('.').next().unwrap_or_default();
+            let has_attributes = ["Product", "Category"].iter().any(|it| owner.contains(it));
+            let doubt = if has_attributes { ", unless it is an attribute" } else { "" };
+            out.fact(format_args!("{field} is not in the schema{doubt}"), place);
         }
         if !self.has_schema {
             out.line("No schema is served; serve the shop's snapshot too, for the resolvers.");
