@@ -49,7 +49,7 @@ pub struct Shop<'a> {
 
 impl Shop<'_> {
     /// The same shop, whose types include those of tests. Nothing cached may be made from it.
-    pub(crate) fn with_tests(&self) -> Self {
+    pub fn with_tests(&self) -> Self {
         let types = Types::new(self.snapshot, Scope::All);
         Self { types, deadline: self.deadline.clone(), ..*self }
     }

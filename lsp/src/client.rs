@@ -19,6 +19,7 @@ pub struct Client {
     pub has_snippets: bool,
     pub has_lenses: bool,
     pub has_progress: bool,
+    pub moves_files: bool,
     last_id: AtomicI32,
     awaited: Mutex<HashMap<RequestId, Sender<Value>>>,
 }
@@ -37,6 +38,8 @@ impl Client {
             has_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             has_lenses: has("/textDocument/codeLens"),
             has_progress: has("/window/workDoneProgress"),
+            moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename")
+                == Some(true),
             last_id: AtomicI32::new(0),
             awaited: Mutex::default(),
         }

@@ -18,9 +18,10 @@ pub(crate) mod tags;
 mod words;
 mod xml;
 
+pub use self::code::in_php as kind_of_string;
 pub use self::definitions::{definitions, view_files_in};
 pub use self::expected::{Expected, expected_at};
 pub use self::members::class_behind;
 pub use self::occurrence::{Form, Occurrence};
 pub use self::read::{occurrences, symbol_at};
-pub use self::search::{callbacks_and_mocks, references, references_among};
+pub use self::search::{callbacks_and_mocks, namesakes, references, references_among};

@@ -34,23 +34,42 @@ pub fn references_among<'a>(
     symbol: &Symbol,
     is_read: impl Fn(&FileRef<'a>) -> bool,
 ) -> Result<Vec<Occurrence<'a>>> {
-    shop.snapshot.require_spans()?;
-    let symbol = &normalized(shop, symbol)?;
-    let (piece, mut files) = candidates(shop, symbol)?;
-    files.retain(is_read);
-    let (with_tests, relations) = (shop.with_tests(), Memo::default());
-    files::each(&files::own_first(files), |file| {
-        shop.check_time()?;
-        let shop: &Shop<'_> = if file.class.development { &with_tests } else { shop };
+    let (symbol, relations) = (&normalized(shop, symbol)?, Memo::default());
+    read_candidates(shop, symbol, is_read, |shop, all| {
         let mut found = Vec::new();
-        for it in read::read(&OpenFile::new(shop, file).seeking(symbol, &piece))? {
-            let key = format!("{:?} {}", it.symbol, file.class.development);
+        for it in all {
+            let key = format!("{:?} {}", it.symbol, it.file.class.development);
             let relation = relations.get_or_make(&key, || relation(shop, &it.symbol, symbol))?;
             found.extend(relation.map(|own| Occurrence { certainty: it.certainty.max(own), ..it }));
         }
         found.sort_by_key(|it| (it.span, it.certainty));
         found.dedup_by_key(|it| it.span);
         Ok(found)
+    })
+}
+
+/// All that is written much like the symbol, with everything that each place may mean.
+pub fn namesakes<'a>(
+    shop: &Shop<'a>,
+    symbol: &Symbol,
+    is_read: impl Fn(&FileRef<'a>) -> bool,
+) -> Result<Vec<Occurrence<'a>>> {
+    read_candidates(shop, &normalized(shop, symbol)?, is_read, |_, all| Ok(all))
+}
+
+fn read_candidates<'a>(
+    shop: &Shop<'a>,
+    symbol: &Symbol,
+    is_read: impl Fn(&FileRef<'a>) -> bool,
+    keep: impl Fn(&Shop<'_>, Vec<Occurrence<'a>>) -> Result<Vec<Occurrence<'a>>> + Sync,
+) -> Result<Vec<Occurrence<'a>>> {
+    shop.snapshot.require_spans()?;
+    let ((piece, mut files), with_tests) = (candidates(shop, symbol)?, shop.with_tests());
+    files.retain(is_read);
+    files::each(&files::own_first(files), |file| {
+        shop.check_time()?;
+        let shop: &Shop<'_> = if file.class.development { &with_tests } else { shop };
+        keep(shop, read::read(&OpenFile::new(shop, file).seeking(symbol, &piece))?)
     })
 }
 

@@ -11,6 +11,7 @@ mod init;
 mod lsp;
 mod mcp;
 mod query;
+mod rename;
 mod settings;
 mod snapshot;
 mod tools;
@@ -64,6 +65,8 @@ enum Command {
     Tools(tools::Tools),
     /// Report what Magento would fail on or ignore, and exit with 1 for errors
     Check(check::Check),
+    /// Rename or move a symbol across PHP, XML, templates and scripts
+    Rename(rename::Rename),
     /// Show what a snapshot holds, and which files had problems
     Stats(query::Stats),
     /// Browse snapshots on a local page
@@ -102,6 +105,7 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Query(command) => command.run(),
         Command::Tools(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Rename(command) => command.run(),
         Command::Stats(command) => command.run(),
         Command::Ui(command) => command.run(),
         Command::Validate(command) => command.run(),

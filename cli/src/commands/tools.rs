@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use magesnap_server::options::Options;
 use magesnap_server::service::Service;
-use magesnap_server::tool::{DEFAULT_MAX_LENGTH, PREFIX, Parameter, Tool};
+use magesnap_server::tool::{DEFAULT_MAX_LENGTH, Parameter, Tool};
 use magesnap_server::tools::GROUPS;
 
 use super::{mcp, print};
@@ -54,7 +54,7 @@ impl fmt::Display for Entry<'_> {
         let Self(tool) = self;
         let is_paging = |parameter: &&Parameter| ["limit", "offset"].contains(&&*parameter.name);
         let (paging, own): (Vec<_>, Vec<_>) = tool.parameters().iter().partition(is_paging);
-        write!(f, "### `{PREFIX}{}`\n\n{}", tool.name, tool.description.replace('*', r"\*"))?;
+        write!(f, "### `{}`\n\n{}", tool.full_name(), tool.description.replace('*', r"\*"))?;
         let marks =
             [(tool.is_core, "core"), (!paging.is_empty(), "lists"), (tool.has_diagram, "draws")];
         let marks = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark).join(", ");

@@ -12,8 +12,13 @@ pub struct Binary;
 /// A file is UTF-8 unless its byte order mark or its XML declaration says otherwise. A byte that
 /// does not fit becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Binary> {
-    let (text, ..) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
+    let (text, ..) = encoding_of(bytes).decode(bytes);
     if text.contains('\0') { Err(Binary) } else { Ok(text) }
+}
+
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    marked.or_else(|| declared_encoding(bytes)).unwrap_or(UTF_8)
 }
 
 /// Magento's XML reader obeys the declaration, so the values that it reads depend on it.

@@ -23,7 +23,7 @@ use magesnap_format::records::file::{Diagnostic, File, FileKind, Language};
 use magesnap_format::records::script::CONFIG_FILE;
 
 pub use credentials::mask_credentials;
-pub use decode::decode;
+pub use decode::{decode, encoding_of};
 pub use named_secrets::is_code;
 pub use patch::{is_patch, parts as patch_parts};
 pub use script::SYNTAX_ERROR as SCRIPT_SYNTAX_ERROR;

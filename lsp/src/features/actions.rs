@@ -60,7 +60,7 @@ fn action(view: &View<'_>, order: &str, edits: &[Edit]) -> Result<CodeAction> {
 }
 
 /// The spans count in the files as they are, so those are edited before any is moved.
-fn workspace_edit(view: &View<'_>, edits: &[Edit]) -> Result<WorkspaceEdit> {
+pub fn workspace_edit(view: &View<'_>, edits: &[Edit]) -> Result<WorkspaceEdit> {
     let (mut replaced, mut others) = (HashMap::<Uri, Vec<_>>::new(), Vec::new());
     for edit in edits {
         match edit {

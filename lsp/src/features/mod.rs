@@ -6,6 +6,7 @@ mod completion;
 mod hover;
 mod lenses;
 mod navigation;
+mod rename;
 mod symbols;
 
 use anyhow::Result;
@@ -32,6 +33,9 @@ pub fn handler(method: &str) -> Option<Handler> {
         "textDocument/hover" => typed!(hover::hover),
         COMPLETION => typed!(completion::completion),
         "textDocument/codeAction" => typed!(actions::actions),
+        "textDocument/prepareRename" => typed!(rename::prepare),
+        "textDocument/rename" => typed!(rename::rename),
+        "workspace/willRenameFiles" => typed!(rename::follow_moves),
         "textDocument/codeLens" => typed!(lenses::lenses),
         "textDocument/inlayHint" => typed!(lenses::hints),
         "workspace/executeCommand" => typed!(lenses::show),
@@ -63,5 +67,10 @@ pub fn capabilities(client: &Client) -> Value {
         "documentSymbolProvider": true,
         "workspaceSymbolProvider": true,
         "callHierarchyProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "workspace": { "fileOperations": { "willRename": { "filters": [
+            { "scheme": "file", "pattern": { "glob": "**/*.{php,phtml,html}", "matches": "file" } },
+            { "scheme": "file", "pattern": { "glob": "**", "matches": "folder" } },
+        ] } } },
     })
 }

@@ -77,7 +77,7 @@ impl Linker {
             Some((_, earlier, analysis)) if earlier == unsaved => analysis,
             Some((.., last)) => self.made_from(workspace, &last, &unsaved)?,
             None => {
-                self.options = workspace.watch.options()?;
+                self.options = workspace.options()?;
                 self.made_from(workspace, saved, &unsaved)?
             }
         };

@@ -10,6 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use magesnap_analysis::{Deadline, Error};
+use magesnap_indexer::build::BuildOptions;
 use magesnap_server::mount::Served;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -52,6 +53,11 @@ impl Workspace {
         spawn(move || follow::run(&followed, snapshot))?;
         spawn(move || link::run(&linked, options))?;
         Ok(workspace)
+    }
+
+    /// By the shop's settings as they are now.
+    pub fn options(&self) -> Result<BuildOptions> {
+        self.watch.options()
     }
 
     pub fn document(&self, file: &Path) -> Option<Arc<Document>> {

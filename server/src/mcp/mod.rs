@@ -5,6 +5,7 @@ mod stdio;
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use itertools::Itertools;
 use rmcp::model::{
@@ -18,7 +19,7 @@ use tokio::sync::Semaphore;
 use self::stdio::Stdio;
 use crate::environment;
 use crate::service::{Reply, Service, TIME_LIMIT};
-use crate::tool::{PREFIX, Parameter, Tool};
+use crate::tool::{Parameter, Tool};
 use crate::tools::text::batch::NAME as BATCH;
 use magesnap_analysis::{Deadline, Error};
 use magesnap_format::STACK_SIZE;
@@ -79,7 +80,8 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = |error: Error| ErrorData::invalid_params(error.to_string(), None);
-        self.0.tool(&request.name).map_err(unknown)?;
+        let is_destructive = self.0.tool(&request.name).map_err(unknown)?.is_destructive;
+        let limit = if is_destructive { Duration::MAX } else { TIME_LIMIT };
         let (service, deadline) = (Arc::clone(&self.0), Deadline::after(TIME_LIMIT));
         let its_deadline = deadline.clone();
         let call = async {
@@ -90,7 +92,7 @@ impl ServerHandler for Handler {
             })
             .await
         };
-        let call = context.ct.run_until_cancelled(tokio::time::timeout(TIME_LIMIT, call));
+        let call = context.ct.run_until_cancelled(tokio::time::timeout(limit, call));
         let reply = match call.await {
             Some(Ok(Ok(reply))) => reply,
             _ => {
@@ -124,6 +126,7 @@ fn description(service: &Service, tool: &Tool) -> String {
 
 fn listing(service: &Service, tool: &Tool) -> rmcp::model::Tool {
     let schema = rmcp::model::object(Parameter::object_schema(&service.parameters(tool)));
-    rmcp::model::Tool::new(format!("{PREFIX}{}", tool.name), description(service, tool), schema)
-        .annotate(ToolAnnotations::new().read_only(tool.is_read_only()))
+    let hints = ToolAnnotations::new().read_only(tool.is_read_only());
+    let hints = if tool.is_destructive { hints.destructive(true) } else { hints };
+    rmcp::model::Tool::new(tool.full_name(), description(service, tool), schema).annotate(hints)
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Arguments, PREFIX, Parameter, Tool};
+use super::{Arguments, Parameter, Tool};
 use crate::answer::clip;
 use magesnap_analysis::{Error, Result};
 
@@ -104,5 +104,5 @@ fn misuse(tool: &Tool, fault: String) -> Error {
     };
     let usage = tool.parameters().iter().map(usage).map(|line| line.trim_end().to_owned()).join("");
     let takes = if usage.is_empty() { "no arguments." } else { "these:" };
-    Error::invalid(format!("{fault}. {PREFIX}{} takes {takes}{usage}", tool.name))
+    Error::invalid(format!("{fault}. {} takes {takes}{usage}", tool.full_name()))
 }

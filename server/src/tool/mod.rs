@@ -44,6 +44,9 @@ pub struct Tool {
     pub description: &'static str,
     pub is_core: bool,
     pub has_diagram: bool,
+    /// It changes the shop's own files, and takes as long as that needs.
+    pub is_destructive: bool,
+    prefix: &'static str,
     schema: fn() -> Vec<Parameter>,
     parameters: OnceLock<Vec<Parameter>>,
     handler: Handler,
@@ -85,6 +88,15 @@ impl Tool {
         Self::handled_by::<A>(name, description, Handler::Writes(write)).core()
     }
 
+    /// A tool that changes the shop's own files.
+    pub fn editing<A: DeserializeOwned + JsonSchema, R: Answer>(
+        name: &'static str,
+        description: &'static str,
+        run: impl Fn(A) -> Result<R> + Send + Sync + 'static,
+    ) -> Self {
+        Self { is_destructive: true, ..Self::writing(name, description, run) }
+    }
+
     fn handled_by<A: JsonSchema>(
         name: &'static str,
         description: &'static str,
@@ -95,6 +107,8 @@ impl Tool {
             description,
             is_core: false,
             has_diagram: false,
+            is_destructive: false,
+            prefix: PREFIX,
             schema: schema::parameters::<A>,
             parameters: OnceLock::new(),
             handler,
@@ -121,6 +135,15 @@ impl Tool {
         Self { has_diagram: true, ..self }
     }
 
+    /// For a tool that clients know by the name which another server gave it.
+    pub fn without_prefix(self) -> Self {
+        Self { prefix: "", ..self }
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("{}{}", self.prefix, self.name)
+    }
+
     pub fn parameters(&self) -> &[Parameter] {
         self.parameters.get_or_init(self.schema)
     }
@@ -134,7 +157,7 @@ impl Tool {
         match &self.handler {
             Handler::Reads(read) => read(shop, arguments::checked(self, given)?),
             Handler::Writes(_) => {
-                Err(Error::invalid(format!("{PREFIX}{} writes, so call it alone.", self.name)))
+                Err(Error::invalid(format!("{} writes, so call it alone.", self.full_name())))
             }
         }
     }

@@ -139,7 +139,7 @@ fn only_two_tools_write_and_no_batch_reaches_them() {
     let writers = tools.filter(|tool| tool["annotations"]["readOnlyHint"] != true);
     assert_eq!(
         Vec::from_iter(writers.map(|tool| &tool["name"])),
-        ["magento_index", "magento_describe"]
+        ["magento_index", "magento_rename", "magento_describe"]
     );
 
     let batch = json!({ "queries": [{ "tool": "magento_describe" }] });

@@ -61,7 +61,7 @@ fn every_tool_has_a_golden_answer() {
     let calls = Call::read_all(include_str!("calls.txt"));
     let called: BTreeSet<_> = calls.iter().map(|call| call.program.as_str()).collect();
     let listed = include_str!("../../frozen/tools.txt").lines();
-    let writers = ["magento_describe", "magento_index"];
+    let writers = ["magento_describe", "magento_index", "magento_rename"];
     for tool in listed.filter(|line| line.starts_with("magento_") && !line.contains(' ')) {
         assert!(called.contains(tool) || writers.contains(&tool), "add {tool} to golden/calls.txt");
     }

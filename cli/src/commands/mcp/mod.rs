@@ -2,6 +2,7 @@
 
 mod describe;
 mod index;
+mod rename;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -58,6 +59,7 @@ impl Mcp {
         let mount = Arc::clone(&service.mounts[0]);
         let (its_updates, its_mount) = (Arc::clone(&updates), Arc::clone(&mount));
         service.tools.push(index::tool(move |args| index::run(&its_updates, &its_mount, args)));
+        service.tools.push(rename::tool(rename::runner(Arc::clone(&mount), root.clone())));
         service.tools.push(describe::tool(describe::runner(self.describe, root)));
         service.keep_fresh();
         thread::spawn(move || keep(&keeper, &mount));
@@ -70,7 +72,11 @@ impl Mcp {
 /// The tools that this command adds, for their descriptions. They have no shop to act on.
 pub fn added_tools() -> Vec<Tool> {
     let refusal = || Error::invalid("Only `magesnap mcp` runs this tool.");
-    vec![index::tool(move |_| Err(refusal())), describe::tool(move |_| Err(refusal()))]
+    vec![
+        index::tool(move |_| Err(refusal())),
+        rename::tool(move |_| Err(refusal())),
+        describe::tool(move |_| Err(refusal())),
+    ]
 }
 
 /// The client shows an answer to its user, but seldom the reason that a server ended. So even a

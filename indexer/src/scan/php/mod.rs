@@ -25,7 +25,7 @@ use magesnap_format::records::php::{Symbols, short_name};
 pub use faults::fault_of_bom;
 pub use returned::{Leaf, returned_leaves, returned_value};
 use syntax::Tree;
-use tokens::Tokens;
+pub use tokens::{Token, TokenKind, Tokens};
 
 /// Fills `facts` with what parsed, and tells what did not.
 pub fn scan(text: &str, facts: &mut Facts) -> Vec<Diagnostic> {

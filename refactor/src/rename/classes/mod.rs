@@ -1,0 +1,166 @@
+//! Classes and namespaces: their names in every language, and the places of their files.
+
+mod imports;
+mod mapping;
+mod php;
+mod places;
+
+use itertools::Itertools;
+use magesnap_analysis::references::references;
+use magesnap_analysis::{ClassName, Shop, Symbol, classes, files};
+use magesnap_format::FileRef;
+use magesnap_format::records::facts::SYMBOLS;
+use magesnap_format::records::php::short_name;
+use magesnap_format::records::spelling::{NameKind, NameRole, Spelling};
+use magesnap_lookup::builtin::Builtin;
+
+pub use self::mapping::{Mapping, inside, namespace_of};
+pub use self::places::name_at;
+use super::draft::{Draft, pattern};
+use crate::{Cause, Result};
+
+/// The types below which the database holds the names of classes, and where it does.
+const STORED: [(&[&str], &str); 4] = [
+    (
+        &[r"Magento\Framework\Setup\Patch\PatchInterface"],
+        "the table patch_list, so the patch runs again unless its getAliases() gives that name",
+    ),
+    (
+        &[r"Magento\Framework\View\Element\BlockInterface"],
+        "widgets, and the directives in CMS content and saved emails",
+    ),
+    (
+        &[
+            r"Magento\Eav\Model\Entity\Attribute\Source\SourceInterface",
+            r"Magento\Eav\Model\Entity\Attribute\Backend\BackendInterface",
+            r"Magento\Eav\Model\Entity\Attribute\Frontend\FrontendInterface",
+        ],
+        "the models of attributes, in the table eav_attribute",
+    ),
+    (&[r"Magento\Rule\Model\Condition\ConditionInterface"], "the conditions of saved rules"),
+];
+/// `composer dump-autoload` writes these anew.
+const COMPOSERS_FILES: &str = "vendor/composer/";
+
+/// A class that gets a new name, with its file.
+pub struct Declared<'a> {
+    file: FileRef<'a>,
+    old: String,
+    new: String,
+}
+
+pub fn rename_class(draft: &mut Draft<'_>, old: &str, new: &str) -> Result<()> {
+    let shop = &draft.shop.with_tests();
+    if let Some(source) = classes::generated_from(shop, old)? {
+        return Cause::Convention.refuse(format!("Magento generates {old}; rename {source}"));
+    }
+    let Some(entry) = shop.types.entry(old)? else {
+        return Cause::Name.refuse(format!("no file declares {old}"));
+    };
+    draft.own_file(&entry.file, old)?;
+    if !old.contains('\\') {
+        return Cause::Name.refuse(format!("{old} has no namespace, so any word may mean it"));
+    }
+    let mapping = Mapping { classes: vec![(entry.name, new.into())], ..Mapping::default() };
+    let declared = follow(draft, &mapping)?;
+    places::move_files(draft, &declared)
+}
+
+pub fn rename_virtual_type(draft: &mut Draft<'_>, old: &str, new: &str) -> Result<()> {
+    let mapping = Mapping { classes: vec![(old.into(), new.into())], ..Mapping::default() };
+    follow(draft, &mapping).map(drop)
+}
+
+pub fn rename_namespace(draft: &mut Draft<'_>, old: &str, new: &str) -> Result<()> {
+    let mut modules = draft.shop.snapshot.components()?.modules();
+    if let Some(module) = modules.find(|it| inside(&it.name.replace('_', "\\"), old).is_some()) {
+        let name = &module.name;
+        return Cause::Convention.refuse(format!("Magento derives {old} from {name}; rename that"));
+    }
+    let mapping = Mapping { namespaces: vec![(old.into(), new.into())], ..Mapping::default() };
+    let declared = follow(draft, &mapping)?;
+    places::move_namespace(draft, old, new, &declared)
+}
+
+/// Edits every place that names one of the classes. No file moves.
+pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declared<'a>>> {
+    let (shop, mut naming) = (&draft.shop.with_tests(), Vec::new());
+    let classes = mapping.classes.iter().map(|it| (it, Symbol::Class(ClassName::new(&it.0))));
+    let spaces = mapping.namespaces.iter().map(|it| (it, Symbol::Namespace(ClassName::new(&it.0))));
+    for ((old, new), symbol) in classes.chain(spaces) {
+        naming.extend(references(draft.shop, &symbol)?.into_iter().map(|it| it.file));
+        draft.renames(old, new);
+        draft.renames(&old.replace('\\', "/"), &new.replace('\\', "/"));
+        draft.renames(stem(old), stem(new));
+        draft.renames(short_name(stem(old)), short_name(stem(new)));
+        let parts = old.split('\\').map(regex::escape).join(r"(?:\\+|/)");
+        draft.traces.push(pattern(&format!(r"(?-u:\b)({parts})(?-u:\b)")));
+    }
+    let (mut declared, mut changed) = (Vec::new(), Vec::new());
+    for file in files::own_first(naming) {
+        if file.path.starts_with(COMPOSERS_FILES) {
+            draft.elsewhere.push("Composer's autoloader: run `composer dump-autoload`".into());
+            continue;
+        }
+        let (spellings, mut in_code) = (shop.snapshot.spellings(file)?, Vec::new());
+        let text = &file.text()?;
+        for spelling in spellings.iter() {
+            let Spelling { kind, name, role, span, .. } = spelling;
+            let new = match kind {
+                NameKind::Class => mapping.class(shop, name)?,
+                NameKind::Namespace => mapping.namespace(name),
+                _ => continue,
+            };
+            changed.extend(
+                new.clone().filter(|_| kind == NameKind::Class).map(|it| (name.to_owned(), it)),
+            );
+            match (role, new) {
+                (NameRole::Text, Some(_)) if !file.class.own => {}
+                (NameRole::String | NameRole::Value | NameRole::Text, Some(new)) => {
+                    draft.replace(file, span, mapping::written_like(span.text(text), &new))?;
+                }
+                (NameRole::String | NameRole::Value | NameRole::Text, None) => {}
+                (_, new) => in_code.push((spelling, new.unwrap_or_else(|| name.to_owned()))),
+            }
+        }
+        php::respell(draft, shop, file, text, &in_code)?;
+        for class in file.facts(&SYMBOLS)?.types {
+            let new = mapping.class(shop, &class.name)?;
+            declared.extend(new.map(|new| Declared { file, old: class.name, new }));
+        }
+    }
+    for (old, new) in changed.iter().unique().filter(|(old, new)| !old.eq_ignore_ascii_case(new)) {
+        // A name that nothing declares may be that of a namespace, and those may merge.
+        if is_known(shop, old)? {
+            ensure_free(shop, new)?;
+        }
+    }
+    for Declared { old, .. } in &declared {
+        for (types, holder) in STORED {
+            let stored = shop.types.is_any(old, types)?.then(|| format!("the database: {holder}"));
+            draft.elsewhere.extend(stored);
+        }
+    }
+    Ok(declared)
+}
+
+/// What the name of an interface shares with those of its extension classes.
+fn stem(class: &str) -> &str {
+    class.strip_suffix("Interface").filter(|it| !it.ends_with('\\')).unwrap_or(class)
+}
+
+pub fn ensure_free(shop: &Shop<'_>, name: &str) -> Result<()> {
+    let holder = match (shop.types.entry(name)?, classes::generated_from(shop, name)?) {
+        (Some(entry), _) => format!("it is declared in {}", entry.file),
+        (None, Some(source)) => format!("Magento generates it from {source}"),
+        _ if is_known(shop, name)? => "a virtual type or a class of PHP has it".to_owned(),
+        _ => return Ok(()),
+    };
+    Cause::Taken.refuse(format!("the name {name} is taken: {holder}"))
+}
+
+fn is_known(shop: &Shop<'_>, name: &str) -> Result<bool> {
+    Ok(php::is_class(shop, name)?
+        || Builtin::named(name).is_some()
+        || matches!(classes::symbol(shop, name)?, Symbol::VirtualType(_)))
+}
