@@ -19,6 +19,8 @@ use crate::{Result, Shop, events, files, settings};
 const REINDEX: Budget = Budget { depth: 14, calls: 4000 };
 /// The methods of an indexer and of its processor after which its rows are built again.
 const INVALIDATING: [&str; 3] = ["invalidate", "markIndexerAsInvalid", "reindexAll"];
+/// Any code that builds a URL, reads a cache or formats a date comes to these sections.
+const AMBIENT: [&str; 4] = ["dev/", "general/", "system/", "web/"];
 const SECTION_SAVED: &str = "admin_system_config_changed_section_";
 
 pub struct Steering {
@@ -35,11 +37,7 @@ impl Steering {
         let entries = Vec::from_iter(indexer.class.as_deref().map(start));
         let tree = down::walk(shop, &entries, Area::Global, REINDEX, Focus::Wiring)?;
         let mut read = Names::of(shop, Area::Global, tree.entered)?.settings;
-        // Whatever asks for a store or a date comes to those of the framework and the stores.
-        let is_ambient = |it: &Named| {
-            [r"Magento\Framework\", r"Magento\Store\"].iter().any(|own| it.by.starts_with(own))
-        };
-        read.retain(|it| !is_ambient(it));
+        read.retain(|it| !AMBIENT.iter().any(|section| it.name.starts_with(section)));
         Ok(Self { read, invalidating: invalidating(shop, &indexer.id)? })
     }
 }

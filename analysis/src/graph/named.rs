@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use magesnap_format::records::code::{CallKind, Value};
+use magesnap_format::records::code::{Call, CallKind, Value};
+use magesnap_format::records::di::Argument;
 use magesnap_format::records::email::EMAIL_TEMPLATES;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
@@ -19,6 +20,10 @@ use crate::{Result, Shop};
 
 /// Its base classes name the same for every block and model.
 const FRAMEWORK: &str = r"Magento\Framework\";
+/// The methods of `ScopeConfigInterface`.
+const READING: [&str; 2] = ["getValue", "isSetFlag"];
+/// An email's id lies many calls deep, where a walk has long run out. These words lead there.
+const MAIL_WORDS: [&str; 4] = ["template", "mail", "sender", "notif"];
 
 #[derive(Clone, Serialize)]
 pub struct Named {
@@ -50,7 +55,7 @@ impl Names {
         Self::of(shop, Area::Global, methods.into_iter().map(|it| (class.to_owned(), it)))
     }
 
-    /// Also of what the methods call on `$this`, and of the getters that they ask for a template.
+    /// Also of what the methods call on `$this`, and on objects that have to do with mail.
     pub fn of(
         shop: &Shop<'_>,
         area: Area,
@@ -64,14 +69,10 @@ impl Names {
             let is_new = seen.insert((class.clone(), by.clone()));
             let Some((code, body)) = shop.types.body(&member)?.filter(|_| is_new) else { continue };
             let context = Context::new(code, body).on(&class);
-            for mention in
-                body.mentions.iter().filter(|it| !matches!(code[it.value], Value::Class(_)))
-            {
-                for name in Strings::new(&shop.types).known(context, mention.value)? {
-                    if texts.insert(name.clone()) {
-                        let place = Place::new(&member.owner.file, mention.line);
-                        names.add(shop, Named { name, setting: None, by: by.clone(), place })?;
-                    }
+            for (name, line) in spelled(shop, area, context)? {
+                if texts.insert(name.clone()) {
+                    let place = Place::new(&member.owner.file, line);
+                    names.add(shop, Named { name, setting: None, by: by.clone(), place })?;
                 }
             }
             pending.extend(helpers(shop, area, context)?);
@@ -108,15 +109,38 @@ fn is_key(text: &str) -> bool {
     text.contains(['_', '/']) && !text.contains(char::is_whitespace)
 }
 
+/// The strings that a body writes, takes from a constant list, or reads as the path of a setting.
+fn spelled(shop: &Shop<'_>, area: Area, context: Context<'_>) -> Result<Vec<(String, u32)>> {
+    let Context { code, body, .. } = context;
+    let written = body.mentions.iter().filter(|it| !matches!(code[it.value], Value::Class(_)));
+    let mut values = written.map(|it| (it.value, it.line)).collect_vec();
+    for call in &body.calls {
+        let passed = call.arguments.iter().filter(|id| match &code[**id] {
+            Value::Element(list, _) => matches!(code[*list], Value::Constant(..)),
+            Value::Property(..) => READING.contains(&call.name.as_str()),
+            _ => false,
+        });
+        values.extend(passed.map(|id| (*id, call.line)));
+    }
+    let injected = |name: &str| {
+        let argument = shop.di().argument(context.this, name, area).ok()??;
+        Argument::text_among(&[argument], name).map(str::to_owned)
+    };
+    let (strings, mut found) = (Strings::with_arguments(&shop.types, &injected), Vec::new());
+    for (value, line) in values {
+        found.extend(strings.known(context, value)?.into_iter().map(|text| (text, line)));
+    }
+    Ok(found)
+}
+
 fn helpers(shop: &Shop<'_>, area: Area, context: Context<'_>) -> Result<Vec<Running>> {
     let (receivers, mut found) = (Receivers::wired(shop.snapshot, &shop.types, area), Vec::new());
     for call in context.body.calls.iter().filter(|call| call.is_method()) {
-        let receiver = &context.code[call.receiver];
-        if call.kind == CallKind::Parent || *receiver == Value::This {
+        if call.kind == CallKind::Parent || context.code[call.receiver] == Value::This {
             let class = context.class(call.receiver).unwrap_or(context.this);
             let member = shop.types.method(class, &call.name)?;
             found.extend(member.map(|member| (context.this.to_owned(), member)));
-        } else if matches!(receiver, Value::Property(..)) && call.name.contains("Template") {
+        } else if is_about_mail(context, call) {
             for object in receivers.built_for_call(&receivers.of_call(context, call)?, call)? {
                 let member = shop.types.method(&object.class, &call.name)?;
                 found.extend(member.map(|member| (object.class, member)));
@@ -125,4 +149,15 @@ fn helpers(shop: &Shop<'_>, area: Area, context: Context<'_>) -> Result<Vec<Runn
     }
     found.retain(|(_, member)| !member.owner.name.starts_with(FRAMEWORK));
     Ok(found)
+}
+
+/// By the name of the method, or of the property or getter that gives its object.
+fn is_about_mail(context: Context<'_>, call: &Call) -> bool {
+    let object = match &context.code[call.receiver] {
+        Value::Property(_, name) => Some(name),
+        Value::Result(position) => context.call(*position).map(|getter| &getter.name),
+        _ => None,
+    };
+    let names = object.map(|object| format!("{object} {}", call.name).to_ascii_lowercase());
+    names.is_some_and(|names| MAIL_WORDS.iter().any(|word| names.contains(word)))
 }

@@ -14,7 +14,7 @@ use super::part::UiPart;
 use crate::layout::Remark;
 use crate::{Result, Shop};
 
-/// It asks [`COLLECTIONS`] for the collection that is registered under the provider's name.
+/// It asks the pool of its `reporting`, by default [`COLLECTIONS`], for the collection of its name.
 const GRID_PROVIDER: &str = r"Magento\Framework\View\Element\UiComponent\DataProvider\DataProvider";
 const COLLECTIONS: &str =
     r"Magento\Framework\View\Element\UiComponent\DataProvider\CollectionFactory";
@@ -69,8 +69,13 @@ impl Trail<'_> {
     fn collection(&self, provider: &Built, name: &str) -> Result<Option<Named>> {
         let types = &self.shop.types;
         if types.is_a(&provider.class, GRID_PROVIDER)? {
-            let registered =
-                self.shop.di().items(COLLECTIONS, "collections", self.area)?.into_iter();
+            let reporting = self.named_by(&provider.type_name, "reporting")?;
+            let pool = reporting
+                .map(|(it, _)| self.named_by(&it, "collectionFactory"))
+                .transpose()?
+                .flatten();
+            let pool = pool.as_ref().map_or(COLLECTIONS, |(pool, _)| pool);
+            let registered = self.shop.di().items(pool, "collections", self.area)?.into_iter();
             return Ok(registered.filter(|item| item.name == name).find_map(named));
         }
         let receivers = Receivers::wired(self.shop.snapshot, types, self.area);

@@ -4,7 +4,7 @@ use magesnap_analysis::graph::named::Named;
 use magesnap_analysis::graph::tree::{List, Node, NodeKind, Note};
 use magesnap_format::records::php::short_name;
 
-use super::{Render, Text, bracketed};
+use super::{Render, Text};
 
 pub use magesnap_analysis::words::{entry_point, method};
 
@@ -48,7 +48,6 @@ pub fn note(node: &Node) -> Option<String> {
 
 impl Render for Named {
     fn write(&self, out: &mut Text) {
-        let setting = bracketed(self.setting.as_ref());
-        out.fact(format_args!("{}{setting} in {}", self.name, short_name(&self.by)), &self.place);
+        out.fact(format_args!("{} in {}", self.name, short_name(&self.by)), &self.place);
     }
 }

@@ -35,6 +35,7 @@ fn impact_reaches_emails_templates_and_scripts() {
         results.map(|it| it["usage"].as_str().unwrap()).join("; ")
     };
     assert_eq!(usages(r"Lab\One\Model\Notifier", "email"), "tea_mail_ready");
+    assert_eq!(usages(r"Lab\One\Model\Brewer", "email"), "tea_mail_ready");
     assert_eq!(usages(r"Lab\One\Model\Brewer", "template"), "Lab_One::label.phtml");
     assert_eq!(
         usages(r"Lab\One\Model\Brewer", "script"),
@@ -46,7 +47,7 @@ fn impact_reaches_emails_templates_and_scripts() {
 fn an_indexer_gives_the_settings_that_it_reads_and_those_that_invalidate_it() {
     let answer = server().json("find_config", json!({"query": "tea", "configType": "indexer"}));
     let settings = &answer["results"][0]["settings"];
-    assert_eq!(column(&settings["read"], "name"), ["tea/index/batch"]);
+    assert_eq!(column(&settings["read"], "name"), ["tea/index/scope", "tea/index/batch"]);
     assert_eq!(column(&settings["invalidating"], "name"), ["tea/index/batch", "tea/index/scope"]);
 }
 
