@@ -3,6 +3,7 @@
 use magesnap_format::Snapshot;
 use serde_json::Value;
 
+use super::hunks::MAX_FUZZ;
 use crate::Result;
 
 const CWEAGANS: &str = "cweagans/composer-patches";
@@ -51,9 +52,9 @@ impl Applier {
         if configured.is_empty() { default.to_vec() } else { configured }
     }
 
-    /// Whether it runs `patch`, which lets context differ. `git apply` does not.
-    pub(super) fn allows_fuzz(self) -> bool {
-        matches!(self, Self::Cweagans1 | Self::Vaimo)
+    /// Some run `patch`, which lets context differ. The others run `git apply`, which does not.
+    pub(super) fn max_fuzz(self) -> usize {
+        if matches!(self, Self::Cweagans1 | Self::Vaimo) { MAX_FUZZ } else { 0 }
     }
 
     /// What applies a patch that is declared.

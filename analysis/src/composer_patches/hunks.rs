@@ -7,7 +7,7 @@ use crate::patch::unified::{Hunk, Sign};
 /// How many lines of context `patch` gives up at each end of a hunk.
 pub const MAX_FUZZ: usize = 2;
 
-/// A line, with the number that it has in the snapshot, or that the line above it has.
+/// A line, with the number that it has in the snapshot, or of the place where it would be.
 #[derive(Clone)]
 pub struct Row {
     line: u32,
@@ -90,16 +90,21 @@ impl Side {
 }
 
 impl Found<'_> {
-    /// Puts the other side in its place, and gives the lines of the snapshot at which they differ.
+    /// Puts the other side in its place. Gives the snapshot's line of each that goes, or where
+    /// lines only come, of the one below them.
     pub fn turn(self, rows: &mut Vec<Row>) -> Vec<u32> {
+        let line_at = |row: usize| rows.get(row).or(rows.last()).map_or(1, |row| row.line);
         let (mut next, mut other, mut changed) = (self.rows.start, Vec::new(), Vec::new());
-        for &(sign, text) in self.lines {
-            next += usize::from(self.side.has(sign));
-            let line = next.checked_sub(1).map_or(1, |last| rows[last].line);
-            if sign == Sign::Kept || !self.side.has(sign) {
+        for run in self.lines.chunk_by(|a, b| (a.0 == Sign::Kept) == (b.0 == Sign::Kept)) {
+            let (is_kept, held) =
+                (run[0].0 == Sign::Kept, run.iter().filter(|it| self.side.has(it.0)).count());
+            let coming = run.iter().filter(|it| is_kept || !self.side.has(it.0));
+            for (position, (_, text)) in coming.enumerate() {
+                let line = line_at(next + if is_kept { position } else { 0 });
                 other.push(Row { line, text: plain(text).to_owned() });
             }
-            changed.extend((sign != Sign::Kept && !text.trim().is_empty()).then_some(line));
+            changed.extend((next..next + held.max(1)).filter(|_| !is_kept).map(line_at));
+            next += held;
         }
         rows.splice(self.rows, other);
         changed

@@ -9,14 +9,15 @@ mod trial;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use magesnap_format::records::passed_over::is_hidden;
 use magesnap_format::records::place::Place;
 
 pub use self::applier::Applier;
 use self::definition::Definition;
-use self::hunks::{MAX_FUZZ, Side};
+use self::hunks::Side;
 use self::trial::{Misfit, Targets, Trial};
 use crate::patch::unified;
-use crate::{Result, Shop, contents};
+use crate::{Result, Shop, contents, paths};
 
 pub struct ComposerPatch {
     /// A URL, or a path from the shop's root.
@@ -108,14 +109,7 @@ fn text(shop: &Shop<'_>, patch: &Definition) -> Result<OrState<String>> {
 
 /// Whether the shop may have a text there that the snapshot lacks.
 fn is_left_out(shop: &Shop<'_>, path: &str) -> Result<bool> {
-    Ok(match shop.snapshot.file(path)? {
-        Some(file) => file.skipped.is_some(),
-        None => {
-            path.starts_with(['.', '/'])
-                || path.contains("/.")
-                || shop.snapshot.skipped_at(path)?.is_some()
-        }
-    })
+    Ok(path.starts_with('/') || is_hidden(path) || paths::left_out(shop, path)?.is_some())
 }
 
 /// A patch may change what an earlier one wrote. So those that are applied are found by reverting
@@ -131,8 +125,16 @@ fn tried(
         shop.check_time()?;
         let targets =
             text.as_ref().map_or_else(|it| Ok(Err(it.clone())), |it| aim(shop, patch, it))?;
-        let places = targets.as_ref().ok().map(|it| reverting.turn(it, MAX_FUZZ)).transpose()?;
-        reverted.push((patch, targets, places.and_then(|it| it.ok())));
+        let mut places = None;
+        if let Ok(targets) = &targets {
+            let fuzz = patch.applier.max_fuzz();
+            // Two patches may hold the same fix, and reverting one takes it from the other.
+            places = match reverting.turn(targets, fuzz)? {
+                Ok(places) => Some(places),
+                Err(_) => Trial::new(shop.snapshot, Side::After).turn(targets, fuzz)?.ok(),
+            };
+        }
+        reverted.push((patch, targets, places));
     }
     let (mut applying, mut patches) = (Trial::new(shop.snapshot, Side::Before), Vec::new());
     for (patch, targets, places) in reverted.into_iter().rev() {
@@ -185,8 +187,7 @@ fn apply(
         let cause = format!("its paths need -p{}, and it is tried with {tried}", targets.level);
         return Ok((State::Failing(cause), Vec::new()));
     }
-    let max_fuzz = if patch.applier.allows_fuzz() { MAX_FUZZ } else { 0 };
-    let Misfit { path, number, is_turned } = match trial.turn(targets, max_fuzz)? {
+    let Misfit { path, number, is_turned } = match trial.turn(targets, patch.applier.max_fuzz())? {
         Ok(places) => return Ok((State::Pending, places)),
         Err(misfit) => misfit,
     };

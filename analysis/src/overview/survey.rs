@@ -142,6 +142,9 @@ impl<'a> Survey<'a> {
         let ranked = self.found.into_iter().sorted_by_cached_key(|(it, is_selling)| {
             (Reverse((it.risk, *is_selling)), it.kind, it.owner, it.place.clone(), it.area)
         });
-        ranked.map(|(it, _)| it).unique_by(|it| (it.place.clone(), it.target.clone())).collect()
+        ranked
+            .map(|(it, _)| it)
+            .unique_by(|it| (it.place.clone(), it.target.clone(), it.by.clone()))
+            .collect()
     }
 }

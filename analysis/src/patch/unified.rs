@@ -125,7 +125,9 @@ fn extend_header(file: &mut FileDiff<'_>, line: &str) {
 
 /// Without git's `a/` or `b/`, its quotes, or the time that `diff -u` adds.
 fn path(written: &str) -> Option<String> {
-    let written = written.split('\t').next().unwrap_or_default().trim();
+    // A diff that was pasted has spaces for the tab.
+    let written = written.trim_start().split('\t').next().unwrap_or_default();
+    let written = written.split("  ").next().unwrap_or_default().trim();
     let path = match written.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
         Some(quoted) => unquoted(quoted),
         None => written.to_owned(),

@@ -77,6 +77,17 @@ fn a_patch_may_change_what_an_earlier_one_wrote() {
 }
 
 #[test]
+fn two_hotfixes_may_hold_the_same_fix() {
+    let shop = Shop::new();
+    let dated = format!("a/{CART}  2024-01-06 20:42:33.000000000 +0000");
+    shop.write("m2-hotfixes/a.patch", patch(&dated, "null", "0.0"));
+    shop.write("m2-hotfixes/b.patch", patch(&format!("a/{CART}"), "null", "0.0"));
+    shop.write("m2-hotfixes/old/c.patch", patch(&format!("a/{CART}"), "1", "2"));
+    let expected = ["m2-hotfixes/a.patch is applied", "m2-hotfixes/b.patch is applied"];
+    assert_eq!(verdicts(&shop.serve()), expected);
+}
+
+#[test]
 fn the_second_plugin_has_one_depth_and_no_fuzz() {
     let shop = shop_with((FIRST, "^2.0"), json!({}));
     let listed = json!([

@@ -18,14 +18,14 @@ pub const MISSING: Rule = Rule {
         r#"
 --- composer.json
 {"extra": {"patches": {"kettle/module-checkout": {"Add a lid": "patches/«lids¦lid».patch"}}}}
---- vendor/kettle/module-checkout/Lid.txt
-tight
+--- vendor/kettle/module-checkout/lid.ini
+fit = tight
 --- patches/lid.patch
---- a/Lid.txt
-+++ b/Lid.txt
+--- a/lid.ini
++++ b/lid.ini
 @@ -1 +1 @@
--loose
-+tight
+-fit = loose
++fit = tight
 "#,
         r#"
 --- composer.json
@@ -49,24 +49,24 @@ pub const FAILING: Rule = Rule {
         r#"
 --- composer.json
 {"extra": {"patches": {"kettle/module-checkout": {"Add a lid": "patches/lid.patch"}}}}
---- vendor/kettle/module-checkout/Lid.txt
-«hinged¦tight»
+--- vendor/kettle/module-checkout/lid.ini
+fit = «hinged¦tight»
 --- patches/lid.patch
---- a/Lid.txt
-+++ b/Lid.txt
+--- a/lid.ini
++++ b/lid.ini
 @@ -1 +1 @@
--loose
-+tight
+-fit = loose
++fit = tight
 "#,
         r"
---- vendor/kettle/module-checkout/Lid.txt
-«hinged¦loose»
+--- vendor/kettle/module-checkout/lid.ini
+fit = «hinged¦loose»
 --- m2-hotfixes/lid.patch
---- a/vendor/kettle/module-checkout/Lid.txt
-+++ b/vendor/kettle/module-checkout/Lid.txt
+--- a/vendor/kettle/module-checkout/lid.ini
++++ b/vendor/kettle/module-checkout/lid.ini
 @@ -1 +1 @@
--loose
-+tight
+-fit = loose
++fit = tight
 ",
     ],
     judge: Judge::Shop(failing),
@@ -82,14 +82,14 @@ pub const UNAPPLIED: Rule = Rule {
     examples: &[r#"
 --- composer.json
 {"extra": {"patches": {"kettle/module-checkout": {"Add a lid": "patches/lid.patch"}}}}
---- vendor/kettle/module-checkout/Lid.txt
-«loose¦tight»
+--- vendor/kettle/module-checkout/lid.ini
+fit = «loose¦tight»
 --- patches/lid.patch
---- a/Lid.txt
-+++ b/Lid.txt
+--- a/lid.ini
++++ b/lid.ini
 @@ -1 +1 @@
--loose
-+tight
+-fit = loose
++fit = tight
 "#],
     judge: Judge::Shop(unapplied),
 };
