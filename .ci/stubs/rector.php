@@ -61,6 +61,13 @@ namespace Rector\NodeTypeResolver\Reflection\BetterReflection\SourceLocatorProvi
 }
 
 namespace PHPStan\Reflection {
+    class ClassReflection
+    {
+        public function getFileName(): ?string {}
+
+        public function getResolvedPhpDoc(): ?object {}
+    }
+
     interface FunctionReflection
     {
         /** @return list<object> */
@@ -69,6 +76,8 @@ namespace PHPStan\Reflection {
 
     interface ReflectionProvider
     {
+        public function getClass(string $className): ClassReflection;
+
         public function getFunction(\PhpParser\Node\Name $nameNode, ?object $namespaceAnswerer): FunctionReflection;
 
         public function hasClass(string $className): bool;

@@ -38,7 +38,7 @@ pub(crate) fn get(blob: &Blob, key: &[u8]) -> Result<Vec<u32>> {
 }
 
 /// The keys that start with `prefix`, in order, each with its files.
-pub(crate) fn scan(blob: &Blob, prefix: &[u8]) -> Result<Vec<(Vec<u8>, Vec<u32>)>> {
+pub fn scan(blob: &Blob, prefix: &[u8]) -> Result<Vec<(Vec<u8>, Vec<u32>)>> {
     let Some(names) = names(blob)? else {
         let rows = blob.rows(&ROWS, prefix)?.into_iter();
         return rows.map(|(key, bytes)| Ok((key.to_owned(), ROWS.decode(bytes)?))).collect();

@@ -12,7 +12,7 @@ use magesnap_check::{Baseline, Finding, Severity, findings_in};
 
 use crate::view::View;
 use crate::workspace::Workspace;
-use crate::{client, guarded};
+use crate::{client, guarded, rector};
 
 /// Of the places that one finding stands for.
 const MAX_RELATED: usize = 20;
@@ -51,7 +51,8 @@ fn all(view: &View<'_>) -> Result<Published> {
     let (findings, mut all) = (findings(view)?, Published::default());
     for (path, document) in &view.state.documents {
         let own = findings.iter().filter(|it| it.place.file == *path);
-        let diagnostics = own.map(|it| diagnostic(view, it)).collect::<Result<_>>()?;
+        let mut diagnostics = own.map(|it| diagnostic(view, it)).collect::<Result<Vec<_>>>()?;
+        diagnostics.extend(rector::diagnostics(view, path)?);
         let (uri, version) = (document.uri.clone(), Some(document.version));
         all.insert(uri.clone(), PublishDiagnosticsParams { uri, version, diagnostics });
     }

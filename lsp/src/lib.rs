@@ -9,6 +9,7 @@ mod diagnostics;
 mod documents;
 mod features;
 mod framing;
+mod rector;
 mod session;
 mod text;
 mod uri;

@@ -9,24 +9,30 @@ use anyhow::Result;
 use foldhash::HashMap;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use magesnap_analysis::Deadline;
+use magesnap_refactor::rector::Rector;
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
 
 use crate::client::{self, Client};
 use crate::view::View;
 use crate::workspace::{Document, Workspace};
-use crate::{STACK_SIZE, Watch, diagnostics, documents, features, framing, guarded, spawn, uri};
+use crate::{
+    STACK_SIZE, Watch, diagnostics, documents, features, framing, guarded, rector, spawn, uri,
+};
 
 /// Serves stdin and stdout until the editor leaves. `start` gets the editor's folders, and finds
 /// and watches their shop.
-pub fn serve(start: impl Fn(&[PathBuf]) -> Result<Box<dyn Watch>>) -> Result<ExitCode> {
+pub fn serve(
+    mut rector: Option<Rector>,
+    start: impl Fn(&[PathBuf]) -> Result<Box<dyn Watch>>,
+) -> Result<ExitCode> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
     let (mut input, mut session, mut is_shut_down) = (io::stdin().lock(), None::<Session>, false);
     while let Some(body) = framing::next_body(&mut input)? {
         match (serde_json::from_slice(&body), &session) {
             (Ok(Message::Notification(it)), _) if it.method == "exit" => break,
             (Ok(Message::Request(it)), None) if it.method == "initialize" => {
-                session = Some(Session::new(it, &start));
+                session = Some(Session::new(it, rector.take(), &start));
             }
             (Ok(Message::Request(it)), None) => {
                 refuse(it.id, ErrorCode::ServerNotInitialized, "`initialize` comes first");
@@ -81,7 +87,11 @@ impl Running {
 }
 
 impl Session {
-    fn new(request: Request, start: &impl Fn(&[PathBuf]) -> Result<Box<dyn Watch>>) -> Self {
+    fn new(
+        request: Request,
+        rector: Option<Rector>,
+        start: &impl Fn(&[PathBuf]) -> Result<Box<dyn Watch>>,
+    ) -> Self {
         let Request { id, params, .. } = request;
         let client = Arc::new(Client::new(&params["capabilities"]));
         let info = json!({ "name": "magesnap", "version": env!("CARGO_PKG_VERSION") });
@@ -98,6 +108,10 @@ impl Session {
             let workspace = Workspace::start(watch, Arc::clone(&client))?;
             let checked = Arc::clone(&workspace);
             spawn(move || diagnostics::publish_forever(&checked))?;
+            if let Some(rector) = rector {
+                let workspace = Arc::clone(&workspace);
+                spawn(move || rector::run_forever(&workspace, rector))?;
+            }
             Ok(workspace)
         });
         let workspace = workspace.inspect_err(|fault| client::warn(&format!("{fault:#}"))).ok();

@@ -8,6 +8,7 @@ use magesnap_analysis::references::{Occurrence, symbol_at};
 use magesnap_analysis::{Deadline, Shop};
 use magesnap_format::FileRef;
 use magesnap_format::records::place::Place;
+use magesnap_refactor::shop_path;
 use rayon::prelude::*;
 
 use crate::client::Client;
@@ -34,7 +35,7 @@ impl<'a> View<'a> {
     pub fn file(&self, uri: &Uri) -> Result<Option<(FileRef<'a>, Arc<Text>)>> {
         let Some(file) = uri::file_of(&uri.0) else { return Ok(None) };
         let saved = self.state.saved().shop(Deadline::never());
-        let Some(path) = uri::shop_path(&saved, &self.workspace.root, &file)? else {
+        let Some(path) = shop_path(&saved, &self.workspace.root, &file)? else {
             return Ok(None);
         };
         let Some(file) = self.shop.snapshot.file(&path)? else { return Ok(None) };

@@ -19,6 +19,10 @@ pub enum Error {
     #[error("{0}. Nothing is lost: the next run that writes completes the change")]
     Interrupted(Box<Self>),
 
+    /// Rector could not be run, or gave no report.
+    #[error("{0}")]
+    Rector(String),
+
     #[error("the shop cannot be indexed: {0:#}")]
     Index(anyhow::Error),
 

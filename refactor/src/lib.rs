@@ -9,7 +9,9 @@ mod checkout;
 mod error;
 mod judge;
 mod plan;
+pub mod rector;
 pub mod rename;
+mod shop_path;
 mod splice;
 mod writer;
 
@@ -18,4 +20,5 @@ pub use checkout::{Checkout, current};
 pub use error::{Cause, Error, Refusal, Result};
 pub use judge::{Renamed, Verdict};
 pub use plan::Plan;
+pub use shop_path::shop_path;
 pub use writer::{begin, write, write_in_steps};

@@ -12,6 +12,7 @@ mod graph;
 mod lsp;
 #[cfg(unix)]
 mod packaging;
+mod rector;
 mod server;
 mod snapshots;
 mod storefront;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use magesnap_format::Manifest;
 use magesnap_indexer::build::{BuildOptions, Progress};
 
+use super::rector::RectorFlags;
 use super::root;
 use super::watch::{self, WatchFlags};
 use crate::watch::{Keeper, Status};
@@ -19,13 +20,20 @@ pub struct Lsp {
     #[arg(long)]
     stdio: bool,
 
+    /// Show what the shop's Rector would change in open files. It runs the shop's code
+    #[arg(long)]
+    rector: bool,
+
+    #[command(flatten)]
+    rector_flags: RectorFlags,
+
     #[command(flatten)]
     watch: WatchFlags,
 }
 
 impl Lsp {
     pub fn run(self) -> Result<ExitCode> {
-        magesnap_lsp::serve(|folders| {
+        magesnap_lsp::serve(self.rector.then(|| self.rector_flags.rector()), |folders| {
             let here = env::current_dir().ok().filter(|_| folders.is_empty());
             let found = || folders.iter().chain(&here).find_map(|folder| root::around(folder));
             let root = root::named(self.watch.root.clone()).or_else(found);

@@ -11,6 +11,7 @@ mod init;
 mod lsp;
 mod mcp;
 mod query;
+mod rector;
 mod rename;
 mod settings;
 mod snapshot;
@@ -67,6 +68,8 @@ enum Command {
     Check(check::Check),
     /// Rename or move a symbol across PHP, XML, templates and scripts
     Rename(rename::Rename),
+    /// Run the shop's Rector, and hold back each change that would break wiring
+    Rector(rector::Rector),
     /// Show what a snapshot holds, and which files had problems
     Stats(query::Stats),
     /// Browse snapshots on a local page
@@ -106,6 +109,7 @@ fn parse_and_run() -> Result<ExitCode> {
         Command::Tools(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Rename(command) => command.run(),
+        Command::Rector(command) => command.run(),
         Command::Stats(command) => command.run(),
         Command::Ui(command) => command.run(),
         Command::Validate(command) => command.run(),

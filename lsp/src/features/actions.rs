@@ -12,8 +12,8 @@ use lsp_types::{
 use magesnap_analysis::edit::Edit;
 use magesnap_analysis::editor::{self, Action};
 
-use crate::diagnostics;
 use crate::view::View;
+use crate::{diagnostics, rector};
 
 pub fn actions(view: &View<'_>, params: CodeActionParams) -> Result<Vec<CodeAction>> {
     let is_wanted = params.context.only.is_none_or(|it| it.contains(&CodeActionKind::QuickFix));
@@ -45,6 +45,10 @@ pub fn actions(view: &View<'_>, params: CodeActionParams) -> Result<Vec<CodeActi
     for Action { title, edits } in editor::template_overrides(&view.shop, file, text.offset(start))?
     {
         all.push(action(view, &title, &edits)?);
+    }
+    for fix in rector::fixes(view, &file.path, params.range)? {
+        let diagnostics = Some(fix.diagnostics);
+        all.push(CodeAction { diagnostics, ..action(view, &fix.title, &fix.edits)? });
     }
     Ok(all)
 }

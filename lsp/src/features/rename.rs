@@ -44,7 +44,7 @@ pub fn rename(view: &View<'_>, params: RenameParams) -> Result<Option<WorkspaceE
 pub fn follow_moves(view: &View<'_>, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
     let saved = view.state.saved().shop(Deadline::never());
     let path = |uri: &Uri| match uri::file_of(&uri.0) {
-        Some(file) => uri::shop_path(&saved, &view.workspace.root, &file),
+        Some(file) => magesnap_refactor::shop_path(&saved, &view.workspace.root, &file),
         None => Ok(None),
     };
     let mut moved = Vec::new();

@@ -9,11 +9,12 @@ use magesnap_analysis::{Analysis, Deadline};
 use magesnap_format::records::file::Language;
 use magesnap_indexer::build::BuildOptions;
 use magesnap_indexer::overlay::{self, Unsaved};
+use magesnap_refactor::shop_path;
 use magesnap_server::mount::Served;
 
 use super::Workspace;
 use super::state::{Document, State};
-use crate::{client, guarded, uri};
+use crate::{client, guarded};
 
 struct Linker {
     options: BuildOptions,
@@ -38,7 +39,7 @@ pub fn run(workspace: &Workspace, options: BuildOptions) {
         let linked = guarded(|| {
             let shop = saved.shop(Deadline::never());
             for (file, document) in open {
-                let path = uri::shop_path(&shop, &workspace.root, &file)?;
+                let path = shop_path(&shop, &workspace.root, &file)?;
                 documents.extend(path.map(|path| (path, document)));
             }
             linker.overlay(workspace, &saved, &documents)

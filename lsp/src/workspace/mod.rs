@@ -11,11 +11,13 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 use magesnap_analysis::{Deadline, Error};
 use magesnap_indexer::build::BuildOptions;
+use magesnap_refactor::rector::Change;
 use magesnap_server::mount::Served;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use self::state::{Document, State};
 use crate::client::Client;
+use crate::text::Text;
 use crate::{STACK_SIZE, Watch, spawn};
 
 pub struct Workspace {
@@ -40,6 +42,8 @@ struct Shared {
     has_failed: bool,
     state: Option<Arc<State>>,
     is_link_due: bool,
+    /// By path, what Rector would change, with the text that it was shown.
+    rector_changes: BTreeMap<String, (Arc<Text>, Arc<Change>)>,
 }
 
 impl Workspace {
@@ -74,6 +78,24 @@ impl Workspace {
             let typing = shared.typing.take().filter(|(last, _)| *last == file);
             shared.typing = replaced.map(|_| typing.unwrap_or((file, shared.edits)));
             shared.edits += 1;
+        });
+    }
+
+    /// Nothing if Rector has not seen the text that the document has in `state`.
+    pub fn rector_change(&self, state: &State, path: &str) -> Option<Arc<Change>> {
+        let (text, change) = self.shared().rector_changes.get(path).cloned()?;
+        Arc::ptr_eq(&text, &state.documents.get(path)?.text).then_some(change)
+    }
+
+    pub fn set_rector_change(&self, path: &str, text: &Arc<Text>, change: Option<Change>) {
+        if change.is_none() && !self.shared().rector_changes.contains_key(path) {
+            return;
+        }
+        self.change(|Shared { rector_changes, .. }| {
+            // A text that only this holds has been edited or closed.
+            rector_changes.retain(|other, (text, _)| other != path && Arc::strong_count(text) > 1);
+            rector_changes
+                .extend(change.map(|it| (path.to_owned(), (Arc::clone(text), it.into()))));
         });
     }
 

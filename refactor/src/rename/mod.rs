@@ -20,6 +20,7 @@ use magesnap_analysis::{IdKind, Symbol};
 pub use self::draft::Doubt;
 use self::draft::Draft;
 pub use self::kind::{Kind, symbol_named};
+pub(crate) use self::parameter::callers_following;
 use crate::{Cause, Checkout, Plan, Renamed, Result, Verdict};
 
 /// A refusal cites no more findings or changes than this.

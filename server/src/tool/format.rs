@@ -32,7 +32,7 @@ impl Format {
     /// Removes the argument `format`, which is the server's and not the tool's.
     pub(crate) fn take(tool: &Tool, arguments: &mut Arguments) -> Result<Self> {
         let Some(asked) = arguments.shift_remove("format").filter(|asked| !asked.is_null()) else {
-            return Ok(Self::Text);
+            return Ok(tool.default_format);
         };
         let offered = Self::offered_by(tool);
         offered.iter().copied().find(|format| asked == format.as_str()).ok_or_else(|| {

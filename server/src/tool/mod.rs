@@ -47,6 +47,7 @@ pub struct Tool {
     /// It changes the shop's own files, and takes as long as that needs.
     pub is_destructive: bool,
     prefix: &'static str,
+    default_format: Format,
     schema: fn() -> Vec<Parameter>,
     parameters: OnceLock<Vec<Parameter>>,
     handler: Handler,
@@ -109,6 +110,7 @@ impl Tool {
             has_diagram: false,
             is_destructive: false,
             prefix: PREFIX,
+            default_format: Format::Text,
             schema: schema::parameters::<A>,
             parameters: OnceLock::new(),
             handler,
@@ -138,6 +140,11 @@ impl Tool {
     /// For a tool that clients know by the name which another server gave it.
     pub fn without_prefix(self) -> Self {
         Self { prefix: "", ..self }
+    }
+
+    /// For a tool whose callers are programs, which may not ask for a format.
+    pub fn json_by_default(self) -> Self {
+        Self { default_format: Format::Json, ..self }
     }
 
     pub fn full_name(&self) -> String {

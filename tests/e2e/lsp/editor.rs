@@ -33,7 +33,11 @@ impl Editor {
     }
 
     pub fn spawn(magesnap: &mut Command, root: &Path) -> Self {
-        let piped = magesnap.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        Self::spawn_with(magesnap, root, &["--stdio"])
+    }
+
+    pub fn spawn_with(magesnap: &mut Command, root: &Path, flags: &[&str]) -> Self {
+        let piped = magesnap.arg("lsp").args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = piped.spawn().unwrap();
         let (mut output, (sender, messages)) =
             (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());

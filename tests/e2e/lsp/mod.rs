@@ -1,7 +1,7 @@
 //! `magesnap lsp`, driven as an editor drives it.
 
 mod behaviour;
-mod editor;
+pub mod editor;
 mod features;
 mod gifts;
 mod typing;

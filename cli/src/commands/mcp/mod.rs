@@ -2,6 +2,7 @@
 
 mod describe;
 mod index;
+mod rector;
 mod rename;
 
 use std::process::ExitCode;
@@ -19,6 +20,7 @@ use magesnap_server::options::Options;
 use magesnap_server::service::Service;
 use magesnap_server::tool::Tool;
 
+use super::rector::RectorFlags;
 use super::watch::WatchFlags;
 use crate::describe::DescribeOptions;
 use crate::watch::{Event, Keeper, Status, Updates};
@@ -38,6 +40,9 @@ pub struct Mcp {
 
     #[command(flatten)]
     describe: DescribeOptions,
+
+    #[command(flatten)]
+    rector: RectorFlags,
 
     #[command(flatten)]
     watch: WatchFlags,
@@ -61,6 +66,9 @@ impl Mcp {
         service.tools.push(index::tool(move |args| index::run(&its_updates, &its_mount, args)));
         service.tools.push(rename::tool(rename::runner(Arc::clone(&mount), root.clone())));
         service.tools.push(describe::tool(describe::runner(self.describe, root)));
+        let (its_mount, budget) = (Arc::clone(&mount), service.options.max_chars);
+        let runner = rector::runner(self.rector.rector(), its_mount, options.root.clone(), budget);
+        service.tools.push(rector::tool(runner));
         service.keep_fresh();
         thread::spawn(move || keep(&keeper, &mount));
 
@@ -76,6 +84,7 @@ pub fn added_tools() -> Vec<Tool> {
         index::tool(move |_| Err(refusal())),
         rename::tool(move |_| Err(refusal())),
         describe::tool(move |_| Err(refusal())),
+        rector::tool(move |_| Err(refusal())),
     ]
 }
 

@@ -6,10 +6,11 @@ mod variable;
 
 use itertools::Itertools;
 use magesnap_analysis::MemberName;
+use magesnap_analysis::edit::Edit;
 
 use super::draft::Draft;
 use crate::arguments::{ensure_not_given, given_to};
-use crate::{Cause, Result};
+use crate::{Cause, Checkout, Result};
 
 pub fn rename(draft: &mut Draft<'_>, parameter: &MemberName, new: &str) -> Result<()> {
     let (shop, old) = (&draft.shop.with_tests(), parameter.name.as_str());
@@ -33,4 +34,16 @@ pub fn rename(draft: &mut Draft<'_>, parameter: &MemberName, new: &str) -> Resul
     }
     draft.renames(old, new);
     Ok(())
+}
+
+/// The edits of the PHP that gives `old` by its name to the constructor which `class` declares.
+pub(crate) fn callers_following(
+    checkout: Checkout<'_>,
+    class: &str,
+    old: &str,
+    new: &str,
+) -> Result<Vec<Edit>> {
+    let mut draft = Draft::new(checkout);
+    callers::follow(&mut draft, &checkout.shop.with_tests(), class, old, new)?;
+    Ok(draft.edits)
 }
