@@ -8,7 +8,6 @@ pub mod build;
 mod cache;
 pub mod descriptions;
 pub mod embed;
-mod feedback;
 mod link;
 pub mod net;
 pub mod overlay;

@@ -9,6 +9,7 @@ use tokenizers::{
 };
 
 use crate::similarity::unit;
+use crate::words::words;
 use crate::{Error, Result};
 
 /// Cards and queries are short, and the time of a run grows with their length.
@@ -83,6 +84,13 @@ type WordPieceTokenizer = TokenizerImpl<
     DecoderWrapper,
 >;
 
+/// The vectors of a text and of its words, each of length one.
+pub struct Embedding {
+    pub whole: Vec<f32>,
+    /// What each word means among the others. Those past the last token are left out.
+    pub words: Vec<(String, Vec<f32>)>,
+}
+
 /// The steps before and after the network.
 pub struct Encoder {
     tokenizer: Tokenizer,
@@ -105,13 +113,38 @@ impl Encoder {
     /// would make a vector depend on the rest of its batch.
     pub fn embed(&self, session: &mut dyn Session, text: &str) -> Result<Vec<f32>> {
         let encoding = self.tokenizer.encode_fast(text, true).map_err(tokenizer_error)?;
-        let (shape, values) = session.run(encoding.get_ids())?;
-        match shape[..] {
-            [1, tokens, dimensions] if tokens == encoding.len() && dimensions > 0 => {
-                unit(pooled(&values, dimensions, self.pooling))
-            }
-            _ => Err(Error::Shape),
+        let (dimensions, values) = token_vectors(session, encoding.get_ids())?;
+        unit(pooled(&values, dimensions, self.pooling))
+    }
+
+    /// As [`Self::embed`], and from the same run of the network.
+    pub fn embed_with_words(&self, session: &mut dyn Session, text: &str) -> Result<Embedding> {
+        let encoding = self.tokenizer.encode(text, true).map_err(tokenizer_error)?;
+        let (dimensions, values) = token_vectors(session, encoding.get_ids())?;
+        let mut end = 0;
+        let embed_word = |word: &str| {
+            let start = end + text[end..].find(word)?;
+            end = start + word.len();
+            let tokens = encoding.get_offsets().iter().zip(values.chunks_exact(dimensions));
+            let own = tokens.filter(|((from, to), _)| *from < end && *to > start);
+            let own = Vec::from_iter(own.map(|(_, vector)| vector)).concat();
+            Some((word.to_owned(), unit(pooled(&own, dimensions, Pooling::Mean)).ok()?))
+        };
+        Ok(Embedding {
+            words: words(text).filter_map(embed_word).collect(),
+            whole: unit(pooled(&values, dimensions, self.pooling))?,
+        })
+    }
+}
+
+/// Their length, and their values one after another.
+fn token_vectors(session: &mut dyn Session, tokens: &[u32]) -> Result<(usize, Vec<f32>)> {
+    let (shape, values) = session.run(tokens)?;
+    match shape[..] {
+        [1, count, dimensions] if count == tokens.len() && dimensions > 0 => {
+            Ok((dimensions, values))
         }
+        _ => Err(Error::Shape),
     }
 }
 

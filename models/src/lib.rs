@@ -13,9 +13,9 @@ pub mod similarity;
 mod terms;
 pub mod words;
 
-pub use encoder::{Encoder, Input, Pooling, Session};
+pub use encoder::{Embedding, Encoder, Input, Pooling, Session};
 pub use error::{Error, Result};
-pub use finder::TermFinder;
+pub use finder::{TermFinder, WantedTerms};
 pub use network::{Network, NetworkSession};
 pub use terms::{Analyzer, Term, Terms};
 

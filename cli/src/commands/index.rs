@@ -52,10 +52,6 @@ pub struct BuildFlags {
     #[arg(long)]
     pub(super) vectors: bool,
 
-    /// A server's log at level `info`: search then leans a little to the hits that were read
-    #[arg(long, value_name = "LOG")]
-    feedback: Option<PathBuf>,
-
     #[command(flatten)]
     walk: WalkFlags,
 
@@ -121,7 +117,6 @@ impl BuildFlags {
             base: None,
             threads: self.threads,
             model: (self.vectors || !self.no_vectors).then_some(self.model),
-            feedback: self.feedback,
             force: false,
             walk: self.walk.options(),
             php: self.php,

@@ -1,6 +1,5 @@
 //! What a segment holds for ranked search: its terms and links, its vectors and a forest over them.
 
-pub mod feedback;
 mod forest;
 pub mod links;
 pub mod postings;

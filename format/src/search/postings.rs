@@ -7,7 +7,8 @@ use crate::{Result, Role, Segment, Table, Tables};
 /// Eight bytes for each term, in order: the term, and where its list starts in [`LISTS`].
 const DICTIONARY: Table<[u8]> = Table::new(Role::TERMS, "dictionary");
 /// For each term the number of its files, and then for each file the step from the last one's
-/// number, a byte with a bit for each field, and a byte for each count that is not zero.
+/// number, a byte with a bit for each field, and a byte for each count that is not zero. If those
+/// counts are equal and below four, the two spare bits hold them instead.
 const LISTS: Table<[u8]> = Table::new(Role::TERMS, "lists");
 /// For each file, two bytes for the number of words in each field.
 const LENGTHS: Table<[u8]> = Table::new(Role::TERMS, "lengths");
@@ -76,8 +77,12 @@ fn write_list(postings: impl ExactSizeIterator<Item = Posting>, bytes: &mut Vec<
     let mut last_file = 0;
     for Posting { file, counts } in postings {
         write_number(file - last_file, bytes);
-        bytes.push(counts.iter().rev().fold(0, |bits, count| bits << 1 | u8::from(*count > 0)));
-        bytes.extend(counts.iter().filter(|count| **count > 0));
+        let fields = counts.iter().rev().fold(0, |bits, count| bits << 1 | u8::from(*count > 0));
+        let filled = counts.into_iter().filter(|count| *count > 0);
+        match (filled.clone().min(), filled.clone().max()) {
+            (Some(least), Some(most @ ..4)) if least == most => bytes.push(fields | most << FIELDS),
+            _ => bytes.extend([fields].into_iter().chain(filled)),
+        }
         last_file = file;
     }
 }
@@ -136,13 +141,16 @@ impl<'a> TermIndex<'a> {
     }
 }
 
-/// Terms are hashes, so one lies near its share of the way through the dictionary. Looking there
-/// first spares most of the cache misses of a binary search.
+/// Terms are hashes, so one lies near its share of the way through the dictionary. The term that
+/// is there tells how far off that is, which spares most of the cache misses of a binary search.
 fn start_of(dictionary: &[[u8; 8]], term: u32) -> Option<usize> {
+    const MARGIN: usize = 24;
     let term_of = |entry: &[u8; 8]| u64::from_le_bytes(*entry) as u32;
-    let guess = ((u64::from(term) * dictionary.len() as u64) >> 32) as usize;
-    let margin = dictionary.len().isqrt();
-    let near = &dictionary[guess.saturating_sub(margin)..dictionary.len().min(guess + margin)];
+    let place_of = |term: u32| ((u64::from(term) * dictionary.len() as u64) >> 32) as usize;
+    let first_guess = place_of(term);
+    let guess = (2 * first_guess).saturating_sub(place_of(term_of(dictionary.get(first_guess)?)));
+    let guess = guess.min(dictionary.len());
+    let near = &dictionary[guess.saturating_sub(MARGIN)..dictionary.len().min(guess + MARGIN)];
     let is_near = (term_of(near.first()?)..=term_of(near.last()?)).contains(&term);
     let entries = if is_near { near } else { dictionary };
     let found = entries.binary_search_by_key(&term, term_of).ok()?;
@@ -197,10 +205,12 @@ impl Iterator for Postings<'_> {
     fn next(&mut self) -> Option<Posting> {
         self.remaining = self.remaining.checked_sub(1)?;
         self.file = self.file.checked_add(self.read_number()?)?;
-        let mut fields = *self.bytes.next()?;
+        let head = *self.bytes.next()?;
+        let (mut fields, shared) = (head & !(u8::MAX << FIELDS), head >> FIELDS);
         let mut counts = [0; FIELDS];
         while fields != 0 {
-            *counts.get_mut(fields.trailing_zeros() as usize)? = *self.bytes.next()?;
+            let count = if shared > 0 { shared } else { *self.bytes.next()? };
+            *counts.get_mut(fields.trailing_zeros() as usize)? = count;
             fields &= fields - 1;
         }
         Some(Posting { file: self.file, counts })
@@ -219,7 +229,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
-        fn a_list_reads_back(files in btree_map(0..100_000u32, prop::array::uniform(0..3u8), 0..200)) {
+        fn a_list_reads_back(files in btree_map(0..100_000u32, prop::array::uniform(prop_oneof![3 => Just(0), 1 => 1..6u8]), 0..200)) {
             let list: Vec<_> = files.into_iter().map(|(file, counts)| Posting { file, counts }).collect();
             let mut bytes = Vec::new();
             write_list(list.iter().copied(), &mut bytes);

@@ -35,7 +35,6 @@ use self::stamps::StampCache;
 use crate::cache::{BuildCache, Destination};
 use crate::descriptions::Descriptions;
 use crate::embed::{Embedder, ModelOptions};
-use crate::feedback::Feedback;
 use crate::link::{self, Linked};
 use crate::walk::{self, Root, Tree, WalkOptions};
 
@@ -48,8 +47,6 @@ pub struct BuildOptions {
     pub threads: Option<NonZero<usize>>,
     /// `None` builds without vectors.
     pub model: Option<ModelOptions>,
-    /// A server's log, from which search learns.
-    pub feedback: Option<PathBuf>,
     /// Reuse nothing.
     pub force: bool,
     pub walk: WalkOptions,
@@ -57,7 +54,7 @@ pub struct BuildOptions {
     pub php: Option<String>,
     /// For [`Manifest::flags`].
     pub flags: BTreeMap<String, Vec<String>>,
-    /// Keep what `php` and `feedback` gave the last build, as far as it still holds.
+    /// Keep what `php` gave the last build, as far as it still holds.
     pub carry_over: bool,
 }
 
@@ -93,7 +90,6 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
     // The walk comes before the lock, so that a wrong root leaves no folder behind.
     options.check_output()?;
     let walked = Walked::new(options, root, pool, progress)?;
-    let feedback = options.feedback.as_deref().map(Feedback::read).transpose()?;
     let store = Store::lock(&options.output)?;
     let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
     let cache = &match options.force {
@@ -108,7 +104,6 @@ pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
 
     let mut manifest = draft.manifest().clone();
     manifest.model = embedder.map(|embedder| embedder.store(&store, cache.model())).transpose()?;
-    manifest.linked.extend(feedback.map(|feedback| feedback.store(&draft, &store)).transpose()?);
     Ok(Built { manifest: publish(options, manifest, &store, progress)?, files_written })
 }
 

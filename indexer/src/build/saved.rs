@@ -21,7 +21,7 @@ pub fn update_saved(
     saved: &BTreeSet<String>,
     progress: &Progress,
 ) -> Result<Option<Built>> {
-    let is_plain = !options.force && options.php.is_none() && options.feedback.is_none();
+    let is_plain = !options.force && options.php.is_none();
     if !is_plain || !are_plain_edits(options, last, saved)? {
         return Ok(None);
     }

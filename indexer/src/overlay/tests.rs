@@ -49,7 +49,6 @@ fn options(root: &Path, output: &Path) -> BuildOptions {
         base: None,
         threads: None,
         model: None,
-        feedback: None,
         force: false,
         walk: WalkOptions::default(),
         php: None,

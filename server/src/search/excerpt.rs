@@ -6,6 +6,7 @@ use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::facts::Section;
 use magesnap_format::records::place::Lines;
+use magesnap_models::TermFinder;
 use magesnap_models::words::squeezed;
 
 use super::exact::Name;
@@ -15,9 +16,12 @@ use magesnap_analysis::{Result, contents};
 
 const SNIPPET_LINES: usize = 3;
 const SNIPPET_CHARS: usize = 180;
+/// A longer line is minified or is data, and holds many words by chance.
+const LONGEST_LINE: usize = 400;
 /// These name every class that a file uses, and are never what it is found for.
 const PREAMBLES: [&str; 3] = ["use ", "namespace ", "<?xml"];
 
+#[derive(Clone)]
 pub struct Excerpt {
     pub symbol: Option<String>,
     /// Those of the symbol, or else those of the snippet.
@@ -26,6 +30,8 @@ pub struct Excerpt {
     pub line: u32,
     /// A few lines, joined into one.
     pub snippet: String,
+    /// The greatest share of the query that one line of the file holds.
+    pub(super) best_line: f32,
 }
 
 /// The lines of one section that hold terms.
@@ -39,9 +45,17 @@ struct Tally {
 pub fn best(file: FileRef<'_>, query: &Query) -> Result<Excerpt> {
     let (text, outline) = (file.text()?, contents::outline(file)?);
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let mut finder = TermFinder::new(&query.wanted);
+    let counts = |line: &str| !PREAMBLES.iter().any(|start| line.starts_with(start));
+    let terms =
+        lines.iter().map(|line| Some(finder.find(line)).filter(|it| *it != 0 && counts(line)));
+    let terms = terms.collect_vec();
+    let written = lines.iter().zip(&terms).filter(|(line, _)| line.len() <= LONGEST_LINE);
+    let weights = written.filter_map(|(_, terms)| Some(query.weight_of((*terms)?)));
+    let best_line = weights.fold(0.0, f32::max);
     let (section, line) = match named_section(&outline, query) {
         Some(section) => (Some(section), section.lines.start),
-        None => best_section(&lines, &outline, query),
+        None => best_section(&terms, owners(&lines, &outline), &outline, query),
     };
     let rest = (line..).zip(lines.iter().skip(line.saturating_sub(1) as usize));
     let shown = rest.filter(|(_, text)| !text.is_empty()).take(SNIPPET_LINES).collect_vec();
@@ -51,6 +65,7 @@ pub fn best(file: FileRef<'_>, query: &Query) -> Result<Excerpt> {
         lines: section.map_or(Lines { start: line, end }, |section| section.lines),
         line,
         snippet: clip(&shown.iter().map(|(_, text)| text).join(" "), SNIPPET_CHARS).into_owned(),
+        best_line,
     })
 }
 
@@ -64,16 +79,17 @@ fn own_name(section: &Section) -> &str {
     section.name.rsplit([':', ' ']).next().unwrap_or_default()
 }
 
+/// `terms` and `owners` are those of each line.
 fn best_section<'a>(
-    lines: &[&str],
+    terms: &[Option<TermSet>],
+    owners: Vec<Option<usize>>,
     outline: &'a [Section],
     query: &Query,
 ) -> (Option<&'a Section>, u32) {
-    let mut finder = query.finder();
+    let mut finder = TermFinder::new(&query.wanted);
     let mut tallies = BTreeMap::<Option<usize>, Tally>::new();
-    for ((number, line), owner) in (1..).zip(lines).zip(owners(lines, outline)) {
-        let terms = finder.find(line);
-        if terms != 0 && !PREAMBLES.iter().any(|start| line.starts_with(start)) {
+    for ((number, terms), owner) in (1..).zip(terms).zip(owners) {
+        if let Some(terms) = *terms {
             let (tally, weight) = (tallies.entry(owner).or_default(), query.weight_of(terms));
             tally.terms |= terms;
             if weight > tally.best_weight {

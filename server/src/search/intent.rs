@@ -63,7 +63,7 @@ pub struct Intent {
     requested: Vec<(&'static Kind, usize)>,
     minor_kinds: Vec<&'static Kind>,
     is_about_admin: bool,
-    is_bug_report: bool,
+    pub is_bug_report: bool,
     /// In a long query, any one word is more often there, or missing, by chance.
     length: f32,
 }

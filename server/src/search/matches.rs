@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use magesnap_format::FileRef;
 use magesnap_format::search::links::LinkIndex;
+use magesnap_format::search::vectors::Row;
 
 use super::query::TermSet;
 
@@ -12,6 +13,8 @@ use super::query::TermSet;
 pub struct Match {
     /// BM25F, as a share of the most that the query could score.
     pub words: f32,
+    /// The summed weight of `terms`.
+    pub coverage: f32,
     /// The share of the query's phrases that the file's messages hold.
     pub phrases: f32,
     /// Up to one, if a name inside the query is the file's or that of one of its methods.
@@ -23,6 +26,8 @@ pub struct Match {
     pub exactness: Exactness,
     /// Whether the file declares an interface or a class marked `@api`.
     pub is_contract: bool,
+    /// The logarithm of the number of files that it uses.
+    pub uses: f32,
 }
 
 impl Match {
@@ -66,5 +71,6 @@ impl Rank {
 pub struct Candidate<'a> {
     pub file: FileRef<'a>,
     pub links: LinkIndex<'a>,
+    pub vector: Option<Row<'a>>,
     pub found: Match,
 }

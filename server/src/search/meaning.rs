@@ -3,14 +3,16 @@
 use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
 
-use magesnap_format::search::vectors::VectorIndex;
+use itertools::Itertools;
+use magesnap_format::search::vectors::{Row, VectorIndex};
 use magesnap_format::{Role, Snapshot};
 use magesnap_models::similarity::{Quantized, dot_products};
-use magesnap_models::{Encoder, Network, NetworkSession};
+use magesnap_models::{Embedding, Encoder, Network, NetworkSession};
 use rayon::prelude::*;
 
 use super::filter::Shard;
-use super::matches::{Match, Matches};
+use super::matches::{Candidate, Match, Matches};
+use super::query::{Query, TermSet};
 use crate::mount::Served;
 use crate::options::VectorSearch;
 use magesnap_analysis::{Error, Result};
@@ -27,11 +29,11 @@ struct QueryModel {
     prefix: String,
 }
 
-pub fn embed(served: &Served, query: &str) -> Result<Quantized> {
+pub fn embed(served: &Served, query: &str) -> Result<Embedding> {
     let model = served.model_cache.get(|| QueryModel::load(&served.snapshot))?;
     let mut session = model.session.lock().unwrap_or_else(PoisonError::into_inner);
-    let vector = model.encoder.embed(&mut *session, &format!("{}{query}", model.prefix));
-    Ok(Quantized::new(&vector.map_err(unusable)?))
+    let text = format!("{}{query}", model.prefix);
+    model.encoder.embed_with_words(&mut *session, &text).map_err(unusable)
 }
 
 impl QueryModel {
@@ -88,7 +90,7 @@ pub fn compare(
         match near {
             Some(near) => near.into_iter().for_each(|file| {
                 if let Some(found) = matches.get_mut(file as usize) {
-                    found.meaning = cosine(index, file, query);
+                    found.meaning = index.row_of(file).map(|row| cosine(row, query));
                 }
             }),
             None => scan(index, query, matches),
@@ -104,7 +106,50 @@ fn scan(index: &VectorIndex<'_>, query: &Quantized, matches: &mut [Match]) {
     }
 }
 
-pub fn cosine(index: &VectorIndex<'_>, file: u32, query: &Quantized) -> Option<f32> {
-    let row = index.row_of(file)?;
-    Some(*dot_products(&query.values, row.values).first()? as f32 * row.scale * query.scale)
+fn cosine(row: Row<'_>, query: &Quantized) -> f32 {
+    let product = dot_products(&query.values, row.values).first().copied().unwrap_or_default();
+    product as f32 * row.scale * query.scale
+}
+
+/// How near a candidate is to a query in meaning.
+pub struct Nearness {
+    pub to_whole: f32,
+    /// The cosines with those of the query's words that the file lacks, each by the word's weight.
+    /// A file that says `refund` lacks `reimburse` less than another does.
+    pub to_missing_words: f32,
+}
+
+/// For each candidate, unless none has a vector. One without a vector gets the mean cosines of the
+/// others, so that it neither gains nor loses by that.
+pub fn nearness(
+    candidates: &[Candidate<'_>],
+    query: &Query,
+    embedding: &Embedding,
+) -> Option<Vec<Nearness>> {
+    let words = embedding.words.iter().map(|(word, vector)| (query.wanted.bit_of(word), vector));
+    let words = words.filter(|(term, _)| *term != 0).unique_by(|(term, _)| *term);
+    let (terms, vectors): (Vec<TermSet>, Vec<_>) = words.unzip();
+    let vectors = [&embedding.whole].into_iter().chain(vectors);
+    let vectors = vectors.map(|vector| Quantized::new(vector)).collect_vec();
+    let matrix = vectors.iter().flat_map(|vector| &vector.values).copied().collect_vec();
+
+    let cosines_of = |row: Row<'_>| {
+        let products = dot_products(row.values, &matrix).into_iter().zip(&vectors);
+        products.map(|(product, it)| product as f32 * row.scale * it.scale).collect_vec()
+    };
+    let cosines = candidates.iter().map(|it| it.vector.map(cosines_of)).collect_vec();
+    let count = Some(cosines.iter().flatten().count()).filter(|count| *count > 0)?;
+    let mut usual = vec![0.0; vectors.len()];
+    for cosines in cosines.iter().flatten() {
+        usual.iter_mut().zip(cosines).for_each(|(mean, cosine)| *mean += cosine / count as f32);
+    }
+
+    let nearness = |(candidate, cosines): (&Candidate<'_>, &Option<Vec<f32>>)| {
+        let (whole, of_words) = cosines.as_ref().unwrap_or(&usual).split_first()?;
+        let of_words = terms.iter().zip(of_words);
+        let missing =
+            of_words.map(|(term, cosine)| query.weight_of(term & !candidate.found.terms) * cosine);
+        Some(Nearness { to_whole: *whole, to_missing_words: missing.sum() })
+    };
+    candidates.iter().zip(&cosines).map(nearness).collect()
 }

@@ -4,32 +4,36 @@
 //! [`ranking`] orders them by their [`signals`].
 
 mod candidates;
+mod english;
 mod exact;
 mod excerpt;
 mod filter;
 mod intent;
 mod matches;
 mod meaning;
+mod name_words;
 mod neighbours;
+mod profiles;
 mod query;
 mod ranking;
 mod signals;
 mod synonyms;
-mod unmatched;
 mod words;
 
 use std::panic::resume_unwind;
 
 use magesnap_format::records::file::{Area, FileKind};
-use magesnap_format::search::feedback::Event;
 use magesnap_format::{FileRef, Role};
 use magesnap_models::ANALYZER_VERSION;
+use magesnap_models::similarity::Quantized;
 
 pub use self::excerpt::Excerpt;
 pub use self::filter::Filter;
 use self::filter::Shard;
 use self::query::Query;
 pub use self::query::Request;
+pub use self::ranking::{Ranked, likelihoods};
+pub use self::signals::{Signal, Signals, WEIGHTS};
 use crate::tool::Call;
 use magesnap_analysis::{Error, Result};
 
@@ -42,6 +46,8 @@ pub struct Ranking<'a> {
     pub unknown_words: Vec<String>,
     /// Whether meaning counted as well as words.
     pub used_vectors: bool,
+    /// `files` again, each with what gave it its place.
+    pub ranked: Vec<Ranked<'a>>,
     query: Query,
 }
 
@@ -73,23 +79,26 @@ pub fn search<'a>(shop: &Call<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
         let embedding = needs_model.then(|| scope.spawn(|| meaning::embed(served, &model_input)));
         let shards = request.filter.shards(shop)?;
         let searched = shards.iter().map(Shard::count).sum();
-        let mut matches = words::find(&shards, &mut query)?;
+        let mut matches = words::find(&shards, &*profiles::of(shop, &shards)?, &mut query)?;
         exact::mark(shop, &shards, &query, &mut matches)?;
         let shards =
             if request.precise { words::with_every_word(shards, &query, &matches) } else { shards };
-        let mut chosen = candidates::by_words(&shards, &query, &matches)?;
+        let mut chosen = candidates::by_words(&shards, &query, &matches);
         let indexes = meaning::indexes(&shards)?;
 
-        let vector = embedding.map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
-        let vector = vector.transpose()?;
-        if let Some(vector) = &vector {
-            let way = shop.options.vector_search;
-            meaning::compare(&shards, &indexes, vector, way, &mut matches);
+        let embedding = embedding.map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
+        let embedding = embedding.transpose()?;
+        if let Some(embedding) = &embedding {
+            let (vector, way) = (Quantized::new(&embedding.whole), shop.options.vector_search);
+            meaning::compare(&shards, &indexes, &vector, way, &mut matches);
             chosen.extend(candidates::by_meaning(&shards, &matches));
         }
-        let candidates = candidates::at(chosen, &shards, vector.as_ref(), &matches)?;
+        let candidates = candidates::at(chosen, &shards, &indexes, &matches)?;
+        let nearness = embedding.and_then(|it| meaning::nearness(&candidates, &query, &it));
+        let ranked = ranking::rank(shop, &query, &candidates, nearness.as_deref())?;
         Ok(Ranking {
-            files: ranking::rank(shop, &query, candidates)?,
+            files: ranked.iter().map(|it| it.file).collect(),
+            ranked,
             searched,
             unknown_words: query.unknown_words(),
             used_vectors: shards.iter().any(|shard| shard.segment.has(Role::VECTORS)),
@@ -98,14 +107,12 @@ pub fn search<'a>(shop: &Call<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
     })
 }
 
-/// Adds to the log what `magesnap index --feedback` learns from. The query is never in it.
-pub fn log(event: Event) {
-    tracing::info!("{event}");
-}
-
 impl Ranking<'_> {
     /// The part of one of the files that fits the query best.
     pub fn excerpt(&self, file: FileRef<'_>) -> Result<Excerpt> {
-        excerpt::best(file, &self.query)
+        let ranked = self.ranked.iter().find(|it| it.file.path == file.path);
+        ranked
+            .and_then(|it| it.excerpt.clone())
+            .map_or_else(|| excerpt::best(file, &self.query), Ok)
     }
 }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 use magesnap_format::records::file::Area;
-use magesnap_models::words::{STOP_WORDS, identifiers, words};
-use magesnap_models::{Term, TermFinder};
+use magesnap_models::words::{identifiers, words};
+use magesnap_models::{Term, WantedTerms};
 
+use super::english::{COMPLAINTS, QUESTION_WORDS, VAGUE_WORDS, is_among, is_keyword};
 use super::filter::Filter;
 use super::synonyms;
 use crate::answer::clip;
@@ -14,17 +15,6 @@ use magesnap_analysis::{Error, Result};
 const MAX_QUERY_CHARS: usize = 2000;
 /// Up to this many keywords, a query is better understood as it was written.
 const SHORT_QUERY_WORDS: usize = 7;
-
-/// English that only says that something is amiss. These count for little, and are matched as
-/// written: `fixed` is a kind of discount.
-#[rustfmt::skip]
-const COMPLAINTS: &[&str] = &[
-    "broken", "bug", "correctly", "fix", "fixes", "improves", "incorrect", "incorrectly", "issue",
-    "issues", "problem", "properly", "unexpected", "unexpectedly", "wrong",
-];
-
-/// A query that starts with one of these seeks a thing, even one that "issues" a refund.
-const QUESTION_WORDS: &[&str] = &["how", "what", "where", "which"];
 
 /// A bit for each of a query's terms, by position.
 pub type TermSet = u64;
@@ -43,6 +33,8 @@ pub struct Query {
     pub text: String,
     /// Each once, and no more than a [`TermSet`] holds.
     pub terms: Vec<QueryTerm>,
+    /// The same, for finding them in text.
+    pub wanted: WantedTerms,
     /// Each three words in a row, stop words among them.
     pub phrases: Vec<Term>,
     /// Whether a synonym is enough to find a file. Otherwise it only helps one that a word finds.
@@ -85,6 +77,7 @@ impl Query {
         let mut query = Self {
             text: text.to_string(),
             terms: Vec::new(),
+            wanted: WantedTerms::default(),
             phrases: Term::phrases(&spoken.collect_vec()).unique().collect(),
             is_expanded: request.expand,
             is_about_admin: false,
@@ -106,6 +99,7 @@ impl Query {
                 query.add(synonym, Origin::Synonym(position));
             }
         }
+        query.wanted = WantedTerms::new(query.terms.iter().map(|term| term.text.as_str()));
         query.is_about_admin =
             request.filter.area == Some(Area::Adminhtml) || query.holds(Term::word("admin"));
         Ok(query)
@@ -113,11 +107,15 @@ impl Query {
 
     /// Shares out the weight, by what `worth` gives for each term's position.
     pub fn weigh(&mut self, worth: impl Fn(usize) -> f32) {
+        let is_long = self.word_count() > SHORT_QUERY_WORDS;
         for (position, term) in self.terms.iter_mut().enumerate() {
             let trust = match term.origin {
                 Origin::Word if is_among(&term.text, COMPLAINTS) => 0.15,
+                Origin::Word if is_long && is_among(&term.text, VAGUE_WORDS) => 0.2,
                 Origin::Word if term.is_repeated => 1.4,
-                Origin::Word | Origin::Compound => 1.0,
+                Origin::Word => 1.0,
+                Origin::Compound if is_long => 0.3,
+                Origin::Compound => 1.0,
                 Origin::Join => 0.2,
                 Origin::Synonym(_) if self.is_expanded => 0.7,
                 Origin::Synonym(_) => 0.25,
@@ -141,8 +139,7 @@ impl Query {
 
     /// Whether `word` is among the query's own, in any form. Synonyms do not count.
     pub fn says(&self, word: &str) -> bool {
-        let term = Term::word(word);
-        let known = self.terms.iter().find(|known| known.term == term);
+        let known = self.terms.get(self.wanted.bit_of(word).trailing_zeros() as usize);
         known.is_some_and(|known| !matches!(known.origin, Origin::Synonym(_)))
     }
 
@@ -158,18 +155,19 @@ impl Query {
             && words(&self.text).any(|word| is_among(word, COMPLAINTS))
     }
 
-    /// Its bits are those of a [`TermSet`].
-    pub fn finder<'a>(&self) -> TermFinder<'a> {
-        TermFinder::new(self.terms.iter().map(|term| term.text.as_str()))
-    }
-
     /// What the model reads. Of a long query that is only the words about its subject: the others
     /// take a third of the time, and complaints draw the vector towards code that handles errors.
     pub fn model_input(&self) -> String {
         let keywords =
             words(&self.text).filter(|word| is_keyword(word) && !is_among(word, COMPLAINTS));
         let keywords = keywords.collect_vec();
-        if keywords.len() > SHORT_QUERY_WORDS { keywords.join(" ") } else { self.text.clone() }
+        let subject = keywords.iter().filter(|word| !is_among(word, VAGUE_WORDS));
+        let subject = subject.unique_by(|word| word.to_lowercase()).join(" ");
+        if keywords.len() > SHORT_QUERY_WORDS && !subject.is_empty() {
+            subject
+        } else {
+            self.text.clone()
+        }
     }
 
     fn holds(&self, term: Term) -> bool {
@@ -210,15 +208,6 @@ impl Query {
     }
 }
 
-/// The index has no words of one letter.
-fn is_keyword(word: &str) -> bool {
-    word.len() > 1 && !is_among(word, STOP_WORDS)
-}
-
-fn is_among(word: &str, list: &[&str]) -> bool {
-    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -248,8 +237,10 @@ mod tests {
             |query| Query::new(&Request { query, ..Request::default() }).unwrap().model_input();
         assert_eq!(model_input("why is the lid broken?"), "why is the lid broken?");
         assert_eq!(
-            model_input("There is a problem: the red kettle's lid flies off when hot water boils."),
-            "red kettle lid flies off hot water boils"
+            model_input(
+                "There is a problem: the red kettle's lid flies off even when a hot kettle boils."
+            ),
+            "red kettle lid flies off hot boils"
         );
     }
 }

@@ -1,132 +1,108 @@
 //! What speaks for and against a file, and how much each thing counts.
 //!
-//! `docs/search.md` tells how the weights were fitted, and what each signal is worth.
+//! `magesnap validate --fit` prints the weights. `docs/search.md` tells what they were fitted to.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::fmt;
+use std::ops::{Index, IndexMut};
 
-use itertools::Itertools;
-use magesnap_format::records::file::FileKind;
+use super::matches::Match;
 
-use super::intent::Intent;
-use super::matches::{Candidate, Match};
-use super::query::Query;
-use super::unmatched::UnmatchedWords;
-use magesnap_analysis::{Result, Shop};
+macro_rules! signals {
+    ($($(#[$comment:meta])* $name:ident = $weight:expr,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Signal {
+            $($(#[$comment])* $name,)*
+        }
 
-/// A file that was read this often has all that feedback can give.
-const MAX_READS: u32 = 3;
+        impl Signal {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Signals {
-    words: f32,
-    /// The share of the query's terms that the file holds at all.
-    coverage: f32,
-    phrases: f32,
-    named: f32,
-    meaning: f32,
-    /// See [`Intent`] for these four.
-    intent: f32,
-    declaration_in_bug_report: f32,
-    unasked_admin: f32,
-    minor_kind: f32,
-    /// See [`UnmatchedWords`] for these two.
-    unmatched_in_name: f32,
-    unmatched_in_module: f32,
-    /// Grows with the number of files that it uses. Those that tie much together decide much.
-    uses: f32,
-    /// Grows with its length.
-    size: f32,
-    /// One for an interface, an `@api` class or a block, which speak of much that is done elsewhere.
-    facade: f32,
-    /// Grows with how often it was read as a hit, up to one.
-    feedback: f32,
-    /// See [`super::neighbours`] for these two.
-    support: f32,
-    same_folder: f32,
+        /// They make a score the logarithm of a file's odds.
+        pub const WEIGHTS: Signals = Signals([$($weight),*]);
+    };
 }
 
-impl Signals {
-    /// Those that are cheap enough to have for every file that holds a term.
-    pub fn cheap(query: &Query, found: &Match, uses: usize) -> Self {
-        Self {
-            words: found.words,
-            coverage: query.weight_of(found.terms),
-            phrases: found.phrases,
-            named: found.named,
-            facade: f32::from(found.is_contract),
-            uses: (1.0 + uses as f32).ln(),
-            ..Self::default()
-        }
-    }
+signals! {
+    /// BM25F, as a share of the most that the query could score.
+    Words = 8.7,
+    /// The share of the query's terms that the file holds at all.
+    Coverage = 6.6,
+    /// The share that its best line holds, beside that of the other leading files.
+    BestLine = 3.8,
+    /// The share of the query's phrases that its messages hold.
+    Phrases = 4.9,
+    /// A name inside the query is its own, or that of one of its methods.
+    Named = 3.0,
+    /// The cosine of its vector and the query's.
+    Meaning = 10.6,
+    /// The same again for a bug report, which tells of effects and not of code.
+    MeaningOfBugReport = -6.4,
+    /// How near it is in meaning to the words that it lacks.
+    MeaningOfMissingWords = 16.2,
+    /// The query asks for its kind of file.
+    Intent = 8.0,
+    DeclarationInBugReport = -1.2,
+    UnaskedAdmin = -5.3,
+    MinorKind = -2.7,
+    /// The number of words in its name that the query does not say.
+    UnsaidInName = -0.29,
+    /// The number of words in its module's name that the query says.
+    SaidInModule = 0.62,
+    /// It is of Magento's framework, whose paths name no subject as a module's do.
+    Framework = 1.7,
+    /// Grows with the number of files that it uses. Those that tie much together decide much.
+    Uses = 0.36,
+    /// Grows with its length.
+    Size = 0.3,
+    /// It is an interface, an `@api` class or a block, which speak of much that is done elsewhere.
+    Facade = -0.8,
+    /// Likely files use it.
+    Support = 4.1,
+    /// Likely files share its folder.
+    SameFolder = -1.0,
+}
 
-    pub fn among_neighbours(self, support: f32, same_folder: f32) -> Self {
-        Self { support, same_folder, ..self }
+/// A number for each signal.
+#[derive(Clone, Copy, Default)]
+pub struct Signals(pub [f32; Signal::ALL.len()]);
+
+impl Signals {
+    pub fn weighted_sum(&self, weights: &Self) -> f32 {
+        self.0.iter().zip(&weights.0).map(|(value, weight)| value * weight).sum()
     }
 
     pub fn score(&self) -> f32 {
-        12.4 * self.words
-            + 3.9 * self.coverage
-            + 7.1 * self.phrases
-            + 2.8 * self.named
-            + 10.6 * self.meaning
-            + 7.7 * self.intent
-            - 0.7 * self.declaration_in_bug_report
-            - 4.7 * self.unasked_admin
-            - 4.1 * self.minor_kind
-            - 0.2 * self.unmatched_in_name
-            - 0.3 * self.unmatched_in_module
-            + 0.3 * self.uses
-            + 0.4 * self.size
-            - 0.8 * self.facade
-            + 1.0 * self.feedback
-            + 4.0 * self.support
-            - 1.4 * self.same_folder
+        self.weighted_sum(&WEIGHTS)
     }
 }
 
-/// Finds the signals that each of a query's candidates has by itself.
-pub struct SignalFinder<'a> {
-    query: &'a Query,
-    /// The cosine of a file that has no vector, which should neither gain nor lose by that.
-    usual_meaning: Option<f32>,
-    intent: Intent,
-    unmatched: UnmatchedWords<'a>,
-    reads: Arc<Reads>,
+/// From the signals that are cheap enough to have for every file that holds a term.
+pub(super) fn rough_score(found: &Match) -> f32 {
+    WEIGHTS[Signal::Words] * found.words
+        + WEIGHTS[Signal::Coverage] * found.coverage
+        + WEIGHTS[Signal::Phrases] * found.phrases
+        + WEIGHTS[Signal::Named] * found.named
+        + WEIGHTS[Signal::Uses] * found.uses
+        + WEIGHTS[Signal::Facade] * f32::from(found.is_contract)
 }
 
-struct Reads(BTreeMap<String, u32>);
-
-impl<'a> SignalFinder<'a> {
-    pub fn new(shop: &Shop<'_>, query: &'a Query, candidates: &[Candidate<'_>]) -> Result<Self> {
-        let cosines = candidates.iter().filter_map(|it| it.found.meaning).collect_vec();
-        let reads = shop.cached(|| Ok(Reads(shop.snapshot.feedback_reads()?)))?;
-        Ok(Self {
-            query,
-            usual_meaning: (!cosines.is_empty())
-                .then(|| cosines.iter().sum::<f32>() / cosines.len() as f32),
-            intent: Intent::new(query),
-            unmatched: UnmatchedWords::new(query),
-            reads,
-        })
+impl fmt::Debug for Signals {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_map().entries(Signal::ALL.iter().zip(self.0)).finish()
     }
+}
 
-    pub fn signals(&mut self, Candidate { file, links, found }: &Candidate<'a>) -> Signals {
-        let (uses, file) = (links.uses_of(file.number as usize).len(), file.file);
-        let reads = self.reads.0.get(&file.path).map_or(0, |reads| MAX_READS.min(*reads));
-        Signals {
-            // Without any vectors the words count again, or the priors would outweigh them.
-            meaning: found.meaning.or(self.usual_meaning).unwrap_or(found.words),
-            size: (file.size as f32).clamp(300.0, 100_000.0).ln(),
-            unasked_admin: self.intent.unasked_admin(file),
-            minor_kind: f32::from(self.intent.is_of_minor_kind(file)),
-            intent: self.intent.request(file),
-            declaration_in_bug_report: f32::from(self.intent.is_declaration_in_bug_report(file)),
-            unmatched_in_name: self.unmatched.in_name(file) as f32,
-            unmatched_in_module: self.unmatched.in_module(file) as f32,
-            facade: f32::from(found.is_contract || file.class.kind == FileKind::Block),
-            feedback: (reads as f32 / MAX_READS as f32).sqrt(),
-            ..Signals::cheap(self.query, found, uses)
-        }
+impl Index<Signal> for Signals {
+    type Output = f32;
+
+    fn index(&self, signal: Signal) -> &f32 {
+        &self.0[signal as usize]
+    }
+}
+
+impl IndexMut<Signal> for Signals {
+    fn index_mut(&mut self, signal: Signal) -> &mut f32 {
+        &mut self.0[signal as usize]
     }
 }

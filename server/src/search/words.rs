@@ -1,24 +1,15 @@
 //! Scores files by the query's words, with BM25F, and by its phrases.
 
 use itertools::Itertools;
-use magesnap_format::search::postings::{FIELDS, FieldTotal, Posting, Postings, TermIndex};
-use magesnap_models::Term;
+use magesnap_format::search::postings::{FIELDS, Posting, Postings, TermIndex};
 use rayon::prelude::*;
 
 use super::filter::Shard;
 use super::matches::{Match, Matches};
+use super::profiles::{Profile, Profiles};
 use super::query::{Origin, Query, TermSet};
 use magesnap_analysis::Result;
 
-/// For each field, what one occurrence counts for, and how much a long field lessens that.
-const FIELD_WEIGHTS: [(f32, f32); FIELDS] = [
-    (4.0, 0.55), // Name
-    (6.5, 0.5),  // Path
-    (0.8, 0.9),  // Symbols
-    (0.8, 0.9),  // Comments
-    (0.65, 0.9), // Messages
-    (0.65, 0.9), // Code
-];
 /// BM25's `k1`: the count at which a term has half of its greatest score.
 const SATURATION: f32 = 4.0;
 /// In code a rare word is as often an accident of phrasing as the subject, so the inverse document
@@ -26,20 +17,22 @@ const SATURATION: f32 = 4.0;
 const RARITY_POWER: f32 = 0.45;
 
 /// Also weighs the query's terms. The statistics are those of whole segments, whatever the filter.
-pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
+pub fn find(shards: &[Shard<'_>], profiles: &Profiles, query: &mut Query) -> Result<Matches> {
     let lists = shards.par_iter().map(|shard| Lists::read(shard, query));
     let lists: Vec<Lists<'_>> = lists.collect::<Result<_>>()?;
     let files = shards.iter().map(|shard| shard.passes.len()).sum::<usize>() as f32;
     query.weigh(|position| {
         rarity(lists.iter().map(|it| it.by_term[position].remaining()).sum(), files)
     });
-    let per_word = average_lengths(&lists).map(f32::recip);
-    let score = |(shard, Lists { index, by_term, .. }): (&Shard<'_>, Lists<'_>)| {
-        let mut matches = vec![Match::default(); shard.passes.len()];
+    let score = |(Lists { index, by_term }, profiles): (Lists<'_>, &Vec<Profile>)| {
+        let unmatched =
+            |it: &Profile| Match { is_contract: it.is_contract, uses: it.uses, ..Match::default() };
+        let mut matches = profiles.iter().map(unmatched).collect_vec();
         for (position, (term, postings)) in query.terms.iter().zip(by_term).enumerate() {
             for Posting { file, counts } in postings {
                 let Some(found) = matches.get_mut(file as usize) else { break };
-                found.words += term.weight * saturated(counts, index.lengths_of(file), &per_word);
+                found.words += term.weight * saturated(counts, &profiles[file as usize]);
+                found.coverage += term.weight;
                 found.terms |= 1 << position;
             }
         }
@@ -48,14 +41,9 @@ pub fn find(shards: &[Shard<'_>], query: &mut Query) -> Result<Matches> {
                 found.phrases += 1.0 / query.phrases.len() as f32;
             }
         }
-        for posting in index.postings(Term::CONTRACT.0) {
-            if let Some(found) = matches.get_mut(posting.file as usize) {
-                found.is_contract = true;
-            }
-        }
         matches
     };
-    Ok(shards.par_iter().zip(lists).map(score).collect())
+    Ok(lists.into_par_iter().zip(profiles).map(score).collect())
 }
 
 /// What one segment has for the query.
@@ -63,14 +51,13 @@ struct Lists<'a> {
     index: TermIndex<'a>,
     /// In the order of the query's terms.
     by_term: Vec<Postings<'a>>,
-    totals: [FieldTotal; FIELDS],
 }
 
 impl<'a> Lists<'a> {
     fn read(shard: &Shard<'a>, query: &Query) -> Result<Self> {
         let index = shard.segment.terms()?;
         let by_term = query.terms.iter().map(|term| index.postings(term.term.0)).collect();
-        Ok(Self { index, by_term, totals: index.totals() })
+        Ok(Self { index, by_term })
     }
 }
 
@@ -80,25 +67,14 @@ fn rarity(holders: u32, files: f32) -> f32 {
     if holders == 0.0 { 0.0 } else { rarity.powf(RARITY_POWER) }
 }
 
-/// Up to one: how much of a term a file has. `per_word` is one word's share of an average field.
-fn saturated(counts: [u8; FIELDS], lengths: [u16; FIELDS], per_word: &[f32; FIELDS]) -> f32 {
+/// Up to one: how much of a term a file has.
+fn saturated(counts: [u8; FIELDS], profile: &Profile) -> f32 {
     let mut count = 0.0;
     // Passing over the empty fields would cost more in wrong guesses of the processor than it saves.
-    for field in 0..FIELDS {
-        let (field_weight, damping) = FIELD_WEIGHTS[field];
-        let length = f32::from(lengths[field]) * per_word[field];
-        count += field_weight * f32::from(counts[field]) / (1.0 - damping + damping * length);
+    for (occurrences, worth) in counts.iter().zip(&profile.worth) {
+        count += f32::from(*occurrences) * worth;
     }
     count / (count + SATURATION)
-}
-
-/// Over the files that have the field at all.
-fn average_lengths(lists: &[Lists<'_>]) -> [f32; FIELDS] {
-    std::array::from_fn(|field| {
-        let words: u64 = lists.iter().map(|it| it.totals[field].words).sum();
-        let files: u64 = lists.iter().map(|it| it.totals[field].files).sum();
-        words.max(1) as f32 / files.max(1) as f32
-    })
 }
 
 /// Keeps the files that hold each word of the query, or a synonym of it if those were asked for.

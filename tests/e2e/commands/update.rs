@@ -70,8 +70,9 @@ fn an_update_embeds_with_the_snapshots_own_model() {
 fn a_snapshot_that_cannot_be_updated_answers_with_a_warning() {
     let shop = Shop::new();
     shop.index().edit(EVENTS, "award_points", "grant_points");
-    let failed = shop.run(&[&QUESTION[..], &["--feedback", "absent.log"]].concat()).succeeds();
-    assert_holds(&failed.err, &["cannot be updated", "absent.log"]);
+    let failed =
+        shop.run(&[&QUESTION[..], &["--vectors", "--model", "absent-model"]].concat()).succeeds();
+    assert_holds(&failed.err, &["cannot be updated", "absent-model"]);
     assert_holds(&failed.out, &["stale", "award_points"]);
 
     let before = manifest(&shop.snapshot);

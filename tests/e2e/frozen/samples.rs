@@ -74,14 +74,10 @@ pub fn sample_shop() -> Shop {
 /// build's copies can take their place.
 fn make(folder: &Path) {
     let shop = sample_shop();
-    let hit = "app/code/Teahouse/Loyalty/Plugin/FreeShipping.php";
-    let log = format!("feedback {}\nfeedback {}\n", json!({"hits": [hit]}), json!({"read": hit}));
     let faults = json!([{ "file": null, "line": 1, "message": "no start" }]);
-    fs::write(shop.beside("log"), log).unwrap();
     fs::write(shop.beside("report"), format!("magesnap:{faults}\n")).unwrap();
-    let build = |command: &[&str]| {
-        shop.run(&[command, &["--feedback", "log", "--php", "cat ../report"]].concat()).succeeds()
-    };
+    let build =
+        |command: &[&str]| shop.run(&[command, &["--php", "cat ../report"]].concat()).succeeds();
     build(&["snapshot", "save", ARCHIVE, "--no-vectors", "--snapshot", "without-vectors"]);
     build(&["index", "--vectors", "--engine", "rten"]);
 

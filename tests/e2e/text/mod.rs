@@ -2,5 +2,6 @@
 
 mod every_file;
 mod languages;
+mod ranking;
 mod search;
 mod text_tools;

@@ -1,9 +1,8 @@
-//! Ranked search with the real model, `magesnap validate`, and learning from use.
+//! Ranked search with the real model, and `magesnap validate`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::sync::LazyLock;
 
-use magesnap_tests::Client;
 use serde_json::{Value, json};
 
 use crate::support::{Server, Shop, assert_holds, config, fixture};
@@ -15,7 +14,7 @@ const WRAPPING: &str = "app/code/Teahouse/GiftWrap/Plugin/WrappingFee.php";
 /// No file holds any of these words.
 const PARAPHRASE: &str = "birthday present ribbon surcharge";
 
-fn with_vectors() -> &'static Server {
+pub fn with_vectors() -> &'static Server {
     static SERVER: LazyLock<Server> = LazyLock::new(|| {
         let shop = Shop::new();
         shop.run(&["index"]).succeeds();
@@ -190,11 +189,14 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         shop.write(&format!("app/code/Acme/Pot/etc/{name}"), config("<!-- lapsang -->"));
     }
     add("Smoked", "// lapsang");
+    add("Apart", "// bancha\n// steamed");
+    add("Whole", "// steamed bancha\n//");
     let story = "default setting for lapsang, seen by seven thirsty guests last night";
     let report = format!("wrong {story}");
     let server = shop.serve();
     for (query, winner, loser) in [
         ("matcha is too hot", "Ordered", "Jumbled"),
+        ("bancha steamed", "Whole", "Apart"),
         ("oolong", "Wired", "Loose"),
         ("rooibos", "Customers/Leaf", "Adminhtml/Leaf"),
         ("rooibos in the admin", "Adminhtml/Leaf", "Customers/Leaf"),
@@ -242,42 +244,4 @@ fn validate_scores_labelled_queries() {
     assert_holds(&failed.out, &["MRR@10", "name", "1.000", "all", "0.500"]);
     validate("bad.jsonl", &[cases[0].clone(), json!({})], &[]).fails_naming("bad.jsonl:2");
     validate("empty.jsonl", &[], &[]).fails_naming("no queries");
-}
-
-#[test]
-fn hits_that_were_read_rise_a_little() {
-    let shop = Shop::new();
-    let twins = ["A", "B"].map(|name| format!("app/code/Acme/Pot/{name}.php"));
-    shop.add_module("Acme_Pot", &[]);
-    for (path, name) in twins.iter().zip(["A", "B"]) {
-        shop.write(path, class(name, "// oolong"));
-    }
-    shop.index();
-    let mut server = shop.command("magesnap-server");
-    server.args(["--log-level", "info"]).stderr(File::create(shop.beside("calls.log")).unwrap());
-    let mut client = Client::connect(&mut server).unwrap();
-    for _ in 0..20 {
-        client.call("magento_search", json!({ "query": "oolong" })).unwrap();
-        for path in [twins[1].as_str(), CART] {
-            client.call("magento_read", json!({ "path": path })).unwrap();
-        }
-    }
-    client.hang_up().unwrap();
-    assert!(!fs::read_to_string(shop.beside("calls.log")).unwrap().contains("oolong"));
-
-    let ranked = |query| shop.run(&["search", query]).succeeds().out;
-    assert_holds(&ranked("oolong"), &["A.php", "B.php"]);
-    shop.run(&["index", "--no-vectors", "--feedback", "calls.log"]).succeeds();
-    assert_holds(&ranked("oolong"), &["B.php", "A.php"]);
-    assert_holds(&ranked("oolong gift wrapping fee"), &["WrappingFee.php", "B.php"]);
-    let manifest = fs::read_to_string(shop.snapshot.join("manifest.json")).unwrap();
-    let manifest: Value = serde_json::from_str(&manifest).unwrap();
-    assert_eq!(manifest["counts"]["files_with_feedback"], 1, "the cart was never a hit");
-    shop.index();
-    assert_holds(&ranked("oolong"), &["A.php", "B.php"]);
-
-    fs::write(shop.beside("other.log"), b"feedback {\xff\n").unwrap();
-    let learn = |log| shop.run(&["index", "--no-vectors", "--feedback", log]);
-    learn("other.log").fails_naming("--log-level info");
-    learn("missing.log").fails_naming("missing.log");
 }

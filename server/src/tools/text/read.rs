@@ -1,13 +1,11 @@
 //! `read`: a file's lines, from the snapshot.
 
 use magesnap_format::records::facts::Section;
-use magesnap_format::search::feedback::Event;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::Excerpt;
 use crate::answer::{Answer, Page, Text};
-use crate::search;
 use crate::tool::Tool;
 use magesnap_analysis::{Error, Result, Shop, contents, paths};
 
@@ -51,7 +49,6 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
             file.path
         )));
     }
-    search::log(Event::Read(file.path.clone()));
     let (text, outline) = (file.text()?, contents::outline(file)?);
     let total_lines = text.lines().count();
     let (start, end) = (args.start_line.unwrap_or(1).max(1), args.end_line.unwrap_or(usize::MAX));

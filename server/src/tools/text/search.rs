@@ -4,7 +4,6 @@ use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::place::{Lines, Place};
-use magesnap_format::search::feedback::Event;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -78,7 +77,6 @@ pub fn run(shop: &Call<'_>, args: Args) -> Result<Hits> {
     };
     let ranking = search::search(shop, &request)?;
     let Page { total, results, offset } = args.paging.page(ranking.files.iter().copied(), 10);
-    search::log(Event::Hits(results.iter().map(|file| file.path.clone()).collect()));
     let results =
         results.into_par_iter().map(|file| Hit::new(file, &ranking)).collect::<Result<_>>()?;
     Ok(Hits {
