@@ -43,11 +43,10 @@ final class Rules
         return preg_replace_callback('/, private \w+ \$(\w+)[^,)]*/', $kept, $code);
     }
 
-    private static function removeUnusedPublicMethodParameter(string $code): string
+    /** Rector has no such rule, but a shop may write one. */
+    private static function removeFirstParameter(string $code): string
     {
-        $kept = static fn (array $it): string => substr_count($code, $it[1]) > 1 ? $it[0] : '';
-        $isFinal = str_contains($code, 'final class');
-        return $isFinal ? preg_replace_callback('/(?<=\()(\$\w+), /', $kept, $code) : $code;
+        return preg_replace('/(?<=\()\$\w+, /', '', $code);
     }
 
     private static function renameParamToMatchType(string $code): string
