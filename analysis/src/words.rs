@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use itertools::Itertools;
-use magesnap_format::records::entry_point::EntryPoint;
+use magesnap_format::records::entry_point::{EntryPoint, Subject};
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::short_name;
 
@@ -39,7 +39,8 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Such as `api POST /V1/orders (webapi_rest)`.
 pub fn entry_point(EntryPoint { kind, name, area, .. }: &EntryPoint) -> String {
-    let area = if *area == Area::Global { String::new() } else { format!(" ({area})") };
+    let is_implied = *area == Area::Global || matches!(kind, Subject::GraphQl | Subject::Cron);
+    let area = if is_implied { String::new() } else { format!(" ({area})") };
     format!("{kind} {name}{area}")
 }
 

@@ -115,6 +115,9 @@ impl<'a> Tracer<'a> {
             _ if is_sql && site.code.text(site.value).is_some_and(queries::is_writing) => {
                 KeyUse::Write
             }
+            Some(call) if call.name == "columns" && is_key && queries::stores_select(site) => {
+                KeyUse::Write
+            }
             Some(call) if QUERYING.contains(&call.name.as_str()) => KeyUse::Read,
             _ if is_sql => KeyUse::Read,
             _ => return Ok(Some((KeyUse::Other, reference))),

@@ -6,7 +6,7 @@ use magesnap_format::records::schema::{COLUMN_TABLES, DB_TABLES};
 use super::access::{ACCESSORS, KeyUse, Tracer};
 use super::focus::Focus;
 use crate::uses::{Reference, Uses, scripts};
-use crate::{Error, Result, Shop};
+use crate::{Error, Result, Shop, schema};
 
 /// What these files say is listed from the merged configuration.
 const DECLARING_FILES: [&str; 3] = ["db_schema.xml", "fieldset.xml", "extension_attributes.xml"];
@@ -52,6 +52,10 @@ pub fn trace(shop: &Shop<'_>, given: &str, model: Option<&str>) -> Result<Key> {
     found.extend(scripts::quoting(shop, &key)?.into_iter().map(|it| (KeyUse::Xml, it.into())));
     found.extend(uses.declarations.iter().map(|it| (KeyUse::Other, it.into())));
     if found.is_empty() && left_out == 0 {
+        if let Some(table) = &table {
+            let near = schema::near_columns(shop, &table.name, &key)?;
+            return Err(Error::Unknown { kind: "column", name: given, near });
+        }
         return Err(match key.split_once('.') {
             Some((table, _)) => Error::unknown("table", table, shop.snapshot.keys(&DB_TABLES)?),
             None => Error::unknown("key or column", &key, shop.snapshot.keys(&COLUMN_TABLES)?),

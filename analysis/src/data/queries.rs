@@ -46,7 +46,13 @@ const OPERATIONS: &[(TableUse, usize, &[&str])] = &[
 ];
 /// These run whatever SQL they are given.
 const RAW: [&str; 5] = ["query", "rawQuery", "multiQuery", "exec", "run"];
-const WRITING_VERBS: [&str; 5] = ["INSERT", "UPDATE", "DELETE", "REPLACE", "TRUNCATE"];
+/// The first words of statements. `SET` and `VALUES` open the piece after a table's name.
+#[rustfmt::skip]
+const VERBS: [(TableUse, &[&str]); 3] = [
+    (TableUse::Write, &["INSERT", "UPDATE", "DELETE", "REPLACE", "TRUNCATE", "LOAD", "SET", "VALUES"]),
+    (TableUse::Schema, &["ALTER", "CREATE", "DROP", "RENAME", "SHOW", "DESCRIBE"]),
+    (TableUse::Read, &["SELECT"]),
+];
 /// `getTable()` may be wrapped in `getTableName()` and `quoteIdentifier()`.
 const MAX_WRAPPERS: usize = 3;
 
@@ -55,12 +61,14 @@ const MAX_WRAPPERS: usize = 3;
 pub fn at(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<(TableUse, String)>> {
     if let Spelling::Sql(keyword) = site.spelling {
         let Some(keyword) = keyword else { return Ok(Vec::new()) };
-        let is_write =
-            keyword != "JOIN" && is_writing(site.code.text(site.value).unwrap_or_default());
-        return Ok(vec![(
-            if is_write { TableUse::Write } else { TableUse::Read },
-            format!("SQL with {keyword}"),
-        )]);
+        let kind =
+            match (keyword.as_str(), statement(site.code.text(site.value).unwrap_or_default())) {
+                ("INTO" | "UPDATE" | "TRUNCATE", _) => TableUse::Write,
+                ("TABLE", Some(kind)) => kind,
+                ("FROM", _) if site.code.text(site.value).is_some_and(deletes) => TableUse::Write,
+                _ => TableUse::Read,
+            };
+        return Ok(vec![(kind, format!("SQL with {keyword}"))]);
     }
     // The key in `['order' => $table]` is an alias.
     let is_whole = !matches!(site.usage, Usage::ArrayKey | Usage::KeyWritten | Usage::Part);
@@ -132,13 +140,33 @@ pub fn stores(call: &Call) -> bool {
     call.name.starts_with("insert") || matches!(call.name.as_str(), "update" | "updateTableRow")
 }
 
+/// Whether the body stores the rows of a select, whose column names are then those that it writes.
+pub fn stores_select(site: Site<'_>) -> bool {
+    let stores = |name: &str| name.ends_with("FromSelect") && !name.starts_with("delete");
+    site.body.calls.iter().any(|call| stores(&call.name))
+}
+
+/// SQL that cannot be read here may do anything, so it is not taken for a read.
 fn raw(shop: &Shop<'_>, site: Site<'_>, call: &Call) -> Result<TableUse> {
     let texts =
         Strings::new(&shop.types).resolve(Context::new(site.code, site.body), call.argument(0))?;
-    Ok(if texts.iter().any(|sql| is_writing(sql)) { TableUse::Write } else { TableUse::Read })
+    let kinds = texts.iter().filter_map(|sql| statement(sql));
+    Ok(kinds.min_by_key(|kind| *kind as u8).unwrap_or(TableUse::Name))
 }
 
 pub fn is_writing(sql: &str) -> bool {
-    let verb = sql.split_whitespace().next().unwrap_or_default();
-    WRITING_VERBS.iter().any(|known| known.eq_ignore_ascii_case(verb))
+    statement(sql) == Some(TableUse::Write) || sql.to_ascii_uppercase().contains("KEY UPDATE")
+}
+
+fn deletes(sql: &str) -> bool {
+    verb(sql).eq_ignore_ascii_case("DELETE")
+}
+
+fn statement(sql: &str) -> Option<TableUse> {
+    let is_its = |known: &&str| known.eq_ignore_ascii_case(verb(sql));
+    VERBS.iter().find(|(_, verbs)| verbs.iter().any(is_its)).map(|(kind, _)| *kind)
+}
+
+fn verb(sql: &str) -> &str {
+    sql.trim_start_matches(['(', '`']).split_whitespace().next().unwrap_or_default()
 }

@@ -136,8 +136,10 @@ fn plugins(shop: &Shop<'_>, class: &str, method: &str, area: Area) -> Result<Str
         let added = added.unique().join(", ");
         further.extend((!added.is_empty()).then(|| format!("; in {other} also {added}")));
     }
-    let names =
-        chain.iter().map(|it| format!("{} {} ({})", it.hook.kind, it.plugin.name, it.plugin.class));
+    let names = chain.chunk_by(|a, b| a.plugin.name == b.plugin.name).map(|calls| {
+        let kinds = calls.iter().map(|it| it.hook.kind).join(" and ");
+        format!("{kinds} {} ({})", calls[0].plugin.name, calls[0].plugin.class)
+    });
     Ok(match names.collect_vec().join(", ") {
         names if names.is_empty() => {
             format!("generated interceptor, with no plugin in {area}{further}")

@@ -10,7 +10,7 @@ use magesnap_format::records::php::Expression;
 
 use crate::{
     ClassName, Error, IdKind, MemberName, ModuleName, Result, Shop, Symbol, classes, files, near,
-    routing,
+    routing, schema,
 };
 
 const SUGGESTED_CLASSES: usize = 3;
@@ -68,6 +68,14 @@ pub fn is_id(shop: &Shop<'_>, kind: IdKind, name: &str) -> Result<bool> {
 
 /// The error for a text that names nothing.
 pub fn unknown(shop: &Shop<'_>, text: &str) -> Result<Error> {
+    if let Some((table, column)) = text.to_ascii_lowercase().split_once('.') {
+        let mut near = schema::near_columns(shop, table, column)?;
+        if !near.is_empty() || schema::table(shop, table)?.is_some() {
+            // An entity keeps most of its values as attributes, in other tables.
+            near.extend(is_id(shop, IdKind::Attribute, column)?.then(|| column.to_owned()));
+            return Ok(Error::Unknown { kind: "column", name: text.to_owned(), near });
+        }
+    }
     let mut near = near::matches(text, ids::commonly_mistyped(shop)?);
     if routing::is_api_url(text) {
         near.extend(routing::near_api_urls(shop, text)?);

@@ -3,6 +3,7 @@
 mod fieldsets;
 mod triggers;
 
+use itertools::Itertools;
 use magesnap_format::records::finding::{Finding, Severity};
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::schema::{
@@ -12,7 +13,7 @@ use magesnap_format::records::schema::{
 
 pub use self::fieldsets::{fieldsets, likeliest_table};
 pub use self::triggers::{TriggerGroup, triggers};
-use crate::{Result, Shop};
+use crate::{Result, Shop, near};
 
 pub fn table(shop: &Shop<'_>, name: &str) -> Result<Option<DbTable>> {
     Ok(shop.snapshot.get(&DB_TABLES, name)?)
@@ -39,6 +40,31 @@ pub fn columns_named(shop: &Shop<'_>, name: &str) -> Result<Vec<TableColumn>> {
         columns.extend(table(shop, &owner)?.and_then(|table| TableColumn::find(&table, name)));
     }
     Ok(columns)
+}
+
+/// What a `table.column` that does not exist may mean: similar columns of that table, and that
+/// column in tables with similar names, or else in any table.
+pub fn near_columns(shop: &Shop<'_>, table_name: &str, column: &str) -> Result<Vec<String>> {
+    let own = table(shop, table_name)?;
+    let mut similar = Vec::new();
+    if let Some(DbTable { columns, .. }) = &own {
+        let names = || columns.iter().map(|it| &it.name);
+        similar = near::matches(column, names());
+        // `date_created` is no slip of the fingers for `created_at`, but shares a word with it.
+        let shares_word = |name: &&String| {
+            name.split('_').any(|word| word.len() > 3 && column.split('_').contains(&word))
+        };
+        if similar.is_empty() {
+            similar.extend(names().filter(shares_word).take(near::SUGGESTIONS).cloned());
+        }
+    }
+    let owners = shop.snapshot.get(&COLUMN_TABLES, column)?.unwrap_or_default();
+    let mut tables = near::matches(table_name, &owners);
+    if tables.is_empty() && own.is_some() {
+        tables.extend(owners.into_iter().take(near::SUGGESTIONS));
+    }
+    let similar = similar.iter().map(|name| format!("{table_name}.{name}"));
+    Ok(similar.chain(tables.iter().map(|name| format!("{name}.{column}"))).collect())
 }
 
 /// A column, with the keys that it is part of.

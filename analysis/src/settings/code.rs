@@ -17,6 +17,16 @@ const MAX_CALLS_OF_A_GETTER: usize = 4;
 const COMMON_NAME: usize = 100;
 /// Its hooks run for every setting, and so tell nothing of one.
 const FRAMEWORK: &str = r"Magento\Framework\";
+/// The methods of Magento's writers, resource model and value model that take a path first.
+#[rustfmt::skip]
+const WRITING: [&str; 8] = [
+    "save", "saveConfig", "saveValue", "setValue", "setDataByPath", "setPath", "delete", "deleteConfig",
+];
+
+/// Whether the site saves or deletes the setting that it names.
+pub fn is_written_at(site: Site<'_>) -> bool {
+    site.call().is_some_and(|it| WRITING.contains(&it.name.as_str()) && site.is_in(it.argument(0)))
+}
 
 /// It is empty unless the site is in a getter that another file calls.
 pub fn callers_of_getter(shop: &Shop<'_>, site: Site<'_>) -> Result<Vec<CallSite>> {

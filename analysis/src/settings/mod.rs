@@ -12,7 +12,7 @@ use magesnap_format::records::setting::{
     SENSITIVE, SETTINGS, SETTINGS_ROLE, SavedValue, Setting,
 };
 
-pub use self::code::{callers_of_getter, on_save};
+pub use self::code::{callers_of_getter, is_written_at, on_save};
 use crate::{Result, Shop};
 
 /// Nothing unless an enabled module declares it or a value is saved for it.

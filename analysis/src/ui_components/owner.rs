@@ -1,5 +1,6 @@
 //! What holds a tree of components: a UI component, or a block with a `jsLayout`.
 
+use std::iter::{once, repeat};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -171,8 +172,9 @@ fn files_of(design: &Design<'_>, component: &UiPart) -> Result<Vec<Remark>> {
 fn layout_processors(shop: &Shop<'_>, design: &Design<'_>, class: &str) -> Result<Vec<Remark>> {
     let built = shop.di().built(class, design.area)?;
     let processors = shop.di().items(&built.type_name, "layoutProcessors", design.area)?;
-    let remarks = processors.into_iter().map(|item| Remark {
-        what: format!("changed at run time by {}, of its layoutProcessors", item.value.summary()),
+    let openings = once("changed at run time by its layoutProcessors:").chain(repeat("and"));
+    let remarks = processors.into_iter().zip(openings).map(|(item, opening)| Remark {
+        what: format!("{opening} {}", item.value.summary()),
         place: item.place,
     });
     Ok(remarks.collect())

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
+use itertools::Itertools;
 use magesnap_format::records::php::short_name;
 use serde::{Serialize, Serializer};
 
@@ -12,6 +13,7 @@ use magesnap_analysis::{Result, Shop};
 
 /// Text is bounded by its budget instead.
 const DEFAULT_JSON_LIMIT: usize = 100;
+const LISTED_STOCK: usize = 6;
 
 /// What a reference does. An answer lists the groups in the order of their `rank`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,11 +22,18 @@ pub struct Group {
     /// The `role` in JSON.
     pub role: &'static str,
     heading: &'static str,
+    /// How many rows in Magento's own code a first look lists. The others are counted.
+    listed_stock: usize,
 }
 
 impl Group {
     pub const fn new(rank: u8, role: &'static str, heading: &'static str) -> Self {
-        Self { rank, role, heading }
+        Self { rank, role, heading, listed_stock: LISTED_STOCK }
+    }
+
+    /// For a group that matters more than most, or less.
+    pub const fn listing(self, listed_stock: usize) -> Self {
+        Self { listed_stock, ..self }
     }
 }
 
@@ -32,6 +41,8 @@ impl Group {
 pub struct Groups {
     all: Vec<(Group, Reference)>,
     paging: Paging,
+    /// Whether a first look leaves out the places that the answer has cited above it.
+    pub is_supplement: bool,
 }
 
 impl Groups {
@@ -50,7 +61,7 @@ impl Groups {
             reference.module_off = reference.module.as_ref().is_some_and(|it| off.contains(it));
         }
         all.sort_by_key(|(group, reference)| (*group, reference.module_off));
-        Ok(Self { all, paging })
+        Ok(Self { all, paging, is_supplement: false })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -62,43 +73,60 @@ impl Groups {
         self.all.iter().filter(|(own, _)| *own == group).count()
     }
 
-    /// The rows of one group that lie in `part`, as far as they fit.
-    fn write_part(&self, part: &Range<usize>, out: &mut Text) {
-        let group = self.all[part.start].0;
+    /// `rows` of one group, as far as they fit. The group goes on at `after`, if at all.
+    fn write_rows(&self, rows: &[usize], after: usize, out: &mut Text) {
+        let group = self.all[rows[0]].0;
+        let stock = rows.iter().filter(|row| is_stock(&self.all[**row].1));
+        let mut left = stock.skip(group.listed_stock).copied().collect_vec();
+        // One row takes no more room than its count.
+        if self.paging.is_given() || left.len() == 1 {
+            left.clear();
+        }
+        let listed = rows.iter().copied().filter(|row| left.binary_search(row).is_err());
+        let listed = listed.collect_vec();
         out.heading(format_args!("{} ({}):", group.heading, self.count(group)));
         out.nested(|out| {
-            let rows = &self.all[part.clone()];
-            let next = part.start + out.while_room(rows, |out, (_, it)| it.write(out));
-            let left = self.all[next..].iter().take_while(|(own, _)| *own == group).count();
-            if left > 0 {
-                out.close_at(format_args!("... {left} more"), next);
+            let written = out.while_room(&listed, |out, row| self.all[*row].1.write(out));
+            left.extend(&listed[written..]);
+            left.extend((after..self.all.len()).take_while(|row| self.all[*row].0 == group));
+            if let Some(next) = left.iter().min() {
+                out.close_at(format_args!("... {} more", left.len()), *next);
             }
         });
     }
 
-    /// Cuts `rows` where the group changes.
-    fn parts(&self, rows: Range<usize>) -> Vec<Range<usize>> {
-        let (mut parts, mut start) = (Vec::new(), rows.start);
-        for part in self.all[rows].chunk_by(|a, b| a.0 == b.0) {
-            parts.push(start..start + part.len());
-            start += part.len();
-        }
-        parts
+    /// Without a limit, a later page ends with its group.
+    fn page_rows(&self) -> Range<usize> {
+        let total = self.all.len();
+        let start = self.paging.offset.unwrap_or(0).min(total);
+        let in_group = self.all[start..].chunk_by(|a, b| a.0 == b.0).next().map_or(0, <[_]>::len);
+        let length = self.paging.limit.unwrap_or(if start > 0 { in_group } else { total });
+        start..start.saturating_add(length).min(total)
     }
+}
+
+fn is_stock(Reference { module, place, .. }: &Reference) -> bool {
+    let is_magentos = module.as_ref().is_some_and(|name| name.starts_with("Magento_"));
+    is_magentos || place.file.starts_with("vendor/magento/")
 }
 
 impl Answer for Groups {
     fn render(&self, out: &mut Text) {
-        let total = self.all.len();
-        let start = self.paging.offset.unwrap_or(0).min(total);
-        let end = start.saturating_add(self.paging.limit.unwrap_or(total)).min(total);
-        let parts = self.parts(start..end);
-        match start {
-            0 => out.shared(&parts, |out, part| self.write_part(part, out)),
-            _ if start == total => {
-                out.line(format_args!("Nothing at this offset; there are {total} in all."));
-            }
-            _ => parts.iter().for_each(|part| self.write_part(part, out)),
+        let (total, Range { start, end }) = (self.all.len(), self.page_rows());
+        let skips_cited = self.is_supplement && !self.paging.is_given();
+        let is_new = |row: &usize| !skips_cited || !out.has_cited(&self.all[*row].1.place);
+        let rows = (start..end).filter(is_new).collect_vec();
+        let parts = rows.chunk_by(|a, b| self.all[*a].0 == self.all[*b].0).collect_vec();
+        let write =
+            |out: &mut Text| out.shared(&parts, |out, rows| self.write_rows(rows, end, out));
+        if start > 0 && start == total {
+            out.line(format_args!("Nothing at this offset; there are {total} in all."));
+        } else if self.paging.is_given() {
+            write(out);
+        } else if skips_cited && parts.is_empty() {
+            out.line("Only at the places above.");
+        } else {
+            out.briefly(write);
         }
         // A group that the limit cuts has said so itself.
         if end < total && (parts.is_empty() || self.all[end - 1].0 != self.all[end].0) {
@@ -124,7 +152,9 @@ impl Render for Reference {
     /// The path tells the namespace, so the class is short.
     fn write(&self, out: &mut Text) {
         let symbol = self.symbol.as_deref().map(|symbol| format!("{}: ", short_name(symbol)));
-        let through = self.through.as_ref().map(|through| format!(", by {through}"));
+        // A constant is the usual way to name a thing, and a pattern is a doubt.
+        let through = self.through.as_ref().filter(|it| !it.contains("::"));
+        let through = through.map(|through| format!(", by {through}"));
         let (symbol, through) = (symbol.unwrap_or_default(), through.unwrap_or_default());
         let off = if self.module_off { " (module off)" } else { "" };
         out.fact(format_args!("{symbol}{}{through}{off}", self.usage), &self.place);

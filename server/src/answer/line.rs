@@ -90,15 +90,34 @@ impl Line {
         runs.push((&self.text[end..], None));
         runs
     }
+
+    pub(super) fn words(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn cites(&self, place: &Place) -> bool {
+        self.links.iter().any(|(_, link)| matches!(link, Link::Place(own) if own == place))
+    }
+
+    /// Whether `other` is the same fact at another line of the same file.
+    pub(super) fn is_repeated_by(&self, other: &Self, place: &Place) -> bool {
+        let [(first, Link::Place(own)), ..] = &self.links[..] else { return false };
+        (self.indent, self.style, &own.file) == (other.indent, other.style, &place.file)
+            && self.text[..first.start].trim_end() == other.text
+    }
+
+    /// As a terminal would show it with those words.
+    pub(super) fn with_text(&self, text: &str) -> String {
+        let mark = if self.style == Style::Title { "## " } else { "" };
+        match text.trim_end() {
+            "" => String::new(),
+            text => format!("{}{mark}{text}", " ".repeat(self.indent)),
+        }
+    }
 }
 
-/// As a terminal shows it.
 impl Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mark = if self.style == Style::Title { "## " } else { "" };
-        match self.text.trim_end() {
-            "" => Ok(()),
-            text => write!(f, "{}{mark}{text}", " ".repeat(self.indent)),
-        }
+        f.write_str(&self.with_text(&self.text))
     }
 }

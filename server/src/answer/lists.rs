@@ -3,11 +3,13 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
+use magesnap_analysis::words::abridged;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
 
 use super::line::{Line, Style};
 use super::text::Text;
+use super::words::bracketed;
 
 const MAX_WARNINGS: usize = 5;
 
@@ -23,6 +25,11 @@ impl Text {
         if items.peek().is_some() {
             self.line(format_args!("{label} {}", items.join(", ")));
         }
+    }
+
+    /// The same with the first `most` items, and a count of the others.
+    pub fn abridged_list(&mut self, label: impl Display, items: &[impl Display], most: usize) {
+        self.list(label, (!items.is_empty()).then(|| abridged(items, most)));
     }
 
     /// A heading with its items below it.
@@ -61,9 +68,13 @@ impl Text {
         }
     }
 
+    /// Of several like warnings for one file, the first stands for the others.
     pub fn warnings(&mut self, warnings: &[Finding]) {
-        self.some(warnings, MAX_WARNINGS, |out, warning| {
-            out.fact(format_args!("Warning: {}", warning.message), &warning.place);
+        let alike = warnings.chunk_by(|a, b| (&a.place.file, &a.rule) == (&b.place.file, &b.rule));
+        self.some(&alike.collect_vec(), MAX_WARNINGS, |out, alike| {
+            let more =
+                bracketed((alike.len() > 1).then(|| format!("and {} more", alike.len() - 1)));
+            out.new_fact(format_args!("Warning: {}{more}", alike[0].message), &alike[0].place);
         });
     }
 

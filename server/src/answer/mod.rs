@@ -22,8 +22,8 @@ pub use self::groups::{Group, Groups};
 pub use self::line::{Line, Link, Style};
 pub use self::outline::{NodeRow, Outline, write_extent};
 pub use self::page::{Page, Paging};
-pub use self::text::Text;
-pub use self::words::{area_tag, bracketed, in_area, labelled};
+pub use self::text::{Text, spelled_out};
+pub use self::words::{area_tag, bracketed, by_folder, in_area, labelled};
 
 /// As JSON, an answer is an object with `total` and `results`, which a flattened [`Page`] gives.
 pub trait Answer: Serialize + 'static {

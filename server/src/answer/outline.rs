@@ -10,12 +10,11 @@ use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::php::short_name;
 use serde::Serialize;
 
-use super::{Diagram, Page, Paging, Text, bracketed, clip, counted, in_area, json, labels};
+use super::{Diagram, Line, Page, Paging, Text, bracketed, clip, counted, in_area, json, labels};
 
-const LEGEND: &str =
-    "L<n> is the line of the call; ? marks a conditional one, * one in a loop, ! one in a catch.";
+const LEGEND: &str = "L<n>: the line of the call; ? conditional, * in a loop, ! in a catch.";
 /// Kept free for the lines that say what was left out.
-const CLOSING: usize = 330;
+const CLOSING: usize = 220;
 const LONGEST_LIST: usize = 500;
 const DEFAULT_LIMIT: usize = 200;
 const MAX_DRAWN_NODES: usize = 60;
@@ -60,8 +59,7 @@ impl Outline {
         let Page { total, results, offset } = paging.page(&tree.nodes, DEFAULT_LIMIT);
         let page =
             Page { total, results: results.into_iter().cloned().map_into().collect(), offset };
-        let is_paged = paging.offset.is_some() || paging.limit.is_some();
-        Self { page, area: tree.area, extent: tree.extent, tree, is_paged }
+        Self { page, area: tree.area, extent: tree.extent, tree, is_paged: paging.is_given() }
     }
 
     /// The main path, with the plugins and observers along it. `start` labels a box above the roots.
@@ -90,7 +88,7 @@ impl Outline {
 
     pub fn write(&self, out: &mut Text) {
         if self.tree.nodes.iter().any(|node| node.hops > 0) {
-            out.line(LEGEND);
+            out.hint(LEGEND);
         }
         if self.is_paged {
             let mut index = self.page.offset;
@@ -99,7 +97,11 @@ impl Outline {
                 index += 1;
             });
         }
-        let is_shown = self.fitting(out.room());
+        out.briefly(|out| self.write_main_path(out));
+    }
+
+    fn write_main_path(&self, out: &mut Text) {
+        let is_shown = self.fitting(out);
         let shown = (0..self.tree.nodes.len()).filter(|index| is_shown[*index]).collect_vec();
         shown.iter().for_each(|index| self.write_node(*index, |other| is_shown[other], out));
 
@@ -107,18 +109,18 @@ impl Outline {
         let hidden = self.tree.nodes.iter().enumerate().filter(is_hidden).count();
         if hidden > 0 {
             out.line(format_args!(
-                "... {hidden} of {} steps, those furthest from the main path, did not fit. Run \
-                 trace_call_chain on a method above, or pass offset=0 to page through all.",
+                "... {hidden} of {} steps, far from the main path, did not fit; offset=0 lists all.",
                 self.tree.nodes.len()
             ));
         }
         write_extent(self.extent, out);
     }
 
-    /// For each node, whether it gets a line within `room` characters.
-    fn fitting(&self, room: usize) -> Vec<bool> {
+    /// For each node, whether it gets a line in the room that is left.
+    fn fitting(&self, out: &Text) -> Vec<bool> {
+        let room = out.room();
         let size = |index, is_shown: &[bool]| {
-            self.line(index, |other| is_shown.get(other) == Some(&true)).chars().count() + 1
+            out.size_of(&self.line(index, |other| is_shown.get(other) == Some(&true)))
         };
         let all = self.tree.select(usize::MAX, |_| 0);
         let needed: usize = all.iter().positions(|it| *it).map(|index| size(index, &all)).sum();
@@ -135,11 +137,11 @@ impl Outline {
     }
 
     fn write_node(&self, index: usize, is_shown: impl Fn(usize) -> bool, out: &mut Text) {
-        out.line(self.line(index, is_shown));
+        out.write(self.line(index, is_shown));
         out.cite(&self.tree.nodes[index].place.file);
     }
 
-    fn line(&self, index: usize, is_shown: impl Fn(usize) -> bool) -> String {
+    fn line(&self, index: usize, is_shown: impl Fn(usize) -> bool) -> Line {
         let node = &self.tree.nodes[index];
         let parent = node.parent.map(|parent| &self.tree.nodes[parent]);
         let is_in_parents_file = parent.is_some_and(|it| it.place.file == node.place.file);
@@ -167,10 +169,11 @@ impl Outline {
         if !remarks.is_empty() {
             write!(line, " [{}]", remarks.join("; ")).ok();
         }
-        if !is_in_parents_file && !node.repeated {
-            write!(line, " @ {}", node.place).ok();
+        if is_in_parents_file || node.repeated {
+            Line::new(line)
+        } else {
+            Line::new(line).at(&node.place)
         }
-        line
     }
 
     /// Plugins and observers are named on their parent's line, unless each has a line of its own.

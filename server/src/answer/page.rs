@@ -14,6 +14,11 @@ pub struct Paging {
 }
 
 impl Paging {
+    /// Whether a part of the list was asked for, in place of a first look at the whole.
+    pub fn is_given(self) -> bool {
+        self.limit.is_some() || self.offset.is_some()
+    }
+
     /// The part of `all` that was asked for, or its first `default_limit` items.
     pub fn page<T>(self, all: impl IntoIterator<Item = T>, default_limit: usize) -> Page<T> {
         let offset = self.offset.unwrap_or(0);

@@ -1,12 +1,13 @@
 //! What a lookup gathers on its way to a [`Listing`].
 
+use magesnap_analysis::layout::Remark;
 use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::{Error, Result, Shop, config, near};
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
 
-use super::{Entry, Hit, Listing};
+use super::{Entry, Hit, Listing, Note};
 use crate::answer::{Paging, clip};
 
 const DEFAULT_LIMIT: usize = 40;
@@ -23,6 +24,8 @@ pub struct Found {
     pub warnings: Vec<Finding>,
     /// Sentences that explain the answer, such as why it is empty.
     pub notes: Vec<String>,
+    /// The same, each with a place.
+    pub remarks: Vec<Remark>,
     /// The names that did not fit, from which near matches come.
     missed: Vec<String>,
 }
@@ -111,6 +114,7 @@ impl Found {
         self.ineffective.extend(other.ineffective);
         self.warnings.extend(other.warnings);
         self.notes.extend(other.notes);
+        self.remarks.extend(other.remarks);
         self.missed.extend(other.missed);
     }
 
@@ -147,7 +151,9 @@ impl Found {
 
     /// The answer as the parts of something that the caller describes itself.
     pub fn into_parts(self, paging: Paging) -> Listing {
-        let Self { mut hits, ineffective, mut warnings, notes, .. } = self;
+        let Self { mut hits, ineffective, mut warnings, notes, remarks, .. } = self;
+        let remarks = remarks.into_iter().map(|it| Note(it.what, Some(it.place)));
+        let notes = remarks.chain(notes.into_iter().map(|it| Note(it, None))).collect();
         hits.sort_by_key(|hit| hit.fit);
         warnings.sort();
         warnings.dedup();

@@ -8,6 +8,7 @@ mod found;
 use magesnap_analysis::query::Fit;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
+use magesnap_format::records::place::Place;
 use serde_json::Value;
 
 pub use self::found::Found;
@@ -27,7 +28,7 @@ pub struct Listing {
     page: Page<Hit>,
     ineffective: Vec<Ineffective>,
     warnings: Vec<Finding>,
-    notes: Vec<String>,
+    notes: Vec<Note>,
     near: Vec<String>,
     opening: Option<String>,
     /// Whether the results are of several types of configuration.
@@ -48,7 +49,7 @@ impl Answer for Listing {
             out.within(out.room() * 5 / 6, |out| self.write_hits(out));
         }
         out.ineffective(&self.ineffective);
-        out.lines(&self.notes);
+        self.notes.iter().for_each(|Note(words, place)| out.fact_or_line(words, place.as_ref()));
         out.list("Similar names:", &self.near);
     }
 }
@@ -71,6 +72,15 @@ impl Listing {
             }
             previous = Some((hit.fit, hit.config_type));
         });
+    }
+}
+
+struct Note(String, Option<Place>);
+
+impl ToJson for Note {
+    fn to_json(&self) -> Value {
+        let Self(words, place) = self;
+        place.as_ref().map_or(words.clone(), |place| format!("{words} @ {place}")).into()
     }
 }
 

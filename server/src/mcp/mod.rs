@@ -27,7 +27,9 @@ use magesnap_format::STACK_SIZE;
 const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged configuration and \
     scanned code. Trust them over grep: they show what Magento itself would run, each fact with its \
     file:line (`line N` is in the file named just before). Start with magento_explain for any name, \
-    or magento_search for words. Class names may be short or partial. `area` is global, frontend, \
+    or magento_search for words; one call is usually enough. Class names may be short or partial, \
+    and every tool takes the `~` names of the answers. Magento's own rows in long lists are counted; \
+    pass the offset shown for them. Text is far shorter than JSON. `area` is global, frontend, \
     adminhtml, crontab, webapi_rest, webapi_soap or graphql; without it an answer shows how the areas \
     differ. magento_batch asks several questions at once.";
 

@@ -68,7 +68,7 @@ pub(super) fn render(
         }
         (Format::Text, Ok(answer)) => {
             let write = |warning: Option<String>, note: Option<String>| {
-                let mut out = Text::new(budget);
+                let mut out = Text::short(budget);
                 gaps.warnings().for_each(|warning| out.line(warning));
                 warning.into_iter().for_each(|warning| out.line(warning));
                 match note {

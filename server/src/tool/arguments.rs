@@ -5,11 +5,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Arguments, Parameter, Tool};
-use crate::answer::clip;
+use crate::answer::{clip, spelled_out};
 use magesnap_analysis::{Error, Result};
 
 /// Clients send these to any tool. One that has no use for them passes over them.
 const COMMON: [&str; 4] = ["limit", "offset", "area", "theme"];
+/// These take any text, in which `~` is no short form.
+const VERBATIM: [&str; 4] = ["pattern", "phrase", "error", "diff"];
 
 /// Refuses unknown, missing and overlong arguments, and converts those that have another spelling of the
 /// right type. A misspelt filter must not be passed over, as the answer would look right.
@@ -60,6 +62,9 @@ fn converted(parameter: &Parameter, value: Value) -> Option<Value> {
             items.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join(",").into()
         }
         ("string", value @ (Value::Number(_) | Value::Bool(_))) => value.to_string().into(),
+        ("string", Value::String(text)) if !VERBATIM.contains(&parameter.name.as_str()) => {
+            spelled_out(&text).into()
+        }
         ("string", value) => value,
         (_, Value::String(text)) => serde_json::from_str(&text).ok()?,
         (_, value) => value,

@@ -10,6 +10,7 @@ use super::tool_call::{Part, ToolCall, call};
 use crate::answer::{Answer, Page, Text, clip, counted};
 use crate::tool::{Call, InArea, Tool};
 use crate::tools::storefront::{find_block, find_template};
+use crate::tools::text::excerpt;
 use crate::tools::wiring::di::trace_dependency::{self, Direction};
 use crate::tools::wiring::di::{find_di_wiring, find_implementors, find_plugin, summary};
 use crate::tools::wiring::validate_config;
@@ -94,17 +95,18 @@ impl Answer for Parsed {
         }
         out.within(out.room() * 2 / 3, |out| self.write_sources(out));
         if let Some(Excerpt { place, lines }) = &self.excerpt {
-            out.heading(format_args!("The code @ {place}"));
-            out.cite(&place.file);
-            let numbers = place.line + 1 - lines.len() as u32..;
-            numbers.zip(lines).for_each(|(number, line)| out.line(format_args!("{number} {line}")));
+            out.headline("The code", place);
+            let end_line = place.line as usize;
+            let (start_line, text) = (end_line + 1 - lines.len(), lines.join("\n"));
+            excerpt::Excerpt { start_line, end_line, text, file: place.file.clone() }
+                .render_compact(out);
         }
         let share = if self.related.is_empty() { out.room() } else { out.room() / 2 };
         out.within(share, |out| {
-            let heading = "Frames, in the order given (* is not Magento's own code):";
+            let heading = "Frames (* is not Magento's own code):";
             out.section(heading, &self.frames, |out, frame| write_frame(frame, out));
         });
-        out.shared(&self.related, |out, part| part.write(out));
+        out.shared(&self.related, |out, part| part.write(&[], out));
     }
 }
 
@@ -124,10 +126,8 @@ impl Parsed {
             let verb = if *thrown { "thrown by" } else { "in" };
             let mark = if *on_trace { ", whose class is on the trace" } else { "" };
             out.nested(|out| {
-                at.place
-                    .iter()
-                    .for_each(|it| out.fact(format_args!("{verb} {}{mark}", at.name()), it));
-                if !wiring.is_empty() {
+                out.fact_or_line(format_args!("{verb} {}{mark}", at.name()), at.place.as_ref());
+                if !wiring.is_empty() && !on_trace {
                     out.nested(|out| out.line(wiring.join("; ")));
                 }
             });
@@ -143,9 +143,8 @@ impl Parsed {
 fn write_diagnosis(diagnosis: &Diagnosis, out: &mut Text) {
     out.line(format_args!("Cause ({}): {}", diagnosis.kind, diagnosis.cause));
     out.nested(|out| {
-        out.some(&diagnosis.facts, LISTED_FACTS, |out, Fact { text, place }| match place {
-            Some(place) => out.fact(text, place),
-            None => out.line(text),
+        out.some(&diagnosis.facts, LISTED_FACTS, |out, Fact { text, place }| {
+            out.fact_or_line(text, place.as_ref());
         });
     });
     out.line(format_args!("Fix: {}", diagnosis.fix));

@@ -1,7 +1,8 @@
 //! Calls that one tool makes of others, so that their answers can be parts of its own.
 
-use itertools::Itertools;
-use serde::Serialize;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, AnyAnswer, Page, Text};
@@ -24,28 +25,63 @@ pub(super) use call;
 
 type Run = dyn FnOnce(&Call<'_>) -> Result<Box<dyn AnyAnswer>>;
 
+/// It displays as a reader would repeat it: `find_plugin targetClass=Cart`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Question {
+    tool: &'static str,
+    arguments: Vec<(String, String)>,
+}
+
+impl Question {
+    /// Of a part that no other tool gives.
+    pub fn titled(title: &'static str) -> Self {
+        Self { tool: title, arguments: Vec::new() }
+    }
+
+    /// Without the arguments that only repeat one of `known`, or a part of it.
+    pub fn beyond(&self, known: &[&str]) -> Self {
+        let is_new = |(_, value): &&(_, String)| {
+            !known.iter().any(|name| *name == value || name.split("::").any(|part| part == value))
+        };
+        Self { tool: self.tool, arguments: self.arguments.iter().filter(is_new).cloned().collect() }
+    }
+}
+
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.tool)?;
+        self.arguments.iter().try_for_each(|(name, value)| match value {
+            _ if value.len() > LONGEST_VALUE => write!(f, " {name}=…"),
+            _ if value.contains(' ') => write!(f, " {name}={}", json!(value)),
+            _ => write!(f, " {name}={value}"),
+        })
+    }
+}
+
+impl Serialize for Question {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 pub struct ToolCall {
-    /// As a reader would repeat it: `find_plugin targetClass=Cart`.
-    pub question: String,
+    pub question: Question,
     run: Box<Run>,
 }
 
 impl ToolCall {
     pub fn new<A: Default + Serialize + 'static, R: Answer>(
-        tool: &str,
+        tool: &'static str,
         args: A,
         run: fn(&Call<'_>, A) -> Result<R>,
     ) -> Self {
         let (given, defaults) = (json!(args), json!(A::default()));
         let given = given.as_object().into_iter().flatten();
         let given = given.filter(|(name, value)| defaults[name] != **value);
-        let words = given.map(|(name, value)| match value {
-            Value::String(text) if text.len() > LONGEST_VALUE => format!(" {name}=…"),
-            Value::String(text) if !text.contains(' ') => format!(" {name}={text}"),
-            value => format!(" {name}={value}"),
-        });
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let arguments = given.map(|(name, value)| (name.clone(), text(value))).collect();
         Self {
-            question: format!("{tool}{}", words.format("")),
+            question: Question { tool, arguments },
             run: Box::new(move |shop| Ok(Box::new(run(shop, args)?))),
         }
     }
@@ -80,13 +116,14 @@ impl Answer for Refusal {
 /// A call with its answer.
 #[derive(Serialize)]
 pub struct Part {
-    pub question: String,
+    pub question: Question,
     pub answer: Box<dyn AnyAnswer>,
 }
 
 impl Part {
-    pub fn write(&self, out: &mut Text) {
-        out.heading(format_args!("## {}", self.question));
+    /// The heading leaves out the names that are `known`.
+    pub fn write(&self, known: &[&str], out: &mut Text) {
+        out.heading(format_args!("## {}", self.question.beyond(known)));
         self.answer.write_text(out);
     }
 }

@@ -57,20 +57,29 @@ impl Outline {
     }
 
     pub fn push_arguments(&mut self, depth: usize, all: &[MergedArgument], legend: &mut Legend) {
-        for argument in all {
-            let MergedArgument { name, kind, value, place, overridden, items } = argument;
+        for mut argument in all {
+            // An array of one item shares that item's line.
+            let mut name = argument.name.clone();
+            while let [only] = &argument.items[..] {
+                name += &format!("/{}", only.name);
+                argument = only;
+            }
+            let MergedArgument { kind, value, place, overridden, items, .. } = argument;
+            if !items.is_empty() {
+                self.push(depth, format!("{name}:"));
+                self.push_arguments(depth + 1, items, legend);
+                continue;
+            }
             let was = overridden
                 .last()
                 .map(|it| format!("; was {} @ {}", it.what, legend.cite(&it.place)));
             let (at, was) = (legend.cite(place), was.unwrap_or_default());
             match kind {
-                ArgumentKind::Array if !items.is_empty() => self.push(depth, format!("{name}:")),
                 ArgumentKind::String | ArgumentKind::Boolean | ArgumentKind::Number => {
                     self.push(depth, format!("{name} = {} @ {at}{was}", clip(value, 200)));
                 }
                 _ => self.push(depth, format!("{name} = {kind} {value} @ {at}{was}")),
             }
-            self.push_arguments(depth + 1, items, legend);
         }
     }
 

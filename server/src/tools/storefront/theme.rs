@@ -58,7 +58,7 @@ impl<T> Hits<'_, T> {
 impl Render for ThemeNote {
     /// One line that names the theme, its ancestors and why it was chosen, and any warning.
     fn write(&self, out: &mut Text) {
-        out.line(sentence(self));
+        out.hint(sentence(self));
         out.warnings(self.theme_warning.as_slice());
     }
 }
@@ -85,7 +85,7 @@ impl<A: Answer> Answer for Themed<A> {
         out.warnings(self.note.theme_warning.as_slice());
         let note = sentence(&self.note);
         out.within(out.room().saturating_sub(note.len() + 1), |out| self.answer.render(out));
-        out.line(note);
+        out.hint(note);
     }
 
     fn diagram(&self) -> Option<Diagram> {

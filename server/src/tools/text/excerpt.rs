@@ -1,5 +1,6 @@
 //! Some lines of a file, as several tools show them.
 
+use itertools::Itertools;
 use magesnap_format::FileRef;
 use magesnap_format::records::place::{Lines, Place};
 use serde::Serialize;
@@ -10,6 +11,7 @@ use magesnap_analysis::{Result, contents};
 /// No answer holds more lines, even as JSON.
 const MAX_LINES: usize = 5000;
 const MAX_SHOWN_CHARS: usize = 400;
+const INDENT: usize = 4;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Excerpt {
@@ -17,7 +19,7 @@ pub struct Excerpt {
     pub end_line: usize,
     pub text: String,
     #[serde(skip)]
-    file: String,
+    pub file: String,
 }
 
 impl Excerpt {
@@ -48,16 +50,49 @@ impl Excerpt {
 
     /// Numbered lines while they fit, and then how to read on.
     pub fn render(&self, out: &mut Text) {
-        let lines: Vec<(usize, &str)> =
-            (self.start_line..=self.end_line).zip(self.text.split('\n')).collect();
-        let shown = out.while_room(&lines, |out, (number, line)| {
+        self.write_lines(&self.numbered().map(|(at, it)| (at, it.to_owned())).collect_vec(), out);
+    }
+
+    /// The same for PHP that is shown to be understood, and not to be copied. It has no blank lines
+    /// or tags of doc comments, a space for each step of indentation, and no line for brackets alone.
+    pub fn render_compact(&self, out: &mut Text) {
+        let indent = |line: &str| {
+            let blanks = line.chars().take_while(|c| c.is_whitespace());
+            blanks.map(|c| if c == '\t' { INDENT } else { 1 }).sum::<usize>() / INDENT
+        };
+        let kept = self.numbered().filter(|(_, line)| !is_filler(line.trim())).collect_vec();
+        let least = kept.iter().map(|(_, line)| indent(line)).min().unwrap_or(0);
+        let mut lines = Vec::<(usize, String)>::new();
+        for (number, line) in kept {
+            let (steps, code) = (indent(line) - least, line.trim());
+            let is_brackets = code.chars().all(|c| "{}[](),;".contains(c));
+            match lines.last_mut() {
+                Some((_, last)) if is_brackets && !last.contains("//") && !last.contains('#') => {
+                    *last += &format!(" {code}");
+                }
+                _ => lines.push((number, format!("{:steps$}{code}", ""))),
+            }
+        }
+        self.write_lines(&lines, out);
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (usize, &str)> {
+        (self.start_line..=self.end_line).zip(self.text.split('\n'))
+    }
+
+    fn write_lines(&self, lines: &[(usize, String)], out: &mut Text) {
+        let shown = out.while_room(lines, |out, (number, line)| {
             out.code(Place::new(&self.file, *number as u32), '\t', clip(line, MAX_SHOWN_CHARS));
         });
-        if shown < lines.len() {
-            out.close(format_args!(
-                "... read on with magento_read startLine={}",
-                self.start_line + shown
-            ));
+        if let Some((next, _)) = lines.get(shown) {
+            out.close(format_args!("... read on with magento_read startLine={next}"));
         }
     }
+}
+
+/// `@deprecated` and `@see` say what the code does not.
+fn is_filler(line: &str) -> bool {
+    let tag = line.strip_prefix("* @").and_then(|rest| rest.split_whitespace().next());
+    ["", "/**", "*", "*/"].contains(&line)
+        || tag.is_some_and(|it| !["deprecated", "see"].contains(&it))
 }

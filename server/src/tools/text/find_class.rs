@@ -14,6 +14,11 @@ use crate::tool::Tool;
 use crate::tools::wiring::di::summary;
 use magesnap_analysis::{ClassName, Result, Shop, classes, files};
 
+const LISTED_INTERFACES: usize = 5;
+/// A class with more methods has only their names listed.
+const MAX_SIGNATURES: usize = 20;
+const NAMES_PER_LINE: usize = 12;
+
 pub fn tool() -> Tool {
     let description = "A class, interface, trait, enum or virtual type: place, parents, methods and wiring. More: find_di_wiring, find_method.";
     Tool::new("find_class", description, run).core()
@@ -195,7 +200,7 @@ impl Answer for Classes {
         }
         out.page(&self.page, |out, class| {
             let keywords = class.modifiers.iter().chain([&class.kind]).join(" ");
-            out.fact(format_args!("{keywords} {}", class.class), &class.place);
+            out.headline(format_args!("{keywords} {}", class.class), &class.place);
             if let Some(detail) = &class.detail {
                 class.write_detail(detail, out);
             }
@@ -210,17 +215,17 @@ impl Class {
             out.line(&self.summary);
         }
         let above = if self.kind == "interface" { "Extends" } else { "Implements" };
-        let lists = [
-            ("Module", self.module.as_slice(), ""),
-            ("Extends", &detail.parents, " > "),
-            (above, &detail.interfaces, ", "),
-            ("Uses", &detail.traits, ", "),
-            ("Wiring", &detail.wiring, "; "),
-            ("Constants", &detail.constants, ", "),
-        ];
-        for (label, names, separator) in lists.into_iter().filter(|(_, names, _)| !names.is_empty())
-        {
-            out.line(format_args!("{label}: {}", names.join(separator)));
+        out.list("Module:", &self.module);
+        out.list("Extends:", Some(detail.parents.join(" > ")).filter(|it| !it.is_empty()));
+        out.abridged_list(format_args!("{above}:"), &detail.interfaces, LISTED_INTERFACES);
+        out.list("Uses:", &detail.traits);
+        out.list("Wiring:", Some(detail.wiring.join("; ")).filter(|it| !it.is_empty()));
+        out.list("Constants:", &detail.constants);
+        if detail.methods.len() > MAX_SIGNATURES {
+            let names = detail.methods.iter().map(|it| format!("{} {}", it.line, it.name));
+            let rows = names.chunks(NAMES_PER_LINE);
+            return out
+                .section("Methods, by line:", &rows, |out, mut row| out.line(row.join(", ")));
         }
         out.section("Methods, by line:", &detail.methods, |out, method| {
             out.code(Place::new(&self.place.file, method.line), ' ', clip(&method.signature, 200));

@@ -4,10 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::Excerpt;
-use crate::answer::{Answer, Page, Paging, Text, counted};
+use crate::answer::{Answer, Page, Paging, Text, counted, labels};
 use crate::tool::Tool;
 use magesnap_analysis::classes::methods::{self, Definition};
 use magesnap_analysis::{Result, Shop, classes};
+use magesnap_format::records::file::Area;
+
+const PARENTS: usize = 8;
 
 pub fn tool() -> Tool {
     let description = "Definitions of a method, inherited ones too, with the body when one is meant. For its uses: find_callers.";
@@ -32,6 +35,9 @@ pub struct Definitions {
     /// The class that was asked about, if it was one. Later results are then overridden ones.
     #[serde(skip)]
     class: Option<String>,
+    /// For an interface, the method of the class that Magento builds.
+    #[serde(skip)]
+    built: Option<Shown>,
 }
 
 #[derive(Serialize)]
@@ -51,22 +57,53 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
     let mut page =
         args.paging.page(all.into_iter().map(|definition| Shown { definition, body: None }), 50);
     let starts_with_the_one_meant = page.offset == 0 && (page.total == 1 || class.is_some());
-    if let Some(first) = page.results.first_mut().filter(|_| starts_with_the_one_meant)
-        && !first.definition.magic
-        && let Some(file) = shop.snapshot.file(&first.definition.place.file)?
-    {
-        first.body = Some(Excerpt::of_declaration(file, first.definition.lines)?);
+    if let Some(first) = page.results.first_mut().filter(|_| starts_with_the_one_meant) {
+        first.add_body(shop)?;
     }
-    Ok(Definitions { page, class })
+    let built = class.as_deref().map(|it| built_for(shop, it, name)).transpose()?.flatten();
+    Ok(Definitions { page, class, built })
+}
+
+fn built_for(shop: &Shop<'_>, asked: &str, method: &str) -> Result<Option<Shown>> {
+    let built = shop.di().built(asked, Area::Global)?.class;
+    let [own, running] = [asked, &built].map(|class| shop.types.method(class, method));
+    let own = own?.map(|it| it.place());
+    if running?.is_none_or(|it| Some(it.place()) == own) {
+        return Ok(None);
+    }
+    let definition = methods::in_class(shop, &built, method)?.1.into_iter().next();
+    let mut shown = definition.map(|definition| Shown { definition, body: None });
+    shown.iter_mut().try_for_each(|it| it.add_body(shop))?;
+    Ok(shown)
 }
 
 impl Shown {
-    fn write(&self, prefix: &str, out: &mut Text) {
+    fn add_body(&mut self, shop: &Shop<'_>) -> Result<()> {
+        if let Some(file) = shop.snapshot.file(&self.definition.place.file)?
+            && !self.definition.magic
+        {
+            self.body = Some(Excerpt::of_declaration(file, self.definition.lines)?);
+        }
+        Ok(())
+    }
+
+    fn name(&self) -> String {
+        labels::full_method(self.definition.class.as_deref(), &self.definition.method)
+    }
+
+    fn write_signature(&self, prefix: &str, out: &mut Text) {
         let Definition { class, signature, deprecated, magic, place, .. } = &self.definition;
         let owner = class.as_deref().unwrap_or("function");
         let deprecated = if *deprecated { " (deprecated)" } else { "" };
         let magic = if *magic { " (a @method tag; __call answers it)" } else { "" };
         out.fact(format_args!("{prefix}{owner}: {signature}{deprecated}{magic}"), place);
+    }
+
+    /// The body has the signature.
+    fn write_whole(&self, prefix: &str, out: &mut Text) {
+        let Some(body) = &self.body else { return self.write_signature(prefix, out) };
+        out.headline(format_args!("{prefix}{}", self.name()), &self.definition.place);
+        body.render_compact(out);
     }
 }
 
@@ -81,13 +118,14 @@ impl Answer for Definitions {
                 "{}; pass className to see one's body.",
                 counted(self.page.total, "definition")
             ));
-            return out.page(&self.page, |out, definition| definition.write("", out));
+            return out.page(&self.page, |out, definition| definition.write_signature("", out));
         };
         let is_inherited = self.class.is_some() && self.class != first.definition.class;
-        first.write(if is_inherited { "Inherited from " } else { "" }, out);
-        out.nested(|out| {
-            out.some(overridden, 8, |out, definition| definition.write("also declared by ", out))
+        let bodies = [(if is_inherited { "Inherited from " } else { "" }, first)].into_iter();
+        let bodies = bodies.chain(self.built.iter().map(|it| ("Its preference runs ", it)));
+        out.shared(&Vec::from_iter(bodies), |out, (prefix, it)| it.write_whole(prefix, out));
+        out.some(overridden, PARENTS, |out, it| {
+            out.fact(format_args!("Also declared as {}", it.name()), &it.definition.place);
         });
-        first.body.iter().for_each(|body| body.render(out));
     }
 }

@@ -1,5 +1,6 @@
 //! `read`: a file's lines, from the snapshot.
 
+use magesnap_format::FileRef;
 use magesnap_format::records::facts::Section;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,17 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::excerpt::Excerpt;
 use crate::answer::{Answer, Page, Text};
 use crate::tool::Tool;
-use magesnap_analysis::{Error, Result, Shop, contents, paths};
+use magesnap_analysis::{Error, Result, Shop, classes, contents, files, paths};
 
 pub fn tool() -> Tool {
-    let description = "Numbered lines of a file, a line range or one method. A long file starts with its outline.";
+    let description = "Exact numbered lines of a file or class: a range, or one method (path may be Class::method). A long file starts with its outline.";
     Tool::new("read", description, run).core()
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Args {
-    /// Relative to the shop's root. The end of a path is enough if only one file has it.
+    /// Relative to the shop's root. The end of a path is enough if only one file has it, and so is a class or `Class::method`.
     pub path: String,
     /// Counted from 1.
     pub start_line: Option<usize>,
@@ -42,7 +43,9 @@ struct Part {
 }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
-    let file = paths::find_file(shop, &args.path)?;
+    let (file, its_method) = file_named(shop, &args.path)?;
+    let is_range = args.start_line.is_some() || args.end_line.is_some();
+    let method_name = args.method_name.as_deref().or(its_method.filter(|_| !is_range));
     if let Some(reason) = &file.skipped {
         return Err(Error::invalid(format!(
             "{} has no text in the snapshot: {reason}.",
@@ -52,7 +55,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
     let (text, outline) = (file.text()?, contents::outline(file)?);
     let total_lines = text.lines().count();
     let (start, end) = (args.start_line.unwrap_or(1).max(1), args.end_line.unwrap_or(usize::MAX));
-    let excerpt = match &args.method_name {
+    let excerpt = match method_name {
         Some(name) => {
             Excerpt::with_comment(&file.path, &text, contents::named_section(&outline, name)?.lines)
         }
@@ -64,8 +67,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
         }
         None => Excerpt::new(&file.path, &text, start, end),
     };
-    let is_whole_file =
-        args.method_name.is_none() && args.start_line.is_none() && args.end_line.is_none();
+    let is_whole_file = method_name.is_none() && !is_range;
     Ok(Reading(Page::whole(vec![Part {
         file: file.path.clone(),
         total_lines,
@@ -73,6 +75,19 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
         outline,
         is_whole_file,
     }])))
+}
+
+/// Answers name a file by its class too. `Class::method` gives the method as well.
+fn file_named<'a, 'g>(shop: &Shop<'a>, given: &'g str) -> Result<(FileRef<'a>, Option<&'g str>)> {
+    let (class, method) = given.split_once("::").map_or((given, None), |(a, b)| (a, Some(b)));
+    if !class.contains(['/', '.'])
+        && (class.contains('\\') || method.is_some())
+        && let Ok(class) = classes::resolve(shop, class)
+        && let Some(file) = files::declaring(shop, &class)?
+    {
+        return Ok((file, method));
+    }
+    Ok((paths::find_file(shop, given)?, None))
 }
 
 impl Answer for Reading {

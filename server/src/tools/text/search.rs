@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Page, Paging, Text, clip, counted};
+use crate::answer::{Answer, Line, Page, Paging, Style, Text, clip, counted};
 use crate::search::{self, Filter, Ranking, Request};
 use crate::tool::{Call, InArea, Tool};
 use magesnap_analysis::contents::known_modules;
 use magesnap_analysis::paths::{self, Patterns};
-use magesnap_analysis::{Error, Result};
+use magesnap_analysis::{Error, Result, Shop, files};
 
 pub fn tool() -> Tool {
     let description = "Ranked files for a question, a bug's description, a message or a name, \
@@ -59,6 +59,8 @@ pub struct Hits {
 struct Hit {
     path: String,
     module: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    module_off: bool,
     role: FileKind,
     symbol: Option<String>,
     start_line: u32,
@@ -77,8 +79,10 @@ pub fn run(shop: &Call<'_>, args: Args) -> Result<Hits> {
     };
     let ranking = search::search(shop, &request)?;
     let Page { total, results, offset } = args.paging.page(ranking.files.iter().copied(), 10);
-    let results =
-        results.into_par_iter().map(|file| Hit::new(file, &ranking)).collect::<Result<_>>()?;
+    let results = results
+        .into_par_iter()
+        .map(|file| Hit::new(shop, file, &ranking))
+        .collect::<Result<_>>()?;
     Ok(Hits {
         page: Page { total, results, offset },
         vectors: ranking.used_vectors,
@@ -113,11 +117,12 @@ fn filter(shop: &Call<'_>, args: &Args) -> Result<Filter> {
 }
 
 impl Hit {
-    fn new(file: FileRef<'_>, ranking: &Ranking<'_>) -> Result<Self> {
+    fn new(shop: &Shop<'_>, file: FileRef<'_>, ranking: &Ranking<'_>) -> Result<Self> {
         let excerpt = ranking.excerpt(file)?;
         Ok(Self {
             path: file.path.clone(),
             module: file.class.component.clone(),
+            module_off: files::is_file_off(shop, &file)?,
             role: file.class.kind,
             symbol: excerpt.symbol,
             start_line: excerpt.lines.start,
@@ -129,11 +134,11 @@ impl Hit {
 
     fn render(&self, out: &mut Text) {
         let lines = Lines { start: self.start_line, end: self.end_line };
-        let symbol = self.symbol.iter().map(|symbol| format!("{symbol}, lines {lines}, ")).join("");
-        let module = self.module.iter().map(|module| format!(" of {module}")).join("");
-        out.fact(format_args!("{symbol}{}{module}", self.role), &Place::new(&self.path, self.line));
+        let symbol = self.symbol.iter().map(|symbol| format!("{symbol} ({lines}), ")).join("");
+        let off = if self.module_off { " (module off)" } else { "" };
+        out.fact(format_args!("{symbol}{}{off}", self.role), &Place::new(&self.path, self.line));
         if !self.snippet.is_empty() {
-            out.nested(|out| out.line(&self.snippet));
+            out.nested(|out| out.write(Line::new(&self.snippet).styled(Style::Code)));
         }
     }
 }

@@ -20,6 +20,8 @@ use magesnap_analysis::references::class_behind;
 use magesnap_analysis::{Result, Shop, classes};
 
 const DEFAULT_LIMIT: usize = 60;
+/// More matches by name alone than this are only counted, where a class has surer ones.
+const LISTED_BY_NAME: usize = 3;
 const LISTED_RECEIVERS: usize = 6;
 const LISTED_ENTRY_POINTS: usize = 3;
 
@@ -53,6 +55,8 @@ pub struct Callers {
     receivers: Vec<(String, usize)>,
     /// Where the method is itself a plugin's: what it wraps.
     wraps: Vec<String>,
+    #[serde(skip)]
+    is_paged: bool,
 }
 
 #[derive(Serialize)]
@@ -89,6 +93,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Callers> {
         visibility: member.map(|member| member.modifiers.visibility()),
         wraps,
         class,
+        is_paged: args.paging.is_given(),
     })
 }
 
@@ -116,9 +121,9 @@ impl Caller {
     }
 
     fn write(&self, asked: Option<&str>, out: &mut Text) {
-        let CallSite { class, receiver, module_off, place, .. } = &self.site;
-        let receiver =
-            receiver.as_deref().filter(|it| Some(*it) != asked && Some(*it) != class.as_deref());
+        let CallSite { class, receiver, certainty, module_off, place, .. } = &self.site;
+        let is_told = asked.is_some() && *certainty == Certainty::Resolved;
+        let receiver = receiver.as_deref().filter(|it| !is_told && Some(*it) != class.as_deref());
         let on = receiver.map(|it| format!(", on {}", short_name(it))).unwrap_or_default();
         let off = if *module_off { " (module off)" } else { "" };
         out.fact(format_args!("{}{on}{off}", self.label()), place);
@@ -132,6 +137,40 @@ impl Caller {
 impl Callers {
     fn title(&self) -> String {
         self.class.as_ref().map_or(self.method.clone(), |class| format!("{class}::{}", self.method))
+    }
+
+    /// A first look lists no mocks, no crowd of namesakes, and nothing that stands above it.
+    fn write_sites(&self, out: &mut Text) {
+        let by_name = self.matches.iter().find(|(certainty, _)| *certainty == Certainty::Name);
+        let hides_names = self.class.is_some()
+            && self.matches.len() > 1
+            && by_name.is_some_and(|(_, count)| *count > LISTED_BY_NAME);
+        let is_listed = |Caller { site, .. }: &&Caller| {
+            self.is_paged || !(site.is_mock || hides_names && site.certainty == Certainty::Name)
+        };
+        let listed = self.page.results.iter().take_while(is_listed);
+        let listed = listed.map(|it| (it, !self.is_paged && out.has_cited(&it.site.place)));
+        let page = Page {
+            results: listed.collect_vec(),
+            total: self.page.total,
+            offset: self.page.offset,
+        };
+        if let count @ 1.. = page.results.iter().filter(|(_, is_above)| *is_above).count() {
+            out.line(format_args!("{count} shown above."));
+        }
+        let mut previous = Some(Certainty::Resolved);
+        out.page(&page, |out, (caller, is_above)| {
+            if *is_above {
+                return;
+            }
+            let certainty = (!caller.site.is_mock).then_some(caller.site.certainty);
+            if std::mem::replace(&mut previous, certainty) != certainty {
+                out.heading(
+                    certainty.map_or("Mocks:".to_owned(), |it| format!("Calls {}:", heading(it))),
+                );
+            }
+            caller.write(self.class.as_deref(), out);
+        });
     }
 }
 
@@ -148,29 +187,22 @@ impl Answer for Callers {
     fn render(&self, out: &mut Text) {
         let kinds = self.matches.iter().map(|(kind, count)| format!("{count} {}", heading(*kind)));
         let calls: usize = self.matches.iter().map(|(_, count)| count).sum();
-        match calls {
-            0 => out.line(format_args!(
-                "No call of {} was found in PHP, templates or XML outside tests. A name that is \
-                 built at run time is not seen.",
-                self.title()
-            )),
-            total => out.line(format_args!(
-                "{} has {}: {}.",
-                self.title(),
-                counted(total, "call site"),
-                kinds.format("; ")
-            )),
-        }
-        if self.page.total > calls {
-            out.line(format_args!(
-                "Tests have {} of it.",
-                counted(self.page.total - calls, "mock")
-            ));
-        }
+        let mocks = match self.page.total - calls {
+            0 => String::new(),
+            count => format!(" Tests have {} of it.", counted(count, "mock")),
+        };
+        let title = self.title();
+        out.line(match counted(calls, "call site") {
+            _ if calls == 0 => format!(
+                "No call of {title} was found in PHP, templates or XML outside tests. A name that \
+                 is built at run time is not seen.{mocks}"
+            ),
+            sites => format!("{title} has {sites}: {}.{mocks}", kinds.format("; ")),
+        });
         match (self.visibility, &self.definition) {
-            (Some("public"), Some(place)) => out.fact("Defined", place),
+            (Some("public"), Some(place)) => out.new_fact("Defined", place),
             (Some(hidden), Some(place)) => {
-                out.fact(format_args!("It is {hidden}, so no plugin can wrap it"), place)
+                out.new_fact(format_args!("It is {hidden}, so no plugin can wrap it"), place)
             }
             _ => {}
         }
@@ -190,16 +222,7 @@ impl Answer for Callers {
                 self.receivers.iter().map(|(class, count)| format!("{class} ({count})"));
             out.line(format_args!("Mostly on {}; pass className for one.", receivers.format(", ")));
         }
-        let mut previous = Some(Certainty::Resolved);
-        out.page(&self.page, |out, caller| {
-            let certainty = (!caller.site.is_mock).then_some(caller.site.certainty);
-            if std::mem::replace(&mut previous, certainty) != certainty {
-                out.heading(
-                    certainty.map_or("Mocks:".to_owned(), |it| format!("Calls {}:", heading(it))),
-                );
-            }
-            caller.write(self.class.as_deref(), out);
-        });
+        self.write_sites(out);
     }
 
     fn diagram(&self) -> Option<Diagram> {

@@ -51,9 +51,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Chain> {
 impl Answer for Chain {
     fn render(&self, out: &mut Text) {
         let (start, scope) = (&self.start, self.outline.scope());
-        out.line(format_args!(
-            "What {start} runs {scope}, without plain accessors, store lookups and profiling:"
-        ));
+        out.line(format_args!("What {start} runs {scope}, without plain accessors:"));
         self.outline.write(out);
     }
 

@@ -21,7 +21,12 @@ impl From<TableUse> for Group {
             TableUse::Declaration => ("declaration", "Held by"),
             TableUse::Other => ("other", "The same string, not seen to reach a query"),
         };
-        Self::new(kind as u8, role, heading)
+        let group = Self::new(kind as u8, role, heading);
+        match kind {
+            TableUse::Write => group.listing(25),
+            TableUse::Declaration | TableUse::Other => group.listing(0),
+            _ => group,
+        }
     }
 }
 

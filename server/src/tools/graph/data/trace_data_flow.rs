@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Answer, Group, Groups, Paging, Text, counted};
 use crate::tool::Tool;
 
+/// A key may seem to be written only by its setter.
+const FEW_WRITERS: usize = 1;
+
 impl From<KeyUse> for Group {
     fn from(kind: KeyUse) -> Self {
         let (role, heading) = match kind {
@@ -21,7 +24,13 @@ impl From<KeyUse> for Group {
             KeyUse::Xml => ("xml", "XML and scripts"),
             KeyUse::Other => ("other", "Array keys, constants and other mentions"),
         };
-        Self::new(kind as u8, role, heading)
+        let group = Self::new(kind as u8, role, heading);
+        match kind {
+            KeyUse::Write => group.listing(25),
+            KeyUse::Read | KeyUse::Storage => group.listing(8),
+            KeyUse::Fieldset | KeyUse::PossibleWrite => group,
+            KeyUse::PossibleRead | KeyUse::Xml | KeyUse::Other => group.listing(0),
+        }
     }
 }
 
@@ -77,7 +86,9 @@ impl Answer for DataFlow {
         if *left_out > 0 {
             out.line(format_args!("Left out: {} on other classes.", counted(*left_out, "call")));
         }
-        out.line("Whole arrays, as in addData($posted), write keys without naming them.");
+        if groups.count(KeyUse::Write) <= FEW_WRITERS {
+            out.line("Whole arrays, as in addData($posted), write keys without naming them.");
+        }
         groups.render(out);
     }
 }

@@ -22,6 +22,8 @@ use crate::tools::wiring::{find_config, module_structure, trace_config, validate
 
 pub struct Kind {
     pub noun: &'static str,
+    /// Whether the name is declared as such, and is not only guessed to be one.
+    pub is_exact: bool,
     /// What is given, the most useful first.
     pub parts: Vec<Section>,
     /// The calls that are only suggested.
@@ -45,17 +47,21 @@ fn kind<const P: usize, const D: usize>(
     parts: [Section; P],
     deeper: [ToolCall; D],
 ) -> Kind {
-    Kind { noun, parts: parts.into(), deeper: deeper.into() }
+    Kind { noun, is_exact: false, parts: parts.into(), deeper: deeper.into() }
+}
+
+pub fn for_symbol(symbol: &Symbol) -> Kind {
+    Kind { is_exact: true, ..questions_about(symbol) }
 }
 
 #[rustfmt::skip]
-pub fn for_symbol(symbol: &Symbol) -> Kind {
+fn questions_about(symbol: &Symbol) -> Kind {
     let name = &symbol.to_string();
     let (class, member) = name.rsplit_once("::").unwrap_or((name, name));
     match symbol {
         Symbol::Module(_) => kind("module", [call!(module_structure { module_name: name }), call!(impact_analysis { class_name: name })], [call!(list_files { module: name }), call!(validate_config { path: name })]),
         Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", [call!(find_class { class_name: name }), call!(find_di_wiring { class_name: name }), call!(impact_analysis { class_name: name })], [call!(find_plugin { target_class: name }), call!(trace_dependency { class_name: name }), call!(find_test { class_name: name })]),
-        Symbol::Method(_) => kind("method", [call!(find_method { method_name: name }), call!(find_plugin { target_class: class, target_method: member }), call!(find_callers { class_name: class, method_name: member }), WaysIn], [call!(trace_call_chain { class_name: class, method_name: member }), call!(find_test { class_name: class, method_name: member })]),
+        Symbol::Method(_) => kind("method", [call!(find_method { method_name: name }), call!(find_plugin { target_class: class, target_method: member }), WaysIn, call!(find_callers { class_name: class, method_name: member })], [call!(trace_call_chain { class_name: class, method_name: member }), call!(find_test { class_name: class, method_name: member })]),
         Symbol::Constant(_) => kind("constant", [call!(grep { pattern: format!(r"\b{member}\b"), include: "*.{php,phtml,xml}", context: 0_usize })], [call!(find_class { class_name: class })]),
         Symbol::Parameter(_) => kind("constructor parameter", [call!(find_di_wiring { class_name: class })], []),
         Symbol::Namespace(_) => kind("namespace", [call!(find_class { class_name: name })], []),

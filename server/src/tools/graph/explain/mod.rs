@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::kinds::{Kind, Section};
-use super::tool_call::Part;
+use super::tool_call::{Part, Question};
 use crate::answer::{Answer, AnyAnswer, Group, Groups, Page, Paging, Reference, Text, clip};
 use crate::tool::{Call, Tool};
 use magesnap_analysis::resolve::{self, guess};
@@ -20,9 +20,11 @@ use magesnap_analysis::{Error, Result, Shop, Symbol, diagnosis};
 
 /// A word may be a table, an indexer and an event at once. Later kinds are only named.
 const MAX_PARTS: usize = 5;
+/// An answer of more parts is a first look at each.
+const MAX_WHOLE_PARTS: usize = 2;
 
 pub fn tool() -> Tool {
-    let description = "Start here. Any name (class, method, file, event, URL, table, column, attribute, setting or its label, ACL id, topic, template, block, script, module) or message: what it is and all that touches it.";
+    let description = "Start here. Any name (class, method, file, event, URL, table, column, attribute, setting or its label, ACL id, topic, template, block, script, module) or message: what it is and all that touches it. A method comes with its body, plugins and callers up to the routes.";
     Tool::serving("explain", description, run).core()
 }
 
@@ -42,7 +44,10 @@ struct Explanation {
     page: Page<Part>,
     meanings: Vec<Meaning>,
     /// The calls that go deeper.
-    deeper: Vec<String>,
+    deeper: Vec<Question>,
+    /// Whether the parts leave no doubt of what the name was taken for.
+    #[serde(skip)]
+    is_evident: bool,
 }
 
 #[derive(Serialize)]
@@ -58,19 +63,23 @@ type Meant = (Kind, String);
 
 fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     let (mut meanings, mut sections, mut suggested) = (Vec::new(), Vec::new(), Vec::new());
-    for (Kind { noun, parts, deeper }, name) in meanings_of(shop, &args.name)? {
+    let meant = meanings_of(shop, &args.name)?;
+    let is_evident = matches!(&meant[..], [(kind, name)]
+        if kind.is_exact && name.ends_with(spellings::plain(&args.name)));
+    for (Kind { noun, parts, deeper, .. }, name) in meant {
         sections.extend(parts.into_iter().map(|part| (part, name.clone())).enumerate());
         suggested.extend(deeper.into_iter().map(|call| call.question).enumerate());
         meanings.push(Meaning { noun, name });
     }
     let is_paging = args.paging.offset.is_some_and(|offset| offset > 0);
     let sections = by_rank(sections).unique_by(|(section, name)| match section {
-        Section::Tool(call) => (discriminant(section), call.question.clone()),
+        Section::Tool(call) => (discriminant(section), call.question.to_string()),
         _ => (discriminant(section), name.clone()),
     });
     let (mut parts, mut deeper) = (Vec::new(), Vec::new());
     for (section, name) in sections {
-        let own = |title: &str, answer: Box<dyn AnyAnswer>| Part { question: title.into(), answer };
+        let own =
+            |title, answer: Box<dyn AnyAnswer>| Part { question: Question::titled(title), answer };
         match section {
             Section::References => {
                 let answer = references(shop, &name, args.paging)?;
@@ -103,6 +112,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
         page: Page::whole(parts),
         deeper: deeper.into_iter().unique().collect(),
         meanings,
+        is_evident,
     })
 }
 
@@ -178,8 +188,8 @@ fn is_class(symbol: &Symbol) -> bool {
 /// Every reference to `name`, whatever it stands for, by the kind of file that holds it. The start of
 /// a path stands for the paths below it too.
 fn references(shop: &Shop<'_>, name: &str, paging: Paging) -> Result<Groups> {
-    const CODE: Group = Group::new(0, "code", "Named in PHP");
-    const XML: Group = Group::new(1, "xml", "Named in XML");
+    const CODE: Group = Group::new(0, "code", "Named in PHP").listing(12);
+    const XML: Group = Group::new(1, "xml", "Named in XML").listing(12);
     const SCRIPTS: Group = Group::new(2, "script", "Quoted in scripts and HTML");
     const HOLDERS: Group = Group::new(3, "declaration", "Held by");
 
@@ -194,18 +204,25 @@ fn references(shop: &Shop<'_>, name: &str, paging: Paging) -> Result<Groups> {
         let mark = if path == name { String::new() } else { format!(" ({path})") };
         all.extend(found.map(|(group, it)| (group, Reference { usage: it.usage + &mark, ..it })));
     }
-    Groups::new(shop, all, paging)
+    let mut groups = Groups::new(shop, all, paging)?;
+    groups.is_supplement = true;
+    Ok(groups)
 }
 
 impl Answer for Explanation {
     fn render(&self, out: &mut Text) {
-        for (name, meanings) in &self.meanings.iter().chunk_by(|meaning| &meaning.name) {
+        let meanings = self.meanings.iter().filter(|_| !self.is_evident);
+        for (name, meanings) in &meanings.chunk_by(|meaning| &meaning.name) {
             let nouns = meanings.map(|meaning| meaning.noun).join(", ");
             out.line(format_args!("{}: {nouns}.", clip(name, 150)));
         }
-        if !self.deeper.is_empty() {
-            out.line(format_args!("Deeper: {}", self.deeper.join("; ")));
-        }
-        out.shared(&self.page.results, |out, part| part.write(out));
+        let known = self.meanings.iter().map(|it| &*it.name).all_equal_value().ok();
+        let (known, parts) = (known.as_slice(), &self.page.results);
+        let deeper = self.deeper.iter().map(|call| call.beyond(known)).join("; ");
+        out.within(out.room().saturating_sub(deeper.len()), |out| {
+            let write = |out: &mut Text| out.shared(parts, |out, part| part.write(known, out));
+            if parts.len() > MAX_WHOLE_PARTS { out.briefly(write) } else { write(out) }
+        });
+        out.list("Deeper:", Some(deeper).filter(|it| !it.is_empty()));
     }
 }

@@ -130,19 +130,14 @@ impl WaysIn {
 
 impl Answer for WaysIn {
     fn render(&self, out: &mut Text) {
-        out.line("Each line calls the one that it is indented under. Run explain on one to go on.");
-        if self.is_partial {
-            out.line(format_args!(
-                "A name that over {} files call was sought only where its class is named or \
-                 injected; find_callers reads them all.",
-                BUDGET.common_name
-            ));
-        }
         if self.steps[0].is_requested {
             self.steps[0].write(out);
             out.nested(|out| self.write_before(0, out));
         } else {
             self.write_before(0, out);
+        }
+        if self.is_partial {
+            out.line("Common names were sought only near their classes.");
         }
     }
 }

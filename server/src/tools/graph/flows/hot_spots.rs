@@ -10,7 +10,8 @@ use magesnap_analysis::graph::storage::Loop;
 use magesnap_analysis::graph::tree::{NodeKind, Tree};
 use magesnap_analysis::{Result, Shop};
 
-const LOOPS: Group = Group::new(0, "storage_in_loop", "Loads, saves and queries inside loops");
+const LOOPS: Group =
+    Group::new(0, "storage_in_loop", "Loads, saves and queries inside loops").listing(25);
 const PLUGINS: Group = Group::new(1, "plugins", "Methods with plugins, the most first");
 const EVENTS: Group = Group::new(2, "observers", "Events with observers, the most first");
 const COMPLEX: Group = Group::new(3, "complex", "Complex methods");

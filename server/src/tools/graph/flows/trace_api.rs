@@ -120,7 +120,7 @@ impl Traced {
             counted(plugins, "plugin method")
         ));
         out.nested(|out| runs.write(out));
-        self.body.iter().for_each(|body| body.render(out));
+        self.body.iter().for_each(|body| body.render_compact(out));
     }
 }
 

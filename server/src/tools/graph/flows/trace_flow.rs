@@ -155,7 +155,7 @@ impl Queue {
         for Consumer { name, queue, connection, place, .. } in &self.consumers {
             let (queue, connection) =
                 (queue.as_deref().unwrap_or("none"), connection.as_deref().unwrap_or("default"));
-            out.fact(
+            out.new_fact(
                 format_args!(
                     "Consumer {name} reads the queue {queue} on the {connection} connection"
                 ),
@@ -167,8 +167,8 @@ impl Queue {
         {
             out.fact(
                 format_args!(
-                    "Consumers are started by `queue:consumers:start`, or by the cron job {name} ({}) \
-                     unless cron_consumers_runner in env.php says otherwise",
+                    "Started by the cron job {name} ({}), unless cron_consumers_runner in env.php \
+                     says otherwise",
                     class.as_deref().unwrap_or_default()
                 ),
                 place,
@@ -195,7 +195,7 @@ impl Answer for Flow {
             None => self.outline.write(out),
         }
         if self.depth == Depth::Shallow {
-            out.line("depth=deep follows its calls to further plugins, events and queues.");
+            out.line("depth=deep follows its calls.");
         }
     }
 

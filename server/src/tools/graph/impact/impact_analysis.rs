@@ -105,7 +105,13 @@ impl From<Effect> for Group {
             Effect::Mixin => ("mixin", "Its mixins, which stop being applied"),
             Effect::ThemeFile => ("theme_file", "Files that themes have for it"),
         };
-        Self::new(effect as u8, role, heading)
+        let group = Self::new(effect as u8, role, heading);
+        match effect {
+            Effect::Dependent | Effect::ForeignSubtype | Effect::Plugin | Effect::Preference => group.listing(25),
+            Effect::ForeignCode | Effect::Test => group.listing(3),
+            Effect::Mention | Effect::TestMention | Effect::ThemeFile => group.listing(0),
+            _ => group,
+        }
     }
 }
 

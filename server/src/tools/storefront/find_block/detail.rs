@@ -80,7 +80,7 @@ fn write_drawing(drawing: &Drawing, declared: Option<&str>, out: &mut Text) {
         None => out.line(format_args!("{class}, which is not in the snapshot")),
     }
     let Some(Remark { what, place }) = &drawing.template else {
-        return out.line("no template: neither the layout nor the class gives it one");
+        return out.line("no template, in the layout or the class");
     };
     out.fact(format_args!("template {what}"), place);
     match &drawing.template_file {

@@ -1,6 +1,7 @@
 //! One script, as text.
 
 use magesnap_analysis::Result;
+use magesnap_analysis::classes::split_method;
 use magesnap_analysis::scripts::{
     AppliedMixin, AppliedRule, Browser, Dependency, KnockoutTemplate, Loader, RestCall, Script,
     ScriptDetail, Sender, condition,
@@ -8,7 +9,7 @@ use magesnap_analysis::scripts::{
 use magesnap_format::records::requirejs::Mixin;
 use magesnap_lookup::requirejs::TEXT_PLUGIN;
 
-use crate::answer::{Render, Text, clip, counted, json, labelled};
+use crate::answer::{Render, Text, by_folder, clip, counted, json, labelled, labels};
 use crate::listing::Entry;
 
 const MAX_LOADERS: usize = 20;
@@ -37,7 +38,7 @@ impl Render for ScriptDetail {
         });
         out.section("Knockout templates:", &self.templates, |out, template| template.write(out));
         out.section("REST calls (area webapi_rest):", &self.requests, |out, it| it.write(out));
-        out.list("Depends on:", self.dependencies.iter().map(|dependency| &dependency.id));
+        out.list("Depends on:", by_folder(self.dependencies.iter().map(|it| &*it.id)));
         let changed = self.dependencies.iter().flat_map(|it| it.mixins.iter().map(|m| (&it.id, m)));
         out.section("Mixins of its dependencies:", changed, |out, (id, mixin)| {
             out.fact(format_args!("on {id}: {}", mixin.id), &mixin.place);
@@ -122,13 +123,18 @@ impl Render for Loader {
 impl Render for RestCall {
     fn write(&self, out: &mut Text) {
         let through = labelled(", built by ", self.through.as_deref());
-        match self.verb.as_ref().zip(self.service.as_ref()) {
-            Some((verb, service)) => {
-                out.fact(format_args!("{verb} {}: {service}{through}", self.url), &self.place);
+        let Self { url, place, .. } = self;
+        match (self.verb.as_ref().zip(self.service.as_ref()), &self.implementation) {
+            (Some((verb, service)), Some(runs)) => {
+                out.fact(format_args!("{verb} {url}{through}"), place);
+                let method = labels::full_method(Some(&runs.class), split_method(service).1);
+                out.nested(|out| out.fact(format_args!("runs {method}"), &runs.place));
             }
-            None => out.fact(format_args!("{}: no route fits{through}", self.url), &self.place),
+            (Some((verb, service)), None) => {
+                out.fact(format_args!("{verb} {url}: {service}{through}"), place);
+            }
+            (None, _) => out.fact(format_args!("{url}: no route fits{through}"), place),
         }
-        out.nested(|out| self.implementation.iter().for_each(|runs| runs.write(out)));
     }
 }
 

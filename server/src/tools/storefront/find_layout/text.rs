@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_analysis::layout::{PageLayout, PageRow, Remark};
 use magesnap_format::records::layout::Tag;
 
-use crate::answer::{Text, abridged, clip, counted};
+use crate::answer::{Text, clip, counted};
 use crate::tools::storefront::outline::{Legend, Outline};
 
 /// Kept for the line after the tree that says how to see more.
@@ -75,8 +75,8 @@ fn write_closing(layout: &PageLayout, out: &mut Text) {
         ("Related handles, to pass along:", &layout.variants),
     ];
     for (label, handles) in related {
-        if layout.focus.is_none() && !handles.is_empty() {
-            out.line(format_args!("{label} {}", abridged(handles, LISTED)));
+        if layout.focus.is_none() {
+            out.abridged_list(label, handles, LISTED);
         }
     }
     out.line("Not included: the handles and blocks that PHP or the database add at run time.");

@@ -79,7 +79,10 @@ impl Hit {
         self.context.iter().for_each(|remark| out.fact(&remark.what, &remark.place));
         let draft = |has_settings| {
             let (mut outline, mut legend) = (Outline::default(), Legend::new(&self.files));
-            push_settings(&mut outline, &self.component, 0, &mut legend);
+            if !self.component.settings.is_empty() {
+                outline.push(0, "settings:");
+            }
+            push_settings(&mut outline, &self.component, 1, &mut legend);
             if !self.component.children.is_empty() {
                 outline.push(0, "children:");
             }
@@ -135,14 +138,11 @@ fn push_component(
 }
 
 fn push_settings(outline: &mut Outline, component: &UiPart, depth: usize, legend: &mut Legend) {
-    if !component.settings.is_empty() {
-        outline.push(depth, "settings:");
-    }
     for UiSetting { key, value, place, overridden } in &component.settings {
         let mut row = format!("{key} = {} @ {}", clip(value, 200), legend.cite(place));
         if let Some(ignored) = overridden.last() {
             row += &format!("; was {} @ {}", clip(&ignored.what, 100), legend.cite(&ignored.place));
         }
-        outline.push(depth + 1, row);
+        outline.push(depth, row);
     }
 }

@@ -43,7 +43,9 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
             found.add(Fit::Exact, column);
         } else {
             if !column.is_empty() {
-                found.notes.push(format!("It has no column `{column}`."));
+                let near = schema::near_columns(shop, table_name, column)?.join(", ");
+                let near = labelled(" Similar: ", Some(&*near).filter(|it| !it.is_empty()));
+                found.notes.push(format!("It has no column `{column}`.{near}"));
             }
             found.add(Fit::Exact, table);
         }

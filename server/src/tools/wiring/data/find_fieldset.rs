@@ -1,9 +1,10 @@
 //! `find_fieldset`: what Magento copies when it converts one object to another.
 
 use itertools::Itertools;
+use magesnap_analysis::layout::Remark;
 use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::schema::likeliest_table;
-use magesnap_analysis::uses::{Site, Uses};
+use magesnap_analysis::uses::Uses;
 use magesnap_analysis::{Error, Result, Shop, schema};
 use magesnap_format::records::declaration::{CopyRule, Fieldset};
 use magesnap_format::records::entry_point::Subject;
@@ -14,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Paging, Reference, Text, counted};
 use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
+
+const FIELDS_PER_LINE: usize = 18;
 
 pub fn tool() -> Tool {
     let description = "Merged fieldset.xml rules: the fields copied from quote to order and so on. For one field's whole way: trace_data_flow.";
@@ -56,8 +59,8 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
     let is_alone = fitting.len() == 1;
     for (fit, fieldset) in fitting {
         if is_alone || name.fit(&fieldset.id) == Some(Fit::Exact) {
-            found.notes.extend(users(shop, &fieldset.id)?);
-            found.notes.extend(table_notes(shop, &fieldset)?);
+            add_users(shop, &fieldset.id, &mut found)?;
+            found.remarks.extend(table_notes(shop, &fieldset)?);
         }
         found.add(fit, fieldset);
     }
@@ -74,19 +77,21 @@ fn best_fit(fieldsets: &[Fieldset], aspect: &Query) -> Result<Fit> {
     }
 }
 
-/// A sentence for each method that names the fieldset, since a rule does nothing by itself.
-fn users(shop: &Shop<'_>, id: &str) -> Result<Vec<String>> {
-    let describe = |site: Site<'_>| {
+/// The methods that name the fieldset, since a rule does nothing by itself.
+fn add_users(shop: &Shop<'_>, id: &str, found: &mut Found) -> Result<()> {
+    const CAVEAT: &str =
+        "populateWithArray drops a key that has no real setter and is no custom attribute.";
+    for site in Uses::find(shop, id)?.sites() {
         let Reference { symbol, place, .. } = Reference::at_site(site, String::new());
-        let populates = site.body.calls.iter().any(|call| call.name == "populateWithArray");
-        let caveat = if populates {
-            ", whose populateWithArray drops a key that has no real setter and is no custom attribute"
-        } else {
-            ""
-        };
-        format!("Used by {}{caveat} @ {place}", symbol.as_deref().unwrap_or("a script"))
-    };
-    Ok(Uses::find(shop, id)?.sites().map(describe).unique().collect())
+        let mut what = format!("Used by {}", symbol.as_deref().unwrap_or("a script"));
+        if site.body.calls.iter().any(|call| call.name == "populateWithArray") {
+            what += ", with populateWithArray";
+            found.notes.retain(|note| note != CAVEAT);
+            found.notes.push(CAVEAT.to_owned());
+        }
+        found.remarks.push(Remark { what, place });
+    }
+    Ok(())
 }
 
 impl Entry for Fieldset {
@@ -101,11 +106,14 @@ impl Entry for Fieldset {
     fn detail(&self, out: &mut Text) {
         for aspect in self.rules.iter().map(|rule| &rule.aspect).unique() {
             let rules = self.rules.iter().filter(|rule| rule.aspect == *aspect);
-            let by_file =
-                rules.sorted_by_key(|rule| (rule.place.file != self.place.file, &rule.place.file));
-            out.section(format_args!("{aspect}:"), by_file, |out, rule| {
-                let CopyRule { field, target, place, .. } = rule;
-                out.fact([field, target].into_iter().dedup().join(" -> "), place);
+            let is_first_file = |rule: &CopyRule| rule.place.file == self.place.file;
+            let rules = rules.sorted_by_key(|it| (!is_first_file(it), &it.place)).collect_vec();
+            let by_file = rules.chunk_by(|a, b| a.place.file == b.place.file);
+            let rows = by_file.flat_map(|rules| rules.chunks(FIELDS_PER_LINE));
+            out.section(format_args!("{aspect}:"), rows, |out, rules| {
+                let copy =
+                    |it: &&CopyRule| [&it.field, &it.target].into_iter().dedup().join(" -> ");
+                out.fact(rules.iter().map(copy).join(", "), &rules[0].place);
             });
         }
         out.ineffective(&self.ineffective);
@@ -113,20 +121,21 @@ impl Entry for Fieldset {
 }
 
 /// A sentence for the source, and one for the target of each aspect, as far as a table fits.
-fn table_notes(shop: &Shop<'_>, fieldset: &Fieldset) -> Result<Vec<String>> {
-    let fields = fieldset.rules.iter().map(|rule| &rule.field).unique().collect_vec();
-    let source = described(shop, &fieldset.id, &fields)?;
-    let mut notes = Vec::from_iter(source.map(|table| format!("Likely copied from {table}")));
+fn table_notes(shop: &Shop<'_>, fieldset: &Fieldset) -> Result<Vec<Remark>> {
+    let described = |opening: &str, name: &str, keys: Vec<&String>| -> Result<_> {
+        Ok(likeliest_table(shop, name, &keys)?.map(|(DbTable { name, place, .. }, columns)| {
+            Remark {
+                what: format!("{opening} table {name} ({columns} of {} keys)", keys.len()),
+                place,
+            }
+        }))
+    };
+    let fields = fieldset.rules.iter().map(|rule| &rule.field).unique().collect();
+    let mut notes = Vec::from_iter(described("Likely copied from", &fieldset.id, fields)?);
     for aspect in fieldset.rules.iter().map(|rule| &rule.aspect).unique() {
         let rules = fieldset.rules.iter().filter(|rule| rule.aspect == *aspect);
-        let target = described(shop, aspect, &rules.map(|rule| &rule.target).collect_vec())?;
-        notes.extend(target.map(|table| format!("{aspect} likely ends in {table}")));
+        let targets = rules.map(|rule| &rule.target).collect();
+        notes.extend(described(&format!("{aspect} likely ends in"), aspect, targets)?);
     }
     Ok(notes)
-}
-
-fn described(shop: &Shop<'_>, name: &str, keys: &[&String]) -> Result<Option<String>> {
-    Ok(likeliest_table(shop, name, keys)?.map(|(DbTable { name, place, .. }, columns)| {
-        format!("the table {name}, which has {columns} of the {} keys @ {place}", keys.len())
-    }))
 }

@@ -16,7 +16,8 @@ json::objects! {
 
 /// A sentence about the class, with the steps to it.
 fn write_outcome(outcome: &Outcome, sentence: &str, out: &mut Text) {
-    out.fact_or_line(sentence, outcome.class_at.as_ref());
+    let place = outcome.class_at.as_ref().filter(|place| !out.has_cited(place));
+    out.fact_or_line(sentence, place);
     out.nested(|out| outcome.steps.iter().for_each(|step| step.write(out)));
 }
 

@@ -16,6 +16,6 @@ impl Render for Implementation {
     fn write(&self, out: &mut Text) {
         let built = if self.is_replacement { format!("{}::", self.class) } else { String::new() };
         let inherited = if self.declared_in == self.class { "" } else { ", inherited" };
-        out.fact(format_args!("runs {built}{}{inherited}", self.signature), &self.place);
+        out.new_fact(format_args!("runs {built}{}{inherited}", self.signature), &self.place);
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use magesnap_analysis::graph::callers::CallSite;
-use magesnap_analysis::settings::{callers_of_getter, on_save};
+use magesnap_analysis::settings::{callers_of_getter, is_written_at, on_save};
 use magesnap_analysis::uses::{Site, Spelling, Uses};
 use magesnap_analysis::{Result, Shop, files, uses};
 use magesnap_format::records::setting::Field;
@@ -13,11 +13,12 @@ use crate::answer::{Reference, Render, Text, counted, json, labels};
 
 const MAX_GETTERS: usize = 8;
 const LISTED_READERS: usize = 25;
-const LISTED_CONSTANTS: usize = 4;
+const LISTED_CONSTANTS: usize = 2;
 
 pub struct Readers {
     /// The one with most callers first.
     getters: Vec<Getter>,
+    writers: Vec<Reference>,
     /// All else that names the path.
     readers: Vec<Reference>,
     constants: Vec<Reference>,
@@ -32,7 +33,7 @@ struct Getter {
 }
 
 json::objects! {
-    Readers { getters, readers, constants, on_save }
+    Readers { getters, writers?, readers, constants, on_save }
     Getter { ..reference, callers }
 }
 
@@ -41,7 +42,8 @@ impl Readers {
         let uses = Uses::find(shop, path)?;
         let (mut getters, mut readers) = (Vec::<Getter>::new(), Vec::new());
         let is_pattern = |site: &Site<'_>| matches!(site.spelling, Spelling::Joined(Some(_)));
-        for site in uses.sites().sorted_by_key(is_pattern) {
+        let (writers, others): (Vec<_>, Vec<_>) = uses.sites().partition(|it| is_written_at(*it));
+        for site in others.into_iter().sorted_by_key(is_pattern) {
             let reference = Reference::from(site);
             let is_new = getters.iter().all(|known| known.reference.symbol != reference.symbol);
             let may_be_getter = is_new && getters.len() < MAX_GETTERS && !is_pattern(&site);
@@ -68,6 +70,7 @@ impl Readers {
         let constants = uses.declarations.iter().map(Reference::from).collect();
         Ok(Self {
             getters,
+            writers: writers.into_iter().map(Reference::from).unique().collect(),
             readers,
             constants,
             on_save: on_save(shop, fields)?
@@ -78,13 +81,15 @@ impl Readers {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.getters.is_empty() && self.readers.is_empty() && self.constants.is_empty()
+        self.getters.is_empty()
+            && [&self.writers, &self.readers, &self.constants].iter().all(|it| it.is_empty())
     }
 
     pub fn write(&self, out: &mut Text) {
         out.section("when the admin saves it:", &self.on_save, |out, it| it.write(out));
+        out.short_section("written by:", &self.writers, LISTED_READERS, |out, it| it.write(out));
         if self.getters.is_empty() && self.readers.is_empty() {
-            out.line("No code outside tests spells this path. It may be read as a part of its group, or by a computed path.");
+            out.line("No code outside tests reads it by this path. It may be read as a part of its group, or by a computed path.");
         }
         out.within(out.room() * 2 / 3, |out| {
             out.shared(&self.getters, |out, getter| getter.write(out))

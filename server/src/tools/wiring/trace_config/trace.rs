@@ -125,7 +125,7 @@ impl Entry for Trace {
         detail.code.write(out);
         out.ineffective(&detail.ineffective);
         if detail.environments.is_empty() {
-            out.line("The database's value is unknown: .magesnap/config-data/ has no export.");
+            out.hint("The database's value is unknown: .magesnap/config-data/ has no export.");
         }
     }
 }

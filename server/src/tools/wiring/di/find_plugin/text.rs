@@ -93,7 +93,7 @@ impl OfClass {
                 if position == 1 || index == self.page.offset {
                     out.line(format_args!("{}()", call.method));
                 }
-                out.nested(|out| write_call(call, position, false, out));
+                out.nested(|out| write_call(call, position, out));
             }
             index += 1;
         });
@@ -107,12 +107,13 @@ impl OfClass {
             let is_cut_off = self.all.iter().any(|call| call.never_proceeds);
             let fate = if is_cut_off { ", never reached" } else { "" };
             let line = format!("{}the method itself{fate}", "  ".repeat(arounds));
-            out.fact_or_line(line, self.all[index].method_at.as_ref());
+            let place = self.all[index].method_at.as_ref().filter(|it| !out.has_cited(it));
+            out.fact_or_line(line, place);
         };
         if index == middle {
             write_method(out);
         }
-        write_call(&self.all[index], index + 1, true, out);
+        write_call(&self.all[index], index + 1, out);
         if index + 1 == middle && middle == self.all.len() {
             write_method(out);
         }
@@ -149,7 +150,7 @@ impl OfClass {
         out.nested(|out| {
             for chain in chains.calls.chunk_by(|a, b| a.method == b.method) {
                 for (position, call) in (1..).zip(chain).filter(|(_, call)| !self.is_known(call)) {
-                    write_call(call, position, self.method.is_some(), out);
+                    write_call(call, position, out);
                     out.nested(|out| out.fact("declared", &call.place));
                 }
                 let here = self.all.iter().filter(|it| it.method == chain[0].method);
@@ -186,11 +187,9 @@ impl OfAnyClass {
     }
 }
 
-/// Its class and method. The parameters are left to the answers about one method.
-fn write_call(call: &ChainCall, position: usize, with_parameters: bool, out: &mut Text) {
+fn write_call(call: &ChainCall, position: usize, out: &mut Text) {
     let class = call.built.as_ref().unwrap_or(&call.class);
-    let bare = call.signature.split('(').next().unwrap_or_default();
-    let method = if with_parameters { &call.signature } else { bare };
+    let method = call.signature.split('(').next().unwrap_or_default();
     let stop = if call.never_proceeds { ", which never calls $proceed" } else { "" };
     let indent = "  ".repeat(call.depth as usize);
     let ChainCall { kind, name, .. } = call;

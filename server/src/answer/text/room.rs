@@ -1,122 +1,14 @@
-//! An answer's lines, within a budget of characters. The terminal and the page each render them.
+//! Pages, and the sharing of an answer's room among its parts.
 
 use std::fmt::Display;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
-use magesnap_format::records::place::Place;
 
-use super::line::{Line, Link, Style};
-use super::page::Page;
-
-/// Kept free for the line that says what was left out.
-const RESERVE: usize = 110;
-const MAX_LINE_CHARS: usize = 1000;
-
-/// Takes lines until its budget is spent, and then says that the rest was cut.
-pub struct Text {
-    lines: Vec<Line>,
-    /// In characters, as the budget is.
-    length: usize,
-    budget: usize,
-    state: State,
-    depth: usize,
-    cited: IndexSet<String>,
-    /// The position in `cited` of the file that `@ line N` would mean.
-    last_cited: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    Open,
-    /// A line did not fit.
-    Full,
-    /// And the reader has been told.
-    Closed,
-}
+use super::{RESERVE, State, Text};
+use crate::answer::line::{Line, Link};
+use crate::answer::page::Page;
 
 impl Text {
-    pub fn new(budget: usize) -> Self {
-        Self {
-            lines: Vec::new(),
-            length: 0,
-            budget,
-            state: State::Open,
-            depth: 0,
-            cited: IndexSet::new(),
-            last_cited: None,
-        }
-    }
-
-    pub fn line(&mut self, line: impl Display) {
-        if self.state == State::Open {
-            self.write(Line::new(line));
-        }
-    }
-
-    pub fn write(&mut self, mut line: Line) {
-        if self.state != State::Open {
-            return;
-        }
-        line.indent += 2 * self.depth;
-        let chars = MAX_LINE_CHARS.saturating_sub(line.indent);
-        if !self.push(line.clipped(chars), self.room()) {
-            self.state = State::Full;
-        }
-    }
-
-    /// One fact with its place. The file is left out when it is that of the fact before.
-    pub fn fact(&mut self, fact: impl Display, place: &Place) {
-        // The place must survive the clipping of the line.
-        let line = Line::new(fact).clipped(MAX_LINE_CHARS * 2 / 3);
-        if self.last_cited.is_some_and(|last| self.cited[last] == place.file) {
-            self.write(line.at_label(format_args!("line {}", place.line), place));
-        } else {
-            self.write(line.at(place));
-            self.cite(&place.file);
-        }
-    }
-
-    /// A line of a file, as its number, `separator` and `code`.
-    pub fn code(&mut self, place: Place, separator: char, code: impl Display) {
-        let number = format!("{}{separator}", place.line);
-        self.write(Line::default().styled(Style::Code).link(number, Link::Place(place)).then(code));
-    }
-
-    /// A fact if it has a place, and otherwise a plain line.
-    pub fn fact_or_line(&mut self, fact: impl Display, place: Option<&Place>) {
-        match place {
-            Some(place) => self.fact(fact, place),
-            None => self.line(fact),
-        }
-    }
-
-    /// A line that opens a part which can be read alone, so the next fact names its file.
-    pub fn heading(&mut self, heading: impl Display) {
-        self.write(Line::new(heading).styled(Style::Heading));
-        self.last_cited = None;
-    }
-
-    /// The heading of one of several answers.
-    pub fn title(&mut self, title: impl Display) {
-        self.write(Line::new(title).styled(Style::Title));
-        self.last_cited = None;
-    }
-
-    /// Notes that the answer rests on a file which it names in some other way than by a fact.
-    pub fn cite(&mut self, file: &str) {
-        if self.state == State::Open {
-            self.last_cited = Some(self.cited.insert_full(file.to_owned()).0);
-        }
-    }
-
-    /// What `write` adds is indented one step.
-    pub fn nested(&mut self, write: impl FnOnce(&mut Self)) {
-        self.depth += 1;
-        write(self);
-        self.depth -= 1;
-    }
-
     /// As many whole results as fit, and then how to get the rest.
     pub fn page<T>(&mut self, page: &Page<T>, write: impl FnMut(&mut Self, &T)) {
         let next = page.offset.saturating_add(self.while_room(&page.results, write));
@@ -142,11 +34,13 @@ impl Text {
             return 0;
         }
         for (written, item) in items.iter().enumerate() {
-            let (lines, length) = (self.lines.len(), self.length);
+            let (lines, last, length) = (self.lines.len(), self.lines.last().cloned(), self.length);
             write(self, item);
             if self.state != State::Open {
                 if written > 0 {
-                    self.lines.truncate(lines);
+                    // The item may have added to the last line.
+                    self.lines.truncate(lines.saturating_sub(1));
+                    self.lines.extend(last);
                     self.length = length;
                     self.state = State::Full;
                     self.last_cited = None;
@@ -189,10 +83,16 @@ impl Text {
         (self.budget, self.state) = (whole, State::Open);
     }
 
+    /// For a first look at what would fill any budget: takes at most three fifths of the whole.
+    pub fn briefly(&mut self, write: impl FnOnce(&mut Self)) {
+        if self.room() > self.brief { self.within(self.brief, write) } else { write(self) }
+    }
+
     /// Writes every part. Short ones keep their whole length, and the long ones split what is left.
     pub fn shared<T>(&mut self, parts: &[T], write: impl Fn(&mut Self, &T)) {
         let need = |part| {
-            let mut trial = Self { depth: self.depth, ..Self::new(self.room() + RESERVE) };
+            let (depth, brief, form) = (self.depth, self.brief, self.form);
+            let mut trial = Self { depth, brief, form, ..Self::new(self.room() + RESERVE) };
             write(&mut trial, part);
             if trial.state == State::Open { trial.length + 1 } else { usize::MAX }
         };
@@ -203,38 +103,6 @@ impl Text {
             let claimed: usize = needs[position + 1..].iter().map(|need| fair.min(*need)).sum();
             self.within(self.room() - claimed, |out| write(out, part));
         }
-    }
-
-    /// The characters that are left.
-    pub fn room(&self) -> usize {
-        self.budget.saturating_sub(self.length + RESERVE)
-    }
-
-    /// The text, and the files that it cites.
-    pub fn finish(mut self) -> (String, IndexSet<String>) {
-        self.note_cut();
-        (self.lines.iter().join("\n").trim_end().to_owned(), self.cited)
-    }
-
-    pub fn into_lines(mut self) -> Vec<Line> {
-        self.note_cut();
-        self.lines
-    }
-
-    fn note_cut(&mut self) {
-        if self.state == State::Full {
-            self.close("... cut for length; ask a narrower question, or pass format=json");
-        }
-    }
-
-    /// Adds the line if it fits in `room` with its line break.
-    fn push(&mut self, line: Line, room: usize) -> bool {
-        let length = line.to_string().chars().count() + 1;
-        if length <= room {
-            self.lines.push(line);
-            self.length += length;
-        }
-        length <= room
     }
 }
 
@@ -250,6 +118,7 @@ fn largest_share(needs: &[usize], mut room: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use magesnap_format::records::place::Place;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
