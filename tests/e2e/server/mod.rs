@@ -4,4 +4,5 @@ mod http;
 mod odd_clients;
 mod protocol;
 mod serving;
+mod short_answers;
 mod soak;
