@@ -8,7 +8,7 @@ use itertools::Itertools;
 use magesnap_format::records::php::short_name;
 use serde::{Serialize, Serializer};
 
-use super::{Answer, Paging, Reference, Render, Text};
+use super::{Answer, Paging, Reference, Render, Text, is_stock, labelled, off_tag};
 use magesnap_analysis::{Result, Shop};
 
 /// Text is bounded by its budget instead.
@@ -76,7 +76,7 @@ impl Groups {
     /// `rows` of one group, as far as they fit. The group goes on at `after`, if at all.
     fn write_rows(&self, rows: &[usize], after: usize, out: &mut Text) {
         let group = self.all[rows[0]].0;
-        let stock = rows.iter().filter(|row| is_stock(&self.all[**row].1));
+        let stock = rows.iter().filter(|row| is_stock(&self.all[**row].1.place));
         let mut left = stock.skip(group.listed_stock).copied().collect_vec();
         // One row takes no more room than its count.
         if self.paging.is_given() || left.len() == 1 {
@@ -84,7 +84,11 @@ impl Groups {
         }
         let listed = rows.iter().copied().filter(|row| left.binary_search(row).is_err());
         let listed = listed.collect_vec();
-        out.heading(format_args!("{} ({}):", group.heading, self.count(group)));
+        let heading = format!("{} ({})", group.heading, self.count(group));
+        if listed.is_empty() {
+            return out.close_at(heading, rows[0]);
+        }
+        out.heading(format_args!("{heading}:"));
         out.nested(|out| {
             let written = out.while_room(&listed, |out, row| self.all[*row].1.write(out));
             left.extend(&listed[written..]);
@@ -103,11 +107,6 @@ impl Groups {
         let length = self.paging.limit.unwrap_or(if start > 0 { in_group } else { total });
         start..start.saturating_add(length).min(total)
     }
-}
-
-fn is_stock(Reference { module, place, .. }: &Reference) -> bool {
-    let is_magentos = module.as_ref().is_some_and(|name| name.starts_with("Magento_"));
-    is_magentos || place.file.starts_with("vendor/magento/")
 }
 
 impl Answer for Groups {
@@ -153,10 +152,8 @@ impl Render for Reference {
     fn write(&self, out: &mut Text) {
         let symbol = self.symbol.as_deref().map(|symbol| format!("{}: ", short_name(symbol)));
         // A constant is the usual way to name a thing, and a pattern is a doubt.
-        let through = self.through.as_ref().filter(|it| !it.contains("::"));
-        let through = through.map(|through| format!(", by {through}"));
-        let (symbol, through) = (symbol.unwrap_or_default(), through.unwrap_or_default());
-        let off = if self.module_off { " (module off)" } else { "" };
+        let through = labelled(", by ", self.through.as_deref().filter(|it| !it.contains("::")));
+        let (symbol, off) = (symbol.unwrap_or_default(), off_tag(self.module_off));
         out.fact(format_args!("{symbol}{}{through}{off}", self.usage), &self.place);
     }
 }

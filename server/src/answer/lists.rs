@@ -6,12 +6,20 @@ use itertools::Itertools;
 use magesnap_analysis::words::abridged;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::ineffective::Ineffective;
+use magesnap_format::records::place::Place;
 
 use super::line::{Line, Style};
 use super::text::Text;
 use super::words::bracketed;
 
 const MAX_WARNINGS: usize = 5;
+
+/// Whether it is in Magento's own code, which a first look counts where there is much of it.
+pub fn is_stock(place: &Place) -> bool {
+    const FOLDERS: [&str; 4] =
+        ["vendor/magento/", "vendor/mage-os/", "app/code/Magento/", "lib/internal/Magento/"];
+    FOLDERS.iter().any(|folder| place.file.starts_with(folder))
+}
 
 impl Text {
     /// A line for each item.

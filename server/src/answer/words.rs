@@ -37,3 +37,8 @@ pub fn by_folder<'a>(ids: impl IntoIterator<Item = &'a str>) -> impl Iterator<It
         _ => format!("{folder}{{{}}}", names.join(", ")),
     })
 }
+
+/// ` (module off)`, or nothing.
+pub fn off_tag(is_off: bool) -> &'static str {
+    if is_off { " (module off)" } else { "" }
+}

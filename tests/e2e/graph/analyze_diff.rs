@@ -28,7 +28,7 @@ fn a_new_signature_has_its_callers_whichever_side_the_snapshot_holds() {
             &vouchers().text("analyze_diff", arguments),
             &[
                 "Risk: high",
-                r"new signature of Acme\Voucher\Model\Settings::limit",
+                "new signature of Settings::limit",
                 "Settings.php:6",
                 "called by Limiter::check",
             ],

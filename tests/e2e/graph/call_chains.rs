@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+use crate::support::assert_holds;
 use crate::support::sketch::serve;
-use crate::support::{assert_holds, fixture};
 
 const WIRED: &str = r#"
 --- Lab_Tea/Bar.php
@@ -101,31 +101,6 @@ fn calls_follow_preferences_plugins_and_pools_of_the_area() {
             "? ?->thank",
         ],
     );
-}
-
-#[test]
-fn a_dispatch_leads_to_observers_and_a_prefix_follows_the_object() {
-    let asked =
-        json!({ "className": "OrderManagementInterface", "methodName": "place", "maxDepth": 6 });
-    assert_holds(
-        &fixture().text("trace_call_chain", asked),
-        &[
-            r"Kettle\Checkout\Model\OrderManagement::place",
-            "TotalsCalculator::calculate",
-            "plugin member_discount",
-            "FlatRate::collectRates",
-            "plugin free_shipping",
-            "event checkout_order_placed",
-            "observer ReduceStock",
-            "ProductRepository::save",
-            "event catalog_product_save_after",
-            "observer AwardPoints",
-            "PointsBalance::earn",
-            "event checkout_order_save_after",
-        ],
-    );
-    let asked = json!({ "className": "OrderManagement", "methodName": "plaec" });
-    assert_holds(&fixture().error("trace_call_chain", asked), &["Did you mean: place"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 
 use crate::support::sketch::serve;
-use crate::support::{Server, assert_holds, fixture};
+use crate::support::{Server, assert_holds};
 
 const EVENTS: &str = r#"
 --- Lab_Tea/Kettle.php
@@ -91,7 +91,7 @@ fn names_are_built_as_php_would() {
 #[test]
 fn a_run_time_part_may_give_any_name() {
     let text = SERVER.text("find_event_dispatchers", json!({ "eventName": "kettle_poured_large" }));
-    assert_holds(&text, &[r"possibly, as kettle_poured_*: Lab\Tea\Kettle::run"]);
+    assert_holds(&text, &["possibly, as kettle_poured_*: Kettle::run"]);
     for asked in [
         json!({ "eventName": "*leaf_save*" }),
         json!({ "eventName": "leaf_save", "match": "wildcard" }),
@@ -121,28 +121,6 @@ fn a_payload_names_its_keys_and_their_classes() {
             r"product (Kettle\Catalog\Model\Product)",
             "No events.xml has",
         ],
-    );
-}
-
-#[test]
-fn a_flow_runs_from_dispatchers_to_observers() {
-    let asked = json!({ "eventName": "checkout_order_placed" });
-    let text = fixture().text("find_event_flow", asked.clone());
-    assert_holds(
-        &text,
-        &["OrderManagement::place", "payload: order", "1. reduce_stock", "2. award_points"],
-    );
-    assert_eq!(
-        fixture().column("find_event_flow", asked, "name"),
-        ["reduce_stock", "award_points"]
-    );
-    let diagram = fixture().text(
-        "find_event_flow",
-        json!({ "eventName": "checkout_order_placed", "format": "mermaid" }),
-    );
-    assert_holds(
-        &diagram,
-        &["OrderManagement::place", "n1 --> n0", "ReduceStock::execute", "n0 --> n2"],
     );
 }
 

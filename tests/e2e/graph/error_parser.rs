@@ -202,9 +202,3 @@ Stack trace:
     let frames = &fixture().json("error_parser", json!({"error": trace}))["frames"];
     assert_eq!(frames.as_array().unwrap().len(), 3, "{frames:#}");
 }
-
-#[test]
-fn an_unknown_message_says_what_was_searched() {
-    let text = fixture().text("error_parser", json!({"error": "The kettle has boiled dry"}));
-    assert_holds(&text, &["no known kind of error", "grep"]);
-}

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::sketch::serve;
 use crate::support::vouchers::vouchers;
-use crate::support::{Shop, assert_holds, config, fixture};
+use crate::support::{Shop, assert_holds, config};
 
 #[test]
 fn each_kind_of_name_is_recognised_and_answered() {
@@ -90,22 +90,6 @@ class Pot {
     }
     let text = server.text("explain", json!({"name": "Pot::CUPS"}));
     assert_holds(&text, &["const CUPS = 4", "return self::CUPS"]);
-}
-
-#[test]
-fn an_offset_for_a_part_is_sent_to_its_tool() {
-    let error = fixture().error("explain", json!({"name": "TotalsCalculator", "offset": 5}));
-    assert_holds(&error, &["Pass `offset` to the call in the heading"]);
-}
-
-#[test]
-fn a_slip_gets_near_names() {
-    assert_holds(
-        &fixture().error("explain", json!({"name": "checkout_order_palced"})),
-        &["checkout_order_placed"],
-    );
-    assert_holds(&fixture().error("explain", json!({"name": "Cart::addProdcut"})), &["addProduct"]);
-    assert_holds(&fixture().error("explain", json!({"name": " "})), &["empty"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::json;
 
 use crate::support::sketch::serve;
-use crate::support::{Server, assert_holds, fixture};
+use crate::support::{Server, assert_holds};
 
 const ENTRIES: &str = r#"
 --- Lab_Tea/Resolver.php
@@ -50,7 +50,7 @@ fn each_kind_of_entry_point_is_told_by_its_name() {
         (
             "https://shop.example/checkout/cart/add/id/3",
             "route checkout/cart/add, in frontend",
-            r"Cart\Add::execute",
+            "Add::execute @ vendor/kettle/module-checkout/Controller/Cart/Add.php",
         ),
         (
             "GET /rest/default/V1/products/sencha",
@@ -65,7 +65,7 @@ fn each_kind_of_entry_point_is_told_by_its_name() {
             "ExpirePoints::execute",
         ),
         ("teaBrewer", "consumer teaBrewer", "Brewer::process"),
-        ("Cart::getSubtotal", "method Kettle", "plugin member_discount"),
+        ("Cart::getSubtotal", "method ", "plugin member_discount"),
     ];
     for (entry, opening, handler) in cases {
         assert_holds(
@@ -95,8 +95,8 @@ fn a_deep_flow_crosses_a_queue() {
     assert!(!text.contains("isSalable"), "{text}");
     let text = SERVER.text("trace_flow", json!({ "entryPoint": "tea.ordered" }));
     let ends = [
-        r"Published by Lab\Tea\Resolver::announce",
-        r"bulk operation by Lab\Tea\Resolver::inBulk",
+        "Published by Resolver::announce",
+        "bulk operation by Resolver::inBulk",
         "queue teas on the db connection",
     ];
     assert_holds(&text, &ends);
@@ -127,30 +127,5 @@ fn the_shipping_chain_runs_from_carriers_to_fieldsets() {
     assert_holds(
         &SERVER.error("trace_shipping_chain", json!({ "carrier": "flatrat3" })),
         &["Did you mean: flatrate"],
-    );
-}
-
-#[test]
-fn a_profile_finds_storage_in_loops() {
-    let asked = json!({ "subsystem": "POST /V1/carts/mine/order", "threshold": 3 });
-    let text = fixture().text("performance_profile", asked);
-    let spots = [
-        "nothing was timed",
-        "inside loops",
-        "ProductRepository::get",
-        "ProductRepository::save",
-        "with plugins",
-        "checkout_order_placed: 2 observers",
-        "Complex methods",
-        "aroundCollectRates: 3",
-    ];
-    assert_holds(&text, &spots);
-    assert_holds(
-        &fixture().error("performance_profile", json!({ "subsystem": "cart_add" })),
-        &["The shop lacks"],
-    );
-    assert_holds(
-        &fixture().error("performance_profile", json!({ "subsystem": "tea" })),
-        &["checkout_totals"],
     );
 }

@@ -52,7 +52,7 @@ fn a_fieldset_leads_to_the_tables_on_both_sides() {
     let text = server().text("find_fieldset", json!({"fieldset": "convert_pot"}));
     assert_holds(
         &text,
-        &["from the table pot, which has 2 of the 2", "to_cup likely ends in the table served_cup"],
+        &["from table pot (2 of 2 keys)", "to_cup likely ends in table served_cup"],
     );
     assert!(!text.contains("to_saucer likely"), "{text}");
 }
@@ -92,7 +92,7 @@ fn the_start_of_a_phrase_is_not_called_untranslated() {
 fn an_error_names_its_patch_and_the_plugins_of_any_area() {
     let parsed = |error| server().text("error_parser", json!({"error": error}));
     let upgrade = r"Unable to apply data patch Lab\Pot\Patch for module Lab_Pot. Original exception message: No";
-    assert_holds(&parsed(upgrade), &[r"Lab\Pot\Patch::apply @ app/code/Lab/Pot/Patch.php"]);
+    assert_holds(&parsed(upgrade), &["Patch::apply @ app/code/Lab/Pot/Patch.php"]);
     assert_holds(
         &parsed(r"No #0 Lab\Pot\Store\Interceptor->fill()"),
         &["in webapi_rest also pot_guard"],

@@ -114,10 +114,7 @@ fn an_attribute_has_its_options_and_changes() {
 #[test]
 fn a_setting_has_its_getter_and_its_other_readers() {
     let text = vouchers().text("trace_config", json!({"configPath": "voucher/general/limit"}));
-    assert_holds(
-        &text,
-        &[r"read through Acme\Voucher\Model\Settings::limit", "Limiter::check", "(ifconfig)"],
-    );
+    assert_holds(&text, &["read through Settings::limit", "Limiter::check", "(ifconfig)"]);
     let text = vouchers().text("trace_config", json!({"configPath": "voucher/general/title"}));
     assert_holds(&text, &["Settings::title: field(), by joining its parts", "Settings.php:7"]);
 }

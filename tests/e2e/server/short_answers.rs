@@ -50,6 +50,8 @@ class Guest {
     }
     public function tidy($db, $sql) { $db->query($sql . $db->getTableName('cup')); }
 }
+--- Lab_Tea/etc/config.xml
+<default><tea><nose><last>none</last></nose></tea></default>
 --- Lab_Tea/etc/db_schema.xml
 <table name="cup"><column name="tip_amount" xsi:type="int"/><column name="created_at" xsi:type="int"/></table>
 <table name="saucer"><column name="colour" xsi:type="int"/></table>"#,
@@ -63,10 +65,10 @@ fn stock_rows_are_short_and_the_rest_are_a_call_away() {
     let parts = [
         "\n  Nose::smell: getAroma() @ app/code/Lab/Tea/Nose.php:13\n",
         "  ~Backend\\Model\\Taster00::taste:5,6: getAroma()\n",
-        "... 16 more; pass offset=9\nKey: ",
+        "... 18 more; pass offset=7\nKey: ",
     ];
     assert_holds(&text, &parts);
-    let rest = SERVER.text("trace_data_flow", json!({"attributeKey": "aroma", "offset": 9}));
+    let rest = SERVER.text("trace_data_flow", json!({"attributeKey": "aroma", "offset": 7}));
     let both = text + &rest;
     assert!((0..STOCK_READERS).all(|n| both.matches(&format!("Taster{n:02}")).count() == 1));
 }

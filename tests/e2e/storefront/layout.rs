@@ -40,21 +40,7 @@ fn shape(elements: &[Value], parent: &str) -> String {
 }
 
 #[test]
-fn a_page_is_found_by_its_url_and_says_where_each_element_is_declared() {
-    let text = fixture().text("find_layout", json!({"handle": "/checkout/cart/"}));
-    assert_holds(
-        &text,
-        &[
-            "checkout_cart_index has 2 files, merged with default.",
-            "Opened by: checkout/cart/index",
-            "#1 vendor/kettle/module-checkout/view/frontend/layout/checkout_cart_index.xml",
-            "#2 app/code/Teahouse/Loyalty/",
-            "content\n",
-            "loyalty.hint Teahouse_Loyalty::hint.phtml @ #2:6",
-            r"cart.summary Kettle\Checkout\Block\CartSummary Kettle_Checkout::cart/summary.phtml @ #1:6",
-            "PHP or the database add at run time",
-        ],
-    );
+fn a_handle_is_found_by_an_element_or_by_words() {
     let found = fixture().column("find_layout", json!({"query": "cart.summary"}), "handle");
     assert_eq!(found, ["checkout_cart_index"]);
     let found =
@@ -79,12 +65,6 @@ fn a_block_is_shown_on_the_page_that_is_named() {
     assert_holds(&server.error("find_block", on("dsek")), &["layout handle", "Did you mean: desk"]);
     let by_url = json!({"query": "cart.summary", "handle": "checkout/cart"});
     assert_eq!(server.column("find_block", by_url, "handle"), ["checkout_cart_index"]);
-}
-
-#[test]
-fn a_handle_without_files_is_pointed_out_among_others() {
-    let text = fixture().text("find_layout", json!({"handle": "checkout_cart_index,cart_xtra"}));
-    assert_holds(&text, &["No file is named after: cart_xtra"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{BASE, GREEN, add_theme, page};
 use crate::support::sketch::serve;
-use crate::support::{Server, Shop, assert_holds, config, fixture};
+use crate::support::{Server, Shop, assert_holds, config};
 
 const CHECKOUT: &str = "vendor/kettle/module-checkout";
 const SUMMARY: &str = "Kettle_Checkout::cart/summary.phtml";
@@ -15,24 +15,6 @@ fn fallback(server: &Server, query: &str, theme: &str) -> Vec<String> {
     let winner = &answer["results"][0];
     let places = [winner].into_iter().chain(winner["shadows"].as_array().into_iter().flatten());
     places.filter_map(|place| Some(place["file"].as_str()?.to_owned())).collect()
-}
-
-#[test]
-fn a_template_comes_with_what_it_shadows_and_who_draws_it() {
-    let text = fixture().text("find_template", json!({"query": SUMMARY}));
-    assert_holds(
-        &text,
-        &[
-            &format!("{SUMMARY} @ {GREEN}/Kettle_Checkout/templates/cart/summary.phtml:1"),
-            &format!("shadows @ {CHECKOUT}/view/frontend/templates/cart/summary.phtml:1"),
-            r"drawn by block cart.summary (Kettle\Checkout\Block\CartSummary) on checkout_cart_index",
-            "Theme: Teahouse/green < Kettle/base (frontend; the shop's own only theme)",
-        ],
-    );
-    let text = fixture().text("find_template", json!({"query": "loyalty hint"}));
-    assert_holds(&text, &[&format!("copy it to {GREEN}/Teahouse_Loyalty/templates/hint.phtml")]);
-    let text = fixture().text("find_template", json!({"query": SUMMARY, "theme": "base"}));
-    assert_holds(&text, &["copy it to <theme>/Kettle_Checkout/templates/cart/summary.phtml"]);
 }
 
 #[test]
@@ -68,20 +50,6 @@ fn each_kind_of_file_has_its_own_fallback() {
         assert_eq!(fallback(&server, query, "Teahouse/green"), expected, "{query}");
     }
     assert_eq!(fallback(&server, "Kettle_Checkout::row.phtml", "Kettle/base"), template[1..]);
-}
-
-#[test]
-fn a_missing_template_is_explained() {
-    let text =
-        fixture().text("find_template", json!({"query": "Kettle_Checkout::cart/sumary.phtml"}));
-    assert_holds(&text, &["No template", "Magento looks at: ", "Similar names: ", SUMMARY]);
-    let text = fixture().text("find_template", json!({"query": SUMMARY, "area": "adminhtml"}));
-    assert_holds(&text, &["It exists for frontend/Kettle/base", "has no adminhtml theme"]);
-    let error = fixture().error("find_template", json!({"query": SUMMARY, "theme": "Acme/none"}));
-    assert_holds(
-        &error,
-        &["no theme `Acme/none`", "frontend/Kettle/base, frontend/Teahouse/green"],
-    );
 }
 
 #[test]

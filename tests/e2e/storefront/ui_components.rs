@@ -74,7 +74,7 @@ fn a_js_layout_is_merged_across_modules() {
             "address (jsLayout in till.root > till) @ app/code/Lab/One/view/frontend/layout/lab_till.xml:5",
             "component Lab_One/js/address @ app/code/Lab/One/view/frontend/web/js/address.js",
             "the block till.root on lab_till",
-            r"Lab\One\Model\Provider, of its layoutProcessors",
+            r"by its layoutProcessors: Lab\One\Model\Provider",
             "component = Lab_One/js/address @ #1:6; was uiComponent @ #2:5",
             "gate @ #1:7",
             "label = Gate",

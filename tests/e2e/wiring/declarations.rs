@@ -38,7 +38,7 @@ class Converter {
     let text = shop.serve().text("find_fieldset", json!({"fieldset": "lab_address"}));
     assert_holds(
         &text,
-        &["gate", "Converter::convert, whose populateWithArray drops", "Converter.php:4"],
+        &["gate", "Converter::convert, with populateWithArray", "Converter.php:4", "drops a key"],
     );
 }
 

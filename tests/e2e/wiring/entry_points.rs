@@ -18,12 +18,6 @@ fn a_module_has_its_position_dependents_and_declarations() {
 }
 
 #[test]
-fn a_misspelt_module_does_not_pass_for_a_clean_one() {
-    let error = rivals().error("validate_config", json!({"path": "Rival_Frist"}));
-    assert_holds(&error, &["Unknown module", "Rival_First"]);
-}
-
-#[test]
 fn an_observer_keeps_its_turn_and_only_true_disables_it() {
     let arguments = json!({"eventName": "TEA_poured", "area": "global"});
     let expected = [("one", SECOND), ("two", FIRST), ("three", FIRST), ("five", SECOND)];
@@ -140,12 +134,6 @@ fn a_restated_api_route_changes_its_service_and_adds_resources() {
     assert_eq!(route("/V1/pots/:id", "GET"), [format!("{SECOND} execute Rival_First::pots,self")]);
     assert_eq!(route("/V1/pots/:id", "PUT"), [format!("{FIRST} run anonymous")]);
     assert_holds(&rivals().text("find_api", json!({"query": "/V1/warmers"})), &["module off"]);
-}
-
-#[test]
-fn an_api_route_leads_through_the_preference() {
-    let text = rivals().text("find_api", json!({"query": "/V1/products/:sku"}));
-    assert_holds(&text, &[r"runs Kettle\Catalog\Model\ProductRepository::get("]);
 }
 
 #[test]

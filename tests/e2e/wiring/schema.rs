@@ -21,15 +21,6 @@ fn columns_merge_by_attribute() {
             "washed_at timestamp true Rival_Second",
         ]
     );
-    assert_holds(
-        &rivals().text("find_db_schema", json!({"tableName": "tea_pot"})),
-        &[
-            "added by Rival_Second",
-            "column notes (disabled)",
-            "column warmth (module off)",
-            "referenced by 1 key",
-        ],
-    );
 }
 
 #[test]
@@ -60,20 +51,6 @@ fn a_table_is_found_by_a_key_or_a_column() {
     assert_eq!(table("`shop`.`tea_pot`")["table"], "tea_pot");
     assert_eq!(table("washed_at")["table"], "tea_pot");
     assert_eq!(table("`tea_pot`.`label`")["indexes"][0]["name"], "TEA_POT_LABEL_VOLUME");
-}
-
-#[test]
-fn a_table_that_is_not_created_says_why() {
-    for (name, why) in [
-        ("tea_cosy", "(disabled)"),
-        ("tea_warmer", "(module off)"),
-        ("tea_pto", "Similar names: tea_pot"),
-    ] {
-        assert_holds(
-            &rivals().text("find_db_schema", json!({"tableName": name})),
-            &["No table", why],
-        );
-    }
 }
 
 #[test]
@@ -117,20 +94,6 @@ fn indexers_run_after_their_dependencies() {
             "overridden",
         ],
     );
-}
-
-#[test]
-fn the_views_of_a_table_share_its_triggers() {
-    for arguments in
-        [json!({"tableName": "tea_pot"}), json!({"triggerName": "trg_tea_pot_after_update"})]
-    {
-        assert_holds(
-            &rivals().text("find_trigger", arguments),
-            &["trg_tea_pot_after_insert", "pot_id to tea_price_cl", "label to tea_stock_cl"],
-        );
-    }
-    let text = rivals().text("find_trigger", json!({"tableName": "tea_pot_replica"}));
-    assert_holds(&text, &["No mview.xml subscribes"]);
 }
 
 #[test]

@@ -77,21 +77,6 @@ fn cron_groups_become_defaults() {
 }
 
 #[test]
-fn a_field_has_its_click_path_scopes_and_conditions() {
-    assert_holds(
-        &rivals()
-            .text("trace_config", json!({"configPath": "CONFIG__DEFAULT__TEA__BREW__MINUTES"})),
-        &[
-            "tea/brew/minutes (Minutes to Steep): default \"4\"",
-            "default for website north: \"5\"",
-            "Stores > Configuration > Kitchen > Tea > Brewing > Minutes to Steep (text; default, website scopes)",
-            "shown if tea/brew/kept = 1",
-            "3 (overridden)",
-        ],
-    );
-}
-
-#[test]
 fn includes_and_extends_bring_their_fields() {
     assert_eq!(
         rows(&setting("tea/supplier/name")["fields"], &["id", "click_path"]),

@@ -8,6 +8,7 @@ use std::fmt::Display;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 
 pub use self::shorthand::spelled_out;
@@ -31,6 +32,8 @@ pub struct Text {
     state: State,
     depth: usize,
     cited: IndexSet<String>,
+    /// The class that the answer is about, once it has been named with its file.
+    subject: Option<String>,
     /// The position in `cited` of the file that `@ line N` would mean.
     last_cited: Option<usize>,
 }
@@ -55,6 +58,7 @@ impl Text {
             state: State::Open,
             depth: 0,
             cited: IndexSet::new(),
+            subject: None,
             last_cited: None,
         }
     }
@@ -65,9 +69,19 @@ impl Text {
     }
 
     pub fn line(&mut self, line: impl Display) {
-        if self.state == State::Open {
-            self.write(Line::new(line));
+        if self.state != State::Open {
+            return;
         }
+        let mut words = line.to_string();
+        if let Some(class) = &self.subject {
+            words = words.replace(&format!("{class}::"), &format!("{}::", short_name(class)));
+        }
+        self.write(Line::new(words));
+    }
+
+    /// Later sentences name the methods of this class by its short name.
+    pub fn introduce(&mut self, class: &str) {
+        self.subject = Some(class.to_owned());
     }
 
     pub fn write(&mut self, mut line: Line) {

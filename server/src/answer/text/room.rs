@@ -101,6 +101,8 @@ impl Text {
             // A part may use all that the later ones have no claim to, and passes on what it leaves.
             let fair = largest_share(&needs[position..], self.room().saturating_sub(RESERVE));
             let claimed: usize = needs[position + 1..].iter().map(|need| fair.min(*need)).sum();
+            // One that fits whole is not confined, as it may keep fractions of its room free.
+            let claimed = if needs[position] <= fair { 0 } else { claimed };
             self.within(self.room() - claimed, |out| write(out, part));
         }
     }

@@ -11,8 +11,7 @@ use regex::Regex;
 use crate::answer::line::{Line, Link, Style};
 
 /// Closes an answer that has [`Form::Keyed`] lines.
-pub const KEY: &str =
-    r"Key: ~A\B = Magento\A\B; ~a/ = vendor/magento/module-a/; Class:9 = line 9 of its file";
+pub const KEY: &str = r"Key: ~A is Magento\A, ~a/ vendor/magento/module-a/, Class:9 its line 9";
 
 const NAMESPACE: &str = r"Magento\";
 const PACKAGES: &str = "vendor/magento/";

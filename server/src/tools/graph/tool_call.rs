@@ -38,6 +38,11 @@ impl Question {
         Self { tool: title, arguments: Vec::new() }
     }
 
+    /// Whether it asks for nothing but the `known` names.
+    pub fn is_about(&self, known: &[&str]) -> bool {
+        self.beyond(known).arguments.is_empty()
+    }
+
     /// Without the arguments that only repeat one of `known`, or a part of it.
     pub fn beyond(&self, known: &[&str]) -> Self {
         let is_new = |(_, value): &&(_, String)| {

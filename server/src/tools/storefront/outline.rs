@@ -26,6 +26,11 @@ impl Legend {
         format!("#{}:{}", self.0.insert_full(place.file.clone()).0 + 1, place.line)
     }
 
+    /// If the file has a number already.
+    pub fn short_form(&self, place: &Place) -> Option<String> {
+        Some(format!("#{}:{}", self.0.get_index_of(&place.file)? + 1, place.line))
+    }
+
     /// The files after the first `merged` get a heading of their own, unless that is 0.
     pub fn write(&self, merged: usize, out: &mut Text) {
         for (position, file) in self.0.iter().enumerate() {

@@ -56,6 +56,21 @@ impl Excerpt {
     /// The same for PHP that is shown to be understood, and not to be copied. It has no blank lines
     /// or tags of doc comments, a space for each step of indentation, and no line for brackets alone.
     pub fn render_compact(&self, out: &mut Text) {
+        self.write_lines(&self.compact_lines(), out);
+    }
+
+    /// A compact method of at most `most` lines, and of a longer one its comment and signature.
+    pub fn render_unless_longer(&self, most: usize, out: &mut Text) {
+        let lines = self.compact_lines();
+        let opening = lines.iter().position(|(_, line)| line.ends_with('{'));
+        let Some(last) = opening.filter(|_| lines.len() > most) else {
+            return self.write_lines(&lines, out);
+        };
+        self.write_lines(&lines[..=last], out);
+        out.line(format_args!("... up to line {}; find_method gives it all", self.end_line));
+    }
+
+    fn compact_lines(&self) -> Vec<(usize, String)> {
         let indent = |line: &str| {
             let blanks = line.chars().take_while(|c| c.is_whitespace());
             blanks.map(|c| if c == '\t' { INDENT } else { 1 }).sum::<usize>() / INDENT
@@ -73,7 +88,7 @@ impl Excerpt {
                 _ => lines.push((number, format!("{:steps$}{code}", ""))),
             }
         }
-        self.write_lines(&lines, out);
+        lines
     }
 
     fn numbered(&self) -> impl Iterator<Item = (usize, &str)> {

@@ -4,13 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::Excerpt;
-use crate::answer::{Answer, Page, Paging, Text, counted, labels};
+use crate::answer::{Answer, Page, Paging, Text, counted, is_stock, labels};
 use crate::tool::Tool;
 use magesnap_analysis::classes::methods::{self, Definition};
 use magesnap_analysis::{Result, Shop, classes};
 use magesnap_format::records::file::Area;
 
 const PARENTS: usize = 8;
+/// The longest body in Magento's own code that a part shows.
+const MAX_STOCK_LINES: usize = 35;
 
 pub fn tool() -> Tool {
     let description = "Definitions of a method, inherited ones too, with the body when one is meant. For its uses: find_callers.";
@@ -26,6 +28,9 @@ pub struct Args {
     pub class_name: Option<String>,
     #[serde(flatten)]
     pub paging: Paging,
+    /// The answer is a part of another, which is about what touches the method.
+    #[serde(skip)]
+    pub is_part: bool,
 }
 
 #[derive(Serialize)]
@@ -38,6 +43,8 @@ pub struct Definitions {
     /// For an interface, the method of the class that Magento builds.
     #[serde(skip)]
     built: Option<Shown>,
+    #[serde(skip)]
+    is_part: bool,
 }
 
 #[derive(Serialize)]
@@ -61,7 +68,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
         first.add_body(shop)?;
     }
     let built = class.as_deref().map(|it| built_for(shop, it, name)).transpose()?.flatten();
-    Ok(Definitions { page, class, built })
+    Ok(Definitions { page, class, built, is_part: args.is_part })
 }
 
 fn built_for(shop: &Shop<'_>, asked: &str, method: &str) -> Result<Option<Shown>> {
@@ -100,10 +107,11 @@ impl Shown {
     }
 
     /// The body has the signature.
-    fn write_whole(&self, prefix: &str, out: &mut Text) {
+    fn write_whole(&self, prefix: &str, is_part: bool, out: &mut Text) {
         let Some(body) = &self.body else { return self.write_signature(prefix, out) };
         out.headline(format_args!("{prefix}{}", self.name()), &self.definition.place);
-        body.render_compact(out);
+        let is_folded = is_part && is_stock(&self.definition.place);
+        body.render_unless_longer(if is_folded { MAX_STOCK_LINES } else { usize::MAX }, out);
     }
 }
 
@@ -123,7 +131,12 @@ impl Answer for Definitions {
         let is_inherited = self.class.is_some() && self.class != first.definition.class;
         let bodies = [(if is_inherited { "Inherited from " } else { "" }, first)].into_iter();
         let bodies = bodies.chain(self.built.iter().map(|it| ("Its preference runs ", it)));
-        out.shared(&Vec::from_iter(bodies), |out, (prefix, it)| it.write_whole(prefix, out));
+        out.shared(&Vec::from_iter(bodies), |out, (prefix, it)| {
+            it.write_whole(prefix, self.is_part, out)
+        });
+        if let Some(class) = first.definition.class.as_ref().filter(|_| self.is_part) {
+            out.introduce(class);
+        }
         out.some(overridden, PARENTS, |out, it| {
             out.fact(format_args!("Also declared as {}", it.name()), &it.definition.place);
         });

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Line, Page, Paging, Style, Text, clip, counted};
+use crate::answer::{Answer, Line, Page, Paging, Style, Text, clip, counted, off_tag};
 use crate::search::{self, Filter, Ranking, Request};
 use crate::tool::{Call, InArea, Tool};
 use magesnap_analysis::contents::known_modules;
@@ -135,7 +135,7 @@ impl Hit {
     fn render(&self, out: &mut Text) {
         let lines = Lines { start: self.start_line, end: self.end_line };
         let symbol = self.symbol.iter().map(|symbol| format!("{symbol} ({lines}), ")).join("");
-        let off = if self.module_off { " (module off)" } else { "" };
+        let off = off_tag(self.module_off);
         out.fact(format_args!("{symbol}{}{off}", self.role), &Place::new(&self.path, self.line));
         if !self.snippet.is_empty() {
             out.nested(|out| out.write(Line::new(&self.snippet).styled(Style::Code)));

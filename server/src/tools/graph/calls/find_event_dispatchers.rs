@@ -7,7 +7,9 @@ use magesnap_format::records::php::short_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Diagram, Page, Paging, Text, abridged, clip, counted, json, labels};
+use crate::answer::{
+    Answer, Diagram, Page, Paging, Text, abridged, clip, counted, json, labels, off_tag,
+};
 use crate::tool::Tool;
 use magesnap_analysis::graph::dispatches;
 use magesnap_analysis::{Result, Shop, files};
@@ -93,7 +95,7 @@ impl Dispatcher {
             fact += &format!(" for {}", abridged(objects, LISTED_OBJECTS));
         }
         fact.extend(through.as_deref().map(|it| format!(", through {}", short_name(it))));
-        fact.extend(self.module_off.then_some(" (module off)"));
+        fact += off_tag(self.module_off);
         match event {
             _ if event == asked => out.fact(fact, place),
             _ if fits(event, asked) => {

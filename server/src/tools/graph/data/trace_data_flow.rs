@@ -27,8 +27,7 @@ impl From<KeyUse> for Group {
         let group = Self::new(kind as u8, role, heading);
         match kind {
             KeyUse::Write => group.listing(25),
-            KeyUse::Read | KeyUse::Storage => group.listing(8),
-            KeyUse::Fieldset | KeyUse::PossibleWrite => group,
+            KeyUse::Read | KeyUse::Storage | KeyUse::Fieldset | KeyUse::PossibleWrite => group,
             KeyUse::PossibleRead | KeyUse::Xml | KeyUse::Other => group.listing(0),
         }
     }

@@ -61,7 +61,7 @@ fn questions_about(symbol: &Symbol) -> Kind {
     match symbol {
         Symbol::Module(_) => kind("module", [call!(module_structure { module_name: name }), call!(impact_analysis { class_name: name })], [call!(list_files { module: name }), call!(validate_config { path: name })]),
         Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", [call!(find_class { class_name: name }), call!(find_di_wiring { class_name: name }), call!(impact_analysis { class_name: name })], [call!(find_plugin { target_class: name }), call!(trace_dependency { class_name: name }), call!(find_test { class_name: name })]),
-        Symbol::Method(_) => kind("method", [call!(find_method { method_name: name }), call!(find_plugin { target_class: class, target_method: member }), WaysIn, call!(find_callers { class_name: class, method_name: member })], [call!(trace_call_chain { class_name: class, method_name: member }), call!(find_test { class_name: class, method_name: member })]),
+        Symbol::Method(_) => kind("method", [call!(find_method { method_name: name, is_part: true }), call!(find_plugin { target_class: class, target_method: member }), WaysIn, call!(find_callers { class_name: class, method_name: member })], [call!(trace_call_chain { class_name: class, method_name: member }), call!(find_test { class_name: class, method_name: member })]),
         Symbol::Constant(_) => kind("constant", [call!(grep { pattern: format!(r"\b{member}\b"), include: "*.{php,phtml,xml}", context: 0_usize })], [call!(find_class { class_name: class })]),
         Symbol::Parameter(_) => kind("constructor parameter", [call!(find_di_wiring { class_name: class })], []),
         Symbol::Namespace(_) => kind("namespace", [call!(find_class { class_name: name })], []),

@@ -1,6 +1,8 @@
 //! `explain`: works out what a name is, and gives what the other tools know of it.
 
 mod kinds;
+mod meanings;
+mod references;
 mod spellings;
 mod ways_in;
 
@@ -12,19 +14,17 @@ use serde::{Deserialize, Serialize};
 
 use self::kinds::{Kind, Section};
 use super::tool_call::{Part, Question};
-use crate::answer::{Answer, AnyAnswer, Group, Groups, Page, Paging, Reference, Text, clip};
+use crate::answer::{Answer, AnyAnswer, Page, Paging, Text, clip};
 use crate::tool::{Call, Tool};
-use magesnap_analysis::resolve::{self, guess};
-use magesnap_analysis::uses::{self, Uses, scripts};
-use magesnap_analysis::{Error, Result, Shop, Symbol, diagnosis};
+use magesnap_analysis::{Error, Result, resolve};
 
 /// A word may be a table, an indexer and an event at once. Later kinds are only named.
 const MAX_PARTS: usize = 5;
-/// An answer of more parts is a first look at each.
+/// An answer of more parts is a first look at each, unless a method's body would be cut for it.
 const MAX_WHOLE_PARTS: usize = 2;
 
 pub fn tool() -> Tool {
-    let description = "Start here. Any name (class, method, file, event, URL, table, column, attribute, setting or its label, ACL id, topic, template, block, script, module) or message: what it is and all that touches it. A method comes with its body, plugins and callers up to the routes.";
+    let description = "Start here. Any name (class, method, file, event, URL, table, column, attribute, setting or its label, ACL id, topic, template, block, script, module) or message: what it is and all that touches it. A method comes with its code, plugins and callers up to the routes.";
     Tool::serving("explain", description, run).core()
 }
 
@@ -48,6 +48,8 @@ struct Explanation {
     /// Whether the parts leave no doubt of what the name was taken for.
     #[serde(skip)]
     is_evident: bool,
+    #[serde(skip)]
+    is_first_look: bool,
 }
 
 #[derive(Serialize)]
@@ -58,14 +60,13 @@ struct Meaning {
     name: String,
 }
 
-/// A name, with what to ask about it.
-type Meant = (Kind, String);
-
 fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     let (mut meanings, mut sections, mut suggested) = (Vec::new(), Vec::new(), Vec::new());
-    let meant = meanings_of(shop, &args.name)?;
-    let is_evident = matches!(&meant[..], [(kind, name)]
-        if kind.is_exact && name.ends_with(spellings::plain(&args.name)));
+    let meant = meanings::find(shop, &args.name)?;
+    let only = meant.iter().exactly_one().ok().filter(|(kind, _)| kind.is_exact);
+    let is_evident = only.is_some_and(|(_, name)| name.ends_with(spellings::plain(&args.name)));
+    let is_method =
+        only.is_some_and(|(kind, _)| kind.parts.iter().any(|it| matches!(it, Section::WaysIn)));
     for (Kind { noun, parts, deeper, .. }, name) in meant {
         sections.extend(parts.into_iter().map(|part| (part, name.clone())).enumerate());
         suggested.extend(deeper.into_iter().map(|call| call.question).enumerate());
@@ -82,7 +83,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
             |title, answer: Box<dyn AnyAnswer>| Part { question: Question::titled(title), answer };
         match section {
             Section::References => {
-                let answer = references(shop, &name, args.paging)?;
+                let answer = references::find(shop, &name, args.paging)?;
                 parts.extend(
                     (!answer.is_empty()).then(|| own("Where it is named", Box::new(answer))),
                 );
@@ -109,6 +110,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanation> {
     deeper.extend(by_rank(suggested));
     deeper.retain(|call| parts.iter().all(|part| part.question != *call));
     Ok(Explanation {
+        is_first_look: parts.len() > MAX_WHOLE_PARTS && !is_method,
         page: Page::whole(parts),
         deeper: deeper.into_iter().unique().collect(),
         meanings,
@@ -121,107 +123,21 @@ fn by_rank<T>(ranked: Vec<(usize, T)>) -> impl Iterator<Item = T> {
     ranked.into_iter().sorted_by_key(|(rank, _)| *rank).map(|(_, item)| item)
 }
 
-/// All that the text is the exact name of, else the first guess, else the same for a name in it.
-fn meanings_of(shop: &Call<'_>, given: &str) -> Result<Vec<Meant>> {
-    let text = spellings::plain(given);
-    if text.is_empty() {
-        return Err(Error::invalid(
-            "`name` is empty. Give a class, a path, a table or any other name.",
-        ));
-    }
-    for name in [text].into_iter().chain(spellings::names_in(text)) {
-        let found = meanings_of_name(shop, name)?;
-        if !found.is_empty() {
-            return Ok(found);
-        }
-    }
-    // One word that is nothing is more likely a slip, for which near names help most.
-    let is_prose = text.contains(char::is_whitespace) || text.chars().all(char::is_lowercase);
-    Ok(Vec::from_iter(is_prose.then(|| (kinds::words(text), text.to_owned()))))
-}
-
-/// A constant stands for its value. A plain word such as `new` may be a name by mere chance, so then
-/// the constant itself comes first, and nothing is guessed.
-fn meanings_of_name(shop: &Shop<'_>, name: &str) -> Result<Vec<Meant>> {
-    let symbols = resolve::symbols(shop, name)?;
-    let constant = symbols.iter().find_map(|symbol| match symbol {
-        Symbol::Constant(constant) => Some(constant),
-        _ => None,
-    });
-    match constant.map(|it| resolve::name_in(shop, it)).transpose()?.flatten() {
-        Some(word) if word.chars().all(char::is_alphanumeric) => {
-            let mut found = exact(shop, name, &symbols)?;
-            found.extend(exact(shop, &word, &resolve::symbols(shop, &word)?)?);
-            Ok(found)
-        }
-        Some(value) => exact_or_guessed(shop, &value, &resolve::symbols(shop, &value)?),
-        None => exact_or_guessed(shop, name, &symbols),
-    }
-}
-
-fn exact_or_guessed(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meant>> {
-    Ok(match exact(shop, name, symbols)? {
-        found if !found.is_empty() => found,
-        _ if symbols.iter().any(is_class) => vec![(kinds::several_classes(name), name.to_owned())],
-        _ => Vec::from_iter(
-            guess::guess(shop, name)?.map(|(guess, name)| (kinds::for_guess(guess, &name), name)),
-        ),
-    })
-}
-
-/// A name that several classes have stands for none of them.
-fn exact(shop: &Shop<'_>, name: &str, symbols: &[Symbol]) -> Result<Vec<Meant>> {
-    let is_shared = symbols.iter().filter(|it| is_class(it)).count() > 1;
-    let meant = symbols.iter().filter(|it| !(is_shared && is_class(it)));
-    let mut found = meant.map(|it| (kinds::for_symbol(it), it.to_string())).collect_vec();
-    found.extend(guess::shared_method(shop, name)?.map(|it| (kinds::shared_method(&it), it)));
-    if name.contains(char::is_whitespace) && diagnosis::recognises(name) {
-        found.push((kinds::error(name), name.to_owned()));
-    }
-    Ok(found)
-}
-
-fn is_class(symbol: &Symbol) -> bool {
-    matches!(symbol, Symbol::Class(_) | Symbol::VirtualType(_))
-}
-
-/// Every reference to `name`, whatever it stands for, by the kind of file that holds it. The start of
-/// a path stands for the paths below it too.
-fn references(shop: &Shop<'_>, name: &str, paging: Paging) -> Result<Groups> {
-    const CODE: Group = Group::new(0, "code", "Named in PHP").listing(12);
-    const XML: Group = Group::new(1, "xml", "Named in XML").listing(12);
-    const SCRIPTS: Group = Group::new(2, "script", "Quoted in scripts and HTML");
-    const HOLDERS: Group = Group::new(3, "declaration", "Held by");
-
-    let mut all = Vec::new();
-    for path in [name].into_iter().chain(uses::paths_below(shop, name)?.iter().map(String::as_str))
-    {
-        let uses = Uses::read(shop, path, |site| Ok(Reference::from(site)))?;
-        let found = (uses.php.into_iter().map(|found| (CODE, found)))
-            .chain(uses.xml.iter().map(|found| (XML, found.into())))
-            .chain(scripts::quoting(shop, path)?.into_iter().map(|found| (SCRIPTS, found.into())))
-            .chain(uses.declarations.iter().map(|found| (HOLDERS, found.into())));
-        let mark = if path == name { String::new() } else { format!(" ({path})") };
-        all.extend(found.map(|(group, it)| (group, Reference { usage: it.usage + &mark, ..it })));
-    }
-    let mut groups = Groups::new(shop, all, paging)?;
-    groups.is_supplement = true;
-    Ok(groups)
-}
-
 impl Answer for Explanation {
     fn render(&self, out: &mut Text) {
-        let meanings = self.meanings.iter().filter(|_| !self.is_evident);
+        let known = self.meanings.iter().map(|it| &*it.name).all_equal_value().ok();
+        let (known, parts) = (known.as_slice(), &self.page.results);
+        let is_told =
+            self.is_evident && parts.first().is_some_and(|it| it.question.is_about(known));
+        let meanings = self.meanings.iter().filter(|_| !is_told);
         for (name, meanings) in &meanings.chunk_by(|meaning| &meaning.name) {
             let nouns = meanings.map(|meaning| meaning.noun).join(", ");
             out.line(format_args!("{}: {nouns}.", clip(name, 150)));
         }
-        let known = self.meanings.iter().map(|it| &*it.name).all_equal_value().ok();
-        let (known, parts) = (known.as_slice(), &self.page.results);
         let deeper = self.deeper.iter().map(|call| call.beyond(known)).join("; ");
         out.within(out.room().saturating_sub(deeper.len()), |out| {
             let write = |out: &mut Text| out.shared(parts, |out, part| part.write(known, out));
-            if parts.len() > MAX_WHOLE_PARTS { out.briefly(write) } else { write(out) }
+            if self.is_first_look { out.briefly(write) } else { write(out) }
         });
         out.list("Deeper:", Some(deeper).filter(|it| !it.is_empty()));
     }

@@ -7,7 +7,7 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use crate::answer::{Answer, Text, counted, labels};
+use crate::answer::{Answer, Text, abridged, counted, labels};
 use magesnap_analysis::graph::up::{self, Budget, Search, Visit};
 use magesnap_analysis::graph::{Certainty, EdgeKind, methods};
 use magesnap_analysis::scripts;
@@ -108,12 +108,9 @@ fn wiring(shop: &Shop<'_>, visit: &Visit) -> Result<Vec<String>> {
     }
     let wrapped = methods::wrapped_by(shop, class, name)?;
     notes.extend(wrapped.iter().map(|target| format!("a plugin on {target}")));
-    let mut names = visit.entry_points.iter().map(labels::entry_point).unique().collect_vec();
-    if names.len() > LISTED_ENTRY_POINTS {
-        let more = names.split_off(LISTED_ENTRY_POINTS).len();
-        names.push(format!("{more} more"));
-    }
-    notes.extend((!names.is_empty()).then(|| format!("runs for {}", names.join(", "))));
+    let names =
+        abridged(visit.entry_points.iter().map(labels::entry_point).unique(), LISTED_ENTRY_POINTS);
+    notes.extend((!names.is_empty()).then(|| format!("runs for {names}")));
     Ok(notes)
 }
 
@@ -137,7 +134,7 @@ impl Answer for WaysIn {
             self.write_before(0, out);
         }
         if self.is_partial {
-            out.line("Common names were sought only near their classes.");
+            out.line("(Common names: only nearby callers.)");
         }
     }
 }

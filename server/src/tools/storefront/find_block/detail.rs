@@ -41,27 +41,32 @@ impl Render for BlockDetail {
             out.line(format_args!("its components: find_ui_component name={}", element.name));
         }
         self.leads.iter().for_each(|lead| fact(out, lead));
-        out.within(out.room() / 2, |out| write_arguments(self, out));
+        let mut legend = Legend::default();
+        out.within(out.room() / 2, |out| write_arguments(self, &mut legend, out));
         out.section("actions:", &element.actions, fact);
         for (heading, changes) in
             [("changed:", &element.changes), ("on other pages:", &self.elsewhere)]
         {
             if !changes.is_empty() {
                 out.heading(heading);
-                out.nested(|out| out.some(changes, LISTED, fact));
+                let change = |out: &mut Text, it: &Remark| match legend.short_form(&it.place) {
+                    Some(at) => out.line(format_args!("{} @ {at}", it.what)),
+                    None => fact(out, it),
+                };
+                out.nested(|out| out.some(changes, LISTED, change));
             }
         }
         out.ineffective(&self.ineffective);
     }
 }
 
-fn write_arguments(detail: &BlockDetail, out: &mut Text) {
+fn write_arguments(detail: &BlockDetail, legend: &mut Legend, out: &mut Text) {
     if detail.merged.arguments.is_empty() {
         return;
     }
-    let (mut outline, mut legend) = (Outline::default(), Legend::default());
+    let mut outline = Outline::default();
     outline.push(0, "arguments:");
-    outline.push_arguments(1, &detail.merged.arguments, &mut legend);
+    outline.push_arguments(1, &detail.merged.arguments, legend);
     let is_folded = outline.write(out.room().saturating_sub(legend.size() + CLOSING_ROOM), out);
     legend.write(0, out);
     if is_folded {

@@ -12,10 +12,11 @@ use magesnap_format::records::schema::DbTable;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Paging, Reference, Text, counted};
+use crate::answer::{Paging, Reference, Text, counted, is_stock};
 use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
 
+const MAX_LISTED_RULES: usize = 40;
 const FIELDS_PER_LINE: usize = 18;
 
 pub fn tool() -> Tool {
@@ -104,17 +105,26 @@ impl Entry for Fieldset {
     }
 
     fn detail(&self, out: &mut Text) {
-        for aspect in self.rules.iter().map(|rule| &rule.aspect).unique() {
+        let aspects = self.rules.iter().map(|rule| &rule.aspect).unique().collect_vec();
+        let counts_stock = aspects.len() > 1 && self.rules.len() > MAX_LISTED_RULES;
+        for aspect in aspects {
             let rules = self.rules.iter().filter(|rule| rule.aspect == *aspect);
-            let is_first_file = |rule: &CopyRule| rule.place.file == self.place.file;
-            let rules = rules.sorted_by_key(|it| (!is_first_file(it), &it.place)).collect_vec();
+            let (stock, mut rules): (Vec<&CopyRule>, Vec<&CopyRule>) =
+                rules.partition(|rule| counts_stock && is_stock(&rule.place));
+            rules.sort_by_key(|rule| (rule.place.file != self.place.file, rule.place.clone()));
+            match stock.len() {
+                0 => out.line(format_args!("{aspect}:")),
+                count => out.line(format_args!("{aspect}: {count} of Magento's own")),
+            }
             let by_file = rules.chunk_by(|a, b| a.place.file == b.place.file);
-            let rows = by_file.flat_map(|rules| rules.chunks(FIELDS_PER_LINE));
-            out.section(format_args!("{aspect}:"), rows, |out, rules| {
+            for row in by_file.flat_map(|rules| rules.chunks(FIELDS_PER_LINE)) {
                 let copy =
                     |it: &&CopyRule| [&it.field, &it.target].into_iter().dedup().join(" -> ");
-                out.fact(rules.iter().map(copy).join(", "), &rules[0].place);
-            });
+                out.nested(|out| out.fact(row.iter().map(copy).join(", "), &row[0].place));
+            }
+        }
+        if counts_stock {
+            out.hint("Pass `aspect` for all its fields.");
         }
         out.ineffective(&self.ineffective);
     }

@@ -4,7 +4,7 @@ use magesnap_analysis::config::{WrittenElement, written_elements};
 use magesnap_analysis::query::Query;
 use magesnap_analysis::{Result, Shop};
 
-use crate::answer::{Text, json};
+use crate::answer::{Text, json, off_tag};
 use crate::listing::{Entry, Found};
 
 json::objects! { WrittenElement { element, module_enabled, ..place } }
@@ -17,7 +17,6 @@ pub fn find(shop: &Shop<'_>, query: &Query) -> Result<Found> {
 
 impl Entry for WrittenElement {
     fn summary(&self, out: &mut Text) {
-        let state = if self.module_enabled { "" } else { " (module off)" };
-        out.fact(format_args!("{}{state}", self.element), &self.place);
+        out.fact(format_args!("{}{}", self.element, off_tag(!self.module_enabled)), &self.place);
     }
 }

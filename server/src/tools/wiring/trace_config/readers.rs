@@ -9,10 +9,11 @@ use magesnap_analysis::uses::{Site, Spelling, Uses};
 use magesnap_analysis::{Result, Shop, files, uses};
 use magesnap_format::records::setting::Field;
 
-use crate::answer::{Reference, Render, Text, counted, json, labels};
+use crate::answer::{Reference, Render, Text, counted, is_stock, json, labels, off_tag};
 
 const MAX_GETTERS: usize = 8;
 const LISTED_READERS: usize = 25;
+const LISTED_STOCK_CALLERS: usize = 6;
 const LISTED_CONSTANTS: usize = 2;
 
 pub struct Readers {
@@ -106,15 +107,15 @@ impl Getter {
         let files = counted(self.callers.len(), "file");
         out.fact(format_args!("read through {name}, called in {files}"), &self.reference.place);
         out.nested(|out| {
-            let shown = out.while_room(&self.callers, |out, site| {
-                let off = if site.module_off { " (module off)" } else { "" };
-                out.fact(labels::method(site.class.as_deref(), &site.method) + off, &site.place);
+            let (stock, others): (Vec<_>, Vec<_>) =
+                self.callers.iter().partition(|site| is_stock(&site.place));
+            let listed = others.into_iter().chain(stock.into_iter().take(LISTED_STOCK_CALLERS));
+            let shown = out.while_room(&listed.collect_vec(), |out, site| {
+                let caller = labels::method(site.class.as_deref(), &site.method);
+                out.fact(caller + off_tag(site.module_off), &site.place);
             });
-            if shown < self.callers.len() {
-                out.close(format_args!(
-                    "... {} more; find_callers lists them",
-                    self.callers.len() - shown
-                ));
+            if let left @ 1.. = self.callers.len() - shown {
+                out.close(format_args!("... {left} more; find_callers lists them"));
             }
         });
     }
