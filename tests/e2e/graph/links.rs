@@ -68,7 +68,8 @@ fn codes_and_fragments_are_recognised() {
         (".pot-lid", "perhaps a CSS class or id", "templates/pot.phtml"),
     ];
     for (name, kind, fact) in cases {
-        assert_holds(&explain(name), &[kind, fact]);
+        assert_eq!(server().json("explain", json!({"name": name}))["meanings"][0]["kind"], kind);
+        assert_holds(&explain(name), &[fact]);
     }
     let totals = json!({"query": "cart totals", "configType": "total"});
     assert!(server().column("find_config", totals, "name").contains(&"deposit".to_owned()));
