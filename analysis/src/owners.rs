@@ -102,5 +102,10 @@ pub fn maker_at<'a>(
         return Ok((&component.name, Owner::of(component)));
     }
     let is_own = shop.snapshot.file(path)?.is_some_and(|file| file.class.own);
-    Ok(("", if is_own { Owner::Own } else { Owner::Stock }))
+    let owner = match path.strip_prefix("vendor/") {
+        _ if is_own => Owner::Own,
+        Some(package) if !is_stock_package(package) => Owner::ThirdParty,
+        _ => Owner::Stock,
+    };
+    Ok(("", owner))
 }
