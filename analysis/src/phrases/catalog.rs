@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use magesnap_format::records::dictionary::{DICTIONARIES, Dictionary, Row};
 use magesnap_format::records::facts::PHRASES;
 use magesnap_format::records::phrase::PhraseKind;
@@ -25,26 +26,29 @@ pub struct Site {
 
 pub struct Catalog {
     /// By the phrase as the code has it.
-    phrases: IndexMap<String, Entry, foldhash::fast::RandomState>,
+    sites: IndexMap<String, Vec<Site>, foldhash::fast::RandomState>,
     dictionaries: Vec<Dictionary>,
+    /// Sorted by phrase. A shop may have a million, so nothing here copies a row's text.
+    rows: Vec<RowId>,
     pub(super) wordings: Vec<Wording>,
 }
 
-#[derive(Default)]
-struct Entry {
-    sites: Vec<Site>,
-    rows: Vec<RowId>,
-}
-
 /// The positions of a dictionary and of a row in it.
-type RowId = (usize, usize);
+type RowId = (u32, u32);
 
 /// One way in which a phrase may be shown.
 pub(super) struct Wording {
     pub pattern: Pattern,
-    pub phrase: usize,
-    /// Nothing for the phrase itself.
-    row: Option<RowId>,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    /// The position of a phrase that code has.
+    Code(u32),
+    /// A phrase that only dictionaries have.
+    Phrase(RowId),
+    Translation(RowId),
 }
 
 impl Catalog {
@@ -63,54 +67,72 @@ impl Catalog {
             }
             Ok(found)
         })?;
-        let mut phrases: IndexMap<String, Entry, _> = IndexMap::default();
+        let mut sites: IndexMap<String, Vec<Site>, _> = IndexMap::default();
         for (text, site) in found {
             // `Phrase\Renderer\Translate` looks a phrase up without the escapes of its quotes.
             let is_escaped = text.contains('\\');
             let text =
                 if is_escaped { text.replace("\\\"", "\"").replace("\\'", "'") } else { text };
-            phrases.entry(text).or_default().sites.push(site);
+            sites.entry(text).or_default().push(site);
         }
-        let dictionaries: Vec<_> =
-            snapshot.scan(&DICTIONARIES, "")?.into_iter().flatten().collect();
-        let mut translated = Vec::new();
-        for (position, dictionary) in dictionaries.iter().enumerate() {
-            for (number, row) in dictionary.rows.iter().enumerate() {
-                let entry = phrases.entry(row.phrase.clone());
-                if row.text != row.phrase {
-                    translated.push((row.text.as_str(), entry.index(), Some((position, number))));
-                }
-                entry.or_default().rows.push((position, number));
-            }
-        }
-        let sources = phrases.keys().enumerate().map(|(phrase, text)| (&**text, phrase, None));
-        let wordings = Vec::from_iter(sources.chain(translated))
-            .into_par_iter()
-            .map(|(text, phrase, row)| Wording { pattern: Pattern::new(text), phrase, row })
-            .collect();
-        Ok(Self { phrases, dictionaries, wordings })
+        let dictionaries = Vec::from_iter(snapshot.scan(&DICTIONARIES, "")?.into_iter().flatten());
+        let mut catalog = Self { sites, dictionaries, rows: Vec::new(), wordings: Vec::new() };
+        let mut rows = Vec::from_iter(catalog.row_ids());
+        rows.par_sort_by_key(|&id| &catalog.row(id).1.phrase);
+        catalog.rows = rows;
+        catalog.wordings = catalog.all_wordings();
+        Ok(catalog)
+    }
+
+    fn row_ids(&self) -> impl Iterator<Item = RowId> {
+        let dictionaries = (0..).zip(&self.dictionaries);
+        dictionaries.flat_map(|(at, it)| (0..it.rows.len() as u32).map(move |row| (at, row)))
+    }
+
+    /// The phrases in the order in which they are first met, and then their translations.
+    fn all_wordings(&self) -> Vec<Wording> {
+        let row = |id| self.row(id).1;
+        let firsts = self.rows.chunk_by(|&a, &b| row(a).phrase == row(b).phrase).map(|it| it[0]);
+        let unwritten = firsts.filter(|&id| !self.sites.contains_key(&row(id).phrase)).sorted();
+        let translated = self.row_ids().filter(|&id| row(id).text != row(id).phrase);
+        let origins = (0..self.sites.len() as u32).map(Origin::Code);
+        let origins = origins.chain(unwritten.map(Origin::Phrase));
+        let origins = Vec::from_iter(origins.chain(translated.map(Origin::Translation)));
+        let wording = |origin| Wording { pattern: Pattern::new(self.text(origin)), origin };
+        origins.into_par_iter().map(wording).collect()
     }
 
     /// The shop's own code comes first.
     pub fn sites(&self, phrase: &str) -> &[Site] {
-        self.phrases.get(phrase).map_or(&[], |entry| &entry.sites)
+        self.sites.get(phrase).map_or(&[], Vec::as_slice)
     }
 
     /// The rows for a phrase, by locale and then in the order of [`DICTIONARIES`].
-    pub fn rows(&self, phrase: &str) -> impl Iterator<Item = (&Dictionary, &Row)> {
-        self.phrases.get(phrase).into_iter().flat_map(|entry| &entry.rows).map(|id| self.row(*id))
+    pub fn rows(&self, phrase: &str) -> impl Iterator<Item = (&Dictionary, &Row)> + use<'_> {
+        let own = |id: &RowId| self.row(*id).1.phrase.as_str();
+        let rest = &self.rows[self.rows.partition_point(|id| own(id) < phrase)..];
+        rest[..rest.partition_point(|id| own(id) == phrase)].iter().map(|id| self.row(*id))
     }
 
     pub(super) fn phrase(&self, wording: &Wording) -> &str {
-        self.phrases.get_index(wording.phrase).map_or("", |(text, _)| text)
+        self.translation(wording).map_or_else(|| self.text(wording.origin), |(_, row)| &row.phrase)
     }
 
     pub(super) fn translation(&self, wording: &Wording) -> Option<(&Dictionary, &Row)> {
-        wording.row.map(|id| self.row(id))
+        let Origin::Translation(id) = wording.origin else { return None };
+        Some(self.row(id))
+    }
+
+    fn text(&self, origin: Origin) -> &str {
+        match origin {
+            Origin::Code(at) => self.sites.get_index(at as usize).map_or("", |(text, _)| text),
+            Origin::Phrase(id) => &self.row(id).1.phrase,
+            Origin::Translation(id) => &self.row(id).1.text,
+        }
     }
 
     fn row(&self, (position, number): RowId) -> (&Dictionary, &Row) {
-        let dictionary = &self.dictionaries[position];
-        (dictionary, &dictionary.rows[number])
+        let dictionary = &self.dictionaries[position as usize];
+        (dictionary, &dictionary.rows[number as usize])
     }
 }

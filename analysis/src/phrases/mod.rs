@@ -13,6 +13,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use magesnap_format::records::dictionary::{Dictionary, Row};
 use memchr::memmem::Finder;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use self::catalog::Wording;
@@ -83,14 +84,13 @@ impl Catalog {
         if asked.weight() == 0 {
             return Vec::new();
         }
-        let wordings = || {
-            self.wordings.iter().filter(|wording| {
-                let row = self.translation(wording);
-                locale.zip(row).is_none_or(|(locale, (dictionary, _))| dictionary.locale == locale)
-            })
+        let counts = |wording: &&Wording| {
+            locale
+                .is_none_or(|it| self.translation(wording).is_none_or(|(own, _)| own.locale == it))
         };
         let finder = Finder::new(asked.as_str().trim_end());
-        let mut candidates = Vec::from_iter(wordings().filter_map(|it| fit(it, &asked, &finder)));
+        let wordings = self.wordings.par_iter().filter(counts);
+        let mut candidates: Vec<_> = wordings.filter_map(|it| fit(it, &asked, &finder)).collect();
         for candidate in candidates.iter_mut().filter(|candidate| candidate.fit == Fit::Words) {
             let translated = self.translation(candidate.wording).map(|(_, row)| &*row.text);
             if translated.unwrap_or_else(|| self.phrase(candidate.wording)).trim() == message {
@@ -101,9 +101,9 @@ impl Catalog {
             .sort_by_key(|it| (Reverse(it.weight), it.fit, it.wording.pattern.as_str().len()));
         drop_outweighed(&mut candidates, &asked);
         if candidates.is_empty() {
-            candidates = similar(wordings(), &asked);
+            candidates = similar(self.wordings.iter().filter(counts), &asked);
         }
-        let best = candidates.into_iter().unique_by(|candidate| candidate.wording.phrase);
+        let best = candidates.into_iter().unique_by(|candidate| self.phrase(candidate.wording));
         best.map(|Candidate { wording, fit, .. }| Match {
             phrase: self.phrase(wording),
             fit,

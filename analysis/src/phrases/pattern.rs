@@ -31,7 +31,7 @@ pub struct Alignment {
 
 impl Pattern {
     pub fn new(text: &str) -> Self {
-        let mut pattern = Self(String::from(" "));
+        let mut pattern = Self(String::with_capacity(text.len() + 2) + " ");
         let mut start = 0;
         if text.contains(['%', '{', '<', '&']) {
             for mark in MARKS.captures_iter(text) {
@@ -51,7 +51,9 @@ impl Pattern {
 
     fn push_words(&mut self, text: &str) {
         for c in text.chars() {
-            if c.is_alphanumeric() {
+            if c.is_ascii_alphanumeric() {
+                self.0.push(c.to_ascii_lowercase());
+            } else if c.is_alphanumeric() {
                 self.0.extend(c.to_lowercase());
             } else if !self.0.ends_with(' ') {
                 self.0.push(' ');
