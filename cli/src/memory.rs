@@ -17,6 +17,23 @@ pub fn set_up() {
     magesnap_server::memory::fit_address_space();
 }
 
+/// For a process that stays. Huge pages make a build about a tenth faster, but one live byte keeps
+/// each in memory.
+pub fn use_small_pages() {
+    #[cfg(target_os = "linux")]
+    {
+        use std::ffi::{c_int, c_ulong};
+        const PR_SET_THP_DISABLE: c_int = 41;
+        const UNUSED: c_ulong = 0;
+        // SAFETY: this is the C library's signature.
+        unsafe extern "C" {
+            fn prctl(operation: c_int, ...) -> c_int;
+        }
+        // SAFETY: this operation takes four numbers, and no pointer.
+        unsafe { prctl(PR_SET_THP_DISABLE, 1 as c_ulong, UNUSED, UNUSED, UNUSED) };
+    }
+}
+
 /// Gives freed memory back to the system. The allocator itself does so only while it is in use.
 pub fn release() {
     // SAFETY: it takes no pointer, and any thread may call it at any time.

@@ -74,6 +74,7 @@ impl Keeper {
     /// Fails only if at the start there is no shop, or no place for its snapshot. A build that
     /// fails is told, and the next change brings another.
     pub fn run(&self, tell: &(dyn Fn(Event<'_>) + Sync)) -> Result<Infallible> {
+        crate::memory::use_small_pages();
         // Only the leader has one.
         let mut source = None;
         self.settle_lead(&mut source, tell)?;
