@@ -42,3 +42,18 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(anyhow!("it hit a fault in magesnap; the log has the place")))
 }
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    #[test]
+    fn a_panic_in_parallel_work_is_the_error_of_that_work_alone() {
+        let halves = |odd: u32| {
+            let half = |it: u32| if it.is_multiple_of(2) { it / 2 } else { panic!("{it} is odd") };
+            super::guarded(|| Ok([2, odd, 4].into_par_iter().map(half).sum::<u32>()))
+        };
+        assert!(halves(3).unwrap_err().to_string().contains("a fault in magesnap"));
+        assert_eq!(halves(6).unwrap(), 6);
+    }
+}
