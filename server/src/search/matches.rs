@@ -13,6 +13,8 @@ use super::query::TermSet;
 pub struct Match {
     /// BM25F, as a share of the most that the query could score.
     pub words: f32,
+    /// What `words` would gain if a synonym could stand in for a word that the file has less of.
+    pub synonyms: f32,
     /// The summed weight of `terms`.
     pub coverage: f32,
     /// The share of the query's phrases that the file's messages hold.

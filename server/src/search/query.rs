@@ -131,6 +131,15 @@ impl Query {
         self.terms_where(|_, origin| self.is_expanded || !matches!(origin, Origin::Synonym(_)))
     }
 
+    /// For each term, the position of the word that it is or stands for, and its own.
+    pub fn words_before_their_synonyms(&self) -> Vec<(usize, usize)> {
+        let with_word = self.terms.iter().enumerate().map(|(position, term)| match term.origin {
+            Origin::Synonym(word) => (word, position),
+            _ => (position, position),
+        });
+        with_word.sorted().collect()
+    }
+
     /// `is_wanted` is given each term's position and origin.
     pub fn terms_where(&self, is_wanted: impl Fn(usize, Origin) -> bool) -> TermSet {
         let terms = self.terms.iter().enumerate();

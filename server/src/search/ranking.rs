@@ -65,6 +65,7 @@ fn own_signals<'a>(
     let component = file.class.component.as_deref().unwrap_or_default();
     for (signal, value) in [
         (Signal::Words, found.words),
+        (Signal::Synonyms, found.synonyms),
         (Signal::Coverage, found.coverage),
         (Signal::Phrases, found.phrases),
         (Signal::Named, found.named),

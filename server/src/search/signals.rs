@@ -26,8 +26,10 @@ macro_rules! signals {
 signals! {
     /// BM25F, as a share of the most that the query could score.
     Words = 8.7,
+    /// What that would gain if a synonym could stand in for a word.
+    Synonyms = 10.0,
     /// The share of the query's terms that the file holds at all.
-    Coverage = 6.6,
+    Coverage = 6.2,
     /// The share that its best line holds, beside that of the other leading files.
     BestLine = 3.8,
     /// The share of the query's phrases that its messages hold.
@@ -39,7 +41,7 @@ signals! {
     /// The same again for a bug report, which tells of effects and not of code.
     MeaningOfBugReport = -6.4,
     /// How near it is in meaning to the words that it lacks.
-    MeaningOfMissingWords = 16.2,
+    MeaningOfMissingWords = 14.0,
     /// The query asks for its kind of file.
     Intent = 8.0,
     DeclarationInBugReport = -1.2,
@@ -80,6 +82,7 @@ impl Signals {
 /// From the signals that are cheap enough to have for every file that holds a term.
 pub(super) fn rough_score(found: &Match) -> f32 {
     WEIGHTS[Signal::Words] * found.words
+        + WEIGHTS[Signal::Synonyms] * found.synonyms
         + WEIGHTS[Signal::Coverage] * found.coverage
         + WEIGHTS[Signal::Phrases] * found.phrases
         + WEIGHTS[Signal::Named] * found.named

@@ -24,16 +24,29 @@ pub fn find(shards: &[Shard<'_>], profiles: &Profiles, query: &mut Query) -> Res
     query.weigh(|position| {
         rarity(lists.iter().map(|it| it.by_term[position].remaining()).sum(), files)
     });
+    let order = query.words_before_their_synonyms();
     let score = |(Lists { index, by_term }, profiles): (Lists<'_>, &Vec<Profile>)| {
         let unmatched =
             |it: &Profile| Match { is_contract: it.is_contract, uses: it.uses, ..Match::default() };
         let mut matches = profiles.iter().map(unmatched).collect_vec();
-        for (position, (term, postings)) in query.terms.iter().zip(by_term).enumerate() {
-            for Posting { file, counts } in postings {
-                let Some(found) = matches.get_mut(file as usize) else { break };
-                found.words += term.weight * saturated(counts, &profiles[file as usize]);
+        // For each file, the most that it has of the word at hand or of a synonym.
+        let mut most = vec![0.0; matches.len()];
+        for &(word, position) in &order {
+            let (term, is_synonym) = (&query.terms[position], position != word);
+            if !is_synonym {
+                most.fill(0.0);
+            }
+            for Posting { file, counts } in by_term[position].clone() {
+                let file = file as usize;
+                let Some(found) = matches.get_mut(file) else { break };
+                let amount = saturated(counts, &profiles[file]);
+                found.words += term.weight * amount;
                 found.coverage += term.weight;
                 found.terms |= 1 << position;
+                if is_synonym {
+                    found.synonyms += query.terms[word].weight * (amount - most[file]).max(0.0);
+                }
+                most[file] = amount.max(most[file]);
             }
         }
         for posting in query.phrases.iter().flat_map(|phrase| index.postings(phrase.0)) {

@@ -191,8 +191,9 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
     add("Smoked", "// lapsang");
     add("Apart", "// bancha\n// steamed");
     add("Whole", "// steamed bancha\n//");
-    let story = "default setting for lapsang, seen by seven thirsty guests last night";
+    let story = "default value for lapsang, seen by seven thirsty guests last night";
     let report = format!("wrong {story}");
+    let with_synonym = report.replace("value", "setting");
     let server = shop.serve();
     for (query, winner, loser) in [
         ("matcha is too hot", "Ordered", "Jumbled"),
@@ -215,6 +216,7 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         ("job for lapsang", "Pot/etc/crontab.xml", "Pot/etc/config.xml"),
         (story, "Pot/etc/config.xml", "Smoked"),
         (&report, "Smoked", "Pot/etc/config.xml"),
+        (&with_synonym, "Pot/etc/config.xml", "Smoked"),
         ("matcha fails in Pot/Ordered.php:7", "Ordered", "Jumbled"),
     ] {
         assert_holds(&paths(&server, json!({ "query": query })).join(" "), &[winner, loser]);
