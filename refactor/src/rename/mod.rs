@@ -40,25 +40,7 @@ pub struct Rename {
 impl Checkout<'_> {
     /// `new` may leave out what stays: a class's namespace, a member's class, a template's module.
     pub fn rename(&self, symbol: &Symbol, new: &str) -> Result<Rename> {
-        let (kind, mut draft) = (Kind::of(symbol)?, Draft::new(*self));
-        let new = &kind.new_name(symbol, new)?;
-        match symbol {
-            Symbol::Class(old) => classes::rename_class(&mut draft, old, new)?,
-            Symbol::VirtualType(old) if old.contains('\\') && new.contains('\\') => {
-                classes::rename_virtual_type(&mut draft, old, new)?;
-            }
-            Symbol::VirtualType(_) => ids::rename_virtual_type(&mut draft, symbol, new)?,
-            Symbol::Namespace(old) => classes::rename_namespace(&mut draft, old, new)?,
-            Symbol::Module(old) => module::rename(&mut draft, old, new)?,
-            Symbol::Method(old) => method::rename(&mut draft, old, new)?,
-            Symbol::Parameter(old) => parameter::rename(&mut draft, old, new)?,
-            Symbol::Id(IdKind::Event, old) => ids::rename_event(&mut draft, old, new)?,
-            Symbol::Id(IdKind::Block, old) => ids::rename_block(&mut draft, old, new)?,
-            Symbol::Id(IdKind::AclResource, old) => ids::rename_resource(&mut draft, old, new)?,
-            Symbol::Id(IdKind::Template, old) => template::rename(&mut draft, old, new)?,
-            _ => setting::rename(&mut draft, &symbol.to_string(), new)?,
-        }
-        judged(draft)
+        judged(drafted(*self, symbol, new)?)
     }
 
     /// What must follow as an editor moves files or folders. Those moves are not among its `edits`.
@@ -78,6 +60,27 @@ impl Checkout<'_> {
         rename.edits.retain(|edit| !is_moved(edit));
         Ok(Some(rename))
     }
+}
+
+fn drafted<'a>(checkout: Checkout<'a>, symbol: &Symbol, new: &str) -> Result<Draft<'a>> {
+    let (new, mut draft) = (&Kind::of(symbol)?.new_name(symbol, new)?, Draft::new(checkout));
+    match symbol {
+        Symbol::Class(old) => classes::rename_class(&mut draft, old, new)?,
+        Symbol::VirtualType(old) if old.contains('\\') && new.contains('\\') => {
+            classes::rename_virtual_type(&mut draft, old, new)?;
+        }
+        Symbol::VirtualType(_) => ids::rename_virtual_type(&mut draft, symbol, new)?,
+        Symbol::Namespace(old) => classes::rename_namespace(&mut draft, old, new)?,
+        Symbol::Module(old) => module::rename(&mut draft, old, new)?,
+        Symbol::Method(old) => method::rename(&mut draft, old, new)?,
+        Symbol::Parameter(old) => parameter::rename(&mut draft, old, new)?,
+        Symbol::Id(IdKind::Event, old) => ids::rename_event(&mut draft, old, new)?,
+        Symbol::Id(IdKind::Block, old) => ids::rename_block(&mut draft, old, new)?,
+        Symbol::Id(IdKind::AclResource, old) => ids::rename_resource(&mut draft, old, new)?,
+        Symbol::Id(IdKind::Template, old) => template::rename(&mut draft, old, new)?,
+        _ => setting::rename(&mut draft, &symbol.to_string(), new)?,
+    }
+    Ok(draft)
 }
 
 fn judged(mut draft: Draft<'_>) -> Result<Rename> {
