@@ -4,6 +4,7 @@ use magesnap_analysis::Shop;
 use magesnap_analysis::edit::Edit;
 use magesnap_format::FileRef;
 use magesnap_format::records::place::{Place, Span};
+use magesnap_indexer::overlay::Unsaved;
 use regex::Regex;
 
 use crate::{Cause, Checkout, Result};
@@ -28,12 +29,24 @@ pub struct Draft<'a> {
     pub renamed: Vec<(String, String)>,
     /// Those that nothing may dispatch afterwards.
     pub events: Vec<String>,
+    /// What another program will write, which the judgement takes as written.
+    pub awaited: Unsaved,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(checkout: Checkout<'a>) -> Self {
-        let (edits, doubts, traces, elsewhere, renamed, events) = Default::default();
-        Self { checkout, shop: checkout.shop, edits, doubts, traces, elsewhere, renamed, events }
+        let (edits, doubts, traces, elsewhere, renamed, events, awaited) = Default::default();
+        Self {
+            checkout,
+            shop: checkout.shop,
+            edits,
+            doubts,
+            traces,
+            elsewhere,
+            renamed,
+            events,
+            awaited,
+        }
     }
 
     /// Refuses an edit of a dependency.

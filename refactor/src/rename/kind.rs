@@ -171,6 +171,7 @@ pub fn symbol_named(shop: &Shop<'_>, text: &str, kind: Option<&str>) -> Result<S
     }
     // A look-up takes a factory's name for its class's, which a rename must not.
     if let Some(Symbol::Class(class)) = found.first()
+        && kind != Some(Kind::Namespace.as_str())
         && !text.ends_with(".php")
         && !ends_in(class, &name)
     {

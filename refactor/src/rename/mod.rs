@@ -13,6 +13,7 @@ mod sweep;
 mod template;
 
 use itertools::Itertools;
+use magesnap_analysis::classes::symbol as symbol_of;
 use magesnap_analysis::diff::{Change, Detail};
 use magesnap_analysis::edit::Edit;
 use magesnap_analysis::{IdKind, Symbol};
@@ -66,6 +67,10 @@ fn drafted<'a>(checkout: Checkout<'a>, symbol: &Symbol, new: &str) -> Result<Dra
     let (new, mut draft) = (&Kind::of(symbol)?.new_name(symbol, new)?, Draft::new(checkout));
     match symbol {
         Symbol::Class(old) => classes::rename_class(&mut draft, old, new)?,
+        // `di.xml` also knows generated classes, and those that are missing.
+        Symbol::VirtualType(old) if symbol_of(checkout.shop, old)? != *symbol => {
+            classes::rename_class(&mut draft, old, new)?;
+        }
         Symbol::VirtualType(old) if old.contains('\\') && new.contains('\\') => {
             classes::rename_virtual_type(&mut draft, old, new)?;
         }
@@ -90,7 +95,8 @@ fn judged(mut draft: Draft<'_>) -> Result<Rename> {
     let on_disk = sweep::own_contents(checkout)?;
     checkout.keep_links(&plan, &on_disk.links)?;
 
-    let after = checkout.after(&plan)?;
+    draft.awaited.extend(checkout.unsaved.clone());
+    let after = Checkout { unsaved: &draft.awaited, ..checkout }.after(&plan)?;
     let after = after.shop(checkout.shop.deadline.clone());
     for event in &draft.events {
         ids::ensure_not_dispatched(&after, event)?;
@@ -102,7 +108,7 @@ fn judged(mut draft: Draft<'_>) -> Result<Rename> {
     if !reasons.is_empty() {
         return Cause::Effect.refuse(format!("more than the name would change:\n  {reasons}"));
     }
-    let doubts = sweep::doubts(&draft, &on_disk.files)?;
+    let doubts = sweep::doubts(&draft, &[on_disk.files, on_disk.links].concat())?;
     let elsewhere = draft.elsewhere.into_iter().unique().collect();
     Ok(Rename { edits: draft.edits, plan, doubts, elsewhere })
 }

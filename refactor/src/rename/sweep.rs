@@ -79,7 +79,8 @@ pub fn doubts(draft: &Draft<'_>, on_disk: &[String]) -> Result<Vec<Doubt>> {
     let unindexed = |path: &String| {
         let file = draft.checkout.options.root.join(path);
         let is_read = !draft.traces.is_empty() && snapshot.file(path).ok()?.is_none();
-        let is_small = is_read && file.metadata().ok()?.len() <= MAX_BYTES;
+        let is_small =
+            is_read && file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_BYTES);
         let bytes = is_small.then(|| fs::read(&file))?.ok()?;
         let text = decode(&bytes).ok()?;
         let doubt = |span| Doubt { place: Place::new(path, line_at(&text, span)), code: None };

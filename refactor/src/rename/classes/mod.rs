@@ -39,8 +39,10 @@ const STORED: [(&[&str], &str); 4] = [
     ),
     (&[r"Magento\Rule\Model\Condition\ConditionInterface"], "the conditions of saved rules"),
 ];
-/// `composer dump-autoload` writes these anew.
 const COMPOSERS_FILES: &str = "vendor/composer/";
+const DUMPED_PREFIXES: &str = "vendor/composer/autoload_psr4.php";
+const STALE_AUTOLOADER: &str =
+    "Composer's autoloader: run `composer update` for the package, or `composer dump-autoload`";
 
 /// A class that gets a new name, with its file.
 pub struct Declared<'a> {
@@ -96,10 +98,11 @@ pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declar
         let parts = old.split('\\').map(regex::escape).join(r"(?:\\+|/)");
         draft.traces.push(pattern(&format!(r"(?-u:\b)({parts})(?-u:\b)")));
     }
+    await_autoloader(draft, mapping);
     let (mut declared, mut changed) = (Vec::new(), Vec::new());
     for file in files::own_first(naming) {
         if file.path.starts_with(COMPOSERS_FILES) {
-            draft.elsewhere.push("Composer's autoloader: run `composer dump-autoload`".into());
+            draft.elsewhere.push(STALE_AUTOLOADER.into());
             continue;
         }
         let (spellings, mut in_code) = (shop.snapshot.spellings(file)?, Vec::new());
@@ -142,6 +145,19 @@ pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declar
         }
     }
     Ok(declared)
+}
+
+/// A package's prefix changes in its `composer.json`, from which Composer dumps its rules anew.
+fn await_autoloader(draft: &mut Draft<'_>, mapping: &Mapping) {
+    let Ok(bytes) = draft.checkout.bytes(DUMPED_PREFIXES) else { return };
+    let key = |name: &str| format!(r"'{}\\", name.replace('\\', r"\\"));
+    let dumped = String::from_utf8_lossy(&bytes).into_owned();
+    let pairs = mapping.namespaces.iter();
+    let awaited = pairs.fold(dumped.clone(), |text, (old, new)| text.replace(&key(old), &key(new)));
+    if awaited != dumped {
+        draft.awaited.insert(DUMPED_PREFIXES.to_owned(), Some(awaited.into()));
+        draft.elsewhere.push(STALE_AUTOLOADER.into());
+    }
 }
 
 /// What the name of an interface shares with those of its extension classes.
