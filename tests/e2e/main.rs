@@ -13,6 +13,7 @@ mod lsp;
 #[cfg(unix)]
 mod packaging;
 mod rector;
+mod rename;
 mod server;
 mod snapshots;
 mod storefront;

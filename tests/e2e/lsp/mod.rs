@@ -4,4 +4,5 @@ mod behaviour;
 pub mod editor;
 mod features;
 mod gifts;
+mod rename;
 mod typing;

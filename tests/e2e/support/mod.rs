@@ -2,6 +2,7 @@
 
 pub mod browser;
 pub mod calls;
+pub mod club;
 pub mod connection;
 pub mod edits;
 pub mod rivals;

@@ -1,0 +1,9 @@
+<?php
+
+namespace Teahouse\Club\Api;
+
+interface CardInterface
+{
+    /** @return int */
+    public function addStamp(): int;
+}

@@ -1,0 +1,7 @@
+<?php
+
+namespace Teahouse\Club\Model;
+
+class Stamp
+{
+}

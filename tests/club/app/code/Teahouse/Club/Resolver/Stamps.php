@@ -1,0 +1,7 @@
+<?php
+
+namespace Teahouse\Club\Resolver;
+
+class Stamps
+{
+}
