@@ -4,6 +4,8 @@ use itertools::Itertools;
 use magesnap_analysis::edit::Edit;
 use magesnap_analysis::references::{Occurrence, namesakes};
 use magesnap_analysis::{ClassName, MemberName, Shop, Symbol};
+use magesnap_format::records::facts::XML;
+use magesnap_format::records::xml::Element;
 
 use crate::{Cause, Result};
 
@@ -59,8 +61,10 @@ pub(crate) fn given_to<'a>(
         {
             continue;
         }
-        let mut takers = Vec::new();
-        for below in types.subtypes(&holder)?.iter().map(|it| &*it.name).chain([&*holder]) {
+        let is_inherited = is_inherited(shop, &argument)?;
+        let (below, mut takers) =
+            (if is_inherited { types.subtypes(&holder)? } else { Vec::new() }, Vec::new());
+        for below in below.iter().map(|it| &*it.name).chain([&*holder]) {
             let constructor = types.method(below, "__construct")?;
             let taker =
                 constructor.filter(|it| it.parameters.iter().any(|it| it.name == parameter));
@@ -71,6 +75,15 @@ pub(crate) fn given_to<'a>(
         }
     }
     Ok(found)
+}
+
+/// The subtypes of a class get its arguments, but not those of its virtual types.
+fn is_inherited(shop: &Shop<'_>, argument: &Occurrence<'_>) -> Result<bool> {
+    let root: Option<Element> = argument.file.facts(&XML)?;
+    let mut holders = root.iter().flat_map(|it| it.children_named("type"));
+    let holder = holders.find(|it| it.span().is_some_and(|it| it.touches(argument.span.start)));
+    let name = holder.and_then(|it| it.attribute("name")).unwrap_or_default();
+    Ok(!name.is_empty() && shop.types.entry(name.trim().trim_start_matches('\\'))?.is_some())
 }
 
 /// Each with the class that its type is, or that its virtual type is built as.

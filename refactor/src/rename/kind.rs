@@ -157,6 +157,7 @@ pub fn symbol_named(shop: &Shop<'_>, text: &str, kind: Option<&str>) -> Result<S
     let (text, name) = (text.trim(), ClassName::from_input(text));
     let kind = kind.or(text.ends_with('\\').then_some(Kind::Namespace.as_str()));
     let components = shop.snapshot.components()?;
+    let is_for_namespace = kind == Some(Kind::Namespace.as_str());
     let mut found = resolve::symbols(shop, text.trim_end_matches("()"))?;
     for symbol in &mut found {
         if let Symbol::Id(IdKind::Template, path) = symbol
@@ -171,13 +172,13 @@ pub fn symbol_named(shop: &Shop<'_>, text: &str, kind: Option<&str>) -> Result<S
     }
     // A look-up takes a factory's name for its class's, which a rename must not.
     if let Some(Symbol::Class(class)) = found.first()
-        && kind != Some(Kind::Namespace.as_str())
+        && !is_for_namespace
         && !text.ends_with(".php")
         && !ends_in(class, &name)
     {
         return Cause::Convention.refuse(format!("Magento generates `{name}`; rename {class}"));
     }
-    if text.contains('\\') && (found.is_empty() || kind.is_some()) && is_namespace(shop, &name)? {
+    if text.contains('\\') && (found.is_empty() || is_for_namespace) && is_namespace(shop, &name)? {
         found.push(Symbol::Namespace(name));
     }
     let Some(first) = found.first() else { return Err(resolve::unknown(shop, text)?.into()) };

@@ -14,7 +14,7 @@ use magesnap_indexer::scan::xml;
 use super::draft::{Draft, line_at, matches, pattern};
 use crate::{Cause, Result};
 
-/// Magento reads the same fields of every group in these, by the code of a method.
+/// The sections that have a group for each method of payment or shipping.
 const READ_BY_CODE: [&str; 2] = ["payment", "carriers"];
 
 struct Paths<'p> {
@@ -98,18 +98,13 @@ fn namesakes<'a>(shop: &Shop<'a>, path: &str) -> Result<Vec<&'a str>> {
         .collect())
 }
 
+/// A field that several methods have is read by their codes, and so is each `can_` of a gateway.
 fn ensure_not_read_by_code(shop: &Shop<'_>, path: &str) -> Result<()> {
-    let Some(section) = READ_BY_CODE.iter().find(|it| path.starts_with(&format!("{it}/"))) else {
-        return Ok(());
-    };
-    for other in namesakes(shop, path)? {
-        for place in shop.snapshot.get(&SETTINGS, other)?.iter().flat_map(declarations) {
-            if shop.snapshot.file(&place.file)?.is_some_and(|it| !it.class.own) {
-                let field = split(path).1;
-                return Cause::Convention
-                    .refuse(format!("Magento may read {section}/*/{field}, as it does {other}"));
-            }
-        }
+    let (section, field) = (path.split('/').next().unwrap_or_default(), split(path).1);
+    if READ_BY_CODE.contains(&section)
+        && (field.starts_with("can_") || !namesakes(shop, path)?.is_empty())
+    {
+        return Cause::Convention.refuse(format!("{section}/*/{field} is read by a method's code"));
     }
     Ok(())
 }
@@ -216,6 +211,7 @@ impl Paths<'_> {
         let (group, id) = split(self.old);
         let [group, id] = [split(group).1, id].map(regex::escape);
         let ending = pattern(&format!(r#"['"](?:/|/?{group}/|[\w/]*[%${{][^'"\s]*/)?({id})['"]"#));
+        draft.traces.push(pattern(&format!(r#"['"}}]/?{group}/({id})['"]"#)));
         for folder in near {
             for file in shop.snapshot.files_under(&folder, Scope::Production)? {
                 if matches!(file.class.language, Language::Php | Language::Template) {

@@ -108,6 +108,8 @@ fn it_refuses_with_the_reason() {
     let shop = club::shop();
     let joined = "$this->events->dispatch('club_card' . '_issued');\n        return $card;";
     shop.edit(&format!("{CLUB}/Model/Desk.php"), "return $card;", joined);
+    let gateway = "<default><payment><stamps><can_void>1</can_void></stamps></payment>";
+    shop.edit(&format!("{CLUB}/etc/config.xml"), "<default>", gateway);
     refused(
         &shop,
         &[
@@ -119,6 +121,7 @@ fn it_refuses_with_the_reason() {
             ["Kettle_Checkout::cart/summary.phtml", "sum.phtml", "a dependency declares"],
             ["Teahouse_Club::badge.phtml", "../../x.phtml", "is no template name"],
             ["Magento_Backend::admin", "root", "a dependency names"],
+            ["payment/stamps/can_void", "payment/stamps/voids", "by a method's code"],
             ["club/cards/enabled", "club/cards/title", "already"],
             ["club/cards/enabled", "club/other/enabled", "only its last part can change"],
         ],

@@ -63,6 +63,19 @@ fn a_parameter_takes_along_all_that_gives_it_by_name() {
 }
 
 #[test]
+fn the_argument_of_a_virtual_type_does_not_reach_the_subtypes_of_its_class() {
+    let shop = club::shop();
+    let arguments =
+        r#"<arguments><argument name="slots" xsi:type="number">1</argument></arguments>"#;
+    let parent = r"Magento\Framework\DataObject";
+    let data = format!(r#"<virtualType name="Plain" type="{parent}">{arguments}</virtualType>"#);
+    shop.edit("vendor/kettle/module-checkout/etc/di.xml", "</config>", &(data + "</config>"));
+    let badge = format!("{}/Block/Badge.php", club::CLUB);
+    shop.edit(&badge, "private Card $card", "private Card $card, int $slots = 0");
+    renamed(&shop, "Badge::$slots", "Badge::$rows", &[("Block/Badge.php", &["int $rows"])]);
+}
+
+#[test]
 fn it_refuses_with_the_reason() {
     refused(
         &club::shop(),

@@ -34,6 +34,7 @@ pub fn follow(
     for name in &names {
         naming.extend(references(draft.shop, &Symbol::Class(ClassName::new(name)))?);
     }
+    naming.retain(|it| it.file.class.own || !it.file.class.development);
     let is_built = |name: &str| names.iter().any(|it| it.eq_ignore_ascii_case(name));
     let quoted = pattern(&format!(r#"['"]({})['"]"#, regex::escape(old)));
     for file in files::own_first(naming.iter().map(|it| it.file).collect()) {
