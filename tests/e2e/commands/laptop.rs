@@ -130,7 +130,7 @@ fn a_second_server_waits_for_the_update_of_the_first() {
 }
 
 #[test]
-fn only_two_tools_write_and_no_batch_reaches_them() {
+fn only_the_added_tools_write_and_no_batch_reaches_them() {
     let shop = Shop::new();
     let mut client = built(mcp(&shop, &["--no-vectors"]));
     let listing = client.request("tools/list", json!({})).unwrap();
@@ -139,7 +139,7 @@ fn only_two_tools_write_and_no_batch_reaches_them() {
     let writers = tools.filter(|tool| tool["annotations"]["readOnlyHint"] != true);
     assert_eq!(
         Vec::from_iter(writers.map(|tool| &tool["name"])),
-        ["magento_index", "magento_rename", "magento_describe"]
+        ["magento_index", "magento_rename", "magento_describe", "rector_process"]
     );
 
     let batch = json!({ "queries": [{ "tool": "magento_describe" }] });
