@@ -24,7 +24,7 @@ mod slip;
 mod views;
 
 pub use baseline::Baseline;
-pub use compare::{differences, newly_failing};
+pub use compare::{differences, newly_failing, newly_failing_nearby};
 pub use finding::{Finding, Fix, ReportedEdit};
 pub use identity::Identity;
 pub use magesnap_format::records::finding::Severity;

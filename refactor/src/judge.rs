@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use magesnap_analysis::Shop;
 use magesnap_analysis::diff::{self, Change, Detail, Kind};
-use magesnap_check::{Finding, newly_failing};
+use magesnap_check::{Finding, newly_failing, newly_failing_nearby};
 use regex::{Regex, RegexBuilder};
 
 use crate::{Checkout, Plan, Result};
@@ -27,15 +27,24 @@ const PUBLIC: [Kind; 8] = [
 #[derive(Default)]
 pub struct Renamed(Option<Regex>);
 
+/// Where new findings are looked for. Changes in effect are found anywhere.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    /// In the files that change, and in those that name their classes.
+    Nearby,
+    /// In all the shop's own code too, which takes seconds.
+    Whole,
+}
+
 pub struct Verdict {
     pub failing: Vec<Finding>,
     pub changes: Vec<Change>,
 }
 
 impl Checkout<'_> {
-    pub fn judge(&self, plan: &Plan, renamed: &Renamed) -> Result<Verdict> {
+    pub fn judge(&self, plan: &Plan, renamed: &Renamed, extent: Extent) -> Result<Verdict> {
         let after = self.after(plan)?;
-        renamed.verdict(self.shop, &after.shop(self.shop.deadline.clone()))
+        renamed.verdict_in(self.shop, &after.shop(self.shop.deadline.clone()), extent)
     }
 }
 
@@ -51,7 +60,12 @@ impl Renamed {
     }
 
     pub(crate) fn verdict(&self, old: &Shop<'_>, new: &Shop<'_>) -> Result<Verdict> {
-        let (changes, failing) = rayon::join(|| diff::compare(old, new), || self.failing(old, new));
+        self.verdict_in(old, new, Extent::Whole)
+    }
+
+    fn verdict_in(&self, old: &Shop<'_>, new: &Shop<'_>, extent: Extent) -> Result<Verdict> {
+        let (changes, failing) =
+            rayon::join(|| diff::compare(old, new), || self.failing(old, new, extent));
         let (mut changes, failing) = (changes?, failing?);
         changes.retain(|change| change.kind != Kind::UpgradeRisk);
         let all = HashSet::<_>::from_iter(changes.iter().flat_map(|it| self.effects(it)));
@@ -64,7 +78,11 @@ impl Renamed {
     }
 
     /// A finding that only cites a new name is no new one.
-    fn failing(&self, old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Finding>> {
+    fn failing(&self, old: &Shop<'_>, new: &Shop<'_>, extent: Extent) -> Result<Vec<Finding>> {
+        let newly_failing = |old: &Shop<'_>, new: &Shop<'_>| match extent {
+            Extent::Nearby => newly_failing_nearby(old, new),
+            Extent::Whole => newly_failing(old, new),
+        };
         let mut failing = newly_failing(old, new)?;
         if !failing.is_empty() && self.0.is_some() {
             let key = |it: &Finding| (it.rule.clone(), self.blanked(&it.identity().message));

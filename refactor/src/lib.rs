@@ -18,7 +18,7 @@ mod writer;
 pub use arguments::arguments_following;
 pub use checkout::{Checkout, current};
 pub use error::{Cause, Error, Refusal, Result};
-pub use judge::{Renamed, Verdict};
+pub use judge::{Extent, Renamed, Verdict};
 pub use plan::Plan;
 pub use shop_path::shop_path;
 pub use writer::{begin, write, write_in_steps};

@@ -12,7 +12,7 @@ use magesnap_format::records::php::short_name;
 use magesnap_indexer::build::{BuildOptions, workers};
 use magesnap_indexer::overlay::Unsaved;
 use magesnap_refactor::rector::{self, Fault, Outcome, Settings};
-use magesnap_refactor::{Checkout, begin, current, write};
+use magesnap_refactor::{Checkout, Extent, begin, current, write};
 use magesnap_server::answer::counted;
 
 use super::index::BuildFlags;
@@ -102,7 +102,8 @@ pub fn process(
     writes: bool,
 ) -> magesnap_refactor::Result<Outcome> {
     let (shop, unsaved) = (&now.shop(Deadline::never()), &Unsaved::new());
-    let outcome = rector.process(Checkout { options, shop, unsaved }, path)?;
+    let extent = if writes { Extent::Whole } else { Extent::Nearby };
+    let outcome = rector.process(Checkout { options, shop, unsaved }, path, extent)?;
     if writes && !outcome.plan.is_empty() {
         write(&options.root, &format!("rector {}", path.display()), &outcome.plan)?;
     }

@@ -11,7 +11,7 @@ use magesnap_format::records::file::Language;
 use magesnap_indexer::build::workers;
 use magesnap_indexer::overlay::Unsaved;
 use magesnap_refactor::rector::{Change, Rector};
-use magesnap_refactor::{Checkout, Error};
+use magesnap_refactor::{Checkout, Error, Extent};
 
 use crate::text::Text;
 use crate::workspace::{State, Workspace};
@@ -69,7 +69,9 @@ fn change(
         }
     }
     let checkout = Checkout { options: &workspace.options()?, shop, unsaved: &unsaved };
-    match workers(checkout.options)?.install(|| rector.process(checkout, path.as_ref())) {
+    match workers(checkout.options)?
+        .install(|| rector.process(checkout, path.as_ref(), Extent::Nearby))
+    {
         Ok(outcome) => match outcome.faults.first() {
             Some(fault) => anyhow::bail!("Rector cannot process {path}: {}", fault.message),
             None => Ok(outcome.changes.into_iter().next()),

@@ -11,7 +11,7 @@ use super::parameters::{self, RenamedParameter};
 use super::patch::patched;
 use super::report::FileDiff;
 use super::signatures;
-use crate::{Cause, Checkout, Error, Plan, Renamed, Result};
+use crate::{Cause, Checkout, Error, Extent, Plan, Renamed, Result};
 
 /// Of one file's reasons to be held back.
 const MAX_REASONS: usize = 3;
@@ -85,7 +85,7 @@ impl Change {
 }
 
 /// Judges all changes at once, and parts of them only if that fails. Gives the plan of those that pass.
-pub fn settle(checkout: Checkout<'_>, changes: &mut [Change]) -> Result<Plan> {
+pub fn settle(checkout: Checkout<'_>, changes: &mut [Change], extent: Extent) -> Result<Plan> {
     let (mut passed, mut plan) = (Vec::new(), Plan::default());
     let mut pending = vec![changes.iter().positions(|it| it.held_back.is_none()).collect_vec()];
     while let Some(batch) = pending.pop() {
@@ -93,7 +93,7 @@ pub fn settle(checkout: Checkout<'_>, changes: &mut [Change]) -> Result<Plan> {
             continue;
         }
         let tried = passed.iter().chain(&batch).map(|at| &changes[*at]).collect_vec();
-        let reasons = match judged(checkout, &tried) {
+        let reasons = match judged(checkout, &tried, extent) {
             Ok((sound, reasons)) if reasons.is_empty() => {
                 passed.extend(batch);
                 plan = sound;
@@ -120,7 +120,11 @@ pub fn settle(checkout: Checkout<'_>, changes: &mut [Change]) -> Result<Plan> {
 }
 
 /// With what speaks against it.
-fn judged(checkout: Checkout<'_>, changes: &[&Change]) -> Result<(Plan, Vec<String>)> {
+fn judged(
+    checkout: Checkout<'_>,
+    changes: &[&Change],
+    extent: Extent,
+) -> Result<(Plan, Vec<String>)> {
     let mut plan = checkout.plan(&changes.iter().flat_map(|it| it.edits.clone()).collect_vec())?;
     for Change { path, before, after, .. } in changes {
         if plan.rewrites(path) {
@@ -131,7 +135,8 @@ fn judged(checkout: Checkout<'_>, changes: &[&Change]) -> Result<(Plan, Vec<Stri
         plan.replace(path, before.clone(), after.clone());
     }
     let followed = changes.iter().filter(|it| !it.edits.is_empty()).flat_map(|it| &it.renamed);
-    let verdict = checkout.judge(&plan, &Renamed::new(followed.map(|it| (&it.old, &it.new))))?;
+    let verdict =
+        checkout.judge(&plan, &Renamed::new(followed.map(|it| (&it.old, &it.new))), extent)?;
     let failing = verdict.failing.iter().filter(|it| it.severity != Severity::Note);
     let failing = failing.map(|it| format!("{} ({} at {})", it.message, it.rule, it.place));
     Ok((plan, verdict.changes.iter().map(described).chain(failing).collect()))

@@ -27,7 +27,7 @@ pub use self::report::Fault;
 use self::report::Report;
 use self::stand_ins::StandIns;
 use self::worker::{CommonClass, Request, UnsavedFile, Worker};
-use crate::{Cause, Checkout, Plan, Result, shop_path};
+use crate::{Cause, Checkout, Extent, Plan, Result, shop_path};
 
 /// For fewer files, booting Rector's parallel jobs costs more than they save.
 const MIN_PARALLEL_FILES: usize = 32;
@@ -62,7 +62,12 @@ impl Rector {
     }
 
     /// What Rector would change in a file or folder. A `path` that is relative starts at the shop.
-    pub fn process(&mut self, checkout: Checkout<'_>, path: &Path) -> Result<Outcome> {
+    pub fn process(
+        &mut self,
+        checkout: Checkout<'_>,
+        path: &Path,
+        extent: Extent,
+    ) -> Result<Outcome> {
         let root = &checkout.options.root;
         let path = path_in_shop(checkout, &root.join(path))?;
         let installation = Installation::find(&self.settings, root)?;
@@ -104,7 +109,7 @@ impl Rector {
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         changes.dedup_by(|a, b| a.path == b.path);
         changes.retain(|it| it.before != it.after || it.held_back.is_some());
-        let plan = guard::settle(checkout, &mut changes)?;
+        let plan = guard::settle(checkout, &mut changes, extent)?;
         Ok(Outcome { changes, plan, faults, printed, warm_boot: answer.warm_boot })
     }
 }

@@ -103,7 +103,10 @@ final class Rest
     ));
     let held = ["Cron/Rest", "Model/Idle", "Plugin/Mute"].map(|it| format!("{MODULE}/{it}.php"));
     let before = held.each_ref().map(|path| read(&shop, path));
-    let answer = Agent::new(&shop, &[]).process(json!({ "path": MODULE, "dryRun": false }));
+    let mut agent = Agent::new(&shop, &[]);
+    let shown = agent.look(MODULE);
+    let answer = agent.process(json!({ "path": MODULE, "dryRun": false }));
+    assert_eq!(shown["output"], answer["output"]);
     assert_eq!(answer["exit_code"], 2, "{answer:#}");
     let plain = format!("{MODULE}/Model/Plain.php");
     assert_eq!(answer["output"]["changed_files"], json!([HEADER, plain, DI]));
