@@ -53,6 +53,25 @@ class Maker
 
 #[test]
 #[ignore = "needs PHP"]
+fn a_key_that_cannot_follow_holds_the_file_back() {
+    let shop = shop(
+        "--- Lab_Kit/Model/Maker.php
+class Maker
+{
+    public function one(HeaderFactory $factory): Header
+    {
+        $arguments = ['option' => 'DENY'];
+        return $factory->create($arguments);
+    }
+}",
+    );
+    let outcome = shop.run(&["rector", HEADER, "--write"]);
+    assert_holds(&outcome.err, &["Maker.php:7 may give it by its old name", "1 held back"]);
+    assert!(read(&shop, HEADER).contains("$option"));
+}
+
+#[test]
+#[ignore = "needs PHP"]
 fn line_ends_stay() {
     let shop = shop("");
     for path in [HEADER, DI] {

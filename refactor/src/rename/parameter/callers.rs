@@ -15,7 +15,7 @@ use crate::Result;
 use crate::rename::draft::{Draft, matches, pattern};
 
 /// The methods that take a class and then its arguments.
-const BUILDERS: [&str; 2] = ["create", "getObject"];
+pub const BUILDERS: [&str; 2] = ["create", "getObject"];
 
 /// `class` declares the constructor.
 pub fn follow(

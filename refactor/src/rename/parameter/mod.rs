@@ -8,7 +8,7 @@ use itertools::Itertools;
 use magesnap_analysis::MemberName;
 use magesnap_analysis::edit::Edit;
 
-use super::draft::Draft;
+use super::draft::{Draft, line_at, pattern};
 use crate::arguments::{ensure_not_given, given_to};
 use crate::{Cause, Checkout, Result};
 
@@ -37,6 +37,7 @@ pub fn rename(draft: &mut Draft<'_>, parameter: &MemberName, new: &str) -> Resul
 }
 
 /// The edits of the PHP that gives `old` by its name to the constructor which `class` declares.
+/// It refuses where an array has that key and may reach a factory.
 pub(crate) fn callers_following(
     checkout: Checkout<'_>,
     class: &str,
@@ -45,5 +46,16 @@ pub(crate) fn callers_following(
 ) -> Result<Vec<Edit>> {
     let mut draft = Draft::new(checkout);
     callers::follow(&mut draft, &checkout.shop.with_tests(), class, old, new)?;
+    let after_key = pattern(r#"^['"]\s*(=>|\]\s*=[^=])"#);
+    for &(file, span) in &draft.doubts {
+        let text = file.text()?;
+        let edit = Edit::Replace { file: file.path.clone(), span, text: new.to_owned() };
+        let builds = callers::BUILDERS.iter().any(|it| text.contains(&format!("{it}(")));
+        if builds && after_key.is_match(&text[span.end as usize..]) && !draft.edits.contains(&edit)
+        {
+            let place = file.place(line_at(&text, span));
+            return Cause::Entangled.refuse(format!("{place} may give it by its old name"));
+        }
+    }
     Ok(draft.edits)
 }
