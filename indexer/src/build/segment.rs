@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use magesnap_format::manifest::SegmentEntry;
 use magesnap_format::records::facts::Facts;
-use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass};
+use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass, Language};
 use magesnap_format::records::measure::{MEASURES, Measure};
 use magesnap_format::{Role, Segment, Tables, name_index, text};
 use rayon::prelude::*;
@@ -189,12 +189,17 @@ fn facts_tables(documents: &[Document<'_>]) -> Tables {
 
 fn counts(documents: &[Document<'_>]) -> BTreeMap<String, u64> {
     let sum = |count: fn(&File) -> u64| documents.iter().map(|document| count(document.file)).sum();
+    // By content, since Composer takes a patch under any name.
+    let patches = documents.iter().filter(|document| {
+        document.file.class.language == Language::Text && document.text.contains("\n+++ ")
+    });
     let counts = [
         ("files", sum(|file| file.skipped.is_none().into())),
         (
             "development_files",
             sum(|file| (file.skipped.is_none() && file.class.development).into()),
         ),
+        ("patch_files", patches.count() as u64),
         ("text_bytes", sum(|file| file.size.into())),
         ("skipped_files", sum(|file| file.unread().is_some().into())),
         ("files_with_diagnostics", sum(|file| (!file.diagnostics.is_empty()).into())),
