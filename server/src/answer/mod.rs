@@ -23,7 +23,7 @@ pub use self::line::{Line, Link, Style};
 pub use self::lists::is_stock;
 pub use self::outline::{NodeRow, Outline, write_extent};
 pub use self::page::{Page, Paging};
-pub use self::text::{Text, spelled_out};
+pub use self::text::{StockModules, Text, spelled_out};
 pub use self::words::{area_tag, bracketed, by_folder, in_area, labelled, off_tag};
 
 /// As JSON, an answer is an object with `total` and `results`, which a flattened [`Page`] gives.

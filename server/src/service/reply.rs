@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::gaps::Gaps;
 use super::{patches, staleness};
-use crate::answer::{AnyAnswer, Text, clip};
+use crate::answer::{AnyAnswer, StockModules, Text, clip};
 use crate::tool::{Call, Format};
 use magesnap_analysis::{Error, Result};
 
@@ -67,8 +67,9 @@ pub(super) fn render(
             Ok(comments + &diagram)
         }
         (Format::Text, Ok(answer)) => {
+            let stock = shop.cached(|| Ok(StockModules::new(shop.snapshot.components()?)))?;
             let write = |warning: Option<String>, note: Option<String>| {
-                let mut out = Text::short(budget);
+                let mut out = Text::short(budget, stock.clone());
                 gaps.warnings().for_each(|warning| out.line(warning));
                 warning.into_iter().for_each(|warning| out.line(warning));
                 match note {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::support::sketch::draw;
-use crate::support::{Server, Shop, assert_holds};
+use crate::support::{Server, Shop, assert_holds, config};
 
 const STOCK: &str = "vendor/magento/module-backend";
 const STOCK_READERS: usize = 12;
@@ -71,6 +71,28 @@ fn stock_rows_are_short_and_the_rest_are_a_call_away() {
     let rest = SERVER.text("trace_data_flow", json!({"attributeKey": "aroma", "offset": 7}));
     let both = text + &rest;
     assert!((0..STOCK_READERS).all(|n| both.matches(&format!("Taster{n:02}")).count() == 1));
+}
+
+#[test]
+fn a_namespace_is_the_module_s_and_not_a_guess_from_its_package() {
+    let (shop, folder) = (Shop::new(), "vendor/magento/module-saas-common");
+    let registration = r"<?php \Magento\Framework\Component\ComponentRegistrar::register('module', 'Magento_SaaSCommon', __DIR__);";
+    shop.write(&format!("{folder}/registration.php"), registration);
+    shop.write(
+        &format!("{folder}/etc/module.xml"),
+        config(r#"<module name="Magento_SaaSCommon"/>"#),
+    );
+    shop.edit("app/etc/config.php", "'Teahouse_GiftWrap' => 0", "'Magento_SaaSCommon' => 1");
+    for n in 0..4 {
+        let class = format!(
+            "<?php\nnamespace Magento\\SaaSCommon\\Model;\n\
+             class Feed{n} {{ function send() {{ $this->submit(); }} function submit() {{}} }}\n"
+        );
+        shop.write(&format!("{folder}/Model/Feed{n}.php"), class);
+    }
+    let text = shop.serve().text("find_callers", json!({"methodName": "submit"}));
+    assert_holds(&text, &[r"~SaaSCommon\Model\Feed3::send:3"]);
+    assert!(!text.contains("Saas"), "{text}");
 }
 
 #[test]

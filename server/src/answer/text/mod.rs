@@ -5,14 +5,15 @@ mod shorthand;
 
 use std::cmp::min_by_key;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::place::Place;
 
-pub use self::shorthand::spelled_out;
 use self::shorthand::{Form, KEY};
+pub use self::shorthand::{StockModules, spelled_out};
 use super::line::{Line, Link, Style};
 
 /// Kept free for the line that says what was left out.
@@ -29,6 +30,7 @@ pub struct Text {
     /// The most that a [brief](Self::briefly) part takes.
     brief: usize,
     form: Form,
+    stock: Arc<StockModules>,
     state: State,
     depth: usize,
     cited: IndexSet<String>,
@@ -55,6 +57,7 @@ impl Text {
             budget,
             brief: (budget / 5 * 3).max(MIN_BRIEF),
             form: Form::Full,
+            stock: Arc::default(),
             state: State::Open,
             depth: 0,
             cited: IndexSet::new(),
@@ -64,8 +67,8 @@ impl Text {
     }
 
     /// A text for a reader who pays by the word.
-    pub fn short(budget: usize) -> Self {
-        Self { form: Form::Keyed, ..Self::new(budget.saturating_sub(KEY.len() + 1)) }
+    pub fn short(budget: usize, stock: Arc<StockModules>) -> Self {
+        Self { form: Form::Keyed, stock, ..Self::new(budget.saturating_sub(KEY.len() + 1)) }
     }
 
     pub fn line(&mut self, line: impl Display) {
@@ -203,13 +206,14 @@ impl Text {
 
     /// The characters that a line would take, with its line break.
     pub fn size_of(&self, line: &Line) -> usize {
-        self.form.render(line).chars().count() + 1
+        self.form.render(line, &self.stock).chars().count() + 1
     }
 
     /// The text, and the files that it cites.
     pub fn finish(mut self) -> (String, IndexSet<String>) {
         self.note_cut();
-        let text = |form: Form| self.lines.iter().map(|line| form.render(line)).join("\n");
+        let text =
+            |form: Form| self.lines.iter().map(|line| form.render(line, &self.stock)).join("\n");
         let text = match self.form {
             // The key must save more than it costs.
             Form::Keyed => min_by_key(text(Form::Short), text(Form::Keyed) + "\n" + KEY, |it| {

@@ -92,7 +92,8 @@ impl Text {
     pub fn shared<T>(&mut self, parts: &[T], write: impl Fn(&mut Self, &T)) {
         let need = |part| {
             let (depth, brief, form) = (self.depth, self.brief, self.form);
-            let mut trial = Self { depth, brief, form, ..Self::new(self.room() + RESERVE) };
+            let stock = self.stock.clone();
+            let mut trial = Self { depth, brief, form, stock, ..Self::new(self.room() + RESERVE) };
             write(&mut trial, part);
             if trial.state == State::Open { trial.length + 1 } else { usize::MAX }
         };

@@ -4,7 +4,9 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use itertools::Itertools;
+use magesnap_format::records::component::Components;
 use magesnap_format::records::place::Place;
 use regex::Regex;
 
@@ -27,11 +29,11 @@ pub enum Form {
 }
 
 impl Form {
-    pub fn render(self, line: &Line) -> String {
+    pub fn render(self, line: &Line, stock: &StockModules) -> String {
         if self == Self::Full || line.style == Style::Code {
             return line.to_string();
         }
-        let text = line.with_text(&self.without_repeats(line));
+        let text = line.with_text(&self.without_repeats(line, stock));
         if self == Self::Short {
             return text;
         }
@@ -44,7 +46,7 @@ impl Form {
     }
 
     /// The words of a fact and its place, where both name the same class.
-    fn without_repeats(self, line: &Line) -> String {
+    fn without_repeats(self, line: &Line, stock: &StockModules) -> String {
         let runs = line.runs();
         let joined = |runs: &[(&str, _)]| runs.iter().map(|(words, _)| words).join("");
         let [(words, None), (label, Some(Link::Place(place))), rest @ ..] = &runs[..] else {
@@ -59,7 +61,8 @@ impl Form {
             && label.ends_with(&place.to_string())
             && rest.chars().all(|c| c == ',' || c.is_ascii_digit())
             && !after.starts_with('(');
-        match stock_class(&place.file).filter(|_| stands_for_file) {
+        let is_named = |full: &String| full.ends_with(class.trim_start_matches('\\'));
+        match stock.class_in(&place.file).filter(|full| stands_for_file && is_named(full)) {
             Some(full) => {
                 format!("{before}{full}{member}:{}{rest}{}", place.line, after.trim_end())
             }
@@ -122,22 +125,61 @@ fn last_part(class: &str) -> &str {
 }
 
 /// Whether the path ends in the class's name, but for case, hyphens and the habits of packages.
+/// `Acme/Tea/Plugin/Magento/Quote/Model/Quote` has more of a namespace before it, and so does not.
 fn tells_namespace(path: &str, class: &str) -> bool {
-    let letters = |text: &str| text.to_ascii_lowercase().replace(['/', '\\', '-'], "");
-    let path = path.replacen("/module-", "/", 1).replacen("/src/", "/", 1);
-    letters(&path).ends_with(&letters(class))
+    let letters = |text: &str| text.replace(['/', '\\', '-'], "");
+    let path = letters(&path.replacen("/module-", "/", 1).replacen("/src/", "/", 1));
+    let class = letters(class);
+    path.split_at_checked(path.len().saturating_sub(class.len())).is_some_and(|(before, end)| {
+        end.eq_ignore_ascii_case(&class) && !before.contains(char::is_uppercase)
+    })
 }
 
-/// The class in a file of Magento's modules or framework, whose packages are named after them.
-fn stock_class(file: &str) -> Option<String> {
-    let (package, inner) = file.strip_prefix(PACKAGES)?.strip_suffix(".php")?.split_once('/')?;
-    let (root, name) = match package.strip_prefix("module-") {
-        Some(name) => ("", name),
-        None if package == "framework" => ("", package),
-        None => (r"Framework\", package.strip_prefix("framework-")?),
-    };
-    let capitalised = |word: &str| Some(word.get(..1)?.to_ascii_uppercase() + word.get(1..)?);
-    let name: String = name.split('-').map(capitalised).collect::<Option<_>>()?;
-    let is_class = inner.split('/').all(|part| part.starts_with(|c: char| c.is_ascii_uppercase()));
-    is_class.then(|| format!(r"{NAMESPACE}{root}{name}\{}", inner.replace('/', r"\")))
+/// The namespaces of Magento's modules, by package. A package's name does not tell their capitals:
+/// `module-saas-common` holds `Magento\SaaSCommon`.
+#[derive(Default)]
+pub struct StockModules(HashMap<String, String>);
+
+impl StockModules {
+    pub fn new(components: &Components) -> Self {
+        let namespaces = components.modules().filter_map(|module| {
+            let package = module.path.strip_prefix(PACKAGES)?;
+            let name = module.name.strip_prefix("Magento_")?;
+            Some((package.to_owned(), name.to_owned()))
+        });
+        Self(namespaces.collect())
+    }
+
+    /// The class in a file of Magento's modules or framework.
+    fn class_in(&self, file: &str) -> Option<String> {
+        let (package, inner) =
+            file.strip_prefix(PACKAGES)?.strip_suffix(".php")?.split_once('/')?;
+        let name = match package {
+            "framework" => "Framework",
+            "framework-amqp" => r"Framework\Amqp",
+            "framework-bulk" => r"Framework\Bulk",
+            "framework-message-queue" => r"Framework\MessageQueue",
+            _ if package.starts_with("module-") => self.0.get(package)?.as_str(),
+            _ => return None,
+        };
+        let is_class =
+            inner.split('/').all(|part| part.starts_with(|c: char| c.is_ascii_uppercase()));
+        is_class.then(|| format!(r"{NAMESPACE}{name}\{}", inner.replace('/', r"\")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_keeps_its_namespace_beside_a_path_that_only_ends_like_it() {
+        let place = Place::new("app/code/Acme/Tea/Plugin/Magento/Quote/Model/Quote.php", 9);
+        let short =
+            |fact: &str| Form::Short.render(&Line::new(fact).at(&place), &StockModules::default());
+        let other = r"Magento\Quote\Model\Quote::save";
+        assert_eq!(short(other), format!("{other} @ {place}"));
+        let own = r"Acme\Tea\Plugin\Magento\Quote\Model\Quote::afterSave";
+        assert_eq!(short(own), format!("Quote::afterSave @ {place}"));
+    }
 }
