@@ -95,7 +95,10 @@ impl Content {
         let Some(text) = masked.or(edited) else { return self };
         let is_as_on_disk = blake3::hash(self.text.as_bytes()) == self.hash;
         let masks = stars(&self.text, &text).filter(|_| is_as_on_disk);
-        Self { hash: blake3::hash(text.as_bytes()).into(), text, masked: true, masks, ..self }
+        // The mark bears on the file's record and facts, so a change of it must change the hash.
+        let mark = if self.has_bom { "\u{feff}" } else { "" };
+        let hash = blake3::hash([mark, text.as_str()].concat().as_bytes()).into();
+        Self { hash, text, masked: true, masks, ..self }
     }
 }
 

@@ -1,6 +1,7 @@
 //! An update that is told which files were saved, and so needs no walk.
 
 use std::collections::BTreeSet;
+use std::fs::Metadata;
 
 use anyhow::Result;
 use magesnap_format::{FileRef, Manifest, Role, Scope, Segment, Snapshot, Store};
@@ -81,7 +82,11 @@ fn are_plain_edits(
 ) -> Result<bool> {
     for path in saved {
         let is_plain = match (last.file(path)?, options.root.join(path).symlink_metadata()) {
-            (Some(_), Ok(found)) => found.is_file(),
+            (Some(file), Ok(found)) => {
+                found.is_file()
+                    && !has_other_names(&found)
+                    && !walk::may_be_too_large(&file.class, found.len())
+            }
             (None, Err(_)) => last.skipped_at(path)?.is_none(),
             _ => false,
         };
@@ -90,4 +95,15 @@ fn are_plain_edits(
         }
     }
     Ok(true)
+}
+
+/// An edit raises no event for the file's other hard links.
+#[cfg(unix)]
+fn has_other_names(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &Metadata) -> bool {
+    false
 }

@@ -169,6 +169,12 @@ impl<'a> Classifier<'a> {
     }
 }
 
+/// Whether a walk may leave out a file of this class for its size.
+pub fn may_be_too_large(class: &FileClass, size: u64) -> bool {
+    let limit = if class.own { MAX_OWN_TEXT } else { MAX_DEPENDENCY_TEXT };
+    class.language == Language::Text && size > limit
+}
+
 /// Also a `LICENSE` or a `README` without an ending.
 fn is_prose(path: &str, language: Language) -> bool {
     let name = split(path).1;

@@ -29,8 +29,8 @@ use magesnap_format::records::finding::Finding;
 use magesnap_format::records::php::Expression;
 pub(crate) use magesnap_lookup::paths::{inside, resolve};
 
-pub(crate) use self::classify::is_test_outside_components;
 use self::classify::{Classifier, Ownership};
+pub(crate) use self::classify::{is_test_outside_components, may_be_too_large};
 use self::composer::Composer;
 use self::gitignore::Gitignores;
 pub(crate) use self::links::is_package_place;

@@ -143,6 +143,7 @@ pub fn is_ignore_file(name: &str) -> bool {
 /// Whether a walk may depend on this file, judged without knowing where the root is.
 pub fn may_read(folder: &Path, name: &str) -> bool {
     passed_over::reason(name).is_none()
+        || name.starts_with(".env")
         || EXPORT_FOLDERS.iter().any(|exports| folder.ends_with(exports))
 }
 

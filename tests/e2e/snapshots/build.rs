@@ -160,6 +160,32 @@ fn so_does_a_watch_which_takes_a_plain_save_without_a_walk() {
     CHANGES.iter().for_each(|change| catches_up(change(&shop)));
 }
 
+#[test]
+fn a_watch_walks_after_a_save_that_bears_on_more_than_the_file_s_text() {
+    let shop = Shop::new();
+    shop.write("deploy/data.json", "[]").write("deploy/live.yml", "a: 1");
+    #[cfg(unix)]
+    fs::hard_link(shop.root.join("deploy/live.yml"), shop.root.join("deploy/same.yml")).unwrap();
+    let watch = Running::start(shop.command("magesnap").args(["watch", "--no-vectors"]));
+    watch.says("Indexed");
+    let too_large = "1,\n".repeat(400_000);
+    let saves =
+        [("deploy/data.json", too_large.as_str()), (".env", "A=1"), ("deploy/live.yml", "a: 2")];
+    for (path, text) in saves {
+        fs::write(shop.root.join(path), text).unwrap();
+        let full = manifest_of_a_full_build(&shop, &["--no-vectors"]);
+        eventually(|| manifest(&shop.snapshot) == full);
+    }
+}
+
+#[test]
+fn an_update_sees_a_byte_order_mark_come_to_a_masked_file() {
+    let (shop, code) = (Shop::new(), "<?php $url = 'https://tea:oolong@example.com';");
+    shop.write(BALANCE, code).index();
+    shop.write(BALANCE, format!("\u{feff}{code}")).index();
+    assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(&shop, &["--no-vectors"]));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4, max_shrink_iters: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
