@@ -58,14 +58,21 @@ const SHAPES: &[&str] = &[
 
 /// More for the files that Magento does not read, such as shell scripts.
 const COMMANDS: &[&str] = &[
-    r#"(?:mysql|mariadb)[a-z]*[ \t][^\n]{0,200}?[ \t]-p("[^$"][^"\n]*"|'[^'\n]*'|[^\s$"]\S*)"#,
+    r#"(?:mysql|mariadb)[a-z]*[ \t](?:\\\r?\n|[^\n]){0,200}?[ \t]-p("[^$"][^"\n]*"|'[^'\n]*'|[^\s$"]\S*)"#,
+    r#"(?:mysql|mariadb)[a-z]*",[^\n]*?"-p([^$"\n]+)""#,
+    r#"SSHPASS=["']?([^\s$"']+)"#,
     r#"(?:sshpass[ \t]+-p|redis-cli[ \t][^\n]{0,100}?-a|login[ \t][^\n]{0,100}?-p)[ \t]+([^\s$]\S*)"#,
     r#"[ \t](?:-u|--user)[ \t=]*["']?[\w.@-]+:([^\s$"']{5,})"#,
-    r"(?:http-basic|bearer|(?:github|gitlab|bitbucket)-(?:oauth|token))\.\S+[ \t]+([^\s$][^\r\n]*)",
+    r"(?:http-basic|bearer|(?:github|gitlab|bitbucket)-(?:oauth|token))\.\S+[ \t]+(?:\\\r?\n[ \t]*)?([^\s$\\](?:\\\r?\n[ \t]*[^\s&]|[^\r\n])*)",
     r"config:sensitive:set[ \t]+(?:-\S+[ \t]+)*\S+[ \t]+([^\r\n]+)",
     r"core_config_data[^\n]{0,100}?\b(?i:values?)\b([^\r\n]*['\x22][^\r\n]*)",
     r"(?i:identified\s+(?:with\s+\w+\s+)?by|\bpassword)\s+'([^'\n]+)'",
     r"(?:Bearer|Basic)[ \t]+([\w.~+/-]{6,}[0-9=][\w.~+/=-]*)",
+    // A header or a variable of nginx or Apache.
+    r#"(?:(?:_set_header|Header[ \t]+set)[ \t]+|set[ \t]+\$)[\w-]*(?i:secret|token|password|api[_-]?key)[ \t]+["']?([^\s$%"'=;][^\s"';]*)"#,
+    // The default of a variable of Terraform.
+    r#"variable[ \t]+"\w*(?:password|secret|token|key)"[ \t]*\{[^}]*?default[ \t]*=[ \t]*"([^"\n]+)""#,
+    r#"newrelic\.license[ \t]*=[ \t]*["']?(\w{20,})"#,
     r"\$(?:apr1|2[aby]|[156]|argon2i?d?)\$([\w./$=,+]{20,})",
 ];
 

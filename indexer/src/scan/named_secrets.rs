@@ -25,10 +25,11 @@ const CODE: &[&str] = &[
 const SURE_WORDS: &[&str] = &[
     "password", "passwd", "passphrase", "passcode", "secret", "token", "credential", "apikey",
     "accesskey", "authkey", "secretkey", "privatekey", "licensekey", "authorization", "bearer",
-    "oauth", "requirepass", "masterauth",
+    "oauth", "requirepass", "masterauth", "dbpass",
 ];
 /// These count only as whole words. In code they must follow one of [`KINDS_OF_KEY`].
-const DOUBTFUL_WORDS: &[&str] = &["key", "pass", "pwd", "salt", "auth", "hmac", "dsn", "webhook"];
+const DOUBTFUL_WORDS: &[&str] =
+    &["key", "pass", "pw", "pwd", "salt", "auth", "hmac", "dsn", "webhook"];
 #[rustfmt::skip]
 const KINDS_OF_KEY: &[&str] = &[
     "access", "admin", "api", "app", "auth", "client", "consumer", "crypt", "db", "encryption", "hmac",
@@ -48,7 +49,7 @@ static TRANSLATIONS: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static HINTS: LazyLock<Regex> = LazyLock::new(|| {
-    regex("(?i-u)pass|pwd|secret|token|credential|key|salt|auth|bearer|hmac|dsn|webhook")
+    regex("(?i-u)pass|pwd|_pw|secret|token|credential|key|salt|auth|bearer|hmac|dsn|webhook")
 });
 /// From a name to its value, which may follow as the `value` of a pair, or after a type.
 static ASSIGNS: LazyLock<Regex> = LazyLock::new(|| {
@@ -59,6 +60,8 @@ static ASSIGNS: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The same for the first of two arguments, as in `getenv("DB_PASSWORD", "default")`.
 static NEXT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A["'],[ \t]*"#));
+/// What a formatter puts before a long string.
+static WRAPPED: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A(\(?\r?\n[ \t]*)["'`]"#));
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r#"(?s)\A(?:"""(.*?)(?:"""|\z)|'''(.*?)(?:'''|\z)|[@bru]?"((?:[^"\\\n]|\\.)*)"|[bru]?'((?:[^'\\\n]|\\.|'')*)'|`([^`\n]*)`)"#,
@@ -133,14 +136,20 @@ impl<'t> Finder<'t> {
     /// Reads the value of the name that lies between `start` and `done`, if it has a secret one.
     fn after_name(&mut self, start: usize) {
         let (before, name, rest) = (&self.text[..start], &self.text[start..self.done], self.rest());
-        let Some(sign) = sign(name).filter(|it| *it == Sign::Sure || !self.is_code) else { return };
-        let is_argument = before.ends_with("(\"") || before.ends_with("('");
+        let counts = |sign: &Sign| *sign == Sign::Sure || !self.is_code || name == "pass";
+        let Some(sign) = sign(name).filter(counts) else { return };
+        let is_listed_option = name.starts_with("--") && before.ends_with(['"', '\'']);
+        let is_argument = is_listed_option || before.ends_with("(\"") || before.ends_with("('");
         let separator =
             ASSIGNS.find(rest).or_else(|| NEXT_ARGUMENT.find(rest).filter(|_| is_argument));
         let lead = before.trim_end_matches([' ', '\t', '-', '"', '\'']);
         let starts_line = lead.is_empty() || lead.ends_with('\n');
         if let Some(separator) = separator {
             self.done += separator.end();
+            // Below a key of YAML is a block, and below a signature in Python its docstring.
+            if (self.is_code || !starts_line) && !rest.starts_with(')') {
+                self.done += WRAPPED.captures(self.rest()).map_or(0, |found| found[1].len());
+            }
             // A bare `key` is more often that of a cache or a list.
             if name.eq_ignore_ascii_case("key") && !is_random(self.word())
                 || self.quoted(name)
@@ -154,6 +163,10 @@ impl<'t> Finder<'t> {
                     if sign == Sign::Sure || !word.is_empty() {
                         self.block(start - lead.len());
                     }
+                }
+                "#" if starts_line && sign == Sign::Sure => {
+                    self.take_until(&['\r', '\n']);
+                    self.block(start - lead.len());
                 }
                 word if name.starts_with('-') || is_harmless(word) => self.take(word.len()),
                 _ => self.take_until(&['\r', '\n']),

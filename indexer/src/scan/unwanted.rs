@@ -17,7 +17,7 @@ static WIRED: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"(?:^|[^.0-9A-Za-z_])define\(\s*["']|["']Magento_"#));
 static SQL_ROWS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?mi)^[ \t]*(?:(?:INSERT|REPLACE)\s+(?:IGNORE\s+)?INTO\s|UPDATE\s+\S+\s+SET\s|COPY\s.*FROM stdin)",
+        r"(?mi)^[ \t]*(?:(?:INSERT|REPLACE)\s+(?:IGNORE\s+)?INTO\s|UPDATE\s+\S+\s+SET\s|COPY\s.*FROM stdin|INSERT\s+\[)|;[ \t]*INSERT\s+INTO\s",
     )
 });
 static KUBERNETES_SECRET: LazyLock<Regex> =

@@ -60,6 +60,9 @@ fn files_that_may_be_secret_as_a_whole_stay_out() {
         ("backup.txt", "COPY customer (email) FROM stdin;\nhush", "rows of a database"),
         ("k8s/db.yaml", "kind: Secret\ndata:\n  url: hush", "Kubernetes"),
         ("customers.ndjson", "hush", "data"),
+        ("export/CUSTOMERS.CSV", "hush", "data"),
+        ("line.sql", "SET NAMES utf8; INSERT INTO customer VALUES ('hush');", "rows of a database"),
+        ("erp.sql", "INSERT [dbo].[customer] VALUES ('hush')", "rows of a database"),
         ("local.yml", "host: hush", ".gitignore"),
     ];
     let files =
