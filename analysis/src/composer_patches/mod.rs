@@ -63,6 +63,11 @@ pub struct Patched {
     pub place: Place,
 }
 
+/// Whether the snapshot has any patch file. Unlike [`all`], this opens no segment.
+pub fn has_files(shop: &Shop<'_>) -> bool {
+    shop.snapshot.manifest().count("patch_files") > 0
+}
+
 /// In the order in which they are applied.
 pub fn all(shop: &Shop<'_>) -> Result<Arc<Vec<ComposerPatch>>> {
     shop.cached(|| {

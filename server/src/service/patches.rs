@@ -14,7 +14,7 @@ const NAMED_METHODS: usize = 4;
 
 /// One line, if any of the files is patched or is to be.
 pub(super) fn note(shop: &Shop<'_>, cited: &IndexSet<String>) -> Result<Option<String>> {
-    if !has_patch_files(shop) {
+    if !composer_patches::has_files(shop) {
         return Ok(None);
     }
     let patches = composer_patches::all(shop)?;
@@ -32,7 +32,7 @@ pub(super) fn note(shop: &Shop<'_>, cited: &IndexSet<String>) -> Result<Option<S
 
 /// Adds `patches`, if any `file` in the answer is patched or is to be.
 pub(super) fn mark_json(shop: &Shop<'_>, answer: &mut Value) -> Result<()> {
-    if !has_patch_files(shop) {
+    if !composer_patches::has_files(shop) {
         return Ok(());
     }
     let patches = composer_patches::all(shop)?;
@@ -56,11 +56,6 @@ pub(super) fn mark_json(shop: &Shop<'_>, answer: &mut Value) -> Result<()> {
         fields.insert("patches".to_owned(), marks.into());
     }
     Ok(())
-}
-
-/// The manifest tells, so that answers about the wiring of a shop without any open no segment.
-fn has_patch_files(shop: &Shop<'_>) -> bool {
-    shop.snapshot.manifest().count("patch_files") > 0
 }
 
 fn touching<'p>(

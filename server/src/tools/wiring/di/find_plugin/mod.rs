@@ -2,6 +2,7 @@
 
 mod text;
 
+use magesnap_analysis::composer_patches;
 use magesnap_analysis::di::{
     AskedType, ChainCall, Chains, DOUBT_RULES, PluginDeclaration, as_plugin, explain_obstacle,
     on_subtypes, warnings,
@@ -60,7 +61,7 @@ pub struct OfClass {
     notes: Vec<String>,
     /// The results before paging.
     all: Vec<ChainCall>,
-    /// The file that declares the method.
+    /// The file that declares the method, for the note on its patches.
     defined_in: Option<String>,
 }
 
@@ -137,7 +138,9 @@ fn of_class(shop: &Shop<'_>, given: &str, method: Option<&str>, args: &Args) -> 
     let mut places = built.places();
     places.extend(plugins.iter().map(|plugin| &plugin.place));
     places.extend(plugins.iter().filter_map(|plugin| plugin.sorted_at.as_ref()));
-    let member = method.map(|it| shop.types.method(&built.class, it)).transpose()?.flatten();
+    let may_be_patched = method.filter(|_| composer_patches::has_files(shop));
+    let member =
+        may_be_patched.map(|it| shop.types.method(&built.class, it)).transpose()?.flatten();
     Ok(OfClass {
         defined_in: member.map(|it| it.owner.file.clone()),
         page: args.paging.page(here.calls.clone(), 200),
