@@ -76,10 +76,18 @@ fn receivers(open: &OpenFile<'_, '_>, method: Spelling<'_>) -> Result<Vec<String
     let mut classes = Vec::new();
     for body in code.bodies.iter().filter(|it| it.name.is_empty() || it.lines.contains(method.line))
     {
-        let callbacks = match method.role {
-            NameRole::Callback => callers::callbacks(code, body, |name| name == method.name),
-            _ => Vec::new(),
-        };
+        let mut callbacks = Vec::new();
+        if method.role == NameRole::Callback {
+            let is_namesake = |it: &Spelling<'_>| {
+                it.role == method.role && it.name == method.name && body.lines.contains(it.line)
+            };
+            let written = shop.snapshot.spellings(open.file)?.iter().filter(is_namesake).count();
+            callbacks = callers::callbacks(code, body, |name| name == method.name);
+            // They have no offsets, so they tell of this string only if none is left out.
+            if callbacks.len() < written {
+                callbacks.clear();
+            }
+        }
         let calls = body.calls.iter().filter(|call| call.offset == Some(method.span.start));
         for call in calls.chain(&callbacks) {
             let context = Context::new(code, body).in_file(&open.file.path);

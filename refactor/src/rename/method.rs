@@ -64,10 +64,13 @@ pub fn rename(draft: &mut Draft<'_>, old: &MemberName, new: &str) -> Result<()> 
     let is_other = |(it, _, meanings): &(&Occurrence<'_>, _, Vec<_>)| {
         it.is_declaration() && it.form == Form::Whole && !meanings.contains(&Means::Yes)
     };
-    let is_only = foreign.is_empty()
+    let mut is_only = foreign.is_empty()
         && shop.snapshot.components()?.is_whole_shop()
         && !MAGIC.iter().any(|it| name.starts_with(it))
         && !places.iter().any(is_other);
+    for it in places.iter().flat_map(|(_, place, _)| place.iter()) {
+        is_only = is_only && !may_leave_shop(shop, it)?;
+    }
 
     for (it, place, meanings) in places {
         let is_hook = matches!(it.form, Form::Hook(_));
@@ -99,6 +102,17 @@ pub fn rename(draft: &mut Draft<'_>, old: &MemberName, new: &str) -> Result<()> 
 
 fn method_of<'o>(occurrence: &'o Occurrence<'_>) -> Option<&'o MemberName> {
     if let Symbol::Method(method) = &occurrence.symbol { Some(method) } else { None }
+}
+
+/// Whether it may call a class whose methods no file declares, such as PHP's `SoapClient`.
+fn may_leave_shop(shop: &Shop<'_>, call: &Occurrence<'_>) -> Result<bool> {
+    let Some(method) = method_of(call).filter(|_| call.form == Form::Whole) else {
+        return Ok(false);
+    };
+    if method.class.is_empty() {
+        return Ok(call.file.text()?.contains("Soap"));
+    }
+    Ok(shop.types.entry(&method.class)?.is_none())
 }
 
 fn ensure_wraps_no_other(

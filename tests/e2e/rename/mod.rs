@@ -4,6 +4,7 @@ mod classes;
 mod files;
 mod ids;
 mod members;
+mod unproved;
 mod writer;
 
 use std::fs;

@@ -127,6 +127,11 @@ pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declar
             }
         }
         php::respell(draft, shop, file, text, &in_code)?;
+        for (old, new) in &mapping.classes {
+            if file.class.own && !in_code.is_empty() && short_name(old) != short_name(new) {
+                php::doubt_comments(draft, file, text, &in_code, short_name(old));
+            }
+        }
         for class in file.facts(&SYMBOLS)?.types {
             let new = mapping.class(shop, &class.name)?;
             declared.extend(new.map(|new| Declared { file, old: class.name, new }));

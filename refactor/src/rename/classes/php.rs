@@ -4,6 +4,7 @@ use magesnap_analysis::{Shop, classes};
 use magesnap_format::FileRef;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::spelling::{NameKind, NameRole, Spelling};
+use magesnap_indexer::scan::php::{TokenKind, Tokens};
 
 use super::imports::{Import, Scope, first_part};
 use super::mapping::{inside, namespace_of, written_like};
@@ -34,6 +35,26 @@ pub fn respell<'a>(
         }
     }
     Ok(())
+}
+
+/// Lists each `word` in a comment that is none of `names`, such as the type of a rare tag.
+pub fn doubt_comments<'a>(
+    draft: &mut Draft<'a>,
+    file: FileRef<'a>,
+    text: &str,
+    names: &[Name<'_>],
+    word: &str,
+) {
+    let word = pattern(&format!(r"[^\w\\$]({})\b", regex::escape(word)));
+    let tokens = Tokens::read(text);
+    for comment in tokens.aside.iter().filter(|it| it.kind == TokenKind::Comment) {
+        for span in matches(&word, comment.text) {
+            let span = span.moved_by(comment.start as u32);
+            if names.iter().all(|(name, _)| !name.span.touches(span.start)) {
+                draft.doubt(file, span);
+            }
+        }
+    }
 }
 
 fn opens((spelling, _): &Name<'_>) -> bool {
@@ -79,10 +100,12 @@ impl<'p> Part<'p, '_> {
                 }
             }
         }
-        if let Some((declaration, _)) = namespace.filter(|_| new.namespace != old.namespace) {
+        if let Some((declaration, mapped)) = namespace.filter(|_| new.namespace != old.namespace) {
             self.write(*declaration, &new.namespace)?;
             let depth = |scope: &Scope| scope.namespace.matches('\\').count();
-            let folder = if depth(&old) == depth(&new) { "" } else { "|__DIR__|__FILE__" };
+            // Only a namespace takes the other files of its folder along.
+            let keeps_paths = *mapped == new.namespace && depth(&old) == depth(&new);
+            let folder = if keeps_paths { "" } else { "|__DIR__|__FILE__" };
             for span in matches(&pattern(&format!("(__NAMESPACE__{folder})")), self.text) {
                 self.draft.doubt(self.file, span);
             }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use itertools::Itertools;
 use magesnap_analysis::references::references;
 use magesnap_analysis::{ClassName, Shop, Symbol, files};
-use magesnap_format::FileRef;
+use magesnap_format::records::file::Language;
 use magesnap_format::records::php::{Modifiers, TypeKind};
 use magesnap_format::records::place::Span;
+use magesnap_format::{FileRef, Scope};
 use magesnap_indexer::scan::php::{Token, TokenKind, Tokens};
 use magesnap_lookup::types::Member;
 use regex::Regex;
@@ -43,10 +44,7 @@ pub fn rename<'a>(
     let span_of = |it: &magesnap_format::records::php::Parameter| it.name_span.map(|it| it.end);
     let declared = constructor.parameters.iter().find(|it| it.name == old).and_then(span_of);
     match constructor.owner.property(old).filter(|it| it.name_span.map(|it| it.end) == declared) {
-        Some(property) => {
-            let is_private = property.modifiers.has(Modifiers::PRIVATE);
-            rename_property(draft, shop, constructor, is_private, old, new)
-        }
+        Some(property) => rename_property(draft, shop, constructor, property.modifiers, old, new),
         None => Ok(()),
     }
 }
@@ -63,7 +61,7 @@ fn extent(tokens: &Tokens<'_>, method: &Member) -> Range<usize> {
 
 /// Without the `$`. Those in comments and inside strings count.
 fn variables(tokens: &Tokens<'_>, extent: &Range<usize>, name: &str) -> Vec<Span> {
-    let variable = pattern(&format!(r"(?:^|[^\\:])\$\{{?({})\b", regex::escape(name)));
+    let variable = pattern(&format!(r"\$\{{?({})\b", regex::escape(name)));
     let code = tokens.code.iter().enumerate().filter(|(at, token)| match token.kind {
         TokenKind::Variable => tokens.before(*at, 1).text != "::",
         _ => interpolates(token),
@@ -81,20 +79,37 @@ fn interpolates(token: &Token<'_>) -> bool {
     }
 }
 
+/// `pattern` starts with a `$`, which must be neither escaped nor that of a static property.
 fn within(token: &Token<'_>, pattern: &Regex) -> impl Iterator<Item = Span> + use<> {
-    let start = token.start as u32;
-    matches(pattern, token.text).into_iter().map(move |span| span.moved_by(start))
+    let (start, mut spans) = (token.start as u32, matches(pattern, token.text));
+    spans.retain(|span| {
+        let (before, _) = token.text[..span.start as usize].rsplit_once('$').unwrap_or_default();
+        let is_escaped = (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
+        !(is_escaped || token.kind == TokenKind::Comment && before.ends_with("::"))
+    });
+    spans.into_iter().map(move |span| span.moved_by(start))
+}
+
+/// The positions of the tokens in each anonymous class, which has a `$this` of its own.
+fn anonymous_classes(tokens: &Tokens<'_>) -> Vec<Range<usize>> {
+    let is_class = |at: &usize| tokens.at(*at).is("class") && tokens.before(*at, 1).is("new");
+    let body = |at: usize| {
+        let head = if tokens.at(at + 1).is("(") { closing(tokens, at + 1) } else { at };
+        let open = (head..tokens.code.len()).find(|it| tokens.at(*it).is("{"))?;
+        Some(open..closing(tokens, open))
+    };
+    (0..tokens.code.len()).filter(is_class).filter_map(body).collect()
 }
 
 fn rename_property(
     draft: &mut Draft<'_>,
     shop: &Shop<'_>,
     constructor: &Member,
-    is_private: bool,
+    modifiers: Modifiers,
     old: &str,
     new: &str,
 ) -> Result<()> {
-    let owner = &constructor.owner.name;
+    let (owner, is_private) = (&constructor.owner.name, modifiers.has(Modifiers::PRIVATE));
     let is_inherited = !is_private || constructor.owner.kind == TypeKind::Trait;
     let below = if is_inherited { shop.types.subtypes(owner)? } else { Vec::new() };
     let (mut holders, mut others) = (Vec::new(), Vec::new());
@@ -124,12 +139,24 @@ fn rename_property(
             others.extend(naming.into_iter().map(|it| it.file));
         }
     }
-    let in_string = pattern(&format!(r"(?:^|[^\\])\$this\??->({})\b", regex::escape(old)));
+    // A file may get the object from a call, and so never name its class.
+    if modifiers.is_public() {
+        others.extend(draft.shop.snapshot.files(Scope::All)?.into_iter().filter(|it| {
+            it.class.own && matches!(it.class.language, Language::Php | Language::Template)
+        }));
+    }
+    let in_string = pattern(&format!(r"\$this\??->({})\b", regex::escape(old)));
     for file in files::own_first([holders.clone(), others].concat()) {
         let text = file.text()?;
+        if !text.contains(old) {
+            continue;
+        }
         let tokens = Tokens::read(&text);
-        let is_holder = holders.iter().any(|it| it.path == file.path);
+        let anonymous = anonymous_classes(&tokens);
+        let holds = holders.iter().any(|it| it.path == file.path);
         for (at, token) in tokens.code.iter().enumerate() {
+            let is_anonymous = anonymous.iter().any(|body| body.contains(&at));
+            let is_holder = holds && !is_anonymous;
             let is_read = token.text == old
                 && tokens.before(at, 1).text == "->"
                 && tokens.at(at + 1).text != "(";
@@ -139,7 +166,9 @@ fn rename_property(
             } else if is_read && is_holder && object.text == "$this" {
                 draft.replace(file, token.bytes().into(), new)?;
             } else if is_read
-                && (object.text != "$this" || tokens.code.iter().any(|it| it.is("trait")))
+                && (object.text != "$this"
+                    || is_anonymous
+                    || tokens.code.iter().any(|it| it.is("trait")))
             {
                 draft.doubt(file, token.bytes().into());
             }
