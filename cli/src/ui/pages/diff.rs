@@ -136,9 +136,9 @@ impl Sides<'_> {
                 @if is_one {
                     (self.change(first))
                 } @else {
-                    p.head {
-                        span { (joined(subjects.map(|it| subject(self.citing(it), it)))) }
-                        a href=(visit.with(&filters)) { "List them" }
+                    p {
+                        (joined(subjects.map(|it| subject(self.citing(it), it)))) " "
+                        a.tag href=(visit.with(&filters)) { "list all " (all.len()) }
                     }
                 }
             }

@@ -117,16 +117,21 @@ fn row(visit: Visit<'_>, symbol: &Symbol) -> Markup {
 
 fn best_files(visit: Visit<'_>, query: &str) -> Result<Markup> {
     let ranking = match search::search(visit.shop, &Request { query, ..Request::default() }) {
-        Err(Error::Invalid(why)) => return Ok(html! { p.notice { (prose(&why)) } }),
+        Err(Error::Invalid(_)) => return Ok(no_file(visit, query)),
         ranking => ranking?,
     };
     let (shown, parts) = part(visit, &ranking.files, HITS_PER_PART);
     Ok(html! {
-        @if shown.is_empty() { p.notice { "No file fits these words. Try others." } }
+        @if shown.is_empty() { (no_file(visit, query)) }
         @if !ranking.unknown_words.is_empty() { p.faint { "In no file: " (ranking.unknown_words.join(", ")) } }
         @for &file in shown { (hit(visit, &ranking, file)?) }
         (parts)
     })
+}
+
+fn no_file(visit: Visit<'_>, query: &str) -> Markup {
+    let grep = visit.links.to("tool/grep", &[("pattern", &regex::escape(query))]);
+    html! { p.notice { "No file fits. Try other words, or " a href=(grep) { "find this exact text" } "." } }
 }
 
 fn hit<'a>(visit: Visit<'a>, ranking: &Ranking<'_>, file: FileRef<'a>) -> Result<Markup> {

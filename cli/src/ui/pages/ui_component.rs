@@ -8,6 +8,7 @@ use maud::{Markup, html};
 
 use super::id;
 use crate::ui::page::{Page, rows};
+use crate::ui::parts::findings::prose;
 use crate::ui::parts::names::tag;
 use crate::ui::parts::references;
 use crate::ui::parts::themes::{Themed, choose};
@@ -22,9 +23,7 @@ pub fn view(visit: Visit<'_>, name: &str) -> Result<Page> {
 
     let mut page = Page::about(&symbol, picker);
     let context = owner.context(visit.shop, &design, &owner.root)?;
-    page.list("Pages and data", &context, |Remark { what, place }| {
-        visit.row(html! { (what) }, place)
-    });
+    page.list("Pages and data", &context, |Remark { what, place }| visit.row(prose(what), place));
     page.list("Parts", &owner.root.children, |it| part(visit, it));
     page.list("Settings", &owner.root.settings, |it| setting(visit, it)).fold();
     page.list("Files", &owner.files, |file| visit.path(&Place::new(file, 1)));

@@ -27,13 +27,14 @@ pub fn add(visit: Visit<'_>, page: &mut Page, class: &str, method: Option<&str>)
     }
     let calls = || all.iter().flat_map(|(_, chains)| &chains.calls);
     let mut figures = Vec::new();
-    for method in calls().map(|call| &call.method).unique() {
+    for first in calls().unique_by(|call| &call.method) {
         let calls_in = |area| {
             let calls = all.iter().filter(|it| it.0 == area).flat_map(|it| &it.1.calls);
-            Ok(calls.filter(|call| call.method == *method).collect_vec())
+            Ok(calls.filter(|call| call.method == first.method).collect_vec())
         };
-        let chains = by_area(visit, calls_in)?.into_iter().filter(|(_, calls)| !calls.is_empty());
-        figures.extend(chains.map(|(areas, calls)| figure(visit, class, &areas, &calls)));
+        // An area that switches all of the global plugins off gets the bare method.
+        let chains = by_area(visit, calls_in)?.into_iter().skip_while(|it| it.1.is_empty());
+        figures.extend(chains.map(|(areas, calls)| figure(visit, class, first, &areas, &calls)));
     }
     let idle = all.iter().flat_map(|(_, chains)| &chains.ineffective).unique().collect_vec();
     let body = html! {
@@ -47,9 +48,13 @@ pub fn add(visit: Visit<'_>, page: &mut Page, class: &str, method: Option<&str>)
     Ok(())
 }
 
-/// `calls` is not empty.
-fn figure(visit: Visit<'_>, class: &str, areas: &str, calls: &[&ChainCall]) -> Markup {
-    let ChainCall { method, method_at, .. } = calls[0];
+fn figure(
+    visit: Visit<'_>,
+    class: &str,
+    ChainCall { method, method_at, .. }: &ChainCall,
+    areas: &str,
+    calls: &[&ChainCall],
+) -> Markup {
     let name = visit.link(&Symbol::Method(MemberName::new(class, method)), html! { (method) "()" });
     let core = html! {
         div.box.main { p { span { (name) } @if let Some(at) = method_at { (visit.place(at)) } } }

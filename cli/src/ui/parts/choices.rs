@@ -97,9 +97,11 @@ pub fn by_area<T: PartialEq>(
         Some(area) => vec![(vec![area], value_in(area)?)],
         None => editor::by_area(None, value_in)?,
     };
-    let is_everywhere = visit.area().is_none() && groups.len() == 1;
-    let label = |areas: Vec<Area>| {
-        if is_everywhere { "all areas".to_owned() } else { areas.iter().join(", ") }
+    let is_alone = groups.len() == 1;
+    let label = |areas: Vec<Area>| match (visit.area(), &areas[..]) {
+        (None, [Area::Global]) if is_alone => "all areas".to_owned(),
+        (None, [Area::Global]) => "global and all other areas".to_owned(),
+        _ => areas.iter().join(", "),
     };
     Ok(groups.into_iter().map(|(areas, value)| (label(areas), value)).collect())
 }

@@ -35,6 +35,8 @@ fn next_release() -> Shop {
     );
     let plugin = r#"<type name="Kettle\Checkout\Model\TotalsCalculator">
         <plugin name="tin_deposit" type="Teahouse\Tins\Tin"/></type>"#;
+    let off = r#"<type name="Kettle\Shipping\Api\CarrierInterface">
+        <plugin name="free_shipping" disabled="true"/></type>"#;
     let slip = r#"<preference for="Kettle\Shipping\Api\CarrierInterface"
         type="Kettle\Shipping\Model\Carrier\FlatRtae"/>"#;
     let table = r#"<schema xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
@@ -51,6 +53,7 @@ fn next_release() -> Shop {
         ("etc/events.xml", &config(&event)),
         ("etc/frontend/di.xml", &config(plugin)),
         ("etc/crontab/di.xml", &config(slip)),
+        ("etc/graphql/di.xml", &config(off)),
         ("etc/db_schema.xml", table),
         ("view/frontend/ui_component/tin_listing.xml", grid),
         ("view/frontend/layout/tin_index_index.xml", tins),

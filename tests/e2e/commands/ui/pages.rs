@@ -20,6 +20,11 @@ fn a_class_has_the_chains_of_every_area() {
     let page = |query| words(&site.page(&format!("/class/TotalsCalculator?snapshot=next{query}")));
     assert_holds(&page(""), &["calculate() frontend", "calculate()", "after", "tin_deposit"]);
     assert_holds(&page("&area=global"), &["No plugin runs in global"]);
+
+    let page = words(&site.page("/class/FlatRate?snapshot=next"));
+    let (elsewhere, off) = page.split_once("collectRates() graphql").unwrap();
+    assert_holds(elsewhere, &["global and all other areas", "free_shipping"]);
+    assert!(off.starts_with("collectRates()FlatRate.php"), "{off}");
 }
 
 #[test]
@@ -79,7 +84,7 @@ fn a_comparison_counts_by_kind_and_filters() {
     let all = words(&site.page("/diff?old=live&new=next"));
     assert_holds(
         &all,
-        &["live → next", "By kind", "table 2", "high finding", "low 2 tables added"],
+        &["live → next", "By kind", "table 2", "high 2 findings", "low 2 tables added"],
     );
     let tables = site.page("/diff?old=live&new=next&kind=table");
     assert_holds(&tables, &["2 changes in effect", "/table/tea_tin?snapshot=next"]);
