@@ -31,6 +31,8 @@ pub enum Style {
 #[derive(Debug, Clone)]
 pub enum Link {
     Place(Place),
+    /// A place in a tree, written with the number of its file.
+    Numbered(Place),
     /// The same question, from this offset on.
     Offset(usize),
 }

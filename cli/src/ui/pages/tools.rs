@@ -107,7 +107,7 @@ fn lines(visit: Visit<'_>, answer: &dyn AnyAnswer) -> Markup {
     let mut text = Text::new(BUDGET);
     answer.write_text(&mut text);
     let address = |link: &Link| match link {
-        Link::Place(place) => visit.line_address(place),
+        Link::Place(place) | Link::Numbered(place) => visit.line_address(place),
         Link::Offset(offset) => Some(visit.with(&[("offset", Some(&offset.to_string()))])),
     };
     let line = |line: &Line| {

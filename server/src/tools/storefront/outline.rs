@@ -1,13 +1,14 @@
 //! Trees as indented text: each place is short, and what does not fit is folded away.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use indexmap::IndexSet;
 use magesnap_analysis::layout::MergedArgument;
 use magesnap_format::records::layout::ArgumentKind;
 use magesnap_format::records::place::Place;
 
-use crate::answer::{Text, clip};
+use crate::answer::{Line, Link, Text, clip};
 
 /// Room for the count after a folded row.
 const FOLD_MARK: usize = 12;
@@ -22,13 +23,19 @@ impl Legend {
         Self(files.into_iter().cloned().collect())
     }
 
-    pub fn cite(&mut self, place: &Place) -> String {
-        format!("#{}:{}", self.0.insert_full(place.file.clone()).0 + 1, place.line)
+    /// `line` with the place at its end.
+    pub fn cite(&mut self, line: Line, place: &Place) -> Line {
+        let number = self.0.insert_full(place.file.clone()).0 + 1;
+        line.then(" ").link(format_args!("#{number}:{}", place.line), Link::Numbered(place.clone()))
     }
 
-    /// If the file has a number already.
-    pub fn short_form(&self, place: &Place) -> Option<String> {
-        Some(format!("#{}:{}", self.0.get_index_of(&place.file)? + 1, place.line))
+    /// A row that reads `words @ #3:54`.
+    pub fn fact(&mut self, words: impl Display, place: &Place) -> Line {
+        self.cite(Line::default().then(words).then(" @"), place)
+    }
+
+    pub fn has(&self, file: &str) -> bool {
+        self.0.contains(file)
     }
 
     /// The files after the first `merged` get a heading of their own, unless that is 0.
@@ -53,12 +60,16 @@ pub struct Outline(Vec<Row>);
 
 struct Row {
     depth: usize,
-    text: String,
+    line: Line,
 }
 
 impl Outline {
-    pub fn push(&mut self, depth: usize, text: impl AsRef<str>) {
-        self.0.push(Row { depth, text: clip(text.as_ref(), MAX_ROW_CHARS).into_owned() });
+    pub fn push(&mut self, depth: usize, words: impl Display) {
+        self.push_line(depth, Line::default().then(words));
+    }
+
+    pub fn push_line(&mut self, depth: usize, line: Line) {
+        self.0.push(Row { depth, line: line.clipped(MAX_ROW_CHARS) });
     }
 
     pub fn push_arguments(&mut self, depth: usize, all: &[MergedArgument], legend: &mut Legend) {
@@ -75,16 +86,16 @@ impl Outline {
                 self.push_arguments(depth + 1, items, legend);
                 continue;
             }
-            let was = overridden
-                .last()
-                .map(|it| format!("; was {} @ {}", it.what, legend.cite(&it.place)));
-            let (at, was) = (legend.cite(place), was.unwrap_or_default());
-            match kind {
+            let mut row = match kind {
                 ArgumentKind::String | ArgumentKind::Boolean | ArgumentKind::Number => {
-                    self.push(depth, format!("{name} = {} @ {at}{was}", clip(value, 200)));
+                    legend.fact(format_args!("{name} = {}", clip(value, 200)), place)
                 }
-                _ => self.push(depth, format!("{name} = {kind} {value} @ {at}{was}")),
+                _ => legend.fact(format_args!("{name} = {kind} {value}"), place),
+            };
+            if let Some(it) = overridden.last() {
+                row = legend.cite(row.then(format_args!("; was {} @", it.what)), &it.place);
             }
+            self.push_line(depth, row);
         }
     }
 
@@ -102,11 +113,13 @@ impl Outline {
                 folded[parent] += folded[row] + 1;
             }
         }
-        for (row, Row { depth, text }) in
+        for (row, Row { depth, line }) in
             self.0.iter().enumerate().filter(|(row, _)| is_shown[*row])
         {
             let mark = if folded[row] > 0 { format!(" [+{}]", folded[row]) } else { String::new() };
-            out.line(format_args!("{:depth$}{text}{mark}", ""));
+            let mut line = line.clone().then(mark);
+            line.indent = *depth;
+            out.write(line);
         }
         is_shown.contains(&false)
     }
@@ -147,6 +160,6 @@ impl Outline {
 
 impl Row {
     fn size(&self) -> usize {
-        self.depth + self.text.len() + 1
+        self.depth + self.line.to_string().len() + 1
     }
 }

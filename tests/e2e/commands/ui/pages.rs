@@ -59,6 +59,13 @@ fn the_boxes_of_a_flow_and_the_matches_of_grep_lead_to_their_lines() {
 }
 
 #[test]
+fn the_numbered_places_of_a_tree_lead_to_their_lines() {
+    let page = Site::start().page("/tool/find_layout?handle=checkout_cart_index");
+    let row = page.split_once("cart.summary").unwrap().1.split_once("</p>").unwrap().0;
+    assert_holds(row, &["layout/checkout_cart_index.xml?snapshot=live#L", ">#"]);
+}
+
+#[test]
 fn a_grid_has_its_parts_and_their_classes() {
     let page = Site::start().page("/ui-component/tin_listing?snapshot=next");
     assert_holds(&page, &["Net weight", "/class/Teahouse%5CTins%5CTin?", "tin_listing.xml"]);

@@ -49,9 +49,12 @@ impl Render for BlockDetail {
         {
             if !changes.is_empty() {
                 out.heading(heading);
-                let change = |out: &mut Text, it: &Remark| match legend.short_form(&it.place) {
-                    Some(at) => out.line(format_args!("{} @ {at}", it.what)),
-                    None => fact(out, it),
+                let change = |out: &mut Text, it: &Remark| {
+                    if legend.has(&it.place.file) {
+                        out.write(legend.fact(&it.what, &it.place))
+                    } else {
+                        fact(out, it)
+                    }
                 };
                 out.nested(|out| out.some(changes, LISTED, change));
             }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use magesnap_analysis::layout::{PageLayout, PageRow, Remark};
 use magesnap_format::records::layout::Tag;
 
-use crate::answer::{Text, clip, counted};
+use crate::answer::{Line, Text, clip, counted};
 use crate::tools::storefront::outline::{Legend, Outline};
 
 /// Kept for the line after the tree that says how to see more.
@@ -117,7 +117,7 @@ impl Draft {
             self.outline.push(0, heading);
         }
         for row in rows.iter().filter(|row| row.is_shown) {
-            self.outline.push(row.depth + 1, describe(row, self.detail, &mut self.legend));
+            self.outline.push_line(row.depth + 1, describe(row, self.detail, &mut self.legend));
             if row.is_wanted && self.detail == Detail::Arguments {
                 self.push_values(row);
             }
@@ -130,7 +130,7 @@ impl Draft {
             self.outline.push_arguments(depth + 3, &element.arguments, &mut self.legend);
         }
         for Remark { what, place } in &element.actions {
-            self.outline.push(depth + 2, format!("(action) {what} @ {}", self.legend.cite(place)));
+            self.outline.push_line(depth + 2, self.legend.fact(format!("(action) {what}"), place));
         }
     }
 
@@ -139,15 +139,15 @@ impl Draft {
             self.outline.push(0, heading);
         }
         for Remark { what, place } in remarks {
-            self.outline.push(1, format!("{what} @ {}", self.legend.cite(place)));
+            self.outline.push_line(1, self.legend.fact(what, place));
         }
     }
 }
 
-fn describe(row: &PageRow, detail: Detail, legend: &mut Legend) -> String {
+fn describe(row: &PageRow, detail: Detail, legend: &mut Legend) -> Line {
     let element = &row.element;
     if !row.is_wanted && !row.is_removed && element.detached.is_none() {
-        return element.name.clone();
+        return Line::default().then(&element.name);
     }
     let is_full = detail > Detail::Places;
     let mut parts = vec![element.name.clone()];
@@ -168,14 +168,14 @@ fn describe(row: &PageRow, detail: Detail, legend: &mut Legend) -> String {
     let flags = flags.chain(element.conditions.iter().map(String::as_str));
     parts.extend(flags.map(|flag| format!("[{flag}]")));
 
-    let mut text = format!("{} @ {}", parts.join(" "), legend.cite(&element.place));
+    let mut line = legend.fact(parts.join(" "), &element.place);
     for Remark { what, place } in &element.changes {
         let brief = ["moved", "removed"].into_iter().find(|word| what.starts_with(word));
         let what = if is_full { clip(what, 80) } else { brief.unwrap_or("changed").into() };
-        text += &format!("; {what} {}", legend.cite(place));
+        line = legend.cite(line.then(format_args!("; {what}")), place);
     }
     if let Some(Remark { what, .. }) = &element.detached {
-        text += &format!("; {what}");
+        line = line.then(format_args!("; {what}"));
     }
-    text
+    line
 }

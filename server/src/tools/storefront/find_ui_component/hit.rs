@@ -120,15 +120,15 @@ fn push_component(
         "formElement" | "component" | "class" => format!(" {value}"),
         _ => format!(" {key}={value}"),
     });
-    let mut row = format!("{name}{}{}", kind.unwrap_or_default(), summary.format(""));
-    row += &format!(" @ {}", legend.cite(place));
+    let words = format!("{name}{}{}", kind.unwrap_or_default(), summary.format(""));
+    let mut row = legend.fact(words, place);
     let changes = settings.iter().map(|setting| &setting.place);
     for change in
         changes.filter(|it| !has_settings && it.file != place.file).unique_by(|it| &it.file)
     {
-        row += &format!("; changed {}", legend.cite(change));
+        row = legend.cite(row.then("; changed"), change);
     }
-    outline.push(depth, row);
+    outline.push_line(depth, row);
     if has_settings {
         push_settings(outline, component, depth + 1, legend);
     }
@@ -139,10 +139,11 @@ fn push_component(
 
 fn push_settings(outline: &mut Outline, component: &UiPart, depth: usize, legend: &mut Legend) {
     for UiSetting { key, value, place, overridden } in &component.settings {
-        let mut row = format!("{key} = {} @ {}", clip(value, 200), legend.cite(place));
+        let mut row = legend.fact(format_args!("{key} = {}", clip(value, 200)), place);
         if let Some(ignored) = overridden.last() {
-            row += &format!("; was {} @ {}", clip(&ignored.what, 100), legend.cite(&ignored.place));
+            let was = format!("; was {} @", clip(&ignored.what, 100));
+            row = legend.cite(row.then(was), &ignored.place);
         }
-        outline.push(depth, row);
+        outline.push_line(depth, row);
     }
 }
