@@ -1,14 +1,19 @@
 //! What stands around every page: the search box, the site's links and the choice of snapshot.
 
+use std::time::Duration;
+
 use axum::http::StatusCode;
 use magesnap_analysis::{Deadline, Error};
-use magesnap_server::service::{Service, TIME_LIMIT};
+use magesnap_server::service::Service;
 use maud::{DOCTYPE, Markup, html};
 
 use super::links::Links;
 use super::page::Page;
 use super::visit::{Parameters, Visit};
 use super::{pages, subjects};
+
+/// Longer than a tool's: nobody can ask for less of the first comparison or check of a whole shop.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 pub fn draw(service: &Service, path: &str, mut parameters: Parameters) -> (StatusCode, Markup) {
     parameters.retain(|_, value| !value.trim().is_empty());
