@@ -27,11 +27,14 @@ pub use self::files::PageFiles;
 pub use self::handles::{Handles, handle_names, has_files, opened_by};
 pub use self::page::{HandleFile, PageLayout, PageRow};
 pub use self::statements::{Statement, Statements};
-pub use self::structure::{DUPLICATE_ALIAS, Node, NodeId, Tree};
+pub use self::structure::{DUPLICATE_ALIAS, Node, Tree};
 use crate::Error;
 
 /// Elements may lie this deep inside one another. Magento's own pages reach about fifteen.
 const MAX_DEPTH: usize = 256;
+
+/// A position in [`Tree::nodes`].
+pub type NodeId = usize;
 
 /// A few words, and the line that they are about.
 #[derive(Debug, Clone)]

@@ -7,14 +7,11 @@ use magesnap_format::records::ineffective::Ineffective;
 
 use super::schedule::Schedule;
 use super::siblings::Siblings;
-use super::{MAX_DEPTH, PageFiles, PlacedInstruction, Remark, Side};
+use super::{MAX_DEPTH, NodeId, PageFiles, PlacedInstruction, Remark, Side};
 use crate::Result;
 
 const BROKEN_STRUCTURE: &str = "layout-cycle";
 pub const DUPLICATE_ALIAS: &str = "duplicate-alias";
-
-/// A position in [`Tree::nodes`].
-pub type NodeId = usize;
 
 pub struct Tree<'a> {
     /// By name. Those that the page loses are still here, with the reason.
