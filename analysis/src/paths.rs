@@ -45,10 +45,9 @@ pub fn left_out(shop: &Shop<'_>, path: &str) -> Result<Option<Skipped>> {
             .as_deref()
             .map(|it| Skipped { by_rule: file.by_rule, ..by_rule(it) }));
     }
-    Ok(shop
-        .snapshot
-        .skipped_at(path)?
-        .or_else(|| passed_over::reason(file_name(path)).map(by_rule)))
+    let in_hidden = passed_over::is_hidden(path).then_some("hidden files are not indexed");
+    let by_name = passed_over::reason(file_name(path)).or(in_hidden);
+    Ok(shop.snapshot.skipped_at(path)?.or(by_name.map(by_rule)))
 }
 
 /// The file that `given` names: by its path, by a longer one such as a stack trace's, or by the

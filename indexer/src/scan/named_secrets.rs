@@ -67,11 +67,12 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?s)\A(?:"""(.*?)(?:"""|\z)|'''(.*?)(?:'''|\z)|[@bru]?"((?:[^"\\\n]|\\.)*)"|[bru]?'((?:[^'\\\n]|\\.|'')*)'|`([^`\n]*)`)"#,
     )
 });
-/// A switch, a small number, a version, a variable, a placeholder or a file.
+/// A switch, a small number, a version, a variable, a placeholder, a file, or the colour of a design token.
 static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"\A(?:(?i:true|false|null|none|yes|no|on|off)|\d{1,3}|[\^~>=<]*\d+\.[\dx*]+(?:\.[\dx*]+)?",
         r"|\$[A-Z_][A-Z0-9_]*|\$\{[\w.]+\}|\$?\{\{[^}]*\}\}|\$\(.*\)|%[\w():.]+%|<[\w -]+>",
+        r"|#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|(?:oklch|rgba?|hsla?|var)\([\w\s.,%/-]*\)",
         r"|[\w./:@-]*/[\w.-]+\.[a-z]{2,5}|[-*|]*)\z",
     ))
 });

@@ -45,6 +45,7 @@ fn what_is_left_out_is_no_fault_and_has_a_reason() {
     let bundle = "var a='zeppelin';".repeat(2000);
     let data = "zeppelin\n".repeat(20_000);
     let files = [
+        (format!("{MODULE}/.github/ci.yml"), "zeppelin", "hidden"),
         ("web/yarn.lock".to_owned(), "zeppelin", "a lock file"),
         ("web/package-lock.json".to_owned(), "zeppelin", "a lock file"),
         (format!("{MODULE}/view/frontend/web/js/app.js.map"), "zeppelin", "a source map"),
