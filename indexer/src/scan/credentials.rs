@@ -68,6 +68,15 @@ const COMMANDS: &[&str] = &[
     r"core_config_data[^\n]{0,100}?\b(?i:values?)\b([^\r\n]*['\x22][^\r\n]*)",
     r"(?i:identified\s+(?:with\s+\w+\s+)?by|\bpassword)\s+'([^'\n]+)'",
     r"(?:Bearer|Basic)[ \t]+([\w.~+/-]{6,}[0-9=][\w.~+/=-]*)",
+    r#":([^\s$"'|:]+)["']?[ \t]*\|[ \t]*(?:sudo[ \t]+)?chpasswd"#,
+    r"htpasswd[ \t]+-[a-zA-Z]*b[a-zA-Z]*[ \t]+\S+[ \t]+([^\r\n]+)",
+    r#"lftp[ \t][^\n]{0,100}?-u[ \t]+["']?[^\s,]+,([^\s$"']+)"#,
+    r"change-password[ \t]+\S+[ \t]+([^\s$]\S*)",
+    // A line of `.netrc`, and a user of Redis.
+    r"\blogin[ \t]+\S+[ \t]+password[ \t]+([^\s$]\S*)",
+    r"\buser[ \t]+\S+[ \t]+on[ \t][^\n>]{0,100}>(\S+)",
+    // A variable of Kubernetes whose value comes first.
+    r"\bvalue:[ \t]+([^\r\n]+)\r?\n[ \t]+name:[ \t]+\S*(?:PASSWORD|SECRET|TOKEN|_KEY)",
     // A header or a variable of nginx or Apache.
     r#"(?:(?:_set_header|Header[ \t]+set)[ \t]+|set[ \t]+\$)[\w-]*(?i:secret|token|password|api[_-]?key)[ \t]+["']?([^\s$%"'=;][^\s"';]*)"#,
     // The default of a variable of Terraform.

@@ -27,7 +27,7 @@ const SURE_WORDS: &[&str] = &[
     "accesskey", "authkey", "secretkey", "privatekey", "licensekey", "authorization", "bearer",
     "oauth", "requirepass", "masterauth", "dbpass",
 ];
-/// These count only as whole words. In code they must follow one of [`KINDS_OF_KEY`].
+/// These count only as whole words. In code they must follow one of [`KINDS_OF_KEY`], or have a random value.
 const DOUBTFUL_WORDS: &[&str] =
     &["key", "pass", "pw", "pwd", "salt", "auth", "hmac", "dsn", "webhook"];
 #[rustfmt::skip]
@@ -55,7 +55,7 @@ static HINTS: LazyLock<Regex> = LazyLock::new(|| {
 static ASSIGNS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r#"\A\\?["']?(?:[,\s]+["']?value["']?[ \t]*[:=]"#,
-        r#"|[\])]?[ \t]*(?:(?::[ \t]*&?(?:'static )?| )(?i:str|string)[ \t]*=|=>|[:?!=]?==?|:|\|\||\?\?))[ \t]*"#,
+        r#"|[\])]?[ \t]*(?:(?::[ \t]*&?(?:'static )?| )(?:Readonly<)?(?i:str|string)>?[ \t]*=|=>|[:?!=]?==?|:|\|\||\?\?))[ \t]*"#,
     ))
 });
 /// The same for the first of two arguments, as in `getenv("DB_PASSWORD", "default")`.
@@ -137,8 +137,7 @@ impl<'t> Finder<'t> {
     /// Reads the value of the name that lies between `start` and `done`, if it has a secret one.
     fn after_name(&mut self, start: usize) {
         let (before, name, rest) = (&self.text[..start], &self.text[start..self.done], self.rest());
-        let counts = |sign: &Sign| *sign == Sign::Sure || !self.is_code || name == "pass";
-        let Some(sign) = sign(name).filter(counts) else { return };
+        let Some(sign) = sign(name) else { return };
         let is_listed_option = name.starts_with("--") && before.ends_with(['"', '\'']);
         let is_argument = is_listed_option || before.ends_with("(\"") || before.ends_with("('");
         let separator =
@@ -151,11 +150,10 @@ impl<'t> Finder<'t> {
             if (self.is_code || !starts_line) && !rest.starts_with(')') {
                 self.done += WRAPPED.captures(self.rest()).map_or(0, |found| found[1].len());
             }
-            // A bare `key` is more often that of a cache or a list.
-            if name.eq_ignore_ascii_case("key") && !is_random(self.word())
-                || self.quoted(name)
-                || self.is_code
-            {
+            // A bare `key`, or any in code, is more often that of a cache or a list.
+            let is_vague = name.eq_ignore_ascii_case("key")
+                || self.is_code && sign == Sign::Doubtful && name != "pass";
+            if is_vague && !is_random(self.word()) || self.quoted(name) || self.is_code {
                 return;
             }
             match self.word() {
