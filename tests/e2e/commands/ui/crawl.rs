@@ -41,7 +41,6 @@ fn crawl(site: &Site, kept: &str, limit: usize) -> BTreeSet<String> {
             pending.extend(links(&body));
         }
     }
-    eprintln!("{kept}: {kinds:?}");
     kinds.into_keys().collect()
 }
 

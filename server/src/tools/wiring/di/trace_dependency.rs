@@ -56,7 +56,7 @@ pub struct Dependencies {
     parameters: Option<Vec<Injected>>,
     #[serde(with = "json")]
     aliases: Vec<Alias>,
-    #[serde(with = "json")]
+    #[serde(rename = "losers", with = "json")]
     ineffective: Vec<Ineffective>,
     #[serde(with = "json")]
     areas: Vec<AreaOutcome>,
