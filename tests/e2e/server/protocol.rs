@@ -42,7 +42,7 @@ fn batch_reaches_the_tools_that_core_leaves_out() {
     let mut command = fixture().shop.command("magesnap-server");
     let mut client = Client::connect(command.args(["--tools", "core"])).unwrap();
     let tools = listed_tools(&mut client);
-    assert!((10..=25).contains(&tools.len()), "{} core tools", tools.len());
+    assert!((10..=20).contains(&tools.len()), "{} core tools", tools.len());
     assert!(tools.iter().all(|tool| tool["name"] != "magento_stats"));
     let batch = tools.iter().find(|tool| tool["name"] == "magento_batch").unwrap();
     assert_holds(batch["description"].as_str().unwrap(), &["Not listed: ", "stats, ", "find_js"]);

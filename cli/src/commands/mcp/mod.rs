@@ -31,6 +31,8 @@ use magesnap_indexer::overlay;
 const UPDATE_PATIENCE: Duration = Duration::from_secs(6);
 /// A question waits this long for the first snapshot, which leaves it time to be answered.
 const FIRST_BUILD_PATIENCE: Duration = Duration::from_secs(18);
+/// The rules that `init` writes send an agent to these, so they are listed beside the core tools.
+const NAMED_BY_RULES: [&str; 3] = ["overview", "find_layout", "validate_config"];
 const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
@@ -69,6 +71,9 @@ impl Mcp {
         let (its_mount, budget) = (Arc::clone(&mount), service.options.max_chars);
         let runner = rector::runner(self.rector.rector(), its_mount, options.root.clone(), budget);
         service.tools.push(rector::tool(runner));
+        for tool in &mut service.tools {
+            tool.is_core |= NAMED_BY_RULES.contains(&tool.name);
+        }
         service.keep_fresh();
         thread::spawn(move || keep(&keeper, &mount));
 

@@ -16,7 +16,7 @@ use magesnap_analysis::{Analysis, Error, Result, Shop, paths};
 
 pub fn tool() -> Tool {
     let description = "Call after editing. What Magento would fail on or ignore in PHP, XML and templates, with fixes; first what your edits broke.";
-    Tool::serving("validate_config", description, run).core()
+    Tool::serving("validate_config", description, run)
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]

@@ -16,7 +16,7 @@ use crate::tool::Tool;
 
 pub fn tool() -> Tool {
     let description = "A layout handle's files in merge order and its page's merged tree of containers and blocks. For one block: find_block.";
-    Tool::new("find_layout", description, run).core().with_diagram()
+    Tool::new("find_layout", description, run).with_diagram()
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]

@@ -25,7 +25,7 @@ const LISTED_OFF: usize = 5;
 
 pub fn tool() -> Tool {
     let description = "Start here: the release, themes, own and third-party modules, and what they change in the core, riskiest first. With `theme`, its overrides.";
-    Tool::new("overview", description, run).core()
+    Tool::new("overview", description, run)
 }
 
 #[derive(Deserialize, JsonSchema)]
