@@ -33,8 +33,9 @@ impl<'a> Autoloader<'a> {
 
     /// How early `file` comes among those that could give `class`, if it comes at all.
     pub fn rank(&self, class: &str, file: &str) -> Option<usize> {
-        let mut listed = self.rules.files.iter().chain(&self.rules.classmap);
-        if listed.any(|listed| holds(listed, file)) {
+        // Every module lists a file, so these must be quick to pass over.
+        let is_included = self.rules.files.iter().any(|listed| listed == file);
+        if is_included || self.rules.classmap.iter().any(|listed| holds(listed, file)) {
             return Some(0);
         }
         self.candidates(class).iter().position(|candidate| candidate == file).map(|at| at + 1)
