@@ -10,7 +10,9 @@ pub enum Error {
     #[error("no snapshot at {0}; build one with `magesnap index`, or name its folder")]
     NoSnapshot(PathBuf),
 
-    #[error("{path} is not a valid manifest ({cause}); build or load the snapshot again")]
+    #[error(
+        "{path} is not a valid manifest ({cause}); build or load the snapshot again, or use `index --force`"
+    )]
     BadManifest { path: PathBuf, cause: String },
 
     #[error(

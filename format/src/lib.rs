@@ -10,6 +10,7 @@ mod digest;
 mod error;
 pub mod files;
 mod lazy_blob;
+pub mod linked;
 pub mod manifest;
 pub mod name_index;
 mod packed;

@@ -14,7 +14,8 @@ use crate::{Error, Result, Role};
 /// The newest format that this build reads, and the one that it writes. New tables, fields and
 /// roles need no new number; only a change that an older reader would misread does.
 ///
-/// Format 2 gave declarations, XML and places their spans, and added the files' spellings.
+/// Format 2 gave declarations, XML and places their spans, and added the files' spellings. It also
+/// cuts large linked tables into parts.
 pub const FORMAT: u32 = 2;
 
 pub const MANIFEST_FILE: &str = "manifest.json";
@@ -127,12 +128,21 @@ impl Tier {
 pub struct LinkedEntry {
     #[serde(flatten)]
     pub blob: BlobEntry,
+    /// The runs of rows that were cut from its large tables. The blob says which is which.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<BlobEntry>,
     /// A digest of the code and the release of Magento that made it. Only the same may reuse it.
     pub inputs: String,
     /// A digest of its facts, however they are stored. The stages that read it rest on this.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub content: String,
     pub counts: BTreeMap<String, u64>,
+}
+
+impl LinkedEntry {
+    pub fn blobs(&self) -> impl Iterator<Item = &BlobEntry> {
+        std::iter::once(&self.blob).chain(&self.parts)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -184,15 +194,15 @@ impl Manifest {
         }
 
         let invalid = |cause: String| Error::BadManifest { path: path.to_owned(), cause };
-        let head: Head = serde_json::from_slice(bytes).map_err(|e| invalid(e.to_string()))?;
-        if head.format > FORMAT.into() {
-            return Err(Error::NewerFormat {
-                path: path.into(),
-                found: head.format,
-                known: FORMAT,
-            });
+        let manifest = serde_json::from_slice::<Self>(bytes);
+        let found = match &manifest {
+            Ok(manifest) => manifest.format.into(),
+            Err(_) => serde_json::from_slice::<Head>(bytes).map_or(0, |head| head.format),
+        };
+        if found > FORMAT.into() {
+            return Err(Error::NewerFormat { path: path.into(), found, known: FORMAT });
         }
-        let manifest: Self = serde_json::from_slice(bytes).map_err(|e| invalid(e.to_string()))?;
+        let manifest = manifest.map_err(|cause| invalid(cause.to_string()))?;
         if manifest.format == 0 {
             return Err(invalid("there is no format 0".to_owned()));
         }
@@ -216,7 +226,7 @@ impl Manifest {
 
     /// Every use of a blob. Two uses may have the same content, and so the same file.
     pub fn blobs(&self) -> impl Iterator<Item = &BlobEntry> {
-        let linked = self.linked.iter().map(|linked| &linked.blob);
+        let linked = self.linked.iter().flat_map(LinkedEntry::blobs);
         let segments = self.segments.iter().flat_map(|segment| &segment.blobs);
         linked.chain(segments).chain(self.model.iter().flat_map(|model| &model.blobs))
     }

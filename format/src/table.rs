@@ -80,6 +80,10 @@ impl Tables {
         self.push(table.name, key.as_ref(), value);
     }
 
+    pub(crate) fn of_rows(name: &'static str, rows: Rows) -> Self {
+        Self(BTreeMap::from([(name, rows)]))
+    }
+
     /// Takes in tables that were filled apart, on another thread for example.
     pub fn merge(&mut self, other: Self) {
         for (name, rows) in other.0 {
@@ -92,7 +96,7 @@ impl Tables {
     }
 
     /// Equal for tables that give equal blobs.
-    pub fn digest(&mut self) -> String {
+    pub(crate) fn digest(&mut self) -> String {
         self.sort();
         // BLAKE3 is many times faster on one long run than on many short ones.
         let mut all = Vec::new();
@@ -113,7 +117,7 @@ impl Tables {
     }
 
     fn sort(&mut self) {
-        for rows in self.0.values_mut() {
+        for rows in self.0.values_mut().filter(|rows| !rows.is_sorted_by(|a, b| a.0 < b.0)) {
             rows.reverse();
             rows.sort_by(|a, b| a.0.cmp(&b.0));
             rows.dedup_by(|later, kept| later.0 == kept.0);

@@ -33,9 +33,7 @@ impl<'a> Autoloader<'a> {
 
     /// How early `file` comes among those that could give `class`, if it comes at all.
     pub fn rank(&self, class: &str, file: &str) -> Option<usize> {
-        // Every module lists a file, so these must be quick to pass over.
-        let is_included = self.rules.files.iter().any(|listed| listed == file);
-        if is_included || self.rules.classmap.iter().any(|listed| holds(listed, file)) {
+        if self.is_listed(file) {
             return Some(0);
         }
         self.candidates(class).iter().position(|candidate| candidate == file).map(|at| at + 1)
@@ -44,10 +42,16 @@ impl<'a> Autoloader<'a> {
     /// Whether the rules prove that asking for `class` does not load `file`, which declares it.
     pub fn misses(&self, class: &str, file: &str) -> bool {
         let mut folders = self.rules.psr4.values().chain(self.rules.psr0.values()).flatten();
-        // Nearly every class lies at a candidate, which is far quicker to tell than its rank.
         !self.candidates(class).iter().any(|candidate| candidate == file)
-            && self.rank(class, file).is_none()
+            && !self.is_listed(file)
             && (self.rules.is_dumped || folders.any(|folder| holds(folder, file)))
+    }
+
+    /// Whether its classes are found whatever their names.
+    fn is_listed(&self, file: &str) -> bool {
+        // Every module lists a file, so these must be quick to pass over.
+        self.rules.files.iter().any(|listed| listed == file)
+            || self.rules.classmap.iter().any(|listed| holds(listed, file))
     }
 
     /// The class for which `file` is tried, by the rule with the innermost folder.

@@ -11,6 +11,7 @@ use magesnap_format::records::di::{
 };
 use magesnap_format::records::file::Area;
 use magesnap_format::records::php::{Modifiers, TypeKind};
+use magesnap_format::records::place::Place;
 use magesnap_format::{Record, Result, Snapshot, Table};
 
 pub const NONINTERCEPTABLE: &str = r"Magento\Framework\ObjectManager\NoninterceptableInterface";
@@ -202,14 +203,19 @@ impl<'a> Di<'a> {
     }
 }
 
-/// What a plugin method for `key` meets in `class`.
-pub fn target(types: &Types<'_>, excluded: &Exclusions, class: &str, key: &str) -> Result<Target> {
+/// What a plugin method for `key` meets in `class`. `place` tells where a method stands.
+pub fn target(
+    types: &Types<'_>,
+    excluded: &Exclusions,
+    (class, key): (&str, &str),
+    place: impl Fn(&Member) -> Option<Place>,
+) -> Result<Target> {
     let found = types.method(class, key)?;
     let name = found.as_ref().map_or(key, |method| &method.name).to_owned();
     let obstacle = intercepted_name(types, excluded, class, key)?.err();
     Ok(Target {
         obstacle: obstacle.or((hook_key(&name) != key).then_some(Obstacle::Spelling)),
-        place: found.as_ref().map(Member::place),
+        place: found.as_ref().and_then(place),
         key: key.to_owned(),
         name,
     })

@@ -187,6 +187,6 @@ impl Design<'_> {
             return Ok(false);
         }
         let Some(id) = ViewId::of_file(components, &file) else { return Ok(true) };
-        Ok(self.winner(&id)?.is_some_and(|winner| winner.path == file.path))
+        Ok(self.winning_path(&id)?.is_some_and(|path| path == file.path))
     }
 }

@@ -28,6 +28,8 @@ use magesnap_indexer::build::{BuildOptions, Built, Progress};
 
 /// How often a follower tries to take the lead, and the leader looks where its links lead.
 const TICK: Duration = Duration::from_millis(250);
+/// After two minutes without a save, the model is unloaded.
+const TICKS_TO_REST: u64 = 480;
 
 /// Gives the options for the shop at a root, by its settings as they are now.
 pub type ReadOptions = fn(&Path) -> Result<BuildOptions>;
@@ -80,14 +82,23 @@ impl Keeper {
         self.settle_lead(&mut source, tell)?;
         let mut vectors = Vectors::new(&self.options);
         let (mut builds, mut published) = (Builds::default(), None);
+        let mut idle_ticks = 0_u64;
         loop {
             let Some((pending, progress)) = self.updates.begin_update(TICK, self.progress) else {
                 // While the shop is away the last source stays, and notices its return.
                 self.settle_lead(&mut source, tell).ok();
                 self.updates.look_at_stamps();
-                crate::memory::release();
+                idle_ticks += 1;
+                if idle_ticks == TICKS_TO_REST {
+                    builds.rest();
+                }
+                // Threads that have ended, and the last questions, give their memory back later.
+                if idle_ticks.is_power_of_two() || idle_ticks.is_multiple_of(TICKS_TO_REST / 8) {
+                    crate::memory::release();
+                }
                 continue;
             };
+            idle_ticks = 0;
             let read = (self.read_options)(&self.options.root);
             read.iter().for_each(|options| vectors.follow_options(options));
             // This comes before the build, so that whatever the build does not see is noticed.

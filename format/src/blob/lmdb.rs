@@ -20,7 +20,7 @@ pub(crate) type Database = heed::Database<'static, Bytes, Bytes>;
 
 pub(crate) struct Lmdb {
     env: Env<WithoutTls>,
-    databases: BTreeMap<String, Database>,
+    pub(super) databases: BTreeMap<String, Database>,
 }
 
 impl Lmdb {

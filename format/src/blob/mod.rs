@@ -54,10 +54,21 @@ impl Blob {
         prefix: impl AsRef<[u8]>,
     ) -> Result<Vec<(&[u8], &[u8])>> {
         let prefix = Some(prefix.as_ref()).filter(|it| !it.is_empty()).map(stored_key);
-        let prefix = prefix.as_deref().unwrap_or_default();
+        self.rows_of(table.name, prefix.as_deref().unwrap_or_default())
+    }
+
+    pub(crate) fn table_names(&self) -> Vec<&str> {
         match &self.0 {
-            Storage::File(file) => file.rows(table.name, prefix),
-            Storage::Memory(tables) => Ok(rows_from(tables, table.name, prefix)
+            Storage::File(file) => file.databases.keys().map(String::as_str).collect(),
+            Storage::Memory(tables) => tables.keys().copied().collect(),
+        }
+    }
+
+    /// `prefix` is one of the keys as they are stored.
+    pub(crate) fn rows_of(&self, table: &str, prefix: &[u8]) -> Result<Vec<(&[u8], &[u8])>> {
+        match &self.0 {
+            Storage::File(file) => file.rows(table, prefix),
+            Storage::Memory(tables) => Ok(rows_from(tables, table, prefix)
                 .take_while(|(key, _)| key.starts_with(prefix))
                 .collect()),
         }

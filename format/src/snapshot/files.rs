@@ -14,7 +14,7 @@ use crate::{FileRef, Result, Role, Segment, name_index};
 
 impl Snapshot {
     pub fn segments(&self, scope: Scope) -> Vec<&Segment> {
-        self.note(|| Question::Everything);
+        self.note(Question::Everything);
         self.segments.iter().map(Arc::as_ref).filter(|segment| scope.holds(segment)).collect()
     }
 
@@ -40,14 +40,14 @@ impl Snapshot {
 
     /// The same, by [`Index::key`].
     pub fn files_with_key(&self, key: &[u8], scope: Scope) -> Result<Vec<FileRef<'_>>> {
-        self.note(|| Question::Name(key.to_owned()));
+        self.note(Question::Name(key));
         let segments = self.segments.par_iter().filter(|segment| scope.holds(segment));
         Ok(segments.map(|segment| segment.files_with(key)).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// Those of tests and development packages, or those of all else.
     pub fn type_heads(&self, development: bool) -> Result<Vec<TypeHead>> {
-        self.note(|| Question::TypeHeads { development });
+        self.note(Question::TypeHeads { development });
         let segments = self.segments.par_iter();
         let heads = segments.filter(|it| it.entry.tier.is_development() == development).map(|it| {
             let files = it.files()?.filter(|file| TypeHead::may_be_in(file));
@@ -82,7 +82,16 @@ impl Snapshot {
     }
 
     pub fn file(&self, path: &str) -> Result<Option<FileRef<'_>>> {
-        self.note(|| Question::File(path.to_owned()));
+        self.file_for(path, Question::File(path))
+    }
+
+    pub fn has_file(&self, path: &str) -> Result<bool> {
+        Ok(self.file_for(path, Question::Presence(path))?.is_some())
+    }
+
+    /// For a reader that takes no more from the file than the answer to `question`.
+    pub fn file_for(&self, path: &str, question: Question<'_>) -> Result<Option<FileRef<'_>>> {
+        self.note(question);
         // A tier's segments do not overlap, so each tier has one that could hold the path.
         for tier in self.segments.chunk_by(|a, b| a.entry.tier == b.entry.tier) {
             let after = tier.partition_point(|segment| segment.entry.first_path.as_str() <= path);

@@ -7,18 +7,18 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use crate::lazy_blob::LazyBlob;
+use crate::linked::{LinkedBlobs, LinkedTables};
 use crate::manifest::{LinkedEntry, SegmentEntry};
 use crate::records::component::{COMPONENTS, Components};
 use crate::records::finding::{FINDINGS_TABLE, Finding};
-use crate::trace::{Question, Trace};
-use crate::{Blob, Error, Manifest, Record, Result, Role, Segment, Table};
+use crate::trace::{Digest, Question, Trace};
+use crate::{Error, Manifest, Record, Result, Role, Segment, Table};
 
 pub struct Snapshot {
     dir: Arc<Path>,
     manifest: Manifest,
     segments: Vec<Arc<Segment>>,
-    linked: Vec<Arc<LazyBlob>>,
+    linked: Vec<Arc<LinkedBlobs>>,
     components: Arc<OnceLock<Components>>,
     trace: Option<Trace>,
 }
@@ -57,10 +57,7 @@ impl Snapshot {
             let known = self.segment(entry).cloned();
             known.unwrap_or_else(|| Arc::new(Segment::new(&self.dir, entry.clone())))
         };
-        let blob = |LinkedEntry { blob, .. }: &LinkedEntry| {
-            let known = self.linked.iter().find(|known| known.entry == *blob).cloned();
-            known.unwrap_or_else(|| Arc::new(LazyBlob::new(&self.dir, blob)))
-        };
+        let blob = |entry: &LinkedEntry| self.blobs_for(entry, [self]);
         let is_same_walk = manifest.linked(Role::SHOP) == self.manifest.linked(Role::SHOP);
         Self {
             dir: Arc::clone(&self.dir),
@@ -70,6 +67,25 @@ impl Snapshot {
             trace: None,
             manifest,
         }
+    }
+
+    /// Adds what link stages have made. What one of `others` has open is shared with it.
+    pub fn extend_linked(&mut self, entries: Vec<LinkedEntry>, others: &[Self]) {
+        for entry in entries {
+            self.linked.push(self.blobs_for(&entry, others));
+            self.manifest.linked.push(entry);
+        }
+    }
+
+    fn blobs_for<'a>(
+        &self,
+        entry: &LinkedEntry,
+        others: impl IntoIterator<Item = &'a Self>,
+    ) -> Arc<LinkedBlobs> {
+        let others = others.into_iter().filter(|other| other.dir == self.dir);
+        let mut all = others.flat_map(|other| other.manifest.linked.iter().zip(&other.linked));
+        let known = all.find(|(known, _)| *known == entry).map(|(_, blobs)| Arc::clone(blobs));
+        known.unwrap_or_else(|| Arc::new(LinkedBlobs::new(&self.dir, entry)))
     }
 
     /// The segment of this entry, if the snapshot has it.
@@ -84,8 +100,9 @@ impl Snapshot {
     }
 
     /// Takes the notes of a [`Self::traced`] snapshot, sorted.
-    pub fn questions(&self) -> Vec<Question> {
-        self.trace.as_ref().map(|trace| trace.questions(&self.manifest)).unwrap_or_default()
+    pub fn questions(&self) -> Vec<Digest> {
+        let roles = self.manifest.linked.iter().map(|entry| entry.blob.role.as_str());
+        self.trace.as_ref().map(|trace| trace.questions(roles)).unwrap_or_default()
     }
 
     /// The segments, to be shared with a later state of the shop.
@@ -93,9 +110,10 @@ impl Snapshot {
         &self.segments
     }
 
-    fn note(&self, question: impl FnOnce() -> Question) {
+    /// Only a [`Self::traced`] snapshot does anything with it.
+    pub fn note(&self, question: Question<'_>) {
         if let Some(trace) = &self.trace {
-            trace.note(question());
+            trace.note(question);
         }
     }
 
@@ -118,7 +136,7 @@ impl Snapshot {
         let segments = self.segments.iter().flat_map(|segment| segment.lazy_blobs());
         self.linked
             .iter()
-            .map(Arc::as_ref)
+            .flat_map(|blobs| blobs.all())
             .chain(segments)
             .try_for_each(|blob| blob.get().map(drop))?;
         self.manifest
@@ -147,11 +165,16 @@ impl Snapshot {
 
 /// Facts that span files.
 impl Snapshot {
-    pub fn linked(&self, role: Role) -> Result<&Blob> {
-        let position = self.linked.iter().position(|blob| blob.entry.is(role));
-        let position = position.ok_or_else(|| Error::MissingCapability(role.0.to_owned()))?;
-        self.trace.iter().for_each(|trace| trace.note_linked(position));
-        self.linked[position].get()
+    pub fn linked(&self, role: Role) -> Result<LinkedTables<'_>> {
+        self.linked_as(role.0)
+    }
+
+    /// By a role as the manifest names it.
+    pub fn linked_as(&self, role: &str) -> Result<LinkedTables<'_>> {
+        let position = self.linked.iter().position(|blobs| blobs.main.entry.role == role);
+        let position = position.ok_or_else(|| Error::MissingCapability(role.to_owned()))?;
+        let trace = self.trace.as_ref().map(|trace| &trace.linked[position]);
+        Ok(LinkedTables { blobs: &self.linked[position], trace })
     }
 
     pub fn get<V: Record>(&self, table: &Table<V>, key: impl AsRef<[u8]>) -> Result<Option<V>> {
@@ -175,6 +198,7 @@ impl Snapshot {
     pub fn components(&self) -> Result<&Components> {
         // This notes the question, even if another snapshot has decoded the answer.
         let blob = self.linked(COMPONENTS.role)?;
+        blob.trace.inspect(|trace| trace.note_all());
         if let Some(components) = self.components.get() {
             return Ok(components);
         }
@@ -191,8 +215,8 @@ impl Snapshot {
     pub fn findings(&self) -> Result<Vec<Finding>> {
         let table = Table::<Vec<Finding>>::new(Role::SHOP, FINDINGS_TABLE);
         let mut findings = Vec::new();
-        for blob in &self.linked {
-            findings.extend(blob.get()?.only(&table)?);
+        for blobs in &self.linked {
+            findings.extend(LinkedTables { blobs, trace: None }.only(&table)?);
         }
         findings.sort();
         findings.dedup();

@@ -11,6 +11,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use foldhash::HashMap;
+
 pub(crate) use self::ownership::check_type;
 use crate::blob::lmdb;
 use crate::digest::Digests;
@@ -28,6 +30,8 @@ const RESUME_DIR: &str = ".resume";
 pub struct Store {
     dir: PathBuf,
     drafts: AtomicU64,
+    /// The blobs here that are known to be sound, by name.
+    sound: HashMap<String, BlobEntry>,
     _lock: File,
 }
 
@@ -39,7 +43,8 @@ impl Store {
             TryLockError::WouldBlock => Error::Locked(dir.to_owned()),
             TryLockError::Error(cause) => Error::writing(dir)(cause),
         })?;
-        let store = Self { dir: dir.to_owned(), drafts: AtomicU64::new(0), _lock: lock };
+        let (drafts, sound) = Default::default();
+        let store = Self { dir: dir.to_owned(), drafts, sound, _lock: lock };
         store.clear(DRAFTS_DIR, is_number);
         for folder in [BLOBS_DIR, DRAFTS_DIR] {
             fs::create_dir_all(dir.join(folder)).map_err(Error::writing(dir))?;
@@ -100,10 +105,15 @@ impl Store {
         Ok(entry)
     }
 
+    /// Spares [`Self::adopt`] from reading blobs of this store that the caller knows to be sound.
+    pub fn trust(&mut self, blobs: impl Iterator<Item = BlobEntry>) {
+        self.sound = blobs.map(|blob| (blob.sha256.clone(), blob)).collect();
+    }
+
     /// Makes a blob of the snapshot at `source`, which may be this one, a sound blob of this store.
     /// Gives `false` if it is damaged there.
     pub fn adopt(&self, source: &Path, entry: &BlobEntry) -> Result<bool> {
-        if entry.check(&self.dir).is_ok() {
+        if self.sound.get(&entry.sha256) == Some(entry) || entry.check(&self.dir).is_ok() {
             return Ok(true);
         }
         if entry.check(source).is_err() {

@@ -1,9 +1,10 @@
 //! Tells what magesnap wrote in a folder from what somebody else keeps there.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use serde_json::{Map, Value};
+use serde::de::IgnoredAny;
 
 use super::{DRAFTS_DIR, LOCK_FILE, RESUME_DIR};
 use crate::files::{entries, refuse_project_links};
@@ -45,7 +46,7 @@ pub(crate) fn check_type(path: &Path, is_expected: fn(&fs::Metadata) -> bool) ->
     }
 }
 
-fn is_manifest(fields: &Map<String, Value>) -> bool {
+fn is_manifest(fields: &BTreeMap<String, IgnoredAny>) -> bool {
     ["format", "tool_version", "segments"].iter().all(|name| fields.contains_key(*name))
 }
 

@@ -35,7 +35,7 @@ use self::stamps::StampCache;
 use crate::cache::{BuildCache, Destination};
 use crate::descriptions::Descriptions;
 use crate::embed::{Embedder, ModelOptions};
-use crate::link::{self, Linked};
+use crate::link::{self, Linked, Linking};
 use crate::walk::{self, Root, Tree, WalkOptions};
 
 #[derive(Debug, Clone)]
@@ -86,16 +86,28 @@ pub fn in_turn(
 
 /// Indexes the shop and publishes its snapshot.
 pub fn build(options: &BuildOptions, progress: &Progress) -> Result<Built> {
+    attempt(options, progress, true).or_else(|error| match error.downcast_ref() {
+        // A failing disk damages a blob without a new stamp.
+        Some(magesnap_format::Error::DamagedBlob { .. }) => attempt(options, progress, false),
+        _ => Err(error),
+    })
+}
+
+fn attempt(options: &BuildOptions, progress: &Progress, trusts_stamps: bool) -> Result<Built> {
     let (pool, root) = (&workers(options)?, Root::saved(&options.root));
     // The walk comes before the lock, so that a wrong root leaves no folder behind.
     options.check_output()?;
     let walked = Walked::new(options, root, pool, progress)?;
-    let store = Store::lock(&options.output)?;
+    let mut store = Store::lock(&options.output)?;
     let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
     let cache = &match options.force {
         true => BuildCache::default(),
         false => BuildCache::gather(&store, options.base.as_deref())?,
     };
+    if let Some(last) = cache.snapshots().first().filter(|_| trusts_stamps) {
+        let sound = pool.install(|| stamps::sound_blobs(store.dir(), last.manifest()));
+        store.trust(sound.into_iter().cloned());
+    }
     let (destination, embedder) = (Destination::Disk(&store), embedder.as_ref());
     let descriptions = &Descriptions::read(&root)?;
     let maker = SegmentMaker { root, destination, cache, embedder, descriptions, progress };
@@ -114,7 +126,7 @@ fn publish(
     progress: &Progress,
 ) -> Result<Manifest> {
     if options.carry_over {
-        carried::add_to(&mut manifest, store)?;
+        carried::add_to(&mut manifest, store);
     }
     progress.enter("publishing");
     progress.check_stop()?;
@@ -206,15 +218,16 @@ fn assemble(
         magento_version: tree.magento_version,
         flags: options.flags.clone(),
         segments,
-        linked: vec![shop.store(Role::SHOP, destination)?],
+        linked: vec![pool.install(|| shop.store(Role::SHOP, cache, destination))?],
         ..Manifest::default()
     });
 
     progress.enter("linking");
-    let draft = pool.install(|| link::early(&draft, cache, destination))?;
+    let mut linking = Linking::new(draft.manifest(), cache, destination);
+    let draft = pool.install(|| linking.early(&draft))?;
     let (settings, settings_written) = settings::segments(maker, &draft, settings, pool)?;
     let draft = settings::added_to(&draft, settings);
-    let draft = pool.install(|| link::late(&draft, cache, destination))?;
+    let draft = pool.install(|| linking.late(&draft))?;
 
     let mut manifest = draft.manifest().clone();
     if let Some(command) = &options.php {

@@ -11,15 +11,17 @@ use super::{BuildOptions, Built, Content, HashedFile, Progress, SegmentMaker, se
 use crate::cache::{BuildCache, Destination};
 use crate::descriptions::Descriptions;
 use crate::embed::Embedder;
-use crate::link;
+use crate::link::Linking;
 use crate::walk::{self, Root};
 
 /// Publishes what [`build`](super::build) would, if `last` was built with the same options and only
 /// the files at `saved` have changed since. Gives nothing where it takes a walk to tell.
+/// `embedder` is that of the options.
 pub fn update_saved(
     options: &BuildOptions,
     last: &Snapshot,
     saved: &BTreeSet<String>,
+    embedder: Option<&Embedder>,
     progress: &Progress,
 ) -> Result<Option<Built>> {
     let is_plain = !options.force && options.php.is_none();
@@ -32,8 +34,7 @@ pub fn update_saved(
     }
     let (pool, root) = (&super::workers(options)?, Root::saved(&options.root));
     let (cache, destination) = (&BuildCache::reading(Some(last)), Destination::Disk(&store));
-    let embedder = options.model.as_ref().map(Embedder::prepare).transpose()?;
-    let (embedder, descriptions) = (embedder.as_ref(), &Descriptions::read(&root)?);
+    let descriptions = &Descriptions::read(&root)?;
     let maker = SegmentMaker { root, destination, cache, embedder, descriptions, progress };
 
     progress.enter("indexing");
@@ -57,21 +58,30 @@ pub fn update_saved(
     progress.enter("linking");
     let linked = Vec::from_iter(last.manifest().linked(Role::SHOP).cloned());
     let draft = last.successor(Manifest { segments, linked, ..last.manifest().clone() });
-    let draft = pool.install(|| link::early(&draft, cache, destination))?;
-    // Any class can make a setting a secret, so all are masked again.
-    let mut files = Vec::new();
-    for segment in settings {
-        let unread = |it: FileRef<'_>| {
-            HashedFile::holding(it.path.clone(), it.class.clone(), Content::default())
-        };
-        files.extend(segment.files()?.map(unread));
-    }
-    let (settings, written) = settings::segments(&maker, &draft, files, pool)?;
+    let mut linking = Linking::new(draft.manifest(), cache, destination);
+    let draft = pool.install(|| linking.early(&draft))?;
+    let has_same_settings = edited.iter().all(|file| !file.segment.entry.tier.has_settings());
+    let (settings, written) = if has_same_settings && linking.has_same_secrets(&draft) {
+        (settings.iter().map(|segment| segment.entry.clone()).collect(), 0)
+    } else {
+        settings::segments(&maker, &draft, unread_files(&settings)?, pool)?
+    };
     let draft = settings::added_to(&draft, settings);
-    let draft = pool.install(|| link::late(&draft, cache, destination))?;
+    let draft = pool.install(|| linking.late(&draft))?;
 
     let manifest = super::publish(options, draft.manifest().clone(), &store, progress)?;
     Ok(Some(Built { manifest, files_written: written + counts.iter().sum::<usize>() }))
+}
+
+fn unread_files(segments: &[&Segment]) -> Result<Vec<HashedFile>> {
+    let unread = |file: FileRef<'_>| {
+        HashedFile::holding(file.path.clone(), file.class.clone(), Content::default())
+    };
+    let mut files = Vec::new();
+    for segment in segments {
+        files.extend(segment.files()?.map(unread));
+    }
+    Ok(files)
 }
 
 /// Whether each is still a file that `last` has, or was an editor's that came and went.

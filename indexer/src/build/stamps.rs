@@ -1,4 +1,4 @@
-//! A disposable cache of content hashes, which spares an update from reading every file.
+//! A disposable cache of content hashes, which spares an update from reading every file and blob.
 //!
 //! It lies in the user's cache folder, because it differs between machines and a snapshot must not.
 
@@ -7,6 +7,8 @@ use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use foldhash::HashMap;
+use magesnap_format::manifest::{BLOBS_DIR, BlobEntry};
+use magesnap_format::{Manifest, encode};
 use rayon::prelude::*;
 
 use crate::cache::ContentHash;
@@ -26,6 +28,44 @@ pub struct StampCache {
     hashes: HashMap<Key, ContentHash>,
 }
 
+pub trait Stamped: Sync {
+    fn path(&self) -> &str;
+    fn stamp(&self) -> Stamp;
+}
+
+impl Stamped for SourceFile {
+    fn path(&self) -> &str {
+        &self.path
+    }
+
+    fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+}
+
+impl Stamped for (&BlobEntry, Stamp) {
+    fn path(&self) -> &str {
+        &self.0.sha256
+    }
+
+    fn stamp(&self) -> Stamp {
+        self.1
+    }
+}
+
+/// Those of the manifest's blobs that are sound in the snapshot at `dir`. Each is read only if it
+/// has a new stamp.
+pub fn sound_blobs<'a>(dir: &Path, manifest: &'a Manifest) -> Vec<&'a BlobEntry> {
+    let at = SystemTime::now();
+    let stamped = |blob: &'a BlobEntry| Some((blob, Stamp::new(&blob.path(dir).metadata().ok()?)));
+    let blobs = Vec::from_iter(manifest.blobs().filter_map(stamped));
+    let digest = |blob: &BlobEntry| blake3::hash(&encode((&blob.blake3, blob.size))).into();
+    let check = |(blob, _): &(&BlobEntry, Stamp)| blob.check(dir).ok().map(|()| digest(blob));
+    let found = StampCache::open(&dir.join(BLOBS_DIR)).hashes(&blobs, at, check);
+    let blobs = blobs.into_iter().map(|(blob, _)| blob).zip(found);
+    blobs.filter(|(blob, found)| *found == Some(digest(blob))).map(|(blob, _)| blob).collect()
+}
+
 struct Entry {
     key: Key,
     /// `None` for a file that cannot be read.
@@ -34,7 +74,7 @@ struct Entry {
 }
 
 impl StampCache {
-    /// The cache of the shop at `root`. It is empty if it cannot be read.
+    /// The cache of the folder `root`. It is empty if it cannot be read.
     pub fn open(root: &Path) -> Self {
         let name = |root: PathBuf| blake3::hash(root.as_os_str().as_encoded_bytes()).to_string();
         Self::at(
@@ -54,20 +94,20 @@ impl StampCache {
     }
 
     /// The hash of each file, from the cache or else from `hash`. The cache is then replaced.
-    pub fn hashes(
+    pub fn hashes<F: Stamped>(
         &self,
-        files: &[SourceFile],
+        files: &[F],
         walked_at: SystemTime,
-        hash: impl Fn(&SourceFile) -> Option<ContentHash> + Sync,
+        hash: impl Fn(&F) -> Option<ContentHash> + Sync,
     ) -> Vec<Option<ContentHash>> {
-        let look_up = |file: &SourceFile| {
-            let key = key(&file.path, file.stamp);
+        let look_up = |file: &F| {
+            let key = key(file.path(), file.stamp());
             let known = self.hashes.get(&key).copied();
             Entry { key, hash: known.or_else(|| hash(file)), is_new: known.is_none() }
         };
         let entries: Vec<Entry> = files.par_iter().map(look_up).collect();
         let settled =
-            entries.iter().zip(files).filter(|(_, file)| has_settled(file.stamp, walked_at));
+            entries.iter().zip(files).filter(|(_, file)| has_settled(file.stamp(), walked_at));
         let settled = settled.map(|(entry, _)| entry);
         if settled.clone().any(|entry| entry.is_new && entry.hash.is_some()) {
             self.save(&Vec::from_iter(settled.filter_map(|entry| Some([entry.key, entry.hash?]))));

@@ -6,8 +6,9 @@ mod inputs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use magesnap_format::linked::Part;
 use magesnap_format::manifest::{BlobEntry, ModelEntry, SegmentEntry, Tier};
-use magesnap_format::{Manifest, Result, Segment, Snapshot, Store, archive};
+use magesnap_format::{Manifest, Result, Role, Segment, Snapshot, Store, archive};
 
 pub use self::destination::Destination;
 pub use self::inputs::{ContentHash, Inputs};
@@ -61,12 +62,27 @@ impl BuildCache {
         &self.snapshots
     }
 
-    /// Keeps a blob of the snapshot at `dir` in `destination`, unless it is damaged there.
-    pub fn keep(&self, dir: &Path, blob: &BlobEntry, destination: Destination<'_>) -> Result<bool> {
-        match destination.store() {
-            Some(store) if !self.is_trusted => store.adopt(dir, blob),
-            _ => Ok(true),
+    /// Keeps blobs of the snapshot at `dir` in `destination`, unless one is damaged there.
+    pub fn keep_all<'a>(
+        &self,
+        dir: &Path,
+        blobs: impl IntoIterator<Item = &'a BlobEntry>,
+        destination: Destination<'_>,
+    ) -> Result<bool> {
+        let Some(store) = destination.store().filter(|_| !self.is_trusted) else { return Ok(true) };
+        blobs.into_iter().try_fold(true, |is_kept, blob| Ok(is_kept && store.adopt(dir, blob)?))
+    }
+
+    /// The blob of a part of a linked table that has just these rows, now kept in `destination`.
+    pub fn part(&self, role: Role, part: &Part, to: Destination<'_>) -> Result<Option<BlobEntry>> {
+        for snapshot in &self.snapshots {
+            if let Some(blob) = snapshot.linked(role).ok().and_then(|it| it.blob_of(part))
+                && self.keep_all(snapshot.dir(), [blob], to)?
+            {
+                return Ok(Some(blob.clone()));
+            }
         }
+        Ok(None)
     }
 
     /// A whole segment that was made from the same inputs, now kept in `destination`. It has the
@@ -82,9 +98,8 @@ impl BuildCache {
             if embedder.is_none() {
                 entry.drop_vectors();
             }
-            let mut kept = entry.blobs.iter().map(|blob| self.keep(dir, blob, destination));
             if entry.embedder.as_deref() == embedder
-                && kept.find(|it| !matches!(it, Ok(true))).transpose()?.is_none()
+                && self.keep_all(dir, &entry.blobs, destination)?
             {
                 return Ok(Some(entry));
             }

@@ -18,6 +18,7 @@ use super::{Linked, Sources, Stage};
 pub const STAGE: Stage = Stage {
     role: ROLE,
     reads: |file| etc::EMAIL_TEMPLATES.reads(file) || file.class.kind == FileKind::Email,
+    takes: Stage::ALL,
     after: &[theme::ROLE],
     link,
 };

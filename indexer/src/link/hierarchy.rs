@@ -21,6 +21,7 @@ const MAX_ALIAS_STEPS: usize = 16;
 pub const PRODUCTION: Stage = Stage {
     role: hierarchy::PRODUCTION.role,
     reads: |_| false,
+    takes: Stage::ALL,
     after: &[],
     link: |shop, out| {
         let declared = link(shop, shop.snapshot.type_heads(false)?, &hierarchy::PRODUCTION, out);
@@ -33,12 +34,17 @@ pub const PRODUCTION: Stage = Stage {
 pub const DEVELOPMENT: Stage = Stage {
     role: hierarchy::DEVELOPMENT.role,
     reads: |_| false,
+    takes: Stage::ALL,
     after: &[],
     link: |shop, out| {
         link(shop, shop.snapshot.type_heads(true)?, &hierarchy::DEVELOPMENT, out);
         Ok(())
     },
 };
+
+pub fn is_role(role: &str) -> bool {
+    [PRODUCTION.role.0, DEVELOPMENT.role.0].contains(&role)
+}
 
 struct Declared {
     key: String,

@@ -1,8 +1,9 @@
 //! Magento's rules: the facts that span files.
 //!
-//! Each [`Stage`] reads the segments and writes one blob. It runs again only when a file that it
-//! declared, or something that it looked up in the snapshot, has changed.
+//! Each [`Stage`] reads the segments and writes one blob. It runs again only when what it takes
+//! from a file that it declared, or something that it looked up in the snapshot, has changed.
 
+mod answers;
 mod changed;
 mod declarations;
 mod di;
@@ -27,7 +28,7 @@ mod unread;
 mod views;
 
 use linker::Linker;
-pub use run::{early, late};
+pub use run::Linking;
 pub use saved::locked_settings;
 pub use stage::{Linked, Sources, Stage};
 

@@ -6,9 +6,12 @@ use magesnap_format::records::component::Components;
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::file::File;
 use magesnap_format::records::finding::Finding;
+use magesnap_format::records::hierarchy::TypeEntry;
+use magesnap_format::records::place::Place;
 use magesnap_format::records::xml::Element;
+use magesnap_format::trace::Question;
 use magesnap_format::{FileRef, Record, Result, Role, Snapshot, Table, Tables};
-use magesnap_lookup::types::Types;
+use magesnap_lookup::types::{Class, Member, Types};
 
 pub struct Stage {
     /// The blob that it writes.
@@ -16,9 +19,16 @@ pub struct Stage {
     /// The files that it is handed, of those outside tests. What it looks up in the snapshot is
     /// noted as it runs.
     pub reads: fn(&File) -> bool,
+    /// All that it learns from one of those, as bytes. An edit that leaves them alone is none to it.
+    pub takes: fn(FileRef<'_>) -> Result<Vec<u8>>,
     /// The stages whose blobs it reads.
     pub after: &'static [Role],
     pub link: fn(&Sources<'_>, &mut Linked) -> Result<()>,
+}
+
+impl Stage {
+    /// For a stage to which any edit of its files may matter.
+    pub const ALL: fn(FileRef<'_>) -> Result<Vec<u8>> = |file| Ok(file.hash.into());
 }
 
 /// The shop, as one stage sees it.
@@ -53,10 +63,26 @@ impl<'a> Sources<'a> {
         Ok(self.file(path).map(|file| file.facts(&XML)).transpose()?.flatten())
     }
 
-    /// The PHP types outside tests.
+    /// The PHP types outside tests. A stage does not run again when one of them only moves in its
+    /// file, so it must take each line or place from the methods below.
     pub fn types(&self) -> &'a Types<'a> {
         debug_assert!(self.stage.after.contains(&super::TYPES), "the stage must come after TYPES");
         self.types
+    }
+
+    pub fn place_of_method(&self, method: &Member) -> Place {
+        self.snapshot.note(Question::Place(&method.owner.file, &method.name));
+        method.place()
+    }
+
+    pub fn place_of_class(&self, class: &Class) -> Place {
+        self.snapshot.note(Question::Place(&class.file, &class.name));
+        class.place()
+    }
+
+    pub fn place_of_entry(&self, entry: &TypeEntry) -> Place {
+        self.snapshot.note(Question::Place(&entry.file, &entry.name));
+        Place::new(&entry.file, entry.line)
     }
 }
 

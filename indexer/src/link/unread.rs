@@ -10,8 +10,13 @@ use magesnap_format::rules::UNREAD_FILE;
 use super::{Linked, Sources, Stage};
 use crate::walk::{is_package_place, is_test_outside_components};
 
-pub const STAGE: Stage =
-    Stage { role: UNREAD_ROLE, reads: |file| file.unread().is_some(), after: &[], link };
+pub const STAGE: Stage = Stage {
+    role: UNREAD_ROLE,
+    reads: |file| file.unread().is_some(),
+    takes: Stage::ALL,
+    after: &[],
+    link,
+};
 
 /// The files whose content can change an answer about any other.
 const WIRING: [&str; 4] = [".php", ".xml", ".graphqls", "requirejs-config.js"];

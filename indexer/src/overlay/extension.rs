@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::patch::{self, Changes};
 use crate::build::{self, BuildOptions, Content, HashedFile};
-use crate::cache::Destination;
+use crate::cache::{BuildCache, Destination};
 use crate::walk::{self, Root, SourceFile, Tree, inside, join};
 
 pub struct Installed {
@@ -80,7 +80,7 @@ pub fn with_extension(options: &BuildOptions, shop: &Snapshot) -> Result<Install
     let components = Components::new(all, host.order_is_assumed, packages);
     let mut walked = build::shop_blob(&components, &skipped, findings);
     walked.tables.put_only(&LOCKED_SETTINGS, &shop.only(&LOCKED_SETTINGS)?);
-    let walked = walked.store(Role::SHOP, Destination::Memory)?;
+    let walked = walked.store(Role::SHOP, &BuildCache::default(), Destination::Memory)?;
     let snapshot = patch::apply(options, shop, changes, Some(walked))?;
     Ok(Installed { snapshot, folder, components: folders })
 }

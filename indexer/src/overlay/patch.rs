@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::build::{self, BuildOptions, HashedFile, Progress, SegmentMaker};
 use crate::cache::{BuildCache, Destination};
 use crate::descriptions::Descriptions;
-use crate::link;
+use crate::link::Linking;
 use crate::walk::Root;
 
 /// The new state of files by tier and path, each holding its content. `None` removes a file.
@@ -52,8 +52,9 @@ pub fn apply(
         segments.sort_by(|a, b| a.key().cmp(&b.key()));
         let linked = Vec::from_iter(walked.or_else(|| base.manifest().linked(Role::SHOP).cloned()));
         let draft = base.successor(Manifest { segments, linked, ..base.manifest().clone() });
-        let draft = link::early(&draft, cache, Destination::Memory)?;
-        let draft = link::late(&draft, cache, Destination::Memory)?;
+        let mut linking = Linking::new(draft.manifest(), cache, Destination::Memory);
+        let draft = linking.early(&draft)?;
+        let draft = linking.late(&draft)?;
         Ok(draft.successor(build::summed_up(draft.manifest().clone())))
     })
 }

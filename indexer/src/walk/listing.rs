@@ -138,7 +138,9 @@ impl Listing {
         match metadata {
             Err(error) => self.lose(path, language, unreadable(&error)),
             Ok(metadata) if !metadata.is_file() => self.lose(path, language, "not a regular file"),
-            Ok(metadata) => self.files.push(Listed { path, language, stamp: stamp(&metadata) }),
+            Ok(metadata) => {
+                self.files.push(Listed { path, language, stamp: Stamp::new(&metadata) })
+            }
         }
     }
 
@@ -209,29 +211,33 @@ fn unreadable(error: &io::Error) -> String {
     format!("cannot be read: {}", error.kind())
 }
 
-#[cfg(unix)]
-fn stamp(metadata: &Metadata) -> Stamp {
-    use std::os::unix::fs::MetadataExt;
-    let nanoseconds = |seconds: i64, rest| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
-    Stamp {
-        size: metadata.len(),
-        modified_ns: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
-        changed_ns: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
-        inode: metadata.ino(),
+impl Stamp {
+    #[cfg(unix)]
+    pub fn new(metadata: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let nanoseconds =
+            |seconds: i64, rest| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
+        Self {
+            size: metadata.len(),
+            modified_ns: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+            changed_ns: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+            inode: metadata.ino(),
+        }
     }
-}
 
-/// Other systems tell neither the inode nor the time of the last change, so creation stands in.
-#[cfg(not(unix))]
-fn stamp(metadata: &Metadata) -> Stamp {
-    let nanoseconds = |time: io::Result<std::time::SystemTime>| {
-        let elapsed = time.ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
-        elapsed.map_or(0, |elapsed| elapsed.as_nanos() as i64)
-    };
-    Stamp {
-        size: metadata.len(),
-        modified_ns: nanoseconds(metadata.modified()),
-        changed_ns: nanoseconds(metadata.created()),
-        inode: 0,
+    /// Other systems tell neither the inode nor the time of the last change, so creation stands in.
+    #[cfg(not(unix))]
+    pub fn new(metadata: &Metadata) -> Self {
+        let nanoseconds = |time: io::Result<std::time::SystemTime>| {
+            let elapsed =
+                time.ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+            elapsed.map_or(0, |elapsed| elapsed.as_nanos() as i64)
+        };
+        Self {
+            size: metadata.len(),
+            modified_ns: nanoseconds(metadata.modified()),
+            changed_ns: nanoseconds(metadata.created()),
+            inode: 0,
+        }
     }
 }

@@ -70,12 +70,15 @@ impl<'a> Design<'a> {
         paths.iter().find_map(|path| self.snapshot.file(path).transpose()).transpose()
     }
 
+    /// Its path, for a link stage that does not rest on what is in the file.
+    pub(crate) fn winning_path(&self, id: &ViewId) -> Result<Option<String>> {
+        let present = |path: String| Ok(self.snapshot.has_file(&path)?.then_some(path));
+        self.candidates(id, None)?.into_iter().find_map(|it| present(it).transpose()).transpose()
+    }
+
     /// Whether there is such a file, or could be in a place that the walk left out.
     pub fn may_have(&self, id: &ViewId) -> Result<bool> {
-        if self.winner(id)?.is_some() {
-            return Ok(true);
-        }
-        Ok(self.left_out(id)?.is_some())
+        Ok(self.winning_path(id)?.is_some() || self.left_out(id)?.is_some())
     }
 
     /// Why the walk left out one of the places where the file could be.

@@ -19,6 +19,7 @@ use magesnap_format::records::hierarchy::{
 };
 use magesnap_format::records::php::{Method, Modifiers, Type, TypeKind};
 use magesnap_format::records::place::Place;
+use magesnap_format::trace::Question;
 use magesnap_format::{Result, Scope, Snapshot};
 
 /// The types above one are followed this far. No real type has a third as many.
@@ -132,7 +133,8 @@ impl<'a> Types<'a> {
 
     fn decode(&self, name: &str) -> Result<Option<Class>> {
         let Some(entry) = self.entry(name)? else { return Ok(None) };
-        let Some(file) = self.snapshot.file(&entry.file)? else { return Ok(None) };
+        let file = self.snapshot.file_for(&entry.file, Question::Declarations(&entry.file))?;
+        let Some(file) = file else { return Ok(None) };
         // Each branch of an `if` may declare one of this name.
         let namesakes = file.facts(&SYMBOLS)?.types.into_iter().filter(|t| t.name == entry.name);
         let declared =

@@ -44,6 +44,49 @@ fn an_edit_inside_a_class_relinks_only_what_looked_at_it() {
 }
 
 #[test]
+fn an_edit_of_a_body_relinks_di_only_if_it_changes_what_di_knows() {
+    let shop = Shop::new();
+    let plugin = "app/code/Teahouse/Loyalty/Plugin/FreeShipping.php";
+    let relinks_di = |body: &str| {
+        let class = "namespace Teahouse\\Loyalty\\Plugin; class FreeShipping";
+        let method = "public function aroundCollectRates($subject, $proceed)";
+        shop.write(plugin, format!("<?php {class} {{ {method} {{ {body} }} }}"));
+        let log = shop.run(&["index", "--no-vectors", "--log-level", "debug"]).succeeds().err;
+        assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(&shop, &["--no-vectors"]));
+        log.contains("linked di ")
+    };
+    assert!(relinks_di("return $proceed();"));
+    assert!(!relinks_di("$subject->log();\nreturn $proceed();"));
+    assert!(relinks_di("$subject->log();\nreturn null;"));
+}
+
+/// The tables of so many classes are stored in parts.
+#[test]
+fn an_update_writes_only_the_parts_of_a_large_table_that_differ() {
+    let shop = Shop::new();
+    let classes = (0..12_000).map(|n| format!("class Tier{n} extends PointsBalance {{}}\n"));
+    let tiers =
+        format!("<?php namespace Teahouse\\Loyalty\\Model;\n{}", String::from_iter(classes));
+    let parts = |shop: &Shop| {
+        let manifest: serde_json::Value = serde_json::from_str(&manifest(&shop.snapshot)).unwrap();
+        let mut linked = manifest["linked"].as_array().unwrap().iter();
+        linked.find(|it| it["role"] == "types").unwrap()["parts"].as_array().unwrap().clone()
+    };
+    let before = parts(shop.write("app/code/Teahouse/Loyalty/Model/Tiers.php", tiers).index());
+    let after =
+        parts(shop.edit(BALANCE, "class PointsBalance", "final class PointsBalance").index());
+    assert!(before.len() > 3);
+    assert_eq!(after.iter().filter(|part| !before.contains(part)).count(), 1);
+    assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(&shop, &["--no-vectors"]));
+
+    let ask = |arguments: &[&str]| shop.run(&[&["query"], arguments].concat()).succeeds().out;
+    for name in ["Tier0", "Tier5000", "Tier9999"] {
+        assert_holds(&ask(&["find_class", &format!("className={name}")]), &["Tiers.php"]);
+    }
+    assert_holds(&ask(&["find_implementors", "interfaceName=PointsBalance"]), &["12000"]);
+}
+
+#[test]
 fn an_archive_from_elsewhere_is_a_base() {
     let (ci, laptop) = (Shop::new(), Shop::new());
     let archive = ci.beside("shop.tar.zst");
@@ -188,6 +231,23 @@ fn an_update_sees_a_byte_order_mark_come_to_a_masked_file() {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4, max_shrink_iters: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    /// A stage that takes a line from a file and does not note it would keep the old one.
+    #[test]
+    fn so_does_one_after_a_file_s_text_has_moved(
+        picks in prop::collection::vec(any::<prop::sample::Index>(), 6),
+    ) {
+        let shop = Shop::new();
+        let listed = shop.index().run(&["query", "list_files", "format=json", "limit=5000"]);
+        let listed: serde_json::Value = serde_json::from_str(&listed.succeeds().out).unwrap();
+        let paths = listed["results"].as_array().unwrap().iter().filter_map(|it| it["path"].as_str());
+        let classes = Vec::from_iter(paths.filter(|path| path.ends_with(".php")));
+        for pick in picks {
+            shop.edit(pick.get::<&str>(&classes), "<?php", "<?php\n").index();
+            let full = manifest_of_a_full_build(&shop, &["--no-vectors"]);
+            prop_assert_eq!(manifest(&shop.snapshot), full);
+        }
+    }
 
     #[test]
     fn updates_in_any_order_equal_a_full_build(

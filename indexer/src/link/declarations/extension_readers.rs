@@ -55,7 +55,7 @@ pub fn find(shop: &Sources<'_>) -> Result<Vec<ExtensionReader>> {
         let aliases = di.aliases(&class, None)?.into_iter();
         let aliases = aliases.filter(|it| it.kind == MentionKind::VirtualType);
         virtual_types.extend(aliases.map(|it| (it.owner, it.place, it.area)));
-        let place = types.entry(&class)?.map(|it| Place::new(&it.file, it.line));
+        let place = types.entry(&class)?.map(|it| shop.place_of_entry(&it));
         classes.extend(place.map(|place| (class, place, Area::Global)));
     }
     let mut readers = Vec::new();

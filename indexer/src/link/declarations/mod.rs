@@ -27,6 +27,7 @@ use super::{Linked, Linker, Sources, Stage, TYPES, settings};
 pub const STAGE: Stage = Stage {
     role: DECLARED,
     reads,
+    takes: Stage::ALL,
     after: &[TYPES, dom::ALIASES.role, DI, SCHEMA, SETTINGS_ROLE, entry_point::ROLE],
     link,
 };

@@ -5,6 +5,7 @@ use magesnap_format::records::di::{ARGUMENTS, Argument, Id, Value};
 use magesnap_format::records::ineffective::Ineffective;
 
 use super::config::{Config, List};
+use super::ids::StoredIds;
 use super::relations::{MAX_DEPTH, NameId, Relations};
 use crate::link::Linked;
 use crate::link::numbers::php_int;
@@ -59,12 +60,15 @@ impl<'a> Arguments<'a> {
         &self.lists[list.0]
     }
 
-    pub fn write(self, out: &mut Linked) {
-        for (argument, id) in self.arguments.iter().zip(0_u32..) {
-            if self.is_used[id as usize] {
+    pub fn write(self, out: &mut Linked) -> StoredIds {
+        let mut ids = StoredIds::default();
+        for (argument, number) in self.arguments.iter().zip(0_u32..) {
+            if self.is_used[number as usize] {
+                let id = ids.assign(number, argument.owner.as_deref().unwrap_or_default());
                 out.put(&ARGUMENTS, id.to_be_bytes(), argument);
             }
         }
+        ids
     }
 
     fn collect(

@@ -2,8 +2,11 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use magesnap_format::records::code::Code;
 use magesnap_format::records::di::{Hook, HookKind, hook_key};
-use magesnap_format::records::php::{Parameter, short_name};
+use magesnap_format::records::facts::{CODE, Facts};
+use magesnap_format::records::php::{Method, Parameter, short_name};
+use magesnap_format::trace::Question;
 use magesnap_format::{Result, Scope};
 use magesnap_lookup::types::{Member, Types};
 
@@ -55,25 +58,40 @@ impl<'a> Hooks<'a> {
             kind,
             method: hook_key(target),
             signature: format!("{}({parameters})", method.name),
-            place: method.place(),
+            place: self.shop.place_of_method(method),
             never_proceeds: kind == HookKind::Around && self.never_proceeds(method)?,
         }))
     }
 
-    /// Whether the body has no way to the callable, which is its second argument. Any use of the
-    /// variable counts, since it may be handed on.
     fn never_proceeds(&self, method: &Member) -> Result<bool> {
+        let path = &method.owner.file;
+        let file = self.shop.snapshot.file_for(path, Question::Proceeding(path))?;
         // The bodies of tests are not read.
-        let body = self.shop.types().body(method)?.filter(|_| !method.owner.file_class.development);
-        let Some((_, body)) = body else { return Ok(false) };
-        let takes_all = body.calls.iter().any(|call| UNNAMED_ACCESS.contains(&call.name.as_str()));
-        let holder = (0..).zip(&method.parameters).find(|(at, it)| *at == 1 || it.variadic);
-        Ok(!takes_all && holder.is_none_or(|(at, _)| body.unused_parameters.contains(&at)))
+        let Some(file) = file.filter(|it| !it.class.development) else { return Ok(false) };
+        Ok(never_proceeds(&file.facts(&CODE)?, &method.owner.name, method))
     }
 }
 
+/// A file's answer to [`Question::Proceeding`].
+pub fn proceeding(facts: &Facts) -> Vec<bool> {
+    let methods = facts.symbols.types.iter().flat_map(|it| it.methods.iter().map(move |m| (it, m)));
+    let arounds = methods.filter(|(_, method)| matches!(aim(method), Some((HookKind::Around, _))));
+    arounds.map(|(class, method)| !never_proceeds(&facts.code, &class.name, method)).collect()
+}
+
+/// Whether the body has no way to the callable, which is its second argument. Any use of the
+/// variable counts, since it may be handed on.
+fn never_proceeds(code: &Code, class: &str, method: &Method) -> bool {
+    let Some(body) = code.position_of(class, method).map(|at| &code.bodies[at]) else {
+        return false;
+    };
+    let takes_all = body.calls.iter().any(|call| UNNAMED_ACCESS.contains(&call.name.as_str()));
+    let holder = (0..).zip(&method.parameters).find(|(at, it)| *at == 1 || it.variadic);
+    !takes_all && holder.is_none_or(|(at, _)| body.unused_parameters.contains(&at))
+}
+
 /// Mirrors `Interception\Definition\Runtime`, which looks at the first five letters alone.
-fn aim(method: &Member) -> Option<(HookKind, &str)> {
+fn aim(method: &Method) -> Option<(HookKind, &str)> {
     let prefix = method.name.get(..5).filter(|_| method.modifiers.is_public())?;
     let kind = *HookKind::ALL.iter().find(|kind| kind.as_str().starts_with(prefix))?;
     Some((kind, method.name.get(kind.as_str().len()..)?))

@@ -10,6 +10,7 @@ mod config;
 mod declarations;
 mod extend;
 mod hooks;
+mod ids;
 mod inheritance;
 mod plugins;
 mod read;
@@ -29,6 +30,8 @@ use self::arguments::Arguments;
 use self::check::Checks;
 use self::config::Config;
 use self::declarations::Declared;
+pub use self::hooks::proceeding;
+use self::ids::StoredIds;
 use self::plugins::Plugins;
 use self::relations::{NameId, Relations};
 use self::scope::Scope;
@@ -39,6 +42,7 @@ use super::{Linked, Sources, Stage, TYPES};
 pub const STAGE: Stage = Stage {
     role: DI,
     reads: |file| etc::DI.reads(file),
+    takes: Stage::ALL,
     after: &[TYPES, DEVELOPMENT.role, dom::ALIASES.role],
     link,
 };
@@ -80,20 +84,27 @@ fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
         setups: &setups,
         plugins: &plugins,
     };
+    let mut interceptions = StoredIds::default();
     let (checked, written) = rayon::join(
         || checks.run(),
         || {
+            let arguments = arguments.write(out);
             for (name, setups) in setups.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
-                out.put(&SETUPS, relations.name(name), setups);
+                let (name, mut setups) = (relations.name(name), setups.clone());
+                for (_, setup) in &mut setups {
+                    setup.arguments.iter_mut().for_each(|id| *id = arguments.of(*id));
+                    setup.interception =
+                        setup.interception.map(|id| interceptions.assign(id, name));
+                }
+                out.put(&SETUPS, name, &setups);
             }
-            arguments.write(out);
             declarations.write(&context, out)?;
             targets::write(&context, &relations, &setups, &plugins, out)
         },
     );
     written?;
     out.merge(checked?);
-    plugins.write(out);
+    plugins.write(&interceptions, out);
     let exclusions = &context.release.exclusions;
     out.tables.put_only(&UNINTERCEPTED, &exclusions.names);
     out.tables.put_only(&SKIPS_INTERNAL_METHODS, &exclusions.internal_methods);

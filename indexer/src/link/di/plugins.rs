@@ -15,6 +15,7 @@ use magesnap_format::records::ineffective::Ineffective;
 use super::chain;
 use super::config::Config;
 use super::hooks::Hooks;
+use super::ids::StoredIds;
 use super::inheritance::Inheritance;
 use super::relations::{NameId, Relations};
 use super::scope::DeclaredPlugin;
@@ -90,7 +91,7 @@ impl<'a> Plugins<'a> {
         Ok(self.plugins.insert_full(plugin).0 as Id)
     }
 
-    pub fn write(self, out: &mut Linked) {
+    pub fn write(self, interceptions: &StoredIds, out: &mut Linked) {
         let mut by_method: BTreeMap<String, Vec<Id>> = BTreeMap::new();
         for (plugin, id) in self.plugins.iter().zip(0_u32..) {
             out.put(&PLUGINS, id.to_be_bytes(), plugin);
@@ -101,7 +102,7 @@ impl<'a> Plugins<'a> {
         }
         by_method.iter().for_each(|(method, ids)| out.put(&PLUGINS_BY_METHOD, method, ids));
         for (interception, id) in self.interceptions.values().zip(0_u32..) {
-            out.put(&INTERCEPTIONS, id.to_be_bytes(), interception);
+            out.put(&INTERCEPTIONS, interceptions.of(id).to_be_bytes(), interception);
         }
         out.count("plugins", self.running().map(|plugin| &plugin.place).unique().count());
     }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use magesnap_format::Result;
 use magesnap_format::records::di::TARGETS;
 use magesnap_lookup::di;
+use magesnap_lookup::types::Member;
 use rayon::prelude::*;
 
 use super::plugins::Plugins;
@@ -29,7 +30,8 @@ pub fn write(
     });
     let (types, excluded) = (context.shop.types(), &context.release.exclusions);
     let rows = aims.collect_vec().into_par_iter().map(|(class, keys)| {
-        let targets = keys.into_iter().map(|key| di::target(types, excluded, class, key));
+        let place = |method: &Member| Some(context.shop.place_of_method(method));
+        let targets = keys.into_iter().map(|key| di::target(types, excluded, (class, key), place));
         Ok((class, targets.collect::<Result<Vec<_>>>()?))
     });
     for (class, targets) in rows.collect::<Result<Vec<_>>>()? {

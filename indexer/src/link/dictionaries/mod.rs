@@ -19,7 +19,7 @@ use rayon::prelude::*;
 use self::rows::CsvRow;
 use super::{Linked, Sources, Stage};
 
-pub const STAGE: Stage = Stage { role: ROLE, reads, after: &[], link };
+pub const STAGE: Stage = Stage { role: ROLE, reads, takes: Stage::ALL, after: &[], link };
 
 fn reads(file: &File) -> bool {
     file.class.kind == FileKind::Translation || file.name() == packs::DECLARATION

@@ -21,8 +21,13 @@ use self::site::Site;
 use super::dom::References;
 use super::{Linked, Sources, Stage, TYPES};
 
-pub const STAGE: Stage =
-    Stage { role: ROLE, reads: |_| false, after: &[TYPES, DI, entry_point::ROLE], link };
+pub const STAGE: Stage = Stage {
+    role: ROLE,
+    reads: |_| false,
+    takes: Stage::ALL,
+    after: &[TYPES, DI, entry_point::ROLE],
+    link,
+};
 
 fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {
     let found = each_call(shop, "dispatch", |site| site.dispatches())?;

@@ -8,7 +8,8 @@ use magesnap_format::records::code::GAP;
 use magesnap_format::records::place::Place;
 use magesnap_lookup::context::Context;
 use magesnap_lookup::strings::Strings;
-use magesnap_lookup::types::Types;
+
+use crate::link::Sources;
 
 const METHOD: &str = "_isAllowed";
 /// The class whose method asks for `ADMIN_RESOURCE` and nothing else.
@@ -23,7 +24,8 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn new(types: &Types<'_>, class: &str) -> Result<Self> {
+    pub fn new(shop: &Sources<'_>, class: &str) -> Result<Self> {
+        let types = shop.types();
         let mut overrides = types.declarations_of(class, METHOD)?;
         overrides.retain(|method| method.owner.name != BASE_CLASS);
         let (mut asked, mut reaches_base) = (BTreeSet::new(), true);
@@ -43,7 +45,7 @@ impl Access {
         }
         Ok(Self {
             resource: asked.into_iter().exactly_one().ok().filter(|id| !id.contains(GAP)),
-            decided_at: overrides.first().map(|method| method.place()),
+            decided_at: overrides.first().map(|method| shop.place_of_method(method)),
         })
     }
 }

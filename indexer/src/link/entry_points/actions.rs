@@ -106,7 +106,7 @@ fn actions_of(
             continue;
         }
         let Access { resource, decided_at } = match route.area {
-            Area::Adminhtml => Access::new(types, &class)?,
+            Area::Adminhtml => Access::new(linker.shop, &class)?,
             _ => Access::default(),
         };
         let interfaces = lineage.iter().flat_map(|class| &class.interfaces);
@@ -115,7 +115,9 @@ fn actions_of(
             area: route.area,
             class,
             module: module.name.clone(),
-            place: lineage.first().map_or_else(|| file.place(1), |class| class.place()),
+            place: lineage
+                .first()
+                .map_or_else(|| file.place(1), |it| linker.shop.place_of_class(it)),
             handle: format!("{}_{path}_{name}", route.id).to_ascii_lowercase(),
             verbs: interfaces.filter_map(|interface| verb(interface)).unique().collect(),
             resource,

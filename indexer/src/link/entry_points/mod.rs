@@ -11,10 +11,10 @@ mod queues;
 mod routes;
 mod webapi;
 
-use magesnap_format::Result;
 use magesnap_format::records::entry_point::ROLE;
 use magesnap_format::records::file::{File, Language};
 use magesnap_format::records::setting::{SAVED_ROLE, SETTINGS_ROLE};
+use magesnap_format::{FileRef, Result};
 use magesnap_lookup::etc::{self, ConfigType};
 
 use super::dom;
@@ -23,6 +23,7 @@ use super::{Linked, Linker, Sources, Stage, TYPES};
 pub const STAGE: Stage = Stage {
     role: ROLE,
     reads,
+    takes,
     after: &[TYPES, dom::ALIASES.role, SETTINGS_ROLE, SAVED_ROLE],
     link,
 };
@@ -49,6 +50,11 @@ fn reads(file: &File) -> bool {
         Language::GraphQl => true,
         _ => false,
     }
+}
+
+/// The router goes by a controller's path alone. Its class is then looked up like any other.
+fn takes(file: FileRef<'_>) -> Result<Vec<u8>> {
+    if file.class.language == Language::Php { Ok(Vec::new()) } else { Stage::ALL(file) }
 }
 
 fn link(shop: &Sources<'_>, out: &mut Linked) -> Result<()> {

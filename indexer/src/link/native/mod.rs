@@ -14,7 +14,7 @@ use magesnap_format::rules::MAGENTO_REJECTS;
 use serde::Deserialize;
 
 use super::Linked;
-use crate::cache::Destination;
+use crate::cache::{BuildCache, Destination};
 
 const SCRIPT: &str = include_str!("judge.php");
 /// Opens the script's one line of output, among whatever the shop's code prints.
@@ -46,7 +46,7 @@ pub fn judge(
         let message = format!("Magento rejects {subject} in developer mode: {message}");
         linked.findings.push(Finding::error(MAGENTO_REJECTS, place, message));
     }
-    Ok(linked.store(NATIVE, destination)?)
+    Ok(linked.store(NATIVE, &BuildCache::default(), destination)?)
 }
 
 /// The script goes in by standard input, so that the command may run PHP in a container.

@@ -30,6 +30,7 @@ pub const WITHHELD: &str = "// magesnap withholds this text: ";
 pub const STAGE: Stage = Stage {
     role: SAVED_ROLE,
     reads: |file| file.class.kind == FileKind::Settings,
+    takes: Stage::ALL,
     after: &[],
     link,
 };

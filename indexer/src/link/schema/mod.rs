@@ -17,8 +17,13 @@ use magesnap_lookup::etc;
 use super::dom::Node;
 use super::{Linked, Linker, Sources, Stage};
 
-pub const STAGE: Stage =
-    Stage { role: SCHEMA, reads: |file| etc::DB_SCHEMA.reads(file), after: &[], link };
+pub const STAGE: Stage = Stage {
+    role: SCHEMA,
+    reads: |file| etc::DB_SCHEMA.reads(file),
+    takes: Stage::ALL,
+    after: &[],
+    link,
+};
 
 #[derive(Default)]
 struct Schema {

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use magesnap_format::Result;
 use magesnap_format::records::file::Language;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
 use magesnap_format::records::requirejs::RequireConfig;
 use magesnap_format::records::script::UseKind;
+use magesnap_format::{FileRef, Result};
 use magesnap_lookup::design::{Design, ViewId};
 use magesnap_lookup::{near, requirejs};
 use rayon::prelude::*;
@@ -146,7 +146,7 @@ impl Judge<'_> {
             file.module.is_none()
                 || view.uses.iter().any(|(other, it)| other == id && it.name.starts_with('.'))
         };
-        Ok(missing.is_some_and(is_own) && view.file.text()?.contains("define.amd"))
+        Ok(missing.is_some_and(is_own) && may_be_library(view.file)?)
     }
 
     fn require(&mut self, id: &str, asker: Option<&str>, at: &Place, outcome: &str) -> Result<()> {
@@ -200,6 +200,11 @@ impl Judge<'_> {
         let is_whole = self.shop.file(LOADER).is_some() && self.design.fault().is_none();
         is_indexed && (has_module || is_whole)
     }
+}
+
+/// Whether it is written to run with and without RequireJS.
+pub fn may_be_library(file: FileRef<'_>) -> Result<bool> {
+    Ok(file.text()?.contains("define.amd"))
 }
 
 /// Other properties that end in `Template` hold URLs or formats.

@@ -18,6 +18,7 @@ use super::Stage;
 pub const CONFIG: Stage = Stage {
     role: ROLE,
     reads: |file| file.name() == CONFIG_FILE,
+    takes: Stage::ALL,
     after: &[theme::ROLE],
     link: config::link,
 };
@@ -25,6 +26,7 @@ pub const CONFIG: Stage = Stage {
 pub const USES: Stage = Stage {
     role: USES_ROLE,
     reads: is_view_file,
+    takes: uses::takes,
     after: &[theme::ROLE, ROLE, DI],
     link: uses::link,
 };

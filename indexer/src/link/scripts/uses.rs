@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use magesnap_format::records::facts::{USES, XML};
 use magesnap_format::records::requirejs::{NAMING_FILES, NAMINGS, Naming, SCRIPT_IDS, URL_FILES};
 use magesnap_format::records::script::{Use, UseKind};
-use magesnap_format::{FileRef, Result};
+use magesnap_format::{FileRef, Result, encode};
 use magesnap_lookup::design::ViewId;
 use magesnap_lookup::requirejs;
 use rayon::prelude::*;
@@ -47,13 +47,23 @@ fn template_beside(uses: &[(String, Use)], position: usize) -> Option<String> {
 
 fn read<'a>(shop: &Sources<'a>, file: FileRef<'a>) -> Result<ViewFile<'a>> {
     let id = ViewId::of_file(shop.components, &file).and_then(|id| id.requirejs_id());
+    let (uses, has_url) = named_in(file)?;
+    let uses =
+        uses.into_iter().map(|found| (requirejs::asked_id(&found, id.as_deref()), found)).collect();
+    Ok(ViewFile { file, id, uses, has_url })
+}
+
+pub fn takes(file: FileRef<'_>) -> Result<Vec<u8>> {
+    Ok(encode((named_in(file)?, check::may_be_library(file)?)))
+}
+
+/// The ids that a file names, and whether it also names a URL.
+fn named_in(file: FileRef<'_>) -> Result<(Vec<Use>, bool)> {
     let mut uses = match file.facts(&XML)? {
         Some(root) => xml::uses(&root),
         None => file.facts(&USES)?,
     };
     let has_url = uses.iter().any(|found| found.kind == UseKind::Url);
     uses.retain(|found| !matches!(found.kind, UseKind::Call | UseKind::Url | UseKind::Verb));
-    let uses =
-        uses.into_iter().map(|found| (requirejs::asked_id(&found, id.as_deref()), found)).collect();
-    Ok(ViewFile { file, id, uses, has_url })
+    Ok((uses, has_url))
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use magesnap_format::records::facts::XML;
 use magesnap_format::records::setting::SENSITIVE;
 use magesnap_format::records::xml::Element;
-use magesnap_format::{FileRef, Result, Role, Table};
+use magesnap_format::{FileRef, Result, Role, Table, encode};
 use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 use regex::Regex;
@@ -18,11 +18,17 @@ use crate::link::settings::HANDLING;
 use crate::link::{Linked, Sources, Stage, TYPES};
 use crate::scan::text::regex;
 
-pub const SENSITIVE_STAGE: Stage =
-    Stage { role: SENSITIVE.role, reads: |file| file.name() == "di.xml", after: &[], link };
+pub const SENSITIVE_STAGE: Stage = Stage {
+    role: SENSITIVE.role,
+    reads: |file| file.name() == "di.xml",
+    takes: |file| Ok(encode(listed(file)?)),
+    after: &[],
+    link,
+};
 pub const HIDDEN_STAGE: Stage = Stage {
     role: HIDDEN.role,
     reads: |_| false,
+    takes: Stage::ALL,
     after: &[TYPES, HANDLING.role],
     link: link_hidden,
 };

@@ -20,11 +20,12 @@ use magesnap_lookup::etc;
 
 use super::{Linked, Linker, Sources, Stage};
 
-pub const STAGE: Stage = Stage { role: SETTINGS_ROLE, reads, after: &[], link };
+pub const STAGE: Stage = Stage { role: SETTINGS_ROLE, reads, takes: Stage::ALL, after: &[], link };
 /// Reads the form alone, since the defaults are not stored until it has told which are secrets.
 pub const HANDLING_STAGE: Stage = Stage {
     role: HANDLING.role,
     reads: may_be_form,
+    takes: Stage::ALL,
     after: &[],
     link: |shop, out| {
         let mut settings = Settings::default();

@@ -15,6 +15,7 @@ use crate::link::{Linked, Sources, Stage, TYPES};
 pub const STAGE: Stage = Stage {
     role: Role("view_checks"),
     reads: |_| false,
+    takes: Stage::ALL,
     after: &[layout::ROLE, DI, TYPES, ALIASES.role],
     link,
 };

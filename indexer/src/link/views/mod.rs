@@ -27,6 +27,7 @@ pub const LAYOUT: Stage = Stage {
             && (matches!(file.class.kind, FileKind::Layout | FileKind::UiComponent)
                 || file.path.ends_with(ui_components::DEFINITIONS))
     },
+    takes: Stage::ALL,
     after: &[records::theme::ROLE],
     link,
 };

@@ -10,8 +10,13 @@ use magesnap_lookup::near;
 
 use crate::link::{Linked, Sources, Stage, dom};
 
-pub const STAGE: Stage =
-    Stage { role: ROLE, reads: |file| file.name() == "theme.xml", after: &[], link };
+pub const STAGE: Stage = Stage {
+    role: ROLE,
+    reads: |file| file.name() == "theme.xml",
+    takes: Stage::ALL,
+    after: &[],
+    link,
+};
 
 const BROKEN_ANCESTRY: &str = "theme-ancestry";
 

@@ -11,7 +11,7 @@ use crate::link::di::scope::Scope;
 impl Checks<'_> {
     pub(super) fn deep_classes(&self, findings: &mut Vec<Finding>) {
         let entries = self.relations.first_too_deep().filter_map(|it| self.relations.entry(it));
-        findings.extend(entries.map(|it| too_deep(&it.name, Place::new(&it.file, it.line))));
+        findings.extend(entries.map(|it| too_deep(&it.name, self.context.shop.place_of_entry(it))));
     }
 
     pub(super) fn deep_virtual_types(&self, scope: &Scope, findings: &mut Vec<Finding>) {

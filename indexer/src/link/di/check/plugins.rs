@@ -117,7 +117,7 @@ impl Checks<'_> {
 
     fn obstacle(&self, class: &str, hook: &Hook) -> Result<Option<Obstacle>> {
         let (types, excluded) = (self.context.shop.types(), &self.context.release.exclusions);
-        Ok(di::target(types, excluded, class, &hook.method)?.obstacle)
+        Ok(di::target(types, excluded, (class, &hook.method), |_| None)?.obstacle)
     }
 
     fn is_asked_for(&self, class: &str) -> Result<bool> {
@@ -153,7 +153,11 @@ impl Checks<'_> {
                 "{} is {keyword}, so PHP refuses the interceptor that Magento generates for the plugin `{}` of {}",
                 entry.name, plugin.name, plugin.target
             );
-            let place = if class.file_class.own { class.place() } else { plugin.place.clone() };
+            let place = if class.file_class.own {
+                self.context.shop.place_of_class(&class)
+            } else {
+                plugin.place.clone()
+            };
             findings.push(Finding::error(rule, place, message));
         }
         Ok(())
