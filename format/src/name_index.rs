@@ -8,6 +8,7 @@ use crate::{Blob, Result, Role, Table, Tables, encode};
 
 /// A key's value is twice the number of its only file, or else one more than twice its list's offset.
 const NAMES: Table<[u8]> = Table::new(Role::FACTS, "names");
+/// Each number in a list counts from the one before, which most often makes it a single byte.
 const LISTS: Table<[u8]> = Table::new(Role::FACTS, "name_lists");
 /// Format 1 has a row for each key.
 const ROWS: Table<Vec<u32>> = Table::new(Role::FACTS, "name_index");
@@ -21,7 +22,8 @@ pub fn write(tables: &mut Tables, mut entries: Vec<(Vec<u8>, u32)>) {
         [(key, number)] => (key, 2 * u64::from(*number)),
         _ => {
             let offset = lists.len() as u64;
-            lists.extend(encode(Vec::from_iter(same.iter().map(|(_, number)| number))));
+            let gaps = same.array_windows().map(|[(_, before), (_, number)]| number - before);
+            lists.extend(encode(Vec::from_iter(std::iter::once(same[0].1).chain(gaps))));
             (&same[0].0, 2 * offset + 1)
         }
     });
@@ -59,5 +61,11 @@ fn numbers(blob: &Blob, value: u64) -> Result<Vec<u32>> {
         return Ok(vec![(value / 2) as u32]);
     }
     let list = blob.bytes(&LISTS, "")?.and_then(|lists| lists.get((value / 2) as usize..));
-    minicbor::decode(list.unwrap_or_default()).map_err(|cause| LISTS.unreadable(cause))
+    let gaps: Vec<u32> =
+        minicbor::decode(list.unwrap_or_default()).map_err(|cause| LISTS.unreadable(cause))?;
+    let numbers = gaps.into_iter().scan(0_u32, |number, gap| {
+        *number = number.wrapping_add(gap);
+        Some(*number)
+    });
+    Ok(numbers.collect())
 }

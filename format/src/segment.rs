@@ -7,9 +7,14 @@ use std::sync::{Arc, OnceLock};
 use crate::lazy_blob::LazyBlob;
 use crate::manifest::SegmentEntry;
 use crate::records::facts::Stored;
-use crate::records::file::{FILES, File};
+use crate::records::file::File;
 use crate::records::place::Place;
-use crate::{Blob, Error, Record, Result, Role, Table, name_index};
+use crate::{Blob, Error, Record, Result, Role, Table, Tables, name_index, packed};
+
+/// One packed row of all files, in the order of their paths. A file's position there is its number.
+const FILES: Table<Vec<File>> = Table::new(Role::FILES, "packed_files");
+/// Format 1 does not pack it.
+const PLAIN_FILES: Table<Vec<File>> = Table::new(Role::FILES, "files");
 
 /// Neighbouring files compress far better together, and a block of this size still unpacks in a
 /// fraction of a millisecond.
@@ -69,13 +74,22 @@ impl Segment {
         if let Some(listing) = self.listing.get() {
             return Ok(listing);
         }
-        let files = self.blob(Role::FILES)?.only(&FILES)?;
+        let blob = self.blob(Role::FILES)?;
+        let files =
+            blob.get(&PLAIN_FILES, "")?.map_or_else(|| packed::read(blob, &FILES, 0), Ok)?;
         Ok(self.listing.get_or_init(|| Listing { blocks: block_ranges(&files), files }))
     }
 
     pub(crate) fn lazy_blobs(&self) -> &[LazyBlob] {
         &self.blobs
     }
+}
+
+/// The files blob of a segment.
+pub fn listing_tables(files: Vec<File>) -> Tables {
+    let mut tables = Tables::default();
+    packed::write(&mut tables, &FILES, std::iter::once(&files));
+    tables
 }
 
 /// The files of each block. It follows from their sizes, so it is not stored.
@@ -108,7 +122,7 @@ impl<'a> FileRef<'a> {
 
     /// One part of the file's [`Facts`](crate::records::facts::Facts).
     pub fn facts<V: Record + Default>(self, table: &Table<V>) -> Result<V> {
-        crate::packed::read(self.segment.blob(table.role)?, table, self.number)
+        packed::read(self.segment.blob(table.role)?, table, self.number)
     }
 
     pub fn place(self, line: u32) -> Place {

@@ -5,10 +5,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::records::file::File;
+use crate::run::Run;
 use crate::segment::block_ranges;
 use crate::{FileRef, Result, Role, Segment, Table, Tables};
 
-/// Whole files, joined and compressed, by block number.
+/// Whole files, joined and compressed, as a [`Run`] of blocks. Format 1 has a key for each block.
 const BLOCKS: Table<[u8]> = Table::new(Role::TEXT, "blocks");
 /// The blocks' filters, one after another.
 const FILTERS: Table<[u8]> = Table::new(Role::GRAMS, "filters");
@@ -25,9 +26,7 @@ pub fn text_tables(files: &[File], texts: &[&str]) -> Tables {
         packed.expect("compressing into memory cannot fail")
     };
     let mut tables = Tables::default();
-    for (number, packed) in (0u32..).zip(each_block(files, texts, pack)) {
-        tables.put_bytes(&BLOCKS, number.to_be_bytes(), packed);
-    }
+    tables.put_bytes(&BLOCKS, "", Run::join(&each_block(files, texts, pack)));
     tables
 }
 
@@ -133,10 +132,13 @@ impl<'a> Block<'a> {
 
     pub fn text(&self) -> Result<String> {
         let size = self.files.iter().map(|file| file.size as usize).sum();
-        let key = (self.number as u32).to_be_bytes();
-        let packed = self.segment.blob(Role::TEXT)?.bytes(&BLOCKS, key)?.unwrap_or_default();
-        let bytes =
-            zstd::bulk::decompress(packed, size).map_err(|cause| BLOCKS.unreadable(cause))?;
+        let blob = self.segment.blob(Role::TEXT)?;
+        let packed = match blob.bytes(&BLOCKS, "")? {
+            Some(run) => Run(run).piece(self.number),
+            None => blob.bytes(&BLOCKS, (self.number as u32).to_be_bytes())?,
+        };
+        let bytes = zstd::bulk::decompress(packed.unwrap_or_default(), size)
+            .map_err(|cause| BLOCKS.unreadable(cause))?;
         let text = String::from_utf8(bytes).map_err(|cause| BLOCKS.unreadable(cause))?;
         if self.files().all(|(_, range)| text.get(range).is_some()) {
             Ok(text)

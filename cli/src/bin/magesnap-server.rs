@@ -39,6 +39,7 @@ struct Command {
 
 fn main() -> ExitCode {
     memory::fit_address_space();
+    memory::use_small_pages();
     let matches = environment::without_empty_variables(Command::command()).get_matches();
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     command.log.start();

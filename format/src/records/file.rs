@@ -8,8 +8,6 @@ use super::place::Span;
 use crate::words::word_enum;
 use crate::{Role, Table};
 
-/// A segment's files, in the order of their paths. The position is the file's number there.
-pub const FILES: Table<Vec<File>> = Table::new(Role::FILES, "files");
 /// What the walk left out, by path.
 pub const SKIPPED: Table<Skipped> = Table::new(Role::SHOP, "skipped");
 

@@ -26,6 +26,7 @@ pub mod hierarchy;
 pub mod indexer;
 pub mod ineffective;
 pub mod layout;
+mod list;
 pub mod measure;
 pub mod names;
 pub mod operation;

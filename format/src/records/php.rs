@@ -7,12 +7,13 @@ use minicbor::{Decode, Encode};
 
 pub use super::expression::{ArrayItem, Expression};
 use super::file::Diagnostic;
+use super::list;
 use super::place::{Lines, Span};
 use crate::words::word_enum;
 
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Symbols {
-    #[n(0)]
+    #[cbor(n(0), decode_with = "list::decode")]
     pub types: Vec<Type>,
     #[n(1)]
     pub functions: Vec<Method>,
@@ -63,17 +64,17 @@ pub struct Type {
     #[n(5)]
     pub parent: Option<String>,
     /// What a class implements or an interface extends, in the order written.
-    #[n(6)]
+    #[cbor(n(6), decode_with = "list::decode")]
     pub interfaces: Vec<String>,
     #[n(7)]
     pub traits: Vec<String>,
-    #[n(8)]
+    #[cbor(n(8), decode_with = "list::decode")]
     pub methods: Vec<Method>,
     /// Promoted constructor parameters are among them.
-    #[n(9)]
+    #[cbor(n(9), decode_with = "list::decode")]
     pub properties: Vec<Property>,
     /// An enum's cases are among them.
-    #[n(10)]
+    #[cbor(n(10), decode_with = "list::decode")]
     pub constants: Vec<Constant>,
     /// Methods that only `@method` tags declare, which `__call` serves.
     #[n(11)]
@@ -241,7 +242,7 @@ pub struct Method {
     pub lines: Lines,
     #[n(3)]
     pub summary: String,
-    #[n(4)]
+    #[cbor(n(4), decode_with = "list::decode")]
     pub parameters: Vec<Parameter>,
     #[n(5)]
     pub returns: Option<String>,
@@ -263,7 +264,7 @@ pub struct Method {
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct DocBlock {
     /// The variable of each `@param`, in order. It is empty where the tag names none.
-    #[n(0)]
+    #[cbor(n(0), decode_with = "list::decode")]
     pub parameters: Vec<String>,
     #[n(1)]
     pub has_return: bool,

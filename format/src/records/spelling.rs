@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use minicbor::{Decode, Encode};
 
+use super::list;
 use super::names::Index;
 use super::place::Span;
 use crate::words::word_enum;
@@ -87,16 +88,16 @@ impl NameKind {
 /// The spellings of one file, in its order. They never overlap.
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Spellings {
-    #[n(0)]
+    #[cbor(n(0), decode_with = "list::decode")]
     forms: Vec<Form>,
     /// For each spelling, the position of its form.
-    #[n(1)]
+    #[cbor(n(1), decode_with = "list::decode")]
     order: Vec<u32>,
     /// For each spelling, the bytes since the one before, which compress better than offsets.
-    #[n(2)]
+    #[cbor(n(2), decode_with = "list::decode")]
     gaps: Vec<u32>,
     /// And the lines since the one before.
-    #[n(3)]
+    #[cbor(n(3), decode_with = "list::decode")]
     line_gaps: Vec<u32>,
 }
 

@@ -2,6 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
+use super::list;
 use super::place::{Lines, Span};
 use super::tree;
 
@@ -10,9 +11,9 @@ pub struct Element {
     #[n(0)]
     pub name: String,
     /// In the file's order, with prefixes as written (`xsi:type`) and references decoded.
-    #[n(1)]
+    #[cbor(n(1), decode_with = "list::decode")]
     pub attributes: Vec<(String, String)>,
-    #[n(2)]
+    #[cbor(n(2), decode_with = "list::decode")]
     pub children: Vec<Element>,
     /// The element's own text and CDATA, joined and untrimmed. Whitespace that only lies between
     /// child elements is dropped.
@@ -37,7 +38,7 @@ pub struct ElementSpans {
     #[n(1)]
     pub length: u32,
     /// Inside the quotes of each attribute.
-    #[n(2)]
+    #[cbor(n(2), decode_with = "list::decode")]
     pub values: Vec<Span>,
     /// From the first to the last character of its own text that is not blank.
     #[n(3)]

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use magesnap_format::manifest::SegmentEntry;
 use magesnap_format::records::facts::Facts;
-use magesnap_format::records::file::{Diagnostic, FILES, File, FileClass, Language};
+use magesnap_format::records::file::{Diagnostic, File, FileClass, Language};
 use magesnap_format::records::measure::{MEASURES, Measure};
-use magesnap_format::{Role, Segment, Tables, name_index, text};
+use magesnap_format::{Role, Segment, Tables, listing_tables, name_index, text};
 use rayon::prelude::*;
 
 use super::hashed::HashedFile;
@@ -156,13 +156,8 @@ fn inputs<'a>(
 fn tables(documents: &[Document<'_>], destination: Destination<'_>) -> Vec<(Role, Tables)> {
     let files: Vec<File> = documents.iter().map(|document| document.file.clone()).collect();
     let texts: Vec<&str> = documents.iter().map(|document| document.text).collect();
-    let listing = || {
-        let mut tables = Tables::default();
-        tables.put_only(&FILES, &files);
-        tables
-    };
     let makers: [(Role, &(dyn Fn() -> Tables + Sync)); _] = [
-        (Role::FILES, &listing),
+        (Role::FILES, &|| listing_tables(files.clone())),
         (Role::FACTS, &|| facts_tables(documents)),
         (Role::TEXT, &|| text::text_tables(&files, &texts)),
         (Role::GRAMS, &|| text::grams_tables(&files, &texts)),

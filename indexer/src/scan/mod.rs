@@ -66,6 +66,10 @@ pub fn scan(file: &File, text: &str) -> (Facts, Vec<Diagnostic>) {
                 markup::scan(text, &mut facts);
             }
         }
+        // A library's XML is its own data, such as the calendars of all locales.
+        Language::Xml if file.is_plain_library() && !file.path.contains("/etc/") => {
+            facts.spellings = spellings::in_prose(text);
+        }
         Language::Xml => match xml::parse(text) {
             Ok(root) => {
                 facts.outline = xml::outline(&root);

@@ -14,6 +14,7 @@ use magesnap_analysis::{Deadline, Result};
 use serde_json::Value;
 
 pub use self::reply::Reply;
+pub(crate) use self::workers::on_each_idle_thread;
 use crate::answer::clip;
 use crate::memory;
 use crate::mount::{self, Mount, Served};

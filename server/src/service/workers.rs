@@ -13,8 +13,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// For a call that comes while another has the threads of all cores.
 const MAX_EXTRA_THREADS: usize = 4;
 
+static IDLE: Mutex<Option<ThreadPool>> = Mutex::new(None);
+
 pub(super) fn run<T: Send>(call: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    static IDLE: Mutex<Option<ThreadPool>> = Mutex::new(None);
     let Ok(mut idle) = IDLE.try_lock() else {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         return start_pool(cores.min(MAX_EXTRA_THREADS))?.install(call);
@@ -25,6 +26,15 @@ pub(super) fn run<T: Send>(call: impl FnOnce() -> Result<T> + Send) -> Result<T>
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool.install(call)));
     drop(idle);
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Tells whether the threads were free for it.
+pub(crate) fn on_each_idle_thread(chore: fn()) -> bool {
+    let pool = IDLE.try_lock();
+    pool.iter()
+        .flat_map(|pool| pool.as_ref())
+        .for_each(|pool| pool.spawn_broadcast(move |_| chore()));
+    pool.is_ok()
 }
 
 /// With 0, one thread for each core.

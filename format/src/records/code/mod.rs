@@ -25,6 +25,7 @@ use std::ops::{BitOr, Index};
 use minicbor::{Decode, Encode};
 
 pub use self::value::{Value, ValueId};
+use super::list;
 use super::place::Lines;
 
 /// Stands in a string for a part that only the running shop knows.
@@ -33,9 +34,9 @@ pub const GAP: &str = "*";
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
 pub struct Code {
     /// Equal values are stored once, and a value refers only to values before it.
-    #[n(0)]
+    #[cbor(n(0), decode_with = "list::decode")]
     pub values: Vec<Value>,
-    #[n(1)]
+    #[cbor(n(1), decode_with = "list::decode")]
     pub bodies: Vec<Body>,
 }
 
@@ -54,14 +55,14 @@ pub struct Body {
     #[n(3)]
     pub complexity: u32,
     /// In the order in which they run: a call comes after its receiver and its arguments.
-    #[n(4)]
+    #[cbor(n(4), decode_with = "list::decode")]
     pub calls: Vec<Call>,
-    #[n(5)]
+    #[cbor(n(5), decode_with = "list::decode")]
     pub mentions: Vec<Mention>,
     /// What its `return` statements give, as one value.
     #[n(6)]
     pub returns: ValueId,
-    #[n(7)]
+    #[cbor(n(7), decode_with = "list::decode")]
     pub assignments: Vec<Assignment>,
     /// The positions of the parameters whose variables it never names.
     #[n(8)]
@@ -78,7 +79,7 @@ pub struct Call {
     #[n(2)]
     pub receiver: ValueId,
     /// In the order written, named ones too.
-    #[n(3)]
+    #[cbor(n(3), decode_with = "list::decode")]
     pub arguments: Vec<ValueId>,
     /// The line of the name.
     #[n(4)]
