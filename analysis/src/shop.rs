@@ -29,7 +29,7 @@ impl Analysis {
 
     /// Most questions meet the same large base classes. Starting afresh bounds the memory.
     fn remembered_types(&self) -> Arc<Remembered> {
-        const MAX_NAMES: usize = 4000;
+        const MAX_NAMES: usize = 1500;
         let mut types = self.types.lock().unwrap_or_else(PoisonError::into_inner);
         if types.names() > MAX_NAMES {
             *types = Arc::default();

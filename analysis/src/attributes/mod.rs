@@ -62,7 +62,7 @@ pub fn find(shop: &Shop<'_>, code: &str, entity: Option<&str>) -> Result<Definit
 }
 
 fn steps_by_site<'a>(shop: &Shop<'a>, code: &str) -> Result<Uses<'a, Vec<Change>>> {
-    Uses::read(shop, code, |site| {
+    Uses::of_key(shop, code, |site| {
         let steps = SetupReader::new(shop, site, code).steps()?;
         Ok(steps.into_iter().map(|step| Change::new(site, step)).collect())
     })

@@ -39,7 +39,7 @@ pub struct SetupStep {
 
 /// Whether setup code adds or changes an attribute of that code.
 pub fn is_set_up(shop: &Shop<'_>, code: &str) -> Result<bool> {
-    let uses = Uses::read(shop, code, |site| SetupReader::new(shop, site, code).steps())?;
+    let uses = Uses::of_key(shop, code, |site| SetupReader::new(shop, site, code).steps())?;
     Ok(uses.php.iter().any(|steps| !steps.is_empty()))
 }
 

@@ -8,7 +8,7 @@ use magesnap_lookup::context::Context;
 
 use super::focus::{Focus, Relation, receivers};
 use super::queries;
-use crate::uses::{Reference, Site, Spelling};
+use crate::uses::{Reference, Site, Spelling, may_mean_key};
 use crate::{Result, Shop, files};
 
 /// What a place does with a key.
@@ -73,6 +73,7 @@ impl<'a> Tracer<'a> {
         for (_, name) in &accessors {
             callers.extend(files::holding(shop, Index::Call, name)?);
         }
+        callers.retain(|file| may_mean_key(file, key));
         Ok(Self { shop, focus, accessors, callers: files::own_first(callers) })
     }
 

@@ -40,7 +40,7 @@ pub fn trace(shop: &Shop<'_>, given: &str, model: Option<&str>) -> Result<Key> {
     }
     let tracer = Tracer::new(shop, &focus, &key)?;
     let (accessors, uses) =
-        rayon::join(|| tracer.accessors(), || Uses::read(shop, &key, |site| tracer.at(site)));
+        rayon::join(|| tracer.accessors(), || Uses::of_key(shop, &key, |site| tracer.at(site)));
     let (mut traced, uses) = (accessors?, uses?);
     traced.extend(uses.php);
     let left_out = traced.iter().filter(|it| it.is_none()).count();

@@ -12,7 +12,7 @@ pub mod xml;
 
 use foldhash::HashSet;
 use magesnap_format::records::facts::Index;
-use magesnap_format::records::file::Language;
+use magesnap_format::records::file::{File, Language};
 use magesnap_format::{FileRef, Scope};
 
 pub use self::declarations::{Declaration, Holder};
@@ -36,7 +36,7 @@ pub struct Uses<'a, T = PhpFile<'a>> {
 impl<'a> Uses<'a> {
     /// For a path, those that join it from parts count too.
     pub fn find(shop: &Shop<'a>, name: &str) -> Result<Self> {
-        Self::keeping(shop, name, &|file| Ok(vec![file]))
+        Self::keeping(shop, name, &|_| true, &|file| Ok(vec![file]))
     }
 
     /// The places in PHP bodies and templates.
@@ -45,6 +45,14 @@ impl<'a> Uses<'a> {
     }
 }
 
+/// Whether a file may mean a model's key by it. A library that is no component has uses of its own
+/// for a plain word, and Amazon's alone says `type` in thousands of places.
+pub(crate) fn may_mean_key(file: &File, key: &str) -> bool {
+    key.contains('_') || !file.is_plain_library()
+}
+
+/// Which files to read.
+type Choose<'c> = &'c dyn Fn(&File) -> bool;
 /// What to keep of a file that has the name.
 type Keep<'k, 'a, T> = &'k (dyn Fn(PhpFile<'a>) -> Result<Vec<T>> + Sync);
 
@@ -56,17 +64,32 @@ impl<'a, T: Send> Uses<'a, T> {
         name: &str,
         read: impl Fn(Site<'_>) -> Result<T> + Sync,
     ) -> Result<Self> {
-        Self::keeping(shop, name, &|file| file.sites().map(&read).collect())
+        Self::keeping(shop, name, &|_| true, &|file| file.sites().map(&read).collect())
     }
 
-    fn keeping(shop: &Shop<'a>, name: &str, keep: Keep<'_, 'a, T>) -> Result<Self> {
+    /// The same for a model's key or an attribute's code.
+    pub fn of_key(
+        shop: &Shop<'a>,
+        key: &str,
+        read: impl Fn(Site<'_>) -> Result<T> + Sync,
+    ) -> Result<Self> {
+        let choose = |file: &File| may_mean_key(file, key);
+        Self::keeping(shop, key, &choose, &|file| file.sites().map(&read).collect())
+    }
+
+    fn keeping(
+        shop: &Shop<'a>,
+        name: &str,
+        choose: Choose<'_>,
+        keep: Keep<'_, 'a, T>,
+    ) -> Result<Self> {
         let mut files = files::holding(shop, Index::Text, name)?;
         let tails = joined::tails(shop, name)?;
         files.extend(tails.iter().flat_map(|(_, files)| files));
-        let mut uses = Self::starting_from(shop, name, files, keep)?;
+        let mut uses = Self::starting_from(shop, name, files, choose, keep)?;
         for (tail, files) in tails {
             let keep_joined = |file| keep(joined::completing(shop, name, file)?);
-            uses.php.extend(Self::starting_from(shop, &tail, files, &keep_joined)?.php);
+            uses.php.extend(Self::starting_from(shop, &tail, files, choose, &keep_joined)?.php);
         }
         Ok(uses)
     }
@@ -76,13 +99,14 @@ impl<'a, T: Send> Uses<'a, T> {
         shop: &Shop<'a>,
         name: &str,
         mut new: Vec<FileRef<'a>>,
+        choose: Choose<'_>,
         keep: Keep<'_, 'a, T>,
     ) -> Result<Self> {
         let (mut files, mut seen) = (Vec::new(), HashSet::default());
         let (mut declarations, mut followed) = (Vec::new(), HashSet::default());
         while !new.is_empty() {
             shop.check_time()?;
-            new.retain(|file| seen.insert(file.file.path.as_str()));
+            new.retain(|file| choose(file) && seen.insert(file.file.path.as_str()));
             let found = each(&new, |file| declarations::holding(shop, file, name))?;
             files.append(&mut new);
             for constant in found.iter().filter_map(Declaration::constant) {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::support::assert_holds;
 use crate::support::vouchers::vouchers;
+use crate::support::{Shop, assert_holds};
 
 /// Each result as `role file:line`, without the file's folders.
 fn roles(tool: &str, arguments: serde_json::Value) -> Vec<String> {
@@ -60,6 +60,22 @@ fn a_model_narrows_a_key_that_is_given_as_its_accessor() {
         &text,
         &["1 writer and 0 readers", "Left out: 2 calls", "on Product", "Spender.php:7"],
     );
+}
+
+#[test]
+fn a_library_has_its_own_use_for_a_plain_word_and_for_xml() {
+    let shop = Shop::new();
+    let writer =
+        "<?php function fill($it) { $it->setAroma(1)->setData('aroma', 2)->setLeafSize(3); }";
+    shop.write("vendor/acme/sdk/src/fill.php", writer);
+    shop.write("vendor/acme/sdk/data/sizes.xml", r#"<sizes><size of="leaf_size"/></sizes>"#);
+    shop.add_module("Acme_Filler", &[("fill.php", writer)]);
+    let server = shop.serve();
+    let files = |key| server.column("trace_data_flow", json!({"attributeKey": key}), "file");
+    let own = "app/code/Acme/Filler/fill.php";
+    assert_eq!(files("aroma"), [own, own]);
+    assert_eq!(files("leaf_size"), [own, "vendor/acme/sdk/src/fill.php"]);
+    assert_holds(&server.text("grep", json!({"pattern": "leaf_size"})), &["sizes.xml"]);
 }
 
 #[test]
