@@ -40,6 +40,9 @@ jobs:
           echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
 
       - name: Build
+        env:
+          # It makes the server a fifth smaller, but takes minutes, so a build from source goes without.
+          CARGO_PROFILE_RELEASE_LTO: fat
         run: |
           rustup toolchain install 1.95 --profile minimal --target "$TARGET"
           cargo +1.95 build --release --locked --target "$TARGET" -p magesnap

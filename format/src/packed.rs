@@ -14,7 +14,7 @@ use zstd::zstd_safe::{self, DCtx};
 use crate::run::{self, Offsets, Run};
 use crate::{Blob, Record, Result, Role, Table, Tables, encode};
 
-const STRETCH: usize = 8 << 10;
+const STRETCH: usize = 4 << 10;
 const ZSTD_LEVEL: i32 = 3;
 /// Format 1 has a key for each row, and compresses it against the table's sample.
 const SAMPLES: Table<[u8]> = Table::new(Role::FACTS, "samples");
