@@ -14,6 +14,7 @@ use zstd::zstd_safe::{self, DCtx};
 use crate::run::{self, Offsets, Run};
 use crate::{Blob, Record, Result, Role, Table, Tables, encode};
 
+/// It is not stored, so another value makes another format.
 const STRETCH: usize = 4 << 10;
 const ZSTD_LEVEL: i32 = 3;
 /// Format 1 has a key for each row, and compresses it against the table's sample.
