@@ -25,6 +25,7 @@ mod store;
 mod table;
 pub mod text;
 pub mod trace;
+pub mod type_heads;
 mod words;
 
 pub use blob::Blob;

@@ -7,7 +7,7 @@ use crate::records::entry_point::{ENTRY_POINTS, EntryPoint, ROLE, SWITCHED_OFF, 
 use crate::records::event::{EVENTS, Event};
 use crate::records::facts::{Index, SPELLINGS};
 use crate::records::file::Area;
-use crate::records::finding::{Finding, UNREAD_ROLE, is_gap};
+use crate::records::finding::{Finding, GAP_RULES, UNREAD_ROLE, is_gap};
 use crate::records::hierarchy::type_key;
 use crate::records::ineffective::Ineffective;
 use crate::records::spelling::{NameKind, Spellings};
@@ -91,7 +91,8 @@ impl Snapshot {
         if self.require(UNREAD_ROLE.0).is_err() {
             return Ok(Vec::new());
         }
-        let findings = [self.findings_of(Role::SHOP)?, self.findings_of(UNREAD_ROLE)?];
+        let findings =
+            [self.findings_by(Role::SHOP, &GAP_RULES)?, self.findings_by(UNREAD_ROLE, &GAP_RULES)?];
         Ok(findings.into_iter().flatten().filter(|it| is_gap(it.severity, &it.rule)).collect())
     }
 
@@ -103,13 +104,12 @@ impl Snapshot {
         names: &[&str],
         area: Option<Area>,
     ) -> Result<Vec<Finding>> {
-        let mut findings = self.findings_of(role)?;
+        let rules = [INVALID_XML, UNMERGEABLE_XML, INVALID_GRAPHQL, INVALID_VALUE];
+        let mut findings = self.findings_by(role, &rules)?;
         findings.retain(|finding| {
             let path = &finding.place.file;
             let own_area = path.rsplit('/').nth(1).and_then(Area::parse);
-            [INVALID_XML, UNMERGEABLE_XML, INVALID_GRAPHQL, INVALID_VALUE]
-                .contains(&finding.rule.as_str())
-                && names.iter().any(|name| path.ends_with(name))
+            names.iter().any(|name| path.ends_with(name))
                 && area.zip(own_area).is_none_or(|(asked, own)| asked == own)
         });
         Ok(findings)

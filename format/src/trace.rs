@@ -47,6 +47,9 @@ pub enum Question<'a> {
     /// Whether the `around` methods of the file at this path proceed.
     #[n(10)]
     Proceeding(#[n(0)] &'a str),
+    /// Whether any body in a file assigns to a property of a name.
+    #[n(11)]
+    Assigning(#[n(0)] &'a str, #[n(1)] &'a str),
 }
 
 /// Two questions that share one only make a stage run without need.

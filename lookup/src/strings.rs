@@ -125,7 +125,7 @@ impl<'a> Strings<'a> {
         let (mut found, mut is_constructed) = (Vec::new(), false);
         let lineage = self.types.shared_lineage(class)?;
         for owner in lineage.iter() {
-            let code = self.types.code(owner)?;
+            let Some(code) = self.types.code_assigning(owner, name)? else { continue };
             for body in code.bodies.iter().filter(|body| code.class_of(body) == Some(&owner.name)) {
                 let constructs = matches!(body.name.as_str(), "__construct" | "_construct");
                 if constructs && is_constructed {

@@ -1,7 +1,5 @@
 //! The findings that bear on an answer about `di.xml`.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use magesnap_format::records::di::DI;
 use magesnap_format::records::file::Area;
@@ -22,36 +20,14 @@ pub fn warnings(
     rules: &[&str],
     places: &[&Place],
 ) -> Result<Vec<Finding>> {
-    let found = link_findings(shop)?;
-    let rejected = area.map_or(&found.rejected, |area| &found.rejected_in[area as usize]);
-    let cited = found.all.iter().filter(|finding| rules.contains(&finding.rule.as_str()));
-    let cited = cited.filter(|finding| places.contains(&&finding.place));
-    Ok(rejected.iter().chain(cited).cloned().collect())
+    let files = places.iter().map(|place| place.file.as_str()).unique();
+    let wanted = rules.iter().copied().cartesian_product(Vec::from_iter(files));
+    let mut cited = shop.snapshot.findings_under(DI, wanted)?;
+    cited.retain(|finding| places.contains(&&finding.place));
+    let too_deep = shop.snapshot.findings_by(DI, &[INHERITANCE_TOO_DEEP])?;
+    Ok([rejected_files(shop, area)?, too_deep, cited].concat())
 }
 
 pub fn rejected_files(shop: &Shop<'_>, area: Option<Area>) -> Result<Vec<Finding>> {
     Ok(shop.snapshot.rejected_files(DI, &["di.xml"], area)?)
-}
-
-/// What linking `di.xml` found wrong, decoded once.
-struct LinkFindings {
-    all: Vec<Finding>,
-    /// In the order of [`Area::ALL`].
-    rejected_in: Vec<Vec<Finding>>,
-    rejected: Vec<Finding>,
-}
-
-fn link_findings(shop: &Shop<'_>) -> Result<Arc<LinkFindings>> {
-    shop.cached(|| {
-        let all = shop.snapshot.findings_of(DI)?;
-        let too_deep =
-            all.iter().filter(|it| it.rule == INHERITANCE_TOO_DEEP).cloned().collect_vec();
-        let rejected =
-            |area| -> Result<_> { Ok([rejected_files(shop, area)?, too_deep.clone()].concat()) };
-        Ok(LinkFindings {
-            rejected_in: Area::ALL.iter().map(|&area| rejected(Some(area))).try_collect()?,
-            rejected: rejected(None)?,
-            all,
-        })
-    })
 }

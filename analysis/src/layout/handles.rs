@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::layout::HANDLES;
-use magesnap_format::records::route::ACTIONS;
+use magesnap_format::records::route::{ACTIONS, ROUTES, action_key};
 use magesnap_lookup::design::Design;
 
 use crate::{Result, Shop, routing};
@@ -61,7 +61,15 @@ pub fn has_files(design: &Design<'_>, handle: &str) -> Result<bool> {
 
 /// The route of the action whose page has `handle`, with its click path in the admin.
 pub fn opened_by(design: &Design<'_>, handle: &str) -> Result<Option<String>> {
-    let actions = design.snapshot.scan(&ACTIONS, format!("{} ", design.area))?;
+    let mut keys = Vec::new();
+    for route in design.snapshot.only(&ROUTES)?.iter().filter(|it| it.area == design.area) {
+        // A handle is the route's id, the controller's path and the action, which has no `_`.
+        let rest = handle.strip_prefix(&format!("{}_", route.id.to_ascii_lowercase()));
+        let parts = route.front_name.as_ref().zip(rest.and_then(|rest| rest.rsplit_once('_')));
+        keys.extend(parts.map(|(front, (path, name))| action_key(route.area, front, path, name)));
+    }
+    let actions = keys.iter().sorted().map(|key| design.snapshot.get(&ACTIONS, key));
+    let actions: Vec<_> = actions.flatten_ok().try_collect()?;
     let action = actions.into_iter().find(|action| action.handle == handle);
     Ok(action.map(|action| [action.route].into_iter().chain(action.menu).join(", under ")))
 }

@@ -38,6 +38,13 @@ impl LoadedScript<'_> {
         reached.path == self.resolution.path && reached.is_text == self.resolution.is_text
     }
 
+    /// A rule replaces the start of an id, so the id's [`stem`] is the script's or that of a rule.
+    fn possible_stems(&self) -> foldhash::HashSet<&str> {
+        let RequireConfig { map, paths, packages, .. } = self.config;
+        let rules = map.values().flatten().chain(paths).chain(packages);
+        rules.map(|(key, _)| key).chain([&self.plain_id]).map(|id| stem(id)).collect()
+    }
+
     /// Whether `id` does for any module.
     fn may_be_named(&self, id: &str) -> bool {
         id == self.plain_id
@@ -73,13 +80,20 @@ impl LoadedScript<'_> {
     }
 }
 
+/// The last step of the module that `id` asks for, without any ending.
+fn stem(id: &str) -> &str {
+    let module = id.strip_prefix(TEXT_PLUGIN).or(id.split('!').next()).unwrap_or(id);
+    module.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default()
+}
+
 impl<'a> Browser<'a> {
     /// The configuration first, then what starts it on a page, and other scripts last.
     pub fn loaders(&self, resolution: &Resolution<'_>) -> Result<Vec<Loader>> {
         let target =
             LoadedScript { config: &self.config, resolution, plain_id: resolution.plain_id() };
         let mut ids = self.shop.snapshot.keys(&NAMINGS)?;
-        ids.retain(|id| target.may_be_named(id));
+        let stems = target.possible_stems();
+        ids.retain(|id| stems.contains(stem(id)) && target.may_be_named(id));
         let mut in_files = Vec::new();
         for id in &ids {
             in_files.extend(self.loaders_naming(&target, id)?);

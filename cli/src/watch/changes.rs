@@ -17,6 +17,7 @@ use crate::{SETTINGS_FILE, describe};
 use magesnap_indexer::build::BuildOptions;
 use magesnap_indexer::walk::{self, WalkOptions};
 
+const VENDOR: &str = "vendor/";
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// Polling rests this many times as long as a look takes, which on a slow mount is seconds.
 const POLL_REST: u32 = 4;
@@ -27,15 +28,29 @@ const LISTING_PASSES: usize = 4;
 type Folders = BTreeSet<PathBuf>;
 
 /// It notes changes for as long as it lives.
-pub enum ChangeFeed {
-    Events { _watcher: RecommendedWatcher },
-    Polling { _alive: Sender<()> },
+pub struct ChangeFeed {
+    pub polled: Polled,
+    _watcher: Option<RecommendedWatcher>,
+    _polling: Option<Sender<()>>,
+}
+
+/// The part of the shop whose changes do not come by events.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Polled {
+    Nothing,
+    /// `vendor/` has most of the folders, and few of the edits.
+    Vendor,
+    All,
 }
 
 impl ChangeFeed {
     /// Made anew whenever folders change, because one that went and came back has lost its watch.
-    pub fn events(options: &BuildOptions, updates: &Arc<Updates>) -> notify::Result<Self> {
-        let shop = WatchedShop::new(options);
+    pub fn events(
+        options: &BuildOptions,
+        polled: Polled,
+        updates: &Arc<Updates>,
+    ) -> notify::Result<Self> {
+        let shop = WatchedShop::new(options, polled);
         let mut watched = shop.list();
         let mut watcher = watch(&shop, &watched, updates)?;
         for _ in 1..LISTING_PASSES {
@@ -46,43 +61,27 @@ impl ChangeFeed {
             (watcher, watched) = (watch(&shop, &now, updates)?, now);
         }
         updates.keep_stamps(watched.1);
-        Ok(Self::Events { _watcher: watcher })
+        let polling = (polled == Polled::Vendor).then(|| shop.poll(updates));
+        Ok(Self { polled, _watcher: Some(watcher), _polling: polling })
     }
 
     pub fn polling(options: &BuildOptions, updates: &Arc<Updates>) -> Self {
-        let (shop, updates) = (WatchedShop::new(options), Arc::clone(updates));
+        let shop = WatchedShop::new(options, Polled::All);
         updates.keep_stamps(Stamps::read(shop.stamped()));
-        let (alive, ended) = mpsc::channel();
-        let mut built = shop.digest();
-        thread::spawn(move || {
-            let (mut seen, mut rest) = (built, Duration::ZERO);
-            while ended.recv_timeout(rest) == Err(RecvTimeoutError::Timeout) {
-                let started = Instant::now();
-                let now = shop.digest();
-                // Only a tree that looks the same twice has come to rest.
-                if now == std::mem::replace(&mut seen, now) && now != built {
-                    built = now;
-                    updates.note(Change::File);
-                }
-                rest = POLL_INTERVAL.max(started.elapsed() * POLL_REST);
-                if now != built {
-                    rest /= POLL_REST;
-                }
-            }
-        });
-        Self::Polling { _alive: alive }
+        Self { polled: Polled::All, _watcher: None, _polling: Some(shop.poll(updates)) }
     }
 }
 
 struct WatchedShop {
     root: PathBuf,
     options: WalkOptions,
+    polled: Polled,
 }
 
 impl WatchedShop {
-    fn new(options: &BuildOptions) -> Self {
+    fn new(options: &BuildOptions, polled: Polled) -> Self {
         let walk = WalkOptions { output: Some(options.output.clone()), ..options.walk.clone() };
-        Self { root: options.root.clone(), options: walk }
+        Self { root: options.root.clone(), options: walk, polled }
     }
 
     /// The root, and the files that a build reads beside those of its walk.
@@ -94,13 +93,44 @@ impl WatchedShop {
     fn list(&self) -> (Folders, Stamps) {
         let (folders, links) = walk::folders_and_links(&self.root, &self.options);
         let real = folders.par_iter().filter_map(|it| self.root.join(it).canonicalize().ok());
+        let vendor = self.root.join(VENDOR).canonicalize().ok();
+        let vendor = vendor.filter(|_| self.polled == Polled::Vendor);
+        let real = real.filter(|it| vendor.as_ref().is_none_or(|vendor| !it.starts_with(vendor)));
         let links = links.iter().map(|link| self.root.join(link));
         let links = links.filter(|link| !link.is_file() || change_of_file(link).is_some());
         (real.collect(), Stamps::read(links.chain(self.stamped())))
     }
 
+    /// Looks for changes until the sender is dropped.
+    fn poll(self, updates: &Arc<Updates>) -> Sender<()> {
+        let updates = Arc::clone(updates);
+        let (alive, ended) = mpsc::channel();
+        let mut built = self.digest();
+        thread::spawn(move || {
+            let (mut seen, mut rest) = (built, Duration::ZERO);
+            while ended.recv_timeout(rest) == Err(RecvTimeoutError::Timeout) {
+                let started = Instant::now();
+                let now = self.digest();
+                // Only a tree that looks the same twice has come to rest.
+                if now == std::mem::replace(&mut seen, now) && now != built {
+                    built = now;
+                    updates.note(Change::File);
+                }
+                rest = POLL_INTERVAL.max(started.elapsed() * POLL_REST);
+                if now != built {
+                    rest /= POLL_REST;
+                }
+            }
+        });
+        alive
+    }
+
     fn digest(&self) -> Option<u64> {
-        walk::walk(&self.root, &self.options).ok().map(|tree| tree.digest())
+        let mut tree = walk::walk(&self.root, &self.options).ok()?;
+        if self.polled == Polled::Vendor {
+            tree.files.retain(|file| file.path.starts_with(VENDOR));
+        }
+        Some(tree.digest())
     }
 }
 
@@ -138,7 +168,11 @@ fn watch(
         } else {
             continue;
         };
-        watched.or_else(|error| if is_unwatchable(&error) { Ok(()) } else { Err(error) })?;
+        if let Some(error) = watched.err().filter(|error| !is_unwatchable(error)) {
+            // A watcher that is dropped frees its watches too late for the next attempt.
+            folders.iter().for_each(|folder| drop(watcher.unwatch(folder)));
+            return Err(error);
+        }
     }
     Ok(watcher)
 }

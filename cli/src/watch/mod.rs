@@ -21,7 +21,7 @@ use anyhow::Result;
 pub use self::updates::{Status, Updates};
 
 use self::builds::Builds;
-use self::changes::ChangeFeed;
+use self::changes::{ChangeFeed, Polled};
 use self::lead::Lead;
 use self::vectors::Vectors;
 use magesnap_indexer::build::{BuildOptions, Built, Progress};
@@ -49,6 +49,8 @@ pub enum Event<'a> {
     Watching,
     /// File events are not to be had, for this reason.
     Polling(String),
+    /// They are to be had for all but `vendor/`.
+    PollingVendor(String),
     Published(&'a Built, Duration),
     Failed(&'a str),
     Embedding,
@@ -150,11 +152,23 @@ impl Keeper {
         options: &BuildOptions,
         tell: &dyn Fn(Event<'_>),
     ) -> ChangeFeed {
-        let polls = self.poll || matches!(last, Some(ChangeFeed::Polling { .. }));
-        let events = (!polls).then(|| ChangeFeed::events(options, &self.updates)).transpose();
-        let events = events.inspect_err(|cause| tell(Event::Polling(cause.to_string())));
-        let source =
-            events.ok().flatten().unwrap_or_else(|| ChangeFeed::polling(options, &self.updates));
+        let first = if self.poll { Polled::All } else { Polled::Nothing };
+        let least = last.map_or(first, |last| last.polled);
+        let mut fault = None;
+        let events = [Polled::Nothing, Polled::Vendor]
+            .into_iter()
+            .filter(|it| *it >= least)
+            .find_map(|polled| {
+                ChangeFeed::events(options, polled, &self.updates)
+                    .map_err(|it| fault = Some(it))
+                    .ok()
+            });
+        match (&events, fault) {
+            (Some(_), Some(cause)) => tell(Event::PollingVendor(cause.to_string())),
+            (None, Some(cause)) => tell(Event::Polling(cause.to_string())),
+            (_, None) => {}
+        }
+        let source = events.unwrap_or_else(|| ChangeFeed::polling(options, &self.updates));
         if last.is_none() {
             tell(Event::Watching);
         }
@@ -170,6 +184,9 @@ impl fmt::Display for Event<'_> {
             ),
             Self::Watching => f.write_str("Watching for changes."),
             Self::Polling(cause) => write!(f, "No file events ({cause}), so polling for changes."),
+            Self::PollingVendor(cause) => {
+                write!(f, "No file events for vendor/ ({cause}), so polling for changes there.")
+            }
             Self::Published(built, took) => {
                 write!(f, "Built snapshot {} in {:.1} s.", built.manifest.id(), took.as_secs_f64())
             }

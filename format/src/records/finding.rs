@@ -3,12 +3,12 @@
 use minicbor::{Decode, Encode};
 
 use super::place::Place;
-use crate::Role;
 use crate::rules::{INCOMPLETE_SHOP, UNREAD_FILE};
 use crate::words::word_enum;
+use crate::{Role, Table};
 
-/// Every linked blob may hold its stage's findings in a table of this name.
-pub const FINDINGS_TABLE: &str = "findings";
+/// Every linked blob may hold its stage's findings in a table of this name, by [`Finding::key`].
+pub const FINDINGS: Table<Vec<Finding>> = Table::new(Role::SHOP, "findings");
 /// The blob of what Magento's own readers said. Only a build with `--php` has it.
 pub const NATIVE: Role = Role("native");
 /// The blob whose findings name the files that were not read.
@@ -56,6 +56,10 @@ impl Finding {
         Self { severity: Severity::Note, ..Self::error(rule, place, message) }
     }
 
+    pub fn key(&self) -> String {
+        finding_key(&self.rule, &self.place.file)
+    }
+
     pub fn for_missing_class(self, class: &str) -> Self {
         Self { missing_class: Some(class.trim_start_matches('\\').to_owned()), ..self }
     }
@@ -66,9 +70,15 @@ impl Finding {
     }
 }
 
+pub(crate) fn finding_key(rule: &str, path: &str) -> String {
+    format!("{rule} {path}")
+}
+
+pub(crate) const GAP_RULES: [&str; 2] = [INCOMPLETE_SHOP, UNREAD_FILE];
+
 /// Whether such a finding tells of code that the snapshot lacks, and on which any answer may rest.
 pub fn is_gap(severity: Severity, rule: &str) -> bool {
-    severity == Severity::Error && [INCOMPLETE_SHOP, UNREAD_FILE].contains(&rule)
+    severity == Severity::Error && GAP_RULES.contains(&rule)
 }
 
 word_enum! {

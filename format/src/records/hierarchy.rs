@@ -54,7 +54,7 @@ pub struct TypeEntry {
 }
 
 /// What a type says before its members, which is all that a hierarchy rests on.
-#[derive(Debug, Encode)]
+#[derive(Debug, Encode, Decode)]
 pub struct TypeHead {
     #[n(0)]
     pub entry: TypeEntry,
@@ -106,7 +106,7 @@ impl TypeHead {
         all.filter(|_| Self::may_be_in(file)).collect()
     }
 
-    pub fn may_be_in(file: &File) -> bool {
+    fn may_be_in(file: &File) -> bool {
         file.class.language == Language::Php && file.class.kind != FileKind::Settings
     }
 }

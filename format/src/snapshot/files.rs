@@ -6,11 +6,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Scope, Snapshot};
-use crate::records::facts::{Index, SYMBOLS};
+use crate::records::facts::Index;
 use crate::records::file::{SKIPPED, Skipped};
 use crate::records::hierarchy::TypeHead;
 use crate::trace::Question;
-use crate::{FileRef, Result, Role, Segment, name_index};
+use crate::{FileRef, Result, Role, Segment, name_index, type_heads};
 
 impl Snapshot {
     pub fn segments(&self, scope: Scope) -> Vec<&Segment> {
@@ -49,11 +49,9 @@ impl Snapshot {
     pub fn type_heads(&self, development: bool) -> Result<Vec<TypeHead>> {
         self.note(Question::TypeHeads { development });
         let segments = self.segments.par_iter();
-        let heads = segments.filter(|it| it.entry.tier.is_development() == development).map(|it| {
-            let files = it.files()?.filter(|file| TypeHead::may_be_in(file));
-            files.map(|file| Ok(TypeHead::all(&file, &file.facts(&SYMBOLS)?))).collect()
-        });
-        Ok(heads.collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten().flatten().collect())
+        let segments = segments.filter(|it| it.entry.tier.is_development() == development);
+        let heads = segments.map(|segment| type_heads::read(segment));
+        Ok(heads.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// The files that hold any name that starts with `prefix`, each once.

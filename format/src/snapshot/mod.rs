@@ -1,6 +1,7 @@
 //! The reader: a whole snapshot, whose blobs are verified as questions come to need them.
 
 mod files;
+mod findings;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -10,7 +11,6 @@ use rayon::prelude::*;
 use crate::linked::{LinkedBlobs, LinkedTables};
 use crate::manifest::{LinkedEntry, SegmentEntry};
 use crate::records::component::{COMPONENTS, Components};
-use crate::records::finding::{FINDINGS_TABLE, Finding};
 use crate::trace::{Digest, Question, Trace};
 use crate::{Error, Manifest, Record, Result, Role, Segment, Table};
 
@@ -204,22 +204,5 @@ impl Snapshot {
         }
         let components = blob.only(&COMPONENTS)?;
         Ok(self.components.get_or_init(|| components))
-    }
-
-    /// What one link stage found wrong.
-    pub fn findings_of(&self, role: Role) -> Result<Vec<Finding>> {
-        self.only(&Table::new(role, FINDINGS_TABLE))
-    }
-
-    /// What every link stage found wrong, the most serious first.
-    pub fn findings(&self) -> Result<Vec<Finding>> {
-        let table = Table::<Vec<Finding>>::new(Role::SHOP, FINDINGS_TABLE);
-        let mut findings = Vec::new();
-        for blobs in &self.linked {
-            findings.extend(LinkedTables { blobs, trace: None }.only(&table)?);
-        }
-        findings.sort();
-        findings.dedup();
-        Ok(findings)
     }
 }

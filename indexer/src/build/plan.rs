@@ -9,7 +9,7 @@ use super::hashed::HashedFile;
 /// The shop's own code changes all day, and a segment is rewritten whole, so its segments are small.
 fn largest(tier: Tier) -> usize {
     match tier {
-        Tier::Own | Tier::OwnDevelopment => 400,
+        Tier::Own | Tier::OwnDevelopment => 160,
         _ => 2000,
     }
 }

@@ -175,6 +175,10 @@ fn facts_tables(documents: &[Document<'_>]) -> Tables {
     let facts: Vec<&Facts> = documents.iter().map(|document| document.facts).collect();
     Facts::write(&facts, &mut tables);
     tables.put_only(&MEASURES, &facts.iter().copied().map(Measure::new).collect());
+    let heads = documents.iter().flat_map(|it| {
+        magesnap_format::records::hierarchy::TypeHead::all(it.file, &it.facts.symbols)
+    });
+    magesnap_format::type_heads::write(&mut tables, &Vec::from_iter(heads));
     let names = facts.par_iter().zip(0..facts.len() as u32).flat_map_iter(|(facts, number)| {
         facts.names().map(move |(index, name)| (index.key(name), number))
     });

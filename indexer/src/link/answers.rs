@@ -53,6 +53,9 @@ pub fn of_file(file: FileRef<'_>) -> Result<Vec<(Asker, blake3::Hash)>> {
         );
         answers.push((of(Question::Proceeding(path)), digest(&encode(di::proceeding(&facts)))));
     }
+    for assignment in facts.code.bodies.iter().flat_map(|body| &body.assignments) {
+        answers.push((of(Question::Assigning(path, &assignment.property)), digest(&[])));
+    }
     for (position, declared) in types.iter().enumerate() {
         let methods = declared.methods.iter().map(|it| (&it.name, it.lines, it.name_span));
         for (name, lines, span) in

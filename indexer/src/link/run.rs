@@ -1,10 +1,11 @@
 //! Runs link stages in the order of their needs, and reuses the blobs that no change affects.
 
+use itertools::Itertools;
 use magesnap_format::linked::Cut;
 use magesnap_format::manifest::{LinkedEntry, Manifest, Tier};
-use magesnap_format::records::finding::FINDINGS_TABLE;
+use magesnap_format::records::finding::{FINDINGS, Finding};
 use magesnap_format::trace::Digest;
-use magesnap_format::{Result, Role, Scope, Snapshot, Table};
+use magesnap_format::{Result, Role, Scope, Snapshot};
 use magesnap_lookup::types::Types;
 use rayon::prelude::*;
 
@@ -128,7 +129,9 @@ impl Linked {
     ) -> Result<LinkedEntry> {
         self.findings.sort();
         self.findings.dedup();
-        self.tables.put_only(&Table::new(role, FINDINGS_TABLE), &self.findings);
+        for (key, findings) in self.findings.into_iter().into_group_map_by(Finding::key) {
+            self.tables.put(&FINDINGS, key, &findings);
+        }
         let Cut { main, parts, content } = Cut::new(self.tables, questions);
         let parts = parts.into_par_iter().map(|(part, tables)| {
             let known = cache.part(role, &part, destination)?;

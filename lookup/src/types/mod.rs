@@ -146,10 +146,23 @@ impl<'a> Types<'a> {
 
     /// The bodies of the file that declares `class`.
     pub fn code<'c>(&self, class: &'c Class) -> Result<&'c Code> {
+        self.code_for(class, Question::File(&class.file))
+    }
+
+    /// The same, if any of them assigns to a property called `name`.
+    pub fn code_assigning<'c>(&self, class: &'c Class, name: &str) -> Result<Option<&'c Code>> {
+        let code = self.code_for(class, Question::Assigning(&class.file, name))?;
+        let mut assignments = code.bodies.iter().flat_map(|body| &body.assignments);
+        assignments.any(|it| it.property == name).then(|| self.code(class)).transpose()
+    }
+
+    fn code_for<'c>(&self, class: &'c Class, question: Question<'_>) -> Result<&'c Code> {
+        self.snapshot.note(question);
         if let Some(code) = class.code.get() {
             return Ok(code);
         }
-        let code = self.snapshot.file(&class.file)?.map(|file| file.facts(&CODE)).transpose()?;
+        let file = self.snapshot.file_for(&class.file, question)?;
+        let code = file.map(|file| file.facts(&CODE)).transpose()?;
         Ok(class.code.get_or_init(|| code.unwrap_or_default()))
     }
 

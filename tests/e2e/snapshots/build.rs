@@ -60,6 +60,27 @@ fn an_edit_of_a_body_relinks_di_only_if_it_changes_what_di_knows() {
     assert!(relinks_di("$subject->log();\nreturn null;"));
 }
 
+#[test]
+fn an_edit_of_a_model_s_body_relinks_dispatches_only_if_it_can_name_an_event() {
+    let shop = Shop::new();
+    let write = |name: &str, rest: &str| {
+        let text = format!("<?php namespace Teahouse\\Loyalty; class {name} {rest}");
+        shop.write(&format!("app/code/Teahouse/Loyalty/{name}.php"), text);
+    };
+    let save = "function save() { $this->events->dispatch($this->prefix . '_saved'); }";
+    write("Base", &format!("{{ protected $prefix = 'base'; {save} }}"));
+    let relinks = |body: &str| {
+        write("Tier", &format!("extends Base {{ function rename() {{ {body} }} }}"));
+        let log = shop.run(&["index", "--no-vectors", "--log-level", "debug"]).succeeds().err;
+        assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(&shop, &["--no-vectors"]));
+        log.contains("linked dispatches ")
+    };
+    assert!(relinks("$this->log();"));
+    assert!(!relinks("$this->log();\n$this->flush();"));
+    assert!(relinks("$this->prefix = 'gold';"));
+    assert!(relinks("$this->prefix = 'silver';"));
+}
+
 /// The tables of so many classes are stored in parts.
 #[test]
 fn an_update_writes_only_the_parts_of_a_large_table_that_differ() {

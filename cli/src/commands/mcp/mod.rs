@@ -101,7 +101,9 @@ fn keep(keeper: &Keeper, mount: &Mount) {
             Ok(()) => tracing::info!("{event}"),
             Err(error) => tracing::warn!("{error}"),
         },
-        Event::Polling(_) | Event::Failed(_) | Event::NoVectors(_) => tracing::warn!("{event}"),
+        Event::Polling(_) | Event::PollingVendor(_) | Event::Failed(_) | Event::NoVectors(_) => {
+            tracing::warn!("{event}")
+        }
         Event::Following | Event::Watching | Event::Embedding => tracing::info!("{event}"),
     };
     loop {

@@ -6,8 +6,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use magesnap_tests::{Client, binary};
-use serde_json::{Value, json};
+use magesnap_format::{Scope, Snapshot};
+use magesnap_tests::binary;
+use serde_json::Value;
 
 use crate::measure::{Times, Usage, compare, duration, report, usage};
 use crate::{Options, baselines, saving, shop};
@@ -38,7 +39,7 @@ pub fn measure(options: &Options, scratch: &Path) -> Result<Bench> {
     shop::add_probe(&root)?;
     std::thread::sleep(SETTLING_TIME);
 
-    let full = index(&root, &snapshot, &["--force"])?;
+    let full = index(&root, &snapshot, &[&["--force"], options.build_flags()].concat())?;
     let bench = Bench::of_snapshot(&root, &snapshot, scratch)?;
     let all_files = [bench.files.as_slice(), &bench.tests].concat();
     let manifest: Value = serde_json::from_slice(&fs::read(snapshot.join("manifest.json"))?)?;
@@ -54,12 +55,12 @@ pub fn measure(options: &Options, scratch: &Path) -> Result<Bench> {
     let blobs = fs::read_dir(snapshot.join("blobs"))?;
     report_size("snapshot", blobs.map(|it| Ok(it?.metadata()?.len())).sum::<Result<_>>()?);
 
-    let walk = Times::measure(0..UPDATES, |_| baselines::walk(&all_files))?;
+    let walk = Times::measure(0..options.rounds(UPDATES), |_| baselines::walk(&all_files))?;
     report("a bare walk", duration(walk.median()));
-    measure_updates(&bench, walk.median())?;
-    saving::measure(&bench, walk.median())?;
+    measure_updates(options, &bench, walk.median())?;
+    saving::measure(options, &bench, walk.median())?;
     // These would take a grown shop several times as long as all the rest.
-    if options.grow.is_none() {
+    if options.grow.is_none() && !options.no_vectors {
         measure_parsing(&bench, &all_files)?;
         measure_sizes(&bench)?;
         check_digests(&bench)?;
@@ -96,19 +97,15 @@ fn measure_sizes(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn measure_updates(bench: &Bench, walk: f64) -> Result<()> {
-    let edits = [
-        ("no edit", None),
-        ("an edit of a model", Some("Model.php")),
-        ("an edit of a plugin", Some("Plugin.php")),
-        ("an edit of a di.xml", Some("etc/di.xml")),
-    ];
-    for (what, file) in edits {
+fn measure_updates(options: &Options, bench: &Bench, walk: f64) -> Result<()> {
+    let edits = shop::EDITS.map(|(what, file)| (format!("an edit of {what}"), Some(file)));
+    for (what, file) in [("no edit".to_owned(), None)].into_iter().chain(edits) {
         let update = |round| {
             file.map(|file| shop::edit_probe(&bench.shop, file, round)).transpose()?;
-            Ok(index(&bench.shop, &bench.snapshot, &[])?.seconds)
+            Ok(index(&bench.shop, &bench.snapshot, options.build_flags())?.seconds)
         };
-        let seconds = Times::new((1..=UPDATES).map(update).collect::<Result<_>>()?).median();
+        let times = (1..=options.rounds(UPDATES)).map(update).collect::<Result<_>>()?;
+        let seconds = Times::new(times).median();
         report(format_args!("update after {what}"), duration(seconds));
         compare("a bare walk", walk, seconds);
     }
@@ -133,26 +130,13 @@ fn index(shop: &Path, snapshot: &Path, flags: &[&str]) -> Result<Usage> {
 
 impl Bench {
     pub fn of_snapshot(shop: &Path, snapshot: &Path, scratch: &Path) -> Result<Self> {
-        let mut client = Client::connect(Command::new(binary("magesnap-server")).arg(snapshot))?;
-        let mut list = |kind: Value| {
-            let mut files = Vec::new();
-            loop {
-                let page =
-                    json!({ "kind": kind, "format": "json", "limit": 5000, "offset": files.len() });
-                let page: Value =
-                    serde_json::from_str(&client.call("magento_list_files", page)?.text)?;
-                let Some(results) = page["results"].as_array().filter(|page| !page.is_empty())
-                else {
-                    return anyhow::Ok(files);
-                };
-                files.extend(
-                    results.iter().filter_map(|file| Some(shop.join(file["path"].as_str()?))),
-                );
-            }
+        let opened = Snapshot::open(snapshot)?;
+        let list = |scope| -> Result<_> {
+            Ok(opened.files(scope)?.iter().map(|file| shop.join(&file.path)).collect())
         };
         Ok(Self {
-            files: list(Value::Null)?,
-            tests: list("test".into())?,
+            files: list(Scope::Production)?,
+            tests: list(Scope::Development)?,
             shop: shop.to_owned(),
             snapshot: snapshot.to_owned(),
             scratch: scratch.to_owned(),

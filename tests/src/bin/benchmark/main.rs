@@ -64,6 +64,10 @@ struct Options {
     #[arg(long, value_name = "N", conflicts_with = "snapshot")]
     grow: Option<NonZero<usize>>,
 
+    /// Build without vectors, which halves the time of a run at a large size
+    #[arg(long, conflicts_with = "snapshot")]
+    no_vectors: bool,
+
     /// Search queries, one JSON object with `query` a line [default: the shop's admin labels]
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
@@ -83,6 +87,18 @@ struct Options {
     /// A peer's listing of the plugins of $CLASS
     #[arg(long, value_name = "COMMAND")]
     peer_plugins: Option<String>,
+}
+
+impl Options {
+    /// How often to repeat what is repeated `usual` times on a shop of the usual size.
+    fn rounds(&self, usual: usize) -> usize {
+        if self.grow.is_some() { usual.min(3) } else { usual }
+    }
+
+    /// For each command that builds.
+    fn build_flags(&self) -> &[&str] {
+        if self.no_vectors { &["--no-vectors"] } else { &[] }
+    }
 }
 
 fn main() -> Result<()> {

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use regex::Regex;
 use serde_json::Value;
 
@@ -58,13 +59,16 @@ pub const GROUPS: &[(&str, &[Source])] = &[
 /// Arguments for the source's tool, spread evenly over all that the shop offers.
 pub fn arguments(files: &[PathBuf], (_, ending, pattern): Source) -> Result<Vec<Value>> {
     let pattern = Regex::new(pattern)?;
-    let mut all = BTreeSet::new();
-    for file in files.iter().filter(|file| file.to_string_lossy().ends_with(ending)) {
-        for found in pattern.captures_iter(&fs::read_to_string(file).unwrap_or_default()) {
+    let in_file = |file: &PathBuf| {
+        let text = fs::read_to_string(file).unwrap_or_default();
+        let named = |found: regex::Captures<'_>| {
             let names = pattern.capture_names().flatten();
-            all.insert(Vec::from_iter(names.map(|name| (name, found[name].to_owned()))));
-        }
-    }
+            Vec::from_iter(names.map(|name| (name, found[name].to_owned())))
+        };
+        Vec::from_iter(pattern.captures_iter(&text).map(named))
+    };
+    let files = files.par_iter().filter(|file| file.to_string_lossy().ends_with(ending));
+    let all: BTreeSet<_> = files.flat_map_iter(in_file).collect();
     let step = all.len().div_ceil(QUESTIONS_PER_TOOL).max(1);
     Ok(all.into_iter().step_by(step).map(Value::from_iter).collect())
 }

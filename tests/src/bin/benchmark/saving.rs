@@ -9,22 +9,26 @@ use serde_json::json;
 
 use crate::building::Bench;
 use crate::measure::{Times, compare, duration, report};
-use crate::shop;
+use crate::{Options, shop};
 
 /// They follow those of the updates from the command line, so that each is a change.
-const ROUNDS: std::ops::Range<usize> = 11..18;
+const FIRST_ROUND: usize = 11;
+const SAVES: usize = 7;
 const PATIENCE: Duration = Duration::from_secs(300);
 const REST: Duration = Duration::from_millis(500);
 
-pub fn measure(bench: &Bench, walk: f64) -> Result<()> {
+pub fn measure(options: &Options, bench: &Bench, walk: f64) -> Result<()> {
     let mut command = Command::new(binary("magesnap"));
     command.arg("mcp").arg(&bench.shop).env("MAGESNAP_SNAPSHOT", &bench.snapshot);
+    command.args(options.build_flags());
     let mut client = Client::connect(command.stderr(Stdio::null()))?;
-    for (what, file) in [("model", "Model.php"), ("plugin", "Plugin.php"), ("di.xml", "etc/di.xml")]
-    {
-        let times = ROUNDS.map(|round| save(&mut client, bench, file, round));
+    // The first save waits for the update that a server starts with.
+    save(&mut client, bench, shop::EDITS[0].1, FIRST_ROUND - 1)?;
+    for (what, file) in shop::EDITS {
+        let rounds = (FIRST_ROUND..).take(options.rounds(SAVES));
+        let times = rounds.map(|round| save(&mut client, bench, file, round));
         let seconds = Times::new(times.collect::<Result<_>>()?).median();
-        report(format_args!("save of a {what} to a fresh answer"), duration(seconds));
+        report(format_args!("save of {what} to a fresh answer"), duration(seconds));
         compare("a bare walk", walk, seconds);
     }
     client.hang_up().map(drop)

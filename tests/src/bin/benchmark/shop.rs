@@ -46,18 +46,22 @@ pub fn grow(shop: &Path, factor: usize) -> Result<()> {
     ensure!(!modules.is_empty(), "the shop has no module to copy");
     let renamer = Renamer::new(&modules)?;
     let mut missing = (factor - 1) * files_under(shop)?.len();
-    let mut added = Vec::new();
-    for (round, module) in (1..).flat_map(|round| modules.iter().map(move |it| (round, it))) {
-        let prefix = format!("Copy{round}");
-        let folder = shop.join(&module.folder);
-        let Some(rest) = missing.checked_sub(files_under(&folder)?.len()) else { break };
-        let package = shop.join("vendor").join(prefix.to_lowercase()).join(&module.name);
-        copy_with(&folder, &package, &|source, target| {
-            Ok(fs::write(target, renamer.rename(&fs::read(source)?, &prefix))?)
-        })?;
-        added.push(format!("{prefix}{}", module.name));
+    let sizes = modules.par_iter().map(|it| Ok(files_under(&shop.join(&it.folder))?.len()));
+    let sizes: Vec<usize> = sizes.collect::<Result<_>>()?;
+    let mut copies = Vec::new();
+    let sized = || modules.iter().zip(&sizes);
+    for (round, (module, size)) in (1..).flat_map(|round| sized().map(move |it| (round, it))) {
+        let Some(rest) = missing.checked_sub(*size) else { break };
+        copies.push((format!("Copy{round}"), module));
         missing = rest;
     }
+    copies.par_iter().try_for_each(|(prefix, module)| {
+        let package = shop.join("vendor").join(prefix.to_lowercase()).join(&module.name);
+        copy_with(&shop.join(&module.folder), &package, &|source, target| {
+            Ok(fs::write(target, renamer.rename(&fs::read(source)?, prefix))?)
+        })
+    })?;
+    let added = Vec::from_iter(copies.iter().map(|(prefix, it)| format!("{prefix}{}", it.name)));
     // Without Composer's list of registrations, all those in `vendor` count.
     fs::remove_file(shop.join("vendor/composer/autoload_files.php")).ok();
     enable(shop, &added)
@@ -94,11 +98,21 @@ impl Renamer {
 
 pub fn add_probe(shop: &Path) -> Result<()> {
     fs::create_dir_all(shop.join(PROBE).join("etc"))?;
-    for file in ["registration.php", "etc/module.xml", "etc/di.xml", "Plugin.php", "Model.php"] {
+    for file in ["registration.php", "etc/module.xml"].into_iter().chain(EDITS.map(|it| it.1)) {
+        // A shop that has been measured before has the file, which the copy only links to.
+        fs::remove_file(shop.join(PROBE).join(file)).ok();
         edit_probe(shop, file, 0)?;
     }
     enable(shop, &["Benchmark_Probe".to_owned()])
 }
+
+/// What each edit is called, and its file.
+pub const EDITS: [(&str, &str); 4] = [
+    ("a model", "Model.php"),
+    ("a plugin", "Plugin.php"),
+    ("a class's imports", "Importer.php"),
+    ("a di.xml", "etc/di.xml"),
+];
 
 /// Each round changes what the file means, and not only its text, which this gives.
 pub fn edit_probe(shop: &Path, file: &str, round: usize) -> Result<String> {
@@ -114,7 +128,15 @@ pub fn edit_probe(shop: &Path, file: &str, round: usize) -> Result<String> {
         ),
         "Plugin.php" => format!(
             r"<?php namespace Benchmark\Probe;
-            class Plugin {{ public function beforeExecute($action) {{ $action->step{round}(); }} }}"
+            class Plugin {{ public function beforeExecute($action) {{{}
+            $action->step{round}(); }} }}",
+            "\n$action->step();".repeat(round)
+        ),
+        // This moves the class, whose line the hierarchy has.
+        "Importer.php" => format!(
+            r"<?php namespace Benchmark\Probe;{}
+            class Importer {{ public function run() {{ return new Step{round}(); }} }}",
+            String::from_iter((0..=round).map(|step| format!("\nuse Benchmark\\Step{step};")))
         ),
         // A new word gives the file a new vector, so this edit has to load the model.
         _ => format!(
