@@ -198,6 +198,17 @@ impl<'a> Postings<'a> {
     }
 }
 
+/// For each byte of field bits, the counts that its spare bits stand for, a byte to a field.
+static COUNTS_IN_HEAD: [u64; 256] = {
+    let (mut table, mut at) = ([0; 256], 0);
+    while at < 256 * FIELDS {
+        let (head, field) = (at / FIELDS, at % FIELDS);
+        table[head] |= (((head >> field & 1) * (head >> FIELDS)) as u64) << (8 * field);
+        at += 1;
+    }
+    table
+};
+
 impl Iterator for Postings<'_> {
     type Item = Posting;
 
@@ -206,14 +217,14 @@ impl Iterator for Postings<'_> {
         self.remaining = self.remaining.checked_sub(1)?;
         self.file = self.file.checked_add(self.read_number()?)?;
         let head = *self.bytes.next()?;
-        let (mut fields, shared) = (head & !(u8::MAX << FIELDS), head >> FIELDS);
-        let mut counts = [0; FIELDS];
+        // In one register, since reading back single bytes from memory stalls the processor.
+        let mut counts = COUNTS_IN_HEAD[usize::from(head)];
+        let mut fields = if head >> FIELDS == 0 { head } else { 0 };
         while fields != 0 {
-            let count = if shared > 0 { shared } else { *self.bytes.next()? };
-            *counts.get_mut(fields.trailing_zeros() as usize)? = count;
+            counts |= u64::from(*self.bytes.next()?) << (8 * fields.trailing_zeros());
             fields &= fields - 1;
         }
-        Some(Posting { file: self.file, counts })
+        Some(Posting { file: self.file, counts: *counts.to_le_bytes().first_chunk()? })
     }
 }
 
