@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::Term;
 use crate::terms::stem;
-use crate::words::{identifiers, words};
+use crate::words::{identifiers, is_in_identifier, words};
 
 /// The terms to look for. Each has a bit, by its position.
 #[derive(Default)]
@@ -14,12 +14,14 @@ pub struct WantedTerms {
     starts: Vec<u32>,
 }
 
-/// Five bits of each of the last three bytes, which tell letters apart but not their cases.
+/// Five bits of each of three bytes, which tell letters apart but not their cases.
 type Trigram = usize;
 const TRIGRAMS: usize = 1 << 15;
 
-fn shifted(trigram: Trigram, byte: u8) -> Trigram {
-    (trigram << 5 | usize::from(byte & 31)) % TRIGRAMS
+/// That of the first three bytes, with zeros for those that are missing.
+fn trigram(bytes: &[u8]) -> Trigram {
+    let bits = |at: usize| bytes.get(at).map_or(0, |byte| usize::from(byte & 31));
+    bits(0) << 10 | bits(1) << 5 | bits(2)
 }
 
 struct Wanted {
@@ -56,32 +58,47 @@ impl WantedTerms {
         let terms = Vec::from_iter(words.into_iter().take(u64::BITS as usize).map(Wanted::new));
         let mut starts = vec![0; TRIGRAMS / 32];
         for Wanted { start, .. } in &terms {
-            // After a short start, anything may follow.
-            let open_bits = 5 * 3_usize.saturating_sub(start.len());
-            let first = start.iter().copied().take(3).fold(0, shifted) << open_bits;
-            (first..first + (1 << open_bits)).for_each(|it| starts[it / 32] |= 1 << (it % 32));
+            // The first word of a compound may end within the trigram, as in `is_on`.
+            let cut = |letters: usize| Some([start.get(..letters)?, b"_"].concat());
+            for start in [Some(start.clone()), cut(1), cut(2)].into_iter().flatten() {
+                // After a short start, anything may follow.
+                let count = 1 << (5 * 3_usize.saturating_sub(start.len()));
+                (trigram(&start)..).take(count).for_each(|it| starts[it / 32] |= 1 << (it % 32));
+            }
         }
         Self { terms, starts }
     }
 
     /// The bit of the term that `word` is as a whole, or zero.
     pub fn bit_of(&self, word: &str) -> u64 {
-        if !self.may_be_in(word) || !self.terms.iter().any(|wanted| wanted.may_be(word)) {
+        let start = word.trim_start_matches('_').as_bytes();
+        if !self.may_start(start) || !self.terms.iter().any(|wanted| wanted.may_be(word)) {
             return 0;
         }
         let term = Term::word(word);
         self.terms.iter().position(|wanted| wanted.term == term).map_or(0, |position| 1 << position)
     }
 
-    /// Rules out most lines of a file, for far less than it takes to split them into words.
-    fn may_be_in(&self, text: &str) -> bool {
-        let mut trigram = 0;
-        let mut starts_term = |byte| {
-            trigram = shifted(trigram, byte);
-            self.starts.get(trigram / 32).is_some_and(|bits| bits >> (trigram % 32) & 1 == 1)
+    fn may_start(&self, bytes: &[u8]) -> bool {
+        let trigram = trigram(bytes);
+        self.starts.get(trigram / 32).is_some_and(|bits| bits >> (trigram % 32) & 1 == 1)
+    }
+
+    /// The first identifier that may hold a term, and the text after it. This passes over the
+    /// others for far less than it takes to split them off.
+    fn next_in<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
+        let bytes = text.as_bytes();
+        let is_inside_word = |at: usize| {
+            at > 0 && bytes[at].is_ascii_lowercase() && bytes[at - 1].is_ascii_alphabetic()
         };
-        text.bytes().any(|byte| byte != b'_' && starts_term(byte))
-            || [0, 0].into_iter().any(starts_term)
+        let at = (0..bytes.len()).find(|at| {
+            self.may_start(&bytes[*at..])
+                && !is_inside_word(*at)
+                && text.get(*at..).is_some_and(|rest| rest.starts_with(is_in_identifier))
+        })?;
+        let start = text[..at].trim_end_matches(is_in_identifier).len();
+        let rest = text[at..].trim_start_matches(is_in_identifier);
+        Some((&text[start..text.len() - rest.len()], rest))
     }
 }
 
@@ -98,15 +115,12 @@ impl<'a> TermFinder<'a> {
     }
 
     /// A bit for each of the terms that `text` holds.
-    pub fn find(&mut self, text: &'a str) -> u64 {
-        let wanted = self.wanted;
-        if !wanted.may_be_in(text) {
-            return 0;
-        }
-        let mut found = 0;
-        for identifier in identifiers(text).filter(|it| wanted.may_be_in(it)) {
+    pub fn find(&mut self, mut text: &'a str) -> u64 {
+        let (wanted, mut found) = (self.wanted, 0);
+        while let Some((identifier, rest)) = wanted.next_in(text) {
+            text = rest;
             found |= *self.identifiers.entry(identifier).or_insert_with(|| {
-                let parts = words(identifier).chain([identifier]);
+                let parts = words(identifier).chain(identifiers(identifier));
                 parts.fold(0, |bits, part| {
                     bits | *self.words.entry(part).or_insert_with(|| wanted.bit_of(part))
                 })
@@ -133,6 +147,7 @@ mod tests {
         assert_eq!(find(wanted, "$this->_giftWrap"), 0b0011);
         assert_eq!(find(wanted, "FEES for übergröße, not a feed"), 0b1100);
         assert_eq!(find(["copies", "leaf size", "tie"], "copy(LEAF_SIZE, tying)"), 0b111);
+        assert_eq!(find(["xRay", "tea"], "_x_ray; steam; “tea”"), 0b11);
         assert_eq!(find(["isOn", "id"], "IS_ON = id"), 0b11);
     }
 

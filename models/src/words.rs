@@ -16,8 +16,12 @@ pub const STOP_WORDS: &[&str] = &[
 
 /// The runs of letters, digits and underscores.
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+    text.split(|letter| !is_in_identifier(letter))
         .filter(|identifier| (1..=MAX_IDENTIFIER_BYTES).contains(&identifier.len()))
+}
+
+pub(crate) fn is_in_identifier(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 /// The words of all identifiers, in their own case: `getHTMLTag_v2` has `get HTML Tag v 2`.
@@ -33,6 +37,9 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The letters and digits alone, in lower case, so that all spellings of a name are equal.
 pub fn squeezed(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return text.to_ascii_lowercase();
+    }
     text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
