@@ -1,10 +1,6 @@
 //! How each file fits a query.
 
-use std::cmp::Ordering;
-
-use magesnap_format::FileRef;
-use magesnap_format::search::links::LinkIndex;
-use magesnap_format::search::vectors::Row;
+use std::cmp::Reverse;
 
 use super::query::TermSet;
 
@@ -23,13 +19,7 @@ pub struct Match {
     pub named: f32,
     /// The terms that the file holds.
     pub terms: TermSet,
-    /// The cosine, if the file has a vector and it was compared.
-    pub meaning: Option<f32>,
     pub exactness: Exactness,
-    /// Whether the file declares an interface or a class marked `@api`.
-    pub is_contract: bool,
-    /// The logarithm of the number of files that it uses.
-    pub uses: f32,
 }
 
 impl Match {
@@ -57,22 +47,56 @@ pub enum Exactness {
     Declares,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Rank {
-    pub exactness: Exactness,
-    pub score: f32,
-}
+/// The greater is the better.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank(Exactness, i32);
 
 impl Rank {
-    pub fn best_first(self, other: Self) -> Ordering {
-        other.exactness.cmp(&self.exactness).then(other.score.total_cmp(&self.score))
+    pub fn new(exactness: Exactness, score: f32) -> Self {
+        // The order of `f32::total_cmp`.
+        let bits = score.to_bits().cast_signed();
+        Self(exactness, if bits < 0 { bits ^ i32::MAX } else { bits })
     }
 }
 
-/// A file that is worth a closer look.
-pub struct Candidate<'a> {
-    pub file: FileRef<'a>,
-    pub links: LinkIndex<'a>,
-    pub vector: Option<Row<'a>>,
-    pub found: Match,
+/// Keeps the best few of many files. Of equals, the earlier file is taken.
+pub struct Best {
+    count: usize,
+    kept: Vec<(Rank, Address)>,
+    /// Soon nearly every file ranks below the last of those kept, and costs one comparison.
+    last: Option<Rank>,
+}
+
+impl Best {
+    pub fn new(count: usize) -> Self {
+        Self { count, kept: Vec::with_capacity(2 * count), last: None }
+    }
+
+    /// Files must come in the order of their addresses.
+    #[inline]
+    pub fn offer(&mut self, rank: Rank, address: Address) {
+        if Some(rank) > self.last {
+            self.kept.push((rank, address));
+            if self.kept.len() == 2 * self.count {
+                self.cut();
+            }
+        }
+    }
+
+    /// In no particular order.
+    pub fn addresses(mut self) -> Vec<Address> {
+        self.cut();
+        self.kept.into_iter().map(|(_, address)| address).collect()
+    }
+
+    fn cut(&mut self) {
+        let Self { count, kept, last } = self;
+        if kept.len() > *count {
+            let (_, worst, _) = kept.select_nth_unstable_by_key(*count - 1, |(rank, address)| {
+                (Reverse(*rank), *address)
+            });
+            *last = Some(worst.0);
+            kept.truncate(*count);
+        }
+    }
 }

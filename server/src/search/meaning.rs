@@ -10,13 +10,18 @@ use magesnap_models::similarity::{Quantized, dot_products};
 use magesnap_models::{Embedding, Encoder, Network, NetworkSession};
 use rayon::prelude::*;
 
+use super::candidates::Candidate;
 use super::filter::Shard;
-use super::matches::{Candidate, Match, Matches};
+use super::matches::{Address, Best, Exactness, Rank};
 use super::query::{Query, TermSet};
 use crate::mount::Served;
 use crate::options::VectorSearch;
 use magesnap_analysis::{Error, Result};
 
+/// How many files become candidates by their meaning.
+const BY_MEANING: usize = 60;
+/// Below this cosine a file has no more to do with the query than any other.
+const MIN_COSINE: f32 = 0.25;
 /// What the forest of one segment is asked for.
 const NEIGHBOURS: usize = 24;
 /// A query is too short to keep more busy.
@@ -73,37 +78,50 @@ pub fn indexes<'a>(shards: &[Shard<'a>]) -> Result<Vec<Option<VectorIndex<'a>>>>
     shards.par_iter().map(index).collect()
 }
 
-/// Fills in the cosines of the files that the search reaches.
-pub fn compare(
+/// The files that pass the filter and are nearest to the query, in no particular order.
+pub fn nearest(
     shards: &[Shard<'_>],
     indexes: &[Option<VectorIndex<'_>>],
-    query: &Quantized,
+    embedding: &Embedding,
     search: VectorSearch,
-    matches: &mut Matches,
-) {
-    (shards, indexes, matches).into_par_iter().for_each(|(shard, index, matches)| {
-        let Some(index) = index else { return };
-        let near = match search {
+) -> Vec<Address> {
+    let query = Quantized::new(&embedding.whole);
+    let near_in = |(shard, index): (&Shard<'_>, &Option<VectorIndex<'_>>)| {
+        let Some(index) = index else { return Vec::new() };
+        let from_forest = match search {
             VectorSearch::Exact => None,
-            VectorSearch::Arroy => index.near(&query.values, NEIGHBOURS, shard.numbers()),
+            VectorSearch::Arroy => ask_forest(index, &query, shard),
         };
-        match near {
-            Some(near) => near.into_iter().for_each(|file| {
-                if let Some(found) = matches.get_mut(file as usize) {
-                    found.meaning = index.row_of(file).map(|row| cosine(row, query));
-                }
-            }),
-            None => scan(index, query, matches),
-        }
-    });
-}
-
-fn scan(index: &VectorIndex<'_>, query: &Quantized, matches: &mut [Match]) {
-    for ((file, scale), product) in index.heads().zip(dot_products(&query.values, index.matrix())) {
-        if let Some(found) = matches.get_mut(file as usize) {
-            found.meaning = Some(product as f32 * scale * query.scale);
+        let mut near = from_forest.unwrap_or_else(|| scan(index, &query));
+        near.retain(|(file, cosine)| {
+            *cosine >= MIN_COSINE && shard.passes.get(*file as usize) == Some(&true)
+        });
+        near
+    };
+    let by_shard: Vec<_> = shards.par_iter().zip(indexes).map(near_in).collect();
+    let mut best = Best::new(BY_MEANING);
+    for (position, near) in by_shard.into_iter().enumerate() {
+        for (file, cosine) in near {
+            best.offer(Rank::new(Exactness::None, cosine), (position, file as usize));
         }
     }
+    best.addresses()
+}
+
+/// Every file with its cosine, in the order of their numbers.
+fn scan(index: &VectorIndex<'_>, query: &Quantized) -> Vec<(u32, f32)> {
+    let products = index.heads().zip(dot_products(&query.values, index.matrix()));
+    products.map(|((file, scale), product)| (file, product as f32 * scale * query.scale)).collect()
+}
+
+/// As [`scan`], for the few files that the forest finds, if it can be read.
+fn ask_forest(
+    index: &VectorIndex<'_>,
+    query: &Quantized,
+    shard: &Shard<'_>,
+) -> Option<Vec<(u32, f32)>> {
+    let files = index.near(&query.values, NEIGHBOURS, shard.numbers())?.into_iter().sorted();
+    Some(files.filter_map(|file| Some((file, cosine(index.row_of(file)?, query)))).collect())
 }
 
 fn cosine(row: Row<'_>, query: &Quantized) -> f32 {

@@ -12,11 +12,11 @@ mod intent;
 mod matches;
 mod meaning;
 mod name_words;
-mod neighbours;
 mod profiles;
 mod query;
 mod ranking;
 mod signals;
+mod support;
 mod synonyms;
 mod words;
 
@@ -25,8 +25,8 @@ use std::panic::resume_unwind;
 use magesnap_format::records::file::{Area, FileKind};
 use magesnap_format::{FileRef, Role};
 use magesnap_models::ANALYZER_VERSION;
-use magesnap_models::similarity::Quantized;
 
+use self::candidates::Candidates;
 pub use self::excerpt::Excerpt;
 pub use self::filter::Filter;
 use self::filter::Shard;
@@ -79,23 +79,21 @@ pub fn search<'a>(shop: &Call<'a>, request: &Request<'_>) -> Result<Ranking<'a>>
         let embedding = needs_model.then(|| scope.spawn(|| meaning::embed(served, &model_input)));
         let shards = request.filter.shards(shop)?;
         let searched = shards.iter().map(Shard::count).sum();
-        let mut matches = words::find(&shards, &*profiles::of(shop, &shards)?, &mut query)?;
+        let profiles = profiles::of(shop, &shards)?;
+        let mut matches = words::find(&shards, &profiles, &mut query)?;
         exact::mark(shop, &shards, &query, &mut matches)?;
         let shards =
             if request.precise { words::with_every_word(shards, &query, &matches) } else { shards };
-        let mut chosen = candidates::by_words(&shards, &query, &matches);
-        let indexes = meaning::indexes(&shards)?;
+        let vectors = meaning::indexes(&shards)?;
+        let mut candidates = Candidates::by_words(&query, &shards, &vectors, &profiles, &matches)?;
 
         let embedding = embedding.map(|it| it.join().unwrap_or_else(|e| resume_unwind(e)));
         let embedding = embedding.transpose()?;
         if let Some(embedding) = &embedding {
-            let (vector, way) = (Quantized::new(&embedding.whole), shop.options.vector_search);
-            meaning::compare(&shards, &indexes, &vector, way, &mut matches);
-            chosen.extend(candidates::by_meaning(&shards, &matches));
+            let way = shop.options.vector_search;
+            candidates.add(meaning::nearest(&shards, &vectors, embedding, way))?;
         }
-        let candidates = candidates::at(chosen, &shards, &indexes, &matches)?;
-        let nearness = embedding.and_then(|it| meaning::nearness(&candidates, &query, &it));
-        let ranked = ranking::rank(shop, &query, &candidates, nearness.as_deref())?;
+        let ranked = ranking::rank(shop, &query, candidates.into_vec(), embedding.as_ref())?;
         Ok(Ranking {
             files: ranked.iter().map(|it| it.file).collect(),
             ranked,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use magesnap_format::search::postings::{FIELDS, TermIndex};
+use magesnap_format::search::postings::{FIELDS, Field, TermIndex};
 use magesnap_models::Term;
 use rayon::prelude::*;
 
@@ -27,6 +27,8 @@ pub struct Profile {
     pub uses: f32,
     /// Whether it declares an interface or a class marked `@api`.
     pub is_contract: bool,
+    /// The logarithm of how many times as often its code says `private` as `public`.
+    pub private: f32,
 }
 
 /// By shard, and then by file number.
@@ -47,14 +49,28 @@ fn work_out(shards: &[Shard<'_>]) -> Result<Profiles> {
     let of_shard = |(shard, index): (&Shard<'_>, &TermIndex<'_>)| {
         let links = shard.segment.links()?;
         let contracts = index.postings(Term::CONTRACT.0).map(|it| it.file).collect_vec();
+        let files = shard.passes.len();
+        let [private, public] = ["private", "public"].map(|word| log_counts(word, index, files));
         let profile = |file: u32| Profile {
             worth: worth(index.lengths_of(file), &averages),
             uses: (links.uses_of(file as usize).len() as f32).ln_1p(),
             is_contract: contracts.binary_search(&file).is_ok(),
+            private: private[file as usize] - public[file as usize],
         };
-        Ok((0..shard.passes.len() as u32).map(profile).collect())
+        Ok((0..files as u32).map(profile).collect())
     };
     shards.par_iter().zip(&indexes).map(of_shard).collect()
+}
+
+/// For each file, the logarithm of how often its code says a word.
+fn log_counts(word: &str, index: &TermIndex<'_>, files: usize) -> Vec<f32> {
+    let mut counts = vec![0.0; files];
+    for posting in index.postings(Term::word(word).0) {
+        if let Some(count) = counts.get_mut(posting.file as usize) {
+            *count = f32::from(posting.counts[Field::Code as usize]).ln_1p();
+        }
+    }
+    counts
 }
 
 fn worth(lengths: [u16; FIELDS], averages: &[f32; FIELDS]) -> [f32; FIELDS] {

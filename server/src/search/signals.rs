@@ -6,6 +6,7 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use super::matches::Match;
+use super::profiles::Profile;
 
 macro_rules! signals {
     ($($(#[$comment:meta])* $name:ident = $weight:expr,)*) => {
@@ -45,6 +46,8 @@ signals! {
     /// The query asks for its kind of file.
     Intent = 8.0,
     DeclarationInBugReport = -1.2,
+    /// It has more private members than public ones, and so does work that others only offer.
+    PrivateInBugReport = 0.2,
     UnaskedAdmin = -5.3,
     MinorKind = -2.7,
     /// The number of words in its name that the query does not say.
@@ -61,8 +64,6 @@ signals! {
     Facade = -0.8,
     /// Likely files use it.
     Support = 4.1,
-    /// Likely files share its folder.
-    SameFolder = -1.0,
 }
 
 /// A number for each signal.
@@ -80,14 +81,14 @@ impl Signals {
 }
 
 /// From the signals that are cheap enough to have for every file that holds a term.
-pub(super) fn rough_score(found: &Match) -> f32 {
+pub(super) fn rough_score(found: &Match, profile: &Profile) -> f32 {
     WEIGHTS[Signal::Words] * found.words
         + WEIGHTS[Signal::Synonyms] * found.synonyms
         + WEIGHTS[Signal::Coverage] * found.coverage
         + WEIGHTS[Signal::Phrases] * found.phrases
         + WEIGHTS[Signal::Named] * found.named
-        + WEIGHTS[Signal::Uses] * found.uses
-        + WEIGHTS[Signal::Facade] * f32::from(found.is_contract)
+        + WEIGHTS[Signal::Uses] * profile.uses
+        + WEIGHTS[Signal::Facade] * f32::from(profile.is_contract)
 }
 
 impl fmt::Debug for Signals {

@@ -1,7 +1,7 @@
 //! Scores files by the query's words, with BM25F, and by its phrases.
 
 use itertools::Itertools;
-use magesnap_format::search::postings::{FIELDS, Posting, Postings, TermIndex};
+use magesnap_format::search::postings::{Posting, Postings, TermIndex};
 use rayon::prelude::*;
 
 use super::filter::Shard;
@@ -26,9 +26,7 @@ pub fn find(shards: &[Shard<'_>], profiles: &Profiles, query: &mut Query) -> Res
     });
     let order = query.words_before_their_synonyms();
     let score = |(Lists { index, by_term }, profiles): (Lists<'_>, &Vec<Profile>)| {
-        let unmatched =
-            |it: &Profile| Match { is_contract: it.is_contract, uses: it.uses, ..Match::default() };
-        let mut matches = profiles.iter().map(unmatched).collect_vec();
+        let mut matches = vec![Match::default(); profiles.len()];
         // For each file, the most that it has of the word at hand or of a synonym.
         let mut most = vec![0.0; matches.len()];
         for &(word, position) in &order {
@@ -81,12 +79,11 @@ fn rarity(holders: u32, files: f32) -> f32 {
 }
 
 /// Up to one: how much of a term a file has.
-fn saturated(counts: [u8; FIELDS], profile: &Profile) -> f32 {
-    let mut count = 0.0;
+fn saturated(counts: [u8; 6], profile: &Profile) -> f32 {
     // Passing over the empty fields would cost more in wrong guesses of the processor than it saves.
-    for (occurrences, worth) in counts.iter().zip(&profile.worth) {
-        count += f32::from(*occurrences) * worth;
-    }
+    let worth = |field: usize| f32::from(counts[field]) * profile.worth[field];
+    // Written out, since this crate is built for size and would keep a loop.
+    let count = (worth(0) + worth(1)) + (worth(2) + worth(3)) + (worth(4) + worth(5));
     count / (count + SATURATION)
 }
 

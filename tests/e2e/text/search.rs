@@ -172,6 +172,8 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         class("Api", "// assam").replace("class", "/** @api */ class"),
     );
     add("Plain", "// assam");
+    add("Front", "public $puerh;");
+    add("Inner", "private $puerh;");
     shop.write("app/code/Acme/Pot/view/frontend/web/a.less", ".darjeeling {}");
     shop.write("app/code/Acme/Pot/view/frontend/web/b.html", "<darjeeling/>");
     for name in ["c.html", "c.js"] {
@@ -202,6 +204,7 @@ fn each_signal_parts_two_files_that_are_otherwise_alike() {
         ("rooibos", "Customers/Leaf", "Adminhtml/Leaf"),
         ("rooibos in the admin", "Adminhtml/Leaf", "Customers/Leaf"),
         ("assam", "Plain", "Api"),
+        ("wrong puerh is served to seven thirsty guests late last night", "Inner", "Front"),
         ("darjeeling", "b.html", "a.less"),
         ("darjeeling in less", "a.less", "b.html"),
         ("chai markup", "c.html", "c.js"),

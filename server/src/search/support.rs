@@ -1,9 +1,9 @@
-//! What the other candidates say about a file.
+//! How much the other candidates speak for a file.
 
 use foldhash::HashMap;
 use magesnap_format::Scope;
 
-use super::matches::Candidate;
+use super::candidates::Candidate;
 use magesnap_analysis::{Result, Shop};
 
 /// How many files use each name.
@@ -14,36 +14,23 @@ struct Users(HashMap<u32, u32>);
 ///
 /// A link counts for less the more links its two ends have, or every search would end at the
 /// logger.
-pub fn support(
-    shop: &Shop<'_>,
-    candidates: &[Candidate<'_>],
-    likelihoods: &[f32],
-) -> Result<Vec<f32>> {
+pub fn of(shop: &Shop<'_>, candidates: &[Candidate<'_>], likelihoods: &[f32]) -> Result<Vec<f32>> {
     let users = shop.cached(|| Users::count(shop))?;
-    let mut received = HashMap::<u32, f32>::default();
+    let name_of = |it: &Candidate<'_>| it.links.name_of(it.file.number as usize);
+    let mut received =
+        HashMap::from_iter(candidates.iter().filter_map(name_of).map(|it| (it, 0.0)));
     for (Candidate { file, links, .. }, likelihood) in candidates.iter().zip(likelihoods) {
         let uses = links.uses_of(file.number as usize);
         let share = likelihood / (1.0 + uses.len() as f32).sqrt();
-        uses.for_each(|name| *received.entry(name).or_default() += share);
+        for name in uses {
+            received.entry(name).and_modify(|sum| *sum += share);
+        }
     }
-    let support = |Candidate { file, links, .. }: &Candidate<'_>| {
-        let name = links.name_of(file.number as usize)?;
+    let support = |candidate: &Candidate<'_>| {
+        let name = name_of(candidate)?;
         Some((received.get(&name)? / (1.0 + *users.0.get(&name)? as f32).sqrt()).sqrt())
     };
     Ok(candidates.iter().map(|candidate| support(candidate).unwrap_or_default()).collect())
-}
-
-/// For each candidate, up to one: the likelihood of the others in its folder.
-///
-/// Files of one folder share most of their words, so they all rise with the one that is meant, and
-/// would fill the page.
-pub fn same_folder(candidates: &[Candidate<'_>], likelihoods: &[f32]) -> Vec<f32> {
-    let folders = candidates.iter().map(|it| it.file.path.trim_end_matches(|letter| letter != '/'));
-    let mut sums = HashMap::<&str, f32>::default();
-    for (folder, likelihood) in folders.clone().zip(likelihoods) {
-        *sums.entry(folder).or_default() += likelihood;
-    }
-    folders.zip(likelihoods).map(|(folder, own)| (sums[folder] - own).max(0.0).sqrt()).collect()
 }
 
 impl Users {
