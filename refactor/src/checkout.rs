@@ -132,6 +132,23 @@ impl Checkout<'_> {
         }
         Ok(())
     }
+
+    /// Refuses a plan that puts `block` beside `Block`. PHP, macOS and Windows take the two for one.
+    pub(crate) fn keep_names_apart(&self, plan: &Plan) -> Result<()> {
+        for path in plan.moves.values().flat_map(|to| Path::new(to).ancestors()).unique() {
+            let Some((folder, name)) = path.parent().zip(path.file_name()) else { continue };
+            let entries = fs::read_dir(self.options.root.join(folder)).into_iter().flatten();
+            let names = entries.flatten().map(|it| it.file_name());
+            let alike = names.filter(|it| it.eq_ignore_ascii_case(name)).map(|it| folder.join(it));
+            let stays = |it: &PathBuf| !plan.moves.keys().any(|from| it.starts_with(from));
+            if let Some(other) = alike.filter(stays).exactly_one().ok().filter(|it| it != path) {
+                let (path, other) = (path.display(), other.display());
+                return Cause::Taken
+                    .refuse(format!("{path} differs from {other} only in its case"));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Without `..`, by the names alone.

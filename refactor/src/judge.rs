@@ -28,8 +28,10 @@ const PUBLIC: [Kind; 8] = [
 pub struct Renamed(Option<Regex>);
 
 /// Where new findings are looked for. Changes in effect are found anywhere.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
+    /// Nowhere if Rector leaves the wiring untouched, and else nearby. It is for a look before a write.
+    Preview,
     /// In the files that change, and in those that name their classes.
     Nearby,
     /// In all the shop's own code too, which takes seconds.
@@ -44,7 +46,7 @@ pub struct Verdict {
 impl Checkout<'_> {
     pub fn judge(&self, plan: &Plan, renamed: &Renamed, extent: Extent) -> Result<Verdict> {
         let after = self.after(plan)?;
-        renamed.verdict_in(self.shop, &after.shop(self.shop.deadline.clone()), extent)
+        renamed.verdict(self.shop, &after.shop(self.shop.deadline.clone()), extent)
     }
 }
 
@@ -59,15 +61,15 @@ impl Renamed {
         Self(built.ok().filter(|_| !pattern.is_empty()))
     }
 
-    pub(crate) fn verdict(&self, old: &Shop<'_>, new: &Shop<'_>) -> Result<Verdict> {
-        self.verdict_in(old, new, Extent::Whole)
-    }
-
-    fn verdict_in(&self, old: &Shop<'_>, new: &Shop<'_>, extent: Extent) -> Result<Verdict> {
+    pub(crate) fn verdict(
+        &self,
+        old: &Shop<'_>,
+        new: &Shop<'_>,
+        extent: Extent,
+    ) -> Result<Verdict> {
         let (changes, failing) =
-            rayon::join(|| diff::compare(old, new), || self.failing(old, new, extent));
+            rayon::join(|| diff::compare_wiring(old, new), || self.failing(old, new, extent));
         let (mut changes, failing) = (changes?, failing?);
-        changes.retain(|change| change.kind != Kind::UpgradeRisk);
         let all = HashSet::<_>::from_iter(changes.iter().flat_map(|it| self.effects(it)));
         changes.retain(|change| {
             let is_reordered = change.details.iter().any(|it| matches!(it, Detail::Reordered(_)));
@@ -80,7 +82,7 @@ impl Renamed {
     /// A finding that only cites a new name is no new one.
     fn failing(&self, old: &Shop<'_>, new: &Shop<'_>, extent: Extent) -> Result<Vec<Finding>> {
         let newly_failing = |old: &Shop<'_>, new: &Shop<'_>| match extent {
-            Extent::Nearby => newly_failing_nearby(old, new),
+            Extent::Preview | Extent::Nearby => newly_failing_nearby(old, new),
             Extent::Whole => newly_failing(old, new),
         };
         let mut failing = newly_failing(old, new)?;

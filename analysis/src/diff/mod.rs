@@ -17,7 +17,7 @@ use crate::{Result, Shop};
 
 type Comparison = fn(&Side<'_>, &Side<'_>) -> Result<Vec<Change>>;
 
-const COMPARISONS: &[Comparison] = &[
+const WIRING: &[Comparison] = &[
     subjects::plugins::compare,
     subjects::arguments::compare,
     subjects::modules::compare,
@@ -25,12 +25,20 @@ const COMPARISONS: &[Comparison] = &[
     subjects::entry_points::compare,
     subjects::schema::compare,
     subjects::storefront::compare,
-    risks::find,
 ];
 
 /// Every change. What newly fails is for the rules to say, so no upgrade risk is high yet.
 pub fn compare(old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Change>> {
+    run(&[WIRING, &[risks::find]].concat(), old, new)
+}
+
+/// The same without the risks of an upgrade.
+pub fn compare_wiring(old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Change>> {
+    run(WIRING, old, new)
+}
+
+fn run(comparisons: &[Comparison], old: &Shop<'_>, new: &Shop<'_>) -> Result<Vec<Change>> {
     let (old, new) = (Side::new(old)?, Side::new(new)?);
-    let found = COMPARISONS.par_iter().map(|compare| compare(&old, &new));
+    let found = comparisons.par_iter().map(|compare| compare(&old, &new));
     Ok(found.collect::<Result<Vec<_>>>()?.concat())
 }

@@ -1,12 +1,13 @@
 //! What a rename has gathered so far.
 
-use magesnap_analysis::Shop;
 use magesnap_analysis::edit::Edit;
-use magesnap_format::FileRef;
+use magesnap_analysis::{Shop, files};
 use magesnap_format::records::place::{Place, Span};
+use magesnap_format::{FileRef, Scope};
 use magesnap_indexer::overlay::Unsaved;
 use regex::Regex;
 
+use super::source::is_php;
 use crate::{Cause, Checkout, Result};
 
 /// A place that may mean the symbol, although nothing proves it.
@@ -97,6 +98,13 @@ impl<'a> Draft<'a> {
 
     pub fn renames(&mut self, old: &str, new: &str) {
         self.renamed.push((old.to_owned(), new.to_owned()));
+    }
+
+    /// The shop's own PHP and templates in which `pattern` matches.
+    pub fn own_code_with(&self, pattern: &Regex) -> Result<Vec<FileRef<'a>>> {
+        let mut own = self.shop.snapshot.files(Scope::All)?;
+        own.retain(|file| file.class.own && is_php(file));
+        Ok(files::each(&own, |file| Ok(pattern.is_match(&file.text()?).then_some(file)))?)
     }
 
     pub fn own_file(&self, path: &str, what: &str) -> Result<FileRef<'a>> {

@@ -1,6 +1,7 @@
 //! Renames a symbol wherever the shop's own code is proved to name it.
 
 mod classes;
+mod conventions;
 mod draft;
 mod ids;
 mod kind;
@@ -9,6 +10,7 @@ mod module;
 mod moves;
 mod parameter;
 mod setting;
+mod source;
 mod sweep;
 mod template;
 
@@ -22,7 +24,7 @@ pub use self::draft::Doubt;
 use self::draft::Draft;
 pub use self::kind::{Kind, symbol_named};
 pub(crate) use self::parameter::callers_following;
-use crate::{Cause, Checkout, Plan, Renamed, Result, Verdict};
+use crate::{Cause, Checkout, Extent, Plan, Renamed, Result, Verdict};
 
 /// A refusal cites no more findings or changes than this.
 const MAX_REASONS: usize = 5;
@@ -94,6 +96,7 @@ fn judged(mut draft: Draft<'_>) -> Result<Rename> {
     let plan = checkout.plan(&draft.edits)?;
     let on_disk = sweep::own_contents(checkout)?;
     checkout.keep_links(&plan, &on_disk.links)?;
+    checkout.keep_names_apart(&plan)?;
 
     draft.awaited.extend(checkout.unsaved.clone());
     let after = Checkout { unsaved: &draft.awaited, ..checkout }.after(&plan)?;
@@ -102,7 +105,7 @@ fn judged(mut draft: Draft<'_>) -> Result<Rename> {
         ids::ensure_not_dispatched(&after, event)?;
     }
     let renamed = Renamed::new(draft.renamed.iter().cloned());
-    let Verdict { failing, changes } = renamed.verdict(checkout.shop, &after)?;
+    let Verdict { failing, changes } = renamed.verdict(checkout.shop, &after, Extent::Nearby)?;
     let findings = failing.iter().map(|it| format!("{}: {} ({})", it.place, it.message, it.rule));
     let reasons = findings.chain(changes.iter().map(described)).take(MAX_REASONS).join("\n  ");
     if !reasons.is_empty() {

@@ -90,6 +90,14 @@ fn a_namespace_moves_with_its_folder_or_into_another() {
 }
 
 #[test]
+fn a_short_name_that_still_fits_keeps_its_letter_case() {
+    let shop = club::shop();
+    shop.edit(&format!("{CLUB}/Block/Badge.php"), "private Card", "private CARD");
+    let kept = [("Block/Badge.php", &[r"Cards\Card;", "private CARD"][..])];
+    renamed(&shop, r"Teahouse\Club\Model\", r"Teahouse\Club\Cards\", &kept);
+}
+
+#[test]
 fn a_module_takes_along_its_ids_and_its_folders_in_themes() {
     let theme = "app/design/frontend/Teahouse/green/Oolong_Guild/templates/badge.phtml";
     let outcome = renamed(

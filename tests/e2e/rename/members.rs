@@ -1,6 +1,7 @@
 //! Methods and the parameters of constructors.
 
 use super::{refused, renamed};
+use crate::support::sketch::draw;
 use crate::support::{assert_holds, club};
 
 #[test]
@@ -73,6 +74,28 @@ fn the_argument_of_a_virtual_type_does_not_reach_the_subtypes_of_its_class() {
     let badge = format!("{}/Block/Badge.php", club::CLUB);
     shop.edit(&badge, "private Card $card", "private Card $card, int $slots = 0");
     renamed(&shop, "Badge::$slots", "Badge::$rows", &[("Block/Badge.php", &["int $rows"])]);
+}
+
+#[test]
+fn a_preference_counts_for_a_factory_and_not_for_new() {
+    let shop = club::shop();
+    let preference =
+        r#"<preference for="Teahouse\Club\Model\Tin" type="Teahouse\Club\Model\Jar"/>"#;
+    shop.edit(
+        &format!("{}/etc/di.xml", club::CLUB),
+        "</config>",
+        &format!("{preference}</config>"),
+    );
+    let sketch = "
+--- Teahouse_Club/Model/Tin.php
+class Tin { public function __construct(int $size = 0) {} }
+--- Teahouse_Club/Model/Jar.php
+class Jar extends Tin {
+    public function __construct(int $size = 0) { parent::__construct(size: $size); }
+    public function more(TinFactory $tins) { return [new Tin(size: 1), $tins->create(['size' => 2])]; }
+}";
+    let pieces = ["__construct(size: $width)", "new Tin(size: 1)", "create(['width' => 2])"];
+    renamed(draw(&shop, sketch), "Jar::$size", "Jar::$width", &[("Model/Jar.php", &pieces)]);
 }
 
 #[test]

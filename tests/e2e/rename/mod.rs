@@ -1,9 +1,11 @@
 //! `magesnap rename`, its tool, and the writer.
 
 mod classes;
+mod conventions;
 mod files;
 mod ids;
 mod members;
+mod running;
 mod unproved;
 mod writer;
 

@@ -109,7 +109,7 @@ impl Scope {
         let last = self.written().take(count).last().map(|it| it.alias_span.unwrap_or(it.span));
         let start = last.or(self.namespace_span)?.end as usize;
         let line = &text[start..start + text[start..].find(['\r', '\n'])?];
-        let rest = line.trim_start_matches([' ', '}']).strip_prefix(';')?.trim();
+        let rest = line.trim_start_matches([' ', '}']).strip_prefix([';', '{'])?.trim();
         let is_last = rest.is_empty() || rest.starts_with("//") && !rest.contains("?>");
         is_last.then_some(start + line.len())
     }

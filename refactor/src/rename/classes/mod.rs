@@ -1,9 +1,11 @@
 //! Classes and namespaces: their names in every language, and the places of their files.
 
+mod functions;
 mod imports;
 mod mapping;
 mod php;
 mod places;
+mod strings;
 
 use itertools::Itertools;
 use magesnap_analysis::references::references;
@@ -14,31 +16,13 @@ use magesnap_format::records::php::short_name;
 use magesnap_format::records::spelling::{NameKind, NameRole, Spelling};
 use magesnap_lookup::builtin::Builtin;
 
+use self::functions::Functions;
 pub use self::mapping::{Mapping, inside, namespace_of};
 pub use self::places::name_at;
+use super::conventions::{self, COLLECTION};
 use super::draft::{Draft, pattern};
 use crate::{Cause, Result};
 
-/// The types below which the database holds the names of classes, and where it does.
-const STORED: [(&[&str], &str); 4] = [
-    (
-        &[r"Magento\Framework\Setup\Patch\PatchInterface"],
-        "the table patch_list, so the patch runs again unless its getAliases() gives that name",
-    ),
-    (
-        &[r"Magento\Framework\View\Element\BlockInterface"],
-        "widgets, and the directives in CMS content and saved emails",
-    ),
-    (
-        &[
-            r"Magento\Eav\Model\Entity\Attribute\Source\SourceInterface",
-            r"Magento\Eav\Model\Entity\Attribute\Backend\BackendInterface",
-            r"Magento\Eav\Model\Entity\Attribute\Frontend\FrontendInterface",
-        ],
-        "the models of attributes, in the table eav_attribute",
-    ),
-    (&[r"Magento\Rule\Model\Condition\ConditionInterface"], "the conditions of saved rules"),
-];
 const COMPOSERS_FILES: &str = "vendor/composer/";
 const DUMPED_PREFIXES: &str = "vendor/composer/autoload_psr4.php";
 const STALE_AUTOLOADER: &str =
@@ -63,8 +47,10 @@ pub fn rename_class(draft: &mut Draft<'_>, old: &str, new: &str) -> Result<()> {
     if !old.contains('\\') {
         return Cause::Name.refuse(format!("{old} has no namespace, so any word may mean it"));
     }
-    let mapping = Mapping { classes: vec![(entry.name, new.into())], ..Mapping::default() };
-    let declared = follow(draft, &mapping)?;
+    let has_collection = conventions::has_collection(shop, old)?;
+    let ends = [""].into_iter().chain(has_collection.then_some(COLLECTION));
+    let classes = ends.map(|end| (format!("{}{end}", entry.name), format!("{new}{end}"))).collect();
+    let declared = follow(draft, &Mapping { classes, ..Mapping::default() })?;
     places::move_files(draft, &declared)
 }
 
@@ -95,10 +81,19 @@ pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declar
         draft.renames(&old.replace('\\', "/"), &new.replace('\\', "/"));
         draft.renames(stem(old), stem(new));
         draft.renames(short_name(stem(old)), short_name(stem(new)));
-        let parts = old.split('\\').map(regex::escape).join(r"(?:\\+|/)");
-        draft.traces.push(pattern(&format!(r"(?-u:\b)({parts})(?-u:\b)")));
+        // PHP ignores the case of a name, but not that of a path. XML may write `&#92;`.
+        let parts = |gap: &str| old.split('\\').map(regex::escape).join(gap);
+        let (name, path) = (parts(r"(?:\\|&#92;|&#x5c;)+"), parts("/"));
+        draft.traces.push(pattern(&format!(r"(?-u:\b)((?i:{name})|{path})(?-u:\b)")));
+        strings::doubt_joined(draft, old)?;
+    }
+    for (old, _) in &mapping.classes {
+        draft
+            .traces
+            .push(pattern(&format!(r#"[/'"]({})\.php['"]"#, regex::escape(short_name(old)))));
     }
     await_autoloader(draft, mapping);
+    let functions = Functions::read(draft, mapping, &mut naming)?;
     let (mut declared, mut changed) = (Vec::new(), Vec::new());
     for file in files::own_first(naming) {
         if file.path.starts_with(COMPOSERS_FILES) {
@@ -108,7 +103,7 @@ pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declar
         let (spellings, mut in_code) = (shop.snapshot.spellings(file)?, Vec::new());
         let text = &file.text()?;
         for spelling in spellings.iter() {
-            let Spelling { kind, name, role, span, .. } = spelling;
+            let Spelling { kind, name, role, .. } = spelling;
             let new = match kind {
                 NameKind::Class => mapping.class(shop, name)?,
                 NameKind::Namespace => mapping.namespace(name),
@@ -120,16 +115,16 @@ pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declar
             match (role, new) {
                 (NameRole::Text, Some(_)) if !file.class.own => {}
                 (NameRole::String | NameRole::Value | NameRole::Text, Some(new)) => {
-                    draft.replace(file, span, mapping::written_like(span.text(text), &new))?;
+                    strings::respell(draft, file, text, spelling, &new)?;
                 }
                 (NameRole::String | NameRole::Value | NameRole::Text, None) => {}
                 (_, new) => in_code.push((spelling, new.unwrap_or_else(|| name.to_owned()))),
             }
         }
-        php::respell(draft, shop, file, text, &in_code)?;
+        php::respell(draft, shop, file, text, &in_code, &functions)?;
         for (old, new) in &mapping.classes {
             if file.class.own && !in_code.is_empty() && short_name(old) != short_name(new) {
-                php::doubt_comments(draft, file, text, &in_code, short_name(old));
+                strings::doubt_comments(draft, file, text, &in_code, short_name(old));
             }
         }
         for class in file.facts(&SYMBOLS)?.types {
@@ -143,11 +138,10 @@ pub fn follow<'a>(draft: &mut Draft<'a>, mapping: &Mapping) -> Result<Vec<Declar
             ensure_free(shop, new)?;
         }
     }
+    let name_of = |old: &str| Ok(mapping.class(shop, old)?.unwrap_or_else(|| old.to_owned()));
     for Declared { old, .. } in &declared {
-        for (types, holder) in STORED {
-            let stored = shop.types.is_any(old, types)?.then(|| format!("the database: {holder}"));
-            draft.elsewhere.extend(stored);
-        }
+        conventions::ensure_class_is_found(shop, old, name_of)?;
+        draft.elsewhere.extend(conventions::stored_in(shop, old)?);
     }
     Ok(declared)
 }

@@ -1,15 +1,18 @@
 //! Names in PHP code, which mean what their file's namespace and imports make of them.
 
+use itertools::Itertools;
 use magesnap_analysis::{Shop, classes};
 use magesnap_format::FileRef;
 use magesnap_format::records::php::short_name;
 use magesnap_format::records::spelling::{NameKind, NameRole, Spelling};
-use magesnap_indexer::scan::php::{TokenKind, Tokens};
 
+use super::functions::{Functions, Stretch};
 use super::imports::{Import, Scope, first_part};
 use super::mapping::{inside, namespace_of, written_like};
 use crate::rename::draft::{Draft, matches, pattern};
 use crate::{Cause, Result};
+
+const OWN_NAMESPACE: &str = r"namespace\";
 
 /// A class or a namespace as it is written, with the name that it must have afterwards.
 pub type Name<'s> = (Spelling<'s>, String);
@@ -21,40 +24,16 @@ pub fn respell<'a>(
     file: FileRef<'a>,
     text: &str,
     names: &[Name<'_>],
+    functions: &Functions<'_>,
 ) -> Result<()> {
     // What stands above the first `namespace` belongs to it.
-    let (mut opened, mut start) = (usize::from(names.first().is_some_and(opens)), 0);
-    for end in 1..=names.len() {
-        let is_cut = names.get(end).is_none_or(|next| {
-            opened += usize::from(opens(next));
-            opens(next) && opened > 1
-        });
-        if is_cut {
-            Part { draft, shop, file, text, names: &names[start..end] }.respell()?;
-            start = end;
-        }
+    let cuts = names.iter().positions(opens).skip(1).map(|at| (at, names[at].0.span.start));
+    let cuts = [(0, 0)].into_iter().chain(cuts).chain([(names.len(), text.len() as u32)]);
+    for ((first, start), (next, end)) in cuts.tuple_windows() {
+        let [old, new] = &Part { draft, shop, file, text, names: &names[first..next] }.respell()?;
+        functions.respell(draft, &Stretch { file, bytes: start..end, old, new }, text)?;
     }
     Ok(())
-}
-
-/// Lists each `word` in a comment that is none of `names`, such as the type of a rare tag.
-pub fn doubt_comments<'a>(
-    draft: &mut Draft<'a>,
-    file: FileRef<'a>,
-    text: &str,
-    names: &[Name<'_>],
-    word: &str,
-) {
-    let word = pattern(&format!(r"[^\w\\$]({})\b", regex::escape(word)));
-    let tokens = Tokens::read(text);
-    for comment in tokens.aside.iter().filter(|it| it.kind == TokenKind::Comment) {
-        for span in matches(&word, comment.text) {
-            let span = span.moved_by(comment.start as u32);
-            if names.iter().all(|(name, _)| !name.span.touches(span.start)) {
-                draft.doubt(file, span);
-            }
-        }
-    }
 }
 
 fn opens((spelling, _): &Name<'_>) -> bool {
@@ -75,7 +54,8 @@ struct Part<'p, 'a> {
 }
 
 impl<'p> Part<'p, '_> {
-    fn respell(&mut self) -> Result<()> {
+    /// Gives its scope as it was and as it will be.
+    fn respell(&mut self) -> Result<[Scope; 2]> {
         let namespace = self.names.iter().find(|it| opens(it));
         let old =
             Scope::read(namespace.map(|it| it.0), self.names.iter().map(|it| it.0), self.text);
@@ -114,7 +94,7 @@ impl<'p> Part<'p, '_> {
             self.draft.edits.retain(|edit| !super::imports::lies_in(edit, &self.file.path, span));
             self.draft.replace(self.file, span, text)?;
         }
-        Ok(())
+        Ok([old, new])
     }
 
     fn write(&mut self, spelling: Spelling<'_>, written: &str) -> Result<()> {
@@ -201,11 +181,12 @@ impl<'p> Part<'p, '_> {
         class: &str,
     ) -> Result<String> {
         let written = spelling.span.text(self.text);
+        if written.starts_with(OWN_NAMESPACE) {
+            let inner = inside(class, &new.namespace).and_then(|it| it.get(1..));
+            return Ok(inner.map_or(format!("\\{class}"), |it| format!("{OWN_NAMESPACE}{it}")));
+        }
         let is_relative = old.resolve(written).eq_ignore_ascii_case(spelling.name);
-        if !is_relative
-            && written.len() >= spelling.name.len()
-            && !written.starts_with("namespace\\")
-        {
+        if !is_relative && written.len() >= spelling.name.len() {
             return Ok(if class == spelling.name {
                 written.into()
             } else {
@@ -216,6 +197,10 @@ impl<'p> Part<'p, '_> {
         if class == spelling.name
             && (fits(new, written) || old.namespace == new.namespace && !is_relative)
         {
+            return Ok(written.to_owned());
+        }
+        // It may be in another letter case, which only a rename of that case should touch.
+        if fits(new, written) && !class.eq_ignore_ascii_case(spelling.name) {
             return Ok(written.to_owned());
         }
         let depth = written.matches('\\').count();

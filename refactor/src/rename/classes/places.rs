@@ -35,7 +35,9 @@ pub fn move_namespace(
     }
     let is_nested = inside(old, new).or(inside(new, old)).is_some_and(|rest| !rest.is_empty());
     match folders.into_iter().all_equal_value() {
-        Ok(Some((from, to))) if !is_nested && !draft.exists(&to) => {
+        Ok(Some((from, to)))
+            if !is_nested && (from.eq_ignore_ascii_case(&to) || !draft.exists(&to)) =>
+        {
             draft.move_to(&from, &to);
             Ok(())
         }

@@ -2,13 +2,16 @@
 //! value by its name.
 
 mod callers;
+mod constructors;
+mod property;
 mod variable;
 
 use itertools::Itertools;
 use magesnap_analysis::MemberName;
 use magesnap_analysis::edit::Edit;
 
-use super::draft::{Draft, line_at, pattern};
+use self::constructors::Constructors;
+use super::draft::{Draft, line_at};
 use crate::arguments::{ensure_not_given, given_to};
 use crate::{Cause, Checkout, Result};
 
@@ -24,38 +27,32 @@ pub fn rename(draft: &mut Draft<'_>, parameter: &MemberName, new: &str) -> Resul
         done += 1;
         let Some(constructor) = shop.types.method(&class, "__construct")? else { continue };
         let file = draft.own_file(&constructor.owner.file, &format!("{class}::${old}"))?;
-        variable::rename(draft, shop, file, &constructor, old, new)?;
+        variable::rename(draft, file, &constructor, old, new)?;
+        property::rename(draft, shop, &constructor, old, new)?;
         ensure_not_given(draft.shop, &class, old, new)?;
         for (argument, takers) in given_to(draft.shop, &class, old, old)? {
             draft.replace(argument.file, argument.span, new)?;
             classes = classes.into_iter().chain(takers).unique().collect();
         }
-        callers::follow(draft, shop, &class, old, new)?;
     }
+    callers::follow(draft, &Constructors::new(shop, classes, old)?, new)?;
     draft.renames(old, new);
     Ok(())
 }
 
 /// The edits of the PHP that gives `old` by its name to the constructor which `class` declares.
-/// It refuses where an array has that key and may reach a factory.
+/// It refuses where a named argument or the key of an array may reach that constructor.
 pub(crate) fn callers_following(
     checkout: Checkout<'_>,
     class: &str,
     old: &str,
     new: &str,
 ) -> Result<Vec<Edit>> {
-    let mut draft = Draft::new(checkout);
-    callers::follow(&mut draft, &checkout.shop.with_tests(), class, old, new)?;
-    let after_key = pattern(r#"^['"]\s*(=>|\]\s*=[^=])"#);
-    for &(file, span) in &draft.doubts {
-        let text = file.text()?;
-        let edit = Edit::Replace { file: file.path.clone(), span, text: new.to_owned() };
-        let builds = callers::BUILDERS.iter().any(|it| text.contains(&format!("{it}(")));
-        if builds && after_key.is_match(&text[span.end as usize..]) && !draft.edits.contains(&edit)
-        {
-            let place = file.place(line_at(&text, span));
-            return Cause::Entangled.refuse(format!("{place} may give it by its old name"));
-        }
+    let (mut draft, shop) = (Draft::new(checkout), &checkout.shop.with_tests());
+    let constructors = Constructors::new(shop, vec![class.to_owned()], old)?;
+    if let Some((file, span)) = callers::follow(&mut draft, &constructors, new)?.first() {
+        let place = file.place(line_at(&file.text()?, *span));
+        return Cause::Entangled.refuse(format!("{place} may give it by its old name"));
     }
     Ok(draft.edits)
 }

@@ -4,7 +4,7 @@ use magesnap_format::records::names::Name;
 use magesnap_format::records::spelling::{NameKind, NameRole};
 
 use super::{Group, Reader, Token};
-use crate::scan::spellings::is_name_character;
+use crate::scan::spellings::{is_name_character, member_after};
 
 impl<'t> Reader<'_, 't> {
     pub(super) fn string(&mut self, token: Token<'t>) {
@@ -13,9 +13,11 @@ impl<'t> Reader<'_, 't> {
         };
         let is_identifier =
             content.chars().all(is_name_character) && !content.starts_with(char::is_numeric);
-        let method = is_identifier.then(|| self.mock().or_else(|| self.callback(content)));
-        if let Some((role, owner)) = method.flatten() {
+        let method = || self.mock().or_else(|| self.callback(content)).or_else(|| self.braced());
+        if let Some((role, owner)) = is_identifier.then(method).flatten() {
             self.speller.member(content, NameKind::Method, role, owner);
+        } else if let Some((name, owner)) = self.relative_callback(content) {
+            self.speller.member(name, NameKind::Method, NameRole::Callback, owner);
         } else if !self.speller.value(content, NameRole::String) {
             self.speller.long_string(content);
         }
@@ -66,6 +68,28 @@ impl<'t> Reader<'_, 't> {
             !name.trim_start_matches('_').contains('_') && !name.starts_with(char::is_uppercase);
         (is_asked || owner.is_some() || is_object && is_camel_case)
             .then_some((NameRole::Callback, owner))
+    }
+
+    /// Whether the string is the `'name'` of `->{'name'}(` or `::{'name'}(`.
+    fn braced(&self) -> Option<(NameRole, Option<String>)> {
+        let owner = match [self.behind(2), self.behind(1), self.ahead(1), self.ahead(2)]
+            .map(|it| it.text)
+        {
+            ["->", "{", "}", "("] => self.class_of_object(self.position.wrapping_sub(3)),
+            ["::", "{", "}", "("] => self.class_meant_by(self.behind(3)),
+            _ => return None,
+        };
+        Some((NameRole::Call, owner))
+    }
+
+    /// The method and the class of `'self::name'`, `'static::name'` or `'parent::name'`.
+    fn relative_callback(&self, content: &'t str) -> Option<(&'t str, Option<String>)> {
+        let (scope, rest) = content.split_at(content.find(':')?);
+        let is_relative =
+            ["self", "static", "parent"].iter().any(|it| it.eq_ignore_ascii_case(scope));
+        let (name, kind) = member_after(rest).filter(|_| is_relative)?;
+        let is_method = kind == NameKind::Method && rest.len() == "::".len() + name.len();
+        is_method.then(|| (name, self.names.known_class(scope)))
     }
 
     /// The class of a `Name::class`, `__CLASS__` or string at `position`, and its last position.
