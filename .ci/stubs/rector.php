@@ -11,6 +11,9 @@ namespace Rector\Config {
 
         public function import(string $filePath): void {}
 
+        /** @param list<string> $skip */
+        public function skip(array $skip): void {}
+
         /**
          * @template T of object
          * @param class-string<T> $abstract

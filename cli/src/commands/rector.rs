@@ -84,7 +84,8 @@ impl Rector {
             let completed = begin(&options.root, self.write)?;
             completed.iter().for_each(|title| inform(format_args!("Completed `{title}` first.")));
             let now = current(&options, base.as_ref())?;
-            process(&mut rector, &options, &now, &path, self.write)
+            let extent = if self.write { Extent::Whole } else { Extent::Nearby };
+            process(&mut rector, &options, &now, &path, extent)
         })?;
         // A reader that has had enough, such as `head`, is no failure.
         io::stdout().write_all(&outcome.plan.diff()).ok();
@@ -93,18 +94,17 @@ impl Rector {
     }
 }
 
-/// `now` is the shop as it is on disk.
+/// `now` is the shop as it is on disk. What has passed the whole judgement is written.
 pub fn process(
     rector: &mut rector::Rector,
     options: &BuildOptions,
     now: &Analysis,
     path: &Path,
-    writes: bool,
+    extent: Extent,
 ) -> magesnap_refactor::Result<Outcome> {
     let (shop, unsaved) = (&now.shop(Deadline::never()), &Unsaved::new());
-    let extent = if writes { Extent::Whole } else { Extent::Nearby };
     let outcome = rector.process(Checkout { options, shop, unsaved }, path, extent)?;
-    if writes && !outcome.plan.is_empty() {
+    if extent == Extent::Whole && !outcome.plan.is_empty() {
         write(&options.root, &format!("rector {}", path.display()), &outcome.plan)?;
     }
     Ok(outcome)

@@ -9,8 +9,8 @@ use magesnap_check::Severity;
 
 use super::parameters::{self, RenamedParameter};
 use super::patch::patched;
-use super::report::FileDiff;
-use super::signatures;
+use super::report::{FileDiff, NOT_UTF8};
+use super::{signatures, wiring};
 use crate::{Cause, Checkout, Error, Extent, Plan, Renamed, Result};
 
 /// Of one file's reasons to be held back.
@@ -29,6 +29,7 @@ pub struct Change {
     /// Those in other files that it needs.
     edits: Vec<Edit>,
     classes: Vec<String>,
+    leaves_wiring_untouched: bool,
 }
 
 impl Change {
@@ -55,7 +56,11 @@ impl Change {
         }
         let is_known = file.is_none_or(|file| !file.is_comparable() || file.was(&self.before));
         let Some(after) = patched(&self.before, diff).filter(|_| is_known) else {
-            return Cause::Files.refuse("it has changed since it was read; try again");
+            // Rector's parallel jobs drop such bytes from their diffs.
+            return Cause::Files.refuse(match str::from_utf8(&self.before) {
+                Ok(_) => "it has changed since it was read; try again",
+                Err(_) => NOT_UTF8,
+            });
         };
         self.after = after;
         let [before, after] = [&self.before, &self.after].map(|it| parameters::types_in(it));
@@ -64,6 +69,7 @@ impl Change {
             signatures::ensure_kept(checkout.shop, &self.path, [was, is])?;
             self.renamed.extend(parameters::renamed(checkout.shop, [was, is])?);
         }
+        self.leaves_wiring_untouched = wiring::is_untouched(checkout.shop, &before, &after)?;
         self.classes = before.into_iter().map(|class| class.name).collect();
         for renamed @ RenamedParameter { old, new, .. } in &self.renamed {
             self.edits.extend(renamed.edits(checkout).or_else(|error| match error {
@@ -133,6 +139,9 @@ fn judged(
             return Cause::Entangled.refuse(reason);
         }
         plan.replace(path, before.clone(), after.clone());
+    }
+    if extent == Extent::Preview && changes.iter().all(|it| it.leaves_wiring_untouched) {
+        return Ok((plan, Vec::new()));
     }
     let followed = changes.iter().filter(|it| !it.edits.is_empty()).flat_map(|it| &it.renamed);
     let verdict =

@@ -9,6 +9,7 @@ mod patch;
 mod report;
 mod signatures;
 mod stand_ins;
+mod wiring;
 mod worker;
 
 use std::path::Path;
@@ -81,20 +82,30 @@ impl Rector {
         };
         let files = files_within(checkout.shop, &path, Scope::All)?;
         let php_files = files.iter().filter(|file| file.class.language == Language::Php).count();
-        let answer = session.worker.ask(&Request {
+        let mut request = Request {
             rector: &installation.rector,
             config: &installation.config,
             watched: &installation.watched,
             common: &session.common,
             path: installation.path_to(&root.join(&path)),
+            skipped: Vec::new(),
             is_parallel: php_files >= MIN_PARALLEL_FILES,
             seconds: self.settings.seconds,
             stand_ins: session.stand_ins.changes(checkout.shop)?,
             unsaved: unsaved_files(checkout, &installation)?,
-        })?;
+        };
+        let mut answer = session.worker.ask(&request)?;
+        let warm_boot = answer.warm_boot;
+        if report::met_bad_encoding(&answer) {
+            let files = not_utf8(checkout, &path)?;
+            request.skipped = files.iter().map(|it| installation.path_to(&root.join(it))).collect();
+            answer = session.worker.ask(&request)?;
+        }
+        let skipped = request.skipped.into_iter().map(Fault::not_utf8);
         self.session = Some(session);
 
         let Report { diffs, mut faults, printed } = Report::read(&answer, self.settings.seconds)?;
+        faults.extend(skipped);
         // Rector names a file by the way from its working folder, and knows an unsaved one by its copy.
         let located = |named: &str| match checkout.unsaved.contains_key(&path) {
             true => Ok(path.clone()),
@@ -110,7 +121,7 @@ impl Rector {
         changes.dedup_by(|a, b| a.path == b.path);
         changes.retain(|it| it.before != it.after || it.held_back.is_some());
         let plan = guard::settle(checkout, &mut changes, extent)?;
-        Ok(Outcome { changes, plan, faults, printed, warm_boot: answer.warm_boot })
+        Ok(Outcome { changes, plan, faults, printed, warm_boot })
     }
 }
 
@@ -133,6 +144,17 @@ fn path_in_shop(checkout: Checkout<'_>, file: &Path) -> Result<String> {
     let path = shop_path(checkout.shop, root, &real)?;
     let path = path.map(|path| path.trim_end_matches('/').to_owned());
     path.map_or_else(|| Cause::Files.refuse(format!("the name of {shown} is not UTF-8")), Ok)
+}
+
+/// The PHP files and templates at `path` that are not UTF-8.
+fn not_utf8(checkout: Checkout<'_>, path: &str) -> Result<Vec<String>> {
+    let is_folder = checkout.options.root.join(path).is_dir();
+    let all = if is_folder { checkout.contents(path, |_| true)?.files } else { vec![path.into()] };
+    let mut found = Vec::new();
+    for file in all.into_iter().filter(|it| it.ends_with(".php") || it.ends_with(".phtml")) {
+        found.extend(str::from_utf8(&checkout.bytes(&file)?).is_err().then_some(file));
+    }
+    Ok(found)
 }
 
 fn unsaved_files(checkout: Checkout<'_>, installation: &Installation) -> Result<Vec<UnsavedFile>> {

@@ -7,6 +7,7 @@ use super::worker::{Answer, End};
 use crate::{Error, Result};
 
 const MAX_PRINTED: usize = 2000;
+pub const NOT_UTF8: &str = "it is not UTF-8, so Rector cannot report a change in it";
 
 #[derive(Deserialize)]
 pub struct Report {
@@ -36,6 +37,12 @@ pub struct Fault {
     pub line: Option<i64>,
 }
 
+impl Fault {
+    pub(super) fn not_utf8(file: String) -> Self {
+        Self { message: NOT_UTF8.to_owned(), file, line: None }
+    }
+}
+
 #[derive(Deserialize)]
 struct FailedBoot {
     fatal_errors: Vec<String>,
@@ -52,9 +59,6 @@ impl Report {
                     Some((FailedBoot { fatal_errors }, _)) => {
                         format!("cannot boot: {}", fatal_errors.join("; "))
                     }
-                    None if output.contains("Malformed UTF-8") => {
-                        "cannot report a change in a file that is not UTF-8".to_owned()
-                    }
                     None => {
                         let printed = clip(output.trim(), MAX_PRINTED);
                         format!("ended with exit code {code} and no report.\n{printed}")
@@ -66,6 +70,11 @@ impl Report {
         };
         Err(Error::Rector(format!("Rector {}", fault.trim_end())))
     }
+}
+
+/// Whether Rector gave no report because JSON cannot hold the bytes of one diff.
+pub fn met_bad_encoding(Answer { output, .. }: &Answer) -> bool {
+    output.contains("Malformed UTF-8") && among::<Report>(output, "\"totals\"").is_none()
 }
 
 /// The last object in `output` whose first key is `key`, and the text around it. Inside a string of

@@ -18,11 +18,12 @@ use crate::{Error, Result};
 /// It has nothing that a shell would expand, however many the command passes it through.
 const LOADER: &str = "eval(json_decode(fgets(STDIN)));";
 const START: &str = include_str!("php/start.php");
-const SOURCES: [(&str, &str); 9] = [
+const SOURCES: [(&str, &str); 10] = [
     ("Call.php", include_str!("php/Call.php")),
     ("Folder.php", include_str!("php/Folder.php")),
     ("Forker.php", include_str!("php/Forker.php")),
     ("Hooks.php", include_str!("php/Hooks.php")),
+    ("Preloader.php", include_str!("php/Preloader.php")),
     ("Process.php", include_str!("php/Process.php")),
     ("Supervisor.php", include_str!("php/Supervisor.php")),
     ("WarmUp.php", include_str!("php/WarmUp.php")),
@@ -40,6 +41,8 @@ pub struct Request<'a> {
     pub watched: &'a [String],
     pub common: &'a [CommonClass],
     pub path: String,
+    /// The files below the path that Rector is to leave out.
+    pub skipped: Vec<String>,
     pub is_parallel: bool,
     pub seconds: u32,
     /// By class, the source of those that are new or differ, and nothing for those that are gone.

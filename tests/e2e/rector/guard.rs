@@ -267,3 +267,27 @@ fn no_settings_file_starts_rector_and_the_server_lacks_it() {
     let tools = shop.serve().client.lock().unwrap().request("tools/list", json!({})).unwrap();
     assert!(tools.to_string().contains("magento_search") && !tools.to_string().contains("rector_"));
 }
+
+#[test]
+#[ignore = "needs PHP"]
+fn a_look_through_the_tool_holds_back_what_a_write_does() {
+    let shop = shop(&format!(
+        r#"{PLAIN}
+--- Lab_Kit/Plugin/Mute.php
+class Mute
+{{
+    public function aroundName($subject, callable $proceed)
+    {{
+    }}
+}}
+--- Lab_Kit/etc/frontend/di.xml
+<type name="Lab\Kit\Model\Plain"><plugin name="mute" type="Lab\Kit\Plugin\Mute"/></type>"#
+    ));
+    let mut agent = Agent::new(&shop, &[]);
+    for (file, held_back) in [("Plugin/Mute.php", 1), ("Model/Plain.php", 0)] {
+        let path = format!("{MODULE}/{file}");
+        let looked = agent.look(&path)["output"].take();
+        assert_eq!(looked["held_back"].as_array().unwrap().len(), held_back, "{looked:#}");
+        assert_eq!(agent.process(json!({ "path": path, "dryRun": false }))["output"], looked);
+    }
+}

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use super::{Agent, HEADER, MODULE, read, real_rector, shop};
+use super::{Agent, DI, HEADER, MODULE, read, real_rector, shop};
 use crate::support::running::{Running, eventually};
 use crate::support::{Shop, assert_holds};
 
@@ -78,6 +78,23 @@ fn it_boots_again_only_when_a_file_of_the_boot_changes() {
     assert_holds(&agent.error(HEADER), &["cannot boot", "no good"]);
     shop.edit("rector.php", "throw new Exception('no good');", "");
     assert_eq!(agent.look(HEADER)["output"], edited["output"]);
+}
+
+#[test]
+#[ignore = "needs PHP"]
+fn a_file_that_is_not_utf8_is_left_out() {
+    let shop = shop("");
+    let text = read(&shop, HEADER).replace("class Header", "class Latin");
+    let (before, after) = text.split_once("SAMEORIGIN").unwrap();
+    shop.write(&model("Latin"), [before.as_bytes(), b"caf\xe9", after.as_bytes()].concat());
+    for flags in [&[][..], &NO_FORK] {
+        let mut agent = Agent::new(&shop, flags);
+        for (path, changed) in [(MODULE, json!([HEADER, DI])), (&model("Latin"), json!([]))] {
+            let output = agent.look(path)["output"].take();
+            assert_eq!(output["changed_files"], changed, "{output:#}");
+            assert_holds(&output["errors"].to_string(), &["not UTF-8", "Latin.php"]);
+        }
+    }
 }
 
 #[test]

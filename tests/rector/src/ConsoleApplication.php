@@ -29,7 +29,8 @@ final class ConsoleApplication
             }
         }
         $report = ['totals' => ['changed_files' => count($diffs), 'errors' => count($errors)]];
-        echo json_encode($report + array_filter(['file_diffs' => $diffs, 'errors' => $errors]), JSON_PRETTY_PRINT);
+        $report += array_filter(['file_diffs' => $diffs, 'errors' => $errors]);
+        echo json_encode($report, JSON_PRETTY_PRINT | JSON_THROW_ON_ERROR);
         return $errors === [] ? ($diffs === [] ? 0 : 2) : 1;
     }
 

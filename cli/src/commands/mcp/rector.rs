@@ -8,7 +8,7 @@ use std::{fs, slice};
 use itertools::Itertools;
 use magesnap_analysis::{Deadline, Error, Result};
 use magesnap_refactor::rector::{Change, Fault, Outcome, Rector};
-use magesnap_refactor::{begin, current, shop_path};
+use magesnap_refactor::{Extent, begin, current, shop_path};
 use magesnap_server::answer::{Answer, Page, Text};
 use magesnap_server::mount::{Mount, Served, served};
 use magesnap_server::tool::Tool;
@@ -69,14 +69,15 @@ pub fn runner(
     move |Args { path, dry_run }| {
         let mut rector = rector.lock().unwrap_or_else(PoisonError::into_inner);
         let (path, writes) = (Path::new(&path), dry_run == Some(false));
+        let extent = if writes { Extent::Whole } else { Extent::Preview };
         let mut answer = || {
             let (options, completed) = (read_options(&root)?, begin(&root, writes)?);
             let served = served(slice::from_ref(&mount), None)?;
             let outcome = match !writes && has_as_saved(&served, &root, path) {
-                true => process(&mut rector, &options, &served, path, writes)?,
+                true => process(&mut rector, &options, &served, path, extent)?,
                 false => {
                     let now = current(&options, Some(&served.snapshot))?;
-                    process(&mut rector, &options, &now, path, writes)?
+                    process(&mut rector, &options, &now, path, extent)?
                 }
             };
             anyhow::Ok(Processed { completed, ..Processed::new(outcome, writes, budget) })

@@ -14,6 +14,8 @@ final class Call
     /** @var list<array{class: string, path: string, is_own: bool}> What is worth reading ahead. */
     public array $common;
     public string $path;
+    /** @var list<string> */
+    public array $skipped;
     public bool $isParallel;
     public int $seconds;
     public bool $canFork;
@@ -27,7 +29,7 @@ final class Call
          * @var array{
          *     rector: string, config: string, watched: list<string>, path: string, is_parallel: bool, seconds: int,
          *     common: list<array{class: string, path: string, is_own: bool}>, stand_ins: array<string, ?string>,
-         *     unsaved: list<array{path: string, text: string, classes: list<string>}>
+         *     unsaved: list<array{path: string, text: string, classes: list<string>}>, skipped: list<string>
          * } $request
          */
         $request = json_decode($line, true, 8, JSON_THROW_ON_ERROR);
@@ -41,6 +43,7 @@ final class Call
         $call->watched = $request['watched'];
         $call->common = $request['common'];
         $call->path = $request['path'];
+        $call->skipped = $request['skipped'];
         $call->isParallel = $request['is_parallel'];
         $call->seconds = $request['seconds'];
         $call->canFork = function_exists('pcntl_fork') && function_exists('posix_setpgid');

@@ -11,6 +11,7 @@ final class Folder
 {
     public const CALL = __DIR__ . '/call';
     public const CACHE = __DIR__ . '/cache';
+    public const LOADED = __DIR__ . '/loaded';
     public const OUTPUT = __DIR__ . '/output';
     public const STAND_INS = __DIR__ . '/stand-ins';
     public const UNSAVED = __DIR__ . '/unsaved';

@@ -34,6 +34,9 @@ final class Forker
             $fork = pcntl_fork();
             if ($fork === 0) {
                 posix_setpgid(0, 0);
+                Preloader::noteAtEnd();
+                // What is registered during the shutdown runs last.
+                register_shutdown_function(static fn () => register_shutdown_function([self::class, 'endAtOnce']));
                 return;
             }
             if ($fork < 0) {
@@ -47,12 +50,21 @@ final class Forker
             $code = pcntl_wifexited($status) ? pcntl_wexitstatus($status) : 128 + (int) pcntl_wtermsig($status);
             fwrite($news, "$code\n");
             self::restore($offsets);
+            Preloader::loadNoted();
             while (!Process::isReadable($orders, 0) && $warmUp->step()) {
                 $this->watch(array_values($warmUp->reflected));
             }
         } while (fgets($orders) !== false && !$this->isOutdated($warmUp));
         // Nothing that the boot has registered for its end may run in the midst of a call.
         posix_kill(-posix_getpid(), SIGKILL);
+    }
+
+    /** PHP would visit every object of the boot, and so copy its memory. A fork that has reported is spared that. */
+    public static function endAtOnce(): void
+    {
+        if (strpos((string) file_get_contents(Folder::OUTPUT), '"totals"') !== false) {
+            posix_kill(posix_getpid(), SIGKILL);
+        }
     }
 
     /** @param list<string> $files */

@@ -68,6 +68,9 @@ final class Hooks
 
     private static function prepare(Call $call): void
     {
+        if ($call->skipped !== []) {
+            self::$config->skip(array_map(static fn (string $it): string => (string) realpath($it), $call->skipped));
+        }
         if (!$call->isParallel) {
             self::$config->disableParallel();
         }

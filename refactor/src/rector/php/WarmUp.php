@@ -16,9 +16,11 @@ final class WarmUp
 {
     /** PHPStan parses a large file of declarations for each, and asks for most of them in any code. */
     private const CLASSES = [
-        'ArrayAccess', 'ArrayObject', 'Closure', 'DateTime', 'DOMDocument', 'DOMNodeList', 'Dom\NodeList', 'Exception',
-        'FFI\CData', 'GlobIterator', 'InvalidArgumentException', 'JsonSerializable', 'PDORow', 'ReflectionClass',
-        'ResourceBundle', 'SimpleXMLElement', 'SoapClient', 'SplFixedArray', 'stdClass', 'Threaded',
+        'ArrayAccess', 'ArrayObject', 'Closure', 'DateTime', 'DOMDocument', 'DOMNamedNodeMap', 'DOMNodeList',
+        'Dom\DtdNamedNodeMap', 'Dom\HTMLCollection', 'Dom\NamedNodeMap', 'Dom\NodeList', 'Exception', 'FFI\CData',
+        'FilesystemIterator', 'GlobIterator', 'InvalidArgumentException', 'JsonSerializable', 'PDO', 'PDORow',
+        'ReflectionClass', 'ReflectionFunction', 'ReflectionProperty', 'ResourceBundle', 'SimpleXMLElement',
+        'SoapClient', 'SplFixedArray', 'SplObjectStorage', 'stdClass', 'Threaded',
     ];
     private const FUNCTIONS = [
         'array_filter', 'array_key_exists', 'array_map', 'array_merge', 'count', 'explode', 'implode', 'in_array',

@@ -8,7 +8,7 @@ namespace Magesnap\Rector;
 
 use Rector\Config\RectorConfig;
 
-foreach (['Call', 'Folder', 'Forker', 'Hooks', 'Process', 'WarmUp'] as $class) {
+foreach (['Call', 'Folder', 'Forker', 'Hooks', 'Preloader', 'Process', 'WarmUp'] as $class) {
     require_once __DIR__ . "/$class.php";
 }
 
