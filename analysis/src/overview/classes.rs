@@ -118,7 +118,9 @@ fn wrapping(hook: &Hook) -> (Risk, &'static str) {
 
 /// Only values that give way count. To add an item is what a pool is for.
 pub fn arguments(survey: &mut Survey<'_>) -> Result<()> {
-    for argument in survey.shop.snapshot.scan(&ARGUMENTS, "")? {
+    let mut arguments = survey.shop.snapshot.scan(&ARGUMENTS, "")?;
+    arguments.sort_by(|a, b| a.owner.cmp(&b.owner));
+    for argument in arguments {
         let Some(class) = &argument.owner else { continue };
         let mut pending = vec![(format!("{class} ${}", argument.name), &argument)];
         while let Some((name, it)) = pending.pop() {

@@ -50,6 +50,6 @@ impl GridTables {
             Value::Text(table) => Some((table, it.owner?)),
             _ => None,
         });
-        Ok(Self(tables.unique().collect()))
+        Ok(Self(tables.sorted().dedup().collect()))
     }
 }

@@ -47,7 +47,10 @@ pub fn of_file(file: FileRef<'_>) -> Result<Vec<(Asker, blake3::Hash)>> {
     }
     let types = &facts.symbols.types;
     if !types.is_empty() {
-        let declared = digest(&encode(Vec::from_iter(types.iter().cloned().map(unplaced))));
+        // Namesakes are told apart by their lines, so it counts which types share one.
+        let ties =
+            Vec::from_iter(types.windows(2).map(|it| it[0].lines.start == it[1].lines.start));
+        let declared = digest(&encode((Vec::from_iter(types.iter().cloned().map(unplaced)), ties)));
         answers.extend(
             [of(Question::Declarations(path)), Asker::Declarations].map(|it| (it, declared)),
         );
