@@ -1,15 +1,14 @@
-//! Masks the credentials that a text gives away by their shape alone.
+//! Masks the credentials that a text gives away by their shape, or by their name.
 //!
-//! Every byte keeps its offset and every line its number, and what parsed before still parses. A
-//! rule that goes by a variable's name would star Magento's ordinary code, so only other files have one.
+//! Every byte keeps its offset and every line its number, and what parsed before still parses.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use magesnap_format::records::file::Language;
-use magesnap_format::records::script::CONFIG_FILE;
 use regex::bytes::Regex;
 
+use super::dialect::Dialect;
 use super::text::starred;
 use super::{named_secrets, patch};
 
@@ -56,9 +55,9 @@ const SHAPES: &[&str] = &[
     r"hf_([A-Za-z]{34})\b",
 ];
 
-/// More for the files that Magento does not read, such as shell scripts.
+/// More for the files that Magento does not load, such as shell scripts.
 const COMMANDS: &[&str] = &[
-    r#"(?:mysql|mariadb)[a-z]*[ \t](?:\\\r?\n|[^\n]){0,200}?[ \t]-p("[^$"][^"\n]*"|'[^'\n]*'|[^\s$"]\S*)"#,
+    r#"(?:mysql|mariadb)[a-z]*(?:[ \t](?:\\\r?\n|[^\n]){0,200}?)??[ \t]-p("[^$"][^"\n]*"|'[^'\n]*'|[^\s$"]\S*)"#,
     r#"(?:mysql|mariadb)[a-z]*",[^\n]*?"-p([^$"\n]+)""#,
     r#"SSHPASS=["']?([^\s$"']+)"#,
     r#"(?:sshpass[ \t]+-p|redis-cli[ \t][^\n]{0,100}?-a|login[ \t][^\n]{0,100}?-p)[ \t]+([^\s$]\S*)"#,
@@ -82,6 +81,10 @@ const COMMANDS: &[&str] = &[
     // The default of a variable of Terraform.
     r#"variable[ \t]+"\w*(?:password|secret|token|key)"[ \t]*\{[^}]*?default[ \t]*=[ \t]*"([^"\n]+)""#,
     r#"newrelic\.license[ \t]*=[ \t]*["']?(\w{20,})"#,
+    // The logins of PHP, which go by position.
+    r#"(?:new[ \t]+\\?(?:PDO|mysqli)|mysqli?_connect|ftp_login|ssh2_auth_password|imap_open)\((?:\s*(?:'[^'\n]*'|"[^"\n]*"|[^,'"()]+)\s*,){2}\s*["']([^"'\n]+)"#,
+    r#"CURLOPT_USERPWD\s*(?:,|=>)\s*["'][^:"'\n]*:([^"'\n]+)"#,
+    r#"->(?:login|authenticate|setCredentials)\(\s*(?:'[^'\n]*'|"[^"\n]*"|\$\w+)\s*,\s*["']([^"'\n]+)"#,
     r"\$(?:apr1|2[aby]|[156]|argon2i?d?)\$([\w./$=,+]{20,})",
 ];
 
@@ -133,13 +136,17 @@ pub fn mask_credentials(path: &str, language: Language, text: &str) -> Option<St
         // A patch must still fit the files that it changes, so each part is masked as its file is.
         for (path, part) in patch::parts(text) {
             let name = path.rsplit('/').next().unwrap_or(path);
-            if Language::for_name(name).is_none() {
-                let found = by_name(path, &patch::without_marks(&text[part.clone()])).into_iter();
+            let language = super::language(name);
+            // Any other path may be relative to a package.
+            let is_own = path == name || path.starts_with("app/") || path.starts_with("pub/");
+            if is_own || !language.is_for_magento() {
+                let found =
+                    by_name(path, language, &patch::without_marks(&text[part.clone()])).into_iter();
                 secrets.extend(found.map(|it| part.start + it.start..part.start + it.end));
             }
         }
-    } else if goes_by_names(path, language) {
-        secrets.extend(by_name(path, text));
+    } else {
+        secrets.extend(by_name(path, language, text));
     }
     if path.ends_with("composer.json") {
         composer_logins(bytes, &mut secrets);
@@ -147,17 +154,26 @@ pub fn mask_credentials(path: &str, language: Language, text: &str) -> Option<St
     Some(secrets).filter(|it| !it.is_empty()).map(|it| starred(text, it)).filter(|it| it != text)
 }
 
-/// Whether names tell the secrets of a file. Magento serves scripts only from folders called `web`.
-fn goes_by_names(path: &str, language: Language) -> bool {
-    let is_served = || {
-        let is_in_web = path.contains("/web/") || path.starts_with("vendor/");
-        is_in_web || path.ends_with(CONFIG_FILE)
+fn by_name(path: &str, language: Language, text: &str) -> Vec<Range<usize>> {
+    let Some(dialect) = Dialect::of(path, language) else { return Vec::new() };
+    let commands = match dialect {
+        Dialect::Component => Vec::new(),
+        _ => groups(&ANY_COMMAND, text.as_bytes()),
     };
-    !language.is_for_magento() || language == Language::JavaScript && !is_served()
+    let is_parsed = dialect == Dialect::Code && language.is_for_magento();
+    let commands = commands
+        .into_iter()
+        .filter_map(|it| if is_parsed { in_string(text, it) } else { Some(it) });
+    commands.chain(named_secrets::find(path, dialect, text)).collect()
 }
 
-fn by_name(path: &str, text: &str) -> Vec<Range<usize>> {
-    [groups(&ANY_COMMAND, text.as_bytes()), named_secrets::find(path, text)].concat()
+/// A command's secret, without the end of the string or the element that holds the command.
+fn in_string(text: &str, secret: Range<usize>) -> Option<Range<usize>> {
+    let value = text.get(secret.clone())?.trim_start_matches(['=', '\\', '"', '\'']);
+    let length = value.find(['"', '\'', '`', '\\', '<']).into_iter().chain(value.find("-->")).min();
+    let start = secret.end - value.len();
+    let is_literal = !value.starts_with([' ', '.', '$', '{', '%', '(', ')', ',', ';', ']']);
+    is_literal.then(|| start..start + length.unwrap_or(value.len()))
 }
 
 /// The bytes of every group of every match.

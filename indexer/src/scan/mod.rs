@@ -3,6 +3,7 @@
 mod browser;
 mod credentials;
 mod decode;
+mod dialect;
 mod markup;
 mod named_secrets;
 mod operations;
@@ -12,6 +13,7 @@ mod patch;
 pub mod php;
 mod phrases;
 mod script;
+mod secret_names;
 mod spellings;
 mod tags;
 pub mod text;
@@ -24,7 +26,7 @@ use magesnap_format::records::script::CONFIG_FILE;
 
 pub use credentials::mask_credentials;
 pub use decode::{decode, encoding_of};
-pub use named_secrets::is_code;
+pub use dialect::is_code;
 pub use patch::{is_patch, parts as patch_parts};
 pub use script::SYNTAX_ERROR as SCRIPT_SYNTAX_ERROR;
 

@@ -1,65 +1,53 @@
-//! Finds the secrets that their names give away, in the files that Magento does not read: JSON,
-//! YAML, INI, TOML, shell scripts, the settings of servers, and code in other languages.
+//! Finds the secrets that their names give away.
 //!
-//! These come in too many dialects to parse, so this goes by what follows a name. In doubt it masks.
+//! Files come in too many dialects to parse, so this goes by what follows a name. In doubt it masks.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use itertools::Itertools;
-use magesnap_models::words::{squeezed, words};
+use magesnap_models::words::squeezed;
 use regex::Regex;
 
-use super::tags;
-use super::text::regex;
+use super::dialect::Dialect;
+use super::secret_names::{
+    HARMLESS, HINTS, IDENTIFIER, Sign, is_credential, is_harmless, is_no_literal, is_random, sign,
+};
+use super::text::{regex, span_in};
 
 const LONGEST_WORD: usize = 4096;
-/// Languages without a row of tags, in which a value without quotes is no literal.
-#[rustfmt::skip]
-const CODE: &[&str] = &[
-    "astro", "c", "cpp", "dart", "gql", "graphql", "h", "inc", "js", "kt", "lua", "pl",
-    "sass", "scala", "scss", "swift", "twig", "vcl",
-];
-/// A word that ends in one of these makes a name secret, wherever in the name it stands.
-#[rustfmt::skip]
-const SURE_WORDS: &[&str] = &[
-    "password", "passwd", "passphrase", "passcode", "secret", "token", "credential", "apikey",
-    "accesskey", "authkey", "secretkey", "privatekey", "licensekey", "authorization", "bearer",
-    "oauth", "requirepass", "masterauth", "dbpass",
-];
-/// These count only as whole words. In code they must follow one of [`KINDS_OF_KEY`], or have a random value.
-const DOUBTFUL_WORDS: &[&str] =
-    &["key", "pass", "pw", "pwd", "salt", "auth", "hmac", "dsn", "webhook"];
-#[rustfmt::skip]
-const KINDS_OF_KEY: &[&str] = &[
-    "access", "admin", "api", "app", "auth", "client", "consumer", "crypt", "db", "encryption", "hmac",
-    "licence", "license", "master", "merchant", "private", "signing", "smtp",
-];
-/// A name that ends in one of these is about a secret, and holds none.
-#[rustfmt::skip]
-const HARMLESS_ENDS: &[&str] = &[
-    "class", "endpoint", "error", "field", "file", "label", "length", "lifetime", "message",
-    "method", "name", "path", "template", "text", "title", "ttl", "type", "uri",
-];
-
 /// In these files a word such as `password` is the key of a label.
 static TRANSLATIONS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r"(?:\A|/)(?:i18n|lang|locales?|translations)/(?:.*[/.])?[a-z]{2}(?:[_-][A-Za-z]{2,4})?[./]",
     )
 });
-static HINTS: LazyLock<Regex> = LazyLock::new(|| {
-    regex("(?i-u)pass|pwd|_pw|secret|token|credential|key|salt|auth|bearer|hmac|dsn|webhook")
-});
 /// From a name to its value, which may follow as the `value` of a pair, or after a type.
 static ASSIGNS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r#"\A\\?["']?(?:[,\s]+["']?value["']?[ \t]*[:=]"#,
-        r#"|[\])]?[ \t]*(?:(?::[ \t]*&?(?:'static )?| )(?:Readonly<)?(?i:str|string)>?[ \t]*=|=>|[:?!=]?==?|:|\|\||\?\?))[ \t]*"#,
+        r#"|[\])]?[ \t]*(?:(?::[ \t]*&?(?:'static )?| )(?:Readonly<)?(?i:str|string)>?[ \t]*=|=>|[:?!=]?==?|:|\|\||\?[?:]))[ \t]*"#,
     ))
 });
 /// The same for the first of two arguments, as in `getenv("DB_PASSWORD", "default")`.
 static NEXT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A["'],[ \t]*"#));
+/// From the name of an element, or from its attribute `name`, to its text.
+static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"\A["']?(?:\s+[\w:]+="[^"<>]*")*>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*?))\s*</"#)
+});
+/// From a name in Markdown to the one word that ends its line or cell, or to a word in backticks.
+static STATED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?mR)\A[*`]*(?::| is:?|[ \t]*\|)[* \t]+(?:`([^`\s]+)`|([^\s`|]+?)[*.]*[ \t]*(?:\||$))")
+});
+/// What opens a list in code.
+static LIST: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r#"\A(?:(?:new Set\(|&|vec!|\[\]string|new String\[\] ?)?[\[{]|(?:array|List\.of)?\(\s*["'])"#,
+    )
+});
+/// The same as [`IN_BRACKETS`] for code, in which a string may also be an index or an argument.
+static IN_LIST: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"(?:"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)')(\s*(?::|=>))?|[\[\]{}()]"#)
+});
 /// What a formatter puts before a long string.
 static WRAPPED: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A(\(?\r?\n[ \t]*)["'`]"#));
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
@@ -67,30 +55,24 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?s)\A(?:"""(.*?)(?:"""|\z)|'''(.*?)(?:'''|\z)|[@bru]?"((?:[^"\\\n]|\\.)*)"|[bru]?'((?:[^'\\\n]|\\.|'')*)'|`([^`\n]*)`)"#,
     )
 });
-/// A switch, a small number, a version, a variable, a placeholder, a file, or the colour of a design token.
-static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r"\A(?:(?i:true|false|null|none|yes|no|on|off)|\d{1,3}|[\^~>=<]*\d+\.[\dx*]+(?:\.[\dx*]+)?",
-        r"|\$[A-Z_][A-Z0-9_]*|\$\{[\w.]+\}|\$?\{\{[^}]*\}\}|\$\(.*\)|%[\w():.]+%|<[\w -]+>",
-        r"|#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|(?:oklch|rgba?|hsla?|var)\([\w\s.,%/-]*\)",
-        r"|[\w./:@-]*/[\w.-]+\.[a-z]{2,5}|[-*|]*)\z",
-    ))
-});
 /// A string, with its colon if it is a key, or a bracket.
 static IN_BRACKETS: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')(\s*:)?|[\[\]{}]"#));
 
-/// Whether only what is in quotes can be a secret in this file.
-pub fn is_code(path: &str) -> bool {
-    tags::has_grammar(path) || path.rsplit_once('.').is_some_and(|(_, it)| CODE.contains(&it))
-}
-
-pub fn find(path: &str, text: &str) -> Vec<Range<usize>> {
+pub fn find(path: &str, dialect: Dialect, text: &str) -> Vec<Range<usize>> {
     if TRANSLATIONS.is_match(path) {
         return Vec::new();
     }
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
-    let mut finder = Finder { text, is_code: is_code(path), done: 0, secrets: Vec::new() };
+    let mut finder = Finder {
+        text,
+        dialect,
+        is_code: dialect != Dialect::Settings,
+        has_elements: dialect == Dialect::Settings || path.ends_with(".xml"),
+        done: 0,
+        listed: 0,
+        secrets: Vec::new(),
+    };
     while let Some(hint) = HINTS.find_at(text, finder.done) {
         let start = text[..hint.start()].trim_end_matches(is_in_name).len();
         finder.done = text.len() - text[hint.end()..].trim_start_matches(is_in_name).len();
@@ -99,35 +81,13 @@ pub fn find(path: &str, text: &str) -> Vec<Range<usize>> {
     finder.secrets
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Sign {
-    Sure,
-    Doubtful,
-}
-
-fn sign(name: &str) -> Option<Sign> {
-    let last_step = name.rsplit('/').next()?;
-    let words = words(last_step).map(|word| word.to_ascii_lowercase()).collect_vec();
-    let words = words.iter().map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
-    let words =
-        words.map(|word| word.strip_suffix('s').filter(|it| !it.ends_with('s')).unwrap_or(word));
-    let words = words.collect_vec();
-    let is_key =
-        |[kind, word]: &[&str; 2]| KINDS_OF_KEY.contains(kind) && DOUBTFUL_WORDS.contains(word);
-    if HARMLESS_ENDS.contains(words.last()?) || name.starts_with('/') {
-        None
-    } else if words.iter().any(|word| SURE_WORDS.iter().any(|sure| word.ends_with(sure)))
-        || words.array_windows().any(is_key)
-    {
-        Some(Sign::Sure)
-    } else {
-        words.iter().any(|word| DOUBTFUL_WORDS.contains(word)).then_some(Sign::Doubtful)
-    }
-}
-
 struct Finder<'t> {
     text: &'t str,
+    dialect: Dialect,
     is_code: bool,
+    has_elements: bool,
+    /// The end of the last list in code, whose names are still read one by one.
+    listed: usize,
     /// No byte before this is read again, which keeps the search linear.
     done: usize,
     secrets: Vec<Range<usize>>,
@@ -138,6 +98,9 @@ impl<'t> Finder<'t> {
     fn after_name(&mut self, start: usize) {
         let (before, name, rest) = (&self.text[..start], &self.text[start..self.done], self.rest());
         let Some(sign) = sign(name) else { return };
+        if self.element(before, name) || self.dialect == Dialect::Prose && self.stated(start) {
+            return;
+        }
         let is_listed_option = name.starts_with("--") && before.ends_with(['"', '\'']);
         let is_argument = is_listed_option || before.ends_with("(\"") || before.ends_with("('");
         let separator =
@@ -146,13 +109,22 @@ impl<'t> Finder<'t> {
         let starts_line = lead.is_empty() || lead.ends_with('\n');
         if let Some(separator) = separator {
             self.done += separator.end();
+            let is_in_string = self.dialect == Dialect::Prose
+                || name.starts_with("--")
+                || before.ends_with(['"', '\'', ';', '&', '?']);
+            if self.is_code && is_in_string && separator.as_str() == "=" && self.bare(name, sign) {
+                return;
+            }
+            if self.is_code && sign == Sign::Sure {
+                self.list(name);
+            }
             // Below a key of YAML is a block, and below a signature in Python its docstring.
             if (self.is_code || !starts_line) && !rest.starts_with(')') {
                 self.done += WRAPPED.captures(self.rest()).map_or(0, |found| found[1].len());
             }
             // A bare `key`, or any in code, is more often that of a cache or a list.
             let is_vague = name.eq_ignore_ascii_case("key")
-                || self.is_code && sign == Sign::Doubtful && name != "pass";
+                || self.is_code && sign == Sign::Doubtful && !["pass", "pwd"].contains(&name);
             if is_vague && !is_random(self.word()) || self.quoted(name) || self.is_code {
                 return;
             }
@@ -171,9 +143,16 @@ impl<'t> Finder<'t> {
                 _ => self.take_until(&['\r', '\n']),
             }
         } else if self.is_code {
-        } else if before.ends_with('<') && rest.starts_with('>') {
-            self.done += if rest.starts_with("><![CDATA[") { "><![CDATA[".len() } else { 1 };
-            self.take_until(&['<']);
+            let is_setter = name.starts_with("set") || name.contains(".set") || name == "password";
+            if is_setter && sign == Sign::Sure && rest.starts_with('(') {
+                self.done += 1;
+                self.quoted(name);
+            } else if rest.starts_with(' ')
+                && (name.starts_with("--") || name.matches('/').count() >= 2)
+            {
+                self.done += 1;
+                let _ = self.bare(name, sign) || self.quoted(name);
+            }
         } else if let Some(value) = rest.trim_start_matches(['"', '\'']).strip_prefix([' ', '\t']) {
             // An option, a setting after `config:set`, a variable after `ENV`, or a directive.
             let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
@@ -231,17 +210,109 @@ impl<'t> Finder<'t> {
     fn quoted(&mut self, name: &str) -> bool {
         let Some(found) = QUOTED.captures(self.rest()) else { return false };
         let Some(value) = found.iter().skip(1).flatten().next() else { return false };
-        let is_sentence = |(scheme, rest): (&str, &str)| {
-            rest.is_empty() || !["Bearer", "Basic"].contains(&scheme)
-        };
-        let is_plain = value.as_str().split_once(' ').is_some_and(is_sentence)
-            || value.as_str().contains("${")
-            || squeezed(name).contains(&squeezed(value.as_str()));
-        if !(self.is_code && is_plain) {
-            self.keep(self.done + value.start()..self.done + value.end());
+        let range = self.done + value.start()..self.done + value.end();
+        if self.keep_literal(name, range) {
             self.done += found[0].len();
         }
         true
+    }
+
+    /// Tells whether the value may be a secret in this dialect.
+    fn keep_literal(&mut self, name: &str, range: Range<usize>) -> bool {
+        let value = &self.text[range.clone()];
+        let is_plain = || is_no_literal(value) || squeezed(name).contains(&squeezed(value));
+        let is_secret = match self.dialect {
+            Dialect::Settings => true,
+            Dialect::Code | Dialect::Prose => !is_plain(),
+            Dialect::Component => !is_plain() && is_credential(name, value),
+        };
+        if is_secret {
+            self.keep(range);
+        }
+        is_secret
+    }
+
+    /// A value without quotes of its own, in a command or a URL that is itself a string.
+    fn bare(&mut self, name: &str, sign: Sign) -> bool {
+        let value = self
+            .word()
+            .split(['"', '\'', '`', '\\', ';', '&', '<', ')'])
+            .next()
+            .unwrap_or_default();
+        if (sign == Sign::Sure || is_random(value)) && !value.starts_with('-') {
+            self.keep_literal(name, self.done..self.done + value.len());
+        }
+        self.done += value.len();
+        !value.is_empty()
+    }
+
+    /// The text of `<password>` or of `<item name="password">`.
+    fn element(&mut self, before: &str, name: &str) -> bool {
+        let is_named = ["<", "name=\"", "key=\""].iter().any(|it| before.ends_with(it));
+        let found =
+            (self.has_elements && is_named).then(|| ELEMENT.captures(self.rest())).flatten();
+        let Some(value) = found.and_then(|it| it.get(1).or(it.get(2))) else { return false };
+        if !name.eq_ignore_ascii_case("key") || is_random(value.as_str()) {
+            self.keep_literal(name, self.done + value.start()..self.done + value.end());
+        }
+        self.done += value.end();
+        true
+    }
+
+    /// `Password: word`, and the cells below or beside such a name in a table.
+    fn stated(&mut self, start: usize) -> bool {
+        let (name, rest) = (&self.text[start..self.done], self.rest());
+        let is_in_cell = rest.trim_start_matches(['*', '`', ' ']).starts_with('|');
+        let mut rows = rest[..rest.floor_char_boundary(LONGEST_WORD)].lines().skip(1);
+        let is_heading = is_in_cell
+            && rows.next().is_some_and(|it| {
+                it.contains("--") && it.trim_matches(['|', '-', ':', ' ']).is_empty()
+            });
+        if !is_heading {
+            let found = STATED.captures(rest).and_then(|it| it.get(1).or(it.get(2)));
+            let is_sentence =
+                |value: &str| rest.starts_with(" is") && value.chars().all(char::is_alphabetic);
+            let found =
+                found.filter(|it| !is_sentence(it.as_str()) && is_credential(name, it.as_str()));
+            return found.is_some_and(|it| {
+                self.keep_literal(name, self.done + it.start()..self.done + it.end())
+            });
+        }
+        let column =
+            self.text[..start].rsplit('\n').next().unwrap_or_default().matches('|').count();
+        for row in rest.lines().skip(2).take_while(|row| row.contains('|')) {
+            let cell = row.split('|').nth(column).unwrap_or_default().trim_matches([' ', '`', '*']);
+            if let Some(span) = span_in(self.text, cell).filter(|_| is_credential(name, cell)) {
+                self.keep_literal(name, span.range());
+            }
+        }
+        true
+    }
+
+    /// The strings of a list in code.
+    fn list(&mut self, name: &str) {
+        if self.done < self.listed || !LIST.is_match(self.rest()) {
+            return;
+        }
+        let (start, mut depth) = (self.done, 0);
+        let takes_words = self.dialect != Dialect::Component;
+        let is_item = |value: &str, depth| {
+            !IDENTIFIER.is_match(value) && (is_random(value) || takes_words && depth == 1)
+        };
+        for token in IN_LIST.captures_iter(self.rest()) {
+            self.listed = start + token.get_match().end();
+            match (token.get(1).or(token.get(2)), token.get(3), &token[0]) {
+                (Some(value), None, _) if is_item(value.as_str(), depth) => {
+                    self.keep_literal(name, start + value.start()..start + value.end());
+                }
+                (None, _, "[" | "{" | "(") => depth += 1,
+                (None, _, _) => depth -= 1,
+                _ => {}
+            }
+            if depth == 0 && !self.text[self.listed..].starts_with("string") {
+                break;
+            }
+        }
     }
 
     /// The values in a list or an object.
@@ -282,16 +353,4 @@ impl<'t> Finder<'t> {
             self.done += line.len();
         }
     }
-}
-
-/// For a value without quotes, which may run on into what follows it.
-fn is_harmless(word: &str) -> bool {
-    let value = word.trim_end_matches(['"', '\'', ';', ',']);
-    let values = [value, value.split([',', '}']).next().unwrap_or(value)];
-    values.iter().any(|it| HARMLESS.is_match(it) && it.contains(char::is_alphanumeric))
-}
-
-fn is_random(word: &str) -> bool {
-    let run = word.trim_start_matches(['"', '\'']).split(['"', '\'']).next().unwrap_or(word);
-    run.len() >= 16 && run.contains(char::is_numeric) && !run.contains(['$', '{'])
 }

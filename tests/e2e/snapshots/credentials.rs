@@ -75,7 +75,7 @@ define([], function () {{ return `{plain}`; }});
     assert_holds(&server.text("stats", json!({})), &["all parsed"]);
     let arguments =
         server.column("find_di_wiring", json!({"className": r"Lab\One\Client"}), "value");
-    assert_eq!(arguments, [format!("sk_live_{}", "*".repeat(24))]);
+    assert_eq!(arguments, ["*".repeat(32)]);
 }
 
 #[test]

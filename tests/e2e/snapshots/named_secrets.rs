@@ -1,4 +1,4 @@
-//! Secrets in the files that Magento does not read. Each holds the word `hush`, and each value
+//! Secrets that their names give away. Each holds the word `hush`, and each value
 //! that must stay the word `open`.
 
 use serde_json::json;
@@ -50,6 +50,7 @@ fn files_that_may_be_secret_as_a_whole_stay_out() {
         "infra/live.tfvars",
         "log/today.txt",
     ];
+    let subscribers = String::from_iter((0..10).map(|n| format!("hush{n}@example.com\n")));
     let others = [
         ("app/code/Acme/Loyalty/etc/config.xml.bak", "hush", "backups"),
         ("app/etc/config.php~", "hush", "backups"),
@@ -63,6 +64,16 @@ fn files_that_may_be_secret_as_a_whole_stay_out() {
         ("export/CUSTOMERS.CSV", "hush", "data"),
         ("line.sql", "SET NAMES utf8; INSERT INTO customer VALUES ('hush');", "rows of a database"),
         ("erp.sql", "INSERT [dbo].[customer] VALUES ('hush')", "rows of a database"),
+        ("order.json", r#"{"email": "hush@a.de", "firstname": "Al", "telephone": "1"}"#, "people"),
+        (
+            "pub/feed.xml",
+            r#"<r e="hush@a.de"><lastname>Li</lastname><f name="street">A</f></r>"#,
+            "people",
+        ),
+        ("list.txt", "email\tfirstname\tlastname\nhush@a.de\nb@a.de\nc@a.de", "people"),
+        ("subscribers.txt", &subscribers, "people"),
+        ("docs/vip.md", &subscribers, "people"),
+        ("addresses.yml", &"- lastname: Li\n  street: 1 hush\n".repeat(3), "people"),
         ("local.yml", "host: hush", ".gitignore"),
     ];
     let files =
