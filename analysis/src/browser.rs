@@ -10,9 +10,12 @@ use magesnap_format::{FileRef, Snapshot};
 use magesnap_lookup::design::{Design, ViewId};
 
 use crate::files::{holding, own_first};
+use crate::layout::{Remark, conditions};
 use crate::{Result, Shop};
 
 const MAX_NAME: usize = 120;
+const MAX_QUOTED_SITES: usize = 8;
+const MAX_QUOTED_LINES: usize = 12;
 
 /// A line that does something with a name.
 pub struct Site {
@@ -21,6 +24,10 @@ pub struct Site {
     /// The function that holds the line, or else the only component of its file.
     pub holder: Option<String>,
     pub place: Place,
+    /// For an event with few sites: the statement, and the function that a listener calls.
+    pub code: Vec<String>,
+    /// And the settings without which a listener's template is not drawn.
+    pub conditions: Vec<Remark>,
 }
 
 /// A component or an event.
@@ -76,12 +83,48 @@ pub fn named(shop: &Shop<'_>, design: &Design<'_>, name: &str) -> Result<Option<
     sites.sort_by_key(|it| it.role as u8);
     let Some(name) = sites.first().map(|it| it.name.clone()) else { return Ok(None) };
     let components = shop.snapshot.components()?;
+    if sites.len() <= MAX_QUOTED_SITES {
+        for site in sites.iter_mut().filter(|it| is_of_event(it.role)) {
+            let Some(file) = shop.snapshot.file(&site.place.file)? else { continue };
+            site.code = quoted(&file.text()?, site);
+            if let Some(id) =
+                ViewId::of_file(components, &file).filter(|_| site.role == BrowserRole::Listener)
+            {
+                site.conditions = conditions(design, &id)?;
+            }
+        }
+    }
     let declared_in =
         declaring.and_then(|it| ViewId::of_file(components, &it)).map(|it| it.to_string());
     let behaviour = declaring.map(|it| Behaviour::of(shop.snapshot, it)).transpose()?;
     let mut behaviour = behaviour.unwrap_or_default();
     behaviour.browser.retain(|it| it.name != name);
     Ok(Some(Named { name, sites, declared_in, behaviour, unused_files }))
+}
+
+/// The statement at a site. A listener that calls a method of the file has that method too.
+fn quoted(text: &str, site: &Site) -> Vec<String> {
+    let lines = text.lines().map(str::trim).collect_vec();
+    let from = |start: usize| {
+        let mut depth = 0;
+        let statement =
+            lines.iter().skip(start).take(MAX_QUOTED_LINES).take_while_inclusive(|line| {
+                depth += line.matches(['(', '{']).count() as isize
+                    - line.matches([')', '}']).count() as isize;
+                depth > 0
+            });
+        statement.filter(|line| !line.is_empty() && !line.starts_with("//")).join(" ")
+    };
+    let statement = from((site.place.line as usize).saturating_sub(1));
+    let called = statement.split_once("=\"").or_else(|| statement.split_once("this."));
+    let handler = called.and_then(|(_, rest)| rest.split(['(', '"']).next());
+    let handler = handler.filter(|_| site.role == BrowserRole::Listener).and_then(|name| {
+        let is_it = |line: &&str| {
+            line.strip_prefix(name).is_some_and(|it| it.starts_with('(') && it.ends_with('{'))
+        };
+        lines.iter().position(is_it)
+    });
+    [statement].into_iter().chain(handler.map(from)).collect()
 }
 
 /// The first line of each file that reads the section from the event `private-content-loaded`.
@@ -151,7 +194,8 @@ fn sites_in(file: FileRef<'_>) -> Result<Vec<Site>> {
     let site = |BrowserName { role, name, line }| {
         let holder = outline.iter().find(|it| (it.lines.start..=it.lines.end).contains(&line));
         let holder = holder.map(|it| it.name.clone()).or_else(|| only.clone());
-        Site { role, holder: holder.filter(|it| *it != name), name, place: file.place(line) }
+        let (holder, (code, conditions)) = (holder.filter(|it| *it != name), Default::default());
+        Site { role, holder, name, place: file.place(line), code, conditions }
     };
     Ok(names.into_iter().map(site).collect())
 }

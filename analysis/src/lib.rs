@@ -31,6 +31,7 @@ pub mod impact;
 pub mod indexers;
 pub mod layout;
 pub mod modules;
+pub mod needs;
 pub mod objects;
 pub mod operations;
 pub mod overrides;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use magesnap_format::records::file::FileKind;
+use magesnap_format::records::file::{FileKind, Language};
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::layout::TemplateUse;
 use magesnap_format::records::place::Place;
@@ -14,9 +14,13 @@ use magesnap_lookup::layouts::TemplateMention;
 use magesnap_lookup::{layouts, requirejs};
 
 use crate::browser::Behaviour;
+use crate::layout::{Remark, conditions};
+use crate::settings::{self, Read, SettingValues};
 use crate::{Result, Shop, emails, themes};
 
 pub const FILE_KINDS: [FileKind; 2] = [FileKind::Template, FileKind::Email];
+
+const REQUIREJS: [&str; 4] = ["require([", "requirejs([", "text/x-magento-init", "data-mage-init"];
 
 pub struct Template {
     pub id: String,
@@ -33,6 +37,18 @@ pub struct TemplateDetail {
     pub mentions: Vec<TemplateMention>,
     pub module_enabled: bool,
     pub behaviour: Behaviour,
+    pub workings: Workings,
+    pub conditions: Vec<Remark>,
+}
+
+/// What decides whether a template does its work.
+#[derive(Default)]
+pub struct Workings {
+    pub settings: Vec<Read>,
+    /// Those that the `_toHtml` of its block reads.
+    pub of_block: Vec<SettingValues>,
+    /// The first line that needs RequireJS, in a theme that loads none.
+    pub idle_script: Option<Remark>,
 }
 
 /// What `given` may stand for if it is a name, the likeliest first.
@@ -68,10 +84,15 @@ pub fn first_present<'i>(design: &Design<'_>, ids: &'i [ViewId]) -> Result<Optio
 
 impl Template {
     /// The file that wins in `design`, if there is any.
-    pub fn find(design: &Design<'_>, id: &ViewId, in_detail: bool) -> Result<Option<Self>> {
+    pub fn find(
+        shop: &Shop<'_>,
+        design: &Design<'_>,
+        id: &ViewId,
+        in_detail: bool,
+    ) -> Result<Option<Self>> {
         let mut places = design.resolve(id, None)?.into_iter().map(|file| file.place(1));
         let Some(place) = places.next() else { return Ok(None) };
-        let detail = in_detail.then(|| detail(design, id)).transpose()?;
+        let detail = in_detail.then(|| detail(shop, design, id)).transpose()?;
         Ok(Some(Self {
             id: id.to_string(),
             kind: id.kind,
@@ -82,16 +103,52 @@ impl Template {
     }
 }
 
-fn detail(design: &Design<'_>, id: &ViewId) -> Result<TemplateDetail> {
+impl Workings {
+    /// Of a template, and of the classes of the blocks that draw it.
+    pub fn of<'c>(
+        shop: &Shop<'_>,
+        design: &Design<'_>,
+        file: Option<FileRef<'_>>,
+        classes: impl IntoIterator<Item = &'c String>,
+    ) -> Result<Self> {
+        let mut workings = Self::default();
+        for class in classes {
+            if let Some(method) = shop.types.method(class, "_toHtml")?
+                && !method.owner.name.starts_with(r"Magento\Framework\")
+            {
+                let reads = settings::read_by(shop, class, &method)?.into_iter();
+                workings.of_block.extend(reads.map(|it| it.setting));
+            }
+        }
+        let Some(file) = file.filter(|it| it.class.language == Language::Template) else {
+            return Ok(workings);
+        };
+        workings.settings = settings::read_around(shop, &file.place(1))?;
+        if design.is_hyva()? {
+            let text = file.text()?;
+            let needs = |(_, line): &(u32, &str)| REQUIREJS.iter().any(|it| line.contains(it));
+            workings.idle_script = (1..).zip(text.lines()).find(needs).map(|(number, line)| {
+                Remark { what: line.trim().to_owned(), place: file.place(number) }
+            });
+        }
+        Ok(workings)
+    }
+}
+
+fn detail(shop: &Shop<'_>, design: &Design<'_>, id: &ViewId) -> Result<TemplateDetail> {
     let snapshot = design.snapshot;
     let components = snapshot.components()?;
     let module = id.module.as_ref().and_then(|name| components.named(name));
     let winner = design.winner(id)?;
     let component = winner.and_then(|file| file.file.class.component.as_ref());
+    let blocks = design.template_uses(id)?;
+    let classes = blocks.iter().flat_map(|it| &it.classes).unique();
     Ok(TemplateDetail {
+        workings: Workings::of(shop, design, winner, classes)?,
+        conditions: conditions(design, id)?,
         is_in_theme: design.themes.iter().any(|theme| Some(&theme.full_name()) == component),
         override_at: themes::override_path(design, id),
-        blocks: design.template_uses(id)?,
+        blocks,
         mentions: layouts::template_mentions(snapshot, id)?,
         module_enabled: module.is_none_or(|module| module.enabled),
         behaviour: winner.map(|it| Behaviour::of(snapshot, it)).transpose()?.unwrap_or_default(),

@@ -101,6 +101,18 @@ impl<'a> Tracer<'a> {
         let reference = Reference::from(site);
         let is_key = matches!(site.usage, Usage::ArrayKey | Usage::KeyWritten);
         let (call, is_sql) = (site.call(), matches!(site.spelling, Spelling::Sql(_)));
+        // In `['views' => $post->getData('views') + 1]` the key goes to the query, and not to the getter.
+        let stored = || site.takers(site.value).into_iter().find(|it| queries::stores(it));
+        if let Some(query) = (is_key && !is_sql).then(stored).flatten()
+            && call.is_some_and(|call| call.name.starts_with("get"))
+        {
+            let group =
+                if self.focus.is_near(&reference) { KeyUse::Write } else { KeyUse::PossibleWrite };
+            return Ok(Some((
+                group,
+                Reference::at_site(site, format!("array key for {}()", query.name)),
+            )));
+        }
         let keyed = call.filter(|_| site.usage != Usage::ArrayValue && !is_sql).and_then(|call| {
             let (group, ..) = KEYED.iter().find(|(_, position, names)| {
                 names.contains(&call.name.as_str()) && site.is_in(call.argument(*position))

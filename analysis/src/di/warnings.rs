@@ -5,7 +5,7 @@ use magesnap_format::records::di::DI;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::finding::Finding;
 use magesnap_format::records::place::Place;
-use magesnap_format::rules::INHERITANCE_TOO_DEEP;
+use magesnap_format::rules::{INHERITANCE_TOO_DEEP, INVALID_VALUE};
 
 use crate::{Result, Shop};
 
@@ -25,7 +25,11 @@ pub fn warnings(
     let mut cited = shop.snapshot.findings_under(DI, wanted)?;
     cited.retain(|finding| places.contains(&&finding.place));
     let too_deep = shop.snapshot.findings_by(DI, &[INHERITANCE_TOO_DEEP])?;
-    Ok([rejected_files(shop, area)?, too_deep, cited].concat())
+    let mut rejected = rejected_files(shop, area)?;
+    // The rest of a file with a wrong value is merged, so it bears only on answers that cite it.
+    rejected
+        .retain(|it| it.rule != INVALID_VALUE || places.iter().any(|at| at.file == it.place.file));
+    Ok([rejected, too_deep, cited].concat())
 }
 
 pub fn rejected_files(shop: &Shop<'_>, area: Option<Area>) -> Result<Vec<Finding>> {

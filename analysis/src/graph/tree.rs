@@ -71,9 +71,9 @@ pub struct Node {
     /// How far off the main path it lies.
     pub(super) cost: u32,
     /// Its method belongs to the framework or to another library.
-    pub(super) is_library: bool,
+    pub is_library: bool,
     /// It only reads or writes a field, or is routine, so it is of interest only for what it runs.
-    pub(super) is_accessor: bool,
+    pub is_accessor: bool,
     /// It is shown for its own sake, and not only as the way to something else.
     pub is_goal: bool,
 }

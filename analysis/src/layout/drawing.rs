@@ -8,7 +8,7 @@ use magesnap_lookup::design::{Design, ViewId};
 use magesnap_lookup::layouts::DEFAULT_BLOCK;
 use magesnap_lookup::strings::Strings;
 
-use super::{Element, Remark};
+use super::{Element, Remark, Statements};
 use crate::{Result, Shop};
 
 pub struct Drawing {
@@ -77,4 +77,18 @@ fn own_template(shop: &Shop<'_>, class: &str) -> Result<Option<Remark>> {
         }
     }
     Ok(None)
+}
+
+/// Each block that draws the template, with the setting of its `ifconfig`.
+pub fn conditions(design: &Design<'_>, id: &ViewId) -> Result<Vec<Remark>> {
+    let (mut statements, mut found) = (Statements::new(design), Vec::new());
+    for used in design.template_uses(id)?.iter().filter(|it| !it.block.is_empty()) {
+        let declarations = statements.declarations(&used.block)?;
+        let declared = declarations.iter().find(|it| it.place() == used.place);
+        found.extend(declared.and_then(|it| it.instruction().attribute("ifconfig")).map(|path| {
+            let what = format!("block {} is drawn only if ifconfig {path}", used.block);
+            Remark { what, place: used.place.clone() }
+        }));
+    }
+    Ok(found)
 }

@@ -21,7 +21,7 @@ use magesnap_format::records::place::Place;
 
 pub use self::arguments::MergedArgument;
 pub use self::block::{BlockDetail, element_names, naming_instructions};
-pub use self::drawing::Drawing;
+pub use self::drawing::{Drawing, conditions};
 pub use self::element::Element;
 pub use self::files::PageFiles;
 pub use self::handles::{Handles, handle_names, has_files, opened_by};

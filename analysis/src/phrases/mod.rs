@@ -29,6 +29,7 @@ pub use written::written_out;
 const MAX_MESSAGE_CHARS: usize = 2000;
 /// A phrase with this many bytes of words does not turn up in a message by chance.
 const DISTINCTIVE_WEIGHT: usize = 14;
+const MIN_WORDS_OF_A_PART: usize = 4;
 const MAX_SIMILAR: usize = 5;
 const MAX_PAIRS: usize = 24;
 
@@ -36,8 +37,7 @@ const MAX_PAIRS: usize = 24;
 /// translated, have values in it, or stand in a longer text such as a line of a log.
 pub fn emitters(shop: &Shop<'_>, message: &str) -> Result<Vec<(String, Site)>> {
     let catalog = Catalog::load(shop)?;
-    let matches = catalog.find(message, None).into_iter().filter(|it| it.fit <= Fit::Inside);
-    let sites = matches.flat_map(|found| {
+    let sites = catalog.meant_by(message).into_iter().flat_map(|found| {
         let sites = catalog.sites(found.phrase).iter().sorted_by_key(|site| !site.is_thrown);
         sites.map(move |site| (found.phrase.to_owned(), site.clone()))
     });
@@ -77,6 +77,18 @@ struct Candidate<'a> {
 }
 
 impl Catalog {
+    /// The phrases that `message` is or holds. A long part of a phrase means that phrase, and not
+    /// the shorter ones that lie in it.
+    pub fn meant_by(&self, message: &str) -> Vec<Match<'_>> {
+        let mut found = self.find(message, None);
+        let is_emitted = |it: &Match<'_>| !self.sites(it.phrase).is_empty();
+        let is_part = message.split_whitespace().count() >= MIN_WORDS_OF_A_PART
+            && !found.iter().any(|it| it.fit < Fit::Inside && is_emitted(it))
+            && found.iter().any(|it| it.fit == Fit::Fragment && is_emitted(it));
+        found.retain(|it| if is_part { it.fit == Fit::Fragment } else { it.fit <= Fit::Inside });
+        found
+    }
+
     /// The phrases that fit `message`, the best first. With a `locale`, other translations do not count.
     pub fn find(&self, message: &str, locale: Option<&str>) -> Vec<Match<'_>> {
         let message = clip(message.trim(), MAX_MESSAGE_CHARS);

@@ -13,7 +13,7 @@ use magesnap_format::{FileRef, Scope};
 
 use super::ids::{self, Recognise, Recognised, is_word, when};
 use crate::files::holding;
-use crate::phrases::{Catalog, Fit};
+use crate::phrases::{Catalog, Fit, Match};
 use crate::{Result, Shop, browser, classes, config, contents, near, operations, routing};
 
 const DEPLOYMENT_CONFIG: &str = r"Magento\Framework\App\DeploymentConfig";
@@ -24,6 +24,8 @@ pub enum Guess {
     Method,
     SettingLabel,
     MenuTitle,
+    /// What an ACL resource is called among the resources of a role.
+    Permission,
     Message,
     VisibleText,
     SettingsGroup,
@@ -51,6 +53,7 @@ const GUESSES: &[(Guess, Recognise)] = &[
     (Guess::Method, some_methods),
     (Guess::SettingLabel, label),
     (Guess::MenuTitle, title),
+    (Guess::Permission, permission),
     (Guess::Message, message),
     (Guess::VisibleText, visible_text),
     (Guess::SettingsGroup, settings_group),
@@ -98,6 +101,14 @@ fn title(shop: &Shop<'_>, text: &str) -> Recognised {
     when(items.iter().any(|item| last_label(&item.click_path).eq_ignore_ascii_case(label)), label)
 }
 
+fn permission(shop: &Shop<'_>, text: &str) -> Recognised {
+    let (resources, label) = (config::acl(shop)?, last_label(text));
+    let titled = resources.iter().flatten().filter(|it| {
+        !is_code(text) && it.title.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(label))
+    });
+    Ok(titled.map(|it| it.id.clone()).all_equal_value().ok())
+}
+
 fn is_code(text: &str) -> bool {
     is_word(text)
         && !(text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphabetic))
@@ -109,10 +120,10 @@ fn message(shop: &Shop<'_>, text: &str) -> Recognised {
         return Ok(None);
     }
     let catalog = Catalog::load(shop)?;
-    let found =
-        catalog.find(text, None).into_iter().filter(|it| it.fit <= Fit::Inside).collect_vec();
+    let found = catalog.meant_by(text);
     let mut sites = found.iter().flat_map(|it| catalog.sites(it.phrase));
-    let is_sentence = text.split_whitespace().count() > 3;
+    let is_most = found.iter().any(|it| is_most_of(it, text));
+    let is_sentence = is_most && text.split_whitespace().count() > 3;
     when(
         sites.any(|it| {
             it.is_thrown
@@ -123,12 +134,26 @@ fn message(shop: &Shop<'_>, text: &str) -> Recognised {
     )
 }
 
+/// Whether a text with a semicolon is one phrase, or a part of one.
+pub fn is_phrase(shop: &Shop<'_>, text: &str) -> Result<bool> {
+    Ok(Catalog::load(shop)?.find(text, None).iter().any(|it| {
+        it.fit <= Fit::Words
+            || it.fit == Fit::Fragment
+            || it.fit == Fit::Filled && it.phrase.contains(';')
+    }))
+}
+
+/// Words to search for may hold a short phrase by chance.
 fn visible_text(shop: &Shop<'_>, text: &str) -> Recognised {
     when(
-        !is_code(text)
-            && Catalog::load(shop)?.find(text, None).iter().any(|it| it.fit <= Fit::Inside),
+        !is_code(text) && Catalog::load(shop)?.meant_by(text).iter().any(|it| is_most_of(it, text)),
         text,
     )
+}
+
+fn is_most_of(found: &Match<'_>, text: &str) -> bool {
+    found.fit != Fit::Inside
+        || text.contains(char::is_uppercase) && 2 * found.phrase.len() > text.len()
 }
 
 /// The key, or else the nearest one above it, that mostly classes with the deployment configuration name.

@@ -8,7 +8,7 @@ use magesnap_format::records::setting::Field;
 use crate::graph::callers::CallSite;
 use crate::graph::{Certainty, callers};
 use crate::layout::Remark;
-use crate::uses::Site;
+use crate::uses::{Site, Uses};
 use crate::{Result, Shop};
 
 /// A method with more calls than this does something of its own with the value.
@@ -26,6 +26,30 @@ const WRITING: [&str; 8] = [
 /// Whether the site saves or deletes the setting that it names.
 pub fn is_written_at(site: Site<'_>) -> bool {
     site.call().is_some_and(|it| WRITING.contains(&it.name.as_str()) && site.is_in(it.argument(0)))
+}
+
+/// The fields whose backend model writes `path`, as that of a frequency writes a job's schedule.
+pub fn saved_with(shop: &Shop<'_>, path: &str) -> Result<Vec<Remark>> {
+    let uses = Uses::find(shop, path)?;
+    let writers = uses.sites().filter(|site| is_written_at(*site));
+    let classes = writers.filter_map(|site| site.code.class_of(site.body)).collect_vec();
+    if classes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut found = Vec::new();
+    for setting in super::all(shop)?.iter().filter(|it| it.path != path) {
+        for Field { backend_model, click_path, place, .. } in &setting.fields {
+            let model = backend_model.as_deref().map(|it| it.trim_start_matches('\\'));
+            found.extend(model.filter(|it| classes.contains(it)).map(|model| Remark {
+                what: format!(
+                    "{model} writes it when the admin saves {} ({click_path})",
+                    setting.path
+                ),
+                place: place.clone(),
+            }));
+        }
+    }
+    Ok(found)
 }
 
 /// It is empty unless the site is in a getter that another file calls.

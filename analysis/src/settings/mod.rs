@@ -1,6 +1,7 @@
 //! Store settings: their fields in the admin, their defaults and their saved values.
 
 mod code;
+mod reads;
 
 use std::sync::Arc;
 
@@ -12,7 +13,8 @@ use magesnap_format::records::setting::{
     SENSITIVE, SETTINGS, SETTINGS_ROLE, SavedValue, Setting,
 };
 
-pub use self::code::{callers_of_getter, is_written_at, on_save};
+pub use self::code::{callers_of_getter, is_written_at, on_save, saved_with};
+pub use self::reads::{Read, read_around, read_by};
 use crate::{Result, Shop};
 
 /// Nothing unless an enabled module declares it or a value is saved for it.

@@ -123,7 +123,9 @@ impl Answer for Groups {
         } else if self.paging.is_given() {
             write(out);
         } else if skips_cited && parts.is_empty() {
-            out.line("Only at the places above.");
+            if out.ends_with_heading() {
+                out.line("Only at the places above.");
+            }
         } else {
             out.briefly(write);
         }

@@ -9,6 +9,7 @@ mod lists;
 mod outline;
 mod page;
 mod records;
+pub mod settings;
 mod text;
 mod words;
 

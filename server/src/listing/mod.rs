@@ -57,7 +57,17 @@ impl Answer for Listing {
 impl Listing {
     fn write_hits(&self, out: &mut Text) {
         let mut previous: Option<(Fit, Option<&str>)> = None;
-        out.page(&self.page, |out, hit| {
+        // Beside an exact name, a part of an answer has no room for the names that only hold it.
+        let exact = self.page.results.iter().take_while(|hit| hit.fit == Fit::Exact).count();
+        let is_cut = out.is_terse() && exact > 0 && exact < self.page.results.len();
+        let (shown, total) =
+            if is_cut { (exact, exact) } else { (self.page.results.len(), self.page.total) };
+        let page = Page {
+            results: Vec::from_iter(&self.page.results[..shown]),
+            total,
+            offset: self.page.offset,
+        };
+        out.page(&page, |out, hit| {
             let is_exact = hit.fit == Fit::Exact;
             if previous.is_some_and(|(fit, _)| fit == Fit::Exact && !is_exact) {
                 out.heading("Also matching:");

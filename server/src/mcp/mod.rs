@@ -26,8 +26,10 @@ use magesnap_format::STACK_SIZE;
 
 const INSTRUCTIONS: &str = "Answers about one Magento 2 shop, from its merged configuration and \
     scanned code. Trust them over grep: they show what Magento itself would run, each fact with its \
-    file:line (`line N` is in the file named just before). Start with magento_explain for any name, \
-    or magento_search for words; one call is usually enough. Class names may be short or partial, \
+    file:line (`line N` is in the file named just before). Start with magento_explain, and give it every \
+    name, label, message and search of your task at once, with `;` between them. Then ask it once more \
+    for the names that it showed; two calls are usually enough. `L9` is line 9 of the code above. \
+    Class names may be short or partial, \
     and every tool takes the `~` names of the answers. Magento's own rows in long lists are counted; \
     pass the offset shown for them. Text is far shorter than JSON. `area` is global, frontend, \
     adminhtml, crontab, webapi_rest, webapi_soap or graphql; without it an answer shows how the areas \

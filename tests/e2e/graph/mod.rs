@@ -7,6 +7,7 @@ mod dispatches;
 mod error_parser;
 mod explain;
 mod flows;
+mod follow_ups;
 mod impact;
 mod links;
 mod named;

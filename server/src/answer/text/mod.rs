@@ -32,6 +32,8 @@ pub struct Text {
     form: Form,
     stock: Arc<StockModules>,
     state: State,
+    /// Whether [asides](Self::aside) are left out.
+    is_terse: bool,
     depth: usize,
     cited: IndexSet<String>,
     /// The class that the answer is about, once it has been named with its file.
@@ -60,6 +62,7 @@ impl Text {
             stock: Arc::default(),
             state: State::Open,
             depth: 0,
+            is_terse: false,
             cited: IndexSet::new(),
             subject: None,
             last_cited: None,
@@ -113,6 +116,10 @@ impl Text {
 
     pub fn has_cited(&self, place: &Place) -> bool {
         self.lines.iter().any(|line| line.style != Style::Code && line.cites(place))
+    }
+
+    pub fn ends_with_heading(&self) -> bool {
+        self.lines.last().is_none_or(|line| line.style == Style::Heading)
     }
 
     /// A line that one answer needs only once, however many of its parts have it.

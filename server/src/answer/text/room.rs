@@ -88,12 +88,31 @@ impl Text {
         if self.room() > self.brief { self.within(self.brief, write) } else { write(self) }
     }
 
+    /// For the answers of other tools as parts of one, which leave out their asides.
+    pub fn tersely(&mut self, write: impl FnOnce(&mut Self)) {
+        let was_terse = std::mem::replace(&mut self.is_terse, true);
+        write(self);
+        self.is_terse = was_terse;
+    }
+
+    pub fn is_terse(&self) -> bool {
+        self.is_terse
+    }
+
+    /// What only a reader who called this very tool is likely to want.
+    pub fn aside(&mut self, write: impl FnOnce(&mut Self)) {
+        if !self.is_terse {
+            write(self);
+        }
+    }
+
     /// Writes every part. Short ones keep their whole length, and the long ones split what is left.
     pub fn shared<T>(&mut self, parts: &[T], write: impl Fn(&mut Self, &T)) {
         let need = |part| {
-            let (depth, brief, form) = (self.depth, self.brief, self.form);
+            let Self { depth, brief, form, is_terse, .. } = *self;
             let stock = self.stock.clone();
-            let mut trial = Self { depth, brief, form, stock, ..Self::new(self.room() + RESERVE) };
+            let mut trial =
+                Self { depth, brief, form, is_terse, stock, ..Self::new(self.room() + RESERVE) };
             write(&mut trial, part);
             if trial.state == State::Open { trial.length + 1 } else { usize::MAX }
         };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::data::{find_table_usage, trace_data_flow};
 use super::tool_call::{Part, ToolCall, call};
-use crate::answer::{Answer, Page, Text, clip, counted};
+use crate::answer::{Answer, Page, Render, Text, clip, counted};
 use crate::tool::{Call, InArea, Tool};
 use crate::tools::storefront::{find_block, find_template};
 use crate::tools::text::excerpt;
@@ -18,8 +18,10 @@ use magesnap_analysis::Result;
 use magesnap_analysis::diagnosis::{
     self, Diagnosis, Emitter, Excerpt, Explained, Fact, LISTED_FACTS, Located, Question,
 };
+use magesnap_analysis::settings::{self, Read};
 
 const LISTED_SOURCES: usize = 8;
+const FEW_SOURCES: usize = 3;
 
 pub fn tool() -> Tool {
     let description =
@@ -47,6 +49,9 @@ pub struct Parsed {
     area: Area,
     frames: Vec<Located>,
     related: Vec<Part>,
+    /// Those that the methods of a few sources read.
+    #[serde(skip)]
+    settings: Vec<Vec<Read>>,
 }
 
 pub fn run(shop: &Call<'_>, args: Args) -> Result<Parsed> {
@@ -58,7 +63,12 @@ pub fn run(shop: &Call<'_>, args: Args) -> Result<Parsed> {
     }
     let questions = diagnosis.iter().flat_map(|diagnosis| &diagnosis.questions);
     let related = questions.map(|it| call_for(it).ask(shop)).flatten_ok().try_collect()?;
+    let few = sources.iter().filter(|_| sources.len() <= FEW_SOURCES && frames.is_empty());
+    let read = |it: &Emitter| {
+        it.at.place.as_ref().map_or(Ok(Vec::new()), |at| settings::read_around(shop, at))
+    };
     Ok(Parsed {
+        settings: few.map(read).try_collect()?,
         page: Page::whole(Vec::from_iter(diagnosis)),
         sources,
         excerpt,
@@ -116,7 +126,7 @@ impl Parsed {
             return;
         }
         out.line(format_args!("The text comes from {}:", counted(self.sources.len(), "line")));
-        let mut previous = String::new();
+        let (mut previous, mut settings) = (String::new(), self.settings.iter());
         out.some(&self.sources, LISTED_SOURCES, |out, source| {
             let Emitter { phrase, thrown, on_trace, wiring, at } = source;
             if previous != *phrase {
@@ -130,9 +140,10 @@ impl Parsed {
                 if !wiring.is_empty() && !on_trace {
                     out.nested(|out| out.line(wiring.join("; ")));
                 }
+                out.nested(|out| settings.next().into_iter().for_each(|it| it.write(out)));
             });
         });
-        if self.sources.len() > 1 && self.frames.is_empty() {
+        if self.sources.len() > 1 && self.frames.is_empty() && !out.is_terse() {
             out.line(
                 "explain Class::method shows how each is reached, and if a plugin cuts it off.",
             );

@@ -28,14 +28,14 @@ type Run = dyn FnOnce(&Call<'_>) -> Result<Box<dyn AnyAnswer>>;
 /// It displays as a reader would repeat it: `find_plugin targetClass=Cart`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Question {
-    tool: &'static str,
+    tool: String,
     arguments: Vec<(String, String)>,
 }
 
 impl Question {
     /// Of a part that no other tool gives.
-    pub fn titled(title: &'static str) -> Self {
-        Self { tool: title, arguments: Vec::new() }
+    pub fn titled(title: impl Into<String>) -> Self {
+        Self { tool: title.into(), arguments: Vec::new() }
     }
 
     /// Whether it asks for nothing but the `known` names.
@@ -48,13 +48,16 @@ impl Question {
         let is_new = |(_, value): &&(_, String)| {
             !known.iter().any(|name| *name == value || name.split("::").any(|part| part == value))
         };
-        Self { tool: self.tool, arguments: self.arguments.iter().filter(is_new).cloned().collect() }
+        Self {
+            tool: self.tool.clone(),
+            arguments: self.arguments.iter().filter(is_new).cloned().collect(),
+        }
     }
 }
 
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.tool)?;
+        f.write_str(&self.tool)?;
         self.arguments.iter().try_for_each(|(name, value)| match value {
             _ if value.len() > LONGEST_VALUE => write!(f, " {name}=…"),
             _ if value.contains(' ') => write!(f, " {name}={}", json!(value)),
@@ -86,7 +89,7 @@ impl ToolCall {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let arguments = given.map(|(name, value)| (name.clone(), text(value))).collect();
         Self {
-            question: Question { tool, arguments },
+            question: Question { tool: tool.to_owned(), arguments },
             run: Box::new(move |shop| Ok(Box::new(run(shop, args)?))),
         }
     }
@@ -94,14 +97,10 @@ impl ToolCall {
     /// A name that the tool does not know gives nothing. A refusal says why, as its answer.
     pub fn ask(self, shop: &Call<'_>) -> Result<Option<Part>> {
         shop.check_time()?;
-        let answer = match (self.run)(shop) {
-            Err(Error::Unknown { .. }) => return Ok(None),
-            Err(error @ (Error::Invalid(_) | Error::Ambiguous { .. })) => {
-                Box::new(Refusal { page: Page::whole(Vec::new()), refusal: error.to_string() })
-            }
-            answer => answer?,
-        };
-        Ok(Some(Part { question: self.question, answer }))
+        match (self.run)(shop) {
+            Err(Error::Unknown { .. }) => Ok(None),
+            answer => Part::or_refusal(self.question, answer).map(Some),
+        }
     }
 }
 
@@ -126,6 +125,28 @@ pub struct Part {
 }
 
 impl Part {
+    pub fn new(question: Question, answer: Result<impl Answer>) -> Result<Self> {
+        Self::or_refusal(question, answer.map(|it| Box::new(it) as Box<dyn AnyAnswer>))
+    }
+
+    fn or_refusal(question: Question, answer: Result<Box<dyn AnyAnswer>>) -> Result<Self> {
+        match answer {
+            Err(error @ (Error::Invalid(_) | Error::Ambiguous { .. } | Error::Unknown { .. })) => {
+                Ok(Self::note(question, error.to_string()))
+            }
+            answer => Ok(Self { question, answer: answer? }),
+        }
+    }
+
+    /// A sentence that says why the answer is not given.
+    pub fn note(question: Question, refusal: String) -> Self {
+        Self { question, answer: Box::new(Refusal { page: Page::whole(Vec::new()), refusal }) }
+    }
+
+    pub fn write_untitled(&self, out: &mut Text) {
+        self.answer.write_text(out);
+    }
+
     /// The heading leaves out the names that are `known`.
     pub fn write(&self, known: &[&str], out: &mut Text) {
         out.heading(format_args!("## {}", self.question.beyond(known)));

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::find_js::write_behaviour;
 use super::theme::{InTheme, Themed};
-use crate::answer::{Paging, Text, bracketed, json, labelled};
+use crate::answer::{Paging, Render, Text, bracketed, json, labelled};
 use crate::listing::{Entry, Found, Listing};
 use crate::search;
 use crate::tool::{Call, Tool};
@@ -57,7 +57,7 @@ pub fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
     let mut found = Found::default();
     if let Some(id) = first_present(design, &named)? {
         let swap = templates::swap(design, id)?;
-        add(&mut found, design, swap.as_ref().map_or(id, |(other, _)| other), Fit::Exact)?;
+        add(&mut found, shop, design, swap.as_ref().map_or(id, |(other, _)| other), Fit::Exact)?;
         found.ineffective.extend(swap.map(|(_, ignored)| ignored));
     } else if let Some(id) = named
         .first()
@@ -71,8 +71,16 @@ pub fn run(shop: &Call<'_>, args: Args) -> Result<Themed<Listing>> {
     Ok(Themed { answer: found.into_listing("template", &query, args.paging)?, note: chosen.note })
 }
 
-fn add(found: &mut Found, design: &Design<'_>, id: &ViewId, fit: Fit) -> Result<()> {
-    Template::find(design, id, fit == Fit::Exact)?.into_iter().for_each(|it| found.add(fit, it));
+fn add(
+    found: &mut Found,
+    shop: &Shop<'_>,
+    design: &Design<'_>,
+    id: &ViewId,
+    fit: Fit,
+) -> Result<()> {
+    Template::find(shop, design, id, fit == Fit::Exact)?
+        .into_iter()
+        .for_each(|it| found.add(fit, it));
     Ok(())
 }
 
@@ -118,7 +126,7 @@ fn search(found: &mut Found, shop: &Call<'_>, design: &Design<'_>, query: &Query
         }
     }
     let fit = if ids.len() == 1 { Fit::Exact } else { Fit::Name };
-    ids.iter().try_for_each(|id| add(found, design, id, fit))
+    ids.iter().try_for_each(|id| add(found, shop, design, id, fit))
 }
 
 impl Entry for Template {
@@ -135,6 +143,8 @@ impl Entry for Template {
             mentions,
             module_enabled,
             behaviour,
+            workings,
+            conditions,
         }) = &self.detail
         else {
             return;
@@ -154,6 +164,8 @@ impl Entry for Template {
             let class = labelled(" in ", mention.class.as_deref());
             out.fact(format_args!("{how}{class}"), &mention.place);
         });
+        out.lines(conditions.iter().map(|it| &it.what).unique());
+        workings.write(out);
         write_behaviour(behaviour, out);
         if self.kind == ViewKind::Email {
             out.line("For its subject, variables and senders: find_config configType=email.");

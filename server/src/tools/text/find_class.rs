@@ -215,13 +215,13 @@ impl Class {
             out.line(&self.summary);
         }
         let above = if self.kind == "interface" { "Extends" } else { "Implements" };
-        out.list("Module:", &self.module);
+        out.aside(|out| out.list("Module:", &self.module));
         out.list("Extends:", Some(detail.parents.join(" > ")).filter(|it| !it.is_empty()));
         out.abridged_list(format_args!("{above}:"), &detail.interfaces, LISTED_INTERFACES);
         out.list("Uses:", &detail.traits);
         out.list("Wiring:", Some(detail.wiring.join("; ")).filter(|it| !it.is_empty()));
         out.list("Constants:", &detail.constants);
-        if detail.methods.len() > MAX_SIGNATURES {
+        if detail.methods.len() > MAX_SIGNATURES || out.is_terse() {
             let names = detail.methods.iter().map(|it| format!("{} {}", it.line, it.name));
             let rows = names.chunks(NAMES_PER_LINE);
             return out

@@ -1,21 +1,25 @@
 //! `find_method`: where a method is defined.
 
+use itertools::Itertools;
+use magesnap_analysis::needs::{self, Substitute};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::Excerpt;
-use crate::answer::{Answer, Page, Paging, Text, counted, is_stock, labels};
+use super::workings::Workings;
+use crate::answer::{Answer, Page, Paging, Render, Text, counted, is_stock, labels};
 use crate::tool::Tool;
 use magesnap_analysis::classes::methods::{self, Definition};
 use magesnap_analysis::{Result, Shop, classes};
 use magesnap_format::records::file::Area;
 
 const PARENTS: usize = 8;
-/// The longest body in Magento's own code that a part shows.
-const MAX_STOCK_LINES: usize = 35;
+/// The longest body in Magento's own code that is shown beside much else.
+const MAX_STOCK_CHARS: usize = 1200;
+const MAX_CHARS_BESIDE: usize = 600;
 
 pub fn tool() -> Tool {
-    let description = "Definitions of a method, inherited ones too, with the body when one is meant. For its uses: find_callers.";
+    let description = "Definitions of a method, inherited ones too, with the body and the settings it reads when one is meant. For its uses: find_callers.";
     Tool::new("find_method", description, run).core()
 }
 
@@ -31,6 +35,9 @@ pub struct Args {
     /// The answer is a part of another, which is about what touches the method.
     #[serde(skip)]
     pub is_part: bool,
+    /// The body stands beside one that was asked for, and comes without those of its helpers.
+    #[serde(skip)]
+    pub is_beside: bool,
 }
 
 #[derive(Serialize)]
@@ -44,7 +51,11 @@ pub struct Definitions {
     #[serde(skip)]
     built: Option<Shown>,
     #[serde(skip)]
+    substitutes: Vec<Substitute>,
+    #[serde(skip)]
     is_part: bool,
+    #[serde(skip)]
+    is_beside: bool,
 }
 
 #[derive(Serialize)]
@@ -53,6 +64,8 @@ struct Shown {
     definition: Definition,
     #[serde(skip_serializing_if = "Option::is_none")]
     body: Option<Excerpt>,
+    #[serde(skip)]
+    workings: Option<Workings>,
 }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
@@ -61,14 +74,21 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Definitions> {
         Some(class) => methods::in_class(shop, class, name)?,
         None => (None, methods::anywhere(shop, name)?),
     };
-    let mut page =
-        args.paging.page(all.into_iter().map(|definition| Shown { definition, body: None }), 50);
+    let mut page = args.paging.page(all.into_iter().map(Shown::new), 50);
     let starts_with_the_one_meant = page.offset == 0 && (page.total == 1 || class.is_some());
     if let Some(first) = page.results.first_mut().filter(|_| starts_with_the_one_meant) {
-        first.add_body(shop)?;
+        first.add_body(shop, class.as_deref(), !args.is_beside)?;
     }
     let built = class.as_deref().map(|it| built_for(shop, it, name)).transpose()?.flatten();
-    Ok(Definitions { page, class, built, is_part: args.is_part })
+    let substitutes = class.as_deref().map(|it| needs::substitutes(shop, it, name)).transpose()?;
+    Ok(Definitions {
+        page,
+        class,
+        built,
+        substitutes: substitutes.unwrap_or_default(),
+        is_part: args.is_part,
+        is_beside: args.is_beside,
+    })
 }
 
 fn built_for(shop: &Shop<'_>, asked: &str, method: &str) -> Result<Option<Shown>> {
@@ -79,17 +99,29 @@ fn built_for(shop: &Shop<'_>, asked: &str, method: &str) -> Result<Option<Shown>
         return Ok(None);
     }
     let definition = methods::in_class(shop, &built, method)?.1.into_iter().next();
-    let mut shown = definition.map(|definition| Shown { definition, body: None });
-    shown.iter_mut().try_for_each(|it| it.add_body(shop))?;
+    let mut shown = definition.map(Shown::new);
+    shown.iter_mut().try_for_each(|it| it.add_body(shop, Some(&built), true))?;
     Ok(shown)
 }
 
 impl Shown {
-    fn add_body(&mut self, shop: &Shop<'_>) -> Result<()> {
+    fn new(definition: Definition) -> Self {
+        Self { definition, body: None, workings: None }
+    }
+
+    /// `class` is that of the object, which may inherit the method.
+    fn add_body(&mut self, shop: &Shop<'_>, class: Option<&str>, goes_below: bool) -> Result<()> {
         if let Some(file) = shop.snapshot.file(&self.definition.place.file)?
             && !self.definition.magic
         {
-            self.body = Some(Excerpt::of_declaration(file, self.definition.lines)?);
+            let body = Excerpt::of_declaration(file, self.definition.lines)?;
+            if let Some(class) = class.or(self.definition.class.as_deref())
+                && let Some(method) = shop.types.method(class, &self.definition.method)?
+            {
+                let size = goes_below.then(|| body.compact_size());
+                self.workings = Some(Workings::new(shop, class, &method, size)?);
+            }
+            self.body = Some(body);
         }
         Ok(())
     }
@@ -107,11 +139,13 @@ impl Shown {
     }
 
     /// The body has the signature.
-    fn write_whole(&self, prefix: &str, is_part: bool, out: &mut Text) {
+    fn write_whole(&self, prefix: &str, most: usize, out: &mut Text) {
         let Some(body) = &self.body else { return self.write_signature(prefix, out) };
         out.headline(format_args!("{prefix}{}", self.name()), &self.definition.place);
-        let is_folded = is_part && is_stock(&self.definition.place);
-        body.render_unless_longer(if is_folded { MAX_STOCK_LINES } else { usize::MAX }, out);
+        body.render_unless_longer(most, out);
+        if let Some(workings) = self.workings.as_ref().filter(|_| body.compact_size() <= most) {
+            workings.write(out);
+        }
     }
 }
 
@@ -132,13 +166,25 @@ impl Answer for Definitions {
         let bodies = [(if is_inherited { "Inherited from " } else { "" }, first)].into_iter();
         let bodies = bodies.chain(self.built.iter().map(|it| ("Its preference runs ", it)));
         out.shared(&Vec::from_iter(bodies), |out, (prefix, it)| {
-            it.write_whole(prefix, self.is_part, out)
+            let most = match self.is_part {
+                _ if self.is_beside => MAX_CHARS_BESIDE,
+                true if is_stock(&it.definition.place) => MAX_STOCK_CHARS,
+                _ => usize::MAX,
+            };
+            it.write_whole(prefix, most, out);
         });
         if let Some(class) = first.definition.class.as_ref().filter(|_| self.is_part) {
             out.introduce(class);
         }
-        out.some(overridden, PARENTS, |out, it| {
-            out.fact(format_args!("Also declared as {}", it.name()), &it.definition.place);
+        for Substitute { areas, class, own } in &self.substitutes {
+            let verb = if own.is_some() { "has its own" } else { "inherits it" };
+            let fact = format!("In {} the class is {class}, which {verb}", areas.iter().join(", "));
+            out.fact_or_line(fact, own.as_ref().map(|it| it.place()).as_ref());
+        }
+        out.aside(|out| {
+            out.some(overridden, PARENTS, |out, it| {
+                out.fact(format_args!("Also declared as {}", it.name()), &it.definition.place);
+            })
         });
     }
 }

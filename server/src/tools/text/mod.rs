@@ -11,6 +11,7 @@ mod list_snapshots;
 pub mod read;
 pub mod search;
 mod stats;
+mod workings;
 
 use crate::tool::Tool;
 

@@ -11,7 +11,7 @@ use crate::tool::Tool;
 use magesnap_analysis::{Error, Result, Shop, classes, contents, files, paths};
 
 pub fn tool() -> Tool {
-    let description = "Exact numbered lines of a file or class: a range, or one method (path may be Class::method). A long file starts with its outline.";
+    let description = "Exact numbered lines, to copy for an edit: a file, a range or Class::method. To understand code, explain is shorter and resolves more.";
     Tool::new("read", description, run).core()
 }
 
@@ -40,6 +40,8 @@ struct Part {
     outline: Vec<Section>,
     #[serde(skip)]
     is_whole_file: bool,
+    #[serde(skip)]
+    is_range: bool,
 }
 
 pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
@@ -74,6 +76,7 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Reading> {
         excerpt,
         outline,
         is_whole_file,
+        is_range: is_range && method_name.is_none(),
     }])))
 }
 
@@ -101,7 +104,9 @@ impl Answer for Reading {
                     "{}, lines {start_line}-{end_line} of {}",
                     part.file, part.total_lines
                 ));
-                part.write_neighbours(out);
+                if part.is_range {
+                    out.aside(|out| part.write_neighbours(out));
+                }
             }
             out.cite(&part.file);
             // Each line gains a number and a tab.
@@ -110,7 +115,11 @@ impl Answer for Reading {
                     out.section("Outline:", &part.outline, |out, section| out.line(label(section)));
                 });
             }
-            part.excerpt.render(out);
+            match part.is_range {
+                _ if out.is_terse() && !part.is_whole_file => part.excerpt.render_compact(out),
+                true => part.excerpt.render(out),
+                false => part.excerpt.render_without_preamble(out),
+            }
         }
     }
 }

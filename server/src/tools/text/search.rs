@@ -2,22 +2,33 @@
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
+use magesnap_format::records::facts::SYMBOLS;
 use magesnap_format::records::file::FileKind;
 use magesnap_format::records::place::{Lines, Place};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Line, Page, Paging, Style, Text, clip, counted, off_tag};
+use crate::answer::settings::write_summary;
+use crate::answer::{
+    Answer, Line, Page, Paging, Style, Text, abridged, clip, counted, labelled, labels, off_tag,
+};
 use crate::search::{self, Filter, Ranking, Request};
 use crate::tool::{Call, InArea, Tool};
 use magesnap_analysis::contents::known_modules;
+use magesnap_analysis::graph::methods;
 use magesnap_analysis::paths::{self, Patterns};
-use magesnap_analysis::{Error, Result, Shop, files};
+use magesnap_analysis::settings::{self, SettingValues};
+use magesnap_analysis::{Error, Result, Shop, config, files};
+
+const LISTED_WIRING: usize = 2;
+const SNIPPET_CHARS: usize = 120;
+const TERSE_SNIPPET_CHARS: usize = 70;
+const TERSE_HITS: usize = 6;
 
 pub fn tool() -> Tool {
-    let description = "Ranked files for a question, a bug's description, a message or a name, \
-                       each with its best method or element. For a regex: grep.";
+    let description = "Ranked files for a few words, each with its best method or element, \
+                       and what starts it. Then pass the names to explain. For a regex: grep.";
     Tool::serving("search", description, run).core()
 }
 
@@ -68,6 +79,11 @@ struct Hit {
     /// Where the snippet starts.
     line: u32,
     snippet: String,
+    #[serde(skip)]
+    wiring: Vec<String>,
+    /// The one whose field the hit is.
+    #[serde(skip)]
+    setting: Option<SettingValues>,
 }
 
 pub fn run(shop: &Call<'_>, args: Args) -> Result<Hits> {
@@ -119,7 +135,23 @@ fn filter(shop: &Call<'_>, args: &Args) -> Result<Filter> {
 impl Hit {
     fn new(shop: &Shop<'_>, file: FileRef<'_>, ranking: &Ranking<'_>) -> Result<Self> {
         let excerpt = ranking.excerpt(file)?;
+        let (mut wiring, mut setting) = (Vec::new(), None);
+        if let Some(class) = file.facts(&SYMBOLS)?.types.first() {
+            let entries = config::entry_points(shop, &class.name)?;
+            let plugged = methods::plugin_declarations(shop, &class.name)?.into_iter();
+            let plugged = plugged.map(|it| format!("plugin of {}", it.owner));
+            wiring.extend(entries.iter().map(labels::entry_point).chain(plugged).unique());
+        } else if file.path.contains("/etc/adminhtml/system")
+            && excerpt.symbol.as_ref().is_some_and(|it| it.starts_with("field "))
+        {
+            let is_here = |at: &Place| at.file == file.path && excerpt.lines.contains(at.line);
+            let all = settings::all(shop)?;
+            let found = all.iter().find(|it| it.fields.iter().any(|field| is_here(&field.place)));
+            setting = found.map(|it| SettingValues::new(shop, it.clone())).transpose()?;
+        }
         Ok(Self {
+            wiring,
+            setting,
             path: file.path.clone(),
             module: file.class.component.clone(),
             module_off: files::is_file_off(shop, &file)?,
@@ -133,13 +165,31 @@ impl Hit {
     }
 
     fn render(&self, out: &mut Text) {
-        let lines = Lines { start: self.start_line, end: self.end_line };
-        let symbol = self.symbol.iter().map(|symbol| format!("{symbol} ({lines}), ")).join("");
-        let off = off_tag(self.module_off);
-        out.fact(format_args!("{symbol}{}{off}", self.role), &Place::new(&self.path, self.line));
-        if !self.snippet.is_empty() {
-            out.nested(|out| out.write(Line::new(&self.snippet).styled(Style::Code)));
+        if let Some(setting) = self.setting.as_ref().filter(|_| out.is_terse()) {
+            return write_summary("setting ", setting, out);
         }
+        let lines = Lines { start: self.start_line, end: self.end_line };
+        let what = match &self.symbol {
+            Some(symbol) if out.is_terse() => symbol.clone(),
+            Some(symbol) => format!("{symbol} ({lines}), {}", self.role),
+            None => self.role.to_string(),
+        };
+        let wiring = abridged(&self.wiring, LISTED_WIRING);
+        let (wiring, off) =
+            (labelled("; ", Some(&*wiring).filter(|it| !it.is_empty())), off_tag(self.module_off));
+        out.fact(format_args!("{what}{off}{wiring}"), &Place::new(&self.path, self.line));
+        out.nested(|out| match &self.setting {
+            Some(setting) => write_summary("", setting, out),
+            None if self.snippet.is_empty() => {}
+            // The name of an element or of a class says what its first line would.
+            None if out.is_terse()
+                && self.symbol.as_ref().is_some_and(|it| !it.contains("::"))
+                && !self.path.ends_with(".phtml") => {}
+            None => {
+                let most = if out.is_terse() { TERSE_SNIPPET_CHARS } else { SNIPPET_CHARS };
+                out.write(Line::new(clip(&self.snippet, most)).styled(Style::Code));
+            }
+        });
     }
 }
 
@@ -152,10 +202,13 @@ impl Answer for Hits {
             0 => out.line(format_args!(
                 "No hit in {searched}{manner}. Try other words, or expand=true."
             )),
-            _ => out.line(format_args!("The best of {searched}{manner}:")),
+            _ => out.aside(|out| out.line(format_args!("The best of {searched}{manner}:"))),
         }
         if !self.unknown_words.is_empty() {
             out.line(format_args!("In no file: {}", self.unknown_words.join(", ")));
+        }
+        if out.is_terse() {
+            return self.page.results.iter().take(TERSE_HITS).for_each(|hit| hit.render(out));
         }
         out.page(&self.page, |out, hit| hit.render(out));
     }

@@ -51,7 +51,7 @@ impl Entry for Resource {
 
     fn detail(&self, out: &mut Text) {
         let AclResource { parent, children, .. } = &self.resource;
-        if let Some(parent) = parent {
+        if let Some(parent) = parent.as_ref().filter(|_| !out.is_terse()) {
             out.line("granted in System > Permissions > User Roles > Role Resources");
             out.line(format_args!("parent: {parent}"));
         }

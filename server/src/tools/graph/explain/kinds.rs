@@ -2,8 +2,9 @@
 
 use magesnap_analysis::resolve::guess::Guess;
 use magesnap_analysis::{IdKind, Symbol};
+use magesnap_format::records::entry_point::Subject;
 
-use self::Section::{References, WaysIn};
+use self::Section::{Body, Handler, More, Plugins, Raiser, References, WaysIn};
 use crate::tools::graph::calls::{find_callers, find_event_flow, trace_call_chain};
 use crate::tools::graph::data::{find_attribute, find_table_usage, trace_data_flow};
 use crate::tools::graph::error_parser;
@@ -32,7 +33,17 @@ pub struct Kind {
 
 pub enum Section {
     Tool(ToolCall),
+    /// One that is given only for a name that is asked alone.
+    More(ToolCall),
+    /// That of the method, with what it reads and calls.
+    Body,
+    /// That of the method which an entry point of this kind starts.
+    Handler(Subject),
+    /// Those of the method, with the bodies of the ones that change most.
+    Plugins,
     WaysIn,
+    /// The ways in to the method that raises the message.
+    Raiser,
     References,
 }
 
@@ -59,9 +70,9 @@ fn questions_about(symbol: &Symbol) -> Kind {
     let name = &symbol.to_string();
     let (class, member) = name.rsplit_once("::").unwrap_or((name, name));
     match symbol {
-        Symbol::Module(_) => kind("module", [call!(module_structure { module_name: name }), call!(impact_analysis { class_name: name })], [call!(list_files { module: name }), call!(validate_config { path: name })]),
-        Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", [call!(find_class { class_name: name }), call!(find_di_wiring { class_name: name }), call!(impact_analysis { class_name: name })], [call!(find_plugin { target_class: name }), call!(trace_dependency { class_name: name }), call!(find_test { class_name: name })]),
-        Symbol::Method(_) => kind("method", [call!(find_method { method_name: name, is_part: true }), call!(find_plugin { target_class: class, target_method: member }), WaysIn, call!(find_callers { class_name: class, method_name: member })], [call!(trace_call_chain { class_name: class, method_name: member }), call!(find_test { class_name: class, method_name: member })]),
+        Symbol::Module(_) => kind("module", [call!(module_structure { module_name: name }), More(call!(impact_analysis { class_name: name }))], [call!(list_files { module: name }), call!(validate_config { path: name })]),
+        Symbol::Class(_) | Symbol::VirtualType(_) => kind("class", [call!(find_class { class_name: name }), call!(find_di_wiring { class_name: name })], [call!(impact_analysis { class_name: name }), call!(find_plugin { target_class: name }), call!(trace_dependency { class_name: name }), call!(find_test { class_name: name })]),
+        Symbol::Method(_) => kind("method", [Body, Plugins, WaysIn, More(call!(find_callers { class_name: class, method_name: member }))], [call!(trace_call_chain { class_name: class, method_name: member }), call!(find_test { class_name: class, method_name: member })]),
         Symbol::Constant(_) => kind("constant", [call!(grep { pattern: format!(r"\b{member}\b"), include: "*.{php,phtml,xml}", context: 0_usize })], [call!(find_class { class_name: class })]),
         Symbol::Parameter(_) => kind("constructor parameter", [call!(find_di_wiring { class_name: class })], []),
         Symbol::Namespace(_) => kind("namespace", [call!(find_class { class_name: name })], []),
@@ -72,21 +83,21 @@ fn questions_about(symbol: &Symbol) -> Kind {
             IdKind::Script => kind("script", [call!(find_js { query: name })], []),
             IdKind::Event => kind("event", [call!(find_event_flow { event_name: name })], [call!(trace_flow { entry_point: name, entry_type: EntryType::Event, depth: Depth::Deep })]),
             IdKind::ApiRoute => kind("web API route", [call!(trace_api { url: name }), call!(find_api { query: name })], [call!(trace_flow { entry_point: name, depth: Depth::Deep })]),
-            IdKind::Route => kind("page", [call!(find_controller { route: name }), call!(trace_flow { entry_point: name, entry_type: EntryType::Route }), References], [call!(find_layout { handle: name }), call!(trace_flow { entry_point: name, depth: Depth::Deep })]),
+            IdKind::Route => kind("page", [call!(find_controller { route: name }), Handler(Subject::Route), More(call!(trace_flow { entry_point: name, entry_type: EntryType::Route })), References], [call!(find_layout { handle: name }), call!(trace_flow { entry_point: name, depth: Depth::Deep })]),
             IdKind::ConfigPath => kind("setting", [call!(trace_config { config_path: name })], []),
             IdKind::Table => kind("table", [call!(find_db_schema { table_name: name }), call!(find_table_usage { table_name: name })], [call!(find_trigger { table_name: name })]),
             IdKind::TableKey => kind("key or index of a table", [call!(find_db_schema { table_name: name })], []),
             IdKind::Column => kind("column", [call!(trace_data_flow { attribute_key: name })], []),
             IdKind::Attribute => kind("attribute", [call!(find_attribute { code: name }), call!(trace_data_flow { attribute_key: name })], []),
-            IdKind::GraphQlOperation => kind("GraphQL operation", [call!(find_graphql { query: name }), call!(trace_flow { entry_point: name, entry_type: EntryType::Graphql })], [call!(trace_flow { entry_point: name, entry_type: EntryType::Graphql, depth: Depth::Deep })]),
+            IdKind::GraphQlOperation => kind("GraphQL operation", [call!(find_graphql { query: name }), Handler(Subject::GraphQl), More(call!(trace_flow { entry_point: name, entry_type: EntryType::Graphql }))], [call!(trace_flow { entry_point: name, entry_type: EntryType::Graphql, depth: Depth::Deep })]),
             IdKind::GraphQlType | IdKind::GraphQlField => kind("GraphQL type or field", [call!(find_graphql { query: name })], []),
             IdKind::AclResource => kind("ACL resource", [call!(find_config { query: name, config_type: "acl" }), References], []),
             IdKind::MenuItem => kind("menu item", [call!(find_config { query: name, config_type: "menu" }), References], []),
             IdKind::Topic => kind("topic", [call!(find_config { query: name, config_type: "queue_topic" }), call!(trace_flow { entry_point: name, entry_type: EntryType::Queue }), References], []),
             IdKind::Consumer => kind("consumer", [call!(find_config { query: name, config_type: "queue_consumer" }), call!(trace_flow { entry_point: name, entry_type: EntryType::Queue })], []),
-            IdKind::CronJob => kind("cron job", [call!(find_cron { job_name: name }), call!(trace_flow { entry_point: name, entry_type: EntryType::Cron })], [call!(trace_flow { entry_point: name, entry_type: EntryType::Cron, depth: Depth::Deep })]),
-            IdKind::Command => kind("command", [call!(find_config { query: name, config_type: "command" }), call!(trace_flow { entry_point: name, entry_type: EntryType::Command })], []),
-            IdKind::Indexer => kind("indexer", [call!(find_config { query: name, config_type: "indexer" }), References], []),
+            IdKind::CronJob => kind("cron job", [call!(find_cron { job_name: name }), Handler(Subject::Cron)], [call!(trace_flow { entry_point: name, entry_type: EntryType::Cron, depth: Depth::Deep })]),
+            IdKind::Command => kind("command", [call!(find_config { query: name, config_type: "command" }), Handler(Subject::Command)], [call!(trace_flow { entry_point: name, entry_type: EntryType::Command, depth: Depth::Deep })]),
+            IdKind::Indexer => kind("indexer", [call!(find_config { query: name, config_type: "indexer" }), Handler(Subject::Indexer), References], []),
             IdKind::LayoutHandle => kind("layout handle", [call!(find_layout { handle: name }), References], []),
             IdKind::UiComponent => kind("UI component", [call!(find_ui_component { name: name })], []),
             IdKind::Block => kind("block or container", [call!(find_block { query: name }), References], []),
@@ -109,7 +120,8 @@ pub fn for_guess(guess: Guess, name: &str) -> Kind {
         Guess::Method => Kind { noun: "method", ..shared_method(name) },
         Guess::SettingLabel => kind("label of a setting", [call!(trace_config { keyword: name })], [call!(find_translation { phrase: name })]),
         Guess::MenuTitle => kind("title in the admin", [call!(find_config { query: name })], [call!(find_translation { phrase: name })]),
-        Guess::Message => kind("message", [call!(error_parser { error: name })], [call!(find_translation { phrase: name })]),
+        Guess::Permission => Kind { is_exact: false, ..for_symbol(&Symbol::Id(IdKind::AclResource, name.to_owned())) },
+        Guess::Message => kind("message", [call!(error_parser { error: name }), Raiser], [call!(find_translation { phrase: name })]),
         Guess::VisibleText => kind("visible text", [call!(find_translation { phrase: name })], []),
         Guess::SettingsGroup => kind("group of settings", [call!(trace_config { config_path: name })], []),
         Guess::DeploymentKey => kind("key of the deployment configuration (env.php)", [References], []),
@@ -130,6 +142,11 @@ pub fn for_guess(guess: Guess, name: &str) -> Kind {
 #[rustfmt::skip]
 pub fn shared_method(name: &str) -> Kind {
     kind("method of several classes", [call!(find_method { method_name: name }), call!(find_callers { method_name: name })], [call!(find_plugin { target_method: name })])
+}
+
+#[rustfmt::skip]
+pub fn lines(path: &str, start: usize, end: usize) -> Kind {
+    kind("lines of a file", [call!(read { path: path, start_line: start, end_line: end })], [])
 }
 
 pub fn several_classes(name: &str) -> Kind {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 const MAX_NAMES: usize = 4;
+const AROUND: usize = 6;
 
 /// Without the quotes around it, or the program before a command.
 pub fn plain(given: &str) -> &str {
@@ -10,6 +11,33 @@ pub fn plain(given: &str) -> &str {
     let unquoted = ['`', '"', '\''].iter().find_map(|&it| text.strip_prefix(it)?.strip_suffix(it));
     let text = unquoted.unwrap_or(text).trim();
     text.trim_start_matches("php ").strip_prefix("bin/magento ").unwrap_or(text)
+}
+
+/// The names of a list. Commas part them only if none has a space, which a message would.
+pub fn listed(text: &str) -> Vec<&str> {
+    let split = |mark| text.split(mark).map(str::trim).filter(|it| !it.is_empty()).collect_vec();
+    let is_code = |name: &&str| !name.contains(' ') && !name.starts_with(char::is_numeric);
+    match split(';') {
+        _ if text.trim().contains('\n') => vec![text],
+        names if names.len() > 1 => names,
+        _ => Some(split(',')).filter(|it| it.iter().all(is_code)).unwrap_or_else(|| vec![text]),
+    }
+}
+
+/// `path:9-20`, or the lines around `path:9` in a file that has no methods.
+pub fn lines(text: &str) -> Option<(&str, usize, usize)> {
+    let (path, lines) = text.rsplit_once(':').filter(|(path, _)| !path.contains([' ', ':']))?;
+    let (start, end) = match lines.split_once('-') {
+        Some((start, end)) => (start.parse().ok()?, end.parse().ok()?),
+        None if path.ends_with(".php") || !path.contains('.') || !path.contains('/') => {
+            return None;
+        }
+        None => lines
+            .parse()
+            .ok()
+            .map(|it: usize| (it.saturating_sub(AROUND), it.saturating_add(AROUND)))?,
+    };
+    Some((path, start, end))
 }
 
 /// What may be a name or a message in a sentence: its quotations, then the words that are code.

@@ -7,9 +7,9 @@ use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
 use serde::Serialize;
 
-use crate::answer::{Answer, Text, abridged, counted, labels};
+use crate::answer::{Answer, Text, abridged, counted, is_stock, labels};
 use magesnap_analysis::graph::up::{self, Budget, Search, Visit};
-use magesnap_analysis::graph::{Certainty, EdgeKind, methods};
+use magesnap_analysis::graph::{Certainty, EdgeKind, callers, methods};
 use magesnap_analysis::scripts;
 use magesnap_analysis::{MemberName, Result, Shop};
 
@@ -21,6 +21,8 @@ const BUDGET: Budget = Budget {
     common_name: 40,
 };
 const LISTED_ENTRY_POINTS: usize = 3;
+const LISTED_CALLERS: usize = 3;
+const LISTED_FURTHER: usize = 2;
 
 /// The first step is the method itself.
 #[derive(Serialize)]
@@ -28,9 +30,12 @@ pub struct WaysIn {
     steps: Vec<Caller>,
     /// Whether a method has so common a name that only some files were read for its callers.
     is_partial: bool,
+    /// Only the direct callers and the steps that the configuration starts are written.
+    #[serde(skip)]
+    is_brief: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Caller {
     class: String,
     method: String,
@@ -42,25 +47,48 @@ struct Caller {
     /// Whether a script calls its route, which no other part of the answer tells.
     #[serde(skip)]
     is_requested: bool,
+    /// The line of XML that starts it, if one does.
+    #[serde(skip)]
+    wired_at: Option<Place>,
     #[serde(flatten)]
     place: Place,
 }
 
-/// There are none if nothing beyond the direct callers is known.
-pub fn find(shop: &Shop<'_>, class: &str, method: &str) -> Result<Option<WaysIn>> {
+/// Beside a list of callers, there are none if nothing beyond those is known.
+pub fn find(shop: &Shop<'_>, class: &str, method: &str, is_brief: bool) -> Result<Option<WaysIn>> {
     let Some(member) = shop.types.method(class, method)? else { return Ok(None) };
     let visits = up::walk(shop, vec![MemberName::new(class, method)], BUDGET)?;
     let is_partial = visits.iter().any(|visit| visit.search != Search::Complete);
-    let steps = visits.into_iter().map(|visit| Caller::new(shop, visit, &member.place()));
-    let steps: Vec<_> = steps.try_collect()?;
+    let steps = visits.into_iter().map(|visit| Caller::new(shop, visit, &member.place(), is_brief));
+    let mut steps: Vec<_> = steps.try_collect()?;
+    if is_brief {
+        // The walk has no templates, and none of many callers.
+        for site in callers::callers_of(shop, class, method, BUDGET.common_name)?.sites {
+            let is_known =
+                |it: &Caller| it.place.file == site.place.file && it.method == site.method;
+            if site.certainty == Certainty::Resolved
+                && !site.module_off
+                && !site.is_mock
+                && !steps[1..].iter().any(is_known)
+            {
+                steps.push(Caller {
+                    class: site.class.unwrap_or_default(),
+                    method: site.method,
+                    leads_to: Some(0),
+                    place: site.place,
+                    ..Caller::default()
+                });
+            }
+        }
+    }
     let says_more =
         |step: &Caller| step.leads_to != Some(0) || step.by.is_some() || !step.notes.is_empty();
     let is_of_use = steps[0].is_requested || steps[1..].iter().any(says_more);
-    Ok(is_of_use.then_some(WaysIn { steps, is_partial }))
+    Ok((is_of_use || is_brief).then_some(WaysIn { steps, is_partial, is_brief }))
 }
 
 impl Caller {
-    fn new(shop: &Shop<'_>, visit: Visit, start: &Place) -> Result<Self> {
+    fn new(shop: &Shop<'_>, visit: Visit, start: &Place, is_brief: bool) -> Result<Self> {
         let mut notes = wiring(shop, &visit)?;
         let mut is_requested = false;
         for route in visit.entry_points.iter().filter(|it| it.kind == Subject::Api) {
@@ -69,10 +97,10 @@ impl Caller {
                 is_requested = true;
             }
         }
-        if !visit.has_callers && notes.is_empty() {
+        if !visit.has_callers && notes.is_empty() && !is_brief {
             notes.push("no caller or configuration was found for it".to_owned());
         }
-        if visit.callers_left > 0 {
+        if visit.callers_left > 0 && !is_brief {
             notes.push(format!("{} not followed", counted(visit.callers_left, "caller")));
         }
         let (leads_to, edge) = visit.leads_to.unzip();
@@ -81,7 +109,13 @@ impl Caller {
             (_, Certainty::Resolved) => None,
             _ => Some("perhaps, through a supertype"),
         });
+        let mut wired_at = visit.entry_points.first().map(|it| it.place.clone());
+        if methods::without_hook(&visit.method.name).is_some() {
+            let declared = methods::plugin_declarations(shop, &visit.method.class)?;
+            wired_at = wired_at.or(declared.into_iter().next().map(|it| it.place));
+        }
         Ok(Self {
+            wired_at,
             class: visit.method.class.into(),
             method: visit.method.name,
             leads_to,
@@ -92,10 +126,19 @@ impl Caller {
         })
     }
 
+    /// A plugin has its line of `di.xml` too.
+    fn write_declared(&self, out: &mut Text) {
+        self.write(out);
+        if let Some(place) = self.wired_at.as_ref().filter(|it| it.file.ends_with("di.xml")) {
+            out.nested(|out| out.fact("declared", place));
+        }
+    }
+
     fn write(&self, out: &mut Text) {
         let remarks = self.by.into_iter().chain(self.notes.iter().map(String::as_str));
         let remarks = remarks.map(|it| format!("; {it}")).join("");
-        out.fact(labels::method(Some(&self.class), &self.method) + &remarks, &self.place);
+        let class = Some(self.class.as_str()).filter(|it| !it.is_empty());
+        out.fact(labels::method(class, &self.method) + &remarks, &self.place);
     }
 }
 
@@ -115,6 +158,24 @@ fn wiring(shop: &Shop<'_>, visit: &Visit) -> Result<Vec<String>> {
 }
 
 impl WaysIn {
+    fn write_briefly(&self, out: &mut Text) {
+        let (start, callers) = (&self.steps[0], &self.steps[1..]);
+        if !start.notes.is_empty() {
+            out.fact_or_line(start.notes.join("; "), start.wired_at.as_ref());
+        }
+        let (direct, further): (Vec<_>, Vec<_>) =
+            callers.iter().partition(|it| it.leads_to == Some(0));
+        let direct = direct
+            .into_iter()
+            .sorted_by_key(|it| (it.notes.is_empty(), is_stock(&it.place)))
+            .collect_vec();
+        out.short_section("called by:", &direct, LISTED_CALLERS, |out, step| {
+            step.write_declared(out)
+        });
+        let wired = further.into_iter().filter(|it| it.wired_at.is_some()).collect_vec();
+        out.short_section("further up:", &wired, LISTED_FURTHER, |out, it| it.write_declared(out));
+    }
+
     fn write_before(&self, position: usize, out: &mut Text) {
         for (own, step) in
             self.steps.iter().enumerate().filter(|(_, it)| it.leads_to == Some(position))
@@ -127,6 +188,9 @@ impl WaysIn {
 
 impl Answer for WaysIn {
     fn render(&self, out: &mut Text) {
+        if self.is_brief {
+            return self.write_briefly(out);
+        }
         if self.steps[0].is_requested {
             self.steps[0].write(out);
             out.nested(|out| self.write_before(0, out));

@@ -7,6 +7,7 @@ use crate::answer::{Render, Text, json};
 use crate::tools::storefront::outline::{Legend, Outline};
 
 const LISTED: usize = 10;
+const TERSE_PARENTS: usize = 2;
 /// Kept for the line that says how to see the folded arguments.
 const CLOSING_ROOM: usize = 400;
 
@@ -24,13 +25,21 @@ impl Render for BlockDetail {
         out.list("draws", &element.html);
         if !self.path.is_empty() {
             let alias = element.alias.as_ref().map(|alias| format!(", as {alias}"));
-            out.line(format_args!("in {}{}", self.path.join(" > "), alias.unwrap_or_default()));
+            let skipped =
+                if out.is_terse() { self.path.len().saturating_sub(TERSE_PARENTS) } else { 0 };
+            out.line(format_args!(
+                "in {}{}",
+                self.path[skipped..].join(" > "),
+                alias.unwrap_or_default()
+            ));
         }
         out.list("children:", &self.children);
         if !element.conditions.is_empty() {
             out.line(format_args!("only if {}", element.conditions.join(" and ")));
         }
-        out.list("its handle is pulled in by", self.included_by.iter().take(LISTED));
+        out.aside(|out| {
+            out.list("its handle is pulled in by", self.included_by.iter().take(LISTED))
+        });
         if element.hidden {
             out.line("display=false, so neither it nor its children are drawn");
         }
@@ -47,19 +56,23 @@ impl Render for BlockDetail {
         for (heading, changes) in
             [("changed:", &element.changes), ("on other pages:", &self.elsewhere)]
         {
+            let is_told = |it: &&Remark| {
+                self.lost.iter().any(|lost| lost.place == it.place && lost.what == it.what)
+            };
+            let changes = Vec::from_iter(changes.iter().filter(|it| !is_told(it)));
             if !changes.is_empty() {
                 out.heading(heading);
-                let change = |out: &mut Text, it: &Remark| {
+                let change = |out: &mut Text, it: &&Remark| {
                     if legend.has(&it.place.file) {
                         out.write(legend.fact(&it.what, &it.place))
                     } else {
                         fact(out, it)
                     }
                 };
-                out.nested(|out| out.some(changes, LISTED, change));
+                out.nested(|out| out.some(&changes, LISTED, change));
             }
         }
-        out.ineffective(&self.ineffective);
+        out.aside(|out| out.ineffective(&self.ineffective));
     }
 }
 
@@ -90,7 +103,8 @@ fn write_drawing(drawing: &Drawing, declared: Option<&str>, out: &mut Text) {
     let Some(Remark { what, place }) = &drawing.template else {
         return out.line("no template, in the layout or the class");
     };
-    out.fact(format_args!("template {what}"), place);
+    let is_told = out.has_cited(place);
+    out.fact_or_line(format_args!("template {what}"), Some(place).filter(|_| !is_told));
     match &drawing.template_file {
         Some(file) => out.fact("the file that wins", file),
         None => out.line("no file of this theme or the module has that template"),

@@ -5,6 +5,7 @@ mod detail;
 use itertools::Itertools;
 use magesnap_analysis::layout::{BlockDetail, Handles, PageFiles, Statement, Statements};
 use magesnap_analysis::query::{Fit, Query};
+use magesnap_analysis::templates::Workings;
 use magesnap_analysis::themes::Chosen;
 use magesnap_analysis::{Error, Result, Shop, classes, layout};
 use magesnap_format::records::ineffective::Ineffective;
@@ -47,6 +48,7 @@ struct Block {
     handle: String,
     place: Place,
     detail: Option<BlockDetail>,
+    workings: Workings,
 }
 
 json::objects! { Block { name, tag as "type", class, template, handle, ..place, ..detail } }
@@ -89,6 +91,11 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Themed<Listing>> {
                 found.ineffective.push(Ineffective::new(block.name, reason, block.place));
                 continue;
             }
+        }
+        if let Some(drawing) = block.detail.as_ref().and_then(|it| it.drawn_with.as_ref()) {
+            let file = drawing.template_file.as_ref().map(|it| shop.snapshot.file(&it.file));
+            block.workings =
+                Workings::of(shop, design, file.transpose()?.flatten(), [&drawing.class])?;
         }
         found.add(*fit, block);
     }
@@ -180,13 +187,14 @@ impl Block {
             handle: declaration.file.handle.clone(),
             place: declaration.place(),
             detail: None,
+            workings: Workings::default(),
         }
     }
 }
 
 impl Entry for Block {
     fn summary(&self, out: &mut Text) {
-        let Self { name, tag, class, template, handle, place, detail } = self;
+        let Self { name, tag, class, template, handle, place, detail, .. } = self;
         let parts = [class, template].map(|it| labelled(", ", it.as_deref())).concat();
         let parts = if detail.is_some() { "" } else { &parts };
         out.fact(format_args!("{name} ({tag} on {handle}{parts})"), place);
@@ -194,5 +202,6 @@ impl Entry for Block {
 
     fn detail(&self, out: &mut Text) {
         self.detail.iter().for_each(|detail| detail.write(out));
+        self.workings.write(out);
     }
 }

@@ -6,10 +6,11 @@ use magesnap_format::records::browser::BrowserRole;
 use serde_json::Value;
 
 use crate::answer::json::{self, ToJson};
-use crate::answer::{Text, counted, labelled};
+use crate::answer::{Line, Style, Text, clip, counted, labelled};
 use crate::listing::Entry;
 
 const MAX_SITES: usize = 40;
+const MAX_CODE_CHARS: usize = 260;
 
 json::objects! {
     Site { role, name, holder, ..place }
@@ -50,10 +51,23 @@ impl Entry for Named {
         if !self.is_component() && !has(BrowserRole::Dispatch) {
             out.line("Nothing here dispatches it by this name; a library or the browser may.");
         }
+        let mut quoted = foldhash::HashSet::default();
         for sites in self.sites.chunk_by(|a, b| a.role == b.role) {
-            out.some(sites, MAX_SITES, |out, Site { role, holder, place, .. }| {
-                out.fact(format_args!("{role}{}", labelled(" in ", holder.as_deref())), place);
-            });
+            out.some(
+                sites,
+                MAX_SITES,
+                |out, Site { role, holder, place, code, conditions, .. }| {
+                    out.fact(format_args!("{role}{}", labelled(" in ", holder.as_deref())), place);
+                    out.nested(|out| {
+                        let quote =
+                            |code| Line::new(clip(code, MAX_CODE_CHARS)).styled(Style::Code);
+                        code.iter()
+                            .filter(|it| quoted.insert((*it).clone()))
+                            .for_each(|it| out.write(quote(it)));
+                        conditions.iter().for_each(|it| out.fact(&it.what, &it.place));
+                    });
+                },
+            );
         }
         write_behaviour(&self.behaviour, out);
         if let Some(first) = self.unused_files.first() {

@@ -207,10 +207,17 @@ impl Answer for Matches {
                 last = Place::new(file, 0);
             }
             let lines = found.before.iter().chain([&found.text]).chain(&found.after);
+            let indents = lines.clone().filter(|it| !it.trim().is_empty());
+            let indent =
+                indents.map(|it| it.len() - it.trim_start_matches([' ', '\t']).len()).min();
             for (number, text) in (line - found.before.len() as u32..).zip(lines) {
                 if number > last.line {
                     let mark = if matching.contains(&(file, number)) { ':' } else { '-' };
-                    out.code(Place::new(file, number), mark, text);
+                    out.code(
+                        Place::new(file, number),
+                        mark,
+                        text.get(indent.unwrap_or(0)..).unwrap_or_default(),
+                    );
                     last.line = number;
                 }
             }

@@ -1,5 +1,6 @@
 //! `find_db_schema`: a table as declarative schema would create it.
 
+use itertools::Itertools;
 use magesnap_analysis::query::{Fit, Query};
 use magesnap_analysis::schema::{TableColumn, refusals, without_database};
 use magesnap_analysis::{Result, Shop, schema};
@@ -13,6 +14,7 @@ use crate::listing::{Entry, Found, Listing};
 use crate::tool::Tool;
 
 const LISTED_REFERENCES: usize = 40;
+const COLUMNS_PER_LINE: usize = 12;
 
 pub fn tool() -> Tool {
     let description = "A table's merged columns, keys under their real names, and foreign keys both ways. For code that uses it: find_table_usage.";
@@ -95,6 +97,30 @@ impl Entry for DbTable {
         let added = |module: &Option<String>| {
             labelled(", added by ", module.as_deref().filter(|_| *module != self.module))
         };
+        if out.is_terse() {
+            let columns = self
+                .columns
+                .iter()
+                .map(|it| format!("{} {}{}", it.name, it.definition, added(&it.module)));
+            (&columns.chunks(COLUMNS_PER_LINE))
+                .into_iter()
+                .for_each(|mut row| out.line(row.join(", ")));
+            let keys = self.foreign_keys.iter().map(|it| {
+                format!(
+                    "{} -> {}.{} (on delete {})",
+                    it.column, it.reference_table, it.reference_column, it.on_delete
+                )
+            });
+            out.list("foreign keys:", keys);
+            let unique = self
+                .indexes
+                .iter()
+                .filter(|it| matches!(it.kind, IndexKind::Primary | IndexKind::Unique));
+            out.list("keys:", unique.map(|it| format!("{} ({})", it.kind, it.columns.join(", "))));
+            let others = self.referenced_by.iter().map(|it| &it.table).unique().collect_vec();
+            out.abridged_list("referenced by:", &others, COLUMNS_PER_LINE);
+            return out.ineffective(&self.ineffective);
+        }
         // The keys of a very wide table matter more than its last columns.
         out.within(out.room() * 3 / 5, |out| {
             out.section("columns:", &self.columns, |out, column| {

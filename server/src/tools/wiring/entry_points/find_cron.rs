@@ -2,8 +2,9 @@
 
 use magesnap_analysis::config::Implementation;
 use magesnap_analysis::cron::ScheduleSetting;
+use magesnap_analysis::layout::Remark;
 use magesnap_analysis::query::Query;
-use magesnap_analysis::{Result, Shop, cron};
+use magesnap_analysis::{Result, Shop, cron, settings};
 use magesnap_format::records::cron::CronJob;
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
@@ -35,6 +36,8 @@ struct Job {
     /// Whether neither `crontab.xml`, a default nor a saved value says when it runs.
     is_unscheduled: bool,
     schedule_settings: Vec<ScheduleSetting>,
+    /// The fields of the admin that write the schedule of a job which has none.
+    scheduled_by: Vec<Remark>,
 }
 
 json::objects! {
@@ -59,7 +62,11 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         };
         let schedule_settings = cron::schedule_settings(shop, &job)?;
         let is_unscheduled = job.schedule.is_none() && schedule_settings.is_empty();
-        Ok(Job { job, implementation, is_unscheduled, schedule_settings })
+        let scheduled_by = match is_unscheduled && in_detail {
+            true => settings::saved_with(shop, &cron::schedule_path(&job))?,
+            false => Vec::new(),
+        };
+        Ok(Job { job, implementation, is_unscheduled, schedule_settings, scheduled_by })
     })?;
     found.into_listing("cron job", &query, args.paging)
 }
@@ -91,7 +98,7 @@ impl Entry for Job {
         if let Some(scheduled_at) = scheduled_at.as_ref().filter(|at| at.file != place.file) {
             out.fact("schedule", scheduled_at);
         }
-        self.implementation.iter().for_each(|implementation| implementation.write(out));
+        out.aside(|out| self.implementation.iter().for_each(|it| it.write(out)));
         for ScheduleSetting { path, schedule, environment, place } in &self.schedule_settings {
             let environment = labelled(" in ", environment.as_deref());
             out.fact(format_args!("{path} is `{schedule}`{environment}"), place);
@@ -101,7 +108,8 @@ impl Entry for Job {
             out.line(format_args!(
                 "It never runs until a value is saved for {path}; see trace_config."
             ));
-        } else {
+            self.scheduled_by.iter().for_each(|it| out.fact(&it.what, &it.place));
+        } else if !out.is_terse() {
             out.line(format_args!("A value saved for {path} comes first; see trace_config."));
         }
         out.ineffective(ineffective);

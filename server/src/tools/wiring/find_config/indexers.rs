@@ -9,6 +9,7 @@ use magesnap_format::records::indexer::{Indexer, View};
 use crate::answer::{Render, Text, bracketed, json, labelled};
 use crate::listing::{Entry, Found};
 
+const TERSE_SETTINGS: usize = 4;
 const LISTED_SETTINGS: usize = 12;
 
 struct IndexerWithView {
@@ -67,9 +68,17 @@ impl Entry for IndexerWithView {
             });
         }
         if let Some(Steering { read, invalidating }) = &self.steering {
-            out.short_section("a full reindex reads:", read, LISTED_SETTINGS, |out, it| {
-                it.write(out)
-            });
+            if out.is_terse() {
+                out.abridged_list(
+                    "a full reindex reads",
+                    &Vec::from_iter(read.iter().map(|it| &it.name)),
+                    TERSE_SETTINGS,
+                );
+            } else {
+                out.short_section("a full reindex reads:", read, LISTED_SETTINGS, |out, it| {
+                    it.write(out)
+                });
+            }
             let heading = "invalidated by saving:";
             out.short_section(heading, invalidating, LISTED_SETTINGS, |out, it| it.write(out));
         }

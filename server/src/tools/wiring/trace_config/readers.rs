@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use magesnap_analysis::graph::callers::CallSite;
-use magesnap_analysis::settings::{callers_of_getter, is_written_at, on_save};
+use magesnap_analysis::settings::{callers_of_getter, is_written_at, on_save, saved_with};
 use magesnap_analysis::uses::{Site, Spelling, Uses};
 use magesnap_analysis::{Result, Shop, files, uses};
 use magesnap_format::records::setting::Field;
@@ -68,10 +68,12 @@ impl Readers {
             reader.module_off = files::is_off(shop, &reader.place.file)?;
         }
         readers.sort_by_key(|reader| reader.module_off);
+        let with_fields = if writers.is_empty() { Vec::new() } else { saved_with(shop, path)? };
+        let with_fields = with_fields.into_iter().map(|it| Reference::at(&it.place, it.what));
         let constants = uses.declarations.iter().map(Reference::from).collect();
         Ok(Self {
             getters,
-            writers: writers.into_iter().map(Reference::from).unique().collect(),
+            writers: writers.into_iter().map(Reference::from).unique().chain(with_fields).collect(),
             readers,
             constants,
             on_save: on_save(shop, fields)?
@@ -97,7 +99,7 @@ impl Readers {
         });
         let heading = format!("named directly ({}):", self.readers.len());
         out.short_section(heading, &self.readers, LISTED_READERS, |out, reader| reader.write(out));
-        out.some(&self.constants, LISTED_CONSTANTS, |out, constant| constant.write(out));
+        out.aside(|out| out.some(&self.constants, LISTED_CONSTANTS, |out, it| it.write(out)));
     }
 }
 

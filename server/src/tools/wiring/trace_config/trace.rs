@@ -6,17 +6,16 @@ use magesnap_analysis::settings::SettingValues;
 use magesnap_analysis::{Result, Shop, settings};
 use magesnap_format::records::ineffective::Ineffective;
 use magesnap_format::records::place::Place;
-use magesnap_format::records::setting::{
-    ConfigScope, DefaultValue, Field, MASK, SavedValue, Setting, is_masked,
-};
+use magesnap_format::records::setting::{ConfigScope, DefaultValue, Field, SavedValue, Setting};
 
 use super::FORM;
 use super::readers::Readers;
-use crate::answer::{Text, bracketed, clip, counted, json, labelled};
+use crate::answer::settings::{shown, write_summary};
+use crate::answer::{Text, clip, json};
 use crate::listing::Entry;
 
 const LISTED_VALUES: usize = 30;
-const MAX_VALUE_CHARS: usize = 200;
+const TERSE_COMMENT_CHARS: usize = 160;
 
 pub struct Trace {
     values: SettingValues,
@@ -86,21 +85,7 @@ impl Detail {
 
 impl Entry for Trace {
     fn summary(&self, out: &mut Text) {
-        let label = bracketed(self.values.label());
-        let default =
-            match self.values.defaults.first().filter(|it| it.scope == ConfigScope::Default) {
-                Some(default) => format!("default {}", shown(default.value.as_deref())),
-                None if self.values.defaults.is_empty() && self.values.fields.is_empty() => {
-                    "declared by no enabled module".to_owned()
-                }
-                None => "no default".to_owned(),
-            };
-        let saved = Some(counted(self.values.saved.len(), "saved value"))
-            .filter(|_| !self.values.saved.is_empty());
-        let saved = labelled(", ", saved.as_deref());
-        let fact = format!("{}{label}: {default}{saved}", self.values.path);
-        // A path that only code names has no place of its own.
-        out.fact_or_line(fact, Some(&self.values.place).filter(|place| !place.file.is_empty()));
+        write_summary("", &self.values, out);
     }
 
     fn detail(&self, out: &mut Text) {
@@ -145,13 +130,17 @@ fn write_field(field: &Field, in_detail: bool, out: &mut Text) {
     }
     out.nested(|out| {
         let depends = Some(field.depends.join(" and ")).filter(|text| !text.is_empty());
+        let is_terse = out.is_terse();
+        let most = if is_terse { TERSE_COMMENT_CHARS } else { usize::MAX };
+        let comment = field.comment.as_ref().map(|it| clip(it, most).into_owned());
+        let source = field.source_model.clone().filter(|it| !(is_terse && it.ends_with("Yesno")));
         let parts = [
-            ("comment:", &field.comment),
-            ("options from", &field.source_model),
+            ("comment:", &comment),
+            ("options from", &source),
             ("saved through", &field.backend_model),
             ("drawn by", &field.frontend_model),
             ("shown if", &depends),
-            ("needs", &field.resource),
+            ("needs", if is_terse { &None } else { &field.resource }),
         ];
         for (what, text) in parts {
             text.iter().for_each(|text| out.line(format_args!("{what} {text}")));
@@ -170,12 +159,4 @@ fn scope_word(scope: ConfigScope) -> &'static str {
 
 fn scope_name(scope: ConfigScope, code: Option<&str>) -> String {
     code.map_or("default scope".to_owned(), |code| format!("{} {code}", scope_word(scope)))
-}
-
-fn shown(value: Option<&str>) -> String {
-    match value {
-        None => "null".to_owned(),
-        Some(text) if is_masked(text) => format!("{MASK} (masked)"),
-        Some(text) => format!("\"{}\"", clip(text.trim(), MAX_VALUE_CHARS).replace('\n', "\\n")),
-    }
 }

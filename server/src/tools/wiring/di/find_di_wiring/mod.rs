@@ -152,8 +152,9 @@ impl Wiring {
     fn write_arguments(&self, out: &mut Text) {
         let Page { total, results, .. } = &self.page;
         if *total == 0 {
-            return out
-                .line("No di.xml arguments; trace_dependency shows what the constructor gets.");
+            return out.aside(|out| {
+                out.line("No di.xml arguments; trace_dependency shows what the constructor gets.")
+            });
         }
         out.line(format_args!("{} from di.xml:", counted(*total, "argument")));
         out.nested(|out| write_all(results, out));

@@ -98,6 +98,16 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Plugins> {
     })
 }
 
+impl Plugins {
+    /// The plugin methods that run in any area, or nothing if there is not a word to say of any.
+    pub fn calls(&self) -> Option<Vec<&ChainCall>> {
+        let Self::OfClass(it) = self else { return None };
+        let calls =
+            Vec::from_iter(it.all.iter().chain(it.areas.iter().flat_map(|it| &it.chains.calls)));
+        (!calls.is_empty() || !it.ineffective.is_empty()).then_some(calls)
+    }
+}
+
 impl Args {
     /// The class and the method. Either argument may give both, as `Class::method`.
     fn target(&self) -> (Option<&str>, Option<&str>) {

@@ -1,0 +1,83 @@
+//! An answer holds what its reader would otherwise ask for next.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::support::sketch::serve;
+use crate::support::{Server, assert_holds};
+
+static SERVER: LazyLock<Server> = LazyLock::new(|| serve(include_str!("follow_ups.txt")));
+
+fn explain(name: &str) -> String {
+    SERVER.text("explain", json!({ "name": name }))
+}
+
+#[test]
+fn a_job_comes_with_its_code_its_settings_and_what_schedules_it() {
+    let parts = [
+        r"Lab\Urn\Hour writes it when the admin saves urn/rinse/hour",
+        "$this->tap->open(self::BATCH, 'hot');",
+        r#"L7 reads urn/rinse/active (Rinse Urns): default "0""#,
+        "Constants: BATCH = 250",
+    ];
+    assert_holds(&explain("urn_rinse"), &parts);
+    assert_holds(&explain("crontab/default/jobs/urn_rinse/schedule/cron_expr"), &parts[..1]);
+}
+
+#[test]
+fn a_method_comes_with_the_plugin_that_replaces_it_and_the_class_of_another_area() {
+    let parts = [
+        r#"reads urn/rinse/days: default "90""#,
+        r"In adminhtml the class is Lab\Urn\AdminTap, which inherits it",
+        "return 'filtered';",
+    ];
+    assert_holds(&explain("Tap::open"), &parts);
+}
+
+#[test]
+fn several_names_get_an_answer_each_and_a_wrong_one_spoils_none() {
+    let text = explain(r"Lab\Urn\Rinse; Rinse By Hand; Tap::opne; app/code/Lab/Urn/Hour.php:4-4");
+    let parts = ["runs for cron urn_rinse", "Lab_Urn::rinse", "Did you mean", "4\tpublic function"];
+    assert_holds(&text, &parts);
+    let answer = SERVER.json("explain", json!({"name": ["urn_rinse", "urn.rinses"]}));
+    assert_eq!(answer["results"][1]["answer"]["meanings"][0]["kind"], "column");
+    assert_holds(&SERVER.error("explain", json!({"name": "a;".repeat(9)})), &["at most 8"]);
+}
+
+#[test]
+fn the_start_of_a_message_means_that_message_and_not_a_shorter_one_in_it() {
+    let text = explain("We have too many urns to rinse today");
+    assert_holds(&text, &["Tap::refuse", "Please write to %1.", "reads urn/rinse/contact"]);
+    assert!(!text.contains("spill"), "{text}");
+}
+
+#[test]
+fn a_column_that_a_query_raises_is_written_there() {
+    let roles = SERVER.column("trace_data_flow", json!({"attributeKey": "urn.rinses"}), "role");
+    assert_eq!(roles[0], "write");
+}
+
+#[test]
+fn a_browser_event_comes_with_its_payload_and_its_handler() {
+    let text = SERVER.text("find_js", json!({"query": "lift-lid", "theme": "Hyva/default"}));
+    let parts = ["{high: true}", "this.high = event.detail.high;", "ifconfig urn/rinse/active"];
+    assert_holds(&text, &parts);
+}
+
+#[test]
+fn a_template_that_needs_requirejs_is_marked_only_under_hyva() {
+    for (tool, query) in [("find_template", "Lab_Urn::lid.phtml"), ("find_block", "urn.lid")] {
+        let is_marked = |theme: &str| {
+            SERVER.text(tool, json!({"query": query, "theme": theme})).contains("needs RequireJS")
+        };
+        assert!(is_marked("Hyva/default") && !is_marked("Teahouse/green"), "{tool}");
+    }
+}
+
+#[test]
+fn a_licence_is_left_out_of_a_file_s_text_but_not_of_a_range() {
+    let has_it = |args| SERVER.text("read", args).contains("Copyright");
+    assert!(!has_it(json!({"path": "Licensed.php"})));
+    assert!(has_it(json!({"path": "Licensed.php", "startLine": 1})));
+}
