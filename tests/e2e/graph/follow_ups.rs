@@ -22,7 +22,8 @@ fn a_job_comes_with_its_code_its_settings_and_what_schedules_it() {
         "Constants: BATCH = 250",
     ];
     assert_holds(&explain("urn_rinse"), &parts);
-    assert_holds(&explain("crontab/default/jobs/urn_rinse/schedule/cron_expr"), &parts[..1]);
+    let path = json!({"configPath": "crontab/default/jobs/urn_rinse/schedule/cron_expr"});
+    assert_holds(&SERVER.text("trace_config", path), &parts[..1]);
 }
 
 #[test]
@@ -48,8 +49,8 @@ fn several_names_get_an_answer_each_and_a_wrong_one_spoils_none() {
 #[test]
 fn the_start_of_a_message_means_that_message_and_not_a_shorter_one_in_it() {
     let text = explain("We have too many urns to rinse today");
-    assert_holds(&text, &["Tap::refuse", "Please write to %1.", "reads urn/rinse/contact"]);
-    assert!(!text.contains("spill"), "{text}");
+    assert_holds(&text, &["Please write to %1.", "Tap::refuse", "reads urn/rinse/contact"]);
+    assert!(!text.contains("spill") && !text.contains("How it is reached"), "{text}");
 }
 
 #[test]

@@ -75,6 +75,9 @@ impl Finder<'_> {
 
     /// `Password: word`, and the cells below or beside such a name in a table.
     pub(super) fn stated(&mut self, start: usize) -> bool {
+        // The name may have two words, as `API key` has.
+        let before = self.text[..start].strip_suffix(' ');
+        let start = before.map_or(start, |it| it.trim_end_matches(char::is_alphabetic).len());
         let (name, rest) = (&self.text[start..self.done], self.rest());
         let is_in_cell = rest.trim_start_matches(['*', '`', ' ']).starts_with('|');
         let mut rows = rest[..rest.floor_char_boundary(LONGEST_WORD)].lines().skip(1);

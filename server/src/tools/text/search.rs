@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use magesnap_format::FileRef;
-use magesnap_format::records::facts::SYMBOLS;
-use magesnap_format::records::file::FileKind;
+
+use magesnap_format::records::file::{FileKind, Language};
 use magesnap_format::records::place::{Lines, Place};
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -19,7 +19,7 @@ use magesnap_analysis::contents::known_modules;
 use magesnap_analysis::graph::methods;
 use magesnap_analysis::paths::{self, Patterns};
 use magesnap_analysis::settings::{self, SettingValues};
-use magesnap_analysis::{Error, Result, Shop, config, files};
+use magesnap_analysis::{Error, Result, Shop, Symbol, config, files, resolve};
 
 const LISTED_WIRING: usize = 2;
 const SNIPPET_CHARS: usize = 120;
@@ -136,9 +136,11 @@ impl Hit {
     fn new(shop: &Shop<'_>, file: FileRef<'_>, ranking: &Ranking<'_>) -> Result<Self> {
         let excerpt = ranking.excerpt(file)?;
         let (mut wiring, mut setting) = (Vec::new(), None);
-        if let Some(class) = file.facts(&SYMBOLS)?.types.first() {
-            let entries = config::entry_points(shop, &class.name)?;
-            let plugged = methods::plugin_declarations(shop, &class.name)?.into_iter();
+        let is_php = file.class.language == Language::Php && !file.class.development;
+        let declared = if is_php { resolve::symbols(shop, &file.path)? } else { Vec::new() };
+        if let [Symbol::Class(class)] = &declared[..] {
+            let entries = config::entry_points(shop, class)?;
+            let plugged = methods::plugin_declarations(shop, class)?.into_iter();
             let plugged = plugged.map(|it| format!("plugin of {}", it.owner));
             wiring.extend(entries.iter().map(labels::entry_point).chain(plugged).unique());
         } else if file.path.contains("/etc/adminhtml/system")

@@ -18,7 +18,8 @@ use crate::tools::wiring::di::find_plugin;
 
 /// With more plugins or sources than this, none is the likely next question.
 const FEW: usize = 2;
-const FRAMEWORK: &str = r"Magento\Framework\";
+/// What every controller or resolver is.
+const HANDLERS: [&str; 3] = ["ActionInterface", "AbstractAction", "ResolverInterface"];
 
 pub struct Asker<'a> {
     pub shop: &'a Call<'a>,
@@ -88,17 +89,14 @@ impl Asker<'_> {
         }
         let is_general = |it: &&ChainCall| {
             is_stock(&it.code)
-                && it.declared_for.starts_with(FRAMEWORK)
-                && !class.starts_with(FRAMEWORK)
-                && ["execute", "resolve"].contains(&method)
+                && it.declared_for != class
+                && HANDLERS.contains(&short_name(&it.declared_for))
         };
-        if let Some(all) =
-            calls.as_ref().filter(|it| self.is_brief && !it.is_empty() && it.iter().all(is_general))
+        if self.is_brief
+            && calls.as_ref().is_some_and(|it| !it.is_empty() && it.iter().all(is_general))
         {
-            let note = format!(
-                "Its only plugins are Magento's for every {}.",
-                short_name(&all[0].declared_for)
-            );
+            let note =
+                "Its only plugins are those that Magento has for every such class.".to_owned();
             return Ok(vec![Part::note(call.question, note)]);
         }
         let weighty =

@@ -84,7 +84,8 @@ pub fn find(shop: &Shop<'_>, class: &str, method: &str, is_brief: bool) -> Resul
     let says_more =
         |step: &Caller| step.leads_to != Some(0) || step.by.is_some() || !step.notes.is_empty();
     let is_of_use = steps[0].is_requested || steps[1..].iter().any(says_more);
-    Ok((is_of_use || is_brief).then_some(WaysIn { steps, is_partial, is_brief }))
+    let is_of_use = is_of_use || is_brief && (steps.len() > 1 || !steps[0].notes.is_empty());
+    Ok(is_of_use.then_some(WaysIn { steps, is_partial, is_brief }))
 }
 
 impl Caller {

@@ -103,7 +103,7 @@ fn write_drawing(drawing: &Drawing, declared: Option<&str>, out: &mut Text) {
     let Some(Remark { what, place }) = &drawing.template else {
         return out.line("no template, in the layout or the class");
     };
-    let is_told = out.has_cited(place);
+    let is_told = out.is_terse() && out.has_cited(place);
     out.fact_or_line(format_args!("template {what}"), Some(place).filter(|_| !is_told));
     match &drawing.template_file {
         Some(file) => out.fact("the file that wins", file),

@@ -112,11 +112,9 @@ impl Entry for DbTable {
                 )
             });
             out.list("foreign keys:", keys);
-            let unique = self
-                .indexes
-                .iter()
-                .filter(|it| matches!(it.kind, IndexKind::Primary | IndexKind::Unique));
-            out.list("keys:", unique.map(|it| format!("{} ({})", it.kind, it.columns.join(", "))));
+            let keys =
+                self.indexes.iter().map(|it| format!("{} ({})", it.kind, it.columns.join(", ")));
+            out.list("keys:", keys);
             let others = self.referenced_by.iter().map(|it| &it.table).unique().collect_vec();
             out.abridged_list("referenced by:", &others, COLUMNS_PER_LINE);
             return out.ineffective(&self.ineffective);
