@@ -22,3 +22,4 @@ pub mod service;
 pub mod token;
 pub mod tool;
 pub mod tools;
+mod workers;

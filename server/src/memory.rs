@@ -18,7 +18,7 @@ pub(crate) fn note_call(time: Duration) {
 
 /// Gives back what a heavy call has freed. That takes some milliseconds, so no call waits for it.
 pub(crate) fn release_if_due() {
-    if IS_DUE.load(Ordering::Relaxed) && crate::service::on_each_idle_thread(release) {
+    if IS_DUE.load(Ordering::Relaxed) && crate::workers::on_each_idle_thread(release) {
         IS_DUE.store(false, Ordering::Relaxed);
         release();
     }

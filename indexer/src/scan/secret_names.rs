@@ -50,6 +50,10 @@ pub static IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// Words with one small number among them, as in `b2b_token` and `Przelewy24Authorization`.
+static NUMBERED: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\A[A-Za-z_./-]+\d{1,2}[A-Za-z_./-]+\z"));
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sign {
     Sure,
@@ -101,9 +105,21 @@ pub fn is_credential(name: &str, value: &str) -> bool {
         Some(Sign::Sure) => HINTS.is_match(&last),
         _ => ["pass", "pwd"].contains(&&*last) && !is_own_word,
     };
+    let is_chosen_by_people = last.starts_with("pass") || ["pwd", "secret"].contains(&&*last);
+    let is_numbered_name = NUMBERED.is_match(value)
+        && (value.matches(['_', '/']).count() > 1 || HINTS.is_match(value) && !is_chosen_by_people);
     value.len() > 3
         && !IDENTIFIER.is_match(value)
+        && !is_numbered_name
         && (is_random(value) && HINTS.is_match(&last) || is_named())
+}
+
+/// The same in prose, where a password may also be words that are joined as in code.
+pub fn is_stated_credential(name: &str, value: &str) -> bool {
+    let is_password = words(name).last().is_some_and(|it| it.eq_ignore_ascii_case("password"));
+    let is_chosen =
+        value.contains(|c: char| c.is_numeric() || c == '-') && !value.contains(['/', '\\', '(']);
+    is_password && is_chosen || is_credential(name, value)
 }
 
 /// Whether what stands between two quotes in code is a sentence, is put together as the code runs,
@@ -113,7 +129,8 @@ pub fn is_no_literal(value: &str) -> bool {
         |(scheme, rest): (&str, &str)| rest.is_empty() || !["Bearer", "Basic"].contains(&scheme);
     let value = value.split_once(' ').filter(|it| !is_sentence(*it)).map_or(value, |it| it.1);
     let is_variable = value.strip_prefix('$').is_some_and(|it| it.starts_with(char::is_lowercase));
+    let is_base64 = value.starts_with('+') && !value.ends_with('+') && is_random(value);
     is_variable
-        || value.starts_with(['.', '+', ',', ')', ';'])
+        || value.starts_with(['.', '+', ',', ')', ';']) && !is_base64
         || [" ", "${", "{$", "{{", "<?"].iter().any(|it| value.contains(it))
 }

@@ -87,7 +87,7 @@ pub fn ensure_class_is_found(
             .refuse(format!("a model finds {collection} by the name of {resource}; rename that"));
     }
     let new = &name_of(old)?;
-    if name_of(module_of(old))? != module_of(new) {
+    if module_of_block(old).map(&name_of).transpose()?.as_deref() != module_of_block(new) {
         ensure_no_template_is_lost(shop, old)?;
     }
     match [old, new].map(place_in_setup) {
@@ -99,9 +99,9 @@ pub fn ensure_class_is_found(
     }
 }
 
-/// The namespace of its module.
-pub fn module_of(class: &str) -> &str {
-    class.match_indices('\\').nth(1).map_or(class, |(end, _)| &class[..end])
+/// Mirrors `AbstractBlock::extractModuleName`.
+fn module_of_block(class: &str) -> Option<&str> {
+    Some(class.split_once(r"\Block\")?.0)
 }
 
 /// A block looks for a template without a module in the module of its class.

@@ -76,16 +76,20 @@ pub fn doubts(draft: &Draft<'_>, on_disk: &[String]) -> Result<Vec<Doubt>> {
         Ok(spans.iter().map(|span| line_at(&text, *span)).unique().map(doubt).collect_vec())
     })?;
 
-    let unindexed = |path: &String| {
+    let unseen = |path: &String| {
         let file = draft.checkout.options.root.join(path);
-        let is_read = !draft.traces.is_empty() && snapshot.file(path).ok()?.is_none();
+        let stored = snapshot.file(path).ok()?;
+        let has_stars = |file: FileRef<'_>| file.class.own && file.masked && file.masks.is_some();
+        let is_read = !draft.traces.is_empty() && stored.is_none_or(has_stars);
         let is_small =
             is_read && file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_BYTES);
         let bytes = is_small.then(|| fs::read(&file))?.ok()?;
         let text = decode(&bytes).ok()?;
         let doubt = |span| Doubt { place: Place::new(path, line_at(&text, span)), code: None };
-        Some(traces(&text).into_iter().map(doubt).collect_vec())
+        let stored = stored.map(FileRef::text).transpose().ok()?.unwrap_or_default();
+        let is_hidden = |span: &Span| stored.get(span.range()) != text.get(span.range());
+        Some(traces(&text).into_iter().filter(is_hidden).map(doubt).collect_vec())
     };
-    doubts.par_extend(on_disk.par_iter().filter_map(unindexed).flatten());
+    doubts.par_extend(on_disk.par_iter().filter_map(unseen).flatten());
     Ok(doubts.into_iter().sorted().dedup().collect())
 }

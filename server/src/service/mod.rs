@@ -4,7 +4,6 @@ mod gaps;
 mod patches;
 mod reply;
 mod staleness;
-mod workers;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -14,12 +13,11 @@ use magesnap_analysis::{Deadline, Result};
 use serde_json::Value;
 
 pub use self::reply::Reply;
-pub(crate) use self::workers::on_each_idle_thread;
 use crate::answer::clip;
-use crate::memory;
 use crate::mount::{self, Mount, Served};
 use crate::options::{Options, ToolSet};
 use crate::tool::{Arguments, Call, Format, Parameter, Tool};
+use crate::{memory, workers};
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(30);
 

@@ -47,6 +47,18 @@ fn several_names_get_an_answer_each_and_a_wrong_one_spoils_none() {
 }
 
 #[test]
+fn an_error_with_a_semicolon_of_its_own_stays_whole() {
+    for error in [
+        r"ReflectionException: Class &quot;Lab\Urn\Missing&quot; does not exist",
+        r#"Class "Lab\Urn\Missing" does not exist {"agent":"Browser (X11; Linux)"}"#,
+        r#"Parse error: unexpected token ";" in app/code/Lab/Urn/Hour.php on line 4"#,
+        "SQLSTATE[42000]: You have an error in your SQL syntax; check the manual, query was: SELECT * FROM urn",
+    ] {
+        assert!(SERVER.json("explain", json!({ "name": error }))["meanings"].is_array(), "{error}");
+    }
+}
+
+#[test]
 fn the_start_of_a_message_means_that_message_and_not_a_shorter_one_in_it() {
     let text = explain("We have too many urns to rinse today");
     assert_holds(&text, &["Please write to %1.", "Tap::refuse", "reads urn/rinse/contact"]);

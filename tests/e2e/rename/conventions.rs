@@ -2,7 +2,7 @@
 
 use super::{refused, renamed};
 use crate::support::sketch::draw;
-use crate::support::{Shop, club};
+use crate::support::{Shop, assert_holds, club};
 
 const SKETCH: &str = r#"
 --- vendor/magento/framework/Model/ResourceModel/AbstractResource.php
@@ -62,6 +62,7 @@ fn what_would_not_be_found_again_is_refused() {
             [r"Teahouse\Club\Setup\Recurring", "Always", "setup runs"],
             [r"Teahouse\Club\Setup\Patch\Data\", "Rows", "setup runs"],
             [r"Teahouse\Club\Block\Badge", r"Teahouse\Loyalty\Block\Badge", "is looked for in"],
+            [r"Teahouse\Club\Block\Badge", r"Teahouse\Club\Ui\Badge", "is looked for in"],
             ["Colours::toOptionArray", "options", "source model"],
             ["Colours::$data", "values", "gives `data` by name"],
         ],
@@ -84,4 +85,16 @@ fn what_php_would_read_otherwise_is_refused() {
             ["Jar::$size", "width", "by their names"],
         ],
     );
+}
+
+#[test]
+fn a_path_into_a_moved_folder_and_a_name_under_stars_are_listed() {
+    let shop = shop();
+    let starter = "<?php\nrequire __DIR__ . '/Text/Ruler.php';\n$password = 'ClubSmallCard';\n";
+    shop.write("app/code/Teahouse/Club/start.php", starter);
+    let moved = shop.run(&["rename", r"Teahouse\Club\Text\", r"Teahouse\Club\Words\"]).succeeds();
+    assert_holds(&moved.err, &["Club/start.php:2"]);
+    let starred = shop.run(&["rename", "ClubSmallCard", "ClubTinyCard"]).succeeds();
+    assert_holds(&starred.err, &["Club/start.php:3"]);
+    assert!(!starred.err.contains("password = 'Club"), "{}", starred.err);
 }

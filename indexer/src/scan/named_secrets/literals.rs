@@ -8,13 +8,18 @@ use regex::Regex;
 
 use super::{Finder, LONGEST_WORD};
 use crate::scan::dialect::Dialect;
-use crate::scan::secret_names::{IDENTIFIER, Sign, is_credential, is_no_literal, is_random};
+use crate::scan::secret_names::{
+    IDENTIFIER, Sign, is_credential, is_no_literal, is_random, is_stated_credential,
+};
 use crate::scan::text::{regex, span_in};
 
 /// From the name of an element, or from its attribute `name`, to its text.
 static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
     regex(r#"\A["']?(?:\s+[\w:]+="[^"<>]*")*>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*?))\s*</"#)
 });
+/// The types of an argument whose text names a class or a constant.
+static NAMING: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"xsi:type="(?:object|const|init_parameter)""#));
 /// From a name in Markdown to the one word that ends its line or cell, or to a word in backticks.
 static STATED: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?mR)\A[*`]*(?::| is:?|[ \t]*\|)[* \t]+(?:`([^`\s]+)`|([^\s`|]+?)[*.]*[ \t]*(?:\||$))")
@@ -66,7 +71,9 @@ impl Finder<'_> {
         let found =
             (self.has_elements && is_named).then(|| ELEMENT.captures(self.rest())).flatten();
         let Some(value) = found.and_then(|it| it.get(1).or(it.get(2))) else { return false };
-        if !name.eq_ignore_ascii_case("key") || is_random(value.as_str()) {
+        let tag = &self.text[before.rfind('<').unwrap_or(0)..self.done + value.start()];
+        let is_vague = name.eq_ignore_ascii_case("key") && !is_random(value.as_str());
+        if !is_vague && !NAMING.is_match(tag) {
             self.keep_literal(name, self.done + value.start()..self.done + value.end());
         }
         self.done += value.end();
@@ -81,25 +88,26 @@ impl Finder<'_> {
         let (name, rest) = (&self.text[start..self.done], self.rest());
         let is_in_cell = rest.trim_start_matches(['*', '`', ' ']).starts_with('|');
         let mut rows = rest[..rest.floor_char_boundary(LONGEST_WORD)].lines().skip(1);
-        let is_heading = is_in_cell
-            && rows.next().is_some_and(|it| {
-                it.contains("--") && it.trim_matches(['|', '-', ':', ' ']).is_empty()
-            });
+        let is_rule =
+            |row: &str| row.contains("--") && row.trim_matches(['|', '-', ':', ' ']).is_empty();
+        let is_heading = is_in_cell && rows.next().is_some_and(is_rule);
         if !is_heading {
             let found = STATED.captures(rest).and_then(|it| it.get(1).or(it.get(2)));
             let is_sentence =
                 |value: &str| rest.starts_with(" is") && value.chars().all(char::is_alphabetic);
-            let found =
-                found.filter(|it| !is_sentence(it.as_str()) && is_credential(name, it.as_str()));
+            let found = found
+                .filter(|it| !is_sentence(it.as_str()) && is_stated_credential(name, it.as_str()));
             return found.is_some_and(|it| {
                 self.keep_literal(name, self.done + it.start()..self.done + it.end())
             });
         }
         let column =
             self.text[..start].rsplit('\n').next().unwrap_or_default().matches('|').count();
-        for row in rest.lines().skip(2).take_while(|row| row.contains('|')) {
+        for row in rest.lines().skip(2).take_while(|row| row.contains('|') && !is_rule(row)) {
             let cell = row.split('|').nth(column).unwrap_or_default().trim_matches([' ', '`', '*']);
-            if let Some(span) = span_in(self.text, cell).filter(|_| is_credential(name, cell)) {
+            if let Some(span) =
+                span_in(self.text, cell).filter(|_| is_stated_credential(name, cell))
+            {
                 self.keep_literal(name, span.range());
             }
         }

@@ -28,7 +28,7 @@ static ASSIGNS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 /// The same for the first of two arguments, as in `getenv("DB_PASSWORD", "default")`.
-static NEXT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A["'],[ \t]*"#));
+static NEXT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A["'],\s*"#));
 /// What a formatter puts before a long string.
 static WRAPPED: LazyLock<Regex> = LazyLock::new(|| regex(r#"\A(\(?\r?\n[ \t]*)["'`]"#));
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,7 +83,8 @@ impl<'t> Finder<'t> {
             return;
         }
         let is_listed_option = name.starts_with("--") && before.ends_with(['"', '\'']);
-        let is_argument = is_listed_option || before.ends_with("(\"") || before.ends_with("('");
+        let is_argument = is_listed_option
+            || before.strip_suffix(['"', '\'']).is_some_and(|it| it.trim_end().ends_with('('));
         let separator =
             ASSIGNS.find(rest).or_else(|| NEXT_ARGUMENT.find(rest).filter(|_| is_argument));
         let lead = before.trim_end_matches([' ', '\t', '-', '"', '\'']);

@@ -23,7 +23,9 @@ final class Preloader
     public static function loadNoted(): void
     {
         foreach (@file(Folder::LOADED, FILE_IGNORE_NEW_LINES) ?: [] as $class) {
-            class_exists($class);
+            if (!class_exists($class, false)) {
+                spl_autoload_call($class);
+            }
         }
         Folder::remove(Folder::LOADED);
     }

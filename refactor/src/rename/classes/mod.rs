@@ -67,6 +67,8 @@ pub fn rename_namespace(draft: &mut Draft<'_>, old: &str, new: &str) -> Result<(
     }
     let mapping = Mapping { namespaces: vec![(old.into(), new.into())], ..Mapping::default() };
     let declared = follow(draft, &mapping)?;
+    let folder = regex::escape(short_name(old));
+    draft.traces.push(pattern(&format!(r#"[/'"]({folder})/[\w./-]*\.\w+['"]"#)));
     places::move_namespace(draft, old, new, &declared)
 }
 

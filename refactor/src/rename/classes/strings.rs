@@ -9,7 +9,6 @@ use magesnap_indexer::scan::php::{TokenKind, Tokens};
 
 use super::mapping::{namespace_of, written_like};
 use super::php::Name;
-use crate::rename::conventions::module_of;
 use crate::rename::draft::{Draft, matches, pattern};
 use crate::rename::source::{interpolates, is_php};
 use crate::{Cause, Result};
@@ -43,7 +42,7 @@ pub fn respell<'a>(
 /// Lists where PHP joins a name from a start of `old`, a class or a namespace, and more.
 pub fn doubt_joined(draft: &mut Draft<'_>, old: &str) -> Result<()> {
     let (snapshot, lower) = (draft.shop.snapshot, old.to_lowercase());
-    let module = module_of(old);
+    let module = old.match_indices('\\').nth(1).map_or(old, |(end, _)| &old[..end]);
     let starts_old = |name: &str| lower.starts_with(&name.to_lowercase());
     let mut read = Vec::new();
     for index in [Index::Class, Index::Spelled] {

@@ -24,6 +24,8 @@ use magesnap_analysis::{Error, Result, diagnosis};
 /// A word may be a table, an indexer and an event at once. Later kinds are only named.
 const MAX_PARTS: usize = 5;
 const MAX_NAMES: usize = 8;
+/// In words. What is longer and has a colon is a line of a log.
+const LONGEST_LABEL: usize = 6;
 /// An answer of more parts is a first look at each, unless a method's body would be cut for it.
 const MAX_WHOLE_PARTS: usize = 2;
 
@@ -78,6 +80,7 @@ fn run(shop: &Call<'_>, args: Args) -> Result<Explanations> {
     let names = spellings::listed(&args.name);
     // A line of a log or a message may have a semicolon of its own.
     let is_one = names.len() < 2
+        || names[0].contains(": ") && names[0].split(' ').count() > LONGEST_LABEL
         || names.iter().all(|it| it.contains(' '))
             && (args.name.contains(": ") && diagnosis::recognises(&args.name)
                 || guess::is_phrase(shop, &args.name)?);

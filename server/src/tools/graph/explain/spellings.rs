@@ -13,12 +13,23 @@ pub fn plain(given: &str) -> &str {
     text.trim_start_matches("php ").strip_prefix("bin/magento ").unwrap_or(text)
 }
 
+/// Those that `htmlspecialchars` writes.
+const ENTITIES: [&str; 5] = ["amp", "quot", "#039", "lt", "gt"];
+
 /// The names of a list. Commas part them only if none has a space, which a message would.
 pub fn listed(text: &str) -> Vec<&str> {
     let split = |mark| text.split(mark).map(str::trim).filter(|it| !it.is_empty()).collect_vec();
     let is_code = |name: &&str| !name.contains(' ') && !name.starts_with(char::is_numeric);
+    // A semicolon may end an entity, or stand in a quotation or in brackets.
+    let is_cut = |part: &&str| {
+        let count = |mark| part.matches(mark).count();
+        count('"') % 2 == 1
+            || count('(') != count(')')
+            || part.rsplit_once('&').is_some_and(|(_, it)| ENTITIES.contains(&it))
+    };
     match split(';') {
         _ if text.trim().contains('\n') => vec![text],
+        names if names.len() > 1 && names.iter().any(is_cut) => vec![text],
         names if names.len() > 1 => names,
         _ => Some(split(',')).filter(|it| it.iter().all(is_code)).unwrap_or_else(|| vec![text]),
     }

@@ -15,7 +15,7 @@ const MAX_EXTRA_THREADS: usize = 4;
 
 static IDLE: Mutex<Option<ThreadPool>> = Mutex::new(None);
 
-pub(super) fn run<T: Send>(call: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub(crate) fn run<T: Send>(call: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let Ok(mut idle) = IDLE.try_lock() else {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         return start_pool(cores.min(MAX_EXTRA_THREADS))?.install(call);
