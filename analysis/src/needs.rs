@@ -21,7 +21,7 @@ const GETTER_LINES: u32 = 10;
 #[derive(Default)]
 pub struct Needs {
     pub settings: Vec<Read>,
-    /// Each as the code writes it, with its value, unless its name or a setting tells that.
+    /// Each with its value, unless its name or a setting tells that. Namesakes have their classes.
     pub constants: Vec<(String, String)>,
 }
 
@@ -51,8 +51,8 @@ impl Needs {
         let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         for value in body.mentions.iter().map(|it| it.value).unique() {
             let Value::Constant(owner, name) = &code[value] else { continue };
-            let constant = context.class(*owner).map(|it| shop.types.constant(it, name));
-            let value = match constant.transpose()?.flatten() {
+            let Some(owner) = context.class(*owner) else { continue };
+            let value = match shop.types.constant(owner, name)? {
                 Some(Expression::String(text)) => {
                     let is_told = letters(name).ends_with(&letters(&text))
                         || settings.iter().any(|it| it.setting.path.contains(&text));
@@ -61,9 +61,14 @@ impl Needs {
                 Some(Expression::Bool(value)) => Some(value.to_string()),
                 other => other.and_then(|it| it.to_text()),
             };
-            constants.extend(value.map(|value| (name.clone(), value)));
+            constants.extend(value.map(|value| (owner, name, value)));
         }
-        Ok(Self { settings, constants })
+        let namesakes = constants.iter().counts_by(|(_, name, _)| *name);
+        let named = constants.into_iter().map(|(owner, name, value)| match namesakes[name] {
+            1 => (name.clone(), value),
+            _ => (format!("{}::{name}", short_name(owner)), value),
+        });
+        Ok(Self { settings, constants: named.collect() })
     }
 }
 

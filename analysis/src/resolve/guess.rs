@@ -92,7 +92,9 @@ fn label(shop: &Shop<'_>, text: &str) -> Recognised {
         let fields = shop.snapshot.scan(&SETTINGS, "")?.into_iter().flat_map(|it| it.fields);
         Ok(Labels(fields.filter_map(|field| field.label).collect()))
     })?;
-    when(labels.0.iter().any(|label| label.eq_ignore_ascii_case(last_label(text))), text)
+    // People leave out the unit of "Lifetime (minutes)".
+    let mut forms = labels.0.iter().flat_map(|it| it.split(" (").take(1).chain([it.as_str()]));
+    when(forms.any(|label| label.eq_ignore_ascii_case(last_label(text))), text)
 }
 
 fn title(shop: &Shop<'_>, text: &str) -> Recognised {

@@ -29,7 +29,7 @@ fn a_job_comes_with_its_code_its_settings_and_what_schedules_it() {
 #[test]
 fn a_method_comes_with_the_plugin_that_replaces_it_and_the_class_of_another_area() {
     let parts = [
-        r#"reads urn/rinse/days: default "90""#,
+        r#"reads urn/rinse/days (Keep Rinsed Urns (days)): default "90""#,
         r"In adminhtml the class is Lab\Urn\AdminTap, which inherits it",
         "return 'filtered';",
     ];
@@ -44,6 +44,16 @@ fn several_names_get_an_answer_each_and_a_wrong_one_spoils_none() {
     let answer = SERVER.json("explain", json!({"name": ["urn_rinse", "urn.rinses"]}));
     assert_eq!(answer["results"][1]["answer"]["meanings"][0]["kind"], "column");
     assert_holds(&SERVER.error("explain", json!({"name": "a;".repeat(9)})), &["at most 8"]);
+}
+
+#[test]
+fn a_plugin_names_its_areas_namesakes_their_classes_and_a_label_needs_no_unit() {
+    let parts = [
+        "Constants: Meter::BATCH = 3, Rinse::BATCH = 250",
+        r"a plugin on Lab\Urn\Tap::spill in adminhtml and graphql",
+        "urn/rinse/days (Keep Rinsed Urns (days))",
+    ];
+    assert_holds(&explain("Meter::afterSpill; Keep Rinsed Urns"), &parts);
 }
 
 #[test]

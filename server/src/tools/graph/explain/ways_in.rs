@@ -151,7 +151,18 @@ fn wiring(shop: &Shop<'_>, visit: &Visit) -> Result<Vec<String>> {
         notes.push(format!("its body never runs, since {} does not proceed", call.plugin.class));
     }
     let wrapped = methods::wrapped_by(shop, class, name)?;
-    notes.extend(wrapped.iter().map(|target| format!("a plugin on {target}")));
+    if !wrapped.is_empty() {
+        let declared = methods::plugin_declarations(shop, class)?;
+        for target in wrapped {
+            let owner = target.split_once("::").map(|(owner, _)| owner);
+            let own = declared.iter().filter(|it| Some(&*it.owner) == owner);
+            let areas = own.map(|it| it.area).unique().collect_vec();
+            notes.push(match areas.contains(&Area::Global) {
+                true => format!("a plugin on {target}"),
+                false => format!("a plugin on {target} in {}", areas.iter().join(" and ")),
+            });
+        }
+    }
     let names =
         abridged(visit.entry_points.iter().map(labels::entry_point).unique(), LISTED_ENTRY_POINTS);
     notes.extend((!names.is_empty()).then(|| format!("runs for {names}")));
