@@ -81,6 +81,25 @@ fn an_edit_of_a_model_s_body_relinks_dispatches_only_if_it_can_name_an_event() {
     assert!(relinks("$this->prefix = 'silver';"));
 }
 
+#[test]
+fn namesakes_that_stop_sharing_a_line_are_linked_again() {
+    let shop = Shop::new();
+    let twin = |condition: &str, value: &str| {
+        format!(
+            r"if ({condition}(\Kettle\Checkout\Model\Cart::class)) {{ class Twin {{ const V = '{value}'; }} }}"
+        )
+    };
+    let twins = [twin("!class_exists", "one"), twin("class_exists", "two")];
+    let argument = r#"<argument name="kind" xsi:type="const">Acme\Twins\Twin::V</argument>"#;
+    let di = format!(r#"<type name="Acme\Twins\Twin"><arguments>{argument}</arguments></type>"#);
+    shop.add_module("Acme_Twins", &[("etc/di.xml", &crate::support::config(&di))]);
+    for gap in [" ", "\n"] {
+        let text = format!(r"<?php namespace Acme\Twins; {}", twins.join(gap));
+        shop.write("app/code/Acme/Twins/Twin.php", text).index();
+        assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(&shop, &["--no-vectors"]));
+    }
+}
+
 /// The tables of so many classes are stored in parts.
 #[test]
 fn an_update_writes_only_the_parts_of_a_large_table_that_differ() {
