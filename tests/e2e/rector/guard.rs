@@ -274,7 +274,7 @@ fn a_look_through_the_tool_holds_back_what_a_write_does() {
     let shop = shop(&format!(
         r#"{PLAIN}
 --- Lab_Kit/Plugin/Mute.php
-class Mute
+final class Mute
 {{
     public function aroundName($subject, callable $proceed)
     {{
