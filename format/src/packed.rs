@@ -63,7 +63,7 @@ pub(crate) fn read<V: Record + Default>(blob: &Blob, table: &Table<V>, number: u
     let frame = run.piece(1 + stretch).ok_or_else(missing)?;
     let first = offsets.first_from(stretch * STRETCH).ok_or_else(missing)?;
     UNPACKER.with_borrow_mut(|unpacker| {
-        let rows = unpacker.unpack(frame, &[]).map_err(|cause| table.unreadable(cause))?;
+        let rows = unpacker.stretch(frame).map_err(|cause| table.unreadable(cause))?;
         let row = rows.get(row.start.wrapping_sub(first)..row.end.wrapping_sub(first));
         table.decode(row.ok_or_else(missing)?)
     })
@@ -74,32 +74,39 @@ fn read_format_1<V: Record + Default>(blob: &Blob, table: &Table<V>, number: u32
         return Ok(V::default());
     };
     let sample = blob.bytes(&SAMPLES, table.name)?.unwrap_or_default();
-    let mut unpacker = Unpacker::default();
-    table.decode(unpacker.unpack(frame, sample).map_err(|cause| table.unreadable(cause))?)
+    UNPACKER.with_borrow_mut(|unpacker| {
+        table.decode(unpacker.unpack(frame, sample).map_err(|cause| table.unreadable(cause))?)
+    })
 }
 
 fn as_bytes<V>(table: &Table<V>) -> Table<[u8]> {
     Table::new(table.role, table.name)
 }
 
-/// Keeps its last frame, since a reader of many files asks for their rows in order.
 #[derive(Default)]
 struct Unpacker {
     context: DCtx<'static>,
+    /// The stretch that `rows` is of, if it is of one.
     frame: Vec<u8>,
     rows: Vec<u8>,
 }
 
 impl Unpacker {
-    fn unpack(&mut self, frame: &[u8], dictionary: &[u8]) -> Result<&[u8], String> {
+    /// Keeps the last, since a reader of many files asks for their rows in order.
+    fn stretch(&mut self, frame: &[u8]) -> Result<&[u8], String> {
         if self.frame != frame {
-            let size = zstd_safe::get_frame_content_size(frame).ok().flatten().unwrap_or(0);
-            (self.frame, self.rows) = Default::default();
-            self.rows.try_reserve_exact(size as usize).map_err(|cause| cause.to_string())?;
-            let unpacked = self.context.decompress_using_dict(&mut self.rows, frame, dictionary);
-            unpacked.map_err(zstd_safe::get_error_name)?;
+            self.unpack(frame, &[])?;
             self.frame = frame.to_owned();
         }
+        Ok(&self.rows)
+    }
+
+    fn unpack(&mut self, frame: &[u8], dictionary: &[u8]) -> Result<&[u8], String> {
+        let size = zstd_safe::get_frame_content_size(frame).ok().flatten().unwrap_or(0);
+        (self.frame, self.rows) = Default::default();
+        self.rows.try_reserve_exact(size as usize).map_err(|cause| cause.to_string())?;
+        let unpacked = self.context.decompress_using_dict(&mut self.rows, frame, dictionary);
+        unpacked.map_err(zstd_safe::get_error_name)?;
         Ok(&self.rows)
     }
 }

@@ -29,8 +29,8 @@ pub fn is_written_at(site: Site<'_>) -> bool {
 }
 
 /// The fields whose backend model writes `path`, as that of a frequency writes a job's schedule.
-pub fn saved_with(shop: &Shop<'_>, path: &str) -> Result<Vec<Remark>> {
-    let uses = Uses::find(shop, path)?;
+/// `uses` are those of the path.
+pub fn saved_with(shop: &Shop<'_>, path: &str, uses: &Uses<'_>) -> Result<Vec<Remark>> {
     let writers = uses.sites().filter(|site| is_written_at(*site));
     let classes = writers.filter_map(|site| site.code.class_of(site.body)).collect_vec();
     if classes.is_empty() {

@@ -33,20 +33,6 @@ impl Blob {
         self.raw(table.name, key.as_ref())
     }
 
-    /// The values whose keys start with `prefix`, in the order of the keys.
-    pub fn scan<V: Record>(&self, table: &Table<V>, prefix: impl AsRef<[u8]>) -> Result<Vec<V>> {
-        self.rows(table, prefix)?.into_iter().map(|(_, bytes)| table.decode(bytes)).collect()
-    }
-
-    /// All keys, in order. The rare key that was too long to store whole is left out.
-    pub fn keys<V: ?Sized>(&self, table: &Table<V>) -> Result<Vec<&str>> {
-        Ok(self
-            .rows(table, "")?
-            .into_iter()
-            .filter_map(|(key, _)| str::from_utf8(key).ok())
-            .collect())
-    }
-
     /// The undecoded rows whose keys start with `prefix`.
     pub fn rows<V: ?Sized>(
         &self,

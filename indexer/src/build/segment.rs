@@ -6,8 +6,9 @@ use anyhow::Result;
 use magesnap_format::manifest::SegmentEntry;
 use magesnap_format::records::facts::Facts;
 use magesnap_format::records::file::{Diagnostic, File, FileClass, Language};
+use magesnap_format::records::hierarchy::TypeHead;
 use magesnap_format::records::measure::{MEASURES, Measure};
-use magesnap_format::{Role, Segment, Tables, listing_tables, name_index, text};
+use magesnap_format::{Role, Segment, Tables, listing_tables, name_index, text, type_heads};
 use rayon::prelude::*;
 
 use super::hashed::HashedFile;
@@ -175,10 +176,8 @@ fn facts_tables(documents: &[Document<'_>]) -> Tables {
     let facts: Vec<&Facts> = documents.iter().map(|document| document.facts).collect();
     Facts::write(&facts, &mut tables);
     tables.put_only(&MEASURES, &facts.iter().copied().map(Measure::new).collect());
-    let heads = documents.iter().flat_map(|it| {
-        magesnap_format::records::hierarchy::TypeHead::all(it.file, &it.facts.symbols)
-    });
-    magesnap_format::type_heads::write(&mut tables, &Vec::from_iter(heads));
+    let heads = documents.iter().flat_map(|it| TypeHead::all(it.file, &it.facts.symbols));
+    type_heads::write(&mut tables, &Vec::from_iter(heads));
     let names = facts.par_iter().zip(0..facts.len() as u32).flat_map_iter(|(facts, number)| {
         facts.names().map(move |(index, name)| (index.key(name), number))
     });

@@ -111,12 +111,16 @@ impl ViewId {
     }
 
     /// A template as a block of `class` names it. Without a module it is looked for in the class's
-    /// own, which `AbstractBlock::extractModuleName` takes from what stands before `\Block\`.
+    /// own.
     pub fn of_block_template(template: &str, class: &str) -> Self {
         let id = Self::parse(ViewKind::Template, template);
-        let namespace = class.trim_start_matches('\\').split_once(r"\Block\");
-        let module = id.module.or_else(|| Some(namespace?.0.replace('\\', "_")));
+        let module = id.module.or_else(|| Some(Self::module_of_block(class)?.replace('\\', "_")));
         Self { module, ..id }
+    }
+
+    /// As a namespace. `AbstractBlock::extractModuleName` takes what stands before `\Block\`.
+    pub fn module_of_block(class: &str) -> Option<&str> {
+        Some(class.trim_start_matches('\\').split_once(r"\Block\")?.0)
     }
 
     /// Where a theme overrides it, relative to the theme's folder.

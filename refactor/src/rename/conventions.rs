@@ -4,6 +4,7 @@ use magesnap_analysis::references::references_among;
 use magesnap_analysis::{ClassName, Shop, Symbol};
 use magesnap_format::FileRef;
 use magesnap_format::records::file::Language;
+use magesnap_lookup::design::ViewId;
 
 use super::draft::{line_at, matches, pattern};
 use crate::{Cause, Result};
@@ -87,7 +88,8 @@ pub fn ensure_class_is_found(
             .refuse(format!("a model finds {collection} by the name of {resource}; rename that"));
     }
     let new = &name_of(old)?;
-    if module_of_block(old).map(&name_of).transpose()?.as_deref() != module_of_block(new) {
+    let module = ViewId::module_of_block(old).map(&name_of).transpose()?;
+    if module.as_deref() != ViewId::module_of_block(new) {
         ensure_no_template_is_lost(shop, old)?;
     }
     match [old, new].map(place_in_setup) {
@@ -97,11 +99,6 @@ pub fn ensure_class_is_found(
             was.or(is).unwrap_or_default()
         )),
     }
-}
-
-/// Mirrors `AbstractBlock::extractModuleName`.
-fn module_of_block(class: &str) -> Option<&str> {
-    Some(class.split_once(r"\Block\")?.0)
 }
 
 /// A block looks for a template without a module in the module of its class.

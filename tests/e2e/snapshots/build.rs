@@ -43,6 +43,14 @@ fn an_edit_inside_a_class_relinks_only_what_looked_at_it() {
     assert!(!log.contains("linked types") && !log.contains("linked layout"), "{log}");
 }
 
+/// Updates the snapshot, which must equal a full build, and tells whether the stage ran.
+#[track_caller]
+fn update_links(shop: &Shop, stage: &str) -> bool {
+    let log = shop.run(&["index", "--no-vectors", "--log-level", "debug"]).succeeds().err;
+    assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(shop, &["--no-vectors"]));
+    log.contains(&format!("linked {stage} "))
+}
+
 #[test]
 fn an_edit_of_a_body_relinks_di_only_if_it_changes_what_di_knows() {
     let shop = Shop::new();
@@ -51,9 +59,7 @@ fn an_edit_of_a_body_relinks_di_only_if_it_changes_what_di_knows() {
         let class = "namespace Teahouse\\Loyalty\\Plugin; class FreeShipping";
         let method = "public function aroundCollectRates($subject, $proceed)";
         shop.write(plugin, format!("<?php {class} {{ {method} {{ {body} }} }}"));
-        let log = shop.run(&["index", "--no-vectors", "--log-level", "debug"]).succeeds().err;
-        assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(&shop, &["--no-vectors"]));
-        log.contains("linked di ")
+        update_links(&shop, "di")
     };
     assert!(relinks_di("return $proceed();"));
     assert!(!relinks_di("$subject->log();\nreturn $proceed();"));
@@ -71,9 +77,7 @@ fn an_edit_of_a_model_s_body_relinks_dispatches_only_if_it_can_name_an_event() {
     write("Base", &format!("{{ protected $prefix = 'base'; {save} }}"));
     let relinks = |body: &str| {
         write("Tier", &format!("extends Base {{ function rename() {{ {body} }} }}"));
-        let log = shop.run(&["index", "--no-vectors", "--log-level", "debug"]).succeeds().err;
-        assert_eq!(manifest(&shop.snapshot), manifest_of_a_full_build(&shop, &["--no-vectors"]));
-        log.contains("linked dispatches ")
+        update_links(&shop, "dispatches")
     };
     assert!(relinks("$this->log();"));
     assert!(!relinks("$this->log();\n$this->flush();"));

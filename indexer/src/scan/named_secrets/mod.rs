@@ -48,7 +48,6 @@ pub fn find(path: &str, dialect: Dialect, text: &str) -> Vec<Range<usize>> {
     let mut finder = Finder {
         text,
         dialect,
-        is_code: dialect != Dialect::Settings,
         has_elements: dialect == Dialect::Settings || path.ends_with(".xml"),
         done: 0,
         listed: 0,
@@ -65,7 +64,6 @@ pub fn find(path: &str, dialect: Dialect, text: &str) -> Vec<Range<usize>> {
 struct Finder<'t> {
     text: &'t str,
     dialect: Dialect,
-    is_code: bool,
     has_elements: bool,
     /// The end of the last list in code, whose names are still read one by one.
     listed: usize,
@@ -94,20 +92,21 @@ impl<'t> Finder<'t> {
             let is_in_string = self.dialect == Dialect::Prose
                 || name.starts_with("--")
                 || before.ends_with(['"', '\'', ';', '&', '?']);
-            if self.is_code && is_in_string && separator.as_str() == "=" && self.bare(name, sign) {
+            if self.is_code() && is_in_string && separator.as_str() == "=" && self.bare(name, sign)
+            {
                 return;
             }
-            if self.is_code && sign == Sign::Sure {
+            if self.is_code() && sign == Sign::Sure {
                 self.list(name);
             }
             // Below a key of YAML is a block, and below a signature in Python its docstring.
-            if (self.is_code || !starts_line) && !rest.starts_with(')') {
+            if (self.is_code() || !starts_line) && !rest.starts_with(')') {
                 self.done += WRAPPED.captures(self.rest()).map_or(0, |found| found[1].len());
             }
             // A bare `key`, or any in code, is more often that of a cache or a list.
             let is_vague = name.eq_ignore_ascii_case("key")
-                || self.is_code && sign == Sign::Doubtful && !["pass", "pwd"].contains(&name);
-            if is_vague && !is_random(self.word()) || self.quoted(name) || self.is_code {
+                || self.is_code() && sign == Sign::Doubtful && !["pass", "pwd"].contains(&name);
+            if is_vague && !is_random(self.word()) || self.quoted(name) || self.is_code() {
                 return;
             }
             match self.word() {
@@ -124,7 +123,7 @@ impl<'t> Finder<'t> {
                 word if name.starts_with('-') || is_harmless(word) => self.take(word.len()),
                 _ => self.take_until(&['\r', '\n']),
             }
-        } else if self.is_code {
+        } else if self.is_code() {
             let is_setter = name.starts_with("set") || name.contains(".set") || name == "password";
             if is_setter && sign == Sign::Sure && rest.starts_with('(') {
                 self.done += 1;
@@ -149,6 +148,10 @@ impl<'t> Finder<'t> {
                 }
             }
         }
+    }
+
+    fn is_code(&self) -> bool {
+        self.dialect != Dialect::Settings
     }
 
     fn rest(&self) -> &'t str {

@@ -49,10 +49,10 @@ pub fn rename(
             read.extend(naming.into_iter().map(|it| it.file));
         }
     }
+    let quoted = pattern(&format!(r#"['"]({})['"]"#, regex::escape(old)));
     for file in files::own_first(read).into_iter().filter(is_php) {
         let (text, spellings) = (file.text()?, shop.snapshot.spellings(file)?);
         kin.follow(draft, file, &Source::read(&text, &spellings), [old, new])?;
-        let quoted = pattern(&format!(r#"['"]({})['"]"#, regex::escape(old)));
         for span in matches(&quoted, &text).into_iter().filter(|_| file.class.own) {
             draft.doubt(file, span);
         }

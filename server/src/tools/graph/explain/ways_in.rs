@@ -2,6 +2,7 @@
 //! message queues.
 
 use itertools::Itertools;
+use magesnap_format::records::di::Mention;
 use magesnap_format::records::entry_point::Subject;
 use magesnap_format::records::file::Area;
 use magesnap_format::records::place::Place;
@@ -90,7 +91,11 @@ pub fn find(shop: &Shop<'_>, class: &str, method: &str, is_brief: bool) -> Resul
 
 impl Caller {
     fn new(shop: &Shop<'_>, visit: Visit, start: &Place, is_brief: bool) -> Result<Self> {
-        let mut notes = wiring(shop, &visit)?;
+        let plugins = match methods::without_hook(&visit.method.name) {
+            Some(_) => methods::plugin_declarations(shop, &visit.method.class)?,
+            None => Vec::new(),
+        };
+        let mut notes = wiring(shop, &visit, &plugins)?;
         let mut is_requested = false;
         for route in visit.entry_points.iter().filter(|it| it.kind == Subject::Api) {
             for script in scripts::senders_of(shop, &route.name)? {
@@ -110,11 +115,8 @@ impl Caller {
             (_, Certainty::Resolved) => None,
             _ => Some("perhaps, through a supertype"),
         });
-        let mut wired_at = visit.entry_points.first().map(|it| it.place.clone());
-        if methods::without_hook(&visit.method.name).is_some() {
-            let declared = methods::plugin_declarations(shop, &visit.method.class)?;
-            wired_at = wired_at.or(declared.into_iter().next().map(|it| it.place));
-        }
+        let entry_point = visit.entry_points.first().map(|it| &it.place);
+        let wired_at = entry_point.or(plugins.first().map(|it| &it.place)).cloned();
         Ok(Self {
             wired_at,
             class: visit.method.class.into(),
@@ -143,25 +145,21 @@ impl Caller {
     }
 }
 
-/// What the configuration says of the method.
-fn wiring(shop: &Shop<'_>, visit: &Visit) -> Result<Vec<String>> {
+/// What the configuration says of the method. `plugins` declare its class as one.
+fn wiring(shop: &Shop<'_>, visit: &Visit, plugins: &[Mention]) -> Result<Vec<String>> {
     let (MemberName { class, name }, mut notes) = (&visit.method, Vec::new());
     let chain = shop.di().chain(class, name, Area::Global)?;
     if let Some(call) = chain.iter().find(|call| call.hook.never_proceeds) {
         notes.push(format!("its body never runs, since {} does not proceed", call.plugin.class));
     }
-    let wrapped = methods::wrapped_by(shop, class, name)?;
-    if !wrapped.is_empty() {
-        let declared = methods::plugin_declarations(shop, class)?;
-        for target in wrapped {
-            let owner = target.split_once("::").map(|(owner, _)| owner);
-            let own = declared.iter().filter(|it| Some(&*it.owner) == owner);
-            let areas = own.map(|it| it.area).unique().collect_vec();
-            notes.push(match areas.contains(&Area::Global) {
-                true => format!("a plugin on {target}"),
-                false => format!("a plugin on {target} in {}", areas.iter().join(" and ")),
-            });
-        }
+    for target in methods::wrapped_by(shop, class, name)? {
+        let owner = target.split_once("::").map(|(owner, _)| owner);
+        let own = plugins.iter().filter(|it| Some(&*it.owner) == owner);
+        let areas = own.map(|it| it.area).unique().collect_vec();
+        notes.push(match areas.contains(&Area::Global) {
+            true => format!("a plugin on {target}"),
+            false => format!("a plugin on {target} in {}", areas.iter().join(" and ")),
+        });
     }
     let names =
         abridged(visit.entry_points.iter().map(labels::entry_point).unique(), LISTED_ENTRY_POINTS);

@@ -4,6 +4,7 @@ use magesnap_analysis::config::Implementation;
 use magesnap_analysis::cron::ScheduleSetting;
 use magesnap_analysis::layout::Remark;
 use magesnap_analysis::query::Query;
+use magesnap_analysis::uses::Uses;
 use magesnap_analysis::{Result, Shop, cron, settings};
 use magesnap_format::records::cron::CronJob;
 use magesnap_format::records::entry_point::Subject;
@@ -63,7 +64,10 @@ pub fn run(shop: &Shop<'_>, args: Args) -> Result<Listing> {
         let schedule_settings = cron::schedule_settings(shop, &job)?;
         let is_unscheduled = job.schedule.is_none() && schedule_settings.is_empty();
         let scheduled_by = match is_unscheduled && in_detail {
-            true => settings::saved_with(shop, &cron::schedule_path(&job))?,
+            true => {
+                let path = cron::schedule_path(&job);
+                settings::saved_with(shop, &path, &Uses::find(shop, &path)?)?
+            }
             false => Vec::new(),
         };
         Ok(Job { job, implementation, is_unscheduled, schedule_settings, scheduled_by })

@@ -68,7 +68,8 @@ impl Readers {
             reader.module_off = files::is_off(shop, &reader.place.file)?;
         }
         readers.sort_by_key(|reader| reader.module_off);
-        let with_fields = if writers.is_empty() { Vec::new() } else { saved_with(shop, path)? };
+        let with_fields =
+            if writers.is_empty() { Vec::new() } else { saved_with(shop, path, &uses)? };
         let with_fields = with_fields.into_iter().map(|it| Reference::at(&it.place, it.what));
         let constants = uses.declarations.iter().map(Reference::from).collect();
         Ok(Self {
